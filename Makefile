@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+ifneq ($(shell command -v uv),)
+CREATE := uv venv --quiet --python $(PYTHON) .venv
+INSTALL := uv pip install --quiet --python $(BIN)/python
+else
+CREATE := $(PYTHON) -m venv .venv
+# An environment that uv made has no pip.
+INSTALL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip install --quiet
+endif
+
+.PHONY: demo test lint test-install format constraints
+
+demo: .venv/.runtime
+	@$(BIN)/guarita demo $(ARGS)
+
+test: lint
+	$(BIN)/pytest -m "not install" $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-install: .venv/.dev
+	$(BIN)/pytest -m install
+
+format: .venv/.dev
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format .
+
+constraints:
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header \
+		--no-annotate --output-file constraints.txt $(ARGS) pyproject.toml
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"Guarita needs Python 3.11 or later. Name one: make PYTHON=python3.12 $(MAKECMDGOALS)")'
+	$(CREATE)
+
+.venv/.runtime: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing Guarita into .venv"
+	@$(INSTALL) --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing Guarita and its development tools into .venv"
+	@$(INSTALL) --constraint constraints.txt --editable '.[dev]'
+	@touch $@ .venv/.runtime

@@ -1,0 +1,1 @@
+"""What more than one runtime needs: contracts, the database and process plumbing."""

@@ -1,0 +1,33 @@
+"""What every runtime's commands share. Kept light, so that `--help` is quick."""
+
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+import click
+
+from shared.errors import SetupError
+
+T = TypeVar("T")
+
+host_option = click.option(
+    "--host", help="Address to listen on.  [default: GUARITA_HOST or 127.0.0.1]"
+)
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), help="Port to listen on.  [default: PORT or 3000]"
+)
+
+
+class Commands(click.Group):
+    """Shows a `SetupError` as its message, with no traceback."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SetupError as error:
+            raise click.ClickException(str(error)) from error
+
+
+def run(main: Coroutine[Any, Any, T]) -> T:
+    import uvloop
+
+    return uvloop.run(main)

@@ -1,0 +1,90 @@
+"""One JSON object a line, to stderr or a rotating file."""
+
+import logging
+import re
+import sys
+import traceback
+from pathlib import Path
+
+import structlog
+from concurrent_log_handler import ConcurrentRotatingFileHandler
+from structlog.typing import EventDict, Processor, WrappedLogger
+
+from shared.errors import SetupError
+from shared.settings import Settings
+
+# Below WARNING, libraries log URLs, bodies and job arguments.
+_LIBRARY_LEVEL = logging.WARNING
+_OWN_PACKAGES = ("guarita", "mcp_server", "channel_bridge", "shared")
+_URL_PASSWORD_OR_LONG_NUMBER = re.compile(r"(?<=://)\S+(?=@)|\d[\d.-]{9,}\d")
+
+
+def configure_logs(settings: Settings, *, process: str) -> None:
+    def name_process(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
+        return {**event, "process": process}
+
+    common: list[Processor] = [
+        structlog.contextvars.merge_contextvars,
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso"),
+        _describe_exception,
+        name_process,
+    ]
+    structlog.configure(
+        processors=[*common, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
+        wrapper_class=structlog.make_filtering_bound_logger(settings.log_level),
+        logger_factory=structlog.stdlib.LoggerFactory(),
+    )
+    handler = _open_handler(settings)
+    handler.setFormatter(
+        structlog.stdlib.ProcessorFormatter(
+            processor=structlog.processors.JSONRenderer(ensure_ascii=False),
+            foreign_pre_chain=[*common, structlog.stdlib.add_logger_name, _mask_library_message],
+        )
+    )
+    logging.basicConfig(handlers=[handler], level=_LIBRARY_LEVEL, force=True)
+    for package in _OWN_PACKAGES:
+        logging.getLogger(package).setLevel(logging.DEBUG)
+    # The `arq` command gives its logger a handler and a level of its own.
+    logging.getLogger("arq").handlers.clear()
+    logging.getLogger("arq").setLevel(_LIBRARY_LEVEL)
+
+
+def _open_handler(settings: Settings) -> logging.Handler:
+    path = settings.log_file
+    if path is None:
+        return logging.StreamHandler(sys.stderr)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.open("a").close()
+    except OSError as error:
+        raise SetupError(f"Cannot write to LOG_FILE {path}: {error.strerror}.") from error
+    # Several processes share the file, which the standard library's rotation cannot bear.
+    return ConcurrentRotatingFileHandler(
+        path,
+        maxBytes=settings.log_file_max_bytes,
+        backupCount=settings.log_file_backups,
+        encoding="utf-8",
+    )
+
+
+def _describe_exception(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
+    """Keep each exception's type and frames. Its text may quote a message or a secret."""
+    info = event.pop("exc_info", None)
+    error = sys.exception() if info is True else info[1] if isinstance(info, tuple) else info
+    chain: list[dict[str, object]] = []
+    while isinstance(error, BaseException) and len(chain) < 5:
+        frames = [
+            f"{'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno} {frame.name}"
+            for frame in traceback.extract_tb(error.__traceback__, limit=-12)
+        ]
+        chain.append({"type": type(error).__name__, "frames": frames})
+        grouped = error.exceptions[0] if isinstance(error, BaseExceptionGroup) else None
+        error = grouped or error.__cause__ or error.__context__
+    return {**event, "exception": chain} if chain else event
+
+
+def _mask_library_message(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
+    # Validation errors quote their input from the second line on.
+    first_line = str(event["event"]).partition("\n")[0]
+    return {**event, "event": _URL_PASSWORD_OR_LONG_NUMBER.sub("***", first_line)[:300]}

@@ -1,0 +1,52 @@
+"""Which mode and model serve a tenant: its own fields first, then the global settings."""
+
+from dataclasses import dataclass, field
+
+from pydantic import SecretStr
+
+from shared.settings import Mode, Settings
+from shared.tenants import Tenant
+
+OPENAI_URL = "https://api.openai.com/v1"
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    base_url: str
+    api_key: str | None = field(repr=False)
+
+
+@dataclass(frozen=True)
+class ChatModel:
+    endpoint: Endpoint
+    name: str
+    max_tool_rounds: int
+
+
+def resolve_mode(tenant: Tenant, settings: Settings, *, channel: str) -> Mode:
+    if mode := tenant.orchestration.mode or settings.orchestration_mode_default:
+        return mode
+    enabled = tenant.llm.mcp_orchestrator_enabled
+    if enabled is None:
+        enabled = settings.llm_mcp_orchestrator_enabled
+    return "llm-mcp" if enabled and channel == "whatsapp" else "rule-engine"
+
+
+def resolve_model(tenant: Tenant, settings: Settings) -> ChatModel | None:
+    llm = tenant.llm
+    name = llm.model or settings.llm_model
+    if (llm.provider or settings.llm_provider) == "disabled" or not name:
+        return None
+    default = Endpoint(settings.llm_base_url or OPENAI_URL, reveal(settings.llm_api_key))
+    rounds = llm.mcp_orchestrator_max_tool_rounds or settings.llm_mcp_orchestrator_max_tool_rounds
+    return ChatModel(override(default, llm.base_url, llm.api_key), name, rounds)
+
+
+def override(default: Endpoint, base_url: str | None, api_key: SecretStr | None) -> Endpoint:
+    """`default` with the given parts replaced. Its key never goes to another address."""
+    url = base_url or default.base_url
+    return Endpoint(url, reveal(api_key) or (default.api_key if url == default.base_url else None))
+
+
+def reveal(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None

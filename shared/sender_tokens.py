@@ -1,0 +1,45 @@
+"""The short-lived token with which a worker calls the server as one sender."""
+
+import time
+
+import jwt
+
+from shared.keyring import Keyring
+from shared.models import WireModel
+
+LIFETIME_SECONDS = 300
+
+_PREFIX = "gsender_"
+_AUDIENCE = "guarita:mcp"
+
+
+class Sender(WireModel):
+    tenant_id: str
+    channel: str
+    user_ids: tuple[str, ...]
+    """Every id that the channel vouches for, such as a phone and a business-scoped id."""
+    conversation_id: str
+    message_id: int
+    trace_id: str
+
+
+def sign_sender(sender: Sender, keyring: Keyring, *, now: float | None = None) -> str:
+    expires = int(time.time() if now is None else now) + LIFETIME_SECONDS
+    claims = {**sender.to_wire(), "aud": _AUDIENCE, "exp": expires}
+    return _PREFIX + jwt.encode(claims, keyring.sender_token_key, "HS256")
+
+
+def verify_sender(token: str, keyring: Keyring) -> Sender | None:
+    if not token.startswith(_PREFIX):
+        return None
+    try:
+        claims = jwt.decode(
+            token.removeprefix(_PREFIX),
+            keyring.sender_token_key,
+            ["HS256"],
+            audience=_AUDIENCE,
+            options={"require": ["exp"]},
+        )
+    except jwt.InvalidTokenError:
+        return None
+    return Sender.model_validate(claims)

@@ -1,0 +1,103 @@
+"""The settings that every runtime reads, from the environment and `.env`."""
+
+import ipaddress
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+from urllib.parse import urlsplit
+
+from pydantic import BeforeValidator, Field, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from shared.documents import encoding_of
+from shared.errors import SetupError
+from shared.models import BaseUrl, complaints
+from shared.stack_file import default_data_dir, read_stack
+
+ENV_FILE = Path(".env")
+
+Mode = Literal["rule-engine", "llm-basic", "llm-mcp"]
+LlmProvider = Literal["disabled", "openai-compatible"]
+LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
+
+
+def env_file_encoding() -> str:
+    return encoding_of(ENV_FILE.read_bytes()) if ENV_FILE.is_file() else "utf-8"
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        extra="ignore", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
+    )
+
+    guarita_data_dir: Path = Field(default_factory=default_data_dir)
+    guarita_secret_key: Annotated[SecretStr, Field(min_length=16)] | None = None
+    database_url: SecretStr | None = None
+    database_pool_size: PositiveInt = 10
+    redis_url: SecretStr | None = None
+
+    guarita_host: str = "127.0.0.1"
+    port: int = Field(default=3000, ge=0, le=65535)
+    public_url: BaseUrl | None = None
+    mcp_server_url: BaseUrl = "http://127.0.0.1:3000/mcp"
+
+    log_level: LogLevel = "info"
+    log_file: Path | None = None
+    log_file_max_bytes: PositiveInt = 10 * 2**20
+    log_file_backups: PositiveInt = 5
+
+    meta_app_secret: SecretStr | None = None
+
+    orchestration_mode_default: Mode | None = None
+    llm_provider: LlmProvider | None = None
+    llm_base_url: BaseUrl | None = None
+    llm_api_key: SecretStr | None = None
+    llm_model: str | None = None
+    llm_mcp_orchestrator_enabled: bool = False
+    llm_mcp_orchestrator_max_tool_rounds: PositiveInt = 3
+
+    @property
+    def is_local(self) -> bool:
+        """Whether only this machine is meant to reach the server."""
+        public_host = urlsplit(self.public_url).hostname if self.public_url else None
+        return is_loopback(self.guarita_host) and (not public_host or is_loopback(public_host))
+
+    def require(self, name: Literal["database_url", "redis_url", "guarita_secret_key"]) -> str:
+        value: SecretStr | None = getattr(self, name)
+        if value is None:
+            raise SetupError(
+                f"{name.upper()} is not set and no stack is running in {self.guarita_data_dir}. "
+                "Set it, start `guarita up`, or point GUARITA_DATA_DIR at a running stack."
+            )
+        return value.get_secret_value()
+
+
+S = TypeVar("S", bound=Settings)
+
+
+def load_settings(kind: type[S], *, find_stack: bool = True, **flags: object) -> S:
+    """Read `flags`, else the environment, else what the running stack wrote down."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    settings = _read(kind, given)
+    if not find_stack or settings.database_url:
+        return settings
+    if (stack := read_stack(settings.guarita_data_dir)) is None:
+        return settings
+    found = {name.lower(): value for name, value in stack["env"].items()}
+    found["mcp_server_url"] = stack["mcpUrl"]
+    unset = {name: value for name, value in found.items() if name not in settings.model_fields_set}
+    return _read(kind, unset | given)
+
+
+def _read(kind: type[S], values: dict[str, Any]) -> S:
+    try:
+        return kind(_env_file=ENV_FILE, _env_file_encoding=env_file_encoding(), **values)
+    except ValidationError as error:
+        faults = (line.partition(":") for line in complaints(error))
+        raise SetupError("\n".join(f"{name.upper()}:{why}" for name, _, why in faults)) from error

@@ -1,0 +1,1 @@
+"""Running a definition's statement on a source."""

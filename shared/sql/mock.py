@@ -1,0 +1,82 @@
+"""A pack's sample data as a source, in an in-memory SQLite database."""
+
+import asyncio
+import sqlite3
+import threading
+import time
+from collections.abc import Mapping
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
+
+from shared.sql.samples import Sample
+from shared.sql.statements import Dialect, SqlLimits, Table, failed, timed_out
+
+_BRANCH_WHEN_NONE = "MATRIZ"
+
+
+class MockSource:
+    """Each branch is generated when first asked for, and again every hour."""
+
+    dialect: Dialect = "sqlite"
+
+    def __init__(self, sample: Sample, *, tenant_id: str, limits: SqlLimits) -> None:
+        self._sample, self._tenant_id, self._limits = sample, tenant_id, limits
+        self._lock = threading.Lock()
+        self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        self._db.create_function("translate", 3, _translate, deterministic=True)
+        self._db.executescript(sample.schema)
+        self._hour: datetime | None = None
+        self._branches: set[str] = set()
+
+    async def query(self, statement: str, binds: Mapping[str, Any]) -> Table:
+        return await asyncio.to_thread(self._query, statement, binds)
+
+    async def close(self) -> None:
+        await asyncio.to_thread(self._close)
+
+    def _close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    def _query(self, statement: str, binds: Mapping[str, Any]) -> Table:
+        with self._lock:
+            self._fill(binds.get("branch_id") or _BRANCH_WHEN_NONE, binds["local_now"])
+            deadline = time.monotonic() + self._limits.timeout_seconds
+            self._db.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
+            try:
+                cursor = self._db.execute(statement, _storable(binds))
+                rows = cursor.fetchmany(self._limits.max_rows + 1)
+                return Table([column[0] for column in cursor.description], rows)
+            except sqlite3.Error as error:
+                if time.monotonic() > deadline:
+                    raise timed_out(self._limits) from error
+                raise failed(type(error).__name__) from error
+            finally:
+                self._db.set_progress_handler(None, 0)
+
+    def _fill(self, branch: str, now: datetime) -> None:
+        hour = now.replace(minute=0, second=0, microsecond=0)
+        if hour == self._hour and branch in self._branches:
+            return
+        self._db.execute("PRAGMA query_only = off")
+        with self._db:
+            for table, rows in self._sample.generate(self._tenant_id, branch, hour).items():
+                if hour != self._hour:
+                    self._db.execute(f"DELETE FROM {table}")  # noqa: S608 - the pack's own name
+                if rows:
+                    columns, values = ", ".join(rows[0]), ", ".join(f":{c}" for c in rows[0])
+                    insert = f"INSERT INTO {table} ({columns}) VALUES ({values})"  # noqa: S608
+                    self._db.executemany(insert, map(_storable, rows))
+        self._db.execute("PRAGMA query_only = on")
+        self._branches = {branch, *(self._branches if hour == self._hour else ())}
+        self._hour = hour
+
+
+def _storable(values: Mapping[str, Any]) -> dict[str, Any]:
+    """SQLite has no dates or decimals. ISO text sorts as dates do."""
+    return {name: str(v) if isinstance(v, date | Decimal) else v for name, v in values.items()}
+
+
+def _translate(text: str | None, old: str, new: str) -> str | None:
+    return None if text is None else text.translate(str.maketrans(old, new))

@@ -1,0 +1,87 @@
+"""A customer's PostgreSQL database as a source."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any
+
+import psycopg
+from psycopg.rows import TupleRow
+from psycopg_pool import AsyncConnectionPool, PoolTimeout
+
+from shared.sql.statements import Dialect, SqlLimits, Table, failed, number_binds, timed_out
+from shared.wire import CallError, ErrorCode
+
+_CONNECT_TIMEOUT_SECONDS = 3
+# The database's own timeout comes first; ours is for a link that has gone silent.
+_GRACE_SECONDS = 1
+
+
+class PostgresSource:
+    dialect: Dialect = "postgres"
+
+    def __init__(self, url: str, *, timezone: str, limits: SqlLimits, pool_size: int) -> None:
+        self._timezone = timezone
+        self._limits = limits
+        # Callers queue here, so that a wait on the pool itself means "cannot connect".
+        self._slots = asyncio.Semaphore(pool_size)
+        self._pool: AsyncConnectionPool[psycopg.AsyncConnection[TupleRow]] = AsyncConnectionPool(
+            url,
+            kwargs={
+                "autocommit": True,
+                "client_encoding": "utf8",
+                "connect_timeout": _CONNECT_TIMEOUT_SECONDS,
+                "cursor_factory": psycopg.AsyncRawCursor,
+            },
+            configure=self._restrict,
+            min_size=0,
+            max_size=pool_size,
+            timeout=_CONNECT_TIMEOUT_SECONDS,
+            reconnect_timeout=_CONNECT_TIMEOUT_SECONDS,
+            open=False,
+        )
+
+    async def query(self, statement: str, binds: Mapping[str, Any]) -> Table:
+        text, names = number_binds(statement.rstrip().removesuffix(";"))
+        capped = f"SELECT * FROM (\n{text}\n) AS result LIMIT {self._limits.max_rows + 1}"  # noqa: S608
+        deadline = self._limits.timeout_seconds + _CONNECT_TIMEOUT_SECONDS + _GRACE_SECONDS
+        try:
+            async with asyncio.timeout(deadline), self._slots:
+                return await self._fetch(capped.encode(), [binds[name] for name in names])
+        except (TimeoutError, psycopg.errors.QueryCanceled) as error:
+            raise timed_out(self._limits) from error
+        except psycopg.OperationalError as error:
+            message = "The source's database is not answering. Try again in a moment."
+            raise CallError(ErrorCode.SOURCE_UNAVAILABLE, message) from error
+        except psycopg.Error as error:
+            raise failed(type(error).__name__) from error
+
+    async def close(self) -> None:
+        await self._pool.close()
+
+    async def _fetch(self, sql: bytes, values: list[Any]) -> Table:
+        if self._pool.closed:
+            await self._pool.open()
+        try:
+            return await self._fetch_once(sql, values)
+        except (PoolTimeout, psycopg.errors.QueryCanceled):
+            raise
+        except psycopg.OperationalError:
+            # Firewalls and restarts kill idle connections unseen, and a read is safe to repeat.
+            await self._pool.drain()
+            return await self._fetch_once(sql, values)
+
+    async def _fetch_once(self, sql: bytes, values: list[Any]) -> Table:
+        async with self._pool.connection() as connection:
+            cursor = await connection.execute(sql, values)
+            columns = [column.name for column in cursor.description or ()]
+            return Table(columns, await cursor.fetchall())
+
+    async def _restrict(self, connection: psycopg.AsyncConnection[TupleRow]) -> None:
+        await connection.execute(
+            """
+            SELECT set_config('default_transaction_read_only', 'on', false),
+                   set_config('statement_timeout', $1, false),
+                   set_config('TimeZone', $2, false)
+            """,
+            (str(round(self._limits.timeout_seconds * 1000)), self._timezone),
+        )

@@ -1,0 +1,187 @@
+"""A tenant, as `apply` reads it and the runtimes use it."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PositiveInt,
+    SecretStr,
+    StringConstraints,
+    field_validator,
+    model_validator,
+)
+
+from shared.models import BaseUrl, FileModel
+from shared.settings import LlmProvider, Mode
+
+SourceType = Literal["mock", "postgres", "oracle", "edge-agent"]
+Slug = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=64)]
+MetaId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]+$", max_length=64)]
+
+
+def _as_text(value: object) -> object:
+    return str(value).strip() if type(value) in (str, int, float) else value
+
+
+def _check_header_value(token: SecretStr) -> SecretStr:
+    if not all("!" <= character <= "~" for character in token.get_secret_value()):
+        raise ValueError("travels in an HTTP header, so it cannot hold spaces or accents")
+    return token
+
+
+def _check_postgres_url(url: SecretStr) -> SecretStr:
+    try:
+        conninfo_to_dict(url.get_secret_value())
+    except psycopg.Error:
+        raise ValueError("must look like postgresql://user:password@host/database") from None
+    return url
+
+
+Secret = Annotated[SecretStr, BeforeValidator(_as_text)]
+Token = Annotated[Secret, AfterValidator(_check_header_value)]
+PostgresUrl = Annotated[Secret, AfterValidator(_check_postgres_url)]
+
+
+class Branch(FileModel):
+    code: str = Field(max_length=64)
+    description: str | None = Field(default=None, max_length=200)
+
+    @property
+    def label(self) -> str:
+        return f"{self.code} · {self.description}" if self.description else self.code
+
+
+def _expand_bare_code(value: object) -> object:
+    return value if isinstance(value, dict | Branch) else {"code": value}
+
+
+def _refuse_repeats(branches: tuple[Branch, ...]) -> tuple[Branch, ...]:
+    # A repeated branch would count twice in a total.
+    if code := _first_repeat(branch.code for branch in branches):
+        raise ValueError(f"the branch {code!r} is listed twice")
+    return branches
+
+
+def _first_repeat(names: Iterable[str]) -> str | None:
+    seen = set()
+    for name in names:
+        if name in seen:
+            return name
+        seen.add(name)
+    return None
+
+
+Branches = Annotated[
+    tuple[Annotated[Branch, BeforeValidator(_expand_bare_code)], ...],
+    AfterValidator(_refuse_repeats),
+]
+
+
+class Source(FileModel):
+    type: SourceType | None = None
+    url: PostgresUrl | None = None
+    shared: bool = False
+    oracle_connect_string: Secret | None = None
+    oracle_user: str | None = None
+    oracle_password: Secret | None = None
+
+
+class EdgeAgent(FileModel):
+    mode: Literal["reverse-client", "legacy-server"] = "reverse-client"
+    token: Token | None = None
+    url: BaseUrl | None = None
+
+
+class Audio(FileModel):
+    provider: Literal["disabled", "openai-compatible", "elevenlabs"] | None = None
+    base_url: BaseUrl | None = None
+    api_key: Token | None = None
+    stt_provider: Literal["disabled", "openai-compatible"] | None = None
+    stt_base_url: BaseUrl | None = None
+    stt_api_key: Token | None = None
+    stt_model: str | None = None
+    tts_model: str | None = None
+    tts_voice: str | None = None
+    tts_instructions: str | None = None
+    voice_id: str | None = None
+    model_id: str | None = None
+    output_format: str | None = None
+    stability: float | None = Field(default=None, ge=0, le=1)
+    similarity_boost: float | None = Field(default=None, ge=0, le=1)
+    style: float | None = Field(default=None, ge=0, le=1)
+    speaker_boost: bool | None = None
+
+
+class Llm(FileModel):
+    provider: LlmProvider | None = None
+    base_url: BaseUrl | None = None
+    api_key: Token | None = None
+    model: str | None = None
+    system_prompt: str | None = None
+    assistant_name: str | None = None
+    assistant_identity: str | None = None
+    mcp_orchestrator_enabled: bool | None = None
+    mcp_orchestrator_max_tool_rounds: PositiveInt | None = None
+    audio: Audio = Audio()
+
+
+class Orchestration(FileModel):
+    mode: Mode | None = None
+
+
+class Guests(FileModel):
+    scopes: tuple[Slug, ...] = ()
+
+
+class Tenant(FileModel):
+    tenant_id: Slug
+    name: str
+    active: bool = True
+    timezone: str = "America/Sao_Paulo"
+    packs: tuple[Slug, ...] = ("wms",)
+    branches: Branches | None = None
+    guests: Guests = Guests()
+
+    phone_number_id: MetaId | None = None
+    business_account_id: MetaId | None = None
+    access_token: Token | None = None
+    app_secret: Secret | None = None
+    verify_token: Secret | None = None
+    graph_base_url: BaseUrl | None = None
+
+    orchestration: Orchestration = Orchestration()
+    llm: Llm = Llm()
+    wms: Source | None = None
+    sources: dict[Slug, Source] = Field(default_factory=dict)
+    edge_agent: EdgeAgent | None = None
+
+    @field_validator("timezone")
+    @classmethod
+    def _check_timezone(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise ValueError("unknown time zone; write one such as America/Sao_Paulo") from None
+        return name
+
+    @model_validator(mode="after")
+    def _check_one_warehouse(self) -> Self:
+        if self.wms and "wms" in self.sources:
+            raise ValueError("wms is short for sources.wms; keep only one of them")
+        return self
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    def source(self, name: str) -> Source:
+        return self.sources.get(name) or (self.wms if name == "wms" else None) or _NO_SOURCE
+
+
+_NO_SOURCE = Source()

@@ -1,0 +1,27 @@
+"""Comparing and cleaning text that people typed."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def clean(text: str) -> str:
+    """Drop NUL and lone surrogates, which neither PostgreSQL nor UTF-8 can hold."""
+    return _UNSTORABLE.sub("", text)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence naming the nearest known word, or all of them when none is near."""
+    by_folded = {fold(name): name for name in known}
+    if nearest := difflib.get_close_matches(fold(word), by_folded, n=1):
+        return f"Did you mean {by_folded[nearest[0]]!r}?"
+    return f"Expected one of: {', '.join(by_folded.values())}." if by_folded else "Remove it."

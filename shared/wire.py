@@ -1,0 +1,115 @@
+"""What the server tells its clients beyond plain MCP, so that they need to know no pack."""
+
+import secrets
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import Field
+
+from shared.models import FileModel, WireModel
+from shared.tenants import Branch
+
+SCHEMA_VERSION = "1.0"
+HINTS_KEY = "guarita/hints"
+WHOAMI = "whoami"
+
+MONEY = "BRL"
+DATE = "date"
+DATETIME = "datetime"
+
+Outcome = Literal["ok", "not_found", "needs_input", "needs_confirmation", "step_required"]
+
+
+class ErrorCode(StrEnum):
+    UNAUTHENTICATED = "UNAUTHENTICATED"
+    ACCESS_DENIED = "ACCESS_DENIED"
+    RATE_LIMITED = "RATE_LIMITED"
+    UNKNOWN_TOOL = "UNKNOWN_TOOL"
+    INVALID_ARGUMENTS = "INVALID_ARGUMENTS"
+    INVALID_PERIOD = "INVALID_PERIOD"
+    TENANT_NOT_ALLOWED = "TENANT_NOT_ALLOWED"
+    USER_NOT_ALLOWED = "USER_NOT_ALLOWED"
+    BRANCH_NOT_ALLOWED = "BRANCH_NOT_ALLOWED"
+    NO_BRANCHES = "NO_BRANCHES"
+    SOURCE_NOT_CONFIGURED = "SOURCE_NOT_CONFIGURED"
+    SOURCE_UNAVAILABLE = "SOURCE_UNAVAILABLE"
+    SOURCE_TIMEOUT = "SOURCE_TIMEOUT"
+    SOURCE_FAILED = "SOURCE_FAILED"
+    UNAVAILABLE = "UNAVAILABLE"
+    INTERNAL = "INTERNAL"
+
+
+class CallError(Exception):
+    """A refused or failed call. Callers see the message, so it says what to try next."""
+
+    def __init__(self, code: ErrorCode, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+    def to_wire(self) -> dict[str, str]:
+        return {"code": self.code.value, "message": self.message}
+
+
+class Choice(WireModel):
+    value: str
+    label: str
+
+    @classmethod
+    def of_branch(cls, branch: Branch) -> "Choice":
+        return cls(value=branch.code, label=branch.label)
+
+
+class Next(WireModel):
+    """Ask the user `prompt`, then call `tool` with the answer as `argument`."""
+
+    tool: str
+    argument: str
+    prompt: str
+    choices: tuple[Choice, ...] = ()
+
+
+class ArgumentHint(FileModel):
+    """How to find an argument in a message, and what to ask when it is not there."""
+
+    take: Literal["code", "text"]
+    prompt: str | None = None
+
+
+class ChatHints(FileModel):
+    """How a tool is asked for, and its result shown, without a model."""
+
+    keywords: tuple[str, ...] = ()
+    example: str | None = None
+    summary: str | None = None
+    arguments: dict[str, ArgumentHint] = Field(default_factory=dict)
+    row: tuple[str, ...] = ()
+    words: dict[str, str] = Field(default_factory=dict)
+    not_found: str | None = None
+
+
+class ToolHints(WireModel):
+    """Travels in each tool's `_meta`, under `HINTS_KEY`."""
+
+    chat: ChatHints = ChatHints()
+    identity_arguments: tuple[str, ...] = ()
+    branch_argument: str | None = None
+    period_arguments: tuple[str, str] | None = None
+
+
+class Identity(WireModel):
+    """The result of `whoami`. The tenant's fields are set when the caller has exactly one."""
+
+    kind: Literal["person", "guest", "integrator"]
+    name: str | None = None
+    tenant_ids: tuple[str, ...]
+    scopes: tuple[str, ...]
+    max_info_level: int | None = None
+    tenant_id: str | None = None
+    tenant_name: str | None = None
+    timezone: str | None = None
+    branches: tuple[Branch, ...] = ()
+
+
+def new_trace_id() -> str:
+    return secrets.token_hex(16)
