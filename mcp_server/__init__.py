@@ -1,0 +1,1 @@
+"""The server: tools, tenants, people, credentials and audit, behind MCP."""

@@ -1,0 +1,113 @@
+"""What a caller may see. Arguments can narrow it, and nothing can widen it."""
+
+from dataclasses import dataclass
+
+from mcp_server.callers import Caller
+from mcp_server.catalog import Tool
+from mcp_server.credentials import EVERY
+from mcp_server.people import People, Person
+from shared.tenants import Branch, Tenant
+from shared.wire import CallError, ErrorCode
+
+_GUEST_LEVEL = 1
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """A caller's rights inside one tenant."""
+
+    tenant: Tenant
+    person: Person | None
+    branches: tuple[Branch, ...]
+    max_info_level: int | None
+    """`None` is every level."""
+
+    def shows(self, level: int) -> bool:
+        return self.max_info_level is None or level <= self.max_info_level
+
+    def opens(self, tool: Tool) -> bool:
+        """Whether a tool that the caller may use is still open once tenant and person are known."""
+        return tool.pack in self.tenant.packs and (not self.person or _has(self.person, tool))
+
+    def branch(self, code: str) -> Branch:
+        exact = [branch for branch in self.branches if branch.code == code]
+        found = exact or [b for b in self.branches if b.code.casefold() == code.casefold()]
+        if len(found) == 1:
+            return found[0]
+        codes = ", ".join(branch.code for branch in self.branches)
+        hint = f"Choose one of: {codes}." if codes else "Ask the administrator for one."
+        raise CallError(ErrorCode.BRANCH_NOT_ALLOWED, f"Unknown branch {code!r}. {hint}")
+
+
+def may_use(caller: Caller, tool: Tool) -> bool:
+    definition = tool.definition
+    if not any(tool.pack in tenant.packs for tenant in caller.tenants.values()):
+        return False
+    if caller.person:
+        return _has(caller.person, tool)
+    if caller.kind == "guest" and not (definition.guests and definition.info_level <= _GUEST_LEVEL):
+        return False
+    if caller.scopes is None:
+        return definition.annotations.read_only_hint
+    return _covers(caller.scopes, definition.scope)
+
+
+def choose_tenant(caller: Caller, tenant_id: str | None) -> Tenant | None:
+    """The named tenant, or the only one. `None` when the caller has to say which."""
+    if tenant_id is None:
+        return caller.only_tenant
+    if tenant_id not in caller.tenants:
+        message = f"Unknown tenant {tenant_id!r}. Call whoami to see this credential's tenants."
+        raise CallError(ErrorCode.TENANT_NOT_ALLOWED, message)
+    return caller.tenants[tenant_id]
+
+
+async def view_of(
+    caller: Caller,
+    tenant: Tenant,
+    people: People,
+    *,
+    user_id: str | None = None,
+    channel: str | None = None,
+) -> View:
+    person = caller.person
+    if user_id is not None:
+        channels = [channel] if channel else await people.channels(tenant.tenant_id)
+        person = _named_person(caller, await people.find(tenant.tenant_id, channels, [user_id]))
+    if person:
+        return View(tenant, person, _within(tenant, person.branches), person.max_info_level)
+    if caller.kind == "guest":
+        return View(tenant, None, (), _GUEST_LEVEL)
+    return View(tenant, None, await people.tenant_branches(tenant), None)
+
+
+def _named_person(caller: Caller, found: list[Person]) -> Person:
+    if caller.kind != "integrator":
+        if caller.person and any(person.id == caller.person.id for person in found):
+            return caller.person
+        message = "This credential acts only as its own person. Leave userId out."
+    elif len(found) > 1:
+        message = "Several people have this userId. Add channel to say which."
+    elif found and found[0].active:
+        return found[0]
+    else:
+        message = "No active person has this userId. Check it and channel, or leave both out."
+    raise CallError(ErrorCode.USER_NOT_ALLOWED, message)
+
+
+def _within(tenant: Tenant, branches: tuple[Branch, ...]) -> tuple[Branch, ...]:
+    """A tenant's own list bounds its people's: on a shared database, nothing else does."""
+    if tenant.branches is None:
+        return branches
+    listed = {branch.code: branch for branch in tenant.branches}
+    return tuple(b if b.description else listed[b.code] for b in branches if b.code in listed)
+
+
+def _has(person: Person, tool: Tool) -> bool:
+    definition = tool.definition
+    high_enough = definition.info_level <= person.max_info_level
+    return high_enough and _covers(person.scopes, definition.scope)
+
+
+def _covers(scopes: frozenset[str], scope: str) -> bool:
+    return scope in scopes or EVERY in scopes

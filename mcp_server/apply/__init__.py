@@ -1,0 +1,1 @@
+"""`guarita apply`: tenants, people and credentials from a file."""

@@ -1,0 +1,75 @@
+"""Warnings: what a file may say, though it will probably not do what its author meant."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from mcp_server.apply.manifest import Manifest, PersonEntry
+from mcp_server.catalog import Catalog
+from mcp_server.credentials import EVERY
+from mcp_server.settings import ServerSettings
+from mcp_server.sources import WAREHOUSE, source_type
+from shared.identities import WHATSAPP
+from shared.orchestration import resolve_mode, resolve_model
+from shared.tenants import Tenant
+from shared.text import did_you_mean
+
+_SHORTEST_GOOD_TOKEN = 16
+_DIGITS_WITHOUT_COUNTRY = (10, 11)
+
+
+def warnings_for(
+    manifest: Manifest, tenants: Mapping[str, Tenant], catalog: Catalog, settings: ServerSettings
+) -> Iterator[str]:
+    scopes = catalog.scopes | {EVERY}
+    for tenant in manifest.tenants:
+        found = [*_about_tenant(tenant, settings), *_unknown("pack", tenant.packs, catalog.packs)]
+        found += _unknown("scope", tenant.guests.scopes, scopes)
+        yield from (f"tenant {tenant.tenant_id} {warning}" for warning in found)
+    for index, person in enumerate(manifest.user_access):
+        found = [*_about_person(person, tenants[person.tenant_id])]
+        found += _unknown("scope", person.scopes, scopes)
+        yield from (f"userAccess[{index}] {warning}" for warning in found)
+    for credential in manifest.mcp_clients:
+        found = [*_unknown("scope", credential.scopes or (), scopes)]
+        if credential.token and len(credential.token) < _SHORTEST_GOOD_TOKEN:
+            found.append("has a token short enough to guess. Try `openssl rand -hex 32`.")
+        yield from (f"credential {credential.id} {warning}" for warning in found)
+
+
+def _about_tenant(tenant: Tenant, settings: ServerSettings) -> Iterator[str]:
+    if tenant.phone_number_id and not (tenant.app_secret or settings.meta_app_secret):
+        yield "has no app secret, so its webhooks are refused. Set appSecret or META_APP_SECRET."
+    if tenant.phone_number_id and not tenant.access_token:
+        yield "has no accessToken, so its replies cannot be sent."
+    mode = resolve_mode(tenant, settings, channel=WHATSAPP)
+    if mode != "rule-engine" and not resolve_model(tenant, settings):
+        yield f"is in {mode} with no model, so the rule engine answers. Set llm.model or LLM_MODEL."
+    if WAREHOUSE not in tenant.packs:
+        return
+    kind = source_type(tenant, WAREHOUSE, settings)
+    if kind is None:
+        yield "has no source, so its tools answer with an error. Set wms.type or DATA_BACKEND."
+    elif kind == "postgres" and not (tenant.source(WAREHOUSE).url or settings.warehouse_conninfo):
+        yield "has no database to read. Set wms.url or POSTGRES_URL."
+    elif kind not in ("postgres", "mock"):
+        yield f"has a source of type {kind}, which this version cannot open."
+
+
+def _about_person(person: PersonEntry, tenant: Tenant) -> Iterator[str]:
+    for identity in person.all_identities:
+        phone = identity.user_id
+        if (
+            identity.channel == WHATSAPP
+            and phone.isdigit()
+            and len(phone) in _DIGITS_WITHOUT_COUNTRY
+        ):
+            yield f"has the phone {phone}. If it is Brazilian, put 55 before it."
+    if tenant.branches is not None:
+        listed = {branch.code for branch in tenant.branches}
+        for code in (branch.code for branch in person.branch_ids if branch.code not in listed):
+            yield f"has the branch {code!r}, which stays closed: the tenant does not list it."
+
+
+def _unknown(kind: str, names: Iterable[str], known: set[str]) -> Iterator[str]:
+    for name in names:
+        if name not in known:
+            yield f"has the unknown {kind} {name!r}. {did_you_mean(name, sorted(known))}"

@@ -1,0 +1,121 @@
+"""Carrying out a file in one transaction, and saying what changed."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from mcp_server.apply.advice import warnings_for
+from mcp_server.apply.manifest import Manifest
+from mcp_server.apply.plan import Plan, Records, make_plan
+from mcp_server.catalog import Catalog
+from mcp_server.credentials import Credential, read_credentials, save_credential
+from mcp_server.people import Person, read_people, save_people
+from mcp_server.settings import ServerSettings
+from shared.database import Connection
+from shared.documents import DocumentError
+from shared.keyring import Keyring
+from shared.store import Store
+from shared.tenant_store import read_tenants, save_tenant
+from shared.tenants import Tenant
+
+_KEY_IN_FILE = {
+    "max_info_level": "maxInfoLevel",
+    "branches": "branchIds",
+    "token_hash": "token",
+    "person_id": "actsAs",
+    "allowed_tenant_ids": "allowedTenantIds",
+}
+
+
+@dataclass(frozen=True)
+class Report:
+    changes: list[str]
+    warnings: list[str]
+
+
+async def apply_manifest(
+    manifest: Manifest,
+    path: Path,
+    store: Store,
+    catalog: Catalog,
+    settings: ServerSettings,
+    *,
+    dry_run: bool = False,
+) -> Report:
+    """Each entry replaces the stored one whole. What the file does not mention is left alone."""
+    async with store.db.connection() as connection, connection.transaction():
+        # Two files that are each sound could otherwise clash unseen.
+        await connection.execute("SELECT pg_advisory_xact_lock(hashtext('guarita.apply'))")
+        stored = await _read(connection, store.keyring, manifest)
+        plan = make_plan(manifest, stored, settings)
+        if plan.faults:
+            raise DocumentError(path, plan.faults)
+        if not dry_run:
+            await _write(connection, store.keyring, stored, plan.after)
+    warnings = warnings_for(manifest, plan.after.tenants, catalog, settings)
+    return Report(list(_changes(stored, plan)), list(warnings))
+
+
+async def _read(connection: Connection, keyring: Keyring, manifest: Manifest) -> Records:
+    references = [*manifest.user_access, *(c.acts_as for c in manifest.mcp_clients if c.acts_as)]
+    people = await read_people(connection, list({who.tenant_id for who in references}))
+    return Records(
+        {tenant.tenant_id: tenant for tenant in await read_tenants(connection, keyring)},
+        {person.id: person for person in people},
+        {credential.id: credential for credential in await read_credentials(connection)},
+    )
+
+
+async def _write(connection: Connection, keyring: Keyring, old: Records, new: Records) -> None:
+    for tenant_id, tenant in new.tenants.items():
+        if tenant != old.tenants.get(tenant_id):
+            await save_tenant(connection, keyring, tenant)
+    if people := [person for id_, person in new.people.items() if person != old.people.get(id_)]:
+        await save_people(connection, people)
+    for credential_id, credential in new.credentials.items():
+        if credential != old.credentials.get(credential_id):
+            await save_credential(connection, credential)
+
+
+def _changes(old: Records, plan: Plan) -> Iterator[str]:
+    new = plan.after
+    for tenant_id, tenant in new.tenants.items():
+        yield from _change(f"tenant {tenant_id}", old.tenants.get(tenant_id), tenant)
+    for person_id, name in plan.names.items():
+        yield from _change(f"person {name}", old.people.get(person_id), new.people[person_id])
+    for id_, credential in new.credentials.items():
+        yield from _change(f"credential {id_}", old.credentials.get(id_), credential)
+
+
+Record = Tenant | Person | Credential
+
+
+def _change(name: str, old: Record | None, new: Record) -> Iterator[str]:
+    """Names the fields and never their values, since some are secrets."""
+    before, after = _facts(old), _facts(new)
+    keys = [
+        f"{key} (removed)" if after.get(key) is None else key
+        for key in before | after
+        if before.get(key) != after.get(key)
+    ]
+    if old is None:
+        yield f"created {name}"
+    elif keys:
+        yield f"updated {name}: {', '.join(keys)}"
+
+
+def _facts(record: Record | None) -> dict[str, Any]:
+    if record is None:
+        return {}
+    if isinstance(record, Tenant):
+        return dict(_flatten(record.model_dump(exclude_none=True)))
+    return {_KEY_IN_FILE.get(f.name, f.name): getattr(record, f.name) for f in fields(record)}
+
+
+def _flatten(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in values.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value

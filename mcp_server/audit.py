@@ -1,0 +1,58 @@
+"""The audit: one row for every call and refusal, committed before the caller hears back."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
+
+from psycopg.types.json import Jsonb
+
+from shared.database import Database
+from shared.group_commit import GroupCommit
+
+
+@dataclass(slots=True)
+class Entry:
+    """Filled in as the call advances, so that a refusal records how far it came."""
+
+    trace_id: str
+    credential_id: str | None
+    tenant_id: str | None
+    person_id: UUID | None
+    tool: str | None = None
+    trace_label: str | None = None
+    branch_id: str | None = None
+    started: float = field(default_factory=time.perf_counter)
+
+
+class Audit:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._commit = GroupCommit(self._write)
+
+    async def record(self, entry: Entry, result: str) -> None:
+        await self._commit.submit(
+            {
+                "trace_id": entry.trace_id,
+                "trace_label": entry.trace_label,
+                "credential_id": entry.credential_id,
+                "tenant_id": entry.tenant_id,
+                "person_id": entry.person_id and str(entry.person_id),
+                "tool": entry.tool,
+                "branch_id": entry.branch_id,
+                "result": result,
+                "duration_ms": (time.perf_counter() - entry.started) * 1000,
+            }
+        )
+
+    async def _write(self, rows: list[dict[str, Any]]) -> None:
+        await self._db.execute(
+            """
+            INSERT INTO audit_log (trace_id, trace_label, credential_id, tenant_id, person_id,
+                                   tool, branch_id, result, duration_ms)
+            SELECT trace_id, trace_label, credential_id, tenant_id, person_id,
+                   tool, branch_id, result, duration_ms
+            FROM jsonb_populate_recordset(NULL::audit_log, %(rows)s)
+            """,
+            {"rows": Jsonb(rows)},
+        )

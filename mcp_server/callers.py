@@ -1,0 +1,128 @@
+"""From a token to who is calling, before any tool code runs."""
+
+import hmac
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mcp_server.credentials import EVERY, SAMPLE_PREFIX, Credential, find_credential, hash_token
+from mcp_server.people import People, Person
+from mcp_server.settings import ServerSettings
+from shared.sender_tokens import Sender, verify_sender
+from shared.store import Store
+from shared.tenants import Tenant
+from shared.wire import CallError, ErrorCode, new_trace_id
+
+_SERVER_TOKEN_ID = "MCP_SERVER_TOKEN"  # noqa: S105 - a name for the audit
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    kind: Literal["person", "guest", "integrator"]
+    credential_id: str
+    name: str | None
+    tenants: Mapping[str, Tenant]
+    """The active tenants within reach."""
+    scopes: frozenset[str] | None
+    """`None` is every read-only tool."""
+    person: Person | None = None
+    trace_id: str = field(default_factory=new_trace_id)
+
+    @property
+    def only_tenant(self) -> Tenant | None:
+        return next(iter(self.tenants.values())) if len(self.tenants) == 1 else None
+
+
+class RefusedError(CallError):
+    """Turned away at the door. Carries whatever the audit can say about who it was."""
+
+    def __init__(
+        self,
+        code: ErrorCode,
+        message: str,
+        *,
+        credential_id: str | None = None,
+        tenant_id: str | None = None,
+        person: Person | None = None,
+        trace_id: str | None = None,
+    ) -> None:
+        super().__init__(code, message)
+        self.credential_id, self.tenant_id, self.person = credential_id, tenant_id, person
+        self.trace_id = trace_id or new_trace_id()
+
+
+_NO_TOKEN = "Send a valid token as `Authorization: Bearer <token>` or `x-mcp-token: <token>`."  # noqa: S105
+_NO_ACCESS = "This person or company has no active access. Ask the administrator."
+
+
+class Callers:
+    def __init__(self, store: Store, people: People, settings: ServerSettings) -> None:
+        self._store, self._people = store, people
+        self._takes_samples = settings.is_local
+        token = settings.mcp_server_token
+        self._server_token_hash = hash_token(token.get_secret_value()) if token else b""
+
+    async def resolve(self, token: str | None) -> Caller:
+        """Raises `RefusedError` unless `token` is good and someone active stands behind it."""
+        if not token or (token.startswith(SAMPLE_PREFIX) and not self._takes_samples):
+            raise RefusedError(ErrorCode.UNAUTHENTICATED, _NO_TOKEN)
+        if sender := verify_sender(token, self._store.keyring):
+            return await self._sender(sender)
+        token_hash = hash_token(token)
+        if hmac.compare_digest(token_hash, self._server_token_hash):
+            return Caller("integrator", _SERVER_TOKEN_ID, None, await self._reach([EVERY]), None)
+        credential = await find_credential(self._store, token_hash)
+        if credential is None or not credential.active:
+            credential_id = credential.id if credential else None
+            raise RefusedError(ErrorCode.UNAUTHENTICATED, _NO_TOKEN, credential_id=credential_id)
+        return await self._holder(credential)
+
+    async def _holder(self, credential: Credential) -> Caller:
+        person = await self._people.get(credential.person_id) if credential.person_id else None
+        tenant_ids = [person.tenant_id] if person else credential.allowed_tenant_ids or []
+        tenants = await self._reach(tenant_ids)
+        if not tenants or (person and not person.active):
+            raise RefusedError(
+                ErrorCode.ACCESS_DENIED,
+                _NO_ACCESS,
+                credential_id=credential.id,
+                tenant_id=person.tenant_id if person else None,
+                person=person,
+            )
+        if person:
+            return Caller("person", credential.id, person.name, tenants, person.scopes, person)
+        scopes = None if credential.scopes is None else frozenset(credential.scopes)
+        return Caller("integrator", credential.id, credential.name, tenants, scopes)
+
+    async def _sender(self, sender: Sender) -> Caller:
+        credential_id, trace_id = f"conversation:{sender.conversation_id}", sender.trace_id
+        tenants = await self._reach([sender.tenant_id])
+        # Two people behind one sender's ids is a mistake in the records, and opens neither.
+        found = await self._people.find(sender.tenant_id, [sender.channel], sender.user_ids)
+        person = found[0] if len(found) == 1 else None
+        if tenants and person and person.active:
+            scopes = person.scopes
+            return Caller("person", credential_id, person.name, tenants, scopes, person, trace_id)
+        if tenants and not found and (guest_scopes := tenants[sender.tenant_id].guests.scopes):
+            scopes = frozenset(guest_scopes)
+            return Caller("guest", credential_id, None, tenants, scopes, None, trace_id)
+        raise RefusedError(
+            ErrorCode.ACCESS_DENIED,
+            _NO_ACCESS,
+            credential_id=credential_id,
+            tenant_id=sender.tenant_id,
+            person=person,
+            trace_id=trace_id,
+        )
+
+    async def _reach(self, tenant_ids: list[str]) -> Mapping[str, Tenant]:
+        store = self._store.tenants
+
+        async def load() -> dict[str, Tenant] | None:
+            every = EVERY in tenant_ids
+            found = await store.all() if every else [await store.get(id_) for id_ in tenant_ids]
+            return {
+                tenant.tenant_id: tenant for tenant in found if tenant and tenant.active
+            } or None
+
+        return await self._store.cache.get(("reach", *tenant_ids), load) or {}

@@ -1,0 +1,78 @@
+"""The server's commands. Imports wait until one runs, so that `--help` is quick."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from shared.cli import host_option, port_option, run
+
+if TYPE_CHECKING:
+    from mcp_server.apply.commit import Report
+
+
+@click.command()
+@host_option
+@port_option
+def server(host: str | None, port: int | None) -> None:
+    """Run the MCP server alone."""
+    from mcp_server.app import open_server
+    from mcp_server.settings import ServerSettings
+    from shared.logs import configure_logs
+    from shared.settings import load_settings
+    from shared.web import listen, serve_until_stopped
+
+    settings = load_settings(ServerSettings, guarita_host=host, port=port)
+    configure_logs(settings, process="server")
+    run(serve_until_stopped(open_server(settings), listen(settings.guarita_host, settings.port)))
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--dry-run", is_flag=True, help="Check the file and show what would change.")
+def apply(file: Path, dry_run: bool) -> None:
+    """Create or update tenants, people and credentials from YAML or JSON."""
+    from mcp_server.apply.commit import apply_manifest
+    from mcp_server.apply.manifest import read_manifest
+    from mcp_server.catalog import load_catalog
+    from mcp_server.settings import ServerSettings
+    from shared.settings import load_settings
+    from shared.store import open_store
+
+    async def main() -> Report:
+        manifest, settings = read_manifest(file), load_settings(ServerSettings)
+        async with open_store(settings) as store:
+            catalog = load_catalog()
+            return await apply_manifest(manifest, file, store, catalog, settings, dry_run=dry_run)
+
+    _show(run(main()))
+    if dry_run:
+        click.echo("Dry run: nothing was saved.")
+
+
+@click.command("bootstrap-test-data")
+def bootstrap_test_data() -> None:
+    """Load the test fixture, or TEST_DATA_FIXTURE_FILE."""
+    from mcp_server.catalog import load_catalog
+    from mcp_server.fixture import load_fixture
+    from mcp_server.settings import ServerSettings
+    from shared.settings import load_settings
+    from shared.store import open_store
+
+    async def main() -> Report:
+        settings = load_settings(ServerSettings)
+        async with open_store(settings) as store:
+            return await load_fixture(store, load_catalog(), settings)
+
+    _show(run(main()))
+
+
+def _show(report: Report) -> None:
+    click.echo("\n".join(report.changes) or "Nothing changed.")
+    for warning in report.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+
+
+COMMANDS = (server, apply, bootstrap_test_data)

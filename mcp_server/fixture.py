@@ -1,0 +1,42 @@
+"""Test data for a local server: a tenant on `mock`, its people and a credential."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import SecretStr
+
+from mcp_server.apply.commit import Report, apply_manifest
+from mcp_server.apply.manifest import read_manifest
+from mcp_server.catalog import Catalog
+from mcp_server.credentials import SAMPLE_PREFIX
+from mcp_server.settings import ServerSettings
+from shared.documents import DocumentError
+from shared.models import field_path
+from shared.store import Store
+
+FIXTURE = Path(__file__).with_name("fixture.yaml")
+
+_PUBLISHED_SECRETS = {"claude123", "chatgpt123", "admin123", "token-compartilhado"}
+
+
+async def load_fixture(store: Store, catalog: Catalog, settings: ServerSettings) -> Report:
+    path = settings.test_data_fixture_file or FIXTURE
+    manifest = read_manifest(path)
+    if not settings.is_local and (places := list(_sample_secrets(manifest.model_dump(), ()))):
+        why = (
+            "is a well-known sample secret, and this server's public URL is not loopback. "
+            "Point TEST_DATA_FIXTURE_FILE at a copy with secrets of your own"
+        )
+        raise DocumentError(path, (f"{place}: {why}" for place in places))
+    return await apply_manifest(manifest, path, store, catalog, settings)
+
+
+def _sample_secrets(value: Any, at: tuple[str | int, ...]) -> Iterator[str]:
+    if isinstance(value, SecretStr):
+        secret = value.get_secret_value()
+        if secret.startswith(SAMPLE_PREFIX) or secret in _PUBLISHED_SECRETS:
+            yield field_path(at)
+    elif isinstance(value, dict | tuple):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _sample_secrets(item, (*at, key))

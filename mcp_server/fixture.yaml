@@ -1,0 +1,33 @@
+# Loaded by `guarita bootstrap-test-data` and by the demo. The people are fictitious.
+# Secrets that start with "exemplo-" work only on a server that listens on loopback.
+tenants:
+  - tenantId: tenant-teste-local
+    name: Tenant de Teste Local
+    branches:
+      - {code: "0101", description: Matriz}
+      - {code: "0102", description: Depósito}
+    wms: {type: mock}
+
+userAccess:
+  - tenantId: tenant-teste-local
+    channel: mcp
+    userId: claude.teste
+    name: Claude Teste
+    identities: [{channel: http, userId: claude.teste}]
+    scopes: [receiving_status, stock_summary, picking_status, orders_flow, billed_orders]
+    maxInfoLevel: 2
+    branchIds: ["0101", "0102"]
+  - tenantId: tenant-teste-local
+    channel: mcp
+    userId: chatgpt.teste
+    name: ChatGPT Teste
+    identities: [{channel: http, userId: chatgpt.teste}]
+    scopes: [receiving_status, stock_summary, picking_status]
+    maxInfoLevel: 1
+    branchIds: ["0101"]
+
+mcpClients:
+  - id: claude-mcp-local
+    name: Claude MCP local
+    token: exemplo-claude-mcp-local
+    allowedTenantIds: [tenant-teste-local]

@@ -1,0 +1,201 @@
+"""The one path for a tool call, whatever transport it came by.
+
+caller → rate limit → tool visible → arguments valid → tenant and branch allowed → run →
+drop what is above the caller's level → audit committed → result
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import structlog
+
+from mcp_server import whoami
+from mcp_server.access import View, choose_tenant, may_use, view_of
+from mcp_server.audit import Audit, Entry
+from mcp_server.callers import Caller, Callers, RefusedError
+from mcp_server.catalog import Catalog, Tool
+from mcp_server.people import People
+from mcp_server.periods import resolve_period
+from mcp_server.rate_limits import RateLimits
+from mcp_server.reports import Question, run_report
+from mcp_server.settings import ServerSettings
+from mcp_server.sources import Sources
+from mcp_server.switches import switched_off
+from shared.database import DatabaseUnavailableError
+from shared.definitions import BRANCH_ARGUMENT
+from shared.store import Store
+from shared.tenants import Branch
+from shared.wire import SCHEMA_VERSION, WHOAMI, CallError, Choice, ErrorCode, Next
+
+log = structlog.get_logger()
+
+_COULD_BE_A_TOOL = re.compile(r"[A-Za-z_]{1,64}")
+
+Result = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Gate:
+    settings: ServerSettings
+    store: Store
+    catalog: Catalog
+    callers: Callers
+    people: People
+    sources: Sources
+    rate_limits: RateLimits
+    audit: Audit
+
+    async def admit(self, token: str | None) -> Caller:
+        """Who `token` stands for. Raises `RefusedError`, once the refusal is audited."""
+        try:
+            return await self.callers.resolve(token)
+        except RefusedError as refusal:
+            log.info("caller_refused", code=refusal.code, trace_id=refusal.trace_id)
+            # Anyone can knock without a credential, so those rows are capped.
+            if refusal.credential_id or not await self.rate_limits.seconds_to_wait(
+                "strangers", per_minute=self.settings.person_calls_per_minute
+            ):
+                person_id = refusal.person.id if refusal.person else None
+                entry = Entry(refusal.trace_id, refusal.credential_id, refusal.tenant_id, person_id)
+                await self.audit.record(entry, refusal.code)
+            raise
+
+    async def tools_for(self, caller: Caller) -> list[Tool]:
+        off = await switched_off(self.store)
+        return [tool for tool in self.catalog.tools.values() if _is_open(tool, caller, off)]
+
+    async def call(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Result:
+        """Run a tool, or raise `CallError`. Nothing is returned unless its audit row is stored."""
+        tenant = caller.only_tenant
+        entry = Entry(
+            trace_id=caller.trace_id,
+            credential_id=caller.credential_id,
+            tenant_id=tenant.tenant_id if tenant else None,
+            person_id=caller.person.id if caller.person else None,
+            # An unknown name is the caller's own text, and may hold anything.
+            tool=name if name in self.catalog.tools or _COULD_BE_A_TOOL.fullmatch(name) else None,
+        )
+        try:
+            result = await self._call(caller, name, arguments, entry)
+        except CallError as error:
+            await self._record(entry, error.code, cause=error.__cause__)
+            raise
+        except Exception as error:
+            failure = _unexpected(error, entry)
+            await self._record(entry, failure.code, cause=error)
+            raise failure from error
+        await self._record(entry, result["outcome"])
+        return {
+            "schemaVersion": SCHEMA_VERSION,
+            "toolName": name,
+            **result,
+            "traceId": entry.trace_label or entry.trace_id,
+        }
+
+    async def _call(
+        self, caller: Caller, name: str, arguments: Mapping[str, Any], entry: Entry
+    ) -> Result:
+        await self._count_call(caller)
+        if name == WHOAMI:
+            whoami.CHECKER.check(arguments, max_depth=self.settings.max_json_depth)
+            return await whoami.describe_caller(caller, await self.tools_for(caller), self.people)
+
+        tool = self.catalog.tools.get(name)
+        if tool is None or not _is_open(tool, caller, await switched_off(self.store)):
+            raise await self._unknown_tool(caller, name)
+        tool.checker.check(arguments, max_depth=self.settings.max_json_depth)
+        entry.trace_label = arguments.get("traceId")
+
+        tenant = choose_tenant(caller, arguments.get("tenantId"))
+        if tenant is None:
+            choices = [Choice(value=id_, label=t.name) for id_, t in caller.tenants.items()]
+            return _ask(name, "tenantId", "De qual empresa?", choices)
+        entry.tenant_id = tenant.tenant_id
+        user_id, channel = arguments.get("userId"), arguments.get("channel")
+        view = await view_of(caller, tenant, self.people, user_id=user_id, channel=channel)
+        entry.person_id = view.person.id if view.person else None
+        if not view.opens(tool):
+            raise await self._unknown_tool(caller, name, view)
+        return await self._run(tool, view, arguments, entry)
+
+    async def _run(
+        self, tool: Tool, view: View, arguments: Mapping[str, Any], entry: Entry
+    ) -> Result:
+        definition, tenant = tool.definition, view.tenant
+        now = datetime.now(tenant.zone)
+        about: Result = {"tenantId": tenant.tenant_id, "branchId": None}
+        period = None
+        if definition.dated:
+            max_days = self.settings.max_period_days
+            period = resolve_period(arguments, today=now.date(), max_days=max_days)
+            about["period"] = {"from": period.first.isoformat(), "to": period.last.isoformat()}
+
+        branches = _branches(view, arguments) if definition.per_branch else ()
+        if len(branches) == 1:
+            about["branchId"] = entry.branch_id = branches[0].code
+        elif branches and view.person:
+            choices = [Choice.of_branch(branch) for branch in branches]
+            return about | _ask(definition.name, BRANCH_ARGUMENT, "De qual filial?", choices)
+        elif branches:
+            about["branchIds"] = [branch.code for branch in branches]
+
+        question = Question(definition, view, arguments, branches, period, now)
+        source = await self.sources.get(tenant, tool.pack)
+        report = await run_report(question, source, max_rows=self.settings.sql_max_rows)
+        return {**about, **report, "asOf": now.isoformat(timespec="seconds")}
+
+    async def _count_call(self, caller: Caller) -> None:
+        # A person has one allowance, however many channels and credentials they use.
+        key = f"person:{caller.person.id}" if caller.person else f"caller:{caller.credential_id}"
+        limit = self.settings.person_calls_per_minute
+        if caller.kind == "integrator":
+            limit = self.settings.integrator_calls_per_minute
+        if wait := await self.rate_limits.seconds_to_wait(key, per_minute=limit):
+            message = f"Over {limit} calls a minute. Try again in {wait} s."
+            raise CallError(ErrorCode.RATE_LIMITED, message)
+
+    async def _unknown_tool(self, caller: Caller, name: str, view: View | None = None) -> CallError:
+        tools = [tool for tool in await self.tools_for(caller) if not view or view.opens(tool)]
+        names = ", ".join([*(tool.definition.name for tool in tools), WHOAMI])
+        return CallError(
+            ErrorCode.UNKNOWN_TOOL, f"Unknown tool {name[:64]!r}. Use one of: {names}."
+        )
+
+    async def _record(self, entry: Entry, result: str, cause: BaseException | None = None) -> None:
+        fields = {"tool": entry.tool, "tenant": entry.tenant_id, "trace_id": entry.trace_id}
+        if cause:
+            log.error("tool_failed", result=result, exc_info=cause, **fields)
+        try:
+            await self.audit.record(entry, result)
+        except DatabaseUnavailableError as error:
+            log.error("audit_failed", result=result, **fields)
+            raise _unexpected(error, entry) from error
+        log.info("tool_called", result=result, **fields)
+
+
+def _is_open(tool: Tool, caller: Caller, off: frozenset[str]) -> bool:
+    return tool.definition.active and tool.definition.name not in off and may_use(caller, tool)
+
+
+def _branches(view: View, arguments: Mapping[str, Any]) -> tuple[Branch, ...]:
+    if BRANCH_ARGUMENT in arguments:
+        return (view.branch(arguments[BRANCH_ARGUMENT]),)
+    if not view.branches:
+        message = "No branch is open to this caller. Ask the administrator for one."
+        raise CallError(ErrorCode.NO_BRANCHES, message)
+    return view.branches
+
+
+def _ask(tool: str, argument: str, prompt: str, choices: list[Choice]) -> Result:
+    step = Next(tool=tool, argument=argument, prompt=prompt, choices=tuple(choices))
+    return {"outcome": "needs_input", "next": step.to_wire()}
+
+
+def _unexpected(error: Exception, entry: Entry) -> CallError:
+    if isinstance(error, DatabaseUnavailableError):
+        return CallError(ErrorCode.UNAVAILABLE, "Guarita's database is not answering. Try again.")
+    message = f"Something broke on the server. Give the operator the trace id {entry.trace_id}."
+    return CallError(ErrorCode.INTERNAL, message)

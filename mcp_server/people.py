@@ -1,0 +1,166 @@
+"""People: their profiles in `user_access` and the identities that lead to them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from psycopg.rows import DictRow
+from psycopg.types.json import Jsonb
+
+from shared.database import Connection
+from shared.identities import match_key
+from shared.store import Store
+from shared.tenants import Branch, Tenant
+
+_SELECT = """
+    SELECT id, tenant_id, name, email, scopes, max_info_level, branches, active,
+           ARRAY(SELECT ARRAY[channel, user_id] FROM user_identities WHERE person_id = p.id)
+               AS identities
+    FROM user_access p
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: UUID
+    tenant_id: str
+    name: str | None
+    email: str | None
+    scopes: frozenset[str]
+    max_info_level: int
+    branches: tuple[Branch, ...]
+    active: bool
+    identities: frozenset[tuple[str, str]]
+    """Pairs of channel and user id."""
+
+
+class People:
+    """Cached reads, of inactive people too."""
+
+    def __init__(self, store: Store) -> None:
+        self._db, self._cache = store.db, store.cache
+
+    async def get(self, person_id: UUID) -> Person | None:
+        async def load() -> Person | None:
+            row = await self._db.one(f"{_SELECT} WHERE id = %(id)s", {"id": person_id})
+            return _from_row(row) if row else None
+
+        return await self._cache.get(person_id, load)
+
+    async def find(
+        self, tenant_id: str, channels: Sequence[str], user_ids: Sequence[str]
+    ) -> list[Person]:
+        """Everyone who has one of `user_ids` on one of `channels`."""
+        pairs = [(channel, match_key(channel, id_)) for channel in channels for id_ in user_ids]
+
+        async def load() -> list[Person] | None:
+            rows = await self._db.all(
+                f"""{_SELECT} WHERE id IN (
+                    SELECT person_id FROM user_identities
+                    JOIN unnest(%(channels)s::text[], %(keys)s::text[])
+                        AS wanted(channel, match_key) USING (channel, match_key)
+                    WHERE tenant_id = %(tenant)s
+                )""",  # noqa: S608 - constants only
+                {
+                    "tenant": tenant_id,
+                    "channels": [channel for channel, _ in pairs],
+                    "keys": [key for _, key in pairs],
+                },
+            )
+            return [_from_row(row) for row in rows] or None
+
+        return await self._cache.get(("people", tenant_id, *pairs), load) or []
+
+    async def channels(self, tenant_id: str) -> list[str]:
+        async def load() -> list[str]:
+            rows = await self._db.all(
+                "SELECT DISTINCT channel FROM user_identities WHERE tenant_id = %(tenant)s",
+                {"tenant": tenant_id},
+            )
+            return [row["channel"] for row in rows]
+
+        return await self._cache.get(("channels", tenant_id), load)
+
+    async def tenant_branches(self, tenant: Tenant) -> tuple[Branch, ...]:
+        """The branches that the tenant lists, else all that its people have."""
+        if tenant.branches is not None:
+            return tenant.branches
+
+        async def load() -> tuple[Branch, ...]:
+            rows = await self._db.all(
+                """
+                SELECT branch->>'code' AS code, min(branch->>'description') AS description
+                FROM user_access, jsonb_array_elements(branches) AS branch
+                WHERE tenant_id = %(tenant)s GROUP BY 1 ORDER BY 1
+                """,
+                {"tenant": tenant.tenant_id},
+            )
+            return tuple(map(Branch.model_validate, rows))
+
+        return await self._cache.get(("branches", tenant.tenant_id), load)
+
+
+async def read_people(connection: Connection, tenant_ids: Sequence[str]) -> list[Person]:
+    cursor = await connection.execute(
+        f"{_SELECT} WHERE tenant_id = ANY(%(tenants)s) ORDER BY tenant_id, name",
+        {"tenants": list(tenant_ids)},
+    )
+    return [_from_row(row) async for row in cursor]
+
+
+async def save_people(connection: Connection, people: Sequence[Person]) -> None:
+    """Create or replace each profile, with exactly its identities."""
+    cursor = connection.cursor()
+    await cursor.executemany(
+        """
+        INSERT INTO user_access
+            (id, tenant_id, name, email, scopes, max_info_level, branches, active)
+        VALUES (%(id)s, %(tenant)s, %(name)s, %(email)s, %(scopes)s, %(level)s, %(branches)s,
+                %(active)s)
+        ON CONFLICT (id) DO UPDATE SET
+            name = excluded.name, email = excluded.email, scopes = excluded.scopes,
+            max_info_level = excluded.max_info_level, branches = excluded.branches,
+            active = excluded.active
+        """,
+        [
+            {
+                "id": person.id,
+                "tenant": person.tenant_id,
+                "name": person.name,
+                "email": person.email,
+                "scopes": sorted(person.scopes),
+                "level": person.max_info_level,
+                "branches": Jsonb([branch.to_wire() for branch in person.branches]),
+                "active": person.active,
+            }
+            for person in people
+        ],
+    )
+    await cursor.execute(
+        "DELETE FROM user_identities WHERE person_id = ANY(%s)", ([p.id for p in people],)
+    )
+    await cursor.executemany(
+        """
+        INSERT INTO user_identities (tenant_id, channel, user_id, match_key, person_id)
+        VALUES (%s, %s, %s, %s, %s)
+        """,
+        [
+            (person.tenant_id, channel, user_id, match_key(channel, user_id), person.id)
+            for person in people
+            for channel, user_id in person.identities
+        ],
+    )
+
+
+def _from_row(row: DictRow) -> Person:
+    return Person(
+        id=row["id"],
+        tenant_id=row["tenant_id"],
+        name=row["name"],
+        email=row["email"],
+        scopes=frozenset(row["scopes"]),
+        max_info_level=row["max_info_level"],
+        branches=tuple(map(Branch.model_validate, row["branches"])),
+        active=row["active"],
+        identities=frozenset((channel, user_id) for channel, user_id in row["identities"]),
+    )

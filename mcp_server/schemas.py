@@ -1,0 +1,78 @@
+"""What clients are told about a tool: its schemas and hints."""
+
+from typing import Any, get_args
+
+import mcp_types
+
+from shared.definitions import BRANCH_ARGUMENT, IDENTITY_ARGUMENTS, ToolDefinition
+from shared.wire import HINTS_KEY, Outcome, ToolHints
+
+
+def _text(description: str, max_length: int = 128) -> dict[str, Any]:
+    return {"type": "string", "minLength": 1, "maxLength": max_length, "description": description}
+
+
+def _date(description: str) -> dict[str, Any]:
+    return {"type": "string", "format": "date", "description": f"{description} (AAAA-MM-DD)."}
+
+
+_IDENTITY = {
+    "tenantId": _text("Empresa. Só é necessária se a credencial atende mais de uma."),
+    "userId": _text("Restringe a consulta ao que esta pessoa pode ver.", 256),
+    "channel": _text("Canal em que userId está cadastrado, como whatsapp."),
+    "traceId": _text("Rótulo seu para a chamada, devolvido no resultado."),
+}
+_BRANCH = {BRANCH_ARGUMENT: _text("Código da filial. Omita se o usuário não citou nenhuma.")}
+_PERIOD = {
+    "targetDate": _date("Um único dia; sem nenhuma data, vale hoje"),
+    "initialDate": _date("Primeiro dia do período"),
+    "finalDate": _date("Último dia do período, incluído; se omitido, hoje"),
+}
+
+
+def describe_tool(definition: ToolDefinition) -> mcp_types.Tool:
+    hints = ToolHints(
+        chat=definition.chat,
+        identity_arguments=IDENTITY_ARGUMENTS,
+        branch_argument=BRANCH_ARGUMENT if definition.per_branch else None,
+        period_arguments=("initialDate", "finalDate") if definition.dated else None,
+    )
+    metrics = {name: {"type": ["number", "null"]} for name in definition.metrics}
+    return mcp_types.Tool(
+        name=definition.name,
+        title=definition.title,
+        description=definition.description,
+        input_schema=_input_schema(definition),
+        output_schema=output_schema(
+            metricas={"type": "object", "properties": metrics},
+            labels={"type": "object"},
+            units={"type": "object"},
+            rows={"type": "array", "items": {"type": "object"}},
+            truncated={"type": "boolean"},
+        ),
+        annotations=mcp_types.ToolAnnotations.model_validate(definition.annotations.to_wire()),
+        _meta={HINTS_KEY: hints.to_wire()},
+    )
+
+
+def output_schema(**properties: dict[str, Any]) -> dict[str, Any]:
+    """A schema that admits every outcome, and errors too: some clients check those against it."""
+    return {
+        "type": "object",
+        "properties": {
+            "outcome": {"enum": list(get_args(Outcome))},
+            "next": {"type": "object", "required": ["tool", "argument", "prompt"]},
+            **properties,
+        },
+        "anyOf": [{"required": ["outcome"]}, {"required": ["code", "message"]}],
+    }
+
+
+def _input_schema(definition: ToolDefinition) -> dict[str, Any]:
+    properties = {
+        **definition.arguments,
+        **(_BRANCH if definition.per_branch else {}),
+        **(_PERIOD if definition.dated else {}),
+        **_IDENTITY,
+    }
+    return {**definition.input_schema, "properties": properties, "additionalProperties": False}

@@ -1,0 +1,1 @@
+"""The warehouse pack: receiving, stock, picking and orders."""

@@ -1,0 +1,53 @@
+name: get_inbound_products
+operation: inbound_products
+title: Produtos a receber
+description: >-
+  Produtos de um protocolo de recebimento, com a quantidade prevista e a recebida. Sem protocolId,
+  lista os itens ainda não concluídos de todos os protocolos da filial.
+scope: receiving_status
+inputSchema:
+  type: object
+  properties:
+    protocolId: {type: string, minLength: 1, maxLength: 64, description: Número do protocolo.}
+
+sql: |
+  SELECT COUNT(*) OVER () AS items,
+         CASE WHEN COUNT(expected_qty) OVER () = COUNT(*) OVER ()
+              THEN SUM(expected_qty) OVER () END AS expected_qty,
+         COALESCE(SUM(received_qty) OVER (), 0) AS received_qty,
+         CAST(protocol_id AS TEXT) AS protocol_id,
+         supplier,
+         CAST(product_code AS TEXT) AS product_code,
+         product_name,
+         expected_qty AS expected,
+         received_qty AS received,
+         status
+  FROM inbound_tasks
+  WHERE branch_id = :branch_id
+    AND (CAST(protocol_id AS TEXT) = :protocol_id
+         OR (CAST(:protocol_id AS TEXT) IS NULL AND status <> 'done'))
+  ORDER BY created_at, protocol_id, product_code
+
+metrics: [items, expectedQty, receivedQty]
+columns: [protocolId, supplier, productCode, productName, expected, received, status]
+labels:
+  items: Itens
+  expectedQty: Total previsto
+  receivedQty: Total recebido
+  protocolId: Protocolo
+  supplier: Fornecedor
+  productCode: Código
+  productName: Produto
+  expected: Previsto
+  received: Recebido
+  status: Situação
+units: {items: count, expectedQty: un, receivedQty: un, expected: un, received: un}
+
+chat:
+  keywords: [protocolo, produtos do protocolo]
+  example: protocolo <número>
+  summary: itens de um recebimento
+  arguments:
+    protocolId: {take: code}
+  row: ["{productName}", "previsto {expected}", "recebido {received}", "protocolo {protocolId}"]
+  notFound: Não achei itens de recebimento.
