@@ -1,0 +1,1 @@
+"""The bridge: conversations on WhatsApp, answered through the server as an MCP client."""

@@ -1,0 +1,1 @@
+"""Deciding what to reply. It knows no pack or tool by name."""

@@ -1,0 +1,98 @@
+"""Working through conversations: many at once, each one's messages in order."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from uuid import UUID
+
+import structlog
+from structlog.contextvars import bind_contextvars, bound_contextvars
+
+from channel_bridge.courier import Courier
+from channel_bridge.settings import BridgeSettings
+from channel_bridge.store.inbox import Inbox
+from channel_bridge.store.leases import Lease, LeaseLostError, Leases
+from channel_bridge.turns import Turns
+from shared.database import DatabaseUnavailableError
+from shared.tenant_store import Tenants
+
+log = structlog.get_logger()
+
+_SHUTDOWN_GRACE_SECONDS = 20
+
+
+class Dispatcher:
+    def __init__(
+        self,
+        settings: BridgeSettings,
+        *,
+        tenants: Tenants,
+        leases: Leases,
+        inbox: Inbox,
+        turns: Turns,
+        courier: Courier,
+    ) -> None:
+        self._tenants, self._leases, self._inbox = tenants, leases, inbox
+        self._turns, self._courier = turns, courier
+        self._sweep_seconds = settings.sweep_interval_ms / 1000
+        self._slots = asyncio.Semaphore(settings.worker_concurrency)
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._stopping = False
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Sweep and renew leases during the block. Turns in hand finish before it ends."""
+        chores = [asyncio.create_task(c) for c in (self._sweep(), self._leases.keep_renewing())]
+        try:
+            yield
+        finally:
+            self._stopping = True
+            if self._tasks:
+                await asyncio.wait(self._tasks, timeout=_SHUTDOWN_GRACE_SECONDS)
+            for task in (leftovers := [*chores, *self._tasks, *self._turns.receipts]):
+                task.cancel()
+            await asyncio.wait(leftovers)
+
+    async def wake(self, conversation_id: UUID) -> None:
+        """Returns once the work has a slot, without waiting for it to end."""
+        await self._slots.acquire()
+        task = asyncio.create_task(self._drain(conversation_id))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(lambda _: self._slots.release())
+
+    async def _sweep(self) -> None:
+        """Picks up what no wake-up will: lost jobs, dead workers' leases and waits that ended."""
+        while not self._stopping:
+            try:
+                for conversation_id in await self._leases.due():
+                    await self.wake(conversation_id)
+            except DatabaseUnavailableError:
+                log.warning("sweep_skipped")
+            await asyncio.sleep(self._sweep_seconds)
+
+    async def _drain(self, conversation_id: UUID) -> None:
+        bind_contextvars(conversation=str(conversation_id))
+        try:
+            while not self._stopping:
+                async with self._leases.hold(conversation_id) as lease:
+                    if lease is None:
+                        return
+                    await self._work(lease)
+                # A message that came in as the lease ended had its wake-up turned away.
+                if not await self._leases.is_due(conversation_id):
+                    return
+        except LeaseLostError:
+            log.warning("lease_lost")
+        except Exception:
+            log.exception("drain_failed")
+
+    async def _work(self, lease: Lease) -> None:
+        bind_contextvars(tenant=lease.tenant_id)
+        while tenant := await self._tenants.get(lease.tenant_id):
+            if not await self._courier.flush(lease, tenant) or self._stopping:
+                return
+            if (claimed := await self._inbox.claim(lease)) is None:
+                return
+            with bound_contextvars(trace_id=claimed.trace_id):
+                await self._turns.take(lease, tenant, claimed)

@@ -1,0 +1,38 @@
+"""What comes in and what goes out, in no channel's own format."""
+
+from typing import Literal
+
+from shared.models import WireModel
+
+
+class Address(WireModel):
+    """A sender's ids, exactly as the channel gave them. At least one is set."""
+
+    user_id: str | None = None
+    scoped_id: str | None = None
+
+
+class Inbound(WireModel):
+    provider_id: str
+    sender: Address
+    kind: Literal["text", "audio", "attachment", "unreadable"]
+    text: str = ""
+    option_id: str | None = None
+    """Set when the sender tapped one of a reply's options; `text` is then its label."""
+
+
+class Option(WireModel):
+    id: str
+    label: str
+
+
+class Reply(WireModel):
+    text: str
+    options: tuple[Option, ...] = ()
+
+
+class Outbound(WireModel):
+    """A reply, or one part of a long one, that fits in a single message."""
+
+    to: Address
+    reply: Reply

@@ -1,0 +1,157 @@
+"""A stand-in for the Graph API, with Meta's rules and error codes."""
+
+import secrets
+import time
+from collections import defaultdict, deque
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from channel_bridge.simulator.deliveries import Deliveries, webhook_body
+from channel_bridge.simulator.handsets import Handset, Node, new_message_id
+from channel_bridge.simulator.limits import Allowance, MetaError, check_message
+from shared.web import Routes
+
+_WINDOW_SECONDS = 24 * 3600
+_TYPING_SECONDS = 25
+
+
+@dataclass(frozen=True)
+class Account:
+    """What Meta knows of a business number."""
+
+    access_token: str
+    app_secret: str
+
+
+@dataclass(frozen=True)
+class Mishap:
+    """Something that goes wrong with a send that broke no rule."""
+
+    refuse: MetaError | None = None
+    fail_later: int | None = None
+    """Accept the message, then report this code in a `failed` status."""
+    lose_response: bool = False
+    lose_statuses: bool = False
+
+
+class GraphStandIn:
+    def __init__(
+        self, deliveries: Deliveries, find_account: Callable[[str], Awaitable[Account | None]]
+    ) -> None:
+        self.deliveries = deliveries
+        self.mishaps: defaultdict[str, deque[Mishap]] = defaultdict(deque)
+        """For each business number, what happens to its next sends."""
+        self._find_account = find_account
+        self._handsets: dict[tuple[str, str], Handset] = {}
+        self._throughput = defaultdict[str, Allowance](lambda: Allowance(burst=80, per_second=80))
+
+    @property
+    def routes(self) -> Routes:
+        return [Route("/v{version:float}/{number}/messages", self._messages, methods=["POST"])]
+
+    def handset(
+        self, number: str, *, name: str, wa_id: str | None = None, user_id: str | None = None
+    ) -> Handset:
+        """The phone with these ids, made on first use."""
+        keys = [(number, id_) for id_ in (wa_id, user_id) if id_]
+        handset = self._handsets.get(keys[0]) or Handset(number, name, wa_id, user_id)
+        self._handsets.update(dict.fromkeys(keys, handset))
+        return handset
+
+    async def say(self, handset: Handset, kind: str, content: object) -> bool:
+        """Send a message from `handset`. True once the webhook has taken it."""
+        account = await self._find_account(handset.phone_number_id)
+        body = webhook_body([handset.change(messages=[handset.compose(kind, content)])])
+        return account is not None and await self.deliveries.deliver(body, account.app_secret)
+
+    async def _messages(self, request: Request) -> Response:
+        number = request.path_params["number"]
+        try:
+            account = await self._authorize(request, number)
+            payload = await _payload(request)
+            if payload.get("status") == "read":
+                return self._mark_read(number, payload)
+            return self._send(number, account, payload)
+        except MetaError as error:
+            return _error_response(error)
+
+    async def _authorize(self, request: Request, number: str) -> Account:
+        if (account := await self._find_account(number)) is None:
+            raise MetaError(100, f"No phone number has the id {number}.")
+        if request.headers.get("authorization") != f"Bearer {account.access_token}":
+            raise MetaError(190, "The access token is not valid.", http_status=401)
+        return account
+
+    def _send(self, number: str, account: Account, payload: Node) -> Response:
+        check_message(payload)
+        address = payload.get("to") or payload["recipient"]
+        handset = self._reachable(number, address.removeprefix("+"), by_phone="to" in payload)
+        mishap = self.mishaps[number].popleft() if self.mishaps[number] else Mishap()
+        if mishap.refuse:
+            raise mishap.refuse
+
+        message_id = new_message_id()
+        echo = {"biz_opaque_callback_data": payload.get("biz_opaque_callback_data")}
+        if mishap.fail_later:
+            errors = [{"code": mishap.fail_later, "title": "Message undeliverable"}]
+            statuses = [handset.status(message_id, "failed", errors=errors, **echo)]
+        else:
+            handset.receive(message_id, payload)
+            statuses = [
+                handset.status(message_id, s, **echo) for s in ("sent", "delivered", "read")
+            ]
+        if not mishap.lose_statuses:
+            bodies = [webhook_body([handset.change(statuses=[status])]) for status in statuses]
+            self.deliveries.deliver_later(bodies, account.app_secret)
+        if mishap.lose_response:
+            return Response(status_code=504)
+        accepted = {"contacts": [{"input": address}], "messages": [{"id": message_id}]}
+        return JSONResponse({"messaging_product": "whatsapp", **accepted})
+
+    def _reachable(self, number: str, address: str, *, by_phone: bool) -> Handset:
+        handset = self._handsets.get((number, address))
+        if handset is None or by_phone != address.isdigit():
+            raise MetaError(131026, "No WhatsApp user has this phone number or id.")
+        if time.time() - handset.window_opened_at > _WINDOW_SECONDS:
+            raise MetaError(131047, "The user has not written in the last 24 hours.")
+        if not self._throughput[number].take(time.time()):
+            raise MetaError(130429, "Over 80 messages a second from this number.")
+        if not handset.allowance.take(time.time()):
+            raise MetaError(131056, "Too many messages to this user.")
+        return handset
+
+    def _mark_read(self, number: str, payload: Node) -> Response:
+        for handset in (h for (owner, _), h in self._handsets.items() if owner == number):
+            ids = [bubble.id for bubble in handset.bubbles]
+            if payload.get("message_id") in ids:
+                for bubble in handset.bubbles[: ids.index(payload["message_id"]) + 1]:
+                    bubble.read = True
+                if payload.get("typing_indicator") == {"type": "text"}:
+                    handset.typing_until = time.time() + _TYPING_SECONDS
+                return JSONResponse({"success": True})
+        raise MetaError(131009, "No message has this id.")
+
+
+async def _payload(request: Request) -> Node:
+    try:
+        payload = await request.json()
+    except ValueError:
+        payload = None
+    if not isinstance(payload, dict) or payload.get("messaging_product") != "whatsapp":
+        raise MetaError(100, "The parameter messaging_product is required.")
+    return payload
+
+
+def _error_response(error: MetaError) -> Response:
+    body = {
+        "message": f"(#{error.code}) {error.details}",
+        "type": "OAuthException",
+        "code": error.code,
+        "error_data": {"messaging_product": "whatsapp", "details": error.details},
+        "fbtrace_id": secrets.token_urlsafe(16),
+    }
+    return JSONResponse({"error": body}, error.http_status)

@@ -1,0 +1,132 @@
+"""What Meta requires of a message, written apart from the code that builds messages."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
+
+from shared.models import complaints
+
+
+class MetaError(Exception):
+    """An error as the Graph API reports it."""
+
+    def __init__(self, code: int, details: str = "", *, http_status: int = 400) -> None:
+        super().__init__(details)
+        self.code, self.details, self.http_status = code, details, http_status
+
+
+def _at_most(limit: int) -> AfterValidator:
+    def check(text: str) -> str:
+        if not 0 < len(text.encode("utf-16-le")) // 2 <= limit:
+            raise ValueError(f"must have 1 to {limit} characters")
+        return text
+
+    return AfterValidator(check)
+
+
+class _Text(BaseModel):
+    body: Annotated[str, _at_most(4096)]
+
+
+class _ButtonReply(BaseModel):
+    id: Annotated[str, _at_most(256)]
+    title: Annotated[str, _at_most(20)]
+
+
+class _Button(BaseModel):
+    type: Literal["reply"]
+    reply: _ButtonReply
+
+
+class _Buttons(BaseModel):
+    buttons: list[_Button] = Field(min_length=1, max_length=3)
+
+    @model_validator(mode="after")
+    def _check_distinct(self) -> Self:
+        for values in ({b.reply.id for b in self.buttons}, {b.reply.title for b in self.buttons}):
+            if len(values) < len(self.buttons):
+                raise ValueError("ids and titles must be unique")
+        return self
+
+
+class _Row(BaseModel):
+    id: Annotated[str, _at_most(200)]
+    title: Annotated[str, _at_most(24)]
+    description: Annotated[str, _at_most(72)] | None = None
+
+
+class _Section(BaseModel):
+    title: Annotated[str, _at_most(24)] | None = None
+    rows: list[_Row] = Field(min_length=1)
+
+
+class _List(BaseModel):
+    button: Annotated[str, _at_most(20)]
+    sections: list[_Section] = Field(min_length=1, max_length=10)
+
+    @model_validator(mode="after")
+    def _check_rows(self) -> Self:
+        ids = [row.id for section in self.sections for row in section.rows]
+        if len(ids) > 10 or len(set(ids)) < len(ids):
+            raise ValueError("a list has at most 10 rows, with unique ids")
+        return self
+
+
+class _ShortBody(BaseModel):
+    text: Annotated[str, _at_most(1024)]
+
+
+class _LongBody(BaseModel):
+    text: Annotated[str, _at_most(4096)]
+
+
+class _ButtonMessage(BaseModel):
+    type: Literal["button"]
+    body: _ShortBody
+    action: _Buttons
+
+
+class _ListMessage(BaseModel):
+    type: Literal["list"]
+    body: _LongBody
+    action: _List
+
+
+class _Message(BaseModel):
+    messaging_product: Literal["whatsapp"]
+    to: str | None = None
+    recipient: str | None = None
+    biz_opaque_callback_data: Annotated[str, _at_most(512)] | None = None
+    type: Literal["text", "interactive"] = "text"
+    text: _Text | None = None
+    interactive: Annotated[_ButtonMessage | _ListMessage, Field(discriminator="type")] | None = None
+
+    @model_validator(mode="after")
+    def _check_whole(self) -> Self:
+        if not (self.to or self.recipient) or getattr(self, self.type) is None:
+            raise ValueError(f"to or recipient, and {self.type}, are required")
+        return self
+
+
+def check_message(payload: dict[str, Any]) -> None:
+    try:
+        _Message.model_validate(payload)
+    except ValidationError as error:
+        details = complaints(error)[0]
+        raise MetaError(131009 if details.startswith("interactive") else 100, details) from error
+
+
+class Allowance:
+    """A bucket that holds `burst` messages and refills at `per_second`."""
+
+    def __init__(self, *, burst: int, per_second: float) -> None:
+        self._burst, self._per_second = burst, per_second
+        self._left, self._at = float(burst), 0.0
+
+    def take(self, now: float) -> bool:
+        self._left = min(self._burst, self._left + (now - self._at) * self._per_second)
+        self._at = now
+        if self._left < 1:
+            return False
+        self._left -= 1
+        return True

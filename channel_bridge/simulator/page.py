@@ -1,0 +1,132 @@
+"""`/simulator`: a phone on a web page, talking to Guarita through the Graph stand-in."""
+
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from pydantic import BaseModel, Field, ValidationError
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from channel_bridge.http_clients import http_client
+from channel_bridge.settings import BridgeSettings
+from channel_bridge.simulator import GRAPH_PATH, PAGE_PATH
+from channel_bridge.simulator.deliveries import Deliveries
+from channel_bridge.simulator.graph import Account, GraphStandIn
+from channel_bridge.simulator.handsets import Handset
+from channel_bridge.whatsapp.routes import WEBHOOK_PATH
+from shared.identities import PHONE
+from shared.orchestration import reveal
+from shared.tenant_store import Tenants
+from shared.web import Routes
+
+_STATIC = Path(__file__).with_name("static")
+_POLICY = "default-src 'self'; frame-ancestors 'none'"
+
+
+@dataclass(frozen=True)
+class Contact:
+    """Someone whom the page offers to play."""
+
+    phone_number_id: str
+    company: str
+    user_id: str
+    name: str
+    about: str
+
+
+class _Said(BaseModel):
+    text: str = Field(min_length=1, max_length=4096)
+    option_id: str | None = None
+    in_list: bool = False
+
+    def as_message(self) -> tuple[str, object]:
+        if not self.option_id:
+            return "text", {"body": self.text}
+        tapped = "list_reply" if self.in_list else "button_reply"
+        return "interactive", {"type": tapped, tapped: {"id": self.option_id, "title": self.text}}
+
+
+class _Page:
+    def __init__(
+        self, stand_in: GraphStandIn, contacts: Callable[[], Awaitable[list[Contact]]]
+    ) -> None:
+        self._stand_in, self._contacts = stand_in, contacts
+
+    @property
+    def routes(self) -> Routes:
+        chat = "/api/chats/{number}/{user_id}"
+        return [
+            Route("/", _index),
+            Route("/api/contacts", self._list_contacts),
+            Route(chat, self._show_chat, methods=["GET"]),
+            Route(chat, self._say, methods=["POST"]),
+            Mount("/static", StaticFiles(directory=_STATIC)),
+        ]
+
+    async def _list_contacts(self, _: Request) -> Response:
+        return JSONResponse([asdict(contact) for contact in await self._contacts()])
+
+    async def _show_chat(self, request: Request) -> Response:
+        handset = self._handset(request)
+        bubbles = [asdict(bubble) for bubble in handset.bubbles]
+        return JSONResponse({"typing": handset.typing_until > time.time(), "bubbles": bubbles})
+
+    async def _say(self, request: Request) -> Response:
+        # Another site's form cannot send this type without the browser asking first.
+        if not request.headers.get("content-type", "").startswith("application/json"):
+            raise HTTPException(415)
+        try:
+            said = _Said.model_validate_json(await request.body())
+        except ValidationError:
+            raise HTTPException(400, "Mande de 1 a 4096 caracteres.") from None
+        if not await self._stand_in.say(self._handset(request), *said.as_message()):
+            raise HTTPException(502, "O webhook não aceitou a mensagem.")
+        return Response(status_code=204)
+
+    def _handset(self, request: Request) -> Handset:
+        number, user_id = request.path_params["number"], request.path_params["user_id"]
+        if PHONE.fullmatch(user_id):
+            return self._stand_in.handset(number, name="Simulador", wa_id=user_id)
+        return self._stand_in.handset(number, name="Simulador", user_id=user_id)
+
+
+async def _index(_: Request) -> Response:
+    return FileResponse(_STATIC / "index.html", headers={"Content-Security-Policy": _POLICY})
+
+
+@asynccontextmanager
+async def open_simulator(
+    settings: BridgeSettings,
+    tenants: Tenants,
+    contacts: Callable[[], Awaitable[list[Contact]]],
+    *,
+    url: str,
+) -> AsyncIterator[Routes]:
+    """Whoever reaches these routes can write as anyone, so they are for loopback only."""
+
+    async def find_account(number: str) -> Account | None:
+        tenant = (await tenants.by_numbers({number})).get(number)
+        token = tenant and reveal(tenant.access_token)
+        secret = tenant and reveal(tenant.app_secret or settings.meta_app_secret)
+        return Account(token, secret) if token and secret else None
+
+    async with http_client(timeout_seconds=10) as http:
+        deliveries = Deliveries(http, url + WEBHOOK_PATH)
+        stand_in = GraphStandIn(deliveries, find_account)
+        local = [Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])]
+        try:
+            yield [
+                Route(PAGE_PATH, _index, middleware=local),
+                Mount(GRAPH_PATH, routes=stand_in.routes, middleware=local),
+                Mount(PAGE_PATH, routes=_Page(stand_in, contacts).routes, middleware=local),
+            ]
+        finally:
+            await deliveries.close()

@@ -1,0 +1,131 @@
+// Everything shown is built from text nodes, so a name or a message is never read as markup.
+
+const POLL_MS = 300;
+const STYLES = { "*": "strong", _: "em", "~": "s", "`": "code" };
+const STYLED = /(?<![\p{L}\p{N}])([*_~`])(?=\S)([^\n]+?)(?<=\S)\1(?![\p{L}\p{N}])/gu;
+
+const byId = (id) => document.getElementById(id);
+const shown = new Map();
+let contact;
+let offline = false;
+
+function element(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+function styled(text) {
+  const nodes = [];
+  let end = 0;
+  for (const match of text.matchAll(STYLED)) {
+    const [whole, mark, inner] = match;
+    const content = mark === "`" ? [inner] : styled(inner);
+    nodes.push(text.slice(end, match.index), element(STYLES[mark], {}, ...content));
+    end = match.index + whole.length;
+  }
+  return [...nodes, text.slice(end)];
+}
+
+function textOf({ text, interactive }) {
+  return text?.body ?? interactive.body?.text ?? interactive[interactive.type].title;
+}
+
+function optionsOf({ interactive }) {
+  const button = ({ id, title, description }, inList) =>
+    element(
+      "button",
+      { type: "button", onclick: () => say({ text: title, option_id: id, in_list: inList }) },
+      title,
+      element("small", {}, description ?? ""),
+    );
+  const action = interactive?.action;
+  if (!action) return [];
+  if (action.buttons) return action.buttons.map(({ reply }) => button(reply, false));
+  const rows = action.sections.flatMap(({ rows }) => rows).map((row) => button(row, true));
+  return [element("details", {}, element("summary", {}, action.button), ...rows)];
+}
+
+function bubble({ from_business, payload, at }) {
+  const time = new Date(at * 1000).toLocaleTimeString("pt-BR", { timeStyle: "short" });
+  return element(
+    "div",
+    { className: from_business ? "bubble theirs" : "bubble mine" },
+    element("p", {}, ...styled(textOf(payload))),
+    element("time", {}, time),
+    ...optionsOf(payload),
+  );
+}
+
+function chatUrl() {
+  const path = [contact.phone_number_id, contact.user_id].map(encodeURIComponent).join("/");
+  return `/simulator/api/chats/${path}`;
+}
+
+function complain(message) {
+  Object.assign(byId("problem"), { textContent: message, hidden: !message });
+}
+
+async function refresh() {
+  const asked = contact;
+  const { typing, bubbles } = await (await fetch(chatUrl())).json();
+  if (asked !== contact) return;
+  byId("presence").textContent = typing ? "digitando…" : `conversando com ${contact.name}`;
+  for (const item of bubbles) {
+    if (!shown.has(item.id)) {
+      shown.set(item.id, byId("chat").appendChild(bubble(item)));
+      byId("chat").scrollTop = byId("chat").scrollHeight;
+    }
+    shown.get(item.id).classList.toggle("read", item.read);
+  }
+}
+
+async function say(message) {
+  const response = await fetch(chatUrl(), {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(message),
+  }).catch(() => null);
+  complain(response?.ok ? "" : ((await response?.text()) ?? "A mensagem não foi enviada."));
+  if (!response?.ok && !message.option_id) byId("text").value ||= message.text;
+}
+
+function pick(chosen, button) {
+  contact = chosen;
+  for (const other of byId("contacts").children) other.ariaPressed = other === button;
+  byId("company").textContent = chosen.company;
+  byId("avatar").textContent = [...chosen.company][0];
+  byId("chat").replaceChildren();
+  shown.clear();
+  byId("text").focus();
+}
+
+async function poll() {
+  const failed = await refresh().then(() => false, () => true);
+  if (failed !== offline) complain(failed ? "Sem conexão com a demonstração." : "");
+  offline = failed;
+  setTimeout(poll, POLL_MS);
+}
+
+const contacts = await (await fetch("/simulator/api/contacts")).json();
+for (const item of contacts) {
+  const name = element("strong", {}, item.name);
+  const button = element("button", { type: "button" }, name, element("small", {}, item.about));
+  button.onclick = () => pick(item, button);
+  byId("contacts").append(button);
+}
+byId("composer").onsubmit = (event) => {
+  event.preventDefault();
+  const text = byId("text").value.trim();
+  byId("text").value = "";
+  if (text) say({ text });
+};
+for (const button of byId("suggestions").children) {
+  button.onclick = () => say({ text: button.textContent });
+}
+if (contacts.length) {
+  pick(contacts[0], byId("contacts").firstChild);
+  poll();
+} else {
+  complain("Nenhum tenant tem WhatsApp configurado.");
+}

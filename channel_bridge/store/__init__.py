@@ -1,0 +1,1 @@
+"""The bridge's tables: conversations, inbox and outbox."""

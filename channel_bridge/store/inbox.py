@@ -1,0 +1,171 @@
+"""Messages received, from the commit that earns Meta's 200 to the reply that closes them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, Literal
+from uuid import UUID
+
+from channel_bridge.messages import Inbound, Outbound
+from channel_bridge.store.leases import HELD, Lease, LeaseLostError
+from shared.identities import match_key
+from shared.store import Store
+from shared.wire import new_trace_id
+
+
+@dataclass(frozen=True)
+class Arrival:
+    tenant_id: str
+    channel: str
+    message: Inbound
+
+
+@dataclass(frozen=True)
+class Claimed:
+    """A conversation's oldest open message, with what a turn needs to know."""
+
+    id: int
+    trace_id: str
+    message: Inbound
+    user_ids: tuple[str, ...]
+    memory: dict[str, Any]
+    attempts: int
+    taken_last_minute: int
+    warned_last_minute: bool
+
+
+class Inbox:
+    def __init__(self, store: Store) -> None:
+        self._db, self._keyring = store.db, store.keyring
+
+    async def accept(self, arrivals: Sequence[Arrival]) -> list[UUID]:
+        """Commit in order, skipping redeliveries. Returns the conversations that gained one."""
+        # Each tenant has a lock, and taking them in one order rules out a deadlock.
+        rows = [self._row(arrival) for arrival in sorted(arrivals, key=lambda a: a.tenant_id)]
+        accepted = await self._db.all(
+            """
+            SELECT accept_message(tenant, channel, user_key, scoped_key, user_id, key, trace,
+                                  content) AS conversation_id
+            FROM unnest(%(tenant)s::text[], %(channel)s::text[], %(user_key)s::bytea[],
+                        %(scoped_key)s::bytea[], %(user_id)s::bytea[], %(key)s::bytea[],
+                        %(trace)s::text[], %(content)s::bytea[])
+                AS arrival(tenant, channel, user_key, scoped_key, user_id, key, trace, content)
+            """,
+            {column: [row[column] for row in rows] for column in rows[0]},
+        )
+        return [row["conversation_id"] for row in accepted if row["conversation_id"]]
+
+    async def claim(self, lease: Lease) -> Claimed | None:
+        """The attempt is counted first, so a message that kills its worker runs out of them too."""
+        row = await self._db.one(
+            f"""
+            WITH claimed AS (
+                UPDATE inbox SET attempts = attempts + 1
+                WHERE id = (SELECT min(id) FROM inbox
+                            WHERE conversation_id = %(conversation)s AND state = 'open')
+                  AND not_before <= now() AND EXISTS ({HELD})
+                RETURNING id, trace_id, content, attempts, received_at
+            )
+            SELECT claimed.*, conversations.user_id, conversations.memory, recent.*
+            FROM claimed, conversations, LATERAL (
+                SELECT count(*) FILTER (WHERE state <> 'throttled') AS taken,
+                       count(*) FILTER (WHERE state = 'throttled') > 0 AS warned
+                FROM inbox
+                WHERE conversation_id = %(conversation)s AND id < claimed.id
+                  AND received_at > claimed.received_at - interval '1 minute'
+            ) AS recent
+            WHERE conversations.id = %(conversation)s
+            """,  # noqa: S608 - constants only
+            lease.params,
+        )
+        if row is None:
+            return None
+
+        def unseal(column: str) -> Any:
+            return row[column] and self._keyring.unseal(row[column], tenant_id=lease.tenant_id)
+
+        message = Inbound.model_validate(unseal("content"))
+        # Meta may hide a phone that it once showed beside the same business-scoped id.
+        user_ids = (message.sender.user_id or unseal("user_id"), message.sender.scoped_id)
+        return Claimed(
+            id=row["id"],
+            trace_id=row["trace_id"],
+            message=message,
+            user_ids=tuple(filter(None, user_ids)),
+            memory=unseal("memory") or {},
+            attempts=row["attempts"],
+            taken_last_minute=row["taken"],
+            warned_last_minute=row["warned"],
+        )
+
+    async def close(
+        self,
+        lease: Lease,
+        claimed: Claimed,
+        parts: Sequence[Outbound],
+        *,
+        state: Literal["done", "throttled", "failed"] = "done",
+        memory: dict[str, Any] | None = None,
+    ) -> None:
+        """Close the message, store its reply and update the memory: all of it or none."""
+
+        def seal(value: Any) -> bytes:
+            return self._keyring.seal(value, tenant_id=lease.tenant_id)
+
+        closed = await self._db.one(
+            """
+            WITH held AS (
+                UPDATE conversations SET memory = coalesce(%(memory)s, memory)
+                WHERE id = %(conversation)s AND fence = %(fence)s RETURNING id
+            ), closed AS (
+                UPDATE inbox
+                SET state = %(state)s, error = CASE WHEN %(state)s = 'failed' THEN error END
+                WHERE id = %(id)s AND state = 'open' AND EXISTS (SELECT FROM held)
+                RETURNING id, tenant_id, conversation_id, trace_id
+            ), stored AS (
+                INSERT INTO outbox (inbox_id, tenant_id, conversation_id, trace_id, content)
+                SELECT closed.*, content
+                FROM closed, unnest(%(parts)s::bytea[]) WITH ORDINALITY AS part(content, position)
+                ORDER BY position
+            )
+            SELECT id FROM closed
+            """,
+            {
+                **lease.params,
+                "id": claimed.id,
+                "state": state,
+                "memory": None if memory is None else seal(memory),
+                "parts": [seal(part.to_wire()) for part in parts],
+            },
+        )
+        if closed is None:
+            raise LeaseLostError
+
+    async def postpone(self, lease: Lease, claimed: Claimed, delay: timedelta, error: str) -> None:
+        await self._db.execute(
+            f"""
+            UPDATE inbox SET not_before = now() + %(delay)s, error = %(error)s
+            WHERE id = %(id)s AND EXISTS ({HELD})
+            """,  # noqa: S608 - constants only
+            {**lease.params, "id": claimed.id, "delay": delay, "error": error},
+        )
+
+    def _row(self, arrival: Arrival) -> dict[str, Any]:
+        tenant_id, message = arrival.tenant_id, arrival.message
+        user_id, scoped_id = message.sender.user_id, message.sender.scoped_id
+
+        def key(value: str | None) -> bytes | None:
+            return self._keyring.fingerprint(value, tenant_id=tenant_id) if value else None
+
+        # The real message may follow Meta's "unavailable" placeholder under the same id.
+        suffix = "\nplaceholder" if message.kind == "unreadable" else ""
+        return {
+            "tenant": tenant_id,
+            "channel": arrival.channel,
+            "user_key": key(user_id and match_key(arrival.channel, user_id)),
+            "scoped_key": key(scoped_id),
+            "user_id": self._keyring.seal(user_id, tenant_id=tenant_id) if user_id else None,
+            "key": key(message.provider_id + suffix),
+            "trace": new_trace_id(),
+            "content": self._keyring.seal(message.to_wire(), tenant_id=tenant_id),
+        }

@@ -1,0 +1,98 @@
+"""The lease that gives one worker a conversation.
+
+It is a row, not a lock, so no connection is held while a model thinks. Each holder gets a higher
+fence, and every write names its fence: a worker that wakes after losing its lease writes nothing.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import UUID
+
+from shared.database import Database, DatabaseUnavailableError
+
+HELD = "SELECT FROM conversations WHERE id = %(conversation)s AND fence = %(fence)s FOR SHARE"
+"""For `EXISTS (…)` in a fenced statement. Nobody can take over until that statement commits."""
+
+_RENEWALS_PER_LEASE = 3
+
+
+class LeaseLostError(Exception):
+    """Another worker has the conversation now."""
+
+
+@dataclass(frozen=True)
+class Lease:
+    conversation_id: UUID
+    fence: int
+    tenant_id: str
+    channel: str
+
+    @property
+    def params(self) -> dict[str, object]:
+        return {"conversation": self.conversation_id, "fence": self.fence}
+
+
+class Leases:
+    def __init__(self, db: Database, *, duration: timedelta) -> None:
+        self._db, self._duration = db, duration
+        self._held: set[Lease] = set()
+
+    @asynccontextmanager
+    async def hold(self, conversation_id: UUID) -> AsyncIterator[Lease | None]:
+        """The lease for the length of the block, or `None` if someone else has it."""
+        row = await self._db.one(
+            """
+            UPDATE conversations SET fence = fence + 1, leased_until = now() + %(duration)s
+            WHERE id = %(id)s AND leased_until < now()
+            RETURNING id AS conversation_id, fence, tenant_id, channel
+            """,
+            {"id": conversation_id, "duration": self._duration},
+        )
+        if row is None:
+            yield None
+            return
+        lease = Lease(**row)
+        self._held.add(lease)
+        try:
+            yield lease
+        finally:
+            self._held.discard(lease)
+            # The fence moves on, so that a renewal already on its way cannot revive the lease.
+            await self._db.execute(
+                """
+                UPDATE conversations SET fence = fence + 1, leased_until = '-infinity'
+                WHERE id = %(conversation)s AND fence = %(fence)s
+                """,
+                lease.params,
+            )
+
+    async def keep_renewing(self) -> None:
+        while True:
+            await asyncio.sleep(self._duration.total_seconds() / _RENEWALS_PER_LEASE)
+            if self._held:
+                with suppress(DatabaseUnavailableError):
+                    await self._renew(list(self._held))
+
+    async def due(self) -> list[UUID]:
+        return [row["id"] for row in await self._db.all("SELECT id FROM due_conversations")]
+
+    async def is_due(self, conversation_id: UUID) -> bool:
+        sql = "SELECT id FROM due_conversations WHERE id = %(id)s"
+        return await self._db.one(sql, {"id": conversation_id}) is not None
+
+    async def _renew(self, leases: list[Lease]) -> None:
+        await self._db.execute(
+            """
+            UPDATE conversations SET leased_until = now() + %(duration)s
+            FROM unnest(%(ids)s::uuid[], %(fences)s::bigint[]) AS held(id, fence)
+            WHERE conversations.id = held.id AND conversations.fence = held.fence
+            """,
+            {
+                "duration": self._duration,
+                "ids": [lease.conversation_id for lease in leases],
+                "fences": [lease.fence for lease in leases],
+            },
+        )

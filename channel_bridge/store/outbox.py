@@ -1,0 +1,139 @@
+"""Replies stored before they are sent, and what became of each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import UUID
+
+from channel_bridge.messages import Outbound
+from channel_bridge.store.leases import HELD, Lease, LeaseLostError
+from shared.store import Store
+
+# Statuses arrive in any order, and a reply only moves forward along this list.
+_PROGRESS = ["pending", "sending", "sent", "failed", "delivered", "read", "played"]
+
+
+@dataclass(frozen=True)
+class Queued:
+    id: int
+    reference: UUID
+    trace_id: str
+    outbound: Outbound
+    attempts: int
+    unconfirmed: int
+    age: timedelta
+    is_due: bool
+
+
+@dataclass(frozen=True)
+class Status:
+    tenant_id: str
+    provider_id: str
+    status: str
+    reference: UUID | None
+    error_code: int | None
+
+
+class Outbox:
+    def __init__(self, store: Store) -> None:
+        self._db, self._keyring = store.db, store.keyring
+
+    async def head(self, lease: Lease) -> Queued | None:
+        """The conversation's oldest reply that Meta is not known to have."""
+        row = await self._db.one(
+            """
+            SELECT id, reference, trace_id, content, attempts, unconfirmed,
+                   now() - created_at AS age, not_before <= now() AS is_due
+            FROM outbox WHERE conversation_id = %(conversation)s AND state IN ('pending', 'sending')
+            ORDER BY id LIMIT 1
+            """,
+            lease.params,
+        )
+        if row is None:
+            return None
+        content = self._keyring.unseal(row.pop("content"), tenant_id=lease.tenant_id)
+        return Queued(outbound=Outbound.model_validate(content), **row)
+
+    async def start(self, lease: Lease, queued: Queued, *, wait: timedelta) -> None:
+        """Record the intent to send. If no outcome follows, the reply rests for `wait`."""
+        changed = await self._db.execute(
+            f"""
+            UPDATE outbox SET state = 'sending', attempts = attempts + 1,
+                unconfirmed = unconfirmed + 1, not_before = now() + %(wait)s
+            WHERE id = %(id)s AND state IN ('pending', 'sending') AND EXISTS ({HELD})
+            """,  # noqa: S608 - constants only
+            {**lease.params, "id": queued.id, "wait": wait},
+        )
+        if not changed:
+            raise LeaseLostError
+
+    async def sent(self, lease: Lease, queued: Queued, provider_id: str) -> None:
+        # Not fenced: that Meta took the message is true whoever holds the conversation now.
+        await self._db.execute(
+            """
+            UPDATE outbox SET provider_key = %(key)s, unconfirmed = unconfirmed - 1,
+                state = CASE WHEN state = 'sending' THEN 'sent' ELSE state END,
+                error = CASE WHEN state = 'failed' THEN error END
+            WHERE id = %(id)s
+            """,
+            {"id": queued.id, "key": self._key(provider_id, lease.tenant_id)},
+        )
+
+    async def not_sent(
+        self, lease: Lease, queued: Queued, error: str, *, retry_in: timedelta | None
+    ) -> None:
+        """Queue the reply again after `retry_in`, or with `None` give it up."""
+        changed = await self._db.execute(
+            f"""
+            UPDATE outbox SET state = %(state)s, error = %(error)s, unconfirmed = %(unconfirmed)s,
+                not_before = now() + %(delay)s
+            WHERE id = %(id)s AND state IN ('pending', 'sending') AND EXISTS ({HELD})
+            """,  # noqa: S608 - constants only
+            {
+                **lease.params,
+                "id": queued.id,
+                "state": "failed" if retry_in is None else "pending",
+                "error": error,
+                "unconfirmed": queued.unconfirmed,
+                "delay": retry_in or timedelta(),
+            },
+        )
+        if not changed:
+            raise LeaseLostError
+
+    async def record(self, statuses: Sequence[Status]) -> None:
+        await self._db.execute(
+            """
+            WITH report AS (
+                SELECT * FROM unnest(%(tenants)s::text[], %(keys)s::bytea[], %(statuses)s::text[],
+                                     %(references)s::uuid[], %(codes)s::integer[])
+                    AS report(tenant_id, provider_key, status, reference, error_code)
+            ), kept AS (
+                INSERT INTO delivery_statuses (tenant_id, provider_key, status, error_code)
+                SELECT tenant_id, provider_key, status, error_code FROM report
+                ON CONFLICT DO NOTHING
+            ), furthest AS (
+                SELECT DISTINCT ON (outbox.id) outbox.id, report.*
+                FROM report JOIN outbox ON outbox.tenant_id = report.tenant_id
+                    AND (outbox.reference = report.reference
+                         OR outbox.provider_key = report.provider_key)
+                ORDER BY outbox.id, array_position(%(progress)s::text[], status) DESC
+            )
+            UPDATE outbox
+            SET state = status, provider_key = furthest.provider_key, error = error_code::text
+            FROM furthest
+            WHERE outbox.id = furthest.id AND array_position(%(progress)s::text[], status)
+                > array_position(%(progress)s::text[], state)
+            """,
+            {
+                "tenants": [status.tenant_id for status in statuses],
+                "keys": [self._key(status.provider_id, status.tenant_id) for status in statuses],
+                "statuses": [status.status for status in statuses],
+                "references": [status.reference for status in statuses],
+                "codes": [status.error_code for status in statuses],
+                "progress": _PROGRESS,
+            },
+        )
+
+    def _key(self, provider_id: str, tenant_id: str) -> bytes:
+        return self._keyring.fingerprint(provider_id, tenant_id=tenant_id)

@@ -1,0 +1,120 @@
+"""The worker as an ordinary MCP client, calling the server as the sender."""
+
+from collections.abc import AsyncIterator, Generator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+
+import httpx2
+from mcp import Client, MCPError
+from mcp.client.streamable_http import streamable_http_client
+
+from channel_bridge.http_clients import http_client
+from shared.wire import HINTS_KEY, WHOAMI, CallError, ErrorCode, Identity, ToolHints
+
+_PROTOCOL = "2026-07-28"
+_TIMEOUT_SECONDS = 60
+
+# The SDK has no headers for one call, and an HTTP client for each turn would cost 60 ms.
+_token: ContextVar[str] = ContextVar("token")
+
+Result = dict[str, Any]
+
+
+class ServerUnavailableError(Exception):
+    """The server did not answer. The same turn may work later."""
+
+
+@dataclass(frozen=True)
+class RemoteTool:
+    name: str
+    title: str
+    description: str
+    input_schema: dict[str, Any]
+    hints: ToolHints
+
+
+class ToolSession:
+    """One sender's view of the server. A refusal is a `CallError`."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    async def whoami(self) -> Identity:
+        return Identity.model_validate(await self.call(WHOAMI, {}))
+
+    async def tools(self) -> dict[str, RemoteTool]:
+        with _translated_errors():
+            listing = await self._client.list_tools()
+        return {
+            tool.name: RemoteTool(
+                name=tool.name,
+                title=tool.title or tool.name,
+                description=tool.description or "",
+                input_schema=tool.input_schema,
+                hints=ToolHints.model_validate((tool.meta or {}).get(HINTS_KEY, {})),
+            )
+            for tool in listing.tools
+        }
+
+    async def call(self, name: str, arguments: Mapping[str, Any]) -> Result:
+        with _translated_errors():
+            result = await self._client.call_tool(name, dict(arguments))
+        content: Result = result.structured_content or {}
+        if result.is_error:
+            raise _failure(content)
+        return content
+
+
+class ToolClient:
+    def __init__(self, url: str, http: httpx2.AsyncClient) -> None:
+        self._url, self._http = url, http
+
+    @asynccontextmanager
+    async def session(self, token: str) -> AsyncIterator[ToolSession]:
+        transport = streamable_http_client(
+            self._url, http_client=self._http, keep_open_on_network_error=True
+        )
+        # No cache: the SDK's does not tell one sender from another.
+        client = Client(transport, mode=_PROTOCOL, cache=None, validate_tool_results=False)
+        previous = _token.set(token)
+        try:
+            async with client:
+                yield ToolSession(client)
+        except ExceptionGroup as group:
+            # The SDK's task groups wrap whatever the block raised.
+            raise _first_leaf(group)  # noqa: B904 - keeps the leaf's own cause
+        finally:
+            _token.reset(previous)
+
+
+@asynccontextmanager
+async def open_tool_client(url: str) -> AsyncIterator[ToolClient]:
+    async with http_client(timeout_seconds=_TIMEOUT_SECONDS, auth=_AsSender()) as http:
+        yield ToolClient(url, http)
+
+
+class _AsSender(httpx2.Auth):
+    def auth_flow(self, request: httpx2.Request) -> Generator[httpx2.Request, Any, None]:
+        request.headers["Authorization"] = f"Bearer {_token.get()}"
+        yield request
+
+
+@contextmanager
+def _translated_errors() -> Iterator[None]:
+    try:
+        yield
+    except MCPError as error:
+        raise _failure(error.data) from error
+
+
+def _failure(content: object) -> Exception:
+    match content:
+        case {"code": str(code), "message": str(message)} if code != ErrorCode.UNAVAILABLE:
+            return CallError(ErrorCode.__members__.get(code, ErrorCode.INTERNAL), message)
+    return ServerUnavailableError()
+
+
+def _first_leaf(error: Exception) -> Exception:
+    return _first_leaf(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error

@@ -1,0 +1,1 @@
+"""The WhatsApp Cloud API: its webhooks, its messages and its errors."""

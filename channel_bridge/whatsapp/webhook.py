@@ -1,0 +1,123 @@
+"""Reading Meta's webhooks. Nothing here raises: an odd part is skipped and the rest is kept."""
+
+import hmac
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from channel_bridge.messages import Address, Inbound
+from channel_bridge.store.outbox import Status
+from shared.identities import BUSINESS_SCOPED_ID, PHONE
+from shared.text import clean
+
+SIGNATURE_HEADER = "X-Hub-Signature-256"
+
+_STATUSES = ("sent", "delivered", "read", "played", "failed")
+_NEED_NO_REPLY = ("reaction", "system", "edit", "revoke", "request_welcome")
+_UNREADABLE = ("unsupported", "unknown")
+_MAX_TEXT = 4096
+_MAX_ID = 512
+
+Node = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Change:
+    """What happened on one business number."""
+
+    phone_number_id: str
+    value: Node
+
+    def messages(self) -> list[Inbound]:
+        nodes = sorted(_nodes(self.value, "messages"), key=lambda node: _integer(node, "timestamp"))
+        return list(filter(None, map(_message, nodes)))
+
+    def statuses(self, tenant_id: str) -> list[Status]:
+        return [
+            Status(tenant_id, _text(node, "id"), node["status"], _reference(node), _error(node))
+            for node in _nodes(self.value, "statuses")
+            if _text(node, "id") and node.get("status") in _STATUSES
+        ]
+
+
+def is_signed_by(secret: str, body: bytes, signature: str) -> bool:
+    """Over the raw bytes: Meta's escapes do not survive parsing and writing again."""
+    expected = "sha256=" + hmac.digest(secret.encode(), body, "sha256").hex()
+    return hmac.compare_digest(expected.encode(), signature.strip().lower().encode())
+
+
+def read_changes(body: bytes) -> list[Change]:
+    try:
+        document = json.loads(body)
+    except (ValueError, RecursionError):
+        return []
+    return [
+        Change(number, _node(change, "value"))
+        for entry in _nodes(document, "entry")
+        for change in _nodes(entry, "changes")
+        if change.get("field", "messages") == "messages"
+        and (number := _text(_node(_node(change, "value"), "metadata"), "phone_number_id"))
+    ]
+
+
+def _message(node: Node) -> Inbound | None:
+    phone, scoped_id = _text(node, "from").removeprefix("+"), _text(node, "from_user_id")
+    sender = Address(
+        user_id=phone if PHONE.fullmatch(phone) else None,
+        scoped_id=scoped_id if BUSINESS_SCOPED_ID.fullmatch(scoped_id) else None,
+    )
+    kind, provider_id = _text(node, "type"), _text(node, "id")
+    # In a group, whatever one member may see would be asked for in front of the others.
+    if kind in _NEED_NO_REPLY or node.get("group_id"):
+        return None
+    if not provider_id or not (sender.user_id or sender.scoped_id):
+        return None
+    return Inbound(provider_id=provider_id, sender=sender, **_content(kind, _node(node, kind)))
+
+
+def _content(kind: str, body: Node) -> dict[str, Any]:
+    if kind in ("text", "button"):
+        text = _text(body, "body" if kind == "text" else "text", _MAX_TEXT)
+        return {"kind": "text", "text": text} if text.strip() else {"kind": "unreadable"}
+    if kind == "interactive":
+        tapped = _node(body, "button_reply") or _node(body, "list_reply")
+        if option_id := _text(tapped, "id"):
+            return {"kind": "text", "text": _text(tapped, "title"), "option_id": option_id}
+        return {"kind": "unreadable"}
+    if kind == "audio":
+        return {"kind": "audio"}
+    return {"kind": "unreadable" if not kind or kind in _UNREADABLE else "attachment"}
+
+
+def _reference(status: Node) -> UUID | None:
+    try:
+        return UUID(_text(status, "biz_opaque_callback_data"))
+    except ValueError:
+        return None
+
+
+def _error(status: Node) -> int | None:
+    return next((_integer(error, "code") for error in _nodes(status, "errors")), None)
+
+
+def _node(parent: Node, key: str) -> Node:
+    child = parent.get(key)
+    return child if isinstance(child, dict) else {}
+
+
+def _nodes(parent: object, key: str) -> Iterator[Node]:
+    children = parent.get(key) if isinstance(parent, dict) else None
+    return (c for c in children if isinstance(c, dict)) if isinstance(children, list) else iter(())
+
+
+def _text(parent: Node, key: str, max_length: int = _MAX_ID) -> str:
+    value = parent.get(key)
+    return clean(str(value)[:max_length]) if type(value) in (str, int) else ""
+
+
+def _integer(parent: Node, key: str) -> int:
+    """Small enough for any column; zero when missing."""
+    text = _text(parent, key)
+    return min(int(text), 2**31 - 1) if text.isascii() and text.isdigit() else 0

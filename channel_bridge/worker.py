@@ -1,0 +1,70 @@
+"""The worker. `guarita worker` and `arq channel_bridge.worker.WorkerSettings` both start it."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from typing import Any
+
+import structlog
+
+from channel_bridge import jobs
+from channel_bridge.assistant.assistant import Assistant
+from channel_bridge.assistant.chat_models import ChatModels
+from channel_bridge.courier import Courier
+from channel_bridge.dispatcher import Dispatcher
+from channel_bridge.http_clients import http_client
+from channel_bridge.settings import BridgeSettings
+from channel_bridge.store.inbox import Inbox
+from channel_bridge.store.leases import Leases
+from channel_bridge.store.outbox import Outbox
+from channel_bridge.tool_client import open_tool_client
+from channel_bridge.turns import Turns
+from channel_bridge.whatsapp.graph import Graph
+from shared.logs import configure_logs
+from shared.settings import load_settings
+from shared.store import open_store
+
+log = structlog.get_logger()
+
+_GRAPH_TIMEOUT_SECONDS = 10
+
+
+@asynccontextmanager
+async def open_worker(settings: BridgeSettings) -> AsyncIterator[jobs.Wake]:
+    async with (
+        open_store(settings) as store,
+        open_tool_client(settings.mcp_server_url) as tools,
+        http_client(timeout_seconds=_GRAPH_TIMEOUT_SECONDS) as http,
+    ):
+        inbox, graph = Inbox(store), Graph(http, settings)
+        assistant = Assistant(settings, ChatModels(http, settings))
+        dispatcher = Dispatcher(
+            settings,
+            tenants=store.tenants,
+            leases=Leases(store.db, duration=timedelta(milliseconds=settings.lease_ms)),
+            inbox=inbox,
+            turns=Turns(settings, store.keyring, inbox, tools, assistant, graph),
+            courier=Courier(Outbox(store), graph, settings),
+        )
+        async with dispatcher.running():
+            log.info("worker_started")
+            yield dispatcher.wake
+
+
+def worker_options(settings: BridgeSettings) -> dict[str, Any]:
+    return jobs.worker_options(settings.require("redis_url"), open_worker(settings))
+
+
+def __getattr__(name: str) -> dict[str, Any]:
+    # Built when arq asks for it, so that importing this module reads no settings.
+    if name != "WorkerSettings":
+        raise AttributeError(name)
+    settings = load_settings(BridgeSettings)
+    options = worker_options(settings)
+
+    async def start(ctx: dict[str, Any]) -> None:
+        # The `arq` command sets up logging of its own after it has read these options.
+        configure_logs(settings, process="worker")
+        await options["on_startup"](ctx)
+
+    return {**options, "on_startup": start}
