@@ -1,0 +1,1 @@
+"""The `guarita` command, which composes the runtimes on one machine."""

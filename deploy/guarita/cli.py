@@ -1,0 +1,77 @@
+"""The `guarita` command. Imports wait until a command runs, so that `--help` is quick."""
+
+from pathlib import Path
+
+import click
+
+import channel_bridge.cli
+import mcp_server.cli
+from shared.cli import Commands, host_option, port_option, run
+
+data_dir_option = click.option(
+    "--data-dir",
+    type=click.Path(path_type=Path),
+    help="Where data, secrets and logs are kept.  [default: GUARITA_DATA_DIR]",
+)
+
+
+@click.group(cls=Commands, commands=[*mcp_server.cli.COMMANDS, *channel_bridge.cli.COMMANDS])
+@click.version_option(package_name="guarita")
+def main() -> None:
+    """A company's systems on WhatsApp and in any MCP client, behind one gate."""
+
+
+@main.command()
+@host_option
+@port_option
+@data_dir_option
+def up(host: str | None, port: int | None, data_dir: Path | None) -> None:
+    """Run the whole product on this machine."""
+    from guarita.settings import StackSettings
+    from guarita.stack import run_up, until_stopped
+    from shared.settings import load_settings
+
+    settings = load_settings(
+        StackSettings, find_stack=False, guarita_host=host, port=port, guarita_data_dir=data_dir
+    )
+    run(until_stopped(run_up(settings)))
+
+
+@main.command()
+@port_option
+@data_dir_option
+@click.option("--check", is_flag=True, help="Exit after the first question is answered.")
+def demo(port: int | None, data_dir: Path | None, check: bool) -> None:
+    """Run it with sample tenants and a WhatsApp simulator, on loopback."""
+    from guarita.demo.run import run_demo
+    from guarita.settings import StackSettings
+    from guarita.stack import until_stopped
+    from shared.settings import load_settings
+
+    settings = load_settings(
+        StackSettings,
+        find_stack=False,
+        guarita_host="127.0.0.1",
+        port=port,
+        guarita_data_dir=data_dir,
+    )
+    run(until_stopped(run_demo(settings, check=check)))
+
+
+@main.command(hidden=True)
+@click.option("--fd", type=int, required=True)
+@click.option("--simulator", is_flag=True)
+def web(fd: int, simulator: bool) -> None:
+    """The web process of `up` and `demo`, on a socket that they opened."""
+    import socket
+
+    from guarita.settings import StackSettings
+    from guarita.web import open_web
+    from shared.logs import configure_logs
+    from shared.settings import load_settings
+    from shared.web import local_url, serve_until_stopped
+
+    settings, listener = load_settings(StackSettings), socket.socket(fileno=fd)
+    configure_logs(settings, process="web")
+    runtime = open_web(settings, url=local_url(listener), simulator=simulator)
+    run(serve_until_stopped(runtime, listener))

@@ -1,0 +1,1 @@
+"""`guarita demo`: the real stack with sample tenants and the simulator."""

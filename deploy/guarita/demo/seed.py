@@ -1,0 +1,49 @@
+"""Putting the demo's tenants and their data in place."""
+
+from datetime import datetime
+from pathlib import Path
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+from guarita.demo.warehouse import load_tables
+from guarita.embedded.postgres import create_database, database_exists
+from guarita.stack import Stack
+from mcp_server.apply.commit import apply_manifest
+from mcp_server.apply.manifest import Manifest, read_manifest
+from mcp_server.catalog import load_catalog
+from mcp_server.fixture import load_fixture
+from mcp_server.sources import WAREHOUSE
+from shared.errors import SetupError
+
+_TENANTS = Path(__file__).with_name("tenants.yaml")
+
+
+async def seed(stack: Stack) -> Manifest:
+    """The warehouse is generated anew at each start, so that its 90 days end today."""
+    url, catalog = stack.settings.require("database_url"), load_catalog()
+    name = f"{conninfo_to_dict(url).get('dbname', 'guarita')}_demo_warehouse"
+    warehouse_url = make_conninfo(url, dbname=name)
+    manifest = read_manifest(_TENANTS, {"DEMO_WAREHOUSE_URL": warehouse_url})
+    tenant = manifest.tenants[0]
+
+    if not await database_exists(url, name) and await stack.store.tenants.get(tenant.tenant_id):
+        raise SetupError(
+            f"This database has a tenant {tenant.tenant_id} that the demo did not make and would "
+            "overwrite. Give the demo a --data-dir of its own."
+        )
+    try:
+        await create_database(url, name)
+    except psycopg.errors.InsufficientPrivilege as error:
+        raise SetupError(
+            f"The demo needs a database called {name}, which DATABASE_URL's user may not create. "
+            "Create it, or unset DATABASE_URL to use the embedded server."
+        ) from error
+    if sample := catalog.samples.get(WAREHOUSE):
+        now = datetime.now(tenant.zone).replace(tzinfo=None)
+        batches = (sample.generate(tenant.tenant_id, b.code, now) for b in tenant.branches or ())
+        await load_tables(warehouse_url, sample.schema, batches)
+
+    await apply_manifest(manifest, _TENANTS, stack.store, catalog, stack.settings)
+    await load_fixture(stack.store, catalog, stack.settings)
+    return manifest

@@ -1,0 +1,54 @@
+# The demo's tenant, applied at every start. The company and its people are fictitious.
+tenants:
+  - tenantId: cliente-demo
+    name: Cliente Demo
+    phoneNumberId: "123456789012345"
+    accessToken: exemplo-token-da-meta
+    appSecret: exemplo-segredo-do-app
+    verifyToken: exemplo-token-de-verificacao
+    branches:
+      - {code: SP01, description: São Paulo}
+      - {code: RJ02, description: Rio de Janeiro}
+      - {code: MG03, description: Belo Horizonte}
+    wms: {type: postgres, url: "${DEMO_WAREHOUSE_URL}"}
+
+userAccess:
+  - tenantId: cliente-demo
+    channel: whatsapp
+    userId: "5511999990001"
+    name: Ana Ribeiro
+    identities: [{channel: mcp, userId: ana}]
+    scopes: [receiving_status, stock_summary, picking_status, orders_flow, billed_orders]
+    maxInfoLevel: 2
+    branchIds: [SP01]
+  - tenantId: cliente-demo
+    channel: whatsapp
+    userId: "5521999990002"
+    name: Bruno Tavares
+    scopes: [receiving_status, stock_summary, picking_status, orders_flow, billed_orders]
+    maxInfoLevel: 2
+    branchIds: [SP01, RJ02, MG03]
+  - tenantId: cliente-demo
+    channel: whatsapp
+    userId: "5531999990003"
+    name: Carla Menezes
+    scopes: [stock_summary, picking_status]
+    maxInfoLevel: 1
+    branchIds: [MG03]
+  - tenantId: cliente-demo
+    channel: whatsapp
+    userId: "5521999990004"
+    name: Diego Farias
+    scopes: [receiving_status]
+    branchIds: [RJ02]
+    active: false
+
+mcpClients:
+  - id: ana-claude
+    name: Claude Code da Ana
+    token: exemplo-ana-claude-code
+    actsAs: {tenantId: cliente-demo, channel: mcp, userId: ana}
+  - id: integrador-demo
+    name: Integrador de exemplo
+    token: exemplo-integrador-demo
+    allowedTenantIds: [cliente-demo]

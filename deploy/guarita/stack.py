@@ -1,0 +1,120 @@
+"""The whole product on one machine and one port."""
+
+import asyncio
+import json
+import os
+import sys
+from collections.abc import AsyncIterator, Coroutine, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import click
+import httpx2
+
+from channel_bridge.http_clients import http_client
+from channel_bridge.simulator import GRAPH_PATH
+from guarita.data_dir import DataDir, open_data_dir, write_private
+from guarita.embedded.stores import start_stores
+from guarita.settings import StackSettings
+from guarita.supervisor import Program, Supervisor, open_supervisor
+from shared.logs import configure_logs
+from shared.settings import load_settings
+from shared.store import Store, open_store
+from shared.web import listen, local_url, stop_signal
+
+
+@dataclass(frozen=True)
+class Stack:
+    url: str
+    settings: StackSettings
+    """As the children see them."""
+    stores: Mapping[str, str]
+    store: Store
+    data_dir: DataDir
+    supervisor: Supervisor
+    http: httpx2.AsyncClient
+
+    @property
+    def mcp_url(self) -> str:
+        return f"{self.url}/mcp"
+
+    async def wait_until_ready(self) -> None:
+        async def answers() -> bool:
+            try:
+                return (await self.http.get(f"{self.url}/health", timeout=0.5)).is_success
+            except httpx2.HTTPError:
+                return False
+
+        await self.supervisor.wait_until("web", answers)
+
+    async def supervise(self, announcement: str) -> None:
+        """Publish `stack.json`, say so, and restart children that die, until cancelled."""
+        self._publish()
+        click.echo(announcement)
+        await self.supervisor.watch(on_restart=self._publish)
+
+    def _publish(self) -> None:
+        pids = {"supervisor": os.getpid(), **self.supervisor.pids}
+        stack = {"url": self.url, "mcpUrl": self.mcp_url, "env": self.stores, "pids": pids}
+        write_private(self.data_dir.stack_file, json.dumps(stack, indent=2))
+
+
+@asynccontextmanager
+async def open_stack(settings: StackSettings, *, demo: bool = False) -> AsyncIterator[Stack]:
+    """Start the stores and the runtimes. The runtimes may still be loading when this yields."""
+    async with AsyncExitStack() as resources:
+        enter = resources.enter_async_context
+        data_dir = await enter(open_data_dir(settings.guarita_data_dir))
+        # Held here and lent to the web process, so its restart refuses no connection.
+        listener = resources.enter_context(listen(settings.guarita_host, settings.port))
+        url, fd = local_url(listener), listener.fileno()
+        supervisor = await enter(
+            open_supervisor(lock_fd=data_dir.lock_fd, remove_on_death=data_dir.stack_file)
+        )
+        resources.callback(data_dir.stack_file.unlink, missing_ok=True)
+        stores = await start_stores(settings, data_dir, supervisor)
+
+        variables = {
+            **stores,
+            "GUARITA_HOST": settings.guarita_host,
+            "MCP_SERVER_URL": f"{url}/mcp",
+        }
+        if demo:
+            variables["META_GRAPH_BASE_URL"] = url + GRAPH_PATH
+            variables["LOG_FILE"] = str(settings.log_file or data_dir.log_path("guarita"))
+        flags: dict[str, Any] = {name.lower(): value for name, value in variables.items()}
+        settings = load_settings(StackSettings, **flags)
+        configure_logs(settings, process="supervisor")
+        # A wrong key or a newer database is one clear line here, and not a child that keeps dying.
+        store = await enter(open_store(settings))
+
+        command, env = [sys.executable, "-P", "-m", "guarita"], {**os.environ, **variables}
+        web = [*command, "web", f"--fd={fd}", *["--simulator"] * demo]
+        supervisor.start(Program("web", web, options={"env": env, "pass_fds": [fd]}))
+        supervisor.start(Program("worker", [*command, "worker"], options={"env": env}))
+        http = await enter(http_client(timeout_seconds=10))
+        yield Stack(url, settings, stores, store, data_dir, supervisor, http)
+
+
+async def run_up(settings: StackSettings) -> None:
+    async with open_stack(settings) as stack:
+        await stack.wait_until_ready()
+        public = settings.public_url or stack.url
+        await stack.supervise(
+            f"Guarita is up. Ctrl-C stops it.\n"
+            f"  MCP      {public}/mcp\n"
+            f"  Webhook  {public}/meta/webhook\n"
+            f"  Data     {stack.data_dir.path}"
+        )
+
+
+async def until_stopped(main: Coroutine[Any, Any, None]) -> None:
+    """Run `main`, cancelling it on a stop signal and letting it clean up."""
+    stopped, task = asyncio.create_task(stop_signal().wait()), asyncio.create_task(main)
+    await asyncio.wait([stopped, task], return_when=asyncio.FIRST_COMPLETED)
+    stopped.cancel()
+    task.cancel()
+    await asyncio.wait([task])
+    if not task.cancelled():
+        task.result()

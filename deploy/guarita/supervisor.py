@@ -1,0 +1,161 @@
+"""Starting child processes, restarting those that die, and leaving none behind."""
+
+import asyncio
+import contextlib
+import json
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import structlog
+
+from shared.errors import SetupError
+
+log = structlog.get_logger()
+
+_POLL_SECONDS = 0.05
+_START_TIMEOUT_SECONDS = 90
+_STOP_TIMEOUT_SECONDS = 25
+_MIN_SECONDS_BETWEEN_STARTS = 1
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    command: Sequence[str | Path]
+    log_path: Path | None = None
+    """Where its output goes; ours if `None`."""
+    stop_signal: signal.Signals = signal.SIGTERM
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Further arguments for `subprocess.Popen`."""
+
+    def last_words(self) -> str:
+        lines = self.log_path.read_text(errors="replace").splitlines() if self.log_path else []
+        return next((line.strip() for line in reversed(lines) if line.strip()), "")
+
+
+@dataclass(frozen=True)
+class _Child:
+    program: Program
+    process: subprocess.Popen[bytes]
+    started: float = field(default_factory=time.monotonic)
+
+
+class Supervisor:
+    def __init__(self, *, lock_fd: int, remove_on_death: Path) -> None:
+        self._children: dict[str, _Child] = {}
+        # The keeper inherits the lock, so a new stack waits until the old one's servers are gone.
+        self._keeper_program = Program(
+            "keeper",
+            [sys.executable, "-I", "-S", Path(__file__).with_name("keeper.py"), remove_on_death],
+            options={"stdin": subprocess.PIPE, "bufsize": 0, "pass_fds": [lock_fd]},
+        )
+        self._keeper = _spawn(self._keeper_program)
+
+    @property
+    def pids(self) -> dict[str, int]:
+        children = {name: child.process.pid for name, child in self._children.items()}
+        return {**children, "keeper": self._keeper.pid}
+
+    def start(self, program: Program) -> None:
+        self._children[program.name] = _Child(program, _spawn(program))
+        self._tell_keeper()
+
+    async def run(self, program: Program) -> bool:
+        """Run a program to its end. True if it succeeded."""
+        self.start(program)
+        process = self._children[program.name].process
+        await _exit_of(process)
+        self._forget(program.name)
+        return process.returncode == 0
+
+    async def wait_until(self, name: str, is_ready: Callable[[], Awaitable[bool]]) -> None:
+        deadline = time.monotonic() + _START_TIMEOUT_SECONDS
+        while not await is_ready():
+            for child in self._children.values():
+                if child.process.poll() is not None:
+                    raise SetupError(_did_not_start(child.program))
+            if time.monotonic() > deadline:
+                raise SetupError(_did_not_start(self._children[name].program))
+            await asyncio.sleep(_POLL_SECONDS)
+
+    async def watch(self, on_restart: Callable[[], None]) -> None:
+        """Restart whatever dies, until cancelled."""
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            if self._keeper.poll() is not None:
+                self._keeper.communicate()
+                self._keeper = _spawn(self._keeper_program)
+                self._tell_keeper()
+                on_restart()
+            for child in list(self._children.values()):
+                code = child.process.poll()
+                if (
+                    code is not None
+                    and time.monotonic() > child.started + _MIN_SECONDS_BETWEEN_STARTS
+                ):
+                    log.error("child_restarted", child=child.program.name, exit_code=code)
+                    self.start(child.program)
+                    on_restart()
+
+    async def stop(self) -> None:
+        """Last started, first stopped: each finishes its work while what it needs is still up."""
+        for name, child in reversed(list(self._children.items())):
+            child.process.send_signal(child.program.stop_signal)
+            try:
+                await asyncio.wait_for(_exit_of(child.process), _STOP_TIMEOUT_SECONDS)
+            except TimeoutError:
+                child.process.kill()
+                await _exit_of(child.process)
+            self._forget(name)
+        self._keeper.communicate()
+
+    def _forget(self, name: str) -> None:
+        del self._children[name]
+        self._tell_keeper()
+
+    def _tell_keeper(self) -> None:
+        children = [(c.process.pid, c.program.stop_signal) for c in self._children.values()]
+        # A dead keeper is replaced by `watch`, and told again.
+        with contextlib.suppress(BrokenPipeError):
+            if self._keeper.stdin:
+                self._keeper.stdin.write(json.dumps(children).encode() + b"\n")
+
+
+@asynccontextmanager
+async def open_supervisor(*, lock_fd: int, remove_on_death: Path) -> AsyncIterator[Supervisor]:
+    supervisor = Supervisor(lock_fd=lock_fd, remove_on_death=remove_on_death)
+    try:
+        yield supervisor
+    finally:
+        await supervisor.stop()
+
+
+def _spawn(program: Program) -> subprocess.Popen[bytes]:
+    with program.log_path.open("ab") if program.log_path else contextlib.nullcontext() as output:
+        options: dict[str, Any] = {"stdin": subprocess.DEVNULL, **program.options}
+        try:
+            # A session of its own keeps Ctrl-C from stopping everything at once, out of order.
+            return subprocess.Popen(
+                program.command, stdout=output, stderr=output, start_new_session=True, **options
+            )
+        except OSError as error:
+            raise SetupError(f"Cannot run {program.command[0]}: {error.strerror}.") from error
+
+
+async def _exit_of(process: subprocess.Popen[bytes]) -> None:
+    while process.poll() is None:  # noqa: ASYNC110 - uvloop's subprocesses cannot change user
+        await asyncio.sleep(_POLL_SECONDS / 5)
+
+
+def _did_not_start(program: Program) -> str:
+    where = (
+        f"{program.last_words()} (see {program.log_path})" if program.log_path else "see its log"
+    )
+    return f"{program.name} did not start: {where}"

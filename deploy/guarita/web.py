@@ -1,0 +1,25 @@
+"""The stack's web process: server and ingress on one port, and in the demo the simulator."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+
+from channel_bridge.ingress import open_ingress
+from channel_bridge.simulator.page import open_simulator
+from guarita.demo.contacts import list_contacts
+from guarita.settings import StackSettings
+from mcp_server.app import open_server
+from shared.store import open_store
+from shared.web import Routes
+
+
+@asynccontextmanager
+async def open_web(settings: StackSettings, *, url: str, simulator: bool) -> AsyncIterator[Routes]:
+    async with AsyncExitStack() as resources:
+        enter = resources.enter_async_context
+        routes = [*await enter(open_server(settings)), *await enter(open_ingress(settings))]
+        if simulator:
+            store = await enter(open_store(settings))
+            contacts = partial(list_contacts, store)
+            routes += await enter(open_simulator(settings, store.tenants, contacts, url=url))
+        yield routes
