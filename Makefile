@@ -16,7 +16,7 @@ demo: .venv/.runtime
 	@$(BIN)/guarita demo $(ARGS)
 
 test: lint
-	$(BIN)/pytest -m "not install" $(ARGS)
+	$(BIN)/pytest -m "not install" --numprocesses 3 --dist loadgroup $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff format --check .

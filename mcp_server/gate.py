@@ -170,8 +170,8 @@ class Gate:
             log.error("tool_failed", result=result, exc_info=cause, **fields)
         try:
             await self.audit.record(entry, result)
-        except DatabaseUnavailableError as error:
-            log.error("audit_failed", result=result, **fields)
+        except Exception as error:
+            log.exception("audit_failed", result=result, **fields)
             raise _unexpected(error, entry) from error
         log.info("tool_called", result=result, **fields)
 

@@ -15,7 +15,6 @@ from shared.settings import Settings
 
 # Below WARNING, libraries log URLs, bodies and job arguments.
 _LIBRARY_LEVEL = logging.WARNING
-_OWN_PACKAGES = ("guarita", "mcp_server", "channel_bridge", "shared")
 _URL_PASSWORD_OR_LONG_NUMBER = re.compile(r"(?<=://)\S+(?=@)|\d[\d.-]{9,}\d")
 
 
@@ -30,10 +29,13 @@ def configure_logs(settings: Settings, *, process: str) -> None:
         _describe_exception,
         name_process,
     ]
+    own_logger = logging.getLogger("guarita")
+    own_logger.setLevel(logging.DEBUG)
     structlog.configure(
         processors=[*common, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
         wrapper_class=structlog.make_filtering_bound_logger(settings.log_level),
-        logger_factory=structlog.stdlib.LoggerFactory(),
+        logger_factory=lambda *_: own_logger,
+        cache_logger_on_first_use=True,
     )
     handler = _open_handler(settings)
     handler.setFormatter(
@@ -43,8 +45,6 @@ def configure_logs(settings: Settings, *, process: str) -> None:
         )
     )
     logging.basicConfig(handlers=[handler], level=_LIBRARY_LEVEL, force=True)
-    for package in _OWN_PACKAGES:
-        logging.getLogger(package).setLevel(logging.DEBUG)
     # The `arq` command gives its logger a handler and a level of its own.
     logging.getLogger("arq").handlers.clear()
     logging.getLogger("arq").setLevel(_LIBRARY_LEVEL)

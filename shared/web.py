@@ -26,12 +26,15 @@ class BodyTooLargeError(Exception):
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         reason = str(error.strerror).partition(" (")[0]
         raise SetupError(
             f"Cannot listen on {host} port {port}: {reason}. Choose another with --port."
         ) from error
+    # Connections inherit this. Without it, a body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def local_url(listener: socket.socket) -> str:

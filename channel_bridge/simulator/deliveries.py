@@ -24,13 +24,13 @@ def webhook_body(*entries: list[Node]) -> bytes:
 
 class Deliveries:
     def __init__(self, http: httpx2.AsyncClient, webhook_url: str) -> None:
-        self._http, self._url = http, webhook_url
+        self._http, self.url = http, webhook_url
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def post(self, body: bytes, app_secret: str) -> httpx2.Response:
         digest = hmac.new(app_secret.encode(), body, "sha256").hexdigest()
         headers = {"Content-Type": "application/json", "X-Hub-Signature-256": f"sha256={digest}"}
-        return await self._http.post(self._url, content=body, headers=headers)
+        return await self._http.post(self.url, content=body, headers=headers)
 
     async def deliver(self, body: bytes, app_secret: str) -> bool:
         """Post until the answer is 200, or the retries run out."""

@@ -63,7 +63,7 @@ class Leases:
             # The fence moves on, so that a renewal already on its way cannot revive the lease.
             await self._db.execute(
                 """
-                UPDATE conversations SET fence = fence + 1, leased_until = '-infinity'
+                UPDATE conversations SET fence = fence + 1, leased_until = 'epoch'
                 WHERE id = %(conversation)s AND fence = %(fence)s
                 """,
                 lease.params,

@@ -50,10 +50,13 @@ def _interactive(reply: Reply) -> dict[str, Any]:
 
 def _titles(options: tuple[Option, ...], limit: int) -> list[str]:
     """Meta refuses the whole message over one long or repeated title."""
-    titles = [_cut(option.label, limit) for option in options]
+    labels = [option.label for option in options]
+    if any(_length(label) > limit for label in labels):
+        labels = [label.replace(" · ", " ") for label in labels]
+    titles = [_cut(label, limit) for label in labels]
     if len(set(titles)) == len(titles):
         return titles
-    return [_cut(f"{n}. {option.label}", limit) for n, option in enumerate(options, 1)]
+    return [_cut(f"{n}. {label}", limit) for n, label in enumerate(labels, 1)]
 
 
 def _split_text(text: str) -> list[str]:

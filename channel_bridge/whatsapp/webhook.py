@@ -2,6 +2,7 @@
 
 import hmac
 import json
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -79,7 +80,8 @@ def _message(node: Node) -> Inbound | None:
 
 def _content(kind: str, body: Node) -> dict[str, Any]:
     if kind in ("text", "button"):
-        text = _text(body, "body" if kind == "text" else "text", _MAX_TEXT)
+        typed = _text(body, "body" if kind == "text" else "text", _MAX_TEXT)
+        text = unicodedata.normalize("NFC", typed)
         return {"kind": "text", "text": text} if text.strip() else {"kind": "unreadable"}
     if kind == "interactive":
         tapped = _node(body, "button_reply") or _node(body, "list_reply")

@@ -11,7 +11,7 @@ CREATE TABLE conversations (
     user_id bytea,
     memory bytea,
     fence bigint NOT NULL DEFAULT 0,
-    leased_until timestamptz NOT NULL DEFAULT '-infinity',
+    leased_until timestamptz NOT NULL DEFAULT 'epoch',
     UNIQUE (tenant_id, channel, user_key),
     UNIQUE (tenant_id, channel, scoped_key)
 );
@@ -26,7 +26,7 @@ CREATE TABLE inbox (
     received_at timestamptz NOT NULL DEFAULT now(),
     state text NOT NULL DEFAULT 'open' CHECK (state IN ('open', 'done', 'throttled', 'failed')),
     attempts integer NOT NULL DEFAULT 0,
-    not_before timestamptz NOT NULL DEFAULT '-infinity',
+    not_before timestamptz NOT NULL DEFAULT 'epoch',
     error text,
     UNIQUE (tenant_id, provider_key)
 );
@@ -49,7 +49,7 @@ CREATE TABLE outbox (
     attempts integer NOT NULL DEFAULT 0,
     -- Attempts of which we never learnt whether Meta took them.
     unconfirmed integer NOT NULL DEFAULT 0,
-    not_before timestamptz NOT NULL DEFAULT '-infinity',
+    not_before timestamptz NOT NULL DEFAULT 'epoch',
     error text
 );
 CREATE INDEX outbox_open ON outbox (conversation_id, id) WHERE state IN ('pending', 'sending');

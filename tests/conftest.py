@@ -1,0 +1,114 @@
+import os
+from contextlib import AsyncExitStack
+
+import pytest
+
+from guarita.data_dir import open_data_dir
+from guarita.embedded.stores import start_stores
+from guarita.settings import StackSettings
+from guarita.supervisor import open_supervisor
+from shared.logs import configure_logs
+from shared.web import listen, local_url, serving
+from tests.support.commands import running_stack
+from tests.support.model_server import ModelServer
+from tests.support.stores import Stores, public_folder, run_sql
+from tests.support.warehouse import Warehouse
+from tests.support.world import in_own_task, open_world
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a costly fixture run in one process."""
+    for item in items:
+        group = "demo" if "demo" in item.fixturenames else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_settings_from_outside():
+    """The developer's own database, keys and running stack stay out of the tests."""
+    kept = {"guarita_cache_dir", "guarita_conda_channel"}
+    with pytest.MonkeyPatch.context() as patch, public_folder() as empty:
+        for name in list(os.environ):
+            if name.lower() in StackSettings.model_fields.keys() - kept:
+                patch.delenv(name)
+        patch.setenv("GUARITA_DATA_DIR", str(empty))
+        patch.chdir(empty)
+        configure_logs(StackSettings(), process="tests")
+        yield
+
+
+@pytest.fixture
+def folder():
+    with public_folder() as path:
+        yield path
+
+
+@pytest.fixture(scope="session")
+async def stores():
+    with public_folder() as path:
+        async with (
+            open_data_dir(path) as data_dir,
+            open_supervisor(
+                lock_fd=data_dir.lock_fd, remove_on_death=data_dir.stack_file
+            ) as parent,
+        ):
+            variables = await start_stores(StackSettings(), data_dir, parent)
+            # Hundreds of databases are made here, and none has to survive a power cut.
+            await run_sql(variables["DATABASE_URL"], "ALTER SYSTEM SET fsync = off")
+            await run_sql(variables["DATABASE_URL"], "SELECT pg_reload_conf()")
+            yield Stores(variables)
+
+
+@pytest.fixture(scope="session")
+async def world(stores):
+    """Shared by most tests, each of which works in tenants of its own."""
+    variables = {**await stores.new_variables(), "REDIS_URL": stores.shared_redis_url}
+    async with in_own_task(open_world(variables)) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def new_world(stores):
+    """For a test that needs other settings, or breaks something."""
+    async with AsyncExitStack() as stack:
+
+        async def start(variables=None, **options):
+            context = open_world(variables or await stores.new_variables(), **options)
+            return await stack.enter_async_context(in_own_task(context))
+
+        yield start
+
+
+@pytest.fixture
+async def company(world):
+    return await world.company()
+
+
+@pytest.fixture
+async def chat(company):
+    return await company.chat()
+
+
+@pytest.fixture
+async def warehouse(stores):
+    empty = Warehouse(await stores.new_database_url())
+    await empty.load()
+    return empty
+
+
+@pytest.fixture
+async def model():
+    server = ModelServer()
+    with listen("127.0.0.1", 0) as listener:
+        server.url = local_url(listener)
+        async with serving(server.routes, listener):
+            yield server
+    assert server.refusals == []
+
+
+@pytest.fixture(scope="session")
+async def demo():
+    with public_folder() as path:
+        async with running_stack(path, "demo") as started:
+            yield started

@@ -1,0 +1,90 @@
+import json
+import re
+import shlex
+import stat
+from decimal import Decimal
+
+import httpx2
+
+from tests.support.commands import guarita
+from tests.support.stores import run_sql
+from tests.support.world import mcp_client
+
+
+def figure(label, text):
+    return Decimal(
+        re.search(rf"{label}: (?:R\$ )?([\d.,]+)", text)[1].replace(".", "").replace(",", ".")
+    )
+
+
+async def test_printed_answer_the_printed_mcp_line_and_postgres_agree(demo):
+    [line] = [line for line in demo.output.splitlines() if "claude mcp add" in line]
+    *_, url, _, header = shlex.split(line)
+    async with mcp_client(url, dict([header.split(": ")])) as client:
+        metrics = (await client.call_tool("get_stock_summary", {})).structured_content["metricas"]
+
+    warehouse = demo.stack["env"]["DATABASE_URL"] + "_demo_warehouse"
+    rows = await run_sql(
+        warehouse,
+        "SELECT branch_id, summary_date, on_hand_qty, stock_value FROM stock_daily_summary",
+    )
+    days = {day for _, day, *_ in rows}
+    assert (len({branch for branch, *_ in rows}), len(days)) == (3, 90)
+    latest = [row for row in rows if row[:2] == ("SP01", max(days))]
+    assert figure("Em estoque", demo.output) == metrics["onHand"] == sum(row[2] for row in latest)
+    value = sum(row[3] for row in latest)
+    assert figure("Valor do estoque", demo.output) == Decimal(str(metrics["stockValue"])) == value
+
+
+async def test_local_test_tenant_answers_from_mock(demo):
+    async with mcp_client(
+        demo.stack["mcpUrl"], {"x-mcp-token": "exemplo-claude-mcp-local"}
+    ) as client:
+        result = (await client.call_tool("get_picking_status", {})).structured_content
+    assert (result["tenantId"], result["outcome"]) == ("tenant-teste-local", "ok")
+
+
+def test_stack_file_and_secrets_are_private(demo):
+    assert set(demo.stack["env"]) == {"DATABASE_URL", "REDIS_URL", "GUARITA_SECRET_KEY"}
+    assert set(demo.stack["pids"]) >= {"web", "worker", "postgres", "valkey"}
+    for name in ("stack.json", "secrets.json"):
+        assert stat.S_IMODE((demo.data_dir / name).stat().st_mode) == 0o600
+
+
+async def test_log_follows_a_turn_by_trace_id_without_text_or_secrets(demo):
+    text = (demo.data_dir / "logs/guarita.log").read_text()
+    events = [json.loads(line) for line in text.splitlines()]
+    trace_id = next(event["trace_id"] for event in events if event["event"] == "turn_closed")
+    traced = {
+        (event["process"], event["event"]) for event in events if event.get("trace_id") == trace_id
+    }
+    assert traced >= {("web", "tool_called"), ("worker", "turn_closed")}
+    for private in ("estoque", "5511999990001", "exemplo-", *demo.stack["env"].values()):
+        assert private not in text
+
+
+async def test_simulator_answers_only_to_its_own_pages(demo):
+    url = f"{demo.stack['url']}/simulator/api"
+    async with httpx2.AsyncClient(trust_env=False) as http:
+        assert (
+            await http.get(f"{url}/contacts", headers={"Host": "outro.example"})
+        ).status_code == 400
+        form = await http.post(
+            f"{url}/chats/123456789012345/5511999990001", content='{"text": "oi"}'
+        )
+    assert form.status_code == 415
+
+
+async def test_second_stack_in_the_same_folder_is_refused(demo):
+    result = await guarita("up", "--port", 0, "--data-dir", demo.data_dir)
+    assert result.returncode == 1
+    assert "already running" in result.stderr
+    assert demo.stack["pids"]
+
+
+async def test_demo_is_loopback_only(folder):
+    result = await guarita(
+        "demo", "--data-dir", folder, env={"PUBLIC_URL": "https://guarita.example"}
+    )
+    assert result.returncode == 1
+    assert "loopback only" in result.stderr

@@ -1,0 +1,54 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from guarita.settings import StackSettings
+from shared.errors import SetupError
+from shared.orchestration import resolve_mode
+from shared.settings import load_settings
+from shared.tenants import Tenant
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_env_file_as_windows_saves_it(tmp_path, monkeypatch, encoding):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / ".env").write_bytes(
+        "LLM_MODEL=ação\r\nPORT=\r\nLOG_LEVEL=DEBUG\r\n".encode(encoding)
+    )
+    settings = load_settings(StackSettings)
+    assert (settings.llm_model, settings.port, settings.log_level) == ("ação", 3000, "debug")
+
+
+def test_bad_setting_is_named_without_its_value(monkeypatch):
+    monkeypatch.setenv("POSTGRES_URL", "senha@banco")
+    with pytest.raises(SetupError, match=r"^POSTGRES_URL: must look like") as raised:
+        load_settings(StackSettings)
+    assert "senha" not in str(raised.value)
+
+
+def test_docs_list_every_setting_and_the_example_names_only_real_ones():
+    known = {name.upper() for name in StackSettings.model_fields}
+    rows = re.findall(r"^\| (`[A-Z].*?) \|", (ROOT / "docs/settings.md").read_text(), re.M)
+    assert sorted(re.findall(r"`(\w+)`", " ".join(rows))) == sorted(known)
+    assert set(re.findall(r"^#? ?([A-Z_]+)=", (ROOT / ".env.example").read_text(), re.M)) <= known
+
+
+@pytest.mark.parametrize(
+    ("own", "default", "enabled", "channel", "expected"),
+    [
+        ("llm-basic", "llm-mcp", True, "whatsapp", "llm-basic"),
+        (None, "rule-engine", True, "whatsapp", "rule-engine"),
+        (None, None, True, "whatsapp", "llm-mcp"),
+        (None, None, True, "http", "rule-engine"),
+        (None, None, False, "whatsapp", "rule-engine"),
+    ],
+)
+def test_mode_precedence(own, default, enabled, channel, expected):
+    tenant = Tenant.model_validate({"tenantId": "a", "name": "A", "orchestration": {"mode": own}})
+    settings = StackSettings(
+        orchestration_mode_default=default, llm_mcp_orchestrator_enabled=enabled
+    )
+    assert resolve_mode(tenant, settings, channel=channel) == expected

@@ -1,0 +1,79 @@
+"""One person's WhatsApp chat with a company."""
+
+import asyncio
+
+from channel_bridge.simulator.deliveries import webhook_body
+from tests.support.waiting import eventually
+
+
+def text_of(payload):
+    return payload["text"]["body"] if "text" in payload else payload["interactive"]["body"]["text"]
+
+
+def options_of(payload):
+    action = payload["interactive"]["action"]
+    if "buttons" in action:
+        return [button["reply"] for button in action["buttons"]]
+    return [row for section in action["sections"] for row in section["rows"]]
+
+
+class Chat:
+    def __init__(self, company, handset):
+        self.company, self.world, self.handset = company, company.world, handset
+        self.last = None
+
+    def message(self, text):
+        return self.handset.compose("text", {"body": text})
+
+    async def post(self, *, secret=None, **lists):
+        """Deliver `messages=` or `statuses=` once, and return the webhook's response."""
+        body = webhook_body([self.handset.change(**lists)])
+        return await self.world.meta.deliveries.post(
+            body, secret or self.company.tenant["appSecret"]
+        )
+
+    async def send(self, kind, content):
+        response = await self.post(messages=[self.handset.compose(kind, content)])
+        assert response.status_code == 200
+
+    async def say(self, text):
+        await self.send("text", {"body": text})
+
+    async def receive(self):
+        self.last = await asyncio.wait_for(self.handset.replies.get(), 15)
+        return self.last
+
+    async def reply(self):
+        return text_of(await self.receive())
+
+    async def ask(self, text):
+        await self.say(text)
+        return await self.reply()
+
+    @property
+    def titles(self):
+        return [option["title"] for option in options_of(self.last)]
+
+    async def tap(self, title, on=None):
+        payload = on or self.last
+        [option] = [option for option in options_of(payload) if option["title"] == title]
+        kind = f"{payload['interactive']['type']}_reply"
+        await self.send("interactive", {"type": kind, kind: option})
+        return await self.reply()
+
+    async def states(self, table):
+        rows = await self.world.rows(
+            f"SELECT state FROM {table} WHERE tenant_id = %(id)s ORDER BY id", id=self.company.id
+        )
+        return [row["state"] for row in rows]
+
+    async def remaining_replies(self):
+        """Every reply not yet read, once the company has no work left."""
+
+        async def idle():
+            states = [*await self.states("inbox"), *await self.states("outbox")]
+            return not {"open", "pending", "sending"} & set(states)
+
+        await eventually(idle)
+        queue = self.handset.replies
+        return [text_of(queue.get_nowait()) for _ in range(queue.qsize())]

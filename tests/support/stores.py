@@ -1,0 +1,73 @@
+"""The real PostgreSQL and Valkey that the whole run shares."""
+
+import itertools
+import secrets
+import shutil
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import psycopg
+
+from guarita.embedded.postgres import create_database
+
+
+@contextmanager
+def public_folder():
+    """Unlike `tmp_path`, one that the servers' account can enter when tests run as root."""
+    path = Path(tempfile.mkdtemp(prefix="guarita-test-", dir="/tmp"))
+    path.chmod(0o755)
+    try:
+        yield path
+    finally:
+        shutil.rmtree(path, ignore_errors=True)
+
+
+class Stores:
+    def __init__(self, variables):
+        self._variables = variables
+        self._redis_numbers = itertools.cycle(range(1, 16))
+
+    @property
+    def shared_redis_url(self):
+        return self._variables["REDIS_URL"]
+
+    def new_redis_url(self):
+        return f"{self.shared_redis_url.removesuffix('/0')}/{next(self._redis_numbers)}"
+
+    async def new_database_url(self):
+        name, url = f"test_{secrets.token_hex(4)}", self._variables["DATABASE_URL"]
+        await create_database(url, name)
+        return f"{url.rpartition('/')[0]}/{name}"
+
+    async def new_variables(self):
+        return {
+            "DATABASE_URL": await self.new_database_url(),
+            "REDIS_URL": self.new_redis_url(),
+            "GUARITA_SECRET_KEY": secrets.token_hex(16),
+        }
+
+    async def set_reachable(self, url, reachable):
+        """Shut a database's door and throw its clients out, or open it again."""
+        name = url.rpartition("/")[2]
+        await run_sql(
+            self._variables["DATABASE_URL"], f"ALTER DATABASE {name} ALLOW_CONNECTIONS {reachable}"
+        )
+        if not reachable:
+            await run_sql(
+                self._variables["DATABASE_URL"],
+                "SELECT pg_terminate_backend(pid, 2000) FROM pg_stat_activity WHERE datname = %s",
+                [name],
+            )
+
+
+async def run_sql(url, sql, params=None):
+    async with await psycopg.AsyncConnection.connect(url, autocommit=True) as connection:
+        cursor = await connection.execute(sql, params)
+        return await cursor.fetchall() if cursor.description else None
+
+
+async def dump(url):
+    """Every row of every table as text, with bytes readable."""
+    tables = await run_sql(url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+    return repr([await run_sql(url, f"SELECT * FROM {name}") for (name,) in tables])
