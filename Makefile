@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 ifneq ($(shell command -v uv),)
 CREATE := uv venv --quiet --python $(PYTHON) .venv
-INSTALL := uv pip install --quiet --python $(BIN)/python
+INSTALL := uv pip install --quiet --compile-bytecode --python $(BIN)/python
 else
 CREATE := $(PYTHON) -m venv .venv
 # An environment that uv made has no pip.
