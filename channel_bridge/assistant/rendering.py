@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Any
 
 from channel_bridge.assistant import phrases
-from channel_bridge.assistant.formats import format_date, format_moment, format_value
+from channel_bridge.language.formats import format_date, format_moment, format_value
 from channel_bridge.tool_client import RemoteTool, Result
 from shared.tenants import Branch
 

@@ -1,0 +1,1 @@
+"""Brazilian Portuguese, read and written. Plain functions that know no tool."""

@@ -1,0 +1,104 @@
+"""Finding the figures in a reply that nothing in the conversation supports."""
+
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+
+from channel_bridge.language.moments import MONTHS
+from channel_bridge.language.numbers import SCALES, read_spelled, readings
+from shared.text import fold
+
+_MONTH = "|".join(map(fold, MONTHS))
+_DAY = r"(?:3[01]|[0-2]?\d)o?"
+_DAYS = rf"{_DAY}(?:(?: e | a | ate | ao dia |-){_DAY})?"
+_WHOLE = r"(?![\d%]|[.,]\d)"
+_DATES = re.compile(
+    "|".join(
+        [
+            r"\b\d{4}-\d\d-\d\d(?:[t ]\d\d:\d\d(?::\d\d)?(?:[-+]\d\d:\d\d)?)?",
+            rf"\b(?:\d\d? (?:a|e|ate) )?[0-3]?\d/[01]?\d(?:/\d\d(?:\d\d)?)?{_WHOLE}",
+            rf"\b(?:{_DAYS} de )?(?:{_MONTH})(?:(?: de |/)(?:19|20)\d\d{_WHOLE})?",
+            rf"\b(?:dia {_DAYS}|dias {_DAY} (?:e|a) {_DAY}){_WHOLE}",
+            rf"\b(?:ano|trimestre|semestre) de 20\d\d{_WHOLE}",
+            rf"\bem 20\d\d{_WHOLE}(?! ?(?:un|pe|it))",
+            r"\b\d\d?(?::\d\d){1,2}\b|\b\d\d?h(?:\d\d)?\b|\b\d\d?[oa]\b",
+        ]
+    )
+)
+_CODES = re.compile(
+    "|".join(
+        [
+            r"https?://\S+",
+            r"^[\s>*_#]*\d\d?[.)][*_]*\s",
+            # A letter before a digit, as in SP01 and PAR-0840; a leading zero; a phone's hyphen.
+            r"\b[a-z][a-z_]*[-_*]?\d[\w*-]*|(?<![\d.,])0\d+(?:-\d+)*|\b\d{4,5}-\d{4}\b",
+            rf"(?:\b(?:pedido|protocolo|codigo|filial|n\.o) |#)[*_`]*\d+{_WHOLE}",
+        ]
+    ),
+    re.MULTILINE,
+)
+_FIGURE = re.compile(
+    rf"(\d+(?:[.,]\d+|\s\d{{3}}(?![\d.]))*)(?:[*_]* ?({'|'.join(SCALES)}|k|mi|bi)\b)?"
+)
+_SHORT_SCALES = {"k": 10**3, "mi": 10**6, "bi": 10**9}
+# Rounding to tens or more may move a figure this far: 1.240 may be "1.200", but not "1.000".
+_COARSE_ROUNDING = Decimal("0.05")
+# Up to here a word is more often prose ("as quatro operações") than a figure.
+_LARGEST_PROSE_NUMBER = 10
+
+
+def figures_in(data: object) -> set[Decimal]:
+    """Every number that a tool's result or a person's words hold, dates aside."""
+    if isinstance(data, str):
+        text = _DATES.sub(" ", fold(data))
+        written = [*_written(text), *_written(text.replace(" ", " ; "))]
+        return {v * scale for _, values, scale in written for v in values} | set(_spelled(text))
+    if isinstance(data, dict):
+        return figures_in(list(data.values()))
+    if isinstance(data, list):
+        return {figure for item in data for figure in figures_in(item)}
+    return {abs(Decimal(str(data)))} if type(data) in (int, float) else set()
+
+
+def unsupported_figures(reply: str, known: Iterable[Decimal]) -> list[str]:
+    """Dates, codes and list numbering are not figures. Formatting and rounding are allowed."""
+    known = set(known)
+    text = _CODES.sub(" ; ", _DATES.sub(" ; ", fold(reply)))
+
+    def holds(values: list[Decimal], scale: int = 1) -> bool:
+        return any(_rounds_to(exact, value, scale) for value in values for exact in known)
+
+    unsupported = [
+        typed
+        for typed, values, scale in _written(text)
+        # "8 100" is one figure with a space for thousands, or else two.
+        if not holds(values, scale) and not all(holds(readings(part)) for part in typed.split())
+    ]
+    spelled = (n for n in _spelled(_FIGURE.sub(" ; ", text)) if n > _LARGEST_PROSE_NUMBER)
+    return unsupported + [str(number) for number in spelled if not holds([number])]
+
+
+def _written(text: str) -> Iterator[tuple[str, list[Decimal], int]]:
+    for match in _FIGURE.finditer(text):
+        scale = SCALES.get(match[2]) or _SHORT_SCALES.get(match[2], 1)
+        yield match[0], readings("".join(match[1].split())[:40]), scale
+
+
+def _spelled(text: str) -> Iterator[Decimal]:
+    words, index = re.findall(r"por cento|\w+|[^\w\s]", text), 0
+    while index < len(words):
+        number, index = read_spelled(words, index) or (None, index + 1)
+        if number is not None:
+            yield Decimal(number)
+
+
+def _rounds_to(exact: Decimal, shown: Decimal, scale: int) -> bool:
+    """Whether `exact`, rounded or cut at the last digit that `shown` gives, is `shown`."""
+    value, places = shown * scale, int(shown.as_tuple().exponent)
+    digits = str(shown)
+    zeros = 0 if places < 0 or not shown else len(digits) - len(digits.rstrip("0"))
+    step = Decimal(10) ** (places + zeros) * scale
+    error = exact - value
+    if (step > 1 or not shown) and abs(error) > exact * _COARSE_ROUNDING:
+        return False
+    return -step / 2 <= error < step

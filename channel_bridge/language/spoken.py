@@ -1,0 +1,93 @@
+"""A written reply, rewritten for the ear."""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+from channel_bridge.language.moments import MONTHS
+from channel_bridge.language.numbers import readings, spell
+
+_MAX_CHARACTERS = 700
+_MAX_LIST_ITEMS = 4
+_LINK = re.compile(r"https?://|www\.|```")
+_LIST_ITEM = re.compile(r"^\s*(?:[•>-]|\d+\.) ", re.MULTILINE)
+_MARK = re.compile(r"(?<!\w)[*_~`]+|[*_~`]+(?![^\W_])")
+_SYMBOLS = {
+    " · ": ", ",
+    " = ": " é igual a ",
+    " + ": " mais ",
+    " × ": " vezes ",
+    " ÷ ": " dividido por ",
+}
+_MINUS = re.compile(r"(?<=\d) - (?=-?\d)|(?<![\w/])-(?=\d|R\$)")
+
+_NUMBER = r"(\d{1,3}(?:\.\d{3}){1,4}(?:,\d+)?|\d{1,15}(?:[.,]\d+)?)"
+_ALONE = r"(?<![\w/.,-])"
+_MONEY = re.compile(rf"R\$\s?{_NUMBER}(?: (mil|milhão|milhões|bilhão|bilhões)\b)?")
+_DATE = re.compile(rf"{_ALONE}([0-3]\d)/(0\d|1[0-2])(?:/(\d{{4}}|\d\d))?\b")
+_ISO_DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
+_TIME = re.compile(r"\b([01]?\d|2[0-3])[:h]([0-5]\d)\b")
+_QUANTITY = re.compile(rf"{_ALONE}{_NUMBER}( un\b| unidades\b| ?%)?(?![\w/-])")
+
+
+def suits_the_ear(text: str) -> bool:
+    """A link cannot be tapped in audio, and a long list cannot be scanned."""
+    long_list = len(_LIST_ITEM.findall(text)) > _MAX_LIST_ITEMS
+    return len(text) <= _MAX_CHARACTERS and not long_list and not _LINK.search(text)
+
+
+def for_the_ear(text: str) -> str:
+    text = _MARK.sub("", _LIST_ITEM.sub("", text))
+    for symbol, words in _SYMBOLS.items():
+        text = text.replace(symbol, words)
+    text = _MINUS.sub(" menos ", _ISO_DATE.sub(r"\3/\2/\1", text))
+    for pattern, say in ((_MONEY, _money), (_DATE, _date), (_TIME, _time), (_QUANTITY, _quantity)):
+        text = pattern.sub(say, text)
+    text = "".join(c for c in text if unicodedata.category(c) not in ("So", "Sk", "Cf", "Mn"))
+    lines = filter(None, (" ".join(line.split()) for line in text.splitlines()))
+    return " ".join(line if line[-1] in ".?!:,…" else f"{line}." for line in lines)
+
+
+def _money(match: re.Match[str]) -> str:
+    value = readings(match[1])[0]
+    if scale := match[2]:
+        amount = "" if value == 1 and scale == "mil" else f"{_decimal(value)} "
+        return f"{amount}{scale}{'' if scale == 'mil' else ' de'} reais"
+    reais, centavos = divmod(round(value * 100), 100)
+    parts = [_counted(reais, "real", "reais")] if reais or not centavos else []
+    return " e ".join(parts + [_counted(centavos, "centavo", "centavos")] * bool(centavos))
+
+
+def _date(match: re.Match[str]) -> str:
+    day, month, year = int(match[1]), int(match[2]), int(match[3] or 0)
+    said = f"{'primeiro' if day == 1 else spell(day)} de {MONTHS[month - 1]}"
+    return f"{said} de {spell(year if year > 99 else 2000 + year)}" if year else said
+
+
+def _time(match: re.Match[str]) -> str:
+    hours, minutes = _counted(int(match[1]), "hora", "horas", feminine=True), int(match[2])
+    return f"{hours} e {spell(minutes)}" if minutes else hours
+
+
+def _quantity(match: re.Match[str]) -> str:
+    value, unit = readings(match[1])[0], (match[2] or "").strip()
+    if unit == "%":
+        return f"{_decimal(value)} por cento"
+    if unit and value == int(value):
+        return _counted(int(value), "unidade", "unidades", feminine=True)
+    # Plain digits are left to the voice, which knows the gender of what they count.
+    said = match[1] if match[1].isdigit() else _decimal(value)
+    return f"{said} unidades" if unit else said
+
+
+def _counted(count: int, one: str, many: str, *, feminine: bool = False) -> str:
+    joint = " de " if count and count % 10**6 == 0 else " "
+    return spell(count, feminine=feminine) + joint + (one if count == 1 else many)
+
+
+def _decimal(value: Decimal) -> str:
+    whole, _, fraction = f"{value:f}".partition(".")
+    if not (fraction := fraction.rstrip("0")):
+        return spell(int(whole))
+    zeros = len(fraction) - len(fraction.lstrip("0"))
+    return f"{spell(int(whole))} vírgula {'zero ' * zeros}{spell(int(fraction))}"

@@ -1,0 +1,82 @@
+"""A message as a list of words, with spelled numbers turned into digits."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rapidfuzz.distance import OSA
+
+from channel_bridge.language.numbers import SCALES, read_spelled, readings
+from shared.text import fold
+
+# Codes, dates and decimals stay whole. A minus sign belongs to the number that it touches.
+_WORD = re.compile(r"(?<![\w)])-?\w+(?:(?:[-./*']|(?<=\d)[,:](?=\d))\w+)*|[-+*/×÷]")
+_SUM_WITHOUT_SPACES = re.compile(r"(?<![\w./*-])(\d+)([x*])(\d+)(?![\w./*-])")
+_SHORTEST_TO_CORRECT = 6
+
+FILLERS = frozenset(
+    """
+    a o as os e de da do das dos em na no nas nos ao aos para pra pro por pelo pela com eu me meu
+    minha mim nos nosso nossa nossos nossas gente voce vc voces se que ja ainda la ai aqui esse
+    essa este esta isso como qual quais quanto quanta quantos quantas onde cade ta tao estao
+    estamos anda andam vai vao foi foram eh sao ficou ficaram deu teve houve tivemos quero queria
+    gostaria preciso pode poderia consegue saber ver veja diga diz dizer fala manda mande mostra
+    mostre mostrar passa passe informa informe informar consulta consultar confere oi ola opa bom
+    boa tarde noite favor pf pfv obrigado obrigada entao mesmo tambem sobre agora atual atualmente
+    momento total geral resumo situacao status posicao periodo filial unidade loja numero codigo n
+    """.split()
+)
+"""Words that change nothing about what is asked."""
+
+# Real words that are one letter away from a likely keyword.
+_NOT_TYPOS = frozenset({"perdido", "perdidos", "pedindo", "produtor"})
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    typed: str
+    key: str
+    """Lower case, without accents, and in digits if it is a number."""
+
+    @property
+    def is_filler(self) -> bool:
+        return self.key in FILLERS or fold(self.typed) in ("um", "uma")
+
+    @property
+    def has_digit(self) -> bool:
+        return any(character.isdigit() for character in self.key) and not self.is_filler
+
+
+def split_words(text: str) -> list[Word]:
+    typed = _WORD.findall(_SUM_WITHOUT_SPACES.sub(r"\1 \2 \3", text))
+    keys = [fold(word) for word in typed]
+    words: list[Word] = []
+    start = 0
+    while start < len(keys):
+        value, end = _scaled(keys, start) or read_spelled(keys, start) or (keys[start], start + 1)
+        words.append(Word(" ".join(typed[start:end]), str(value)))
+        start = end
+    return words
+
+
+def keys_of(text: str) -> list[str]:
+    return [word.key for word in split_words(text)]
+
+
+def without(words: Sequence[Word], span: range) -> list[Word]:
+    return [word for index, word in enumerate(words) if index not in span]
+
+
+def is_typo_of(typed: str, word: str) -> bool:
+    """One slip, or two in a long word. Short words have too many real neighbours."""
+    if len(word) < _SHORTEST_TO_CORRECT or typed in _NOT_TYPOS or typed[:1] != word[:1]:
+        return False
+    return OSA.distance(typed, word) <= (2 if len(word) >= 10 else 1)
+
+
+def _scaled(keys: Sequence[str], start: int) -> tuple[int, int] | None:
+    """As in "5 mil" and "1,5 milhão"."""
+    scale = SCALES.get(keys[start + 1]) if start + 1 < len(keys) else None
+    if scale and len(keys[start]) < 10 and (values := readings(keys[start])):
+        return int(values[0] * scale), start + 2
+    return None

@@ -1,0 +1,37 @@
+import pytest
+
+from channel_bridge.language.markup import literal, to_whatsapp
+
+
+@pytest.mark.parametrize(
+    ("markdown", "whatsapp"),
+    [
+        ("**Saldo**: *bom*, __ok__, ~~velho~~, `x_1`", "*Saldo*: _bom_, *ok*, ~velho~, `x_1`"),
+        ("## Estoque **hoje**\ntexto\nlinha\n\n---\nfim", "*Estoque hoje*\n\ntexto\nlinha\n\nfim"),
+        ("* a\n  - b\n* c\n\n3. x\n4. y", "• a\n  • b\n• c\n\n3. x\n4. y"),
+        (
+            "[painel](https://a.test/x_y_z) <https://b.test>",
+            "painel (https://a.test/x_y_z) https://b.test",
+        ),
+        ("| Item | Qtd |\n|-|-|\n| Broca | 3 |", "• Broca: 3"),
+        ("| Item | Qtd | Valor |\n|-|-|-|\n| Broca | 3 | 9 |", "• Broca · Qtd: 3 · Valor: 9"),
+        ("> aviso\n\n```sql\nSELECT *\n```", "> aviso\n\n```SELECT *```"),
+        (
+            "**PAR_M8_40** e CX*12*A, 2 * 3 * 4, B1\\_COD",
+            "*PAR_M8_40* e CX*12*A, 2 * 3 * 4, B1_COD",
+        ),
+        ("<b>a</b> & R$ 5 < 6", "<b>a</b> & R$ 5 < 6"),
+    ],
+)
+def test_markdown_becomes_whatsapp_formatting(markdown, whatsapp):
+    assert to_whatsapp(markdown) == whatsapp
+
+
+def test_known_codes_survive_even_when_they_look_like_formatting():
+    codes = ["__KIT__", "*A1*", "***.456.789-**"]
+    written = to_whatsapp("Há __KIT__, `*A1*` e ***.456.789-** no **total**.", codes=codes)
+    assert written == "Há `__KIT__`, `*A1*` e `***.456.789-**` no *total*."
+
+
+def test_literal_guards_only_what_whatsapp_would_format():
+    assert literal("Kit _A_ B_1*2 3 * 4") == "Kit `_A_` B_1*2 3 * 4"
