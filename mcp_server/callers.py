@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from mcp_server.credentials import EVERY, SAMPLE_PREFIX, Credential, find_credential, hash_token
+from mcp_server.credentials import EVERY, Credential, find_credential, hash_token
 from mcp_server.people import People, Person
 from mcp_server.settings import ServerSettings
 from shared.sender_tokens import Sender, verify_sender
@@ -58,13 +58,13 @@ _NO_ACCESS = "This person or company has no active access. Ask the administrator
 class Callers:
     def __init__(self, store: Store, people: People, settings: ServerSettings) -> None:
         self._store, self._people = store, people
-        self._takes_samples = settings.is_local
+        self._trusts = settings.trusts
         token = settings.mcp_server_token
         self._server_token_hash = hash_token(token.get_secret_value()) if token else b""
 
     async def resolve(self, token: str | None) -> Caller:
         """Raises `RefusedError` unless `token` is good and someone active stands behind it."""
-        if not token or (token.startswith(SAMPLE_PREFIX) and not self._takes_samples):
+        if not token or not self._trusts(token):
             raise RefusedError(ErrorCode.UNAUTHENTICATED, _NO_TOKEN)
         if sender := verify_sender(token, self._store.keyring):
             return await self._sender(sender)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from shared.cli import host_option, port_option, run
+from shared.cli import data_dir_option, host_option, port_option, run
 
 if TYPE_CHECKING:
     from mcp_server.apply.commit import Report
@@ -32,7 +32,8 @@ def server(host: str | None, port: int | None) -> None:
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--dry-run", is_flag=True, help="Check the file and show what would change.")
-def apply(file: Path, dry_run: bool) -> None:
+@data_dir_option
+def apply(file: Path, dry_run: bool, data_dir: Path | None) -> None:
     """Create or update tenants, people and credentials from YAML or JSON."""
     from mcp_server.apply.commit import apply_manifest
     from mcp_server.apply.manifest import read_manifest
@@ -42,7 +43,10 @@ def apply(file: Path, dry_run: bool) -> None:
     from shared.store import open_store
 
     async def main() -> Report:
-        manifest, settings = read_manifest(file), load_settings(ServerSettings)
+        manifest, settings = (
+            read_manifest(file),
+            load_settings(ServerSettings, guarita_data_dir=data_dir),
+        )
         async with open_store(settings) as store:
             catalog = load_catalog()
             return await apply_manifest(manifest, file, store, catalog, settings, dry_run=dry_run)
@@ -53,7 +57,8 @@ def apply(file: Path, dry_run: bool) -> None:
 
 
 @click.command("bootstrap-test-data")
-def bootstrap_test_data() -> None:
+@data_dir_option
+def bootstrap_test_data(data_dir: Path | None) -> None:
     """Load the test fixture, or TEST_DATA_FIXTURE_FILE."""
     from mcp_server.catalog import load_catalog
     from mcp_server.fixture import load_fixture
@@ -62,7 +67,7 @@ def bootstrap_test_data() -> None:
     from shared.store import open_store
 
     async def main() -> Report:
-        settings = load_settings(ServerSettings)
+        settings = load_settings(ServerSettings, guarita_data_dir=data_dir)
         async with open_store(settings) as store:
             return await load_fixture(store, load_catalog(), settings)
 

@@ -8,8 +8,6 @@ from shared.database import Connection
 from shared.store import Store
 
 EVERY = "*"
-SAMPLE_PREFIX = "exemplo-"
-"""Marks the secrets of the demo and the fixture, which anyone can read in the source."""
 
 _SELECT = """
     SELECT id, name, token_hash, person_id, allowed_tenant_ids, scopes, active FROM mcp_clients

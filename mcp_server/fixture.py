@@ -9,10 +9,10 @@ from pydantic import SecretStr
 from mcp_server.apply.commit import Report, apply_manifest
 from mcp_server.apply.manifest import read_manifest
 from mcp_server.catalog import Catalog
-from mcp_server.credentials import SAMPLE_PREFIX
 from mcp_server.settings import ServerSettings
 from shared.documents import DocumentError
 from shared.models import field_path
+from shared.settings import SAMPLE_PREFIX
 from shared.store import Store
 
 FIXTURE = Path(__file__).with_name("fixture.yaml")

@@ -16,7 +16,11 @@ WAREHOUSE = "wms"
 
 
 def source_type(tenant: Tenant, name: str, settings: ServerSettings) -> SourceType | None:
-    return tenant.source(name).type or (settings.data_backend if name == WAREHOUSE else None)
+    source = tenant.source(name)
+    # A tenant with an address of its own must never fall back on a global `mock`.
+    if source.type or source.url:
+        return source.type or "postgres"
+    return settings.data_backend if name == WAREHOUSE else None
 
 
 def clashing_tenants(tenants: Iterable[Tenant], settings: ServerSettings) -> list[str]:

@@ -1,6 +1,7 @@
 """What every runtime's commands share. Kept light, so that `--help` is quick."""
 
 from collections.abc import Coroutine
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -14,6 +15,11 @@ host_option = click.option(
 )
 port_option = click.option(
     "--port", type=click.IntRange(0, 65535), help="Port to listen on.  [default: PORT or 3000]"
+)
+data_dir_option = click.option(
+    "--data-dir",
+    type=click.Path(path_type=Path),
+    help="The stack's data folder.  [default: GUARITA_DATA_DIR]",
 )
 
 

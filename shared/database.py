@@ -67,10 +67,14 @@ async def connect(url: str) -> Connection:
         # The parser's message quotes the address, password included.
         raise SetupError("DATABASE_URL is not a PostgreSQL address (postgresql://…).") from None
     try:
-        return await Connection.connect(url, **_OPTIONS)
+        connection = await Connection.connect(url, **_OPTIONS)
     except psycopg.OperationalError as error:
         reason = str(error).partition("\n")[0]
         raise SetupError(f"Cannot reach the database in DATABASE_URL: {reason}") from error
+    if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
+        await connection.close()
+        raise SetupError(f"The database in DATABASE_URL is {encoding}. Create one that is UTF8.")
+    return connection
 
 
 @asynccontextmanager

@@ -38,7 +38,10 @@ def read_document(path: Path) -> Any:
     except yaml.MarkedYAMLError as error:
         # The default message quotes the line, which may hold a secret.
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise DocumentError(path, [f"line {line}: {error.problem}"]) from error
+        problem = error.problem
+        if re.search(r"\b(tag|alias|anchor)\b", f"{error.context} {problem}"):
+            problem = "a value that starts with !, * or & needs quotes around it"
+        raise DocumentError(path, [f"line {line}: {problem}"]) from error
     except json.JSONDecodeError as error:
         raise DocumentError(path, [f"line {error.lineno}: {error.msg}"]) from error
     except (yaml.YAMLError, UnicodeDecodeError, RecursionError) as error:

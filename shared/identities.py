@@ -4,7 +4,7 @@ import re
 
 WHATSAPP = "whatsapp"
 
-PHONE = re.compile(r"[0-9]{7,15}")
+PHONE = re.compile(r"[1-9][0-9]{6,14}")
 BUSINESS_SCOPED_ID = re.compile(r"[A-Z]{2}\.(ENT\.)?[A-Za-z0-9]{1,128}")
 
 _PHONE_PUNCTUATION = re.compile(r"^\+|[\s().\-\u2010-\u2015\u202a-\u202e]")

@@ -55,7 +55,8 @@ def _open_handler(settings: Settings) -> logging.Handler:
     if path is None:
         return logging.StreamHandler(sys.stderr)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.parent.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
         path.open("a").close()
     except OSError as error:
         raise SetupError(f"Cannot write to LOG_FILE {path}: {error.strerror}.") from error

@@ -10,6 +10,8 @@ from pydantic_core import PydanticCustomError
 
 from shared.text import did_you_mean
 
+_PLAINER = {"model_type": "expected keys and values", "tuple_type": "expected a list, as in [a, b]"}
+
 
 class WireModel(BaseModel):
     """camelCase on the wire. Unknown keys are ignored, so that runtimes upgrade one at a time."""
@@ -72,8 +74,6 @@ def complaints(error: ValidationError) -> list[str]:
         location = problem["loc"]
         if problem["type"] == "unknown_key":
             location = (*location, problem["ctx"]["key"])
-        message = problem["msg"].removeprefix("Value error, ")
-        if problem["type"] == "model_type":
-            message = "expected keys and values"
+        message = _PLAINER.get(problem["type"]) or problem["msg"].removeprefix("Value error, ")
         lines.append(f"{field_path(location)}: {message}" if location else message)
     return lines

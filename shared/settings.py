@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
-from pydantic import BeforeValidator, Field, PositiveInt, SecretStr, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from shared.documents import encoding_of
@@ -14,9 +14,12 @@ from shared.models import BaseUrl, complaints
 from shared.stack_file import default_data_dir, read_stack
 
 ENV_FILE = Path(".env")
+SAMPLE_PREFIX = "exemplo-"
+"""Marks the secrets of the demo and the fixture, which anyone can read in the source."""
 
 Mode = Literal["rule-engine", "llm-basic", "llm-mcp"]
 LlmProvider = Literal["disabled", "openai-compatible"]
+HomePath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
 
 
@@ -36,7 +39,7 @@ class Settings(BaseSettings):
         extra="ignore", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
     )
 
-    guarita_data_dir: Path = Field(default_factory=default_data_dir)
+    guarita_data_dir: HomePath = Field(default_factory=default_data_dir)
     guarita_secret_key: Annotated[SecretStr, Field(min_length=16)] | None = None
     database_url: SecretStr | None = None
     database_pool_size: PositiveInt = 10
@@ -48,7 +51,7 @@ class Settings(BaseSettings):
     mcp_server_url: BaseUrl = "http://127.0.0.1:3000/mcp"
 
     log_level: LogLevel = "info"
-    log_file: Path | None = None
+    log_file: HomePath | None = None
     log_file_max_bytes: PositiveInt = 10 * 2**20
     log_file_backups: PositiveInt = 5
 
@@ -68,11 +71,15 @@ class Settings(BaseSettings):
         public_host = urlsplit(self.public_url).hostname if self.public_url else None
         return is_loopback(self.guarita_host) and (not public_host or is_loopback(public_host))
 
+    def trusts(self, secret: str) -> bool:
+        """A sample secret opens nothing on a server that others can reach."""
+        return not secret.startswith(SAMPLE_PREFIX) or self.is_local
+
     def require(self, name: Literal["database_url", "redis_url", "guarita_secret_key"]) -> str:
         value: SecretStr | None = getattr(self, name)
         if value is None:
             raise SetupError(
-                f"{name.upper()} is not set and no stack is running in {self.guarita_data_dir}. "
+                f"{name.upper()} is not set, and no stack in {self.guarita_data_dir} supplies it. "
                 "Set it, start `guarita up`, or point GUARITA_DATA_DIR at a running stack."
             )
         return value.get_secret_value()
@@ -85,12 +92,14 @@ def load_settings(kind: type[S], *, find_stack: bool = True, **flags: object) ->
     """Read `flags`, else the environment, else what the running stack wrote down."""
     given = {name: value for name, value in flags.items() if value is not None}
     settings = _read(kind, given)
-    if not find_stack or settings.database_url:
+    if not find_stack or (settings.database_url and settings.guarita_secret_key):
         return settings
-    if (stack := read_stack(settings.guarita_data_dir)) is None:
+    stack = read_stack(settings.guarita_data_dir)
+    own_url = settings.database_url and settings.database_url.get_secret_value()
+    if stack is None or own_url not in (None, stack["env"]["DATABASE_URL"]):
         return settings
     found = {name.lower(): value for name, value in stack["env"].items()}
-    found["mcp_server_url"] = stack["mcpUrl"]
+    found |= {"mcp_server_url": stack["mcpUrl"], "public_url": stack.get("publicUrl")}
     unset = {name: value for name, value in found.items() if name not in settings.model_fields_set}
     return _read(kind, unset | given)
 

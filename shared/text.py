@@ -19,6 +19,10 @@ def clean(text: str) -> str:
     return _UNSTORABLE.sub("", text)
 
 
+def is_near(word: str, other: str) -> bool:
+    return word != other and bool(difflib.get_close_matches(word, [other]))
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence naming the nearest known word, or all of them when none is near."""
     by_folded = {fold(name): name for name in known}

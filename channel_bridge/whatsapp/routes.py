@@ -1,7 +1,7 @@
 """`/meta/webhook`: Meta's verification, and its deliveries."""
 
 import hmac
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 
 import structlog
 from starlette.requests import Request
@@ -50,7 +50,7 @@ class Webhook:
         offered = query.get("hub.verify_token", "").encode()
         tenants = await self._tenants.all()
         tokens = [self._settings.meta_verify_token, *(tenant.verify_token for tenant in tenants)]
-        known = (token.get_secret_value().encode() for token in tokens if token)
+        known = (token.encode() for token in self._usable(map(reveal, tokens)))
         if query.get("hub.mode") == "subscribe" and any(
             hmac.compare_digest(token, offered) for token in known
         ):
@@ -93,7 +93,10 @@ class Webhook:
         if not tenants and size <= _MAX_BYTES_TO_TRY_EVERY_SECRET:
             tenants = await self._tenants.all()
         secrets = {reveal(self._settings.meta_app_secret), *map(self._secret_of, tenants)}
-        return {secret for secret in secrets if secret}
+        return self._usable(secrets)
+
+    def _usable(self, secrets: Iterable[str | None]) -> set[str]:
+        return {secret for secret in secrets if secret and self._settings.trusts(secret)}
 
     def _secret_of(self, tenant: Tenant) -> str | None:
         return reveal(tenant.app_secret or self._settings.meta_app_secret)

@@ -6,13 +6,7 @@ import click
 
 import channel_bridge.cli
 import mcp_server.cli
-from shared.cli import Commands, host_option, port_option, run
-
-data_dir_option = click.option(
-    "--data-dir",
-    type=click.Path(path_type=Path),
-    help="Where data, secrets and logs are kept.  [default: GUARITA_DATA_DIR]",
-)
+from shared.cli import Commands, data_dir_option, host_option, port_option, run
 
 
 @click.group(cls=Commands, commands=[*mcp_server.cli.COMMANDS, *channel_bridge.cli.COMMANDS])

@@ -91,7 +91,6 @@ async def open_data_dir(path: Path) -> AsyncIterator[DataDir]:
 
 
 def _prepare(path: Path) -> DataDir:
-    path = path.expanduser().absolute()
     try:
         make_passable(path)
         if not any(path.iterdir()):

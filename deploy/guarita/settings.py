@@ -8,6 +8,7 @@ from pydantic import Field
 
 from channel_bridge.settings import BridgeSettings
 from mcp_server.settings import ServerSettings
+from shared.settings import HomePath
 
 
 def _default_cache_dir() -> Path:
@@ -17,5 +18,5 @@ def _default_cache_dir() -> Path:
 
 
 class StackSettings(ServerSettings, BridgeSettings):
-    guarita_cache_dir: Path = Field(default_factory=_default_cache_dir)
+    guarita_cache_dir: HomePath = Field(default_factory=_default_cache_dir)
     guarita_conda_channel: str = "conda-forge"

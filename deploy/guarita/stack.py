@@ -4,7 +4,7 @@ import asyncio
 import json
 import os
 import sys
-from collections.abc import AsyncIterator, Coroutine, Mapping
+from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +23,9 @@ from shared.settings import load_settings
 from shared.store import Store, open_store
 from shared.web import listen, local_url, stop_signal
 
+RAN_UP = "ranUp"
+"""Remembered in a data folder whose tenants may be real."""
+
 
 @dataclass(frozen=True)
 class Stack:
@@ -34,10 +37,21 @@ class Stack:
     data_dir: DataDir
     supervisor: Supervisor
     http: httpx2.AsyncClient
+    runtimes: Sequence[Program]
 
     @property
     def mcp_url(self) -> str:
         return f"{self.url}/mcp"
+
+    @property
+    def public_url(self) -> str:
+        host, port = self.settings.guarita_host, self.url.rpartition(":")[2]
+        bound = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        return self.settings.public_url or bound
+
+    def start_runtimes(self) -> None:
+        for program in self.runtimes:
+            self.supervisor.start(program)
 
     async def wait_until_ready(self) -> None:
         async def answers() -> bool:
@@ -56,13 +70,14 @@ class Stack:
 
     def _publish(self) -> None:
         pids = {"supervisor": os.getpid(), **self.supervisor.pids}
-        stack = {"url": self.url, "mcpUrl": self.mcp_url, "env": self.stores, "pids": pids}
+        urls = {"url": self.url, "mcpUrl": self.mcp_url, "publicUrl": self.public_url}
+        stack = {**urls, "env": self.stores, "pids": pids}
         write_private(self.data_dir.stack_file, json.dumps(stack, indent=2))
 
 
 @asynccontextmanager
 async def open_stack(settings: StackSettings, *, demo: bool = False) -> AsyncIterator[Stack]:
-    """Start the stores and the runtimes. The runtimes may still be loading when this yields."""
+    """Start the stores. The runtimes wait for `start_runtimes`."""
     async with AsyncExitStack() as resources:
         enter = resources.enter_async_context
         data_dir = await enter(open_data_dir(settings.guarita_data_dir))
@@ -91,20 +106,23 @@ async def open_stack(settings: StackSettings, *, demo: bool = False) -> AsyncIte
 
         command, env = [sys.executable, "-P", "-m", "guarita"], {**os.environ, **variables}
         web = [*command, "web", f"--fd={fd}", *["--simulator"] * demo]
-        supervisor.start(Program("web", web, options={"env": env, "pass_fds": [fd]}))
-        supervisor.start(Program("worker", [*command, "worker"], options={"env": env}))
+        runtimes = [
+            Program("web", web, options={"env": env, "pass_fds": [fd]}),
+            Program("worker", [*command, "worker"], options={"env": env}),
+        ]
         http = await enter(http_client(timeout_seconds=10))
-        yield Stack(url, settings, stores, store, data_dir, supervisor, http)
+        yield Stack(url, settings, stores, store, data_dir, supervisor, http, runtimes)
 
 
 async def run_up(settings: StackSettings) -> None:
     async with open_stack(settings) as stack:
+        stack.data_dir.remember(RAN_UP, True)
+        stack.start_runtimes()
         await stack.wait_until_ready()
-        public = settings.public_url or stack.url
         await stack.supervise(
             f"Guarita is up. Ctrl-C stops it.\n"
-            f"  MCP      {public}/mcp\n"
-            f"  Webhook  {public}/meta/webhook\n"
+            f"  MCP      {stack.public_url}/mcp\n"
+            f"  Webhook  {stack.public_url}/meta/webhook\n"
             f"  Data     {stack.data_dir.path}"
         )
 

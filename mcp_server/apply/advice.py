@@ -10,7 +10,7 @@ from mcp_server.sources import WAREHOUSE, source_type
 from shared.identities import WHATSAPP
 from shared.orchestration import resolve_mode, resolve_model
 from shared.tenants import Tenant
-from shared.text import did_you_mean
+from shared.text import did_you_mean, is_near
 
 _SHORTEST_GOOD_TOKEN = 16
 _DIGITS_WITHOUT_COUNTRY = (10, 11)
@@ -32,6 +32,8 @@ def warnings_for(
         found = [*_unknown("scope", credential.scopes or (), scopes)]
         if credential.token and len(credential.token) < _SHORTEST_GOOD_TOKEN:
             found.append("has a token short enough to guess. Try `openssl rand -hex 32`.")
+        if credential.token and not settings.trusts(credential.token.get_secret_value()):
+            found.append("has a sample token, which a public server refuses.")
         yield from (f"credential {credential.id} {warning}" for warning in found)
 
 
@@ -57,12 +59,16 @@ def _about_tenant(tenant: Tenant, settings: ServerSettings) -> Iterator[str]:
 def _about_person(person: PersonEntry, tenant: Tenant) -> Iterator[str]:
     for identity in person.all_identities:
         phone = identity.user_id
+        if is_near(identity.channel, WHATSAPP):
+            yield f"has the channel {identity.channel!r}. Did you mean {WHATSAPP!r}?"
         if (
             identity.channel == WHATSAPP
             and phone.isdigit()
             and len(phone) in _DIGITS_WITHOUT_COUNTRY
         ):
             yield f"has the phone {phone}. If it is Brazilian, put 55 before it."
+    if person.scopes and not person.branch_ids and tenant.packs == (WAREHOUSE,):
+        yield "has no branchIds, and so no branch to ask about."
     if tenant.branches is not None:
         listed = {branch.code for branch in tenant.branches}
         for code in (branch.code for branch in person.branch_ids if branch.code not in listed):

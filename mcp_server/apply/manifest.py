@@ -19,6 +19,7 @@ from shared.text import clean
 SlugOrEvery = Annotated[str, StringConstraints(pattern=r"^(\*|[A-Za-z0-9_.-]+)$", max_length=64)]
 
 _VARIABLE = re.compile(r"\$(\$?)\{([A-Za-z_]\w*)\}")
+_OTHER_VARIABLE = re.compile(r"^\$[A-Z]+_[A-Z_]+$|(?<!\$)\$\{\w+:?[-=?]")
 
 
 class IdentityEntry(FileModel):
@@ -129,6 +130,8 @@ def _expand(
             faults.append(f"{field_path(at)}: the variable {name} is not set")
         return match[0][1:] if escaped else variables.get(name) or ""
 
+    if _OTHER_VARIABLE.search(value):
+        faults.append(f"{field_path(at)}: write a variable as ${{NAME}}; no other form is expanded")
     text = _VARIABLE.sub(substitute, value)
     if clean(text) != text:
         faults.append(f"{field_path(at)}: holds a NUL or a broken character")

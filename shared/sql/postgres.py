@@ -50,7 +50,10 @@ class PostgresSource:
         except (TimeoutError, psycopg.errors.QueryCanceled) as error:
             raise timed_out(self._limits) from error
         except psycopg.OperationalError as error:
-            message = "The source's database is not answering. Try again in a moment."
+            message = (
+                "Cannot connect to the source's database. Try again in a moment; if it lasts, "
+                "ask the operator to check its address and password."
+            )
             raise CallError(ErrorCode.SOURCE_UNAVAILABLE, message) from error
         except psycopg.Error as error:
             raise failed(type(error).__name__) from error

@@ -187,3 +187,10 @@ async def test_placeholder_does_not_use_up_the_real_messages_id(chat):
     assert "mandar de novo" in await chat.reply()
     await chat.post(messages=[real])
     assert "Em estoque" in await chat.reply()
+
+
+async def test_public_server_refuses_the_demos_secrets(new_world):
+    world = await new_world(public_url="https://guarita.example", worker=False)
+    chat = await (await world.company(appSecret="exemplo-a", verifyToken="exemplo-b")).chat()
+    assert (await chat.post(messages=[chat.message("estoque")])).status_code == 401
+    assert (await verify(world, "exemplo-b")).status_code == 403

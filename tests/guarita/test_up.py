@@ -64,9 +64,7 @@ async def test_stack_heals_leaves_no_orphan_and_keeps_its_data(folder):
         assert not any(map(is_alive, pids))
         assert not (up.data_dir / "stack.json").exists()
 
-    assert (
-        "would overwrite" in (await guarita("demo", "--port", 0, "--data-dir", up.data_dir)).stderr
-    )
+    assert "would disturb" in (await guarita("demo", "--port", 0, "--data-dir", up.data_dir)).stderr
 
 
 async def test_embedded_servers_want_a_password_and_listen_on_loopback(demo):

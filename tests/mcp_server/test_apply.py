@@ -176,6 +176,11 @@ ACTS_AS = "    actsAs: {tenantId: acme, channel: mcp, userId: joao}"
         ("name: João", "name: João\n    name: Jo", "line 13: the key 'name' is written twice"),
         ("name: João", 'name: "Jo\\0ão"', "userAccess[0].name: holds a NUL"),
         ('/wms"}', "/wms}", "line "),
+        ("0012345", "!senha-do-banco", "line 6: a value that starts with !, * or & needs quotes"),
+        ("0012345", "$ACME_SECRET", "tenants[0].appSecret: write a variable as ${NAME}"),
+        ("0012345", "${SECRET:-x}", "tenants[0].appSecret: write a variable as ${NAME}"),
+        ("[stock_summary]", "stock_summary", "userAccess[0].scopes: expected a list"),
+        ("5511999990001", "011999990001", "userAccess[0].userId: must be a whole phone number"),
         ("NO, 12", "12, 12", "userAccess[0].branchIds: the branch '12' is listed twice"),
         ("acme\n    channel", "acne\n    channel", "unknown tenant 'acne'. Did you mean 'acme'?"),
         ("userAccess:", SECOND_TENANT, "tenants[1].phoneNumberId: belongs to 'acme' too"),
@@ -208,3 +213,7 @@ async def test_likely_mistakes_are_warned_of(empty, write):
     warnings = "\n".join((await empty.apply_file(write(text))).warnings)
     assert "unknown scope 'stock_sumary'. Did you mean 'stock_summary'?" in warnings
     assert "put 55 before it" in warnings
+    person = {"tenantId": "acme", "channel": "whatsap", "userId": "x", "scopes": ["*"]}
+    warnings = "\n".join((await empty.apply({"userAccess": [person]})).warnings)
+    assert "Did you mean 'whatsapp'?" in warnings
+    assert "has no branchIds" in warnings

@@ -103,3 +103,9 @@ async def test_connection_killed_while_idle_costs_no_call(world, token, warehous
     await stores.set_reachable(warehouse.url, False)
     await stores.set_reachable(warehouse.url, True)
     assert (await world.call(token, "get_picking_status"))["outcome"] == "ok"
+
+
+async def test_tenant_with_an_address_never_gets_the_global_mock(new_world, warehouse):
+    world = await new_world(data_backend="mock", worker=False)
+    token = await (await world.company(wms={"url": warehouse.url})).person_token()
+    assert (await world.call(token, "get_stock_summary"))["outcome"] == "not_found"

@@ -62,3 +62,10 @@ async def test_bad_address_is_reported_without_its_password(bad):
     with pytest.raises(SetupError, match="DATABASE_URL") as raised:
         await connect(bad)
     assert "senha" not in str(raised.value)
+
+
+async def test_database_that_is_not_utf8_is_refused(url):
+    options = "TEMPLATE template0 ENCODING SQL_ASCII LOCALE_PROVIDER libc LOCALE 'C'"
+    await run_sql(url, f"CREATE DATABASE ascii {options}")
+    with pytest.raises(SetupError, match="is SQL_ASCII"):
+        await connect(f"{url.rpartition('/')[0]}/ascii")

@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -52,3 +53,14 @@ def test_mode_precedence(own, default, enabled, channel, expected):
         orchestration_mode_default=default, llm_mcp_orchestrator_enabled=enabled
     )
     assert resolve_mode(tenant, settings, channel=channel) == expected
+
+
+def test_running_stack_supplies_what_is_unset_for_its_own_database_only(tmp_path, monkeypatch):
+    env = {"DATABASE_URL": "postgresql:///a", "GUARITA_SECRET_KEY": "k" * 32}
+    stack = {"env": env, "mcpUrl": "http://127.0.0.1:1/mcp", "publicUrl": "https://a.example"}
+    (tmp_path / "stack.json").write_text(json.dumps(stack))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("GUARITA_DATA_DIR", "~")
+    assert not load_settings(StackSettings).is_local
+    assert load_settings(StackSettings, database_url="postgresql:///a").guarita_secret_key
+    assert not load_settings(StackSettings, database_url="postgresql:///b").guarita_secret_key

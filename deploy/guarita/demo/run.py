@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from channel_bridge.simulator import PAGE_PATH
-from guarita.demo.seed import seed
+from guarita.demo.seed import refuse_real_data, seed
 from guarita.settings import StackSettings
 from guarita.stack import Stack, open_stack
 from mcp_server.apply.manifest import Manifest
@@ -25,6 +25,8 @@ async def run_demo(settings: StackSettings, *, check: bool) -> None:
     if not settings.is_local:
         raise SetupError("The demo's secrets are public, so it is loopback only. Unset PUBLIC_URL.")
     async with open_stack(settings, demo=True) as stack:
+        await refuse_real_data(stack)
+        stack.start_runtimes()
         manifest = await seed(stack)
         await stack.wait_until_ready()
         person = manifest.user_access[0]

@@ -8,30 +8,45 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from guarita.demo.warehouse import load_tables
 from guarita.embedded.postgres import create_database, database_exists
-from guarita.stack import Stack
+from guarita.stack import RAN_UP, Stack
 from mcp_server.apply.commit import apply_manifest
 from mcp_server.apply.manifest import Manifest, read_manifest
 from mcp_server.catalog import load_catalog
 from mcp_server.fixture import load_fixture
 from mcp_server.sources import WAREHOUSE
 from shared.errors import SetupError
+from shared.orchestration import reveal
+from shared.settings import SAMPLE_PREFIX
 
 _TENANTS = Path(__file__).with_name("tenants.yaml")
+_TENANT_ID = "cliente-demo"
+
+
+async def refuse_real_data(stack: Stack) -> None:
+    """The demo overwrites its own tenant, and sends every tenant's replies to the simulator."""
+    url = stack.settings.require("database_url")
+    if await database_exists(url, _warehouse_name(url)) and not stack.data_dir.remembered(RAN_UP):
+        return
+    for tenant in await stack.store.tenants.all():
+        is_sample = (reveal(tenant.access_token) or "").startswith(SAMPLE_PREFIX)
+        if not is_sample and (tenant.phone_number_id or tenant.tenant_id == _TENANT_ID):
+            raise SetupError(
+                f"This database has the tenant {tenant.tenant_id}, which the demo did not make and "
+                "would disturb. Give the demo a --data-dir of its own."
+            )
+
+
+def _warehouse_name(url: str) -> str:
+    return f"{conninfo_to_dict(url).get('dbname', 'guarita')}_demo_warehouse"
 
 
 async def seed(stack: Stack) -> Manifest:
     """The warehouse is generated anew at each start, so that its 90 days end today."""
     url, catalog = stack.settings.require("database_url"), load_catalog()
-    name = f"{conninfo_to_dict(url).get('dbname', 'guarita')}_demo_warehouse"
+    name = _warehouse_name(url)
     warehouse_url = make_conninfo(url, dbname=name)
     manifest = read_manifest(_TENANTS, {"DEMO_WAREHOUSE_URL": warehouse_url})
     tenant = manifest.tenants[0]
-
-    if not await database_exists(url, name) and await stack.store.tenants.get(tenant.tenant_id):
-        raise SetupError(
-            f"This database has a tenant {tenant.tenant_id} that the demo did not make and would "
-            "overwrite. Give the demo a --data-dir of its own."
-        )
     try:
         await create_database(url, name)
     except psycopg.errors.InsufficientPrivilege as error:

@@ -34,7 +34,7 @@ class Programs:
         """`data_major` is the PostgreSQL version that wrote the data, which no other can open."""
         self._supervisor, self._data_major = supervisor, data_major
         self._channel = settings.guarita_conda_channel
-        self._cache = settings.guarita_cache_dir.expanduser().absolute()
+        self._cache = settings.guarita_cache_dir
         self._major = data_major or _POSTGRES_MAJOR
         self._prefix = self._cache / f"postgresql{self._major}-valkey{_VALKEY_MAJOR}"
         self._tried_to_install = False
