@@ -9,8 +9,6 @@ from mcp_server.people import People, Person
 from shared.tenants import Branch, Tenant
 from shared.wire import CallError, ErrorCode
 
-_GUEST_LEVEL = 1
-
 
 @dataclass(frozen=True, slots=True)
 class View:
@@ -43,9 +41,9 @@ def may_use(caller: Caller, tool: Tool) -> bool:
     definition = tool.definition
     if not any(tool.pack in tenant.packs for tenant in caller.tenants.values()):
         return False
-    if caller.person:
-        return _has(caller.person, tool)
-    if caller.kind == "guest" and not (definition.guests and definition.info_level <= _GUEST_LEVEL):
+    if caller.person and not _has(caller.person, tool):
+        return False
+    if caller.kind == "guest" and not (definition.guests and definition.info_level == 1):
         return False
     if caller.scopes is None:
         return definition.annotations.read_only_hint
@@ -77,7 +75,7 @@ async def view_of(
     if person:
         return View(tenant, person, _within(tenant, person.branches), person.max_info_level)
     if caller.kind == "guest":
-        return View(tenant, None, (), _GUEST_LEVEL)
+        return View(tenant, None, (), caller.max_info_level)
     return View(tenant, None, await people.tenant_branches(tenant), None)
 
 

@@ -5,15 +5,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from mcp_server.credentials import EVERY, Credential, find_credential, hash_token
+from mcp_server.credentials import EVERY, Credential, find_credential, get_credential, hash_token
 from mcp_server.people import People, Person
 from mcp_server.settings import ServerSettings
 from shared.sender_tokens import Sender, verify_sender
 from shared.store import Store
 from shared.tenants import Tenant
+from shared.web import NO_TOKEN
 from shared.wire import CallError, ErrorCode, new_trace_id
 
-_SERVER_TOKEN_ID = "MCP_SERVER_TOKEN"  # noqa: S105 - a name for the audit
+# No stored credential's id can hold a colon.
+_SERVER_CREDENTIAL = Credential("env:MCP_SERVER_TOKEN", None, b"", None, [EVERY], None, True)
+_NO_CAP = frozenset({EVERY})
+_GUEST_LEVEL = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +28,16 @@ class Caller:
     tenants: Mapping[str, Tenant]
     """The active tenants within reach."""
     scopes: frozenset[str] | None
-    """`None` is every read-only tool."""
+    """A cap, beside the person's own scopes. `None` is every read-only tool."""
     person: Person | None = None
     trace_id: str = field(default_factory=new_trace_id)
+
+    @property
+    def max_info_level(self) -> int | None:
+        """`None` is every level."""
+        if self.person:
+            return self.person.max_info_level
+        return _GUEST_LEVEL if self.kind == "guest" else None
 
     @property
     def only_tenant(self) -> Tenant | None:
@@ -51,7 +62,6 @@ class RefusedError(CallError):
         self.trace_id = trace_id or new_trace_id()
 
 
-_NO_TOKEN = "Send a valid token as `Authorization: Bearer <token>` or `x-mcp-token: <token>`."  # noqa: S105
 _NO_ACCESS = "This person or company has no active access. Ask the administrator."
 
 
@@ -65,23 +75,23 @@ class Callers:
     async def resolve(self, token: str | None) -> Caller:
         """Raises `RefusedError` unless `token` is good and someone active stands behind it."""
         if not token or not self._trusts(token):
-            raise RefusedError(ErrorCode.UNAUTHENTICATED, _NO_TOKEN)
+            raise RefusedError(ErrorCode.UNAUTHENTICATED, NO_TOKEN)
         if sender := verify_sender(token, self._store.keyring):
             return await self._sender(sender)
         token_hash = hash_token(token)
         if hmac.compare_digest(token_hash, self._server_token_hash):
-            return Caller("integrator", _SERVER_TOKEN_ID, None, await self._reach([EVERY]), None)
+            return await self._holder(_SERVER_CREDENTIAL)
         credential = await find_credential(self._store, token_hash)
         if credential is None or not credential.active:
             credential_id = credential.id if credential else None
-            raise RefusedError(ErrorCode.UNAUTHENTICATED, _NO_TOKEN, credential_id=credential_id)
+            raise RefusedError(ErrorCode.UNAUTHENTICATED, NO_TOKEN, credential_id=credential_id)
         return await self._holder(credential)
 
     async def _holder(self, credential: Credential) -> Caller:
         person = await self._people.get(credential.person_id) if credential.person_id else None
         tenant_ids = [person.tenant_id] if person else credential.allowed_tenant_ids or []
         tenants = await self._reach(tenant_ids)
-        if not tenants or (person and not person.active):
+        if (not tenants and EVERY not in tenant_ids) or (person and not person.active):
             raise RefusedError(
                 ErrorCode.ACCESS_DENIED,
                 _NO_ACCESS,
@@ -90,22 +100,25 @@ class Callers:
                 person=person,
             )
         if person:
-            return Caller("person", credential.id, person.name, tenants, person.scopes, person)
+            return Caller("person", credential.id, person.name, tenants, _NO_CAP, person)
         scopes = None if credential.scopes is None else frozenset(credential.scopes)
         return Caller("integrator", credential.id, credential.name, tenants, scopes)
 
     async def _sender(self, sender: Sender) -> Caller:
-        credential_id, trace_id = f"conversation:{sender.conversation_id}", sender.trace_id
-        tenants = await self._reach([sender.tenant_id])
+        credential_id = sender.credential_id or f"conversation:{sender.conversation_id}"
+        tenants, trace_id = await self._reach([sender.tenant_id]), sender.trace_id
         # Two people behind one sender's ids is a mistake in the records, and opens neither.
         found = await self._people.find(sender.tenant_id, [sender.channel], sender.user_ids)
         person = found[0] if len(found) == 1 else None
         if tenants and person and person.active:
-            scopes = person.scopes
-            return Caller("person", credential_id, person.name, tenants, scopes, person, trace_id)
-        if tenants and not found and (guest_scopes := tenants[sender.tenant_id].guests.scopes):
-            scopes = frozenset(guest_scopes)
-            return Caller("guest", credential_id, None, tenants, scopes, None, trace_id)
+            cap = await self._cap(sender.credential_id, person)
+            if cap != frozenset():
+                return Caller("person", credential_id, person.name, tenants, cap, person, trace_id)
+        guest_scopes = tenants[sender.tenant_id].guests.scopes if tenants else ()
+        if guest_scopes and not found and not sender.credential_id:
+            return Caller(
+                "guest", credential_id, None, tenants, frozenset(guest_scopes), None, trace_id
+            )
         raise RefusedError(
             ErrorCode.ACCESS_DENIED,
             _NO_ACCESS,
@@ -114,6 +127,21 @@ class Callers:
             person=person,
             trace_id=trace_id,
         )
+
+    async def _cap(self, credential_id: str | None, person: Person) -> frozenset[str] | None:
+        """The scopes that a credential leaves to `person`, as it stands now. Empty if none."""
+        if credential_id is None:
+            return _NO_CAP
+        credential = await get_credential(self._store, credential_id)
+        if credential_id == _SERVER_CREDENTIAL.id and self._server_token_hash:
+            credential = _SERVER_CREDENTIAL
+        if credential is None or not credential.active:
+            return frozenset()
+        if credential.person_id == person.id:
+            return _NO_CAP
+        if not {person.tenant_id, EVERY} & set(credential.allowed_tenant_ids or ()):
+            return frozenset()
+        return None if credential.scopes is None else frozenset(credential.scopes)
 
     async def _reach(self, tenant_ids: list[str]) -> Mapping[str, Tenant]:
         store = self._store.tenants

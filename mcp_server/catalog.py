@@ -5,11 +5,13 @@ import importlib.resources
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 
 import jsonschema_rs
 import mcp_types
 
 from mcp_server.arguments import ArgumentChecker
+from mcp_server.handlers import Handler
 from mcp_server.schemas import describe_tool
 from shared.definitions import ToolDefinition
 from shared.documents import DocumentError, read_document, validate_document
@@ -25,6 +27,7 @@ class Tool:
     definition: ToolDefinition
     listing: mcp_types.Tool
     checker: ArgumentChecker
+    handler: Handler | None
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ def load_catalog() -> Catalog:
     """Every folder of the built-in definitions is a pack."""
     root = Path(str(importlib.resources.files(_BUILT_IN)))
     samples = {
-        path.parent.name: importlib.import_module(f"{_BUILT_IN}.{path.parent.name}.sample").SAMPLE
+        path.parent.name: _import(path.parent.name, "sample").SAMPLE
         for path in root.glob("*/sample.py")
     }
     return Catalog(load_tools(root), samples)
@@ -69,4 +72,18 @@ def _load_tool(path: Path) -> Tool:
         checker = ArgumentChecker(listing.input_schema)
     except jsonschema_rs.ValidationError as error:
         raise DocumentError(path, [f"inputSchema: {error.message}"]) from error
-    return Tool(path.parent.name, definition, listing, checker)
+    handler = _find_handler(path, definition.python) if definition.python else None
+    return Tool(path.parent.name, definition, listing, checker, handler)
+
+
+def _find_handler(path: Path, reference: str) -> Handler:
+    module, _, name = reference.partition(":")
+    try:
+        handler: Handler = getattr(_import(path.parent.name, module), name)
+    except (ImportError, AttributeError) as error:
+        raise DocumentError(path, [f"python: the pack has no function {reference}"]) from error
+    return handler
+
+
+def _import(pack: str, module: str) -> ModuleType:
+    return importlib.import_module(f"{_BUILT_IN}.{pack}.{module}")

@@ -37,6 +37,14 @@ async def find_credential(store: Store, token_hash: bytes) -> Credential | None:
     return await store.cache.get(token_hash, load)
 
 
+async def get_credential(store: Store, credential_id: str) -> Credential | None:
+    async def load() -> Credential | None:
+        row = await store.db.one(f"{_SELECT} WHERE id = %(id)s", {"id": credential_id})
+        return Credential(**row) if row else None
+
+    return await store.cache.get(("credential", credential_id), load)
+
+
 async def read_credentials(connection: Connection) -> list[Credential]:
     return [Credential(**row) async for row in await connection.execute(_SELECT)]
 

@@ -17,6 +17,7 @@ from mcp_server.access import View, choose_tenant, may_use, view_of
 from mcp_server.audit import Audit, Entry
 from mcp_server.callers import Caller, Callers, RefusedError
 from mcp_server.catalog import Catalog, Tool
+from mcp_server.handlers import run_handler
 from mcp_server.people import People
 from mcp_server.periods import resolve_period
 from mcp_server.rate_limits import RateLimits
@@ -25,10 +26,9 @@ from mcp_server.settings import ServerSettings
 from mcp_server.sources import Sources
 from mcp_server.switches import switched_off
 from shared.database import DatabaseUnavailableError
-from shared.definitions import BRANCH_ARGUMENT
 from shared.store import Store
 from shared.tenants import Branch
-from shared.wire import SCHEMA_VERSION, WHOAMI, CallError, Choice, ErrorCode, Next
+from shared.wire import BRANCH_ARGUMENT, SCHEMA_VERSION, WHOAMI, CallError, Choice, ErrorCode, Next
 
 log = structlog.get_logger()
 
@@ -101,25 +101,37 @@ class Gate:
         await self._count_call(caller)
         if name == WHOAMI:
             whoami.CHECKER.check(arguments, max_depth=self.settings.max_json_depth)
-            return await whoami.describe_caller(caller, await self.tools_for(caller), self.people)
+            view = await self._view(caller, arguments, entry)
+            if view is None and "userId" in arguments:
+                return _ask_tenant(name, caller)
+            return whoami.describe_caller(caller, view, await self.tools_for(caller))
 
         tool = self.catalog.tools.get(name)
         if tool is None or not _is_open(tool, caller, await switched_off(self.store)):
             raise await self._unknown_tool(caller, name)
         tool.checker.check(arguments, max_depth=self.settings.max_json_depth)
-        entry.trace_label = arguments.get("traceId")
+        if tool.handler:
+            return await run_handler(
+                tool.handler, tool.definition, arguments, caller.max_info_level
+            )
 
-        tenant = choose_tenant(caller, arguments.get("tenantId"))
-        if tenant is None:
-            choices = [Choice(value=id_, label=t.name) for id_, t in caller.tenants.items()]
-            return _ask(name, "tenantId", "De qual empresa?", choices)
+        entry.trace_label = arguments.get("traceId")
+        if (view := await self._view(caller, arguments, entry)) is None:
+            return _ask_tenant(name, caller)
+        if not view.opens(tool):
+            raise await self._unknown_tool(caller, name, view)
+        return await self._run(tool, view, arguments, entry)
+
+    async def _view(
+        self, caller: Caller, arguments: Mapping[str, Any], entry: Entry
+    ) -> View | None:
+        if (tenant := choose_tenant(caller, arguments.get("tenantId"))) is None:
+            return None
         entry.tenant_id = tenant.tenant_id
         user_id, channel = arguments.get("userId"), arguments.get("channel")
         view = await view_of(caller, tenant, self.people, user_id=user_id, channel=channel)
         entry.person_id = view.person.id if view.person else None
-        if not view.opens(tool):
-            raise await self._unknown_tool(caller, name, view)
-        return await self._run(tool, view, arguments, entry)
+        return view
 
     async def _run(
         self, tool: Tool, view: View, arguments: Mapping[str, Any], entry: Entry
@@ -187,6 +199,11 @@ def _branches(view: View, arguments: Mapping[str, Any]) -> tuple[Branch, ...]:
         message = "No branch is open to this caller. Ask the administrator for one."
         raise CallError(ErrorCode.NO_BRANCHES, message)
     return view.branches
+
+
+def _ask_tenant(tool: str, caller: Caller) -> Result:
+    choices = [Choice(value=id_, label=tenant.name) for id_, tenant in caller.tenants.items()]
+    return _ask(tool, "tenantId", "De qual empresa?", choices)
 
 
 def _ask(tool: str, argument: str, prompt: str, choices: list[Choice]) -> Result:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from shared.definitions import PERIOD_ARGUMENTS
-from shared.wire import CallError, ErrorCode
+from shared.wire import PERIOD_ARGUMENTS, CallError, ErrorCode
 
 _YEARS = range(1900, 3000)
 

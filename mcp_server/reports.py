@@ -16,10 +16,10 @@ from pydantic.alias_generators import to_snake
 
 from mcp_server.access import View
 from mcp_server.periods import Period
-from shared.definitions import BRANCH_ARGUMENT, PATTERN_SUFFIX, ToolDefinition
+from shared.definitions import PATTERN_SUFFIX, ToolDefinition
 from shared.sql.statements import SqlSource, Table, failed, search_pattern
 from shared.tenants import Branch
-from shared.wire import DATE, DATETIME, MONEY
+from shared.wire import BRANCH_ARGUMENT, DATE, DATETIME, MONEY
 
 _DATA_DATE = "dataDate"
 _CENT = Decimal("0.01")

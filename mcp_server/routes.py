@@ -20,8 +20,9 @@ from mcp_server.protocol import Context, build_server
 from mcp_server.settings import ServerSettings
 from mcp_server.sources import source_type
 from shared.orchestration import resolve_mode, resolve_model
+from shared.speech_providers import resolve_transcriber, resolve_voice
 from shared.tenants import Tenant
-from shared.web import Routes
+from shared.web import Routes, token_in
 from shared.wire import ErrorCode
 
 _CALLER = "guarita.caller"
@@ -41,7 +42,7 @@ async def open_routes(gate: Gate) -> AsyncIterator[Routes]:
 
     async def runtime(request: Request) -> Response:
         try:
-            caller = await gate.admit(_token_in(request.headers))
+            caller = await gate.admit(token_in(request.headers))
         except RefusedError as refusal:
             return _refuse(refusal, refusal.to_wire())
         tenants = [_adapters(tenant, gate.settings) for tenant in caller.tenants.values()]
@@ -60,7 +61,7 @@ class _McpEndpoint:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            scope[_CALLER] = await self.gate.admit(_token_in(Headers(scope=scope)))
+            scope[_CALLER] = await self.gate.admit(token_in(Headers(scope=scope)))
         except RefusedError as refusal:
             # As a JSON-RPC error, which is the only body that SDK clients show.
             error = {"code": _REFUSED, "message": refusal.message, "data": refusal.to_wire()}
@@ -74,11 +75,6 @@ def _caller_of(ctx: Context) -> Caller:
     request: Request = ctx.request  # type: ignore[assignment]  # Always set over HTTP.
     caller: Caller = request.scope[_CALLER]
     return caller
-
-
-def _token_in(headers: Headers) -> str | None:
-    scheme, _, token = headers.get("authorization", "").partition(" ")
-    return token.strip() if scheme.lower() == "bearer" else headers.get("x-mcp-token")
 
 
 def _refuse(refusal: RefusedError, body: object) -> Response:
@@ -108,10 +104,13 @@ def _known_addresses(settings: ServerSettings) -> TransportSecuritySettings:
 
 def _adapters(tenant: Tenant, settings: ServerSettings) -> dict[str, object]:
     model = resolve_model(tenant, settings)
+    ear, voice = resolve_transcriber(tenant, settings), resolve_voice(tenant, settings)
     return {
         "tenantId": tenant.tenant_id,
         "channels": ["mcp", "whatsapp"] if tenant.phone_number_id else ["mcp"],
         "sources": {pack: source_type(tenant, pack, settings) for pack in tenant.packs},
         "mode": resolve_mode(tenant, settings, channel="whatsapp"),
         "llm": {"provider": "openai-compatible", "model": model.name} if model else None,
+        "speechToText": {"provider": "openai-compatible", "model": ear.model} if ear else None,
+        "textToSpeech": {"provider": voice.provider, "model": voice.model} if voice else None,
     }

@@ -4,8 +4,8 @@ from typing import Any, get_args
 
 import mcp_types
 
-from shared.definitions import BRANCH_ARGUMENT, IDENTITY_ARGUMENTS, ToolDefinition
-from shared.wire import HINTS_KEY, Outcome, ToolHints
+from shared.definitions import ToolDefinition
+from shared.wire import BRANCH_ARGUMENT, HINTS_KEY, IDENTITY_ARGUMENTS, Outcome, ToolHints
 
 
 def _text(description: str, max_length: int = 128) -> dict[str, Any]:
@@ -16,7 +16,7 @@ def _date(description: str) -> dict[str, Any]:
     return {"type": "string", "format": "date", "description": f"{description} (AAAA-MM-DD)."}
 
 
-_IDENTITY = {
+IDENTITY_SCHEMAS = {
     "tenantId": _text("Empresa. Só é necessária se a credencial atende mais de uma."),
     "userId": _text("Restringe a consulta ao que esta pessoa pode ver.", 256),
     "channel": _text("Canal em que userId está cadastrado, como whatsapp."),
@@ -31,25 +31,23 @@ _PERIOD = {
 
 
 def describe_tool(definition: ToolDefinition) -> mcp_types.Tool:
+    added = _added_arguments(definition)
     hints = ToolHints(
         chat=definition.chat,
-        identity_arguments=IDENTITY_ARGUMENTS,
-        branch_argument=BRANCH_ARGUMENT if definition.per_branch else None,
-        period_arguments=("initialDate", "finalDate") if definition.dated else None,
+        identity_arguments=tuple(name for name in IDENTITY_ARGUMENTS if name in added),
+        branch_argument=BRANCH_ARGUMENT if BRANCH_ARGUMENT in added else None,
+        period_arguments=("initialDate", "finalDate") if "finalDate" in added else None,
     )
-    metrics = {name: {"type": ["number", "null"]} for name in definition.metrics}
     return mcp_types.Tool(
         name=definition.name,
         title=definition.title,
         description=definition.description,
-        input_schema=_input_schema(definition),
-        output_schema=output_schema(
-            metricas={"type": "object", "properties": metrics},
-            labels={"type": "object"},
-            units={"type": "object"},
-            rows={"type": "array", "items": {"type": "object"}},
-            truncated={"type": "boolean"},
-        ),
+        input_schema={
+            **definition.input_schema,
+            "properties": definition.arguments | added,
+            "additionalProperties": False,
+        },
+        output_schema=output_schema(**(definition.outputs or _report_fields(definition))),
         annotations=mcp_types.ToolAnnotations.model_validate(definition.annotations.to_wire()),
         _meta={HINTS_KEY: hints.to_wire()},
     )
@@ -68,11 +66,20 @@ def output_schema(**properties: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _input_schema(definition: ToolDefinition) -> dict[str, Any]:
-    properties = {
-        **definition.arguments,
-        **(_BRANCH if definition.per_branch else {}),
-        **(_PERIOD if definition.dated else {}),
-        **_IDENTITY,
+def _added_arguments(definition: ToolDefinition) -> dict[str, Any]:
+    """Only a tool that reads a tenant's source has anything to narrow."""
+    if not definition.sql:
+        return {}
+    branch, period = _BRANCH if definition.per_branch else {}, _PERIOD if definition.dated else {}
+    return branch | period | IDENTITY_SCHEMAS
+
+
+def _report_fields(definition: ToolDefinition) -> dict[str, Any]:
+    metrics = {name: {"type": ["number", "null"]} for name in definition.metrics}
+    return {
+        "metricas": {"type": "object", "properties": metrics},
+        "labels": {"type": "object"},
+        "units": {"type": "object"},
+        "rows": {"type": "array", "items": {"type": "object"}},
+        "truncated": {"type": "boolean"},
     }
-    return {**definition.input_schema, "properties": properties, "additionalProperties": False}

@@ -21,7 +21,6 @@ class ServerSettings(Settings):
     postgres_password: SecretStr | None = None
     source_pool_size: PositiveInt = 4
 
-    max_body_bytes: PositiveInt = 2**20
     max_json_depth: PositiveInt = 32
     sql_timeout_ms: PositiveInt = 10_000
     sql_max_rows: PositiveInt = 200

@@ -5,20 +5,21 @@ from typing import Any
 
 import mcp_types
 
-from mcp_server.access import view_of
+from mcp_server.access import View
 from mcp_server.arguments import ArgumentChecker
 from mcp_server.callers import Caller
 from mcp_server.catalog import Tool
-from mcp_server.people import People
-from mcp_server.schemas import output_schema
+from mcp_server.schemas import IDENTITY_SCHEMAS, output_schema
 from shared.definitions import Annotations
-from shared.wire import WHOAMI, Identity
+from shared.wire import HINTS_KEY, WHOAMI, Identity, ToolHints
+
+_ARGUMENTS = {name: IDENTITY_SCHEMAS[name] for name in ("tenantId", "userId", "channel")}
 
 LISTING = mcp_types.Tool(
     name=WHOAMI,
     title="Quem sou eu",
     description="Diz quem está chamando: nome, empresa, filiais, escopos e nível de informação.",
-    input_schema={"type": "object", "properties": {}, "additionalProperties": False},
+    input_schema={"type": "object", "properties": _ARGUMENTS, "additionalProperties": False},
     output_schema=output_schema(
         kind={"enum": ["person", "guest", "integrator"]},
         name={"type": "string"},
@@ -27,22 +28,24 @@ LISTING = mcp_types.Tool(
         branches={"type": "array", "items": {"type": "object", "required": ["code"]}},
     ),
     annotations=mcp_types.ToolAnnotations.model_validate(Annotations().to_wire()),
+    _meta={HINTS_KEY: ToolHints(identity_arguments=tuple(_ARGUMENTS)).to_wire()},
 )
 CHECKER = ArgumentChecker(LISTING.input_schema)
 
 
-async def describe_caller(caller: Caller, tools: Iterable[Tool], people: People) -> dict[str, Any]:
-    tenant = caller.only_tenant
-    view = await view_of(caller, tenant, people) if tenant else None
+def describe_caller(caller: Caller, view: View | None, tools: Iterable[Tool]) -> dict[str, Any]:
+    """`view` is `None` for a caller who has several tenants and named none."""
+    scopes = {tool.definition.scope for tool in tools if view is None or view.opens(tool)}
     identity = Identity(
         kind=caller.kind,
-        name=caller.name,
+        credential_id=caller.credential_id,
+        name=view.person.name if view and view.person else caller.name,
         tenant_ids=tuple(caller.tenants),
-        scopes=tuple(sorted({tool.definition.scope for tool in tools})),
+        scopes=tuple(sorted(scopes)),
         max_info_level=view.max_info_level if view else None,
-        tenant_id=tenant.tenant_id if tenant else None,
-        tenant_name=tenant.name if tenant else None,
-        timezone=tenant.timezone if tenant else None,
+        tenant_id=view.tenant.tenant_id if view else None,
+        tenant_name=view.tenant.name if view else None,
+        timezone=view.tenant.timezone if view else None,
         branches=view.branches if view else (),
     )
     return {"outcome": "ok", **identity.to_wire()}

@@ -12,15 +12,12 @@ from shared.models import FileModel
 from shared.sql.statements import Dialect, binds_of
 from shared.tenants import Slug
 from shared.text import did_you_mean
-from shared.wire import MONEY, ChatHints
+from shared.wire import IDENTITY_ARGUMENTS, MONEY, PERIOD_ARGUMENTS, ChatHints
 
 # Clients prefix a tool's name and drop or rewrite it past 64 characters or outside ASCII.
 ToolName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=40)]
 FieldName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=64)]
 
-IDENTITY_ARGUMENTS = ("tenantId", "userId", "channel", "traceId")
-BRANCH_ARGUMENT = "branchId"
-PERIOD_ARGUMENTS = ("targetDate", "initialDate", "finalDate")
 PATTERN_SUFFIX = "_pattern"
 
 _RESERVED_BINDS = {"branch_id", "period_start", "period_end", "local_now", "today_start"}
@@ -56,7 +53,10 @@ class ToolDefinition(FileModel):
     per_branch: bool = True
     dated: bool = False
 
-    sql: Statements
+    python: Annotated[str, StringConstraints(pattern=r"^\w+:\w+$")] | None = None
+    output_schema: dict[str, Any] = Field(default_factory=dict)
+
+    sql: Statements = Field(default_factory=dict)
     metrics: tuple[FieldName, ...] = ()
     columns: tuple[FieldName, ...] = ()
     not_additive: tuple[str, ...] = ()
@@ -70,6 +70,11 @@ class ToolDefinition(FileModel):
     def arguments(self) -> dict[str, Any]:
         """The tool's own arguments, without those that the server adds."""
         return dict(self.input_schema.get("properties", {}))
+
+    @cached_property
+    def outputs(self) -> dict[str, Any]:
+        """The fields that a Python tool's result may have."""
+        return dict(self.output_schema.get("properties", {}))
 
     def level_of(self, field: str) -> int:
         return self.info_levels.get(field, _MONEY_LEVEL if self.units.get(field) == MONEY else 1)
@@ -93,6 +98,10 @@ class ToolDefinition(FileModel):
 
     @model_validator(mode="after")
     def _check_binds(self) -> Self:
+        if bool(self.sql) == bool(self.python):
+            raise ValueError("sql: a tool has either `sql` or `python`")
+        if self.python:
+            return self
         own = [to_snake(name) + end for name in self.arguments for end in ("", PATTERN_SUFFIX)]
         known = [*own, "local_now", "today_start"]
         known += ["branch_id"] * self.per_branch + ["period_start", "period_end"] * self.dated
@@ -107,7 +116,9 @@ class ToolDefinition(FileModel):
 
     @model_validator(mode="after")
     def _check_fields(self) -> Self:
-        fields = [*self.metrics, *self.columns]
+        fields = list(self.outputs) if self.python else [*self.metrics, *self.columns]
+        if not fields and self.python:
+            raise ValueError("outputSchema: name the function's results under `properties`")
         if not fields:
             raise ValueError("metrics: name the statement's results here or in `columns`")
         _refuse_unknown("labels", list(self.labels), fields)
@@ -117,9 +128,15 @@ class ToolDefinition(FileModel):
         _refuse_unknown("notAdditive", list(self.not_additive), list(self.metrics))
         _refuse_unknown("chat.arguments", list(self.chat.arguments), list(self.arguments))
         for part in self.chat.row:
-            names = [name for _, name, _, _ in string.Formatter().parse(part) if name is not None]
-            _refuse_unknown("chat.row", names, list(self.columns))
+            _refuse_unknown("chat.row", _slots(part), list(self.columns))
+        for pattern in self.chat.patterns:
+            _refuse_unknown("chat.patterns", _slots(pattern), list(self.chat.arguments))
+        _refuse_unknown("chat.reply", _slots(self.chat.reply or ""), list(self.outputs))
         return self
+
+
+def _slots(template: str) -> list[str]:
+    return [name for _, name, _, _ in string.Formatter().parse(template) if name is not None]
 
 
 def _refuse_unknown(field: str, names: list[str], known: list[str]) -> None:

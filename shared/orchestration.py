@@ -1,10 +1,12 @@
 """Which mode and model serve a tenant: its own fields first, then the global settings."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from pydantic import SecretStr
 
-from shared.settings import Mode, Settings
+from shared.settings import FigureCheck, Mode, Settings
 from shared.tenants import Tenant
 
 OPENAI_URL = "https://api.openai.com/v1"
@@ -21,6 +23,9 @@ class ChatModel:
     endpoint: Endpoint
     name: str
     max_tool_rounds: int
+    extra_body: Mapping[str, Any]
+    system_prompt: str | None
+    figure_check: FigureCheck
 
 
 def resolve_mode(tenant: Tenant, settings: Settings, *, channel: str) -> Mode:
@@ -37,9 +42,19 @@ def resolve_model(tenant: Tenant, settings: Settings) -> ChatModel | None:
     name = llm.model or settings.llm_model
     if (llm.provider or settings.llm_provider) == "disabled" or not name:
         return None
-    default = Endpoint(settings.llm_base_url or OPENAI_URL, reveal(settings.llm_api_key))
     rounds = llm.mcp_orchestrator_max_tool_rounds or settings.llm_mcp_orchestrator_max_tool_rounds
-    return ChatModel(override(default, llm.base_url, llm.api_key), name, rounds)
+    return ChatModel(
+        endpoint=override(global_endpoint(settings), llm.base_url, llm.api_key),
+        name=name,
+        max_tool_rounds=rounds,
+        extra_body=settings.llm_extra_body if llm.extra_body is None else llm.extra_body,
+        system_prompt=llm.system_prompt or settings.llm_system_prompt,
+        figure_check=llm.figure_check or settings.llm_figure_check,
+    )
+
+
+def global_endpoint(settings: Settings) -> Endpoint:
+    return Endpoint(settings.llm_base_url or OPENAI_URL, reveal(settings.llm_api_key))
 
 
 def override(default: Endpoint, base_url: str | None, api_key: SecretStr | None) -> Endpoint:

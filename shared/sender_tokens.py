@@ -18,6 +18,8 @@ class Sender(WireModel):
     channel: str
     user_ids: tuple[str, ...]
     """Every id that the channel vouches for, such as a phone and a business-scoped id."""
+    credential_id: str | None = None
+    """The credential that vouched for the sender, if any. The turn stays within its rights."""
     conversation_id: str
     message_id: int
     trace_id: str

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from shared.documents import encoding_of
 from shared.errors import SetupError
@@ -18,6 +18,9 @@ SAMPLE_PREFIX = "exemplo-"
 """Marks the secrets of the demo and the fixture, which anyone can read in the source."""
 
 Mode = Literal["rule-engine", "llm-basic", "llm-mcp"]
+AudioProvider = Literal["disabled", "openai-compatible", "elevenlabs"]
+FigureCheck = Literal["enforce", "log"]
+Fraction = Annotated[float, Field(ge=0, le=1)]
 LlmProvider = Literal["disabled", "openai-compatible"]
 HomePath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
@@ -48,6 +51,7 @@ class Settings(BaseSettings):
     guarita_host: str = "127.0.0.1"
     port: int = Field(default=3000, ge=0, le=65535)
     public_url: BaseUrl | None = None
+    max_body_bytes: PositiveInt = 2**20
     mcp_server_url: BaseUrl = "http://127.0.0.1:3000/mcp"
 
     log_level: LogLevel = "info"
@@ -64,6 +68,32 @@ class Settings(BaseSettings):
     llm_model: str | None = None
     llm_mcp_orchestrator_enabled: bool = False
     llm_mcp_orchestrator_max_tool_rounds: PositiveInt = 3
+    llm_system_prompt: str | None = None
+    llm_assistant_name: str | None = None
+    llm_assistant_identity: str | None = None
+    llm_extra_body: dict[str, Any] = Field(default_factory=dict)
+    llm_figure_check: FigureCheck = "enforce"
+
+    wa_voice_reply_enabled: bool = True
+    audio_provider: AudioProvider = "openai-compatible"
+    audio_base_url: BaseUrl | None = None
+    audio_api_key: SecretStr | None = None
+    audio_stt_provider: LlmProvider | None = None
+    audio_stt_base_url: BaseUrl | None = None
+    audio_stt_api_key: SecretStr | None = None
+    audio_stt_model: str | None = None
+    stt_model: str = "whisper-1"
+    tts_model: str = "tts-1"
+    tts_voice: str = "alloy"
+    tts_instructions: str | None = None
+    elevenlabs_api_key: SecretStr | None = None
+    elevenlabs_voice_id: str | None = None
+    elevenlabs_model_id: str = "eleven_multilingual_v2"
+    elevenlabs_output_format: str = "mp3_44100_128"
+    elevenlabs_stability: Fraction | None = None
+    elevenlabs_similarity_boost: Fraction | None = None
+    elevenlabs_style: Fraction | None = None
+    elevenlabs_speaker_boost: bool | None = None
 
     @property
     def is_local(self) -> bool:
@@ -110,3 +140,5 @@ def _read(kind: type[S], values: dict[str, Any]) -> S:
     except ValidationError as error:
         faults = (line.partition(":") for line in complaints(error))
         raise SetupError("\n".join(f"{name.upper()}:{why}" for name, _, why in faults)) from error
+    except SettingsError as error:
+        raise SetupError(f"A setting is not valid JSON: {error}.") from None

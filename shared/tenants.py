@@ -10,6 +10,7 @@ from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
+    JsonValue,
     PositiveInt,
     SecretStr,
     StringConstraints,
@@ -18,7 +19,7 @@ from pydantic import (
 )
 
 from shared.models import BaseUrl, FileModel
-from shared.settings import LlmProvider, Mode
+from shared.settings import AudioProvider, FigureCheck, Fraction, LlmProvider, Mode
 
 SourceType = Literal["mock", "postgres", "oracle", "edge-agent"]
 Slug = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=64)]
@@ -99,10 +100,10 @@ class EdgeAgent(FileModel):
 
 
 class Audio(FileModel):
-    provider: Literal["disabled", "openai-compatible", "elevenlabs"] | None = None
+    provider: AudioProvider | None = None
     base_url: BaseUrl | None = None
     api_key: Token | None = None
-    stt_provider: Literal["disabled", "openai-compatible"] | None = None
+    stt_provider: LlmProvider | None = None
     stt_base_url: BaseUrl | None = None
     stt_api_key: Token | None = None
     stt_model: str | None = None
@@ -112,9 +113,9 @@ class Audio(FileModel):
     voice_id: str | None = None
     model_id: str | None = None
     output_format: str | None = None
-    stability: float | None = Field(default=None, ge=0, le=1)
-    similarity_boost: float | None = Field(default=None, ge=0, le=1)
-    style: float | None = Field(default=None, ge=0, le=1)
+    stability: Fraction | None = None
+    similarity_boost: Fraction | None = None
+    style: Fraction | None = None
     speaker_boost: bool | None = None
 
 
@@ -128,6 +129,8 @@ class Llm(FileModel):
     assistant_identity: str | None = None
     mcp_orchestrator_enabled: bool | None = None
     mcp_orchestrator_max_tool_rounds: PositiveInt | None = None
+    extra_body: dict[str, JsonValue] | None = None
+    figure_check: FigureCheck | None = None
     audio: Audio = Audio()
 
 

@@ -9,6 +9,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 import uvicorn
 from starlette.applications import Starlette
+from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
@@ -17,6 +18,8 @@ from shared.database import DatabaseUnavailableError
 from shared.errors import SetupError
 
 Routes = Sequence[BaseRoute]
+
+NO_TOKEN = "Send a valid token as `Authorization: Bearer <token>` or `x-mcp-token: <token>`."  # noqa: S105
 
 
 class BodyTooLargeError(Exception):
@@ -54,6 +57,11 @@ async def read_body(request: Request, *, max_bytes: int) -> bytes:
         if len(body) > max_bytes:
             raise too_large
     return bytes(body)
+
+
+def token_in(headers: Headers) -> str | None:
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else headers.get("x-mcp-token")
 
 
 def error_response(status: int, code: str, message: str) -> Response:

@@ -13,6 +13,10 @@ SCHEMA_VERSION = "1.0"
 HINTS_KEY = "guarita/hints"
 WHOAMI = "whoami"
 
+IDENTITY_ARGUMENTS = ("tenantId", "userId", "channel", "traceId")
+BRANCH_ARGUMENT = "branchId"
+PERIOD_ARGUMENTS = ("targetDate", "initialDate", "finalDate")
+
 MONEY = "BRL"
 DATE = "date"
 DATETIME = "datetime"
@@ -72,7 +76,7 @@ class Next(WireModel):
 class ArgumentHint(FileModel):
     """How to find an argument in a message, and what to ask when it is not there."""
 
-    take: Literal["code", "text"]
+    take: Literal["code", "text", "number"]
     prompt: str | None = None
 
 
@@ -80,9 +84,11 @@ class ChatHints(FileModel):
     """How a tool is asked for, and its result shown, without a model."""
 
     keywords: tuple[str, ...] = ()
+    patterns: tuple[str, ...] = ()
     example: str | None = None
     summary: str | None = None
     arguments: dict[str, ArgumentHint] = Field(default_factory=dict)
+    reply: str | None = None
     row: tuple[str, ...] = ()
     words: dict[str, str] = Field(default_factory=dict)
     not_found: str | None = None
@@ -101,6 +107,7 @@ class Identity(WireModel):
     """The result of `whoami`. The tenant's fields are set when the caller has exactly one."""
 
     kind: Literal["person", "guest", "integrator"]
+    credential_id: str
     name: str | None = None
     tenant_ids: tuple[str, ...]
     scopes: tuple[str, ...]

@@ -31,6 +31,7 @@ CREATE TABLE inbox (
     UNIQUE (tenant_id, provider_key)
 );
 CREATE INDEX inbox_open ON inbox (conversation_id, id) WHERE state = 'open';
+CREATE INDEX ON inbox (trace_id);
 CREATE INDEX inbox_by_time ON inbox (conversation_id, received_at);
 
 CREATE TABLE outbox (
@@ -43,6 +44,7 @@ CREATE TABLE outbox (
     reference uuid NOT NULL UNIQUE DEFAULT gen_random_uuid(),
     provider_key bytea,
     content bytea NOT NULL,
+    as_voice boolean NOT NULL DEFAULT false,
     created_at timestamptz NOT NULL DEFAULT now(),
     state text NOT NULL DEFAULT 'pending'
         CHECK (state IN ('pending', 'sending', 'sent', 'failed', 'delivered', 'read', 'played')),
@@ -55,6 +57,33 @@ CREATE TABLE outbox (
 CREATE INDEX outbox_open ON outbox (conversation_id, id) WHERE state IN ('pending', 'sending');
 CREATE INDEX ON outbox (inbox_id);
 CREATE INDEX ON outbox (provider_key);
+
+-- A voice note that fails, at once or in a later status, is queued again as text. The new
+-- reference keeps the voice note's statuses from being taken for the text's.
+CREATE FUNCTION fall_back_to_text() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    NEW.as_voice := false;
+    NEW.state := 'pending';
+    NEW.reference := gen_random_uuid();
+    NEW.provider_key := NULL;
+    NEW.unconfirmed := 0;
+    NEW.not_before := 'epoch';
+    RETURN NEW;
+END $$;
+CREATE TRIGGER voice_failed BEFORE UPDATE ON outbox
+    FOR EACH ROW WHEN (NEW.as_voice AND NEW.state = 'failed') EXECUTE FUNCTION fall_back_to_text();
+
+CREATE TABLE trace_events (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    at timestamptz NOT NULL DEFAULT now(),
+    tenant_id text NOT NULL,
+    conversation_id uuid NOT NULL REFERENCES conversations,
+    trace_id text NOT NULL,
+    kind text NOT NULL,
+    duration_ms real NOT NULL,
+    detail bytea NOT NULL
+);
+CREATE INDEX ON trace_events (trace_id);
 
 CREATE TABLE delivery_statuses (
     tenant_id text NOT NULL,

@@ -13,6 +13,7 @@ Dialect = Literal["postgres", "sqlite"]
 
 # Quotes, comments and casts are matched so that a colon inside them is passed over.
 _TOKEN = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|::|:([A-Za-z_]\w*)""", re.DOTALL)
+_PLURAL = re.compile(r"^([a-z]{3,}?)(?:[oa]es|[aeo]is|ns|es|s)$")
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,9 @@ def number_binds(statement: str) -> tuple[str, list[str]]:
 
 
 def search_pattern(text: str) -> str:
-    """For `LIKE … ESCAPE '!'`: the words in order, without case, accents or wildcards."""
-    return "%" + "%".join(re.sub(r"[!%_]", r"!\g<0>", word) for word in fold(text).split()) + "%"
+    """For `LIKE … ESCAPE '!'`: the words in order, without case, accents, plurals or wildcards."""
+    words = (_PLURAL.sub(r"\1", word) for word in fold(text).split())
+    return "%" + "%".join(re.sub(r"[!%_]", r"!\g<0>", word) for word in words) + "%"
 
 
 def timed_out(limits: SqlLimits) -> CallError:

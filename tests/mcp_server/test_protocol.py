@@ -100,7 +100,7 @@ async def test_foreign_host_or_origin_is_refused(new_world):
         ("find_product", {"query": " "}, "'query'"),
         ("get_billed_orders_count", {"targetDate": "2026-02-30"}, "'targetDate'"),
         ("get_billed_orders_count", {"targetDate": "ontem"}, "'targetDate'"),
-        ("whoami", {"userId": "outro"}, "'userId'"),
+        ("whoami", {"name": "outro"}, "'name'"),
     ],
 )
 async def test_bad_arguments_are_rejected_by_name(world, token, tool, arguments, named):
@@ -163,5 +163,7 @@ async def test_runtime_shows_the_callers_adapters_and_no_secret(world, warehouse
             "sources": {"wms": "postgres"},
             "mode": "llm-mcp",
             "llm": {"provider": "openai-compatible", "model": "modelo"},
+            "speechToText": {"provider": "openai-compatible", "model": "whisper-1"},
+            "textToSpeech": {"provider": "openai-compatible", "model": "tts-1"},
         }
     ]

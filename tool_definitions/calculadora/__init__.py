@@ -1,0 +1,1 @@
+"""The four operations: the smallest example of Python tools."""
