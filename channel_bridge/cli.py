@@ -1,8 +1,11 @@
 """The bridge's commands. Imports wait until one runs, so that `--help` is quick."""
 
+import importlib.resources
+from pathlib import Path
+
 import click
 
-from shared.cli import host_option, port_option, run
+from shared.cli import data_dir_option, host_option, port_option, run
 
 
 @click.command()
@@ -39,4 +42,55 @@ def worker() -> None:
     run(main())
 
 
-COMMANDS = (ingress, worker)
+tenant_option = click.option("--tenant", default="cliente-demo", show_default=True)
+
+
+@click.command()
+@tenant_option
+@click.option("--user", default="operador-01", show_default=True, help="A userId on channel cli.")
+@click.option("--name", help="What to call a user whose profile has no name.")
+@data_dir_option
+def chat(tenant: str, user: str, name: str | None, data_dir: Path | None) -> None:
+    """Chat in the terminal and see each tool call. Also reads piped lines."""
+    from channel_bridge.settings import BridgeSettings
+    from channel_bridge.terminal_chat import run_chat
+    from shared.logs import configure_logs
+    from shared.settings import load_settings
+
+    settings = load_settings(BridgeSettings, guarita_data_dir=data_dir)
+    configure_logs(settings, process="chat")
+    run_chat(settings, tenant, user, name)
+
+
+@click.command("eval")
+@click.argument("file", type=click.Path(path_type=Path))
+@tenant_option
+@click.option("--user", default="avaliador", show_default=True, help="A userId on channel cli.")
+@click.option("--min-accuracy", type=click.FloatRange(0, 1), default=0, help="Exit 1 below this.")
+@data_dir_option
+def evaluate(
+    file: Path, tenant: str, user: str, min_accuracy: float, data_dir: Path | None
+) -> None:
+    """Score a tenant's assistant on FILE's questions, or on a pack's own."""
+    from channel_bridge import evaluation
+    from channel_bridge.console import open_console
+    from channel_bridge.settings import BridgeSettings
+    from shared.logs import configure_logs
+    from shared.settings import load_settings
+
+    own = Path(
+        str(importlib.resources.files("tool_definitions")), file.name, "evals/questions.yaml"
+    )
+    questions = evaluation.read_questions(own if own.is_file() and not file.is_file() else file)
+    settings = load_settings(BridgeSettings, guarita_data_dir=data_dir)
+    configure_logs(settings, process="eval")
+
+    async def main() -> float:
+        async with open_console(settings, tenant, user) as console:
+            return await evaluation.evaluate(console, questions)
+
+    if run(main()) < min_accuracy:
+        raise click.ClickException(f"Accuracy is below {min_accuracy:.0%}.")
+
+
+COMMANDS = (ingress, worker, chat, evaluate)

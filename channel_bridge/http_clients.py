@@ -4,6 +4,14 @@ from http.cookiejar import CookieJar, DefaultCookiePolicy
 
 import httpx2
 
+# HTTP_PROXY cannot reach this machine's loopback.
+NO_PROXY = {"all://127.0.0.1": None, "all://localhost": None}
+
+
+def no_cookies() -> CookieJar:
+    """A cookie set for one tenant would be sent for the next."""
+    return CookieJar(DefaultCookiePolicy(allowed_domains=[]))
+
 
 def http_client(*, timeout_seconds: float, auth: httpx2.Auth | None = None) -> httpx2.AsyncClient:
     return httpx2.AsyncClient(
@@ -11,8 +19,6 @@ def http_client(*, timeout_seconds: float, auth: httpx2.Auth | None = None) -> h
         timeout=httpx2.Timeout(timeout_seconds, connect=5),
         # The worker's own concurrency is the bound; a smaller one would make turns queue here.
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=32),
-        # A cookie set for one tenant would be sent for the next.
-        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
-        # HTTP_PROXY cannot reach this machine's loopback.
-        mounts={"all://127.0.0.1": None, "all://localhost": None},
+        cookies=no_cookies(),
+        mounts=NO_PROXY,
     )

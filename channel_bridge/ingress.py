@@ -1,33 +1,20 @@
-"""Ingress: takes messages in, commits them and wakes a worker."""
+"""Ingress: the routes by which messages come in."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from channel_bridge.jobs import open_wake_ups
+from channel_bridge.front_desk import open_front_desk
+from channel_bridge.interactions import Interactions
 from channel_bridge.settings import BridgeSettings
-from channel_bridge.store.inbox import Arrival, Inbox
-from channel_bridge.store.outbox import Outbox
+from channel_bridge.tool_client import open_tool_client
 from channel_bridge.whatsapp.routes import Webhook
-from shared.group_commit import GroupCommit
-from shared.store import open_store
 from shared.web import Routes
 
 
 @asynccontextmanager
 async def open_ingress(settings: BridgeSettings) -> AsyncIterator[Routes]:
     async with (
-        open_store(settings) as store,
-        open_wake_ups(settings.require("redis_url")) as wake_ups,
+        open_front_desk(settings) as desk,
+        open_tool_client(settings.mcp_server_url) as tools,
     ):
-        inbox = Inbox(store)
-
-        async def accept(arrivals: list[Arrival]) -> None:
-            wake_ups.send(await inbox.accept(arrivals))
-
-        webhook = Webhook(
-            settings,
-            store.tenants,
-            accept=GroupCommit(accept).submit,
-            record=GroupCommit(Outbox(store).record).submit,
-        )
-        yield webhook.routes
+        yield [*Webhook(settings, desk).routes, *Interactions(settings, desk, tools).routes]

@@ -30,6 +30,7 @@ QUEUE = "guarita:wake-ups"
 
 _JOB = "wake"
 _REDIS_TIMEOUT_SECONDS = 1
+_LAST_POLL_SECONDS = 3
 _BAD_URL = "REDIS_URL is not a Redis address (redis://…)."
 
 Wake = Callable[[UUID], Awaitable[None]]
@@ -124,8 +125,12 @@ async def work(options: dict[str, Any], stopping: asyncio.Event) -> None:
         raise SetupError(f"Cannot reach Redis at REDIS_URL ({type(error).__name__}).") from error
     finally:
         stopped.cancel()
+        # This ends arq's loop after its current poll, rather than in the middle of a command.
+        worker.burst, worker.max_burst_jobs = True, 0
+        await asyncio.wait([running], timeout=_LAST_POLL_SECONDS)
+        running.cancel()
+        await asyncio.wait([running])
         # Turns in hand finish even when Redis is gone, which arq's own shutdown needs first.
-        worker.allow_pick_jobs = False
         await options["on_shutdown"](worker.ctx)
         await asyncio.gather(worker.close(), running, return_exceptions=True)
 

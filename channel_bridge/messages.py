@@ -19,10 +19,18 @@ class Inbound(WireModel):
     text: str = ""
     option_id: str | None = None
     """Set when the sender tapped one of a reply's options; `text` is then its label."""
+    media_id: str | None = None
+    name: str | None = None
+    """What to call a sender whose profile has no name. It opens nothing."""
+    credential_id: str | None = None
+    """The credential that brought the message, on a channel that has one."""
+    thread: str | None = None
 
 
 class Option(WireModel):
     id: str
+    value: str
+    """What to type instead of tapping."""
     label: str
 
 
@@ -36,3 +44,5 @@ class Outbound(WireModel):
 
     to: Address
     reply: Reply
+    voice_id: str | None = None
+    """The reply as an uploaded voice note. If that fails, its text goes instead."""

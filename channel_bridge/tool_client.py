@@ -1,6 +1,6 @@
 """The worker as an ordinary MCP client, calling the server as the sender."""
 
-from collections.abc import AsyncIterator, Generator, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Generator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _PROTOCOL = "2026-07-28"
 _TIMEOUT_SECONDS = 60
 
 # The SDK has no headers for one call, and an HTTP client for each turn would cost 60 ms.
-_token: ContextVar[str] = ContextVar("token")
+_token: ContextVar[Callable[[], str]] = ContextVar("token")
 
 Result = dict[str, Any]
 
@@ -33,6 +33,11 @@ class RemoteTool:
     description: str
     input_schema: dict[str, Any]
     hints: ToolHints
+    is_read_only: bool
+
+    @property
+    def is_presentable(self) -> bool:
+        return self.name != WHOAMI
 
 
 class ToolSession:
@@ -54,6 +59,7 @@ class ToolSession:
                 description=tool.description or "",
                 input_schema=tool.input_schema,
                 hints=ToolHints.model_validate((tool.meta or {}).get(HINTS_KEY, {})),
+                is_read_only=bool(tool.annotations and tool.annotations.read_only_hint),
             )
             for tool in listing.tools
         }
@@ -72,7 +78,8 @@ class ToolClient:
         self._url, self._http = url, http
 
     @asynccontextmanager
-    async def session(self, token: str) -> AsyncIterator[ToolSession]:
+    async def session(self, token: Callable[[], str]) -> AsyncIterator[ToolSession]:
+        """`token` is asked at each request, so that a long turn outlives none."""
         transport = streamable_http_client(
             self._url, http_client=self._http, keep_open_on_network_error=True
         )
@@ -97,7 +104,7 @@ async def open_tool_client(url: str) -> AsyncIterator[ToolClient]:
 
 class _AsSender(httpx2.Auth):
     def auth_flow(self, request: httpx2.Request) -> Generator[httpx2.Request, Any, None]:
-        request.headers["Authorization"] = f"Bearer {_token.get()}"
+        request.headers["Authorization"] = f"Bearer {_token.get()()}"
         yield request
 
 

@@ -3,20 +3,24 @@
 import asyncio
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from functools import partial
 
 import structlog
 
 from channel_bridge.assistant import phrases
-from channel_bridge.assistant.assistant import Assistant
+from channel_bridge.assistant.assistant import Turn, answer
+from channel_bridge.assistant.chat_models import ChatModels
 from channel_bridge.assistant.memory import Memory
 from channel_bridge.messages import Outbound, Reply
 from channel_bridge.settings import BridgeSettings
-from channel_bridge.store.inbox import Claimed, Inbox
+from channel_bridge.speech.voice_notes import UnheardError, VoiceNotes
+from channel_bridge.store.inbox import Claimed, Closing, Inbox
 from channel_bridge.store.leases import Lease
 from channel_bridge.tool_client import ToolClient
+from channel_bridge.trace import Trace
 from channel_bridge.whatsapp.graph import Graph, GraphError
 from channel_bridge.whatsapp.payloads import split_reply
+from shared.identities import WHATSAPP
 from shared.keyring import Keyring
 from shared.sender_tokens import Sender, sign_sender
 from shared.tenants import Tenant
@@ -32,69 +36,68 @@ class Turns:
     keyring: Keyring
     inbox: Inbox
     tools: ToolClient
-    assistant: Assistant
+    models: ChatModels
+    voice_notes: VoiceNotes
     graph: Graph
     receipts: set[asyncio.Task[None]] = field(default_factory=set)
 
     async def take(self, lease: Lease, tenant: Tenant, claimed: Claimed) -> None:
+        closing: Closing | None
         if claimed.taken_last_minute >= self.settings.sender_messages_per_minute:
             # Answering each one would be the flood all over again.
-            warning = None if claimed.warned_last_minute else Reply(text=phrases.SLOW_DOWN)
-            await self._close(lease, claimed, warning, state="throttled")
+            warning = _parts(lease, claimed, Reply(text=phrases.SLOW_DOWN))
+            closing = Closing("throttled", [] if claimed.warned_last_minute else warning)
         elif claimed.attempts > _MAX_ATTEMPTS:
-            await self._close(lease, claimed, Reply(text=phrases.FAILED), state="failed")
+            closing = Closing("failed", _parts(lease, claimed, Reply(text=phrases.FAILED)))
         else:
-            await self._attempt(lease, tenant, claimed)
+            closing = await self._attempt(lease, tenant, claimed)
+        if closing:
+            await self.inbox.close(lease, claimed, closing)
+            log.info("turn_closed", state=closing.state)
 
-    async def _attempt(self, lease: Lease, tenant: Tenant, claimed: Claimed) -> None:
-        if claimed.attempts == 1:
+    async def _attempt(self, lease: Lease, tenant: Tenant, claimed: Claimed) -> Closing | None:
+        if claimed.attempts == 1 and lease.channel == WHATSAPP:
             self._mark_read(tenant, claimed)
         try:
-            memory = Memory.model_validate(claimed.memory)
-            async with asyncio.timeout(self.settings.turn_timeout_ms / 1000):
-                reply = await self._answer(lease, tenant, claimed, memory)
+            async with asyncio.timeout(self.settings.turn_timeout_seconds):
+                return await self._answer(lease, tenant, claimed)
         except Exception as error:
             log.exception("turn_failed", attempt=claimed.attempts)
             factor = 1 << (claimed.attempts - 1) if claimed.attempts < _MAX_ATTEMPTS else 0
             delay = timedelta(milliseconds=self.settings.retry_delay_ms * factor)
             await self.inbox.postpone(lease, claimed, delay, type(error).__name__)
-        else:
-            await self._close(lease, claimed, reply, memory=memory.model_dump(mode="json"))
+            return None
 
-    async def _answer(
-        self, lease: Lease, tenant: Tenant, claimed: Claimed, memory: Memory
-    ) -> Reply:
+    async def _answer(self, lease: Lease, tenant: Tenant, claimed: Claimed) -> Closing:
+        message, memory, trace = claimed.message, Memory.model_validate(claimed.memory), Trace()
         sender = Sender(
             tenant_id=tenant.tenant_id,
             channel=lease.channel,
             user_ids=claimed.user_ids,
+            credential_id=message.credential_id,
             conversation_id=str(lease.conversation_id),
             message_id=claimed.id,
             trace_id=claimed.trace_id,
         )
-        async with self.tools.session(sign_sender(sender, self.keyring)) as session:
-            return await self.assistant.answer(
-                claimed.message,
-                session,
-                tenant=tenant,
-                channel=lease.channel,
-                memory=memory,
-                now=datetime.now(tenant.zone),
-            )
+        was_heard = False
 
-    async def _close(
-        self,
-        lease: Lease,
-        claimed: Claimed,
-        reply: Reply | None,
-        *,
-        state: Literal["done", "throttled", "failed"] = "done",
-        memory: dict[str, Any] | None = None,
-    ) -> None:
-        parts = split_reply(reply) if reply else []
-        outbound = [Outbound(to=claimed.message.sender, reply=part) for part in parts]
-        await self.inbox.close(lease, claimed, outbound, state=state, memory=memory)
-        log.info("turn_closed", state=state)
+        async def hear() -> str:
+            nonlocal was_heard
+            text = await self.voice_notes.hear(tenant, message.media_id or "", trace)
+            was_heard = True
+            return text
+
+        async with self.tools.session(partial(sign_sender, sender, self.keyring)) as session:
+            now = datetime.now(tenant.zone)
+            turn = Turn(message, tenant, lease.channel, session, memory, trace, now, hear)
+            try:
+                reply = await answer(turn, self.settings, self.models)
+            except UnheardError as error:
+                reply = Reply(text=str(error))
+        parts = _parts(lease, claimed, reply)
+        if was_heard and (voice_id := await self.voice_notes.speak(tenant, reply, trace)):
+            parts = [Outbound(to=message.sender, reply=reply, voice_id=voice_id)]
+        return Closing("done", parts, memory.model_dump(mode="json"), trace.events)
 
     def _mark_read(self, tenant: Tenant, claimed: Claimed) -> None:
         """In the background: the reply neither waits for the receipt nor fails with it."""
@@ -108,3 +111,8 @@ class Turns:
         task = asyncio.create_task(send())
         self.receipts.add(task)
         task.add_done_callback(self.receipts.discard)
+
+
+def _parts(lease: Lease, claimed: Claimed, reply: Reply) -> list[Outbound]:
+    parts = split_reply(reply) if lease.channel == WHATSAPP else [reply]
+    return [Outbound(to=claimed.message.sender, reply=part) for part in parts]

@@ -1,25 +1,28 @@
 """The worker. `guarita worker` and `arq channel_bridge.worker.WorkerSettings` both start it."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from datetime import timedelta
 from typing import Any
 
 import structlog
 
 from channel_bridge import jobs
-from channel_bridge.assistant.assistant import Assistant
 from channel_bridge.assistant.chat_models import ChatModels
 from channel_bridge.courier import Courier
 from channel_bridge.dispatcher import Dispatcher
 from channel_bridge.http_clients import http_client
+from channel_bridge.openai_clients import OpenAIClients
 from channel_bridge.settings import BridgeSettings
+from channel_bridge.speech.providers import SpeechProviders
+from channel_bridge.speech.voice_notes import VoiceNotes
 from channel_bridge.store.inbox import Inbox
 from channel_bridge.store.leases import Leases
 from channel_bridge.store.outbox import Outbox
 from channel_bridge.tool_client import open_tool_client
 from channel_bridge.turns import Turns
 from channel_bridge.whatsapp.graph import Graph
+from channel_bridge.whatsapp.media import Media
 from shared.logs import configure_logs
 from shared.settings import load_settings
 from shared.store import open_store
@@ -37,16 +40,20 @@ async def open_worker(settings: BridgeSettings) -> AsyncIterator[jobs.Wake]:
         http_client(timeout_seconds=_GRAPH_TIMEOUT_SECONDS) as http,
     ):
         inbox, graph = Inbox(store), Graph(http, settings)
-        assistant = Assistant(settings, ChatModels(http, settings))
+        clients = OpenAIClients(http)
+        speech = SpeechProviders(clients, timeout_seconds=settings.audio_timeout_ms / 1000)
+        voice_notes = VoiceNotes(settings, Media(graph, http, settings), speech)
         dispatcher = Dispatcher(
             settings,
             tenants=store.tenants,
             leases=Leases(store.db, duration=timedelta(milliseconds=settings.lease_ms)),
             inbox=inbox,
-            turns=Turns(settings, store.keyring, inbox, tools, assistant, graph),
+            turns=Turns(
+                settings, store.keyring, inbox, tools, ChatModels(clients), voice_notes, graph
+            ),
             courier=Courier(Outbox(store), graph, settings),
         )
-        async with dispatcher.running():
+        async with aclosing(speech), dispatcher.running():
             log.info("worker_started")
             yield dispatcher.wake
 

@@ -1,5 +1,5 @@
 import os
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 
@@ -11,6 +11,7 @@ from shared.logs import configure_logs
 from shared.web import listen, local_url, serving
 from tests.support.commands import running_stack
 from tests.support.model_server import ModelServer
+from tests.support.speech_server import SpeechServer
 from tests.support.stores import Stores, public_folder, run_sql
 from tests.support.warehouse import Warehouse
 from tests.support.world import in_own_task, open_world
@@ -97,14 +98,38 @@ async def warehouse(stores):
     return empty
 
 
-@pytest.fixture
-async def model():
-    server = ModelServer()
+@asynccontextmanager
+async def on_a_socket(server):
     with listen("127.0.0.1", 0) as listener:
         server.url = local_url(listener)
         async with serving(server.routes, listener):
             yield server
-    assert server.refusals == []
+
+
+@pytest.fixture(scope="module")
+async def _model_server():
+    async with on_a_socket(ModelServer()) as server:
+        yield server
+
+
+@pytest.fixture
+def model(_model_server):
+    _model_server.reset()
+    yield _model_server
+    assert _model_server.refusals == []
+
+
+@pytest.fixture(scope="module")
+async def _speech_server():
+    async with on_a_socket(SpeechServer()) as server:
+        yield server
+
+
+@pytest.fixture
+def speech(_speech_server):
+    _speech_server.reset()
+    yield _speech_server
+    assert _speech_server.refusals == []
 
 
 @pytest.fixture(scope="session")

@@ -1,110 +1,173 @@
-"""Choosing who answers a message: a fixed sentence, the rule engine or the model."""
+"""Choosing who answers a message: a command, the rule engine or the model."""
 
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-import structlog
-
 from channel_bridge.assistant import phrases
-from channel_bridge.assistant.chat_models import ChatModels, ModelError
-from channel_bridge.assistant.dialog import Dialog, option_id, question
-from channel_bridge.assistant.intents import find_choice, find_command
+from channel_bridge.assistant.chat_models import ChatModels, Message
+from channel_bridge.assistant.choices import find_choice
+from channel_bridge.assistant.commands import run_command, switch_branch
+from channel_bridge.assistant.dialog import Dialog, is_shortcut, option_id, question
+from channel_bridge.assistant.history import open_history, remember
 from channel_bridge.assistant.memory import Memory, Pending
-from channel_bridge.assistant.rules import answer_by_keyword, run_command, run_tool
-from channel_bridge.assistant.tool_loop import answer_with_tools
+from channel_bridge.assistant.rules import answer_by_rule, run_tool, small_talk
+from channel_bridge.assistant.tool_loop import ToolLoop
+from channel_bridge.language.periods import read_period
+from channel_bridge.language.words import keys_of, split_words
 from channel_bridge.messages import Inbound, Reply
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.tool_client import ToolSession
-from shared.orchestration import ChatModel, resolve_mode, resolve_model
+from channel_bridge.trace import Trace
+from shared.orchestration import resolve_mode, resolve_model
 from shared.tenants import Tenant
-from shared.wire import CallError, Choice, ErrorCode
-
-log = structlog.get_logger()
+from shared.wire import CallError, Choice, ErrorCode, Identity
 
 
-class Assistant:
-    def __init__(self, settings: BridgeSettings, models: ChatModels) -> None:
-        self._settings, self._models = settings, models
-        self._branch_lifetime = timedelta(milliseconds=settings.user_branch_context_ttl_ms)
+@dataclass(frozen=True)
+class Turn:
+    message: Inbound
+    tenant: Tenant
+    channel: str
+    session: ToolSession
+    memory: Memory
+    """Updated in place."""
+    trace: Trace
+    now: datetime
+    hear: Callable[[], Awaitable[str]]
+    """The words of a voice note. Called only once the sender is known to have access."""
 
-    async def answer(
-        self,
-        message: Inbound,
-        session: ToolSession,
-        *,
-        tenant: Tenant,
-        channel: str,
-        memory: Memory,
-        now: datetime,
-    ) -> Reply:
-        """The reply to `message`. Updates `memory` in place."""
-        memory.forget_expired(now)
-        uses_model = resolve_mode(tenant, self._settings, channel=channel) == "llm-mcp"
-        model = resolve_model(tenant, self._settings) if uses_model else None
-        try:
-            identity = await session.whoami()
-            if message.kind != "text":
-                unreadable = message.kind == "unreadable"
-                return Reply(text=phrases.UNREADABLE if unreadable else phrases.ONLY_TEXT)
-            tools = await session.tools()
-            dialog = Dialog(session, identity, tools, memory, now, self._branch_lifetime)
-            return await self._answer_text(dialog, message, model)
-        except CallError as error:
-            # The server refused our own signature, which is no fault of the sender's.
-            if error.code is ErrorCode.UNAUTHENTICATED:
-                raise
-            return Reply(text=phrases.for_error(error.code))
 
-    async def _answer_text(
-        self, dialog: Dialog, message: Inbound, model: ChatModel | None
-    ) -> Reply:
-        pending = dialog.memory.pending
-        if not message.option_id and (command := find_command(message.text)):
-            return run_command(dialog, command)
-        if pending and (choice := _chosen(message, pending)):
-            return await self._resume(dialog, pending, choice, model)
-        if branch := _chosen_branch(message, dialog):
-            return _switch(dialog, branch)
-        if message.option_id:
+async def answer(turn: Turn, settings: BridgeSettings, models: ChatModels) -> Reply:
+    turn.memory.start_turn(turn.now)
+    message = turn.message
+    try:
+        identity = await turn.session.whoami()
+        if message.kind in ("attachment", "unreadable"):
+            return Reply(
+                text=phrases.ATTACHMENT if message.kind == "attachment" else phrases.UNREADABLE
+            )
+        text = await turn.hear() if message.kind == "audio" else message.text
+        dialog = await _open_dialog(turn, identity, settings)
+        tapped = None if is_shortcut(message.option_id or "") else message.option_id
+        return await _Answerer(dialog, turn, settings, models).answer(text, tapped)
+    except CallError as error:
+        # The server refused our own signature, which is no fault of the sender's.
+        if error.code is ErrorCode.UNAUTHENTICATED:
+            raise
+        return Reply(text=phrases.for_error(error.code))
+
+
+async def _open_dialog(turn: Turn, identity: Identity, settings: BridgeSettings) -> Dialog:
+    llm = turn.tenant.llm
+    name = llm.assistant_name or settings.llm_assistant_name
+    # A tenant that names its assistant is not introduced with the global text's name.
+    official = llm.assistant_identity or (
+        None if llm.assistant_name else settings.llm_assistant_identity
+    )
+    return Dialog(
+        session=turn.session,
+        identity=identity.model_copy(update={"name": identity.name or turn.message.name}),
+        tools=await turn.session.tools(),
+        memory=turn.memory,
+        trace=turn.trace,
+        now=turn.now,
+        branch_lifetime=timedelta(milliseconds=settings.user_branch_context_ttl_ms),
+        assistant_name=name,
+        introduction=official or phrases.introduction(name, turn.tenant.name),
+    )
+
+
+class _Answerer:
+    def __init__(
+        self, dialog: Dialog, turn: Turn, settings: BridgeSettings, models: ChatModels
+    ) -> None:
+        self._dialog, self._models = dialog, models
+        self._mode = resolve_mode(turn.tenant, settings, channel=turn.channel)
+        self._model = None if self._mode == "rule-engine" else resolve_model(turn.tenant, settings)
+        self._patience_seconds = settings.llm_timeout_ms / 1000
+        self._said_by_model: list[Message] = []
+
+    async def answer(self, text: str, tapped: str | None) -> Reply:
+        if self._model is None:
+            return await self._route(text, tapped)
+        open_history(self._dialog, self._model)
+        reply = await self._route(text, tapped)
+        messages = self._said_by_model
+        if not messages or messages[-1]["role"] != "assistant":
+            messages.append({"role": "assistant", "content": reply.text})
+        remember(self._dialog, text, messages)
+        return reply
+
+    async def _route(self, text: str, tapped: str | None) -> Reply:
+        dialog, pending = self._dialog, self._dialog.memory.pending
+        if not tapped and (reply := run_command(dialog, text)):
+            if dialog.memory.pending and not dialog.memory.pending.choices:
+                dialog.memory.pending = None
+            return reply
+        if pending and (choice := _chosen(text, tapped, pending)):
+            return await self._resume(pending, choice)
+        if branch := _chosen_branch(text, tapped, dialog):
+            return switch_branch(dialog, branch)
+        if tapped:
             return Reply(text=phrases.STALE_OPTION)
-        return await self._answer_question(dialog, message.text, model)
+        return await self._answer_question(text)
 
-    async def _resume(
-        self, dialog: Dialog, pending: Pending, choice: Choice, model: ChatModel | None
-    ) -> Reply:
+    async def _resume(self, pending: Pending, choice: Choice) -> Reply:
+        dialog = self._dialog
         dialog.memory.pending = None
         if pending.tool is None:
-            return _switch(dialog, choice)
+            return switch_branch(dialog, choice)
         if pending.is_branch:
             dialog.select_branch(choice.value)
-            if pending.asked_of_model and model:
-                return await self._answer_question(dialog, pending.asked_of_model, model)
+        asked = pending.asked_of_model
+        if asked and (reply := await self._ask_model(f"{asked}\n{pending.prompt} {choice.label}")):
+            return reply
         if (tool := dialog.tools.get(pending.tool)) is None:
             return Reply(text=phrases.for_error(ErrorCode.UNKNOWN_TOOL))
         return await run_tool(dialog, tool, {**pending.arguments, pending.argument: choice.value})
 
-    async def _answer_question(self, dialog: Dialog, text: str, model: ChatModel | None) -> Reply:
-        if model:
-            try:
-                return await answer_with_tools(dialog, text, self._models, model)
-            except ModelError as error:
-                log.warning("model_failed", reason=str(error))
-        return await answer_by_keyword(dialog, text)
+    async def _answer_question(self, text: str) -> Reply:
+        if self._mode == "llm-mcp":
+            reply = await self._ask_model(text) or await answer_by_rule(self._dialog, text)
+        else:
+            reply = await answer_by_rule(self._dialog, text) or await self._ask_model(text)
+        return reply or small_talk(self._dialog, text)
+
+    async def _ask_model(self, text: str) -> Reply | None:
+        if self._model is None:
+            return None
+        memory = self._dialog.memory
+        waiting, memory.pending = memory.pending, None
+        loop = ToolLoop(
+            self._dialog,
+            text,
+            self._models,
+            self._model,
+            with_tools=self._mode == "llm-mcp",
+            patience_seconds=self._patience_seconds,
+        )
+        if reply := await loop.run():
+            self._said_by_model = loop.messages
+        else:
+            memory.pending = waiting
+        return reply
 
 
-def _chosen(message: Inbound, pending: Pending) -> Choice | None:
-    if not message.option_id:
-        return find_choice(message.text, pending.choices)
+def _chosen(text: str, tapped: str | None, pending: Pending) -> Choice | None:
+    if not tapped:
+        return find_choice(text, pending.choices)
     offered = zip(question(pending).options, pending.choices, strict=True)
-    return next((choice for option, choice in offered if option.id == message.option_id), None)
+    return next((choice for option, choice in offered if option.id == tapped), None)
 
 
-def _chosen_branch(message: Inbound, dialog: Dialog) -> Choice | None:
-    """A branch's button or name switches to it at any time, unless we asked for something else."""
-    if message.option_id:
-        return next((b for b in dialog.branches if option_id(b) == message.option_id), None)
-    return None if dialog.memory.pending else find_choice(message.text, dialog.branches)
-
-
-def _switch(dialog: Dialog, branch: Choice) -> Reply:
-    dialog.select_branch(branch.value)
-    return Reply(text=f"Certo, agora estou na filial {branch.label}. O que você quer consultar?")
+def _chosen_branch(text: str, tapped: str | None, dialog: Dialog) -> Choice | None:
+    """A branch's button or name switches to it, unless it answers or continues something."""
+    if tapped:
+        return next((branch for branch in dialog.branches if option_id(branch) == tapped), None)
+    if dialog.memory.pending or (dialog.memory.last_call and keys_of(text)[:1] == ["e"]):
+        return None
+    # "janeiro" is a month before it is part of Rio de Janeiro.
+    if read_period(split_words(text), dialog.now.date()).period:
+        return None
+    return find_choice(text, dialog.branches)

@@ -1,18 +1,26 @@
 """One turn's view of a conversation: who asks, what they may call, and what is remembered."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
-from channel_bridge.assistant.memory import Memory, Pending, SelectedBranch
+from channel_bridge.assistant.memory import Call, Memory, Pending, SelectedBranch
 from channel_bridge.assistant.rendering import render_result
 from channel_bridge.messages import Option, Reply
 from channel_bridge.tool_client import RemoteTool, Result, ToolSession
-from shared.wire import Choice, Identity, Next
+from channel_bridge.trace import Trace
+from shared.wire import CallError, Choice, Identity, Next
 
-_QUESTION_LIFETIME = timedelta(minutes=30)
+_SAYS = "says:"
+
+
+@dataclass(frozen=True)
+class Fetched:
+    tool: RemoteTool
+    arguments: Mapping[str, Any]
+    result: Result
 
 
 @dataclass(frozen=True)
@@ -21,8 +29,13 @@ class Dialog:
     identity: Identity
     tools: Mapping[str, RemoteTool]
     memory: Memory
+    trace: Trace
     now: datetime
     branch_lifetime: timedelta
+    assistant_name: str | None
+    introduction: str
+    fetched: list[Fetched] = field(default_factory=list)
+    """This turn's successful calls."""
 
     @property
     def branches(self) -> list[Choice]:
@@ -42,27 +55,36 @@ class Dialog:
     async def call(self, tool: RemoteTool, arguments: Mapping[str, Any]) -> Result:
         """Call in the selected branch, unless `arguments` name another."""
         name, branch = tool.hints.branch_argument, self.branch
-        selected = {name: branch.value} if name and branch else {}
-        return await self.session.call(tool.name, {**selected, **arguments})
+        sent = {**({name: branch.value} if name and branch else {}), **arguments}
+        with self.trace.record("tool", tool=tool.name, arguments=sent) as detail:
+            try:
+                detail["result"] = result = await self.session.call(tool.name, sent)
+            except CallError as error:
+                detail["error"] = error.to_wire()
+                raise
+        self.fetched.append(Fetched(tool, arguments, result))
+        own = {key: value for key, value in arguments.items() if key != name}
+        self.memory.last_call = Call(tool=tool.name, arguments=own)
+        return result
 
-    def present(self, tool: RemoteTool, arguments: Mapping[str, Any], result: Result) -> Reply:
+    def present(self, fetched: Fetched) -> Reply:
         """The result as a message, or the question that it says to ask."""
-        if "next" not in result:
-            return Reply(text=render_result(tool, result, self.identity.branches))
-        step = Next.model_validate(result["next"])
+        tool = fetched.tool
+        if "next" not in fetched.result:
+            return Reply(text=render_result(tool, fetched.result, self.identity.branches))
+        step = Next.model_validate(fetched.result["next"])
         return self.ask(
-            step.prompt,
-            step.choices,
-            tool=step.tool,
-            argument=step.argument,
-            arguments=dict(arguments) if step.tool == tool.name else {},
-            is_branch=step.argument == tool.hints.branch_argument,
+            Pending(
+                prompt=step.prompt,
+                choices=step.choices,
+                tool=step.tool,
+                argument=step.argument,
+                arguments=dict(fetched.arguments) if step.tool == tool.name else {},
+                is_branch=step.argument == tool.hints.branch_argument,
+            )
         )
 
-    def ask(self, prompt: str, choices: Sequence[Choice] = (), **waiting: Any) -> Reply:
-        """Ask, and remember what waits for the answer: `waiting` holds `Pending`'s fields."""
-        until = self.now + _QUESTION_LIFETIME
-        pending = Pending(prompt=prompt, choices=tuple(choices), until=until, **waiting)
+    def ask(self, pending: Pending) -> Reply:
         self.memory.pending = pending
         return question(pending)
 
@@ -70,7 +92,7 @@ class Dialog:
 def question(pending: Pending, *, preface: str = "") -> Reply:
     topic = "" if pending.is_branch else f"{pending.tool}.{pending.argument}"
     options = [
-        Option(id=option_id(choice, topic), label=choice.label) for choice in pending.choices
+        Option(id=option_id(c, topic), value=c.value, label=c.label) for c in pending.choices
     ]
     return Reply(text=f"{preface} {pending.prompt}".lstrip(), options=tuple(options))
 
@@ -78,3 +100,12 @@ def question(pending: Pending, *, preface: str = "") -> Reply:
 def option_id(choice: Choice, topic: str = "") -> str:
     """Short whatever the value, and tied to its topic, so an old button answers nothing else."""
     return hashlib.sha256(f"{topic}\n{choice.value}".encode()).hexdigest()[:24]
+
+
+def shortcut(label: str) -> Option:
+    """A button that only saves typing its label."""
+    return Option(id=_SAYS + label, value=label, label=label)
+
+
+def is_shortcut(tapped_id: str) -> bool:
+    return tapped_id.startswith(_SAYS)

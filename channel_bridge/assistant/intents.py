@@ -1,95 +1,153 @@
-"""What a message asks for, by the keywords and hints of the sender's tools."""
+"""What a sentence asks for, by the keywords and patterns of the sender's own tools."""
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from enum import Enum, auto
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import partial
 from typing import Any
 
+from channel_bridge.assistant.keywords import Hit, Keywords
+from channel_bridge.assistant.memory import Call
+from channel_bridge.assistant.patterns import PatternMatcher, code_in, number_in, text_in
+from channel_bridge.assistant.places import take_branches, unknown_place
+from channel_bridge.language.moments import Span
+from channel_bridge.language.periods import Dated, is_about_time, read_period
+from channel_bridge.language.words import Word, split_words
 from channel_bridge.tool_client import RemoteTool
-from shared.text import fold
 from shared.wire import Choice
 
-_WORD = re.compile(r"\w+(?:[-./]\w+)*")
-_FILLERS = {"a", "o", "as", "os", "de", "da", "do", "em", "na", "no", "para", "pra", "filial"}
-
-
-class Command(Enum):
-    HELP = auto()
-    MY_BRANCHES = auto()
-    SWITCH_BRANCH = auto()
-
-
-_COMMANDS = {
-    "ajuda": Command.HELP,
-    "menu": Command.HELP,
-    "oi": Command.HELP,
-    "ola": Command.HELP,
-    "minhas filiais": Command.MY_BRANCHES,
-    "trocar filial": Command.SWITCH_BRANCH,
-    "trocar de filial": Command.SWITCH_BRANCH,
-}
+# Past this a message is a story, and a keyword in it is no request.
+_MAX_WORDS = 80
 
 
 @dataclass(frozen=True)
 class Request:
     tool: RemoteTool
-    arguments: dict[str, Any]
-    branch: Choice | None
+    arguments: dict[str, Any] = field(default_factory=dict)
+    branches: Sequence[Choice] = ()
+    unknown_place: str | None = None
+    period: Span | None = None
+    period_unclear: bool = False
 
 
-def words_of(text: str) -> list[str]:
-    return _WORD.findall(fold(text))
+@dataclass(frozen=True)
+class Several:
+    """The words fit these tools equally well."""
+
+    tools: Sequence[RemoteTool]
 
 
-def find_command(text: str) -> Command | None:
-    return _COMMANDS.get(" ".join(words_of(text)))
+class Reader:
+    def __init__(
+        self, tools: Mapping[str, RemoteTool], branches: Sequence[Choice], today: date
+    ) -> None:
+        self._tools, self._branches, self._today = tools, branches, today
+        self._keywords = Keywords(tools.values())
 
+    def read(self, text: str, last: Call | None) -> Request | Several | None:
+        """`last` is the call that a follow-up such as "e ontem?" continues."""
+        if len(words := split_words(text)) > _MAX_WORDS:
+            return None
+        named, words = take_branches(words, self._branches, self._keywords.knows)
+        dated = read_period(words, self._today)
+        previous = (
+            Request(self._tools[last.tool], last.arguments)
+            if last and last.tool in self._tools
+            else None
+        )
+        goes_on = bool(words) and words[0].key == "e" and words[0].typed in "eE"
+        # "5/3" after a dated question is a day, and otherwise a division.
+        follow_up = previous and self._follow_up(previous, dated, bool(named), goes_on)
+        found = (
+            (follow_up if previous and previous.tool.hints.period_arguments else None)
+            or self._by_pattern(words)
+            or self._by_keyword(words, dated, previous if goes_on else None)
+            or follow_up
+        )
+        return replace(found, branches=named) if isinstance(found, Request) else found
 
-def find_choice(text: str, choices: Sequence[Choice]) -> Choice | None:
-    """The one choice that `text` names: by its value, its whole name or part of it."""
-    words = words_of(text)
-    typed = set(words) - _FILLERS
-    for matches in (
-        [c for c in choices if words_of(c.value) == words],
-        [c for c in choices if typed and typed == set(words_of(c.value))],
-        [c for c in choices if typed and typed == _name_of(c)],
-        [c for c in choices if typed and typed <= set(words_of(c.label))],
-    ):
-        if matches:
-            return matches[0] if len(matches) == 1 else None
-    return None
-
-
-def _name_of(choice: Choice) -> set[str]:
-    return set(words_of(choice.label)) - set(words_of(choice.value)) - _FILLERS
-
-
-def find_request(
-    text: str, tools: Iterable[RemoteTool], branches: Sequence[Choice]
-) -> Request | None:
-    """The tool whose longest keyword is in `text`, with what the other words give it."""
-    typed = _WORD.findall(text)
-    words = [fold(word) for word in typed]
-    found = [
-        (len(keyword), start, tool)
-        for tool in tools
-        for keyword in map(words_of, tool.hints.chat.keywords)
-        for start in range(len(words))
-        if words[start : start + len(keyword)] == keyword
-    ]
-    if not found:
+    def _by_pattern(self, words: Sequence[Word]) -> Request | None:
+        for tool in self._tools.values():
+            is_own = partial(self._keywords.belongs_to, tool)
+            matcher = PatternMatcher(tool.hints.chat, self._keywords.knows, is_own, self._today)
+            if (arguments := matcher.match(words)) is not None:
+                return Request(tool, arguments)
         return None
-    length, start, tool = max(found, key=lambda match: (match[0], -match[1]))
-    rest = typed[start + length :]
-    branch = None if tool.hints.chat.arguments else find_choice(" ".join(rest), branches)
-    return Request(tool, _arguments(tool, rest), branch)
+
+    def _by_keyword(
+        self, words: Sequence[Word], dated: Dated, previous: Request | None
+    ) -> Request | Several | None:
+        ranked = [
+            ((bool(codes), len(hit.positions), hit.is_exact, -min(hit.positions)), hit.tool, codes)
+            for hit in self._keywords.hits(words)
+            for codes in [_codes(hit, words, dated)]
+        ]
+        if not ranked:
+            return None
+        best, tool, codes = max(ranked, key=lambda candidate: candidate[0])
+        tied = {other.name: other for rank, other, _ in ranked if rank == best}
+        if len(tied) > 1:
+            return Several(list(tied.values()))
+        if codes:
+            others = [word for word in words if word.typed not in codes.values()]
+            place = self._unknown_place([Word(word.typed.lower(), word.key) for word in others])
+            return Request(tool, codes, unknown_place=place)
+        # "e o faturamento?" keeps the period that was being talked about.
+        names = tool.hints.period_arguments or ()
+        kept = {k: v for k, v in previous.arguments.items() if k in names} if previous else {}
+        return self._with_period(Request(tool, kept), dated)
+
+    def _follow_up(
+        self, previous: Request, dated: Dated, names_a_branch: bool, goes_on: bool
+    ) -> Request | None:
+        rest = [word for word in dated.rest if not word.is_filler]
+        if any(map(self._keywords.knows, rest)):
+            return None
+        only_time = (
+            dated.unclear
+            and (goes_on or any(word.has_digit for word in rest))
+            and all(is_about_time(w) or w.has_digit or _is_date(w, self._today) for w in rest)
+        )
+        if only_time or (not rest and (dated.period or names_a_branch)):
+            return self._with_period(previous, dated)
+        if not (goes_on and rest):
+            return None
+        if place := self._unknown_place(dated.rest):
+            return replace(previous, unknown_place=place)
+        hints = list(previous.tool.hints.chat.arguments.items())
+        if len(hints) == 1 and (value := take_value(hints[0][1].take, dated.rest)) is not None:
+            return replace(previous, arguments={**previous.arguments, hints[0][0]: value})
+        return None
+
+    def _with_period(self, request: Request, dated: Dated) -> Request:
+        rest = [w for w in dated.rest if not w.is_filler and not self._keywords.knows(w)]
+        # Any word that we do not know may be a date that we cannot read.
+        doubt = any(word.has_digit for word in rest) if dated.period else bool(rest)
+        unclear = dated.unclear or (doubt and request.tool.hints.period_arguments is not None)
+        place = self._unknown_place(dated.rest)
+        return replace(request, period=dated.period, period_unclear=unclear, unknown_place=place)
+
+    def _unknown_place(self, words: Sequence[Word]) -> str | None:
+        return unknown_place(words, self._branches, self._keywords.knows)
 
 
-def _arguments(tool: RemoteTool, words: list[str]) -> dict[str, Any]:
-    values = {
-        "code": next((word for word in words if any(map(str.isdigit, word))), None),
-        "text": " ".join(words),
-    }
-    hints = tool.hints.chat.arguments
-    return {name: values[hint.take] for name, hint in hints.items() if values[hint.take]}
+def take_value(take: str, words: Sequence[Word]) -> Any:
+    """The value of that kind in a short answer, or `None`."""
+    if take == "text":
+        return text_in(words)
+    if take == "number":
+        numbers = [number_in(word) for word in words if word.has_digit or word.key == "1"]
+        return numbers[0] if len(numbers) == 1 else None
+    return next(filter(None, (code_in(words[start:]) for start in range(len(words)))), None)
+
+
+def _codes(hit: Hit, words: Sequence[Word], dated: Dated) -> dict[str, Any]:
+    """The code right after the keyword, even if it looks like a year; else one outside dates."""
+    names = [name for name, hint in hit.tool.hints.chat.arguments.items() if hint.take == "code"]
+    after = words[max(hit.positions) + 1 :]
+    code = names and (code_in(after[:12]) or take_value("code", dated.rest))
+    return {names[0]: code} if code else {}
+
+
+def _is_date(word: Word, today: date) -> bool:
+    return read_period([word], today).period is not None

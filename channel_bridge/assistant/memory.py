@@ -1,11 +1,15 @@
 """What a conversation remembers between turns."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
+from decimal import Decimal
 from typing import Any
 
 from pydantic import BaseModel, Field
 
 from shared.wire import Choice
+
+ATTENTION_SPAN = timedelta(minutes=30)
+"""After this much silence, "e ontem?" or "SP01" no longer continues what came before."""
 
 
 class Pending(BaseModel):
@@ -19,7 +23,6 @@ class Pending(BaseModel):
     arguments: dict[str, Any] = Field(default_factory=dict)
     asked_of_model: str | None = None
     """The sender's question, when it was the model that needed the answer."""
-    until: datetime
 
 
 class SelectedBranch(BaseModel):
@@ -27,12 +30,30 @@ class SelectedBranch(BaseModel):
     until: datetime
 
 
+class Call(BaseModel):
+    tool: str
+    arguments: dict[str, Any]
+
+
+class Exchange(BaseModel):
+    """One whole turn as the model sees it, and the figures that the turn vouches for."""
+
+    messages: list[dict[str, Any]]
+    figures: set[Decimal]
+
+
 class Memory(BaseModel):
     branch: SelectedBranch | None = None
+    last_turn_at: datetime | None = None
     pending: Pending | None = None
+    last_call: Call | None = None
+    history: list[Exchange] = Field(default_factory=list)
+    history_owner: str = ""
+    """A digest of the model and the sender's rights under which the history was made."""
 
-    def forget_expired(self, now: datetime) -> None:
+    def start_turn(self, now: datetime) -> None:
         if self.branch and self.branch.until <= now:
             self.branch = None
-        if self.pending and self.pending.until <= now:
-            self.pending = None
+        if self.last_turn_at and self.last_turn_at + ATTENTION_SPAN <= now:
+            self.pending, self.last_call, self.history = None, None, []
+        self.last_turn_at = now

@@ -1,6 +1,8 @@
 """The assistant's fixed sentences."""
 
-from shared.wire import ErrorCode
+from collections.abc import Sequence
+
+from shared.wire import Choice, ErrorCode
 
 NO_ACCESS = (
     "Olá! Este número não tem acesso liberado por aqui. "
@@ -8,13 +10,27 @@ NO_ACCESS = (
 )
 FAILED = "Não consegui responder agora. Tente de novo em alguns minutos."
 SLOW_DOWN = "Recebi muitas mensagens seguidas. Espere um minuto e pergunte de novo, por favor."
-ONLY_TEXT = "Por aqui eu só leio mensagens de texto. Pode escrever o que você precisa?"
+ATTACHMENT = "Não consigo abrir imagens nem arquivos. Pode me dizer o que você precisa?"
+CANNOT_HEAR = "Ainda não consigo ouvir áudios por aqui. Pode escrever, por favor?"
+AUDIO_SILENT = "Não ouvi nada no áudio. Pode gravar de novo?"
+AUDIO_CORRUPT = "O áudio chegou com defeito. Pode gravar de novo?"
+AUDIO_NOT_DOWNLOADED = "Não consegui baixar o áudio. Pode mandar de novo?"
+AUDIO_NOT_TRANSCRIBED = "Não consegui transcrever o áudio agora. Pode escrever, por favor?"
 UNREADABLE = "Não consegui abrir a sua mensagem. Pode mandar de novo?"
 NOT_UNDERSTOOD = "Não entendi. Mande *ajuda* para ver o que você pode consultar."
 NOT_FOUND = "Não encontrei nada."
 NOTHING_ALLOWED = "Ainda não há consultas liberadas para você. Fale com o administrador."
 NO_BRANCHES = "Você ainda não tem nenhuma filial liberada. Fale com o administrador."
 WHICH_BRANCH = "Qual filial você quer usar?"
+ONE_BRANCH = "Consulto uma filial de cada vez. Qual primeiro?"
+WHICH_PERIOD = (
+    "Não entendi a data, ou ela não existe ou ainda não chegou. De qual dia ou período? "
+    "Por exemplo: _05/03_, _semana passada_, _de 4 a 22 de março_."
+)
+USUAL_PERIODS = ("Hoje", "Ontem", "Este mês")
+ONLY_NOW = "*{title}* mostra só a posição de agora, sem outras datas. Para vê-la, peça sem a data."
+ONLY_THESE = "Desculpe, isso eu não sei fazer. Posso ajudar com:"
+WELCOME = "De nada! Se precisar, é só chamar."
 NOT_AN_OPTION = "Não achei essa opção."
 STALE_OPTION = "Essa opção não vale mais. Pergunte de novo, por favor."
 
@@ -31,6 +47,21 @@ _FOR_ERROR = {
     ErrorCode.SOURCE_UNAVAILABLE: _UNREACHABLE,
     ErrorCode.SOURCE_TIMEOUT: _UNREACHABLE,
 }
+
+
+def introduction(name: str | None, company: str) -> str:
+    who = f"{name}, assistente virtual" if name else "o assistente virtual"
+    return f"Sou {who} de {company}. Mande *ajuda* para ver o que eu consulto."
+
+
+def unknown_branch(said: str, branches: Sequence[Choice]) -> str:
+    yours = "; ".join(branch.label for branch in branches[:10])
+    return f"Não achei “{said[:40]}” entre as suas filiais: {yours}." if yours else NO_BRANCHES
+
+
+def audio_too_long(max_seconds: int) -> str:
+    limit = f"{max_seconds // 60} min" if max_seconds % 60 == 0 else f"{max_seconds} s"
+    return f"O áudio é longo demais. Mande um de até {limit}, ou escreva."
 
 
 def for_error(code: ErrorCode) -> str:

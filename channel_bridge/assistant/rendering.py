@@ -7,6 +7,7 @@ from typing import Any
 
 from channel_bridge.assistant import phrases
 from channel_bridge.language.formats import format_date, format_moment, format_value
+from channel_bridge.language.markup import literal
 from channel_bridge.tool_client import RemoteTool, Result
 from shared.tenants import Branch
 
@@ -20,12 +21,16 @@ def render_result(tool: RemoteTool, result: Result, branches: Sequence[Branch]) 
     chat, units = tool.hints.chat, result.get("units", {})
 
     def show(name: str, value: Any) -> str:
-        return chat.words.get(str(value)) or format_value(value, units.get(name))
+        return chat.words.get(str(value)) or literal(format_value(value, units.get(name)))
 
+    if result["outcome"] == "ok" and (reply := next(_filled([chat.reply or ""], result, show), "")):
+        return reply
     if result["outcome"] == "not_found":
         body = [chat.not_found or phrases.NOT_FOUND]
     else:
-        metrics = "\n".join(_labelled(result.get("metricas", {}), result, show))
+        # A Python tool's fields stand in the result itself.
+        labelled = {name: result[name] for name in result.get("labels", {}) if name in result}
+        metrics = "\n".join(_labelled(result.get("metricas", labelled), result, show))
         body = [metrics, "\n".join(_rows(chat.row, result, show))]
     heading = "\n".join(_heading(tool, result, branches))
     return "\n\n".join(filter(None, [heading, *body, _footer(result)]))

@@ -1,25 +1,49 @@
-"""The rule engine: commands, answers to our own questions, and tools by keyword."""
+"""The rule engine: a sentence becomes one tool call, or one question."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from channel_bridge.assistant import phrases
-from channel_bridge.assistant.dialog import Dialog, question
-from channel_bridge.assistant.intents import Command, find_request
+from channel_bridge.assistant.commands import examples, help_text
+from channel_bridge.assistant.dialog import Dialog, Fetched, question, shortcut
+from channel_bridge.assistant.intents import Reader, Request, Several, take_value
+from channel_bridge.assistant.memory import Call, Pending
+from channel_bridge.language.words import split_words
 from channel_bridge.messages import Reply
 from channel_bridge.tool_client import RemoteTool
 
+_GREETINGS = {"oi", "ola", "opa", "tarde", "noite"}
+_THANKS = {"obrigado", "obrigada", "valeu"}
 
-async def answer_by_keyword(dialog: Dialog, text: str) -> Reply:
+
+async def answer_by_rule(dialog: Dialog, text: str) -> Reply | None:
+    """`None` if no rule understands `text`."""
+    reader = Reader(dialog.tools, dialog.branches, dialog.now.date())
     pending = dialog.memory.pending
-    if request := find_request(text, dialog.tools.values(), dialog.branches):
-        if request.branch:
-            dialog.select_branch(request.branch.value)
-        return await run_tool(dialog, request.tool, request.arguments)
-    if pending and pending.choices:
+    # While we wait for an argument, a bare value is that argument and no follow-up.
+    last = None if pending and not pending.choices else dialog.memory.last_call
+    match reader.read(text, last):
+        case Request() as request:
+            return await _fulfil(dialog, request)
+        case Several(tools):
+            return Reply(text="\n".join([phrases.ONLY_THESE, "", *examples(tools)]))
+    if pending and not pending.choices and (tool := dialog.tools.get(pending.tool or "")):
+        hint = tool.hints.chat.arguments.get(pending.argument)
+        if (value := take_value(hint.take if hint else "text", split_words(text))) is not None:
+            return await run_tool(dialog, tool, {**pending.arguments, pending.argument: value})
+    return None
+
+
+def small_talk(dialog: Dialog, text: str) -> Reply:
+    """For what no rule and no model answered."""
+    words = split_words(text)
+    keys = {word.key for word in words} if all(word.is_filler for word in words) else set()
+    if keys & _THANKS:
+        return Reply(text=phrases.WELCOME)
+    if keys & _GREETINGS:
+        return Reply(text=help_text(dialog))
+    if (pending := dialog.memory.pending) and pending.choices:
         return question(pending, preface=phrases.NOT_AN_OPTION)
-    if pending and (tool := dialog.tools.get(pending.tool or "")):
-        return await run_tool(dialog, tool, {**pending.arguments, pending.argument: text.strip()})
     return Reply(text=phrases.NOT_UNDERSTOOD)
 
 
@@ -27,36 +51,34 @@ async def run_tool(dialog: Dialog, tool: RemoteTool, arguments: Mapping[str, Any
     dialog.memory.pending = None
     for name, hint in tool.hints.chat.arguments.items():
         if hint.prompt and name not in arguments:
-            return dialog.ask(hint.prompt, tool=tool.name, argument=name, arguments=arguments)
-    return dialog.present(tool, arguments, await dialog.call(tool, arguments))
+            waiting = {"tool": tool.name, "argument": name, "arguments": arguments}
+            return dialog.ask(Pending(prompt=hint.prompt, **waiting))
+    return dialog.present(Fetched(tool, arguments, await dialog.call(tool, arguments)))
 
 
-def run_command(dialog: Dialog, command: Command) -> Reply:
-    if command is Command.HELP:
-        return Reply(text=_help(dialog))
-    if not dialog.branches:
-        return Reply(text=phrases.NO_BRANCHES)
-    if len(dialog.branches) == 1:
-        return Reply(text=f"Você tem acesso só à filial {dialog.branches[0].label}.")
-    if command is Command.SWITCH_BRANCH:
-        dialog.memory.branch = None
-        return dialog.ask(phrases.WHICH_BRANCH, dialog.branches, is_branch=True)
-    lines = [f"• {b.label}{' (em uso)' * (b == dialog.branch)}" for b in dialog.branches]
-    return Reply(text="\n".join(["*Suas filiais*", *lines, "", "Para mudar: *trocar filial*."]))
+async def _fulfil(dialog: Dialog, request: Request) -> Reply:
+    tool, arguments, today = request.tool, dict(request.arguments), dialog.now.date()
+    dates, branch_argument = tool.hints.period_arguments, tool.hints.branch_argument
+    dialog.memory.pending = None
+    if len(request.branches) == 1:
+        dialog.select_branch(request.branches[0].value)
+    if dates and request.period:
+        arguments |= {
+            name: day.isoformat() for name, day in zip(dates, request.period, strict=True)
+        }
 
-
-def _help(dialog: Dialog) -> str:
-    lines = [
-        f"• *{chat.example or chat.keywords[0]}*: {chat.summary or tool.title}"
-        for tool in dialog.tools.values()
-        if (chat := tool.hints.chat).keywords
-    ]
-    if not lines:
-        return phrases.NOTHING_ALLOWED
-    lines.sort(key=str.casefold)
-    if dialog.branches:
-        lines.append("• *minhas filiais*: onde você tem acesso")
-    if len(dialog.branches) > 1:
-        lines.append("• *trocar filial*: consultar outra filial")
-    name = (dialog.identity.name or "").partition(" ")[0]
-    return "\n".join([f"Olá{', ' + name if name else ''}! Você pode me pedir:", "", *lines])
+    if branch_argument and request.unknown_place:
+        return Reply(text=phrases.unknown_branch(request.unknown_place, dialog.branches))
+    if dates and request.period_unclear:
+        # The answer arrives as a follow-up to this call.
+        dialog.memory.last_call = Call(tool=tool.name, arguments=arguments)
+        return Reply(text=phrases.WHICH_PERIOD, options=tuple(map(shortcut, phrases.USUAL_PERIODS)))
+    if not dates and (request.period_unclear or request.period not in (None, (today, today))):
+        return Reply(text=phrases.ONLY_NOW.format(title=tool.title))
+    if branch_argument and len(request.branches) > 1:
+        waiting = {"tool": tool.name, "argument": branch_argument, "arguments": arguments}
+        choices = tuple(request.branches)
+        return dialog.ask(
+            Pending(prompt=phrases.ONE_BRANCH, choices=choices, is_branch=True, **waiting)
+        )
+    return await run_tool(dialog, tool, arguments)

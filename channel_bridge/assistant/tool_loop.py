@@ -1,79 +1,177 @@
-"""`llm-mcp`: the model calls the sender's tools for a bounded number of rounds."""
+"""The model's turn: rounds of tool calls, then an answer whose figures are checked."""
 
-import json
+import asyncio
+import time
+from collections.abc import Iterator
 from typing import Any
 
-from channel_bridge.assistant.chat_models import ChatModels, Message, ModelError
+import structlog
+
+from channel_bridge.assistant import prompts
+from channel_bridge.assistant.chat_models import (
+    ChatModels,
+    Completion,
+    Message,
+    ModelError,
+    ToolCall,
+)
 from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.history import figures_of_turn
+from channel_bridge.language.figures import unsupported_figures
+from channel_bridge.language.markup import to_whatsapp
 from channel_bridge.messages import Reply
-from channel_bridge.tool_client import RemoteTool
+from channel_bridge.tool_client import Result
 from shared.orchestration import ChatModel
-from shared.text import clean
-from shared.wire import CallError
+from shared.wire import CallError, ErrorCode
+
+log = structlog.get_logger()
 
 
-async def answer_with_tools(
-    dialog: Dialog, text: str, models: ChatModels, model: ChatModel
-) -> Reply:
-    messages: list[Message] = [
-        {"role": "system", "content": _instructions(dialog)},
-        {"role": "user", "content": text},
-    ]
-    functions = [_function(tool) for tool in dialog.tools.values()]
-    for _ in range(model.max_tool_rounds):
-        message = await models.complete(model, messages, functions)
-        if not message.get("tool_calls"):
-            return _final(message)
-        messages.append(message)
-        for call in message["tool_calls"]:
-            outcome = await _run(dialog, call["function"], text)
-            if isinstance(outcome, Reply):
-                return outcome
-            content = json.dumps(outcome, ensure_ascii=False)
-            messages.append({"role": "tool", "tool_call_id": call["id"], "content": content})
-    return _final(await models.complete(model, messages, []))
+class ToolLoop:
+    def __init__(
+        self,
+        dialog: Dialog,
+        text: str,
+        models: ChatModels,
+        model: ChatModel,
+        *,
+        with_tools: bool,
+        patience_seconds: float,
+    ) -> None:
+        """`patience_seconds` is for all of the turn's requests to the model together."""
+        self._dialog, self._text, self._models, self._model = dialog, text, models, model
+        self._seconds_left = patience_seconds
+        self._rounds_left = model.max_tool_rounds if with_tools else 0
+        self._instructions = prompts.instructions(dialog, model, with_tools=with_tools)
+        self._correction: list[Message] = []
+        self._corrected_at = 0
+        self.messages: list[Message] = []
+        """What followed the sender's message, for the history. Rejected answers are left out."""
+
+    async def run(self) -> Reply | None:
+        """The answer, else the plain results. `None` if the model failed and fetched nothing."""
+        await self._models.prepare(self._model)
+        try:
+            return await self._converse()
+        except ModelError as error:
+            log.warning("model_failed", reason=str(error))
+        return self._plain_results()
+
+    async def _converse(self) -> Reply:
+        while True:
+            completion = await self._complete()
+            if completion.calls and self._rounds_left:
+                if question := await self._run_round(completion):
+                    return question
+                continue
+            if not completion.text or completion.calls:
+                raise ModelError("no_answer")
+            if not (figures := self._unsupported(completion.text)):
+                self.messages.append(completion.message)
+                return Reply(text=to_whatsapp(completion.text, codes=self._codes()))
+            if self._correction:
+                raise ModelError("unsupported_figures")
+            self._corrected_at = len(self.messages)
+            self._correction = [
+                completion.message,
+                {"role": "user", "content": prompts.correction(figures)},
+            ]
+
+    async def _complete(self) -> Completion:
+        tools = [prompts.function_for(tool) for tool in self._dialog.tools.values()]
+        exhausted = self.messages and not self._rounds_left
+        system = (
+            f"{self._instructions}\n{prompts.NO_MORE_TOOLS}" if exhausted else self._instructions
+        )
+        messages = [
+            {"role": "system", "content": system},
+            *(message for turn in self._dialog.memory.history for message in turn.messages),
+            {"role": "user", "content": self._text},
+            *self.messages[: self._corrected_at],
+            *self._correction,
+            *self.messages[self._corrected_at :],
+        ]
+        started = time.monotonic()
+        with self._dialog.trace.record("model", model=self._model.name) as detail:
+            try:
+                async with asyncio.timeout(self._seconds_left):
+                    completion = await self._models.complete(
+                        self._model, messages, tools if self._rounds_left else []
+                    )
+            except TimeoutError:
+                raise ModelError("timeout") from None
+            detail |= {
+                "text": completion.text,
+                "calls": [call.name for call in completion.calls],
+                "inputTokens": completion.input_tokens,
+                "outputTokens": completion.output_tokens,
+            }
+        self._seconds_left -= time.monotonic() - started
+        return completion
+
+    async def _run_round(self, completion: Completion) -> Reply | None:
+        """Returns a question, if a result offers choices: those are the sender's to make."""
+        self._rounds_left -= 1
+        tools, calls = self._dialog.tools, completion.calls
+        if all(tools[call.name].is_read_only for call in calls if call.name in tools):
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(self._run_call(call)) for call in calls]
+            results = [task.result() for task in tasks]
+        else:
+            results = [await self._run_call(call) for call in calls]
+        self.messages += [
+            completion.message,
+            *map(prompts.tool_message, (c.id for c in calls), results),
+        ]
+
+        for fetched in self._dialog.fetched:
+            if fetched.result.get("next", {}).get("choices"):
+                question = self._dialog.present(fetched)
+                if pending := self._dialog.memory.pending:
+                    pending.asked_of_model = self._text
+                return question
+        return None
+
+    async def _run_call(self, call: ToolCall) -> Result:
+        tools = self._dialog.tools
+        try:
+            if (tool := tools.get(call.name)) is None:
+                message = f"Unknown tool {call.name[:64]!r}. Use one of: {', '.join(tools)}."
+                raise CallError(ErrorCode.UNKNOWN_TOOL, message)
+            if call.arguments is None:
+                raise CallError(ErrorCode.INVALID_ARGUMENTS, "Send the arguments as a JSON object.")
+            # Models fill in what they were meant to leave out with null or "".
+            arguments = {
+                name: value
+                for name, value in call.arguments.items()
+                if name not in tool.hints.identity_arguments and value not in (None, "")
+            }
+            return prompts.essentials(await self._dialog.call(tool, arguments))
+        except CallError as error:
+            return dict(error.to_wire())
+
+    def _unsupported(self, answer: str) -> list[str]:
+        known = figures_of_turn(self._dialog, self._text)
+        known = known.union(*(turn.figures for turn in self._dialog.memory.history))
+        with self._dialog.trace.record("figure_check") as detail:
+            detail["unsupported"] = figures = unsupported_figures(answer, known)
+        if figures:
+            log.warning("unsupported_figures", count=len(figures), check=self._model.figure_check)
+        return figures if self._model.figure_check == "enforce" else []
+
+    def _plain_results(self) -> Reply | None:
+        replies = [self._dialog.present(f) for f in self._dialog.fetched if f.tool.is_presentable]
+        texts = dict.fromkeys(reply.text for reply in replies)
+        return Reply(text="\n\n".join(texts)) if texts else None
+
+    def _codes(self) -> set[str]:
+        results = [fetched.result.get("rows", []) for fetched in self._dialog.fetched]
+        return {word for text in _strings(results) for word in text.split()}
 
 
-async def _run(dialog: Dialog, function: dict[str, Any], text: str) -> dict[str, Any] | Reply:
-    """What to tell the model, or a question that only the sender can answer."""
-    if (tool := dialog.tools.get(function["name"])) is None:
-        return {"code": "UNKNOWN_TOOL", "message": f"Use one of: {', '.join(dialog.tools)}."}
-    try:
-        given = dict(json.loads(function["arguments"] or "{}"))
-    except (TypeError, ValueError):
-        return {"code": "INVALID_ARGUMENTS", "message": "Send the arguments as a JSON object."}
-    arguments = {k: v for k, v in given.items() if k not in tool.hints.identity_arguments}
-    try:
-        result = await dialog.call(tool, arguments)
-    except CallError as error:
-        return error.to_wire()
-    if "next" not in result:
-        return result
-    reply = dialog.present(tool, arguments, result)
-    if dialog.memory.pending:
-        dialog.memory.pending.asked_of_model = text
-    return reply
-
-
-def _function(tool: RemoteTool) -> dict[str, Any]:
-    hidden = tool.hints.identity_arguments
-    properties = {k: v for k, v in tool.input_schema["properties"].items() if k not in hidden}
-    parameters = {**tool.input_schema, "properties": properties}
-    function = {"name": tool.name, "description": tool.description, "parameters": parameters}
-    return {"type": "function", "function": function}
-
-
-def _instructions(dialog: Dialog) -> str:
-    branches = ", ".join(branch.label for branch in dialog.branches) or "nenhuma"
-    return (
-        f"Você atende a equipe de {dialog.identity.tenant_name} pelo WhatsApp. Responda em "
-        "português, em poucas linhas, só com números que vieram das ferramentas. "
-        f"Hoje é {dialog.now:%Y-%m-%d}. Filiais do usuário: {branches}."
-    )
-
-
-def _final(message: Message) -> Reply:
-    content = message.get("content")
-    if not isinstance(content, str) or not clean(content).strip():
-        raise ModelError("no_text")
-    return Reply(text=clean(content).strip())
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)

@@ -160,7 +160,7 @@ _COUNT = r"(?P<n>\d{1,4}) (?P<unit>dias?|semanas?|mes|meses|anos?)"
 _DAYS_BACK = {"hoje": 0, "hj": 0, "ontem": 1, "anteontem": 2, "antes de ontem": 2}
 
 _FORMS: dict[str, Callable[[Match, date], Moment]] = {
-    "|".join(_DAYS_BACK): lambda m, today: _unit("dia", today, back=_DAYS_BACK[m[0]]),
+    rf"(?:dia de )?({'|'.join(_DAYS_BACK)})": lambda m, t: _unit("dia", t, back=_DAYS_BACK[m[1]]),
     rf"(?:dia )?(?P<y>{_Y})-(?P<m>\d\d?)-(?P<d>\d\d?)": _calendar,
     rf"(?:dia )?{_D}[/.-]{_M}(?:[/.-](?P<y>{_Y}|\d\d))?": _calendar,
     rf"(?:dia )?{_D} (?:de|do|barra) {_M}{_YEAR}": _calendar,
@@ -181,6 +181,7 @@ _FORMS: dict[str, Callable[[Match, date], Moment]] = {
     rf"{_THIS} {_UNIT}(?! de)|(?P<now>semana|mes|ano) (?:atual|corrente)": (
         lambda m, today: _unit(m["unit"] or m["now"], today, back=0)
     ),
+    r"[dn]o dia(?! \d| primeiro| de )": lambda _, today: Fixed(today, today),
     rf"ultim[oa]s {_COUNT}": lambda m, t: Fixed(_before(t, m["n"], m["unit"]) + _DAY, t),
     rf"(?:ha|faz) {_COUNT}(?: atras)?": _ago,
     rf"{_COUNT} atras": _ago,

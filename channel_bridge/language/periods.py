@@ -36,12 +36,12 @@ def read_period(words: Sequence[Word], today: date) -> Dated:
     try:
         found = list(find_moments(text, today))
         if all(isinstance(moment, BareDay) for *_, moment in found) and len(found) != 2:
-            return Dated(None, _speaks_of_time(words), words)
+            return Dated(None, any(map(is_about_time, words)), words)
         start, end, (first, last) = _combine(text, found, today)
     except (ValueError, OverflowError):
         return Dated(None, True, words)
     rest = [*words[: text.count(" ", 0, start)], *words[text.count(" ", 0, end) + 1 :]]
-    if first > min(last, today) or _speaks_of_time(rest):
+    if first > min(last, today) or any(map(is_about_time, rest)):
         return Dated(None, True, rest)
     return Dated((first, min(last, today)), False, rest)
 
@@ -53,13 +53,11 @@ def _keys(words: Sequence[Word]) -> list[str]:
         # In "5 de dez", that is December and not ten.
         if word.typed.lower() == "dez" and before[1:] == ["de"] and before[0].isdigit():
             keys[index] = "dezembro"
-        elif word.key == "dia" and before[-1:] == ["bom"]:
-            keys[index] = "?"
     return keys
 
 
-def _speaks_of_time(words: Sequence[Word]) -> bool:
-    return any(_ABOUT_TIME.fullmatch(key) for key in _keys(words))
+def is_about_time(word: Word) -> bool:
+    return bool(_ABOUT_TIME.fullmatch(word.key))
 
 
 def _combine(text: str, found: list[tuple[int, int, Moment]], today: date) -> tuple[int, int, Span]:

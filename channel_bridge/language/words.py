@@ -11,7 +11,7 @@ from shared.text import fold
 
 # Codes, dates and decimals stay whole. A minus sign belongs to the number that it touches.
 _WORD = re.compile(r"(?<![\w)])-?\w+(?:(?:[-./*']|(?<=\d)[,:](?=\d))\w+)*|[-+*/×÷]")
-_SUM_WITHOUT_SPACES = re.compile(r"(?<![\w./*-])(\d+)([x*])(\d+)(?![\w./*-])")
+_SUM_WITHOUT_SPACES = re.compile(r"(?<![\w./*-])(\d[\d.,]*)([x*])(\d[\d.,]*)(?![\w/*-])")
 _SHORTEST_TO_CORRECT = 6
 
 FILLERS = frozenset(
@@ -24,6 +24,8 @@ FILLERS = frozenset(
     mostre mostrar passa passe informa informe informar consulta consultar confere oi ola opa bom
     boa tarde noite favor pf pfv obrigado obrigada entao mesmo tambem sobre agora atual atualmente
     momento total geral resumo situacao status posicao periodo filial unidade loja numero codigo n
+    tem temos ha valor quantidade todos todas tudo algum alguma valeu ok certo beleza
+    minhas meus seu sua
     """.split()
 )
 """Words that change nothing about what is asked."""
@@ -54,6 +56,8 @@ def split_words(text: str) -> list[Word]:
     start = 0
     while start < len(keys):
         value, end = _scaled(keys, start) or read_spelled(keys, start) or (keys[start], start + 1)
+        if keys[start : start + 2] in (["bom", "dia"], ["tudo", "bem"]):
+            value, end = "oi", start + 2
         words.append(Word(" ".join(typed[start:end]), str(value)))
         start = end
     return words

@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from starlette.datastructures import UploadFile
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -13,10 +14,13 @@ from starlette.routing import Route
 from channel_bridge.simulator.deliveries import Deliveries, webhook_body
 from channel_bridge.simulator.handsets import Handset, Node, new_message_id
 from channel_bridge.simulator.limits import Allowance, MetaError, check_message
+from channel_bridge.simulator.media import File, Files
 from shared.web import Routes
 
 _WINDOW_SECONDS = 24 * 3600
 _TYPING_SECONDS = 25
+
+Endpoint = Callable[[Request], Awaitable[Response]]
 
 
 @dataclass(frozen=True)
@@ -45,13 +49,20 @@ class GraphStandIn:
         self.deliveries = deliveries
         self.mishaps: defaultdict[str, deque[Mishap]] = defaultdict(deque)
         """For each business number, what happens to its next sends."""
+        self.upload_errors: defaultdict[str, deque[MetaError]] = defaultdict(deque)
+        self.files = Files()
         self._find_account = find_account
         self._handsets: dict[tuple[str, str], Handset] = {}
         self._throughput = defaultdict[str, Allowance](lambda: Allowance(burst=80, per_second=80))
 
     @property
     def routes(self) -> Routes:
-        return [Route("/v{version:float}/{number}/messages", self._messages, methods=["POST"])]
+        return [
+            Route("/v{version:float}/{number}/messages", _api(self._messages), methods=["POST"]),
+            Route("/v{version:float}/{number}/media", _api(self._upload), methods=["POST"]),
+            Route("/v{version:float}/{media_id}", _api(self._describe)),
+            Route("/attachments/{media_id}", _api(self._download)),
+        ]
 
     def handset(
         self, number: str, *, name: str, wa_id: str | None = None, user_id: str | None = None
@@ -70,14 +81,36 @@ class GraphStandIn:
 
     async def _messages(self, request: Request) -> Response:
         number = request.path_params["number"]
-        try:
-            account = await self._authorize(request, number)
-            payload = await _payload(request)
-            if payload.get("status") == "read":
-                return self._mark_read(number, payload)
-            return self._send(number, account, payload)
-        except MetaError as error:
-            return _error_response(error)
+        account, payload = await self._authorize(request, number), await _payload(request)
+        if payload.get("status") == "read":
+            return self._mark_read(number, payload)
+        return self._send(number, account, payload)
+
+    async def _upload(self, request: Request) -> Response:
+        number = request.path_params["number"]
+        await self._authorize(request, number)
+        if self.upload_errors[number]:
+            raise self.upload_errors[number].popleft()
+        async with request.form() as form:
+            upload = form.get("file")
+            if form.get("messaging_product") != "whatsapp" or not isinstance(upload, UploadFile):
+                raise MetaError(100, "The parameters messaging_product and file are required.")
+            about = upload.content_type or "", upload.filename or ""
+            return JSONResponse({"id": self.files.upload(number, await upload.read(), *about).id})
+
+    async def _describe(self, request: Request) -> Response:
+        file = await self._file(request)
+        url = f"{str(request.url.replace(query='')).rsplit('/', 2)[0]}/attachments/{file.id}"
+        return JSONResponse({**file.describe(), "url": url, "file_size": len(file.data)})
+
+    async def _download(self, request: Request) -> Response:
+        file = await self._file(request)
+        return Response(file.data, media_type=file.mime_type)
+
+    async def _file(self, request: Request) -> File:
+        file = self.files.get(request.path_params["media_id"])
+        await self._authorize(request, file.phone_number_id)
+        return file
 
     async def _authorize(self, request: Request, number: str) -> Account:
         if (account := await self._find_account(number)) is None:
@@ -93,6 +126,9 @@ class GraphStandIn:
         mishap = self.mishaps[number].popleft() if self.mishaps[number] else Mishap()
         if mishap.refuse:
             raise mishap.refuse
+        audio = payload["audio"] if payload.get("type") == "audio" else {}
+        if audio and not self.files.get(audio["id"]).is_voice_note and audio.get("voice"):
+            mishap = Mishap(fail_later=131053)
 
         message_id = new_message_id()
         echo = {"biz_opaque_callback_data": payload.get("biz_opaque_callback_data")}
@@ -134,6 +170,16 @@ class GraphStandIn:
                     handset.typing_until = time.time() + _TYPING_SECONDS
                 return JSONResponse({"success": True})
         raise MetaError(131009, "No message has this id.")
+
+
+def _api(endpoint: Endpoint) -> Endpoint:
+    async def answer(request: Request) -> Response:
+        try:
+            return await endpoint(request)
+        except MetaError as error:
+            return _error_response(error)
+
+    return answer
 
 
 async def _payload(request: Request) -> Node:

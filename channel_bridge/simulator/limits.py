@@ -92,12 +92,18 @@ class _ListMessage(BaseModel):
     action: _List
 
 
+class _Audio(BaseModel):
+    id: str
+    voice: bool = False
+
+
 class _Message(BaseModel):
     messaging_product: Literal["whatsapp"]
     to: str | None = None
     recipient: str | None = None
     biz_opaque_callback_data: Annotated[str, _at_most(512)] | None = None
-    type: Literal["text", "interactive"] = "text"
+    type: Literal["text", "interactive", "audio"] = "text"
+    audio: _Audio | None = None
     text: _Text | None = None
     interactive: Annotated[_ButtonMessage | _ListMessage, Field(discriminator="type")] | None = None
 

@@ -1,8 +1,9 @@
 """`/simulator`: a phone on a web page, talking to Guarita through the Graph stand-in."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -21,13 +22,17 @@ from channel_bridge.simulator import GRAPH_PATH, PAGE_PATH
 from channel_bridge.simulator.deliveries import Deliveries
 from channel_bridge.simulator.graph import Account, GraphStandIn
 from channel_bridge.simulator.handsets import Handset
+from channel_bridge.simulator.limits import MetaError
+from channel_bridge.simulator.media import MAX_AUDIO_BYTES
+from channel_bridge.speech.audio import AudioTooLongError, CorruptAudioError, decode, to_voice_note
 from channel_bridge.whatsapp.routes import WEBHOOK_PATH
 from shared.identities import PHONE
 from shared.orchestration import reveal
 from shared.tenant_store import Tenants
-from shared.web import Routes
+from shared.web import Routes, read_body
 
 _STATIC = Path(__file__).with_name("static")
+_LONGEST_CONVERSION_SECONDS = 300
 _POLICY = "default-src 'self'; frame-ancestors 'none'"
 
 
@@ -68,6 +73,8 @@ class _Page:
             Route("/api/contacts", self._list_contacts),
             Route(chat, self._show_chat, methods=["GET"]),
             Route(chat, self._say, methods=["POST"]),
+            Route(f"{chat}/audio", self._say_aloud, methods=["POST"]),
+            Route("/api/audio/{media_id}", self._play),
             Mount("/static", StaticFiles(directory=_STATIC)),
         ]
 
@@ -87,7 +94,29 @@ class _Page:
             said = _Said.model_validate_json(await request.body())
         except ValidationError:
             raise HTTPException(400, "Mande de 1 a 4096 caracteres.") from None
-        if not await self._stand_in.say(self._handset(request), *said.as_message()):
+        return await self._deliver(self._handset(request), *said.as_message())
+
+    async def _say_aloud(self, request: Request) -> Response:
+        if not request.headers.get("content-type", "").startswith("audio/"):
+            raise HTTPException(415, "Escolha um arquivo de áudio.")
+        data = await read_body(request, max_bytes=MAX_AUDIO_BYTES)
+        # A phone would send Ogg/Opus. What cannot be converted goes as it is, to be refused.
+        with suppress(CorruptAudioError, AudioTooLongError):
+            sound = await asyncio.to_thread(decode, data, max_seconds=_LONGEST_CONVERSION_SECONDS)
+            data = await asyncio.to_thread(to_voice_note, sound)
+        handset = self._handset(request)
+        file = self._stand_in.files.add(handset.phone_number_id, data, "audio/ogg; codecs=opus")
+        return await self._deliver(handset, "audio", {**file.describe(), "voice": True})
+
+    async def _play(self, request: Request) -> Response:
+        try:
+            file = self._stand_in.files.get(request.path_params["media_id"])
+        except MetaError:
+            raise HTTPException(404) from None
+        return Response(file.data, media_type="audio/ogg")
+
+    async def _deliver(self, handset: Handset, kind: str, content: object) -> Response:
+        if not await self._stand_in.say(handset, kind, content):
             raise HTTPException(502, "O webhook não aceitou a mensagem.")
         return Response(status_code=204)
 

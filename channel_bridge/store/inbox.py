@@ -8,7 +8,8 @@ from uuid import UUID
 
 from channel_bridge.messages import Inbound, Outbound
 from channel_bridge.store.leases import HELD, Lease, LeaseLostError
-from shared.identities import match_key
+from channel_bridge.trace import Event
+from shared.identities import WHATSAPP, match_key
 from shared.store import Store
 from shared.wire import new_trace_id
 
@@ -32,6 +33,14 @@ class Claimed:
     attempts: int
     taken_last_minute: int
     warned_last_minute: bool
+
+
+@dataclass(frozen=True)
+class Closing:
+    state: Literal["done", "throttled", "failed"]
+    parts: Sequence[Outbound]
+    memory: dict[str, Any] | None = None
+    events: Sequence[Event] = ()
 
 
 class Inbox:
@@ -98,16 +107,8 @@ class Inbox:
             warned_last_minute=row["warned"],
         )
 
-    async def close(
-        self,
-        lease: Lease,
-        claimed: Claimed,
-        parts: Sequence[Outbound],
-        *,
-        state: Literal["done", "throttled", "failed"] = "done",
-        memory: dict[str, Any] | None = None,
-    ) -> None:
-        """Close the message, store its reply and update the memory: all of it or none."""
+    async def close(self, lease: Lease, claimed: Claimed, closing: Closing) -> None:
+        """Close the message and store its reply, memory and trace: all of it or none."""
 
         def seal(value: Any) -> bytes:
             return self._keyring.seal(value, tenant_id=lease.tenant_id)
@@ -123,9 +124,18 @@ class Inbox:
                 WHERE id = %(id)s AND state = 'open' AND EXISTS (SELECT FROM held)
                 RETURNING id, tenant_id, conversation_id, trace_id
             ), stored AS (
-                INSERT INTO outbox (inbox_id, tenant_id, conversation_id, trace_id, content)
-                SELECT closed.*, content
-                FROM closed, unnest(%(parts)s::bytea[]) WITH ORDINALITY AS part(content, position)
+                INSERT INTO outbox
+                    (inbox_id, tenant_id, conversation_id, trace_id, state, content, as_voice)
+                SELECT closed.*, %(outbox_state)s, content, as_voice
+                FROM closed, unnest(%(parts)s::bytea[], %(as_voice)s::bool[])
+                    WITH ORDINALITY AS part(content, as_voice, position)
+                ORDER BY position
+            ), traced AS (
+                INSERT INTO trace_events
+                    (tenant_id, conversation_id, trace_id, kind, duration_ms, detail)
+                SELECT tenant_id, conversation_id, trace_id, kind, duration_ms, detail
+                FROM closed, unnest(%(kinds)s::text[], %(durations)s::real[], %(details)s::bytea[])
+                    WITH ORDINALITY AS event(kind, duration_ms, detail, position)
                 ORDER BY position
             )
             SELECT id FROM closed
@@ -133,9 +143,15 @@ class Inbox:
             {
                 **lease.params,
                 "id": claimed.id,
-                "state": state,
-                "memory": None if memory is None else seal(memory),
-                "parts": [seal(part.to_wire()) for part in parts],
+                "state": closing.state,
+                "memory": None if closing.memory is None else seal(closing.memory),
+                # On other channels the sender comes for the reply.
+                "outbox_state": "pending" if lease.channel == WHATSAPP else "sent",
+                "parts": [seal(part.to_wire()) for part in closing.parts],
+                "as_voice": [part.voice_id is not None for part in closing.parts],
+                "kinds": [event.kind for event in closing.events],
+                "durations": [event.duration_ms for event in closing.events],
+                "details": [seal(event.detail) for event in closing.events],
             },
         )
         if closed is None:
@@ -159,10 +175,12 @@ class Inbox:
 
         # The real message may follow Meta's "unavailable" placeholder under the same id.
         suffix = "\nplaceholder" if message.kind == "unreadable" else ""
+        # Each credential has a conversation of its own with a user, and sees no other's history.
+        apart = "".join(f"{label}\n" for label in (message.credential_id, message.thread) if label)
         return {
             "tenant": tenant_id,
             "channel": arrival.channel,
-            "user_key": key(user_id and match_key(arrival.channel, user_id)),
+            "user_key": key(user_id and apart + match_key(arrival.channel, user_id)),
             "scoped_key": key(scoped_id),
             "user_id": self._keyring.seal(user_id, tenant_id=tenant_id) if user_id else None,
             "key": key(message.provider_id + suffix),

@@ -42,7 +42,7 @@ class Outbox:
         """The conversation's oldest reply that Meta is not known to have."""
         row = await self._db.one(
             """
-            SELECT id, reference, trace_id, content, attempts, unconfirmed,
+            SELECT id, reference, trace_id, content, as_voice, attempts, unconfirmed,
                    now() - created_at AS age, not_before <= now() AS is_due
             FROM outbox WHERE conversation_id = %(conversation)s AND state IN ('pending', 'sending')
             ORDER BY id LIMIT 1
@@ -52,6 +52,8 @@ class Outbox:
         if row is None:
             return None
         content = self._keyring.unseal(row.pop("content"), tenant_id=lease.tenant_id)
+        if not row.pop("as_voice"):
+            content["voiceId"] = None
         return Queued(outbound=Outbound.model_validate(content), **row)
 
     async def start(self, lease: Lease, queued: Queued, *, wait: timedelta) -> None:
@@ -74,9 +76,9 @@ class Outbox:
             UPDATE outbox SET provider_key = %(key)s, unconfirmed = unconfirmed - 1,
                 state = CASE WHEN state = 'sending' THEN 'sent' ELSE state END,
                 error = CASE WHEN state = 'failed' THEN error END
-            WHERE id = %(id)s
+            WHERE reference = %(reference)s
             """,
-            {"id": queued.id, "key": self._key(provider_id, lease.tenant_id)},
+            {"reference": queued.reference, "key": self._key(provider_id, lease.tenant_id)},
         )
 
     async def not_sent(

@@ -56,20 +56,29 @@ class Graph:
         payload = {"status": "read", "message_id": provider_id, "typing_indicator": typing}
         await self._post_message(tenant, payload)
 
-    async def _post_message(self, tenant: Tenant, payload: dict[str, Any]) -> object:
-        if not (tenant.access_token and tenant.phone_number_id):
-            raise GraphError(Remedy.FIX_TENANT, "no_access_token")
-        base = tenant.graph_base_url or self._settings.meta_graph_base_url
+    def base_url(self, tenant: Tenant) -> str:
+        return tenant.graph_base_url or self._settings.meta_graph_base_url
+
+    async def request(self, tenant: Tenant, method: str, path: str, **content: Any) -> object:
+        url = f"{self.base_url(tenant)}/{self._settings.meta_graph_version}/{path}"
         try:
-            response = await self._http.post(
-                f"{base}/{self._settings.meta_graph_version}/{tenant.phone_number_id}/messages",
-                headers={"Authorization": f"Bearer {tenant.access_token.get_secret_value()}"},
-                json={"messaging_product": "whatsapp", **payload},
+            response = await self._http.request(
+                method, url, headers=authorization(tenant), **content
             )
         except httpx2.HTTPError as error:
             remedy = Remedy.RETRY if isinstance(error, _NEVER_LEFT) else Remedy.AWAIT_STATUS
             raise GraphError(remedy, type(error).__name__) from error
         return _read(response)
+
+    async def _post_message(self, tenant: Tenant, payload: dict[str, Any]) -> object:
+        body = {"messaging_product": "whatsapp", **payload}
+        return await self.request(tenant, "POST", f"{tenant.phone_number_id}/messages", json=body)
+
+
+def authorization(tenant: Tenant) -> dict[str, str]:
+    if not (tenant.access_token and tenant.phone_number_id):
+        raise GraphError(Remedy.FIX_TENANT, "no_access_token")
+    return {"Authorization": f"Bearer {tenant.access_token.get_secret_value()}"}
 
 
 def _read(response: httpx2.Response) -> object:

@@ -22,6 +22,8 @@ def split_reply(reply: Reply) -> list[Reply]:
 def to_payload(outbound: Outbound) -> dict[str, Any]:
     to, reply = outbound.to, outbound.reply
     recipient = {"to": to.user_id} if to.user_id else {"recipient": to.scoped_id}
+    if outbound.voice_id:
+        return {**recipient, "type": "audio", "audio": {"id": outbound.voice_id, "voice": True}}
     if reply.options:
         return {**recipient, "type": "interactive", "interactive": _interactive(reply)}
     return {**recipient, "type": "text", "text": {"body": reply.text}}

@@ -1,20 +1,21 @@
 """`/meta/webhook`: Meta's verification, and its deliveries."""
 
 import hmac
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 
 import structlog
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from channel_bridge.front_desk import FrontDesk
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.inbox import Arrival
-from channel_bridge.store.outbox import Status
+from channel_bridge.store.outbox import Outbox, Status
 from channel_bridge.whatsapp.webhook import SIGNATURE_HEADER, is_signed_by, read_changes
+from shared.group_commit import GroupCommit
 from shared.identities import WHATSAPP
 from shared.orchestration import reveal
-from shared.tenant_store import Tenants
 from shared.tenants import Tenant
 from shared.web import Routes, error_response, read_body
 
@@ -27,16 +28,9 @@ _MAX_BYTES_TO_TRY_EVERY_SECRET = 16 * 1024
 
 
 class Webhook:
-    def __init__(
-        self,
-        settings: BridgeSettings,
-        tenants: Tenants,
-        *,
-        accept: Callable[..., Awaitable[None]],
-        record: Callable[..., Awaitable[None]],
-    ) -> None:
-        self._settings, self._tenants = settings, tenants
-        self._accept, self._record = accept, record
+    def __init__(self, settings: BridgeSettings, desk: FrontDesk) -> None:
+        self._settings, self._desk, self._tenants = settings, desk, desk.store.tenants
+        self._statuses = GroupCommit(Outbox(desk.store).record)
 
     @property
     def routes(self) -> Routes:
@@ -83,9 +77,9 @@ class Webhook:
             arrivals += [Arrival(tenant.tenant_id, WHATSAPP, m) for m in change.messages()]
             statuses += change.statuses(tenant.tenant_id)
         if arrivals:
-            await self._accept(*arrivals)
+            await self._desk.accept(*arrivals)
         if statuses:
-            await self._record(*statuses)
+            await self._statuses.submit(*statuses)
         return Response()
 
     async def _candidate_secrets(self, tenants: list[Tenant], size: int) -> set[str]:

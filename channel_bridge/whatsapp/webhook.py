@@ -89,7 +89,12 @@ def _content(kind: str, body: Node) -> dict[str, Any]:
             return {"kind": "text", "text": _text(tapped, "title"), "option_id": option_id}
         return {"kind": "unreadable"}
     if kind == "audio":
-        return {"kind": "audio"}
+        media_id = _text(body, "id")
+        return (
+            {"kind": "audio", "media_id": media_id}
+            if media_id.strip(".")
+            else {"kind": "unreadable"}
+        )
     return {"kind": "unreadable" if not kind or kind in _UNREADABLE else "attachment"}
 
 

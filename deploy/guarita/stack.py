@@ -97,6 +97,8 @@ async def open_stack(settings: StackSettings, *, demo: bool = False) -> AsyncIte
         }
         if demo:
             variables["META_GRAPH_BASE_URL"] = url + GRAPH_PATH
+            if settings.llm_model and not settings.orchestration_mode_default:
+                variables["ORCHESTRATION_MODE_DEFAULT"] = "llm-mcp"
             variables["LOG_FILE"] = str(settings.log_file or data_dir.log_path("guarita"))
         flags: dict[str, Any] = {name.lower(): value for name, value in variables.items()}
         settings = load_settings(StackSettings, **flags)

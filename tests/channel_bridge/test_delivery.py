@@ -11,7 +11,7 @@ from channel_bridge.assistant import phrases
 from channel_bridge.messages import Outbound, Reply
 from channel_bridge.simulator.graph import Account, Mishap
 from channel_bridge.simulator.limits import MetaError
-from channel_bridge.store.inbox import Inbox
+from channel_bridge.store.inbox import Closing, Inbox
 from channel_bridge.store.leases import LeaseLostError, Leases
 from channel_bridge.store.outbox import Outbox
 from tests.support.model_server import says
@@ -84,9 +84,9 @@ async def test_worker_that_lost_its_lease_can_store_and_send_nothing(new_world):
         await eventually(leases.due)
         async with leases.hold(conversation) as current:
             with pytest.raises(LeaseLostError):
-                await inbox.close(frozen, claimed, parts)
+                await inbox.close(frozen, claimed, Closing("done", parts))
             assert await inbox.claim(frozen) is None
-            await inbox.close(current, claimed, parts)
+            await inbox.close(current, claimed, Closing("done", parts))
             with pytest.raises(LeaseLostError):
                 await outbox.start(frozen, await outbox.head(frozen), wait=timedelta())
     assert await chat.states("outbox") == ["pending"]

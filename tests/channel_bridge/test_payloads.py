@@ -17,7 +17,9 @@ def test_any_reply_fits_metas_limits_and_loses_no_text(seed):
         labels = [
             "F" + "".join(random.choices(PIECES[:5], k=3)) for _ in range(random.randrange(14))
         ]
-        options = tuple(Option(id=str(n), label=label) for n, label in enumerate(labels))
+        options = tuple(
+            Option(id=str(n), value=str(n), label=label) for n, label in enumerate(labels)
+        )
         parts = split_reply(Reply(text=text, options=options))
         for part in parts:
             payload = to_payload(Outbound(to=Address(user_id="5511999990001"), reply=part))

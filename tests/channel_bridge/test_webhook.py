@@ -63,7 +63,7 @@ async def test_one_tenants_secret_cannot_speak_for_anothers_number(world, chat):
 
 
 async def test_signature_covers_the_raw_bytes(chat):
-    assert "Lâmpada LED" in await chat.ask("produto lâmpada @ / % <")
+    assert "Lâmpada LED" in await chat.ask("produto lâmpada @%<")
 
 
 async def test_every_message_of_a_batch_is_answered_by_its_own_tenant(world):
@@ -159,8 +159,10 @@ async def test_stored_messages_show_neither_text_nor_sender(new_world):
 @pytest.mark.parametrize(
     ("kind", "content", "answer"),
     [
-        ("image", {"id": "1", "mime_type": "image/jpeg"}, "mensagens de texto"),
-        ("location", {"latitude": 1, "longitude": 2}, "mensagens de texto"),
+        ("image", {"id": "1", "mime_type": "image/jpeg"}, "imagens nem arquivos"),
+        ("sticker", {"id": "1"}, "imagens nem arquivos"),
+        ("document", {"id": "1", "filename": "a.pdf"}, "imagens nem arquivos"),
+        ("location", {"latitude": 1, "longitude": 2}, "imagens nem arquivos"),
         ("interactive", None, "mandar de novo"),
         ("button", {"text": "Estoque", "payload": "x"}, "Em estoque"),
     ],

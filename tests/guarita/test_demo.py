@@ -7,6 +7,7 @@ from decimal import Decimal
 import httpx2
 
 from tests.support.commands import guarita
+from tests.support.model_server import call, calls, says
 from tests.support.stores import run_sql
 from tests.support.world import mcp_client
 
@@ -88,3 +89,25 @@ async def test_demo_is_loopback_only(folder):
     )
     assert result.returncode == 1
     assert "loopback only" in result.stderr
+
+
+async def test_printed_curl_works_as_pasted(demo):
+    [command] = re.findall(r"curl .*?'\n", demo.output.replace("\\\n", ""))
+    _, *arguments = shlex.split(command)
+    options = list(zip(arguments[3::2], arguments[4::2], strict=True))
+    headers = dict(value.split(": ") for flag, value in options if flag == "-H")
+    async with httpx2.AsyncClient(trust_env=False) as http:
+        response = await http.post(arguments[2], headers=headers, content=dict(options)["-d"])
+    assert figure("Em estoque", response.json()["text"]) == figure("Em estoque", demo.output)
+
+
+def test_demo_says_that_it_has_no_model_and_how_to_get_one(demo):
+    for words in ("no model is in use", "OpenAI", "Ollama", "LiteLLM", "STT_MODEL"):
+        assert words in demo.output
+
+
+async def test_three_variables_put_the_demo_in_llm_mcp(folder, model):
+    model.script(calls(call("get_stock_summary")), says("O estoque vai **bem**."))
+    env = {"LLM_BASE_URL": f"{model.url}/v1", "LLM_API_KEY": "sk-demo", "LLM_MODEL": "modelo"}
+    result = await guarita("demo", "--check", "--port", 0, "--data-dir", folder, env=env)
+    assert "O estoque vai *bem*.\n\nMode: llm-mcp, with modelo." in result.stdout

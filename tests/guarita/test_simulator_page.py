@@ -1,19 +1,33 @@
+import asyncio
+import json
 import os
 import shutil
 
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from shared.config_cache import MAX_AGE_SECONDS
+from tests.support.commands import guarita
+from tests.support.speech_server import sound
+
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FAKE_MICROPHONE = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH")
 
 
 @pytest.fixture(scope="module")
-async def browser():
+async def browser(tmp_path_factory):
+    microphone = tmp_path_factory.mktemp("microphone") / "tone.wav"
+    microphone.write_bytes(sound())
     async with async_playwright() as playwright:
         chromium = await playwright.chromium.launch(
-            executable_path=CHROMIUM, args=["--disable-quic"]
+            executable_path=CHROMIUM,
+            args=[
+                "--disable-quic",
+                *FAKE_MICROPHONE,
+                f"--use-file-for-fake-audio-capture={microphone}",
+            ],
         )
         yield chromium
         await chromium.close()
@@ -34,7 +48,7 @@ async def page(browser, demo):
 
 
 async def say(page, text):
-    await page.get_by_label("Mensagem").fill(text)
+    await page.get_by_label("Mensagem", exact=True).fill(text)
     await page.keyboard.press("Enter")
 
 
@@ -64,3 +78,33 @@ async def test_each_person_has_their_own_chat_and_rights(page):
     await expect(last_reply(page)).to_contain_text("não tem acesso")
     await expect(page.locator(".bubble.mine p")).to_have_text("<img src=x onerror=alert(1)>")
     await expect(page.get_by_role("log")).not_to_contain_text("Belo Horizonte")
+
+
+async def test_person_uploads_and_records_audio_and_plays_the_reply(page, demo, speech, tmp_path):
+    tenant = {"tenantId": "voz", "name": "Voz", "phoneNumberId": "77", "wms": {"type": "mock"}}
+    tenant |= {"accessToken": "t", "appSecret": "s", "llm": speech.settings()}
+    person = {"tenantId": "voz", "channel": "whatsapp", "userId": "5511999990077", "name": "Vera"}
+    person |= {"scopes": ["*"], "branchIds": ["A1"]}
+    (tmp_path / "voz.json").write_text(json.dumps({"tenants": [tenant], "userAccess": [person]}))
+    await guarita("apply", tmp_path / "voz.json", "--data-dir", demo.data_dir)
+    await asyncio.sleep(MAX_AGE_SECONDS)
+    await page.reload()
+    await page.get_by_role("button", name="Vera").click()
+
+    upload = {"name": "pergunta.wav", "mimeType": "audio/wav", "buffer": sound()}
+    await page.locator("#file").set_input_files(upload)
+    replies = page.locator(".bubble.theirs audio")
+    await expect(replies).to_have_count(1, timeout=30_000)
+    played = """async audio => {
+        await audio.play();
+        return new Promise(resolve => audio.onended = () => resolve(audio.duration));
+    }"""
+    assert await replies.evaluate(played) == pytest.approx(1, abs=0.1)
+
+    record = page.get_by_role("button", name="Gravar um áudio")
+    await record.click()
+    await expect(record).to_have_attribute("aria-pressed", "true")
+    await page.wait_for_timeout(1500)
+    await record.click()
+    await expect(replies).to_have_count(2, timeout=30_000)
+    assert len(speech.uploads) == 2

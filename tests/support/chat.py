@@ -39,6 +39,25 @@ class Chat:
     async def say(self, text):
         await self.send("text", {"body": text})
 
+    async def speak(self, data):
+        file = self.world.meta.files.add(self.company.number, data, "audio/ogg; codecs=opus")
+        await self.send("audio", {**file.describe(), "voice": True})
+
+    async def calls(self):
+        """The tool calls of the company's latest turn, as `(tool, arguments)`."""
+        return [(d["tool"], d["arguments"]) for d in await self.trace("tool")]
+
+    async def trace(self, kind):
+        rows = await self.world.rows(
+            """SELECT detail FROM trace_events WHERE kind = %(kind)s AND trace_id = (
+                   SELECT trace_id FROM inbox WHERE tenant_id = %(id)s ORDER BY id DESC LIMIT 1)
+               ORDER BY id""",
+            kind=kind,
+            id=self.company.id,
+        )
+        keyring = self.world.store.keyring
+        return [keyring.unseal(row["detail"], tenant_id=self.company.id) for row in rows]
+
     async def receive(self):
         self.last = await asyncio.wait_for(self.handset.replies.get(), 15)
         return self.last

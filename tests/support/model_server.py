@@ -32,6 +32,9 @@ class ModelServer:
 
     def __init__(self):
         self.url = None
+        self.reset()
+
+    def reset(self):
         self.steps = deque()
         self.requests = []
         self.headers = []
@@ -66,14 +69,27 @@ class ModelServer:
         )
 
 
+def _is_json(text):
+    try:
+        return isinstance(json.loads(text), dict)
+    except ValueError:
+        return False
+
+
 def _fault_in(body):
     if body.get("tools") == [] or None in body.values():
         return "an empty list of tools, or a null parameter"
+    if "tools" not in body and {"tool_choice", "parallel_tool_calls"} & set(body):
+        return "a parameter about tools, without tools"
     for tool in body.get("tools", []):
         if not re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", tool["function"]["name"]):
             return "a bad function name"
+    return _fault_in_messages(body["messages"])
+
+
+def _fault_in_messages(messages):
     waiting = []
-    for message in body["messages"]:
+    for message in messages:
         if message["role"] == "tool":
             if message["tool_call_id"] not in waiting:
                 return "a tool result without its call"
@@ -87,4 +103,8 @@ def _fault_in(body):
             return "empty or repeated call ids"
         if not all(isinstance(c.get("function", {}).get("arguments"), str) for c in tool_calls):
             return "arguments that are not a string"
+        if any(
+            c["type"] != "function" or not _is_json(c["function"]["arguments"]) for c in tool_calls
+        ):
+            return "a call of no type, or with broken JSON"
     return "a call without its result" if waiting else None

@@ -149,7 +149,7 @@ class Company:
             "channel": "whatsapp",
             "userId": f"55119{digits(8)}",
             "name": "Ana Teste",
-            "scopes": ALL_SCOPES,
+            "scopes": [*ALL_SCOPES, "calculadora"],
             "maxInfoLevel": 2,
             "branchIds": [{"code": "SP01", "description": "São Paulo"}],
             **fields,

@@ -48,9 +48,15 @@ units: {matches: count, onHand: un, reserved: un, available: un, stockValue: BRL
 
 chat:
   keywords: [produto]
+  patterns:
+    - "tem|temos|produto|procura|procurar|busca|buscar {query}"
+    - "tem|temos|quanto|quantos|quantas {query} estoque"
+    - "quanto|quantos|quantas {query} temos"
+    - "estoque|saldo de|do|da|dos|das {query}"
+    - "estoque|saldo|tem|temos|procura|procurar|busca|buscar produto {query}"
   example: produto <nome ou código>
   summary: saldo de um produto
   arguments:
     query: {take: text, prompt: "Qual produto? Mande o código ou parte do nome."}
   row: ["{productName}", "{productCode}", "{available} disponíveis de {onHand}"]
-  notFound: Não achei esse produto.
+  notFound: Não achei nenhum produto com esse nome ou código.

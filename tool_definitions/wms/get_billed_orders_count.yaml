@@ -19,6 +19,6 @@ labels: {billedOrders: Pedidos faturados, billedAmount: Valor faturado}
 units: {billedOrders: count, billedAmount: BRL}
 
 chat:
-  keywords: [faturamento, faturados, pedidos faturados]
+  keywords: [faturamento, faturad*, faturamos, faturou, faturaram, pedido* fatur*, vendas, vendemos]
   example: faturamento
   summary: pedidos faturados

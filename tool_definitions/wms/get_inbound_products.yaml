@@ -44,7 +44,8 @@ labels:
 units: {items: count, expectedQty: un, receivedQty: un, expected: un, received: un}
 
 chat:
-  keywords: [protocolo, produtos do protocolo]
+  keywords: [protocolo, produtos protocolo, produtos receb*, produtos cheg*, itens receb*, itens cheg*]
+  patterns: ["recebimento {protocolId}"]
   example: protocolo <número>
   summary: itens de um recebimento
   arguments:

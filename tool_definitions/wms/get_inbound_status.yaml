@@ -54,7 +54,7 @@ units:
   createdAt: datetime
 
 chat:
-  keywords: [recebimento]
+  keywords: [recebimento, recebimentos, receber, chegando, chegar, conferência, protocolos, entradas]
   example: recebimento
   summary: o que está chegando
   row: ["Protocolo {protocolId}", "{supplier}", "{status}"]

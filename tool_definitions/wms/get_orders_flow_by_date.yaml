@@ -32,6 +32,7 @@ labels:
 units: {createdOrders: count, billedOrders: count, shippedOrders: count, cancelledOrders: count}
 
 chat:
-  keywords: [pedidos, fluxo de pedidos]
+  keywords: [pedidos, fluxo, expedi*, cancelamentos, pedido* criad*, pedido* cancel*, pedido* expedi*,
+             pedidos entr*, pedidos novos, pedidos saíram]
   example: pedidos
   summary: criados, faturados e expedidos

@@ -23,6 +23,6 @@ labels:
 units: {pending: count, inProgress: count, overdue: count, doneToday: count}
 
 chat:
-  keywords: [separação, picking]
+  keywords: [separação, picking, separar, pedido* separ*, pedido* atras*, pedido* picking]
   example: separação
   summary: fila e atrasos

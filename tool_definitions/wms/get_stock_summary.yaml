@@ -32,7 +32,7 @@ labels:
 units: {skus: count, onHand: un, reserved: un, available: un, stockValue: BRL}
 
 chat:
-  keywords: [estoque]
+  keywords: [estoque, estoques, saldo, inventário]
   example: estoque
   summary: saldo da filial
   notFound: Não há posição de estoque registrada.

@@ -1,6 +1,7 @@
 // Everything shown is built from text nodes, so a name or a message is never read as markup.
 
 const POLL_MS = 300;
+const MAX_AUDIO_BYTES = 16 * 2 ** 20;
 const STYLES = { "*": "strong", _: "em", "~": "s", "`": "code" };
 const STYLED = /(?<![\p{L}\p{N}])([*_~`])(?=\S)([^\n]+?)(?<=\S)\1(?![\p{L}\p{N}])/gu;
 
@@ -8,6 +9,7 @@ const byId = (id) => document.getElementById(id);
 const shown = new Map();
 let contact;
 let offline = false;
+let recorder;
 
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -51,7 +53,9 @@ function bubble({ from_business, payload, at }) {
   return element(
     "div",
     { className: from_business ? "bubble theirs" : "bubble mine" },
-    element("p", {}, ...styled(textOf(payload))),
+    payload.audio
+      ? element("audio", { controls: true, src: `/simulator/api/audio/${payload.audio.id}` })
+      : element("p", {}, ...styled(textOf(payload))),
     element("time", {}, time),
     ...optionsOf(payload),
   );
@@ -80,14 +84,37 @@ async function refresh() {
   }
 }
 
-async function say(message) {
-  const response = await fetch(chatUrl(), {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(message),
-  }).catch(() => null);
+async function post(url, type, body) {
+  const options = { method: "POST", headers: { "Content-Type": type }, body };
+  const response = await fetch(url, options).catch(() => null);
   complain(response?.ok ? "" : ((await response?.text()) ?? "A mensagem não foi enviada."));
-  if (!response?.ok && !message.option_id) byId("text").value ||= message.text;
+  return response?.ok;
+}
+
+async function say(message) {
+  const sent = await post(chatUrl(), "application/json", JSON.stringify(message));
+  if (!sent && !message.option_id) byId("text").value ||= message.text;
+}
+
+function sendAudio(blob, url = chatUrl()) {
+  if (blob.size > MAX_AUDIO_BYTES) return complain("O WhatsApp só aceita áudios de até 16 MB.");
+  // The server looks at the bytes; browsers give many audio files no type, or a video one.
+  return post(`${url}/audio`, "audio/*", blob);
+}
+
+async function toggleRecording() {
+  if (recorder?.state === "recording") return recorder.stop();
+  const stream = await navigator.mediaDevices.getUserMedia({ audio: true }).catch(() => null);
+  if (!stream) return complain("Sem acesso ao microfone. Anexe um arquivo de áudio.");
+  const url = chatUrl();
+  recorder = new MediaRecorder(stream);
+  recorder.onstart = () => (byId("record").ariaPressed = true);
+  recorder.ondataavailable = ({ data }) => {
+    byId("record").ariaPressed = false;
+    for (const track of stream.getTracks()) track.stop();
+    sendAudio(data, url);
+  };
+  recorder.start();
 }
 
 function pick(chosen, button) {
@@ -119,6 +146,11 @@ byId("composer").onsubmit = (event) => {
   const text = byId("text").value.trim();
   byId("text").value = "";
   if (text) say({ text });
+};
+byId("record").onclick = toggleRecording;
+byId("file").onchange = async ({ target }) => {
+  if (target.files.length) await sendAudio(target.files[0]);
+  target.value = "";
 };
 for (const button of byId("suggestions").children) {
   button.onclick = () => say({ text: button.textContent });

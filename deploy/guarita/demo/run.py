@@ -1,6 +1,7 @@
 """Running the demo: one real question through the whole path, then what to try next."""
 
 import asyncio
+import json
 import shlex
 import sys
 import textwrap
@@ -14,11 +15,26 @@ from guarita.settings import StackSettings
 from guarita.stack import Stack, open_stack
 from mcp_server.apply.manifest import Manifest
 from shared.errors import SetupError
-from shared.orchestration import reveal
+from shared.identities import WHATSAPP
+from shared.orchestration import resolve_mode, resolve_model, reveal
 from shared.stack_file import default_data_dir
+from shared.tenants import Tenant
 
 _QUESTION = "estoque"
-_ANSWER_TIMEOUT_SECONDS = 90
+_INTERACTION = {
+    "tenantId": "cliente-demo",
+    "channel": "http",
+    "userId": "usuario-demo",
+    "userName": "Operador",
+    "text": _QUESTION,
+}
+_NO_MODEL = """\
+Mode: rule-engine; no model is in use. For llm-mcp, and voice notes, start the demo with:
+  OpenAI   LLM_BASE_URL=https://api.openai.com/v1 LLM_API_KEY=sk-… LLM_MODEL=<model>
+  Ollama   LLM_BASE_URL=http://127.0.0.1:11434/v1 LLM_API_KEY=ollama LLM_MODEL=<model>
+  LiteLLM  LLM_BASE_URL=http://127.0.0.1:4000/v1 LLM_API_KEY=sk-… LLM_MODEL=<alias> \\
+           STT_MODEL=<audio alias> TTS_MODEL=<audio alias>
+"""
 
 
 async def run_demo(settings: StackSettings, *, check: bool) -> None:
@@ -33,7 +49,7 @@ async def run_demo(settings: StackSettings, *, check: bool) -> None:
         answer = await _ask(stack, f"{manifest.tenants[0].phone_number_id}/{person.user_id}")
         click.echo(f"\n{person.name}, on WhatsApp:\n  {_QUESTION}\n")
         click.echo(f"Guarita:\n{textwrap.indent(answer, '  ')}\n")
-        _check_figures(stack, answer)
+        click.echo(_about_the_model(stack, manifest.tenants[0], answer))
         if not check:
             await stack.supervise(_next_steps(stack, manifest))
 
@@ -41,7 +57,7 @@ async def run_demo(settings: StackSettings, *, check: bool) -> None:
 async def _ask(stack: Stack, chat: str) -> str:
     url = f"{stack.url}{PAGE_PATH}/api/chats/{chat}"
     try:
-        async with asyncio.timeout(_ANSWER_TIMEOUT_SECONDS):
+        async with asyncio.timeout(stack.settings.turn_timeout_seconds):
             await stack.http.post(url, json={"text": _QUESTION}, timeout=None)
             while True:
                 bubbles = (await stack.http.get(url, timeout=None)).json()["bubbles"]
@@ -53,14 +69,20 @@ async def _ask(stack: Stack, chat: str) -> str:
         raise SetupError(f"No answer came back. See {stack.settings.log_file}.") from None
 
 
-def _check_figures(stack: Stack, answer: str) -> None:
-    """An apology is a reply too, but it does not show that the path works."""
-    if not any(character.isdigit() for character in answer):
-        raise SetupError(f"The answer holds no figures. See {stack.settings.log_file}.")
+def _about_the_model(stack: Stack, tenant: Tenant, answer: str) -> str:
+    settings = stack.settings
+    mode, model = resolve_mode(tenant, settings, channel=WHATSAPP), resolve_model(tenant, settings)
+    if model and mode != "rule-engine":
+        return f"Mode: {mode}, with {model.name}. Whenever it fails, the rule engine answers.\n"
+    # An apology is a reply too, but it does not show that the path works.
+    if not any(map(str.isdigit, answer)):
+        raise SetupError(f"The answer holds no figures. See {settings.log_file}.")
+    return _NO_MODEL
 
 
 def _next_steps(stack: Stack, manifest: Manifest) -> str:
-    person, token = manifest.user_access[0], reveal(manifest.mcp_clients[0].token)
+    person = manifest.user_access[0]
+    token, integrator = (reveal(credential.token) for credential in manifest.mcp_clients)
     command = shlex.quote(str(Path(sys.executable).with_name("guarita")))
     if stack.data_dir.path != default_data_dir():
         command = f"GUARITA_DATA_DIR={shlex.quote(str(stack.data_dir.path))} {command}"
@@ -70,6 +92,14 @@ Chat in the simulator:
 
 Give Claude Code the same access as {person.name}:
   claude mcp add --transport http guarita {stack.mcp_url} --header "Authorization: Bearer {token}"
+
+Ask over HTTP:
+  curl -X POST {stack.url}/api/interactions \\
+    -H "Authorization: Bearer {integrator}" -H "Content-Type: application/json" \\
+    -d '{json.dumps(_INTERACTION)}'
+
+Chat in another terminal, and see each tool call:
+  {command} chat
 
 Add tenants and people of your own:
   {command} apply FILE

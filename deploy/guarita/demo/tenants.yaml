@@ -6,6 +6,7 @@ tenants:
     accessToken: exemplo-token-da-meta
     appSecret: exemplo-segredo-do-app
     verifyToken: exemplo-token-de-verificacao
+    packs: [wms, calculadora]
     branches:
       - {code: SP01, description: São Paulo}
       - {code: RJ02, description: Rio de Janeiro}
@@ -18,14 +19,14 @@ userAccess:
     userId: "5511999990001"
     name: Ana Ribeiro
     identities: [{channel: mcp, userId: ana}]
-    scopes: [receiving_status, stock_summary, picking_status, orders_flow, billed_orders]
+    scopes: [receiving_status, stock_summary, picking_status, orders_flow, billed_orders, calculadora]
     maxInfoLevel: 2
     branchIds: [SP01]
   - tenantId: cliente-demo
     channel: whatsapp
     userId: "5521999990002"
     name: Bruno Tavares
-    scopes: [receiving_status, stock_summary, picking_status, orders_flow, billed_orders]
+    scopes: [receiving_status, stock_summary, picking_status, orders_flow, billed_orders, calculadora]
     maxInfoLevel: 2
     branchIds: [SP01, RJ02, MG03]
   - tenantId: cliente-demo
@@ -42,6 +43,15 @@ userAccess:
     scopes: [receiving_status]
     branchIds: [RJ02]
     active: false
+  - &operator
+    tenantId: cliente-demo
+    channel: cli
+    userId: operador-01
+    scopes: ["*"]
+    maxInfoLevel: 2
+    branchIds: [SP01]
+  - {<<: *operator, channel: http, userId: usuario-demo}
+  - {<<: *operator, userId: avaliador, branchIds: [SP01, RJ02, MG03]}
 
 mcpClients:
   - id: ana-claude

@@ -21,6 +21,8 @@ def cases(table):
     ("text", "expected"),
     cases("""
     hoje                                    | 15/04/26
+    do dia                                  | 15/04/26
+    no dia de ontem                         | 14/04/26
     de ontem                                | 14/04/26
     anteontem                               | 13/04/26
     antes de ontem                          | 13/04/26

@@ -1,0 +1,98 @@
+"""What is answered by rule in every mode: help, branches, and who the assistant is."""
+
+import re
+from collections.abc import Iterable
+
+from channel_bridge.assistant import phrases
+from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.memory import Pending
+from channel_bridge.assistant.places import take_branches
+from channel_bridge.language.words import split_words
+from channel_bridge.messages import Reply
+from channel_bridge.tool_client import RemoteTool
+from shared.text import fold
+from shared.wire import Choice
+
+_HELP = {"ajuda", "ajudar", "ajude", "menu", "help", "comandos", "opcoes"}
+_MY_BRANCHES = {"filiais", "tenho", "acesso", "listar", "lista"}
+_SWITCH = {"trocar", "troca", "troque", "mudar", "muda", "mude", "alterar", "outra"}
+_YOU = "(?:voce|vc|tu)"
+_WHO_ARE_YOU = re.compile(
+    rf"\b(?:quem (?:e |eh |es |seria )?{_YOU}(?: e| eh)?|{_YOU} (?:e|eh) quem|quem es\b"
+    r"|quem (?:e que )?(?:fala|(?:es)?ta falando)|com quem (?:eu )?(?:falo|(?:es)?tou? falando)"
+    rf"|(?:seu|teu) nome|como (?:e que )?(?:{_YOU} )?(?:se chama|te chamas)"
+    rf"|o que (?:e {_YOU}|{_YOU} e)"
+    rf"|{_YOU} (?:e|eh) (?:uma? )?(?:robo|bot|human[oa]|pessoa|ia|inteligencia artificial)"
+    r"|se apresent[ea]r?|apresente se|identifique se)\b"
+)
+
+
+def run_command(dialog: Dialog, text: str) -> Reply | None:
+    """`None` if `text` is no command."""
+    words = split_words(text)
+    named, rest = take_branches(words[:20], dialog.branches, lambda _: False)
+    content = {word.key for word in [*rest, *words[20:]] if not word.is_filler}
+    if _asks_who(text):
+        return Reply(text=dialog.introduction)
+    if content and content <= _HELP and not named:
+        return Reply(text=help_text(dialog))
+    if "filiais" in content and content <= _MY_BRANCHES and not named:
+        return _about_branches(dialog) or _list_branches(dialog)
+    if content & _SWITCH and (named or any(word.key == "filial" for word in words)):
+        if len(named) == 1 and content <= _SWITCH:
+            return switch_branch(dialog, named[0])
+        if len(content - _SWITCH) <= 1:
+            return _about_branches(dialog) or _ask_branch(dialog)
+    return None
+
+
+def switch_branch(dialog: Dialog, branch: Choice) -> Reply:
+    dialog.select_branch(branch.value)
+    dialog.memory.pending = None
+    return Reply(text=f"Certo, agora estou na filial {branch.label}. O que você quer consultar?")
+
+
+def help_text(dialog: Dialog) -> str:
+    if not (lines := examples(dialog.tools.values())):
+        return phrases.NOTHING_ALLOWED
+    if dialog.branches:
+        lines.append("• *minhas filiais*: onde você tem acesso")
+    if len(dialog.branches) > 1:
+        lines.append("• *trocar filial*: consultar outra filial")
+    name = (dialog.identity.name or "").partition(" ")[0]
+    return "\n".join([f"Olá{', ' + name if name else ''}! Você pode me pedir:", "", *lines])
+
+
+def examples(tools: Iterable[RemoteTool]) -> list[str]:
+    lines = [
+        f"• *{chat.example or chat.keywords[0]}*: {chat.summary or tool.title}"
+        for tool in tools
+        if (chat := tool.hints.chat).keywords or chat.example
+    ]
+    return sorted(lines, key=lambda line: (line[3].isdigit(), fold(line)))
+
+
+def _asks_who(text: str) -> bool:
+    rest, count = _WHO_ARE_YOU.subn(" ", " ".join(re.findall(r"\w+", fold(text))))
+    return count > 0 and all(w.is_filler or w.key in ("afinal", "mas") for w in split_words(rest))
+
+
+def _about_branches(dialog: Dialog) -> Reply | None:
+    """The whole answer, for a sender who has nothing to choose from."""
+    if not dialog.branches:
+        return Reply(text=phrases.NO_BRANCHES)
+    if len(dialog.branches) == 1:
+        return Reply(text=f"Você tem acesso só à filial {dialog.branches[0].label}.")
+    return None
+
+
+def _list_branches(dialog: Dialog) -> Reply:
+    current = dialog.branch
+    lines = [f"• {b.label}{' (em uso)' * (b == current)}" for b in dialog.branches]
+    return Reply(text="\n".join(["*Suas filiais*", *lines, "", "Para mudar: *trocar filial*."]))
+
+
+def _ask_branch(dialog: Dialog) -> Reply:
+    dialog.memory.branch = None
+    choices = tuple(dialog.branches)
+    return dialog.ask(Pending(prompt=phrases.WHICH_BRANCH, choices=choices, is_branch=True))

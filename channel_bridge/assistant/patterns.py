@@ -1,0 +1,111 @@
+"""Matching a whole sentence to a tool's pattern, such as "subtraia {numero2} de {numero1}"."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from channel_bridge.assistant.places import IsKeyword, is_proper_place
+from channel_bridge.language.numbers import readings
+from channel_bridge.language.periods import is_about_time, read_period
+from channel_bridge.language.words import Word, is_typo_of
+from shared.text import fold
+from shared.wire import ChatHints
+
+_MAX_WORDS = 20
+_SUM = re.compile(r"(\d+)([-/])(\d+)")
+_TRAILING = ("hoje", "disponivel", "disponiveis", "sobrando")
+# "tem como…", "tem alguém…": these open a remark, not the name of a thing.
+_NOT_A_NAME = ("como", "que", "alguem", "algo", "certeza", "jeito", "razao", "problema", "nada")
+
+
+def code_in(words: Sequence[Word]) -> str | None:
+    """The code that `words` start with. Speech gives one digit by digit: "um zero quatro"."""
+    digits = ""
+    for word in words:
+        if not (word.key.isdigit() and len(word.key) == 1):
+            break
+        digits += word.key
+    if len(digits) > 1:
+        return digits
+    if not words or not words[0].has_digit:
+        return None
+    word = words[0]
+    if re.fullmatch(r"\d{1,3}(\.\d{3})+|\d+", word.key):
+        return word.key.replace(".", "")
+    return word.typed
+
+
+def number_in(word: Word) -> int | float | None:
+    if len(word.key) > 30 or not (values := readings(word.key)):
+        return None
+    return int(values[0]) if values[0] == int(values[0]) else float(values[0])
+
+
+def text_in(words: Sequence[Word]) -> str | None:
+    """The words as typed, without the small talk around them."""
+    kept = [i for i, word in enumerate(words) if not word.is_filler and word.key not in _TRAILING]
+    return " ".join(word.typed for word in words[kept[0] : kept[-1] + 1]) if kept else None
+
+
+@dataclass(frozen=True)
+class PatternMatcher:
+    hints: ChatHints
+    is_keyword: IsKeyword
+    is_own_keyword: IsKeyword
+    today: date
+
+    def match(self, words: Sequence[Word]) -> dict[str, Any] | None:
+        """The arguments, if a pattern accounts for every word that matters."""
+        if len(words) > _MAX_WORDS:
+            return None
+        if any(hint.take == "number" for hint in self.hints.arguments.values()):
+            words = [part for word in words for part in _split_sum(word)]
+        found = (self._fits(pattern.split(), words, 0) for pattern in self.hints.patterns)
+        return next((arguments for fits in found for arguments in fits), None)
+
+    def _fits(self, items: list[str], words: Sequence[Word], at: int) -> Iterator[dict[str, Any]]:
+        if at == len(words):
+            yield from [] if items else [{}]
+            return
+        if items:
+            for end, argument in self._item(items[0], words, at):
+                yield from (argument | rest for rest in self._fits(items[1:], words, end))
+        word = words[at]
+        if word.is_filler or word.key in _TRAILING or self.is_own_keyword(word):
+            yield from self._fits(items, words, at + 1)
+
+    def _item(
+        self, item: str, words: Sequence[Word], at: int
+    ) -> Iterator[tuple[int, dict[str, Any]]]:
+        word, name = words[at], item.strip("{}")
+        if name == item:
+            if any(word.key == w or is_typo_of(word.key, w) for w in fold(item).split("|")):
+                yield at + 1, {}
+        elif (take := self.hints.arguments[name].take) == "text":
+            yield from ((end, {name: text}) for end, text in self._texts(words, at))
+        elif take == "number" and (number := number_in(word)) is not None:
+            yield at + 1, {name: number}
+        elif take == "code" and "/" not in word.key and (code := code_in([word])):
+            yield at + 1, {name: code}
+
+    def _texts(self, words: Sequence[Word], at: int) -> Iterator[tuple[int, str]]:
+        first = words[at]
+        if first.is_filler or is_about_time(first) or is_proper_place(words, at):
+            return
+        if any(word.key in _NOT_A_NAME for word in words[max(at - 1, 0) : at + 1]):
+            return
+        for end in range(at + 1, len(words) + 1):
+            if self.is_keyword(words[end - 1]):
+                return
+            # "estoque de ontem" is about a day, and "registro 3/4" about a thing.
+            if text_in(read_period(words[at:end], self.today).rest) and (
+                text := text_in(words[at:end])
+            ):
+                yield end, text
+
+
+def _split_sum(word: Word) -> list[Word]:
+    match = _SUM.fullmatch(word.key)
+    return [Word(part, part) for part in match.groups()] if match else [word]

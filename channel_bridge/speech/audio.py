@@ -1,0 +1,74 @@
+"""Checking and converting audio with PyAV. Everything here blocks: call it in a thread."""
+
+import io
+from array import array
+from dataclasses import dataclass
+
+_RATE = 24_000
+_BIT_RATE = 24_000
+# Containers only. FFmpeg also knows playlists, which would make it open addresses and files.
+_FORMATS = "ogg,mp3,aac,amr,mov,wav,flac,matroska,s16le,mulaw,alaw"
+# About -40 dB. Transcription models invent words for anything quieter.
+_AUDIBLE_PEAK = 330
+_SHORTEST_SPEECH_SECONDS = 0.15
+
+
+class CorruptAudioError(Exception):
+    """The bytes are not audio that can be decoded."""
+
+
+class AudioTooLongError(Exception):
+    """It is over the limit in bytes or in seconds."""
+
+
+@dataclass(frozen=True)
+class Sound:
+    samples: bytes
+    """Mono, 16 bits, at `_RATE`."""
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / 2 / _RATE
+
+    def is_silent(self) -> bool:
+        samples, window = array("h", self.samples), _RATE // 50
+        peaks = (max(samples[start : start + window]) for start in range(0, len(samples), window))
+        return (
+            sum(peak > _AUDIBLE_PEAK for peak in peaks) * window / _RATE < _SHORTEST_SPEECH_SECONDS
+        )
+
+
+def decode(data: bytes, *, max_seconds: float, headerless: tuple[str, int] | None = None) -> Sound:
+    """Stops at `max_seconds`, whatever the header claims. `headerless` is a format and its rate."""
+    import av
+
+    name, rate = headerless or (None, None)
+    options = {"format_whitelist": _FORMATS} | ({"sample_rate": str(rate)} if rate else {})
+    resampler, samples = av.AudioResampler("s16", "mono", _RATE), bytearray()
+    try:
+        with av.open(io.BytesIO(data), "r", name, container_options=options) as container:
+            for frame in container.decode(audio=0):
+                for part in resampler.resample(frame):
+                    samples += bytes(part.planes[0])[: part.samples * 2]
+                if len(samples) > max_seconds * _RATE * 2:
+                    raise AudioTooLongError
+    except (av.FFmpegError, IndexError, ValueError, OSError) as error:
+        raise CorruptAudioError from error
+    if not samples:
+        raise CorruptAudioError
+    return Sound(bytes(samples))
+
+
+def to_voice_note(sound: Sound) -> bytes:
+    """Mono Opus in Ogg: the one format that WhatsApp plays as a voice note."""
+    import av
+
+    frame = av.AudioFrame("s16", "mono", len(sound.samples) // 2, align=1)
+    frame.planes[0].update(sound.samples)
+    frame.sample_rate = _RATE
+    output = io.BytesIO()
+    with av.open(output, "w", "ogg") as container:
+        stream = container.add_stream("libopus", _RATE, {"compression_level": "3"}, layout="mono")
+        stream.bit_rate = _BIT_RATE
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    return output.getvalue()

@@ -1,0 +1,88 @@
+"""From a WhatsApp voice note to its words, and from a reply to a voice note."""
+
+import asyncio
+import re
+import unicodedata
+
+import structlog
+
+from channel_bridge.assistant import phrases
+from channel_bridge.language.spoken import for_the_ear, suits_the_ear
+from channel_bridge.messages import Reply
+from channel_bridge.settings import BridgeSettings
+from channel_bridge.speech.audio import AudioTooLongError, CorruptAudioError, decode, to_voice_note
+from channel_bridge.speech.providers import SpeechError, SpeechProviders, headerless_format
+from channel_bridge.trace import Trace
+from channel_bridge.whatsapp.graph import GraphError
+from channel_bridge.whatsapp.media import Media, MediaTooLargeError
+from shared.speech_providers import resolve_transcriber, resolve_voice
+from shared.tenants import Tenant
+from shared.text import clean, fold
+
+log = structlog.get_logger()
+
+_MAX_TRANSCRIPT = 4096
+# What Whisper writes for noise, learnt from subtitles. "Obrigado." alone may well be real.
+_INVENTED = re.compile(r"amara\.org|obrigad[oa] por assistir|inscreva-se no (nosso )?canal")
+
+
+class UnheardError(Exception):
+    """A voice note gave no words. The message is the reply for its sender."""
+
+
+class VoiceNotes:
+    def __init__(self, settings: BridgeSettings, media: Media, providers: SpeechProviders) -> None:
+        self._settings, self._media, self._providers = settings, media, providers
+
+    async def hear(self, tenant: Tenant, media_id: str, trace: Trace) -> str:
+        if (transcriber := resolve_transcriber(tenant, self._settings)) is None:
+            raise UnheardError(phrases.CANNOT_HEAR)
+        with trace.record("transcription", model=transcriber.model) as detail:
+            try:
+                data = await self._media.download(tenant, media_id)
+                ogg, detail["seconds"] = await asyncio.to_thread(self._prepare, data)
+                text = await self._providers.transcribe(transcriber, ogg)
+            except (MediaTooLargeError, AudioTooLongError) as error:
+                raise UnheardError(
+                    phrases.audio_too_long(self._settings.max_audio_seconds)
+                ) from error
+            except CorruptAudioError as error:
+                raise UnheardError(phrases.AUDIO_CORRUPT) from error
+            except GraphError as error:
+                log.warning("audio_not_downloaded", reason=error.reason)
+                raise UnheardError(phrases.AUDIO_NOT_DOWNLOADED) from error
+            except SpeechError as error:
+                log.warning("transcription_failed", reason=str(error))
+                raise UnheardError(phrases.AUDIO_NOT_TRANSCRIBED) from error
+            detail["text"] = text = unicodedata.normalize("NFC", clean(text[:_MAX_TRANSCRIPT]))
+        if _INVENTED.search(fold(text)) or not any(map(str.isalnum, text)):
+            raise UnheardError(phrases.AUDIO_SILENT)
+        return text
+
+    async def speak(self, tenant: Tenant, reply: Reply, trace: Trace) -> str | None:
+        """The uploaded voice note's media id. `None` means that the reply goes as text."""
+        voice = resolve_voice(tenant, self._settings)
+        if voice is None or reply.options or not suits_the_ear(reply.text):
+            return None
+        try:
+            words = for_the_ear(reply.text)
+            with trace.record("synthesis", model=voice.model, text=words):
+                data = await self._providers.synthesize(voice, words)
+                limit, headerless = self._settings.max_audio_seconds, headerless_format(voice)
+                sound = await asyncio.to_thread(
+                    decode, data, max_seconds=limit, headerless=headerless
+                )
+                return await self._media.upload(
+                    tenant, await asyncio.to_thread(to_voice_note, sound)
+                )
+        except Exception:
+            # The answer is ready, and no failure to voice it may hold it back.
+            log.exception("voice_reply_failed")
+            return None
+
+    def _prepare(self, data: bytes) -> tuple[bytes, float]:
+        sound = decode(data, max_seconds=self._settings.max_audio_seconds)
+        if sound.is_silent():
+            raise UnheardError(phrases.AUDIO_SILENT)
+        # Forwarded audio may be AMR or AAC, which providers do not take.
+        return data if data.startswith(b"OggS") else to_voice_note(sound), sound.seconds

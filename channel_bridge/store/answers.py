@@ -1,0 +1,74 @@
+"""Reading a turn's outcome back, for channels whose sender waits on the line."""
+
+import asyncio
+import time
+from dataclasses import dataclass
+
+from channel_bridge.messages import Inbound, Outbound, Reply
+from channel_bridge.trace import Event
+from shared.store import Store
+
+_FIRST_POLL_SECONDS, _SLOWEST_POLL_SECONDS = 0.02, 0.25
+
+
+@dataclass(frozen=True)
+class Asked:
+    tenant_id: str
+    channel: str
+    trace_id: str
+    message: Inbound
+    state: str
+    reply: Reply | None
+
+
+class Answers:
+    def __init__(self, store: Store) -> None:
+        self._db, self._keyring = store.db, store.keyring
+
+    async def trace_id_of(self, tenant_id: str, provider_id: str) -> str:
+        key = self._keyring.fingerprint(provider_id, tenant_id=tenant_id)
+        [row] = await self._db.all(
+            "SELECT trace_id FROM inbox WHERE tenant_id = %(tenant)s AND provider_key = %(key)s",
+            {"tenant": tenant_id, "key": key},
+        )
+        return str(row["trace_id"])
+
+    async def find(self, trace_id: str, *, wait_seconds: float = 0) -> Asked | None:
+        """The turn as it stands once it is closed, or once the wait is over."""
+        deadline, pause = time.monotonic() + wait_seconds, _FIRST_POLL_SECONDS
+        while (asked := await self._read(trace_id)) and asked.state == "open":
+            if (left := deadline - time.monotonic()) <= 0:
+                break
+            await asyncio.sleep(min(pause, left))
+            pause = min(pause * 1.2, _SLOWEST_POLL_SECONDS)
+        return asked
+
+    async def events(self, asked: Asked) -> list[Event]:
+        rows = await self._db.all(
+            """
+            SELECT kind, duration_ms, detail FROM trace_events
+            WHERE tenant_id = %(tenant)s AND trace_id = %(trace)s ORDER BY id
+            """,
+            {"tenant": asked.tenant_id, "trace": asked.trace_id},
+        )
+        for row in rows:
+            row["detail"] = self._keyring.unseal(row["detail"], tenant_id=asked.tenant_id)
+        return [Event(**row) for row in rows]
+
+    async def _read(self, trace_id: str) -> Asked | None:
+        row = await self._db.one(
+            """
+            SELECT inbox.tenant_id, channel, inbox.content, inbox.state, outbox.content AS reply
+            FROM inbox JOIN conversations ON conversations.id = conversation_id
+            LEFT JOIN outbox ON inbox_id = inbox.id
+            WHERE inbox.trace_id = %(trace)s
+            """,
+            {"trace": trace_id},
+        )
+        if row is None:
+            return None
+        tenant_id = row["tenant_id"]
+        message = Inbound.model_validate(self._keyring.unseal(row["content"], tenant_id=tenant_id))
+        stored = row["reply"] and self._keyring.unseal(row["reply"], tenant_id=tenant_id)
+        reply = Outbound.model_validate(stored).reply if stored else None
+        return Asked(tenant_id, row["channel"], trace_id, message, row["state"], reply)

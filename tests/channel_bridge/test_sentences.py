@@ -1,0 +1,183 @@
+"""Everyday Portuguese, with no model."""
+
+from datetime import timedelta
+
+import pytest
+
+from channel_bridge.assistant import phrases
+from tests.support.warehouse import local_now
+
+BRANCHES = [
+    {"code": "SP01", "description": "São Paulo"},
+    {"code": "RJ02", "description": "Rio de Janeiro"},
+    {"code": "MG03", "description": "Belo Horizonte"},
+]
+STOCK, BILLED, FLOW = "get_stock_summary", "get_billed_orders_count", "get_orders_flow_by_date"
+
+
+def days(first_age, last_age=None):
+    ages = {"initialDate": first_age, "finalDate": first_age if last_age is None else last_age}
+    return {name: str(local_now().date() - timedelta(days=age)) for name, age in ages.items()}
+
+
+@pytest.fixture(scope="module")
+async def company(world):
+    return await world.company(packs=["wms", "calculadora"])
+
+
+@pytest.fixture
+async def chat(company):
+    """Someone with three branches, who has chosen MG03."""
+    chat = await company.chat(branchIds=BRANCHES)
+    await chat.ask("MG03")
+    return chat
+
+
+@pytest.mark.parametrize(
+    ("text", "tool", "arguments"),
+    [
+        ("como tá o estoque do Rio?", STOCK, {"branchId": "RJ02"}),
+        ("estoqe", STOCK, {}),
+        ("Bom dia! Qual o estoque atual de São Paulo?", STOCK, {"branchId": "SP01"}),
+        ("estoque de hoje em SP01", STOCK, {"branchId": "SP01"}),
+        ("sp estoque", STOCK, {"branchId": "SP01"}),
+        ("quanto temos em estoque", STOCK, {}),
+        ("recebimento RJ02 por favor", "get_inbound_status", {"branchId": "RJ02"}),
+        ("pedidos em separação", "get_picking_status", {}),
+        ("tem pedido atrasado?", "get_picking_status", {}),
+        ("quantos pedidos faturamos ontem", BILLED, days(1)),
+        ("faturamneto do rio de janeiro", BILLED, {"branchId": "RJ02"}),
+        (
+            "faturamento dos últimos sete dias em SP zero um",
+            BILLED,
+            {**days(6, 0), "branchId": "SP01"},
+        ),
+        ("quantos pedidos entraram anteontem?", FLOW, days(2)),
+        (
+            "pedidos de 4 a 22 de março de 2026",
+            FLOW,
+            {"initialDate": "2026-03-04", "finalDate": "2026-03-22"},
+        ),
+        ("cadê o pedido 10432", "get_order", {"orderId": "10432"}),
+        ("pedido RJ02 10.432", "get_order", {"orderId": "10432", "branchId": "RJ02"}),
+        ("o pedido 2025 já foi faturado?", "get_order", {"orderId": "2025"}),
+        ("pedido dez mil quatrocentos e trinta e dois", "get_order", {"orderId": "10432"}),
+        ("pedido um zero quatro três dois", "get_order", {"orderId": "10432"}),
+        ("produtos do protocolo 8841", "get_inbound_products", {"protocolId": "8841"}),
+        ("tem parafuso sextavado?", "find_product", {"query": "parafuso sextavado"}),
+        (
+            "ainda tem registro 3/4 em estoque no Rio?",
+            "find_product",
+            {"query": "registro 3/4", "branchId": "RJ02"},
+        ),
+        ("estoque do produto tubo de PVC", "find_product", {"query": "tubo de PVC"}),
+        (
+            "produto parafuso 4 x 32 RJ02",
+            "find_product",
+            {"query": "parafuso 4 x 32", "branchId": "RJ02"},
+        ),
+        ("quantas luvas temos?", "find_product", {"query": "luvas"}),
+    ],
+)
+async def test_sentence_becomes_one_call(chat, text, tool, arguments):
+    await chat.ask(text)
+    assert await chat.calls() == [(tool, {"branchId": "MG03", **arguments})]
+
+
+async def test_plural_finds_the_product(chat):
+    assert "Produtos encontrados: 2" in await chat.ask("tem parafusos sextavados?")
+
+
+async def test_follow_ups_change_one_thing_and_keep_the_rest(chat):
+    for text, tool, arguments in [
+        ("faturamento do Rio", BILLED, {"branchId": "RJ02"}),
+        ("e ontem?", BILLED, {"branchId": "RJ02", **days(1)}),
+        ("e em SP01?", BILLED, {"branchId": "SP01", **days(1)}),
+        ("e os pedidos?", FLOW, {"branchId": "SP01", **days(1)}),
+        (
+            "5/3/26",
+            FLOW,
+            {"branchId": "SP01", "initialDate": "2026-03-05", "finalDate": "2026-03-05"},
+        ),
+        ("faturamento", BILLED, {"branchId": "SP01"}),
+        ("tem cimento?", "find_product", {"branchId": "SP01", "query": "cimento"}),
+        ("e argamassa?", "find_product", {"branchId": "SP01", "query": "argamassa"}),
+        ("e BH?", "find_product", {"branchId": "MG03", "query": "argamassa"}),
+    ]:
+        await chat.ask(text)
+        assert await chat.calls() == [(tool, arguments)], text
+
+
+async def test_reply_states_the_period_used(chat):
+    assert "\nDia 05/03/2026\n" in await chat.ask("faturamento de 5/3/26")
+    assert "\nDe 01/02/2024 a 29/02/2024\n" in await chat.ask("e fevereiro de 2024?")
+    assert f"\nDia {local_now():%d/%m/%Y}\n" in await chat.ask("faturamento")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "faturamento de 31/02",
+        "faturamento onte",
+        "pedidos na black friday",
+        "vendas de amanhã",
+        "faturamento 1503",
+    ],
+)
+async def test_unread_or_impossible_date_gets_a_question_whose_answer_is_used(chat, text):
+    assert (await chat.ask(text), await chat.calls()) == (phrases.WHICH_PERIOD, [])
+    await chat.tap("Ontem")
+    [(_, arguments)] = await chat.calls()
+    assert arguments == {"branchId": "MG03", **days(1)}
+
+
+async def test_impossible_follow_up_is_a_question_too(chat):
+    await chat.ask("faturamento")
+    for text in ("e 31/02?", "e dia 45", "e 30 de fevereiro?"):
+        assert (await chat.ask(text), await chat.calls()) == (phrases.WHICH_PERIOD, [])
+
+
+async def test_tool_without_dates_does_not_pass_today_off_as_another_day(chat):
+    assert "só a posição de agora" in await chat.ask("estoque de ontem")
+    assert await chat.calls() == []
+
+
+@pytest.mark.parametrize(
+    "text", ["estoque RJ02", "como tá o estoque do Rio?", "faturamento de ontem da filial norte"]
+)
+async def test_branch_that_the_person_lacks_is_not_answered_with_their_own(company, text):
+    chat = await company.chat()
+    assert "entre as suas filiais: SP01 · São Paulo." in await chat.ask(text)
+    assert await chat.calls() == []
+
+
+async def test_two_branches_are_one_at_a_time_and_a_switch_may_name_its_branch(chat):
+    assert await chat.ask("estoque de SP01 e RJ02") == phrases.ONE_BRANCH
+    assert "Filial RJ02" in await chat.ask("rio")
+    assert "agora estou na filial SP01" in await chat.ask("trocar para a filial São Paulo")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("quem ganhou o jogo ontem?", "vai chover amanhã em São Paulo?", "me conta uma piada"),
+        *(
+            "estou perdido",
+            "tem como cancelar minha internet?",
+            "quantos anos você tem?",
+            "😀",
+            "tem alguém aí?",
+        ),
+        "estoque " * 500,
+    ],
+    ids=lambda text: text[:30],
+)
+async def test_off_topic_gets_a_hint_and_calls_no_tool(chat, text):
+    await chat.ask("faturamento")
+    assert (await chat.ask(text), await chat.calls()) == (phrases.NOT_UNDERSTOOD, [])
+
+
+async def test_small_talk_is_not_taken_for_an_answer(chat):
+    assert "Qual produto?" in await chat.ask("produto")
+    assert await chat.ask("obrigado") == phrases.WELCOME
+    assert "Você pode me pedir" in await chat.ask("bom dia")
