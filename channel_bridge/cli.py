@@ -31,8 +31,8 @@ def worker() -> None:
     from channel_bridge.settings import BridgeSettings
     from channel_bridge.worker import worker_options
     from shared.logs import configure_logs
+    from shared.processes import stop_signal
     from shared.settings import load_settings
-    from shared.web import stop_signal
 
     async def main() -> None:
         await work(worker_options(settings), stop_signal())

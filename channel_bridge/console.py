@@ -13,7 +13,7 @@ from channel_bridge.store.inbox import Arrival
 from channel_bridge.trace import Event
 from shared.errors import SetupError
 from shared.tenants import Tenant
-from shared.text import clean, did_you_mean
+from shared.text import clean
 
 CHANNEL = "cli"
 
@@ -62,8 +62,5 @@ async def open_console(
     settings: BridgeSettings, tenant_id: str, user_id: str, name: str | None = None
 ) -> AsyncIterator[Console]:
     async with open_front_desk(settings) as desk:
-        tenants = {tenant.tenant_id: tenant for tenant in await desk.store.tenants.all()}
-        if tenant_id not in tenants:
-            hint = did_you_mean(tenant_id, tenants) if tenants else "Add one with `guarita apply`."
-            raise SetupError(f"Unknown tenant {tenant_id!r}. {hint}")
-        yield Console(desk, tenants[tenant_id], user_id, name, settings.turn_timeout_seconds)
+        tenant = await desk.store.tenants.require(tenant_id)
+        yield Console(desk, tenant, user_id, name, settings.turn_timeout_seconds)

@@ -21,27 +21,22 @@ from shared.identities import WHATSAPP
 from shared.models import FileModel, complaints
 from shared.tenants import Slug
 from shared.text import clean
-from shared.web import NO_TOKEN, Routes, error_response, read_body, token_in
+from shared.web import (
+    NO_TOKEN,
+    Endpoint,
+    Routes,
+    error_response,
+    read_body,
+    refusals_as_json,
+    token_in,
+)
 from shared.wire import CallError, ErrorCode, Identity
 
 PATH = "/api/interactions"
 
 _MAX_KEY_LENGTH = 255
-_STATUS = {
-    ErrorCode.UNAUTHENTICATED: 401,
-    ErrorCode.INVALID_ARGUMENTS: 400,
-    ErrorCode.RATE_LIMITED: 429,
-    ErrorCode.UNAVAILABLE: 503,
-    ErrorCode.INTERNAL: 503,
-}
-_HEADERS = {
-    401: {"WWW-Authenticate": "Bearer"},
-    429: {"Retry-After": "60"},
-    503: {"Retry-After": "2"},
-}
 
 Text = Annotated[str, AfterValidator(lambda text: unicodedata.normalize("NFC", clean(text)))]
-Endpoint = Callable[[Request, str], Awaitable[Response]]
 
 
 class Interaction(FileModel):
@@ -126,21 +121,19 @@ class Interactions:
         )
 
 
-def _guarded(endpoint: Endpoint) -> Callable[[Request], Awaitable[Response]]:
+def _guarded(endpoint: Callable[[Request, str], Awaitable[Response]]) -> Endpoint:
     async def guarded(request: Request) -> Response:
+        token = token_in(request.headers)
+        if not (token and token.isascii() and token.isprintable()):
+            raise CallError(ErrorCode.UNAUTHENTICATED, NO_TOKEN)
         try:
-            token = token_in(request.headers)
-            if not (token and token.isascii() and token.isprintable()):
-                raise CallError(ErrorCode.UNAUTHENTICATED, NO_TOKEN)
             return await endpoint(request, token)
-        except ServerUnavailableError:
-            refusal = CallError(ErrorCode.UNAVAILABLE, "The server is not answering. Try again.")
-        except CallError as error:
-            refusal = error
-        status = _STATUS.get(refusal.code, 403)
-        return JSONResponse(refusal.to_wire(), status, _HEADERS.get(status))
+        except ServerUnavailableError as error:
+            raise CallError(
+                ErrorCode.UNAVAILABLE, "The server is not answering. Try again."
+            ) from error
 
-    return guarded
+    return refusals_as_json(guarded)
 
 
 def _parse(body: bytes) -> Interaction:

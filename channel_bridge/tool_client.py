@@ -10,7 +10,7 @@ import httpx2
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
-from channel_bridge.http_clients import http_client
+from shared.http_clients import http_client
 from shared.wire import HINTS_KEY, WHOAMI, CallError, ErrorCode, Identity, ToolHints
 
 _PROTOCOL = "2026-07-28"

@@ -11,7 +11,6 @@ from channel_bridge import jobs
 from channel_bridge.assistant.chat_models import ChatModels
 from channel_bridge.courier import Courier
 from channel_bridge.dispatcher import Dispatcher
-from channel_bridge.http_clients import http_client
 from channel_bridge.openai_clients import OpenAIClients
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.speech.providers import SpeechProviders
@@ -23,6 +22,7 @@ from channel_bridge.tool_client import open_tool_client
 from channel_bridge.turns import Turns
 from channel_bridge.whatsapp.graph import Graph
 from channel_bridge.whatsapp.media import Media
+from shared.http_clients import http_client
 from shared.logs import configure_logs
 from shared.settings import load_settings
 from shared.store import open_store

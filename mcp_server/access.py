@@ -24,8 +24,8 @@ class View:
         return self.max_info_level is None or level <= self.max_info_level
 
     def opens(self, tool: Tool) -> bool:
-        """Whether a tool that the caller may use is still open once tenant and person are known."""
-        return tool.pack in self.tenant.packs and (not self.person or _has(self.person, tool))
+        """Whether a tool that the caller may use is still open once the person is known."""
+        return not self.person or _has(self.person, tool)
 
     def branch(self, code: str) -> Branch:
         exact = [branch for branch in self.branches if branch.code == code]
@@ -39,8 +39,6 @@ class View:
 
 def may_use(caller: Caller, tool: Tool) -> bool:
     definition = tool.definition
-    if not any(tool.pack in tenant.packs for tenant in caller.tenants.values()):
-        return False
     if caller.person and not _has(caller.person, tool):
         return False
     if caller.kind == "guest" and not (definition.guests and definition.info_level == 1):

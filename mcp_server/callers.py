@@ -87,6 +87,22 @@ class Callers:
             raise RefusedError(ErrorCode.UNAUTHENTICATED, NO_TOKEN, credential_id=credential_id)
         return await self._holder(credential)
 
+    async def impersonate(self, tenant: Tenant, user: str) -> Caller:
+        """A person as an operator tries them. `user` is a user id, or `channel/userId`."""
+        tenant_id, (channel, _, user_id) = tenant.tenant_id, user.partition("/")
+        channels = await self._people.channels(tenant_id)
+        if channel not in channels or not user_id:
+            found = await self._people.find(tenant_id, channels, [user])
+        else:
+            found = await self._people.find(tenant_id, [channel], [user_id])
+        if len(found) != 1:
+            message = (
+                f"{len(found)} people of {tenant_id} are {user!r}. Name one as channel/userId."
+            )
+            raise CallError(ErrorCode.USER_NOT_ALLOWED, message)
+        credential = Credential("cli:operator", None, b"", found[0].id, None, None, True)
+        return await self._holder(credential)
+
     async def _holder(self, credential: Credential) -> Caller:
         person = await self._people.get(credential.person_id) if credential.person_id else None
         tenant_ids = [person.tenant_id] if person else credential.allowed_tenant_ids or []

@@ -1,89 +1,55 @@
-"""The packs and their tools, read from definition files."""
+"""The tools that this server offers, ready to list and to call."""
 
 import importlib
-import importlib.resources
-from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from types import ModuleType
 
-import jsonschema_rs
 import mcp_types
 
-from mcp_server.arguments import ArgumentChecker
 from mcp_server.handlers import Handler
 from mcp_server.schemas import describe_tool
-from shared.definitions import ToolDefinition
-from shared.documents import DocumentError, read_document, validate_document
-from shared.sql.samples import Sample
-from shared.wire import WHOAMI
-
-_BUILT_IN = "tool_definitions"
+from mcp_server.settings import ServerSettings
+from shared.arguments import ArgumentChecker
+from shared.documents import DocumentError
+from shared.errors import SetupError
+from shared.sql.direct import variable_faults
+from shared.sql.samples import load_samples
+from shared.tool_library import BUILT_IN_PACKAGE, LoadedTool, ToolLibrary
 
 
 @dataclass(frozen=True)
-class Tool:
-    pack: str
-    definition: ToolDefinition
+class Tool(LoadedTool):
     listing: mcp_types.Tool
     checker: ArgumentChecker
     handler: Handler | None
 
 
-@dataclass(frozen=True)
-class Catalog:
-    tools: Mapping[str, Tool]
-    samples: Mapping[str, Sample]
-
-    @property
-    def packs(self) -> set[str]:
-        return {tool.pack for tool in self.tools.values()}
+class Catalog(ToolLibrary[Tool]):
+    def __init__(self, settings: ServerSettings) -> None:
+        super().__init__(settings.tool_definitions_dir, _prepare)
+        self.samples = load_samples()
+        if faults := list(variable_faults(settings, self.every_tool())):
+            raise SetupError("\n".join(faults))
 
     @property
     def scopes(self) -> set[str]:
-        return {tool.definition.scope for tool in self.tools.values()}
+        return {tool.definition.scope for tool in self.every_tool()}
 
 
-def load_catalog() -> Catalog:
-    """Every folder of the built-in definitions is a pack."""
-    root = Path(str(importlib.resources.files(_BUILT_IN)))
-    samples = {
-        path.parent.name: _import(path.parent.name, "sample").SAMPLE
-        for path in root.glob("*/sample.py")
-    }
-    return Catalog(load_tools(root), samples)
+def _prepare(tool: LoadedTool) -> Tool:
+    listing = describe_tool(tool.definition)
+    checker, handler = ArgumentChecker(listing.input_schema), _handler(tool)
+    return Tool(tool.definition, tool.pack, tool.path, tool.tenant_id, listing, checker, handler)
 
 
-def load_tools(root: Path) -> dict[str, Tool]:
-    tools: dict[str, Tool] = {}
-    for path in sorted(root.glob("*/*.yaml")):
-        tool = _load_tool(path)
-        name = tool.definition.name
-        if name in tools or name == WHOAMI:
-            raise DocumentError(path, [f"name: another tool is already called {name!r}"])
-        tools[name] = tool
-    return tools
-
-
-def _load_tool(path: Path) -> Tool:
-    definition = validate_document(ToolDefinition, read_document(path), path)
-    listing = describe_tool(definition)
-    try:
-        checker = ArgumentChecker(listing.input_schema)
-    except jsonschema_rs.ValidationError as error:
-        raise DocumentError(path, [f"inputSchema: {error.message}"]) from error
-    handler = _find_handler(path, definition.python) if definition.python else None
-    return Tool(path.parent.name, definition, listing, checker, handler)
-
-
-def _find_handler(path: Path, reference: str) -> Handler:
+def _handler(tool: LoadedTool) -> Handler | None:
+    """Always from the built-in pack: no code is loaded from an operator's folder."""
+    if not (reference := tool.definition.python):
+        return None
     module, _, name = reference.partition(":")
     try:
-        handler: Handler = getattr(_import(path.parent.name, module), name)
+        found: Handler = getattr(
+            importlib.import_module(f"{BUILT_IN_PACKAGE}.{tool.pack}.{module}"), name
+        )
     except (ImportError, AttributeError) as error:
-        raise DocumentError(path, [f"python: the pack has no function {reference}"]) from error
-    return handler
-
-
-def _import(pack: str, module: str) -> ModuleType:
-    return importlib.import_module(f"{_BUILT_IN}.{pack}.{module}")
+        raise DocumentError(tool.path, [f"python: the pack has no function {reference}"]) from error
+    return found

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mcp_server.tools_cli import tools
 from shared.cli import data_dir_option, host_option, port_option, run
 
 if TYPE_CHECKING:
@@ -37,10 +38,13 @@ def apply(file: Path, dry_run: bool, data_dir: Path | None) -> None:
     """Create or update tenants, people and credentials from YAML or JSON."""
     from mcp_server.apply.commit import apply_manifest
     from mcp_server.apply.manifest import read_manifest
-    from mcp_server.catalog import load_catalog
+    from mcp_server.catalog import Catalog
     from mcp_server.settings import ServerSettings
+    from shared.logs import silence_logs
     from shared.settings import load_settings
     from shared.store import open_store
+
+    silence_logs()
 
     async def main() -> Report:
         manifest, settings = (
@@ -48,7 +52,7 @@ def apply(file: Path, dry_run: bool, data_dir: Path | None) -> None:
             load_settings(ServerSettings, guarita_data_dir=data_dir),
         )
         async with open_store(settings) as store:
-            catalog = load_catalog()
+            catalog = Catalog(settings)
             return await apply_manifest(manifest, file, store, catalog, settings, dry_run=dry_run)
 
     _show(run(main()))
@@ -60,16 +64,19 @@ def apply(file: Path, dry_run: bool, data_dir: Path | None) -> None:
 @data_dir_option
 def bootstrap_test_data(data_dir: Path | None) -> None:
     """Load the test fixture, or TEST_DATA_FIXTURE_FILE."""
-    from mcp_server.catalog import load_catalog
+    from mcp_server.catalog import Catalog
     from mcp_server.fixture import load_fixture
     from mcp_server.settings import ServerSettings
+    from shared.logs import silence_logs
     from shared.settings import load_settings
     from shared.store import open_store
+
+    silence_logs()
 
     async def main() -> Report:
         settings = load_settings(ServerSettings, guarita_data_dir=data_dir)
         async with open_store(settings) as store:
-            return await load_fixture(store, load_catalog(), settings)
+            return await load_fixture(store, Catalog(settings), settings)
 
     _show(run(main()))
 
@@ -80,4 +87,4 @@ def _show(report: Report) -> None:
         click.echo(f"Warning: {warning}", err=True)
 
 
-COMMANDS = (server, apply, bootstrap_test_data)
+COMMANDS = (server, apply, bootstrap_test_data, tools)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 import structlog
@@ -24,15 +25,15 @@ from mcp_server.rate_limits import RateLimits
 from mcp_server.reports import Question, run_report
 from mcp_server.settings import ServerSettings
 from mcp_server.sources import Sources
-from mcp_server.switches import switched_off
+from mcp_server.switches import Switches, switches
 from shared.database import DatabaseUnavailableError
 from shared.store import Store
-from shared.tenants import Branch
+from shared.tenants import Branch, Tenant
 from shared.wire import BRANCH_ARGUMENT, SCHEMA_VERSION, WHOAMI, CallError, Choice, ErrorCode, Next
 
 log = structlog.get_logger()
 
-_COULD_BE_A_TOOL = re.compile(r"[A-Za-z_]{1,64}")
+_COULD_BE_A_TOOL = re.compile(r"[A-Za-z](?:[A-Za-z_]|[0-9](?![0-9]{4})){0,63}")
 
 Result = dict[str, Any]
 
@@ -63,9 +64,14 @@ class Gate:
                 await self.audit.record(entry, refusal.code)
             raise
 
-    async def tools_for(self, caller: Caller) -> list[Tool]:
-        off = await switched_off(self.store)
-        return [tool for tool in self.catalog.tools.values() if _is_open(tool, caller, off)]
+    async def tools_for(self, caller: Caller, view: View | None = None) -> list[Tool]:
+        """Where tenants have different tools of one name, the first tenant's stands for it."""
+        allowed, tools = await switches(self.store), dict[str, Tool]()
+        for tenant in [view.tenant] if view else caller.tenants.values():
+            for name, tool in self.catalog.of(tenant.tenant_id).items():
+                if name not in tools and _is_open(tool, caller, tenant, allowed):
+                    tools[name] = tool
+        return [tool for tool in tools.values() if not view or view.opens(tool)]
 
     async def call(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Result:
         """Run a tool, or raise `CallError`. Nothing is returned unless its audit row is stored."""
@@ -76,7 +82,7 @@ class Gate:
             tenant_id=tenant.tenant_id if tenant else None,
             person_id=caller.person.id if caller.person else None,
             # An unknown name is the caller's own text, and may hold anything.
-            tool=name if name in self.catalog.tools or _COULD_BE_A_TOOL.fullmatch(name) else None,
+            tool=name if _COULD_BE_A_TOOL.fullmatch(name) else None,
         )
         try:
             result = await self._call(caller, name, arguments, entry)
@@ -104,11 +110,11 @@ class Gate:
             view = await self._view(caller, arguments, entry)
             if view is None and "userId" in arguments:
                 return _ask_tenant(name, caller)
-            return whoami.describe_caller(caller, view, await self.tools_for(caller))
+            return whoami.describe_caller(caller, view, await self.tools_for(caller, view))
 
-        tool = self.catalog.tools.get(name)
-        if tool is None or not _is_open(tool, caller, await switched_off(self.store)):
+        if (tool := await self._find(caller, name, arguments.get("tenantId"))) is None:
             raise await self._unknown_tool(caller, name)
+        entry.tool = name
         tool.checker.check(arguments, max_depth=self.settings.max_json_depth)
         if tool.handler:
             return await run_handler(
@@ -121,6 +127,16 @@ class Gate:
         if not view.opens(tool):
             raise await self._unknown_tool(caller, name, view)
         return await self._run(tool, view, arguments, entry)
+
+    async def _find(self, caller: Caller, name: str, tenant_id: object) -> Tool | None:
+        """The named tenant's tool, else that of any tenant within reach."""
+        named = caller.tenants.get(tenant_id) if isinstance(tenant_id, str) else None
+        allowed = await switches(self.store)
+        for tenant in [named] if named else caller.tenants.values():
+            tool = self.catalog.of(tenant.tenant_id).get(name)
+            if tool and _is_open(tool, caller, tenant, allowed):
+                return tool
+        return None
 
     async def _view(
         self, caller: Caller, arguments: Mapping[str, Any], entry: Entry
@@ -155,8 +171,8 @@ class Gate:
             about["branchIds"] = [branch.code for branch in branches]
 
         question = Question(definition, view, arguments, branches, period, now)
-        source = await self.sources.get(tenant, tool.pack)
-        report = await run_report(question, source, max_rows=self.settings.sql_max_rows)
+        run = partial(self.sources.run, tenant, tool)
+        report = await run_report(question, run, max_rows=self.settings.sql_max_rows)
         return {**about, **report, "asOf": now.isoformat(timespec="seconds")}
 
     async def _count_call(self, caller: Caller) -> None:
@@ -170,7 +186,7 @@ class Gate:
             raise CallError(ErrorCode.RATE_LIMITED, message)
 
     async def _unknown_tool(self, caller: Caller, name: str, view: View | None = None) -> CallError:
-        tools = [tool for tool in await self.tools_for(caller) if not view or view.opens(tool)]
+        tools = await self.tools_for(caller, view)
         names = ", ".join([*(tool.definition.name for tool in tools), WHOAMI])
         return CallError(
             ErrorCode.UNKNOWN_TOOL, f"Unknown tool {name[:64]!r}. Use one of: {names}."
@@ -188,8 +204,9 @@ class Gate:
         log.info("tool_called", result=result, **fields)
 
 
-def _is_open(tool: Tool, caller: Caller, off: frozenset[str]) -> bool:
-    return tool.definition.active and tool.definition.name not in off and may_use(caller, tool)
+def _is_open(tool: Tool, caller: Caller, tenant: Tenant, allowed: Switches) -> bool:
+    is_on = tool.definition.active and allowed.allow(tenant.tenant_id, tool.definition.name)
+    return is_on and tool.pack in tenant.packs and may_use(caller, tool)
 
 
 def _branches(view: View, arguments: Mapping[str, Any]) -> tuple[Branch, ...]:

@@ -5,23 +5,22 @@ computes over everything, so they stay whole however many rows are cut.
 """
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from pydantic.alias_generators import to_snake
-
 from mcp_server.access import View
 from mcp_server.periods import Period
-from shared.definitions import PATTERN_SUFFIX, ToolDefinition
-from shared.sql.statements import SqlSource, Table, failed, search_pattern
+from shared.definitions import DATA_DATE, ToolDefinition
+from shared.sql.queries import Query
+from shared.sql.statements import Table, failed
 from shared.tenants import Branch
-from shared.wire import BRANCH_ARGUMENT, DATE, DATETIME, MONEY
+from shared.wire import BRANCH_ARGUMENT, DATE, DATETIME, MONEY, TEXT
 
-_DATA_DATE = "dataDate"
+_BRANCHES_AT_ONCE = 8
 _CENT = Decimal("0.01")
 
 Record = dict[str, Any]
@@ -37,52 +36,44 @@ class Question:
     now: datetime
 
 
-async def run_report(question: Question, source: SqlSource, *, max_rows: int) -> dict[str, Any]:
-    definition = question.definition
-    statement, binds = definition.statement(source.dialect), _binds(question)
+async def run_report(
+    question: Question, run: Callable[[Query], Awaitable[Table]], *, max_rows: int
+) -> dict[str, Any]:
     codes: list[str | None] = [branch.code for branch in question.branches] or [None]
-    queries = [source.query(statement, {**binds, "branch_id": code}) for code in codes]
-    tables = await asyncio.gather(*queries) if len(queries) > 1 else [await queries[0]]
-    found = {code: _records(table, definition) for code, table in zip(codes, tables, strict=True)}
+    tables: list[Table] = []
+    # A few at a time, so that a total over many branches does not fill the source's queue.
+    for start in range(0, len(codes), _BRANCHES_AT_ONCE):
+        runs = [run(_query(question, code)) for code in codes[start : start + _BRANCHES_AT_ONCE]]
+        tables += await asyncio.gather(*runs) if len(runs) > 1 else [await runs[0]]
+    found = {
+        c: _records(table, question.definition) for c, table in zip(codes, tables, strict=True)
+    }
     try:
-        return _shape(question, found, max_rows)
+        report = _shape(question, found, max_rows)
     except (ArithmeticError, ValueError) as error:
         raise failed("a column does not hold the number or date that its unit says") from error
+    report["truncated"] |= any(table.truncated for table in tables)
+    return report
 
 
-def _binds(question: Question) -> dict[str, Any]:
-    local_now = question.now.replace(tzinfo=None, microsecond=0)
-    binds: dict[str, Any] = {"local_now": local_now, "today_start": _start_of(local_now.date())}
-    if period := question.period:
-        binds["period_start"] = _start_of(period.first)
-        binds["period_end"] = _start_of(period.last + timedelta(days=1))
-    for name, schema in question.definition.arguments.items():
-        value = question.arguments.get(name, schema.get("default"))
-        binds[to_snake(name)] = value
-        pattern = search_pattern(value) if isinstance(value, str) else None
-        binds[to_snake(name) + PATTERN_SUFFIX] = pattern
-    return binds
-
-
-def _start_of(day: date) -> datetime:
-    return datetime.combine(day, time.min)
+def _query(question: Question, branch_id: str | None) -> Query:
+    definition, period = question.definition, question.period
+    return Query(
+        operation=definition.operation,
+        timezone=question.view.tenant.timezone,
+        local_now=question.now.replace(tzinfo=None, microsecond=0),
+        branch_id=branch_id,
+        period=(period.first, period.last) if period else None,
+        arguments={k: v for k, v in question.arguments.items() if k in definition.arguments},
+    )
 
 
 def _records(table: Table, definition: ToolDefinition) -> list[Record]:
-    """Rows by field name. `onHand` is read from `on_hand`, `ONHAND` or any such spelling."""
-    position = {_spelling(column): index for index, column in enumerate(table.columns)}
-    fields = [*definition.metrics, *definition.columns]
-    if missing := [to_snake(name) for name in fields if _spelling(name) not in position]:
-        raise failed(f"its result lacks the columns {', '.join(missing)}")
-    wanted = {name: position.get(_spelling(name)) for name in [*fields, _DATA_DATE]}
-    return [
-        {name: None if index is None else row[index] for name, index in wanted.items()}
-        for row in table.rows
-    ]
-
-
-def _spelling(name: str) -> str:
-    return name.replace("_", "").lower()
+    definition.require_columns(table.columns)
+    # Reading the first of several rows would pass a part off as the whole.
+    if not definition.columns and len(table.rows) > 1:
+        raise failed("it has only metrics, and so must give one row; it gave more")
+    return [{DATA_DATE: None, **dict(zip(table.columns, row, strict=True))} for row in table.rows]
 
 
 def _shape(
@@ -110,8 +101,8 @@ def _shape(
         "rows": rows[:max_rows],
         "truncated": len(rows) > max_rows,
     }
-    if dates := [_to_json(r[_DATA_DATE], DATE, zone) for r in firsts if r[_DATA_DATE]]:
-        report[_DATA_DATE] = min(dates)
+    if dates := [_to_json(r[DATA_DATE], DATE, zone) for r in firsts if r[DATA_DATE]]:
+        report[DATA_DATE] = min(dates)
     return report
 
 
@@ -125,6 +116,8 @@ def _total(firsts: list[Record], name: str, definition: ToolDefinition) -> Decim
 def _to_json(value: Any, unit: str | None, zone: ZoneInfo) -> Any:
     if value is None or isinstance(value, bool):
         return value
+    if unit == TEXT:
+        return f"{value:f}" if isinstance(value, Decimal) else str(value)
     if unit in (DATE, DATETIME) or isinstance(value, date):
         moment = datetime.fromisoformat(str(value))
         moment = moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)

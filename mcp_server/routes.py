@@ -18,7 +18,7 @@ from mcp_server.callers import Caller, RefusedError
 from mcp_server.gate import Gate
 from mcp_server.protocol import Context, build_server
 from mcp_server.settings import ServerSettings
-from mcp_server.sources import source_type
+from mcp_server.source_rules import source_type
 from shared.orchestration import resolve_mode, resolve_model
 from shared.speech_providers import resolve_transcriber, resolve_voice
 from shared.tenants import Tenant

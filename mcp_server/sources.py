@@ -1,92 +1,74 @@
-"""Which source serves a tenant's pack, and its open connections."""
+"""Running a query on a tenant's source, whichever kind it is."""
 
-from collections.abc import Iterable
-
-from mcp_server.catalog import Catalog
+from mcp_server.catalog import Catalog, Tool
+from mcp_server.edge.calls import EdgeCalls
+from mcp_server.edge.legacy import LegacyAgents
 from mcp_server.settings import ServerSettings
-from shared.sql.mock import MockSource
-from shared.sql.postgres import PostgresSource
-from shared.sql.statements import SqlLimits, SqlSource
+from mcp_server.source_rules import (
+    clashing_tenants,
+    database_address,
+    source_type,
+    uses_global_connection,
+)
+from shared.sql.direct import Address, open_source, run_query
+from shared.sql.queries import Query
+from shared.sql.statements import SqlSource, Table
 from shared.store import Store
-from shared.tenants import SourceType, Tenant
+from shared.tenants import Tenant
 from shared.wire import CallError, ErrorCode
-
-WAREHOUSE = "wms"
-"""The source that DATA_BACKEND and POSTGRES_* stand in for."""
-
-
-def source_type(tenant: Tenant, name: str, settings: ServerSettings) -> SourceType | None:
-    source = tenant.source(name)
-    # A tenant with an address of its own must never fall back on a global `mock`.
-    if source.type or source.url:
-        return source.type or "postgres"
-    return settings.data_backend if name == WAREHOUSE else None
-
-
-def clashing_tenants(tenants: Iterable[Tenant], settings: ServerSettings) -> list[str]:
-    """Those on the global warehouse connection, unless it has one user or all agree to share."""
-    users = [
-        tenant
-        for tenant in tenants
-        if WAREHOUSE in tenant.packs
-        and source_type(tenant, WAREHOUSE, settings) == "postgres"
-        and tenant.source(WAREHOUSE).url is None
-    ]
-    agreed = all(tenant.source(WAREHOUSE).shared for tenant in users)
-    return [] if len(users) == 1 or agreed else [tenant.tenant_id for tenant in users]
 
 
 class Sources:
-    """One source for each tenant and pack, so that a slow database delays only its owner."""
+    """Each tenant has its own connections, so that a slow database delays only its owner."""
 
-    def __init__(self, store: Store, catalog: Catalog, settings: ServerSettings) -> None:
+    def __init__(
+        self, store: Store, catalog: Catalog, settings: ServerSettings, edge: EdgeCalls
+    ) -> None:
         self._store, self._catalog, self._settings = store, catalog, settings
-        self._limits = SqlLimits(settings.sql_timeout_ms / 1000, settings.sql_max_rows)
+        self._edge, self._legacy = edge, LegacyAgents(settings)
         self._open: dict[tuple[str, str], tuple[object, SqlSource]] = {}
 
-    async def get(self, tenant: Tenant, pack: str) -> SqlSource:
-        kind = source_type(tenant, pack, self._settings)
-        url = await self._address(tenant, pack) if kind == "postgres" else None
-        key, wanted = (tenant.tenant_id, pack), (kind, url, tenant.timezone)
+    async def run(self, tenant: Tenant, tool: Tool, query: Query) -> Table:
+        if source_type(tenant, tool.pack, self._settings) != "edge-agent":
+            source, own = await self._source(tenant, tool.pack), tenant.source(tool.pack).queries
+            return await run_query(source, tool, query, self._settings, own)
+        if (agent := tenant.edge_agent) and agent.mode == "legacy-server":
+            return await self._legacy.run(tenant.tenant_id, agent, query)
+        return await self._edge.run(tenant.tenant_id, query)
+
+    async def aclose(self) -> None:
+        await self._legacy.aclose()
+        for _, source in self._open.values():
+            await source.close()
+
+    async def _source(self, tenant: Tenant, pack: str) -> SqlSource:
+        address, key = await self._address(tenant, pack), (tenant.tenant_id, pack)
         opened_as, current = self._open.get(key, (None, None))
-        if current and opened_as == wanted:
+        if current and opened_as == (address, tenant.timezone):
             return current
-        source = self._create(tenant, pack, kind, url)
-        self._open[key] = wanted, source
+        source = open_source(address, self._settings, tenant_id=key[0], timezone=tenant.timezone)
+        self._open[key] = (address, tenant.timezone), source
         if current:
             await current.close()
         return source
 
-    async def close(self) -> None:
-        for _, source in self._open.values():
-            await source.close()
-
-    async def _address(self, tenant: Tenant, pack: str) -> str | None:
-        if own := tenant.source(pack).url:
-            return own.get_secret_value()
-
-        async def load() -> bool:
-            return bool(clashing_tenants(await self._store.tenants.all(), self._settings))
-
+    async def _address(self, tenant: Tenant, pack: str) -> Address:
+        kind = source_type(tenant, pack, self._settings)
+        address: Address | None = database_address(tenant, pack, self._settings)
+        if kind == "mock":
+            address = self._catalog.samples.get(pack)
         # `apply` checks this too, but DATA_BACKEND may have changed since.
-        if pack != WAREHOUSE or await self._store.cache.get("clashing tenants", load):
-            return None
-        return self._settings.warehouse_conninfo
+        if uses_global_connection(tenant, pack, self._settings) and await self._clashes(tenant):
+            address = None
+        if address is None:
+            reason = f"has no {kind} connection of its own" if kind else "has no type"
+            message = f"This tenant's {pack!r} source {reason}. Ask the operator to configure it."
+            raise CallError(ErrorCode.SOURCE_NOT_CONFIGURED, message)
+        return address
 
-    def _create(
-        self, tenant: Tenant, pack: str, kind: SourceType | None, url: str | None
-    ) -> SqlSource:
-        if url:
-            size = self._settings.source_pool_size
-            return PostgresSource(
-                url, timezone=tenant.timezone, limits=self._limits, pool_size=size
-            )
-        if kind == "mock" and (sample := self._catalog.samples.get(pack)):
-            return MockSource(sample, tenant_id=tenant.tenant_id, limits=self._limits)
-        reason = {None: "has no type", "postgres": "has no connection of its own"}.get(
-            kind, f"is of type {kind}, which this server cannot open"
-        )
-        raise CallError(
-            ErrorCode.SOURCE_NOT_CONFIGURED,
-            f"This tenant's {pack!r} source {reason}. Ask the operator to configure it.",
-        )
+    async def _clashes(self, tenant: Tenant) -> bool:
+        async def load() -> set[str]:
+            return set(clashing_tenants(await self._store.tenants.all(), self._settings))
+
+        clashing = await self._store.cache.get("clashing tenants", load)
+        return tenant.tenant_id in clashing

@@ -1,4 +1,6 @@
-"""The `mcp_tools` table, where an operator switches a tool off without editing its file."""
+"""Switching a tool off, for everyone or for one tenant, without editing its file."""
+
+from dataclasses import dataclass
 
 from psycopg.types.json import Jsonb
 
@@ -7,14 +9,15 @@ from shared.store import Store
 
 
 async def sync_tools(store: Store, catalog: Catalog) -> None:
+    tools = {tool.definition.name: tool for tool in reversed(catalog.every_tool())}
     rows = [
         {
-            "name": name,
+            "name": tool.definition.name,
             "pack": tool.pack,
             "description": tool.definition.description,
             "active": tool.definition.active,
         }
-        for name, tool in catalog.tools.items()
+        for tool in tools.values()
     ]
     await store.db.execute(
         """
@@ -29,9 +32,34 @@ async def sync_tools(store: Store, catalog: Catalog) -> None:
     )
 
 
-async def switched_off(store: Store) -> frozenset[str]:
-    async def load() -> frozenset[str]:
-        rows = await store.db.all("SELECT name FROM mcp_tools WHERE NOT active")
-        return frozenset(row["name"] for row in rows)
+@dataclass(frozen=True)
+class Switches:
+    off: frozenset[tuple[str | None, str]]
+    """Pairs of a tenant, or `None` for all of them, and a tool."""
 
-    return await store.cache.get("tools switched off", load)
+    def allow(self, tenant_id: str | None, name: str) -> bool:
+        return (None, name) not in self.off and (tenant_id, name) not in self.off
+
+
+async def switches(store: Store) -> Switches:
+    async def load() -> Switches:
+        rows = await store.db.all(
+            """
+            SELECT NULL AS tenant_id, name FROM mcp_tools WHERE NOT active
+            UNION ALL SELECT tenant_id, name FROM tools_switched_off
+            """
+        )
+        return Switches(frozenset((row["tenant_id"], row["name"]) for row in rows))
+
+    return await store.cache.get("switches", load)
+
+
+async def set_switch(store: Store, name: str, tenant_id: str | None, *, on: bool) -> None:
+    params = {"name": name, "tenant": tenant_id, "on": on}
+    if tenant_id is None:
+        sql = "UPDATE mcp_tools SET active = %(on)s WHERE name = %(name)s"
+    elif on:
+        sql = "DELETE FROM tools_switched_off WHERE tenant_id = %(tenant)s AND name = %(name)s"
+    else:
+        sql = "INSERT INTO tools_switched_off VALUES (%(tenant)s, %(name)s) ON CONFLICT DO NOTHING"
+    await store.db.execute(sql, params)

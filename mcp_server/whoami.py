@@ -6,10 +6,10 @@ from typing import Any
 import mcp_types
 
 from mcp_server.access import View
-from mcp_server.arguments import ArgumentChecker
 from mcp_server.callers import Caller
 from mcp_server.catalog import Tool
 from mcp_server.schemas import IDENTITY_SCHEMAS, output_schema
+from shared.arguments import ArgumentChecker
 from shared.definitions import Annotations
 from shared.wire import HINTS_KEY, WHOAMI, Identity, ToolHints
 
@@ -35,7 +35,7 @@ CHECKER = ArgumentChecker(LISTING.input_schema)
 
 def describe_caller(caller: Caller, view: View | None, tools: Iterable[Tool]) -> dict[str, Any]:
     """`view` is `None` for a caller who has several tenants and named none."""
-    scopes = {tool.definition.scope for tool in tools if view is None or view.opens(tool)}
+    scopes = {tool.definition.scope for tool in tools}
     identity = Identity(
         kind=caller.kind,
         credential_id=caller.credential_id,

@@ -1,15 +1,19 @@
 """A tool's definition file."""
 
+import json
 import re
 import string
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
+import jsonschema_rs
 from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
 from pydantic.alias_generators import to_snake
 
-from shared.models import FileModel
-from shared.sql.statements import Dialect, binds_of
+from shared.models import FileModel, field_path
+from shared.sql.checks import why_not_read_only
+from shared.sql.statements import Dialect, binds_of, failed
 from shared.tenants import Slug
 from shared.text import did_you_mean
 from shared.wire import IDENTITY_ARGUMENTS, MONEY, PERIOD_ARGUMENTS, ChatHints
@@ -19,9 +23,13 @@ ToolName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_le
 FieldName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=64)]
 
 PATTERN_SUFFIX = "_pattern"
+DATA_DATE = "dataDate"
+"""An optional result column: the day that the figures describe."""
 
 _RESERVED_BINDS = {"branch_id", "period_start", "period_end", "local_now", "today_start"}
 _MONEY_LEVEL = 2
+_SCALARS = ("string", "integer", "number", "boolean")
+_UNPORTABLE = ("anyOf", "oneOf", "allOf", "not", "if")
 
 
 class Annotations(FileModel):
@@ -33,15 +41,20 @@ class Annotations(FileModel):
 
 Statements = Annotated[
     dict[Dialect | Literal["default"], str],
-    BeforeValidator(lambda sql: {"default": sql} if isinstance(sql, str) else sql),
+    BeforeValidator(
+        lambda sql: {"default": sql} if isinstance(sql, str) else sql,
+        json_schema_input_type=str | dict[Dialect | Literal["default"], str],
+    ),
 ]
 
 
 class ToolDefinition(FileModel):
     name: ToolName
     operation: ToolName
+    """What overrides and edge agents know the statement by. Defaults to the name."""
     title: str
-    description: str
+    # Claude Code cuts a longer one.
+    description: str = Field(max_length=4000)
     active: bool = True
 
     scope: Slug
@@ -82,6 +95,36 @@ class ToolDefinition(FileModel):
     def statement(self, dialect: Dialect) -> str:
         return self.sql.get(dialect) or self.sql["default"]
 
+    @cached_property
+    def result_columns(self) -> list[str]:
+        return [*self.metrics, *self.columns, DATA_DATE]
+
+    def require_columns(self, found: Sequence[str]) -> None:
+        if missing := [to_snake(n) for n in (*self.metrics, *self.columns) if n not in found]:
+            raise failed(f"its result lacks the columns {', '.join(missing)}")
+
+    def statement_fault(self, statement: str) -> str | None:
+        """Why `statement` cannot be this tool's, if it cannot."""
+        if fault := why_not_read_only(statement):
+            return fault
+        required = ["branch_id"] * self.per_branch + ["period_start", "period_end"] * self.dated
+        own = [to_snake(name) + end for name in self.arguments for end in ("", PATTERN_SUFFIX)]
+        known, binds = [*required, *own, "local_now", "today_start"], binds_of(statement)
+        if unknown := [name for name in binds if name not in known]:
+            hint = did_you_mean(unknown[0], known)
+            return f"has the bind {unknown[0]!r}, which is not declared. {hint}"
+        if unused := [name for name in required if name not in binds]:
+            flag = "perBranch" if unused[0] == "branch_id" else "dated"
+            return f"must filter by :{unused[0]}, unless `{flag}` is false"
+        return None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_the_operation(cls, data: Any) -> Any:
+        if isinstance(data, dict) and not data.get("operation"):
+            return {**data, "operation": data.get("name")}
+        return data
+
     @field_validator("input_schema")
     @classmethod
     def _check_schema(cls, schema: dict[str, Any]) -> dict[str, Any]:
@@ -89,29 +132,38 @@ class ToolDefinition(FileModel):
         if schema.get("type") != "object" or not isinstance(schema.get("properties", {}), dict):
             raise ValueError("must have `type: object`, and its arguments under `properties`")
         for name in schema.get("properties", {}):
-            if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", str(name)):
-                raise ValueError(f"the argument {name!r} may hold only ASCII letters, digits and _")
+            if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,63}", str(name)):
+                raise ValueError(
+                    f"the argument {name!r} may hold only up to 64 ASCII letters, digits and _"
+                )
             reserved = name in (*IDENTITY_ARGUMENTS, *PERIOD_ARGUMENTS)
             if reserved or to_snake(name) in _RESERVED_BINDS:
                 raise ValueError(f"the argument {name!r} is the server's; leave it out")
+        _check_portable(schema)
+        return schema
+
+    @field_validator("output_schema")
+    @classmethod
+    def _check_output(cls, schema: dict[str, Any]) -> dict[str, Any]:
+        _check_portable(schema)
         return schema
 
     @model_validator(mode="after")
-    def _check_binds(self) -> Self:
+    def _check_sql(self) -> Self:
         if bool(self.sql) == bool(self.python):
             raise ValueError("sql: a tool has either `sql` or `python`")
         if self.python:
             return self
-        own = [to_snake(name) + end for name in self.arguments for end in ("", PATTERN_SUFFIX)]
-        known = [*own, "local_now", "today_start"]
-        known += ["branch_id"] * self.per_branch + ["period_start", "period_end"] * self.dated
         if "default" not in self.sql:
             raise ValueError("sql: needs a `default` statement beside those for dialects")
-        for statement in self.sql.values():
-            binds = binds_of(statement)
-            _refuse_unknown("sql", binds, known)
-            if self.per_branch and "branch_id" not in binds:
-                raise ValueError("sql: must filter by :branch_id, unless `perBranch` is false")
+        for name, schema in self.arguments.items():
+            if not isinstance(schema, dict) or schema.get("type") not in _SCALARS:
+                raise ValueError(
+                    f"inputSchema: {name!r} is bound, so its type is one of {_SCALARS}"
+                )
+        for dialect, statement in self.sql.items():
+            if fault := self.statement_fault(statement):
+                raise ValueError(f"sql{'' if dialect == 'default' else '.' + dialect}: {fault}")
         return self
 
     @model_validator(mode="after")
@@ -133,6 +185,23 @@ class ToolDefinition(FileModel):
             _refuse_unknown("chat.patterns", _slots(pattern), list(self.chat.arguments))
         _refuse_unknown("chat.reply", _slots(self.chat.reply or ""), list(self.outputs))
         return self
+
+
+def _check_portable(schema: dict[str, Any]) -> None:
+    """Real clients flatten combinators, turn referenced objects into text, or drop the tool."""
+    text = json.dumps(schema)
+    found = [key for key in _UNPORTABLE if key in schema]
+    if found := found + [
+        key for key in ("$ref", "$dynamicRef", "x-mcp-header") if f'"{key}":' in text
+    ]:
+        raise ValueError(
+            f"MCP clients mishandle `{found[0]}` here; write the schema out without it"
+        )
+    try:
+        jsonschema_rs.validator_for(schema)
+    except jsonschema_rs.ValidationError as error:
+        raise ValueError(f"{field_path(error.instance_path)}: {error.message}") from error
+    _refuse_unknown("required", schema.get("required", []), list(schema.get("properties", {})))
 
 
 def _slots(template: str) -> list[str]:

@@ -1,24 +1,25 @@
 """One JSON object a line, to stderr or a rotating file."""
 
 import logging
+from logging.handlers import RotatingFileHandler
 import re
 import sys
 import traceback
 from pathlib import Path
+from typing import Any
 
 import structlog
-from concurrent_log_handler import ConcurrentRotatingFileHandler
 from structlog.typing import EventDict, Processor, WrappedLogger
 
 from shared.errors import SetupError
-from shared.settings import Settings
+from shared.settings import ProcessSettings
 
 # Below WARNING, libraries log URLs, bodies and job arguments.
 _LIBRARY_LEVEL = logging.WARNING
 _URL_PASSWORD_OR_LONG_NUMBER = re.compile(r"(?<=://)\S+(?=@)|\d[\d.-]{9,}\d")
 
 
-def configure_logs(settings: Settings, *, process: str) -> None:
+def configure_logs(settings: ProcessSettings, *, process: str, shares_file: bool = True) -> None:
     def name_process(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
         return {**event, "process": process}
 
@@ -37,7 +38,7 @@ def configure_logs(settings: Settings, *, process: str) -> None:
         logger_factory=lambda *_: own_logger,
         cache_logger_on_first_use=True,
     )
-    handler = _open_handler(settings)
+    handler = _open_handler(settings, shares_file)
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(
             processor=structlog.processors.JSONRenderer(ensure_ascii=False),
@@ -50,7 +51,13 @@ def configure_logs(settings: Settings, *, process: str) -> None:
     logging.getLogger("arq").setLevel(_LIBRARY_LEVEL)
 
 
-def _open_handler(settings: Settings) -> logging.Handler:
+def silence_logs() -> None:
+    """For a command whose own output is the whole report."""
+    structlog.configure(logger_factory=structlog.ReturnLoggerFactory(), processors=[lambda *_: ""])
+    logging.basicConfig(handlers=[logging.NullHandler()], force=True)
+
+
+def _open_handler(settings: ProcessSettings, shares_file: bool) -> logging.Handler:
     path = settings.log_file
     if path is None:
         return logging.StreamHandler(sys.stderr)
@@ -60,13 +67,13 @@ def _open_handler(settings: Settings) -> logging.Handler:
         path.open("a").close()
     except OSError as error:
         raise SetupError(f"Cannot write to LOG_FILE {path}: {error.strerror}.") from error
-    # Several processes share the file, which the standard library's rotation cannot bear.
-    return ConcurrentRotatingFileHandler(
-        path,
-        maxBytes=settings.log_file_max_bytes,
-        backupCount=settings.log_file_backups,
-        encoding="utf-8",
-    )
+    sizes: dict[str, Any] = {"maxBytes": settings.log_file_max_bytes, "backupCount": settings.log_file_backups}
+    if not shares_file:
+        return RotatingFileHandler(path, encoding="utf-8", **sizes)
+    # The standard library's rotation cannot bear several processes. This costs 17 MB.
+    from concurrent_log_handler import ConcurrentRotatingFileHandler
+
+    return ConcurrentRotatingFileHandler(path, encoding="utf-8", **sizes)
 
 
 def _describe_exception(_: WrappedLogger, __: str, event: EventDict) -> EventDict:

@@ -1,10 +1,12 @@
 """The settings that every runtime reads, from the environment and `.env`."""
 
 import ipaddress
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
+from dotenv import dotenv_values
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
@@ -30,6 +32,12 @@ def env_file_encoding() -> str:
     return encoding_of(ENV_FILE.read_bytes()) if ENV_FILE.is_file() else "utf-8"
 
 
+def environment() -> dict[str, str]:
+    """The process's variables over those of `.env`, for names that no settings class can list."""
+    from_file = dotenv_values(ENV_FILE, encoding=env_file_encoding())
+    return {name: value for name, value in (*from_file.items(), *os.environ.items()) if value}
+
+
 def is_loopback(host: str | None) -> bool:
     try:
         return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
@@ -37,10 +45,19 @@ def is_loopback(host: str | None) -> bool:
         return False
 
 
-class Settings(BaseSettings):
+class ProcessSettings(BaseSettings):
     model_config = SettingsConfigDict(
         extra="ignore", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
     )
+
+    log_level: LogLevel = "info"
+    log_file: HomePath | None = None
+    log_file_max_bytes: PositiveInt = 10 * 2**20
+    log_file_backups: PositiveInt = 5
+
+
+class Settings(ProcessSettings):
+    """Of the runtimes that use Guarita's own database."""
 
     guarita_data_dir: HomePath = Field(default_factory=default_data_dir)
     guarita_secret_key: Annotated[SecretStr, Field(min_length=16)] | None = None
@@ -53,11 +70,6 @@ class Settings(BaseSettings):
     public_url: BaseUrl | None = None
     max_body_bytes: PositiveInt = 2**20
     mcp_server_url: BaseUrl = "http://127.0.0.1:3000/mcp"
-
-    log_level: LogLevel = "info"
-    log_file: HomePath | None = None
-    log_file_max_bytes: PositiveInt = 10 * 2**20
-    log_file_backups: PositiveInt = 5
 
     meta_app_secret: SecretStr | None = None
 
@@ -115,26 +127,29 @@ class Settings(BaseSettings):
         return value.get_secret_value()
 
 
+P = TypeVar("P", bound=ProcessSettings)
 S = TypeVar("S", bound=Settings)
 
 
 def load_settings(kind: type[S], *, find_stack: bool = True, **flags: object) -> S:
     """Read `flags`, else the environment, else what the running stack wrote down."""
     given = {name: value for name, value in flags.items() if value is not None}
-    settings = _read(kind, given)
+    settings = read_settings(kind, **given)
     if not find_stack or (settings.database_url and settings.guarita_secret_key):
         return settings
     stack = read_stack(settings.guarita_data_dir)
     own_url = settings.database_url and settings.database_url.get_secret_value()
     if stack is None or own_url not in (None, stack["env"]["DATABASE_URL"]):
         return settings
-    found = {name.lower(): value for name, value in stack["env"].items()}
+    found = stack.get("settings", {}) | {
+        name.lower(): value for name, value in stack["env"].items()
+    }
     found |= {"mcp_server_url": stack["mcpUrl"], "public_url": stack.get("publicUrl")}
     unset = {name: value for name, value in found.items() if name not in settings.model_fields_set}
-    return _read(kind, unset | given)
+    return read_settings(kind, **{k: v for k, v in unset.items() if k in kind.model_fields} | given)
 
 
-def _read(kind: type[S], values: dict[str, Any]) -> S:
+def read_settings(kind: type[P], **values: Any) -> P:
     try:
         return kind(_env_file=ENV_FILE, _env_file_encoding=env_file_encoding(), **values)
     except ValidationError as error:

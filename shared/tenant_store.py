@@ -10,8 +10,10 @@ from pydantic import SecretStr
 
 from shared.config_cache import ConfigCache
 from shared.database import Connection, Database
+from shared.errors import SetupError
 from shared.keyring import Keyring
 from shared.tenants import Tenant
+from shared.text import did_you_mean
 
 _SEALED = "$sealed"
 _SELECT = "SELECT tenant_id, name, phone_number_id, active, config FROM tenants"
@@ -29,6 +31,14 @@ class Tenants:
             return _from_row(row, self._keyring) if row else None
 
         return await self._cache.get(("tenant", tenant_id), load)
+
+    async def require(self, tenant_id: str) -> Tenant:
+        """For a command: an unknown id is the operator's slip."""
+        if tenant := await self.get(tenant_id):
+            return tenant
+        known = [tenant.tenant_id for tenant in await self.all()]
+        hint = did_you_mean(tenant_id, known) if known else "Add one with `guarita apply`."
+        raise SetupError(f"Unknown tenant {tenant_id!r}. {hint}")
 
     async def by_numbers(self, phone_number_ids: Set[str]) -> dict[str, Tenant]:
         """The owner of each number that has one, in one query however many are named."""

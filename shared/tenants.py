@@ -14,7 +14,6 @@ from pydantic import (
     PositiveInt,
     SecretStr,
     StringConstraints,
-    field_validator,
     model_validator,
 )
 
@@ -44,6 +43,15 @@ def _check_postgres_url(url: SecretStr) -> SecretStr:
     return url
 
 
+def _check_timezone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ValueError("unknown time zone; write one such as America/Sao_Paulo") from None
+    return name
+
+
+TimeZone = Annotated[str, AfterValidator(_check_timezone)]
 Secret = Annotated[SecretStr, BeforeValidator(_as_text)]
 Token = Annotated[Secret, AfterValidator(_check_header_value)]
 PostgresUrl = Annotated[Secret, AfterValidator(_check_postgres_url)]
@@ -91,6 +99,9 @@ class Source(FileModel):
     oracle_connect_string: Secret | None = None
     oracle_user: str | None = None
     oracle_password: Secret | None = None
+    queries: dict[Annotated[str, StringConstraints(to_lower=True)], str] = Field(
+        default_factory=dict
+    )
 
 
 class EdgeAgent(FileModel):
@@ -146,7 +157,7 @@ class Tenant(FileModel):
     tenant_id: Slug
     name: str
     active: bool = True
-    timezone: str = "America/Sao_Paulo"
+    timezone: TimeZone = "America/Sao_Paulo"
     packs: tuple[Slug, ...] = ("wms",)
     branches: Branches | None = None
     guests: Guests = Guests()
@@ -163,15 +174,6 @@ class Tenant(FileModel):
     wms: Source | None = None
     sources: dict[Slug, Source] = Field(default_factory=dict)
     edge_agent: EdgeAgent | None = None
-
-    @field_validator("timezone")
-    @classmethod
-    def _check_timezone(cls, name: str) -> str:
-        try:
-            ZoneInfo(name)
-        except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise ValueError("unknown time zone; write one such as America/Sao_Paulo") from None
-        return name
 
     @model_validator(mode="after")
     def _check_one_warehouse(self) -> Self:

@@ -2,9 +2,8 @@
 
 import asyncio
 import contextlib
-import signal
 import socket
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 import uvicorn
@@ -16,8 +15,19 @@ from starlette.routing import BaseRoute, Route
 
 from shared.database import DatabaseUnavailableError
 from shared.errors import SetupError
+from shared.processes import stop_signal
+from shared.wire import CallError, ErrorCode
 
 Routes = Sequence[BaseRoute]
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+_STATUS = {
+    ErrorCode.UNAUTHENTICATED: (401, {"WWW-Authenticate": "Bearer"}),
+    ErrorCode.INVALID_ARGUMENTS: (400, None),
+    ErrorCode.RATE_LIMITED: (429, {"Retry-After": "60"}),
+    ErrorCode.UNAVAILABLE: (503, {"Retry-After": "2"}),
+    ErrorCode.INTERNAL: (503, {"Retry-After": "2"}),
+}
 
 NO_TOKEN = "Send a valid token as `Authorization: Bearer <token>` or `x-mcp-token: <token>`."  # noqa: S105
 
@@ -26,14 +36,14 @@ class BodyTooLargeError(Exception):
     """The request is over its route's limit."""
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, *, flag: str = "--port") -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         reason = str(error.strerror).partition(" (")[0]
         raise SetupError(
-            f"Cannot listen on {host} port {port}: {reason}. Choose another with --port."
+            f"Cannot listen on {host} port {port}: {reason}. Choose another with {flag}."
         ) from error
     # Connections inherit this. Without it, a body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -68,8 +78,28 @@ def error_response(status: int, code: str, message: str) -> Response:
     return JSONResponse({"code": code, "message": message}, status)
 
 
+def refusals_as_json(endpoint: Endpoint) -> Endpoint:
+    """A `CallError` becomes `{code, message}`, with 403 unless its code has a better status."""
+
+    async def answer(request: Request) -> Response:
+        try:
+            return await endpoint(request)
+        except CallError as error:
+            return JSONResponse(error.to_wire(), *_STATUS.get(error.code, (403, None)))
+
+    return answer
+
+
+def stopping_of(request: Request) -> asyncio.Event:
+    """Set when the server begins to stop, for a request that would otherwise hold it up."""
+    stopping: asyncio.Event = request.app.state.stopping
+    return stopping
+
+
 @asynccontextmanager
-async def serving(routes: Routes, listener: socket.socket) -> AsyncIterator[None]:
+async def serving(
+    routes: Routes, listener: socket.socket, *, grace_seconds: float = 5
+) -> AsyncIterator[None]:
     """Answer on `listener` during the block, then finish the requests in hand."""
     app = Starlette(
         routes=[Route("/health", _health), *routes],
@@ -90,13 +120,15 @@ async def serving(routes: Routes, listener: socket.socket) -> AsyncIterator[None
         server_header=False,
         # Longer than clients keep theirs, so that they never reuse one as it closes.
         timeout_keep_alive=75,
-        timeout_graceful_shutdown=5,
+        timeout_graceful_shutdown=round(grace_seconds),
     )
+    app.state.stopping = asyncio.Event()
     server = _Server(config)
     task = asyncio.create_task(server.serve([listener]))
     try:
         yield
     finally:
+        app.state.stopping.set()
         server.should_exit = True
         await task
 
@@ -106,16 +138,6 @@ async def serve_until_stopped(
 ) -> None:
     async with runtime as routes, serving(routes, listener):
         await stop_signal().wait()
-
-
-def stop_signal() -> asyncio.Event:
-    """An event that SIGINT, SIGTERM and SIGHUP set from now on."""
-    stopping = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        # `nohup` ignores SIGHUP on purpose.
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
-            asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    return stopping
 
 
 class _Server(uvicorn.Server):

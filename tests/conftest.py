@@ -10,7 +10,9 @@ from guarita.supervisor import open_supervisor
 from shared.logs import configure_logs
 from shared.web import listen, local_url, serving
 from tests.support.commands import running_stack
+from tests.support.definitions import Definitions
 from tests.support.model_server import ModelServer
+from tests.support.oracle import open_oracle
 from tests.support.speech_server import SpeechServer
 from tests.support.stores import Stores, public_folder, run_sql
 from tests.support.warehouse import Warehouse
@@ -22,6 +24,8 @@ def pytest_collection_modifyitems(items):
     """Tests that share a costly fixture run in one process."""
     for item in items:
         group = "demo" if "demo" in item.fixturenames else item.path.stem
+        # On a real Oracle they would otherwise replace each other's tables.
+        group = "oracle" if "oracle" in item.nodeid else group
         item.add_marker(pytest.mark.xdist_group(group))
 
 
@@ -31,7 +35,8 @@ def _no_settings_from_outside():
     kept = {"guarita_cache_dir", "guarita_conda_channel"}
     with pytest.MonkeyPatch.context() as patch, public_folder() as empty:
         for name in list(os.environ):
-            if name.lower() in StackSettings.model_fields.keys() - kept:
+            is_setting = name.lower() in StackSettings.model_fields.keys() - kept
+            if is_setting or name.startswith(("EDGE_", "POSTGRES_QUERY_", "ORACLE_QUERY_")):
                 patch.delenv(name)
         patch.setenv("GUARITA_DATA_DIR", str(empty))
         patch.chdir(empty)
@@ -79,6 +84,17 @@ async def new_world(stores):
             return await stack.enter_async_context(in_own_task(context))
 
         yield start
+
+
+@pytest.fixture
+def definitions(tmp_path):
+    return Definitions(tmp_path / "tools")
+
+
+@pytest.fixture(scope="session")
+async def oracle():
+    async with open_oracle() as server:
+        yield server
 
 
 @pytest.fixture

@@ -12,12 +12,15 @@ from channel_bridge.assistant.patterns import PatternMatcher, code_in, number_in
 from channel_bridge.assistant.places import take_branches, unknown_place
 from channel_bridge.language.moments import Span
 from channel_bridge.language.periods import Dated, is_about_time, read_period
-from channel_bridge.language.words import Word, split_words
+from channel_bridge.language.words import Word, keys_of, split_words
 from channel_bridge.tool_client import RemoteTool
 from shared.wire import Choice
 
 # Past this a message is a story, and a keyword in it is no request.
 _MAX_WORDS = 80
+_NEGATIONS = ("nao", "sem", "fora", "tirando")
+# A word that starts like one in a tool's description is about that tool.
+_STEM = 5
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Request:
     unknown_place: str | None = None
     period: Span | None = None
     period_unclear: bool = False
+    unknown_words: str = ""
+    """Words that may change what is asked, and that no rule knows."""
 
 
 @dataclass(frozen=True)
@@ -120,12 +125,24 @@ class Reader:
         return None
 
     def _with_period(self, request: Request, dated: Dated) -> Request:
-        rest = [w for w in dated.rest if not w.is_filler and not self._keywords.knows(w)]
-        # Any word that we do not know may be a date that we cannot read.
-        doubt = any(word.has_digit for word in rest) if dated.period else bool(rest)
-        unclear = dated.unclear or (doubt and request.tool.hints.period_arguments is not None)
-        place = self._unknown_place(dated.rest)
-        return replace(request, period=dated.period, period_unclear=unclear, unknown_place=place)
+        described = {key[:_STEM] for key in keys_of(request.tool.description) if len(key) >= _STEM}
+
+        def unknown(words: Sequence[Word]) -> list[Word]:
+            words = [word for word in words if not word.is_filler and not self._keywords.knows(word)]
+            return [word for word in words if word.key[:_STEM] not in described]
+
+        rest = unknown(dated.rest)
+        # With no period, any such word may be a date that we cannot read. With one, what follows
+        # it may change it ("dia dos pais") or narrow the question ("do cliente Silva").
+        doubts = [w for w in rest if w.has_digit or w.key in _NEGATIONS] + unknown(dated.following)
+        doubts = (doubts if dated.period else rest) if request.tool.hints.period_arguments else []
+        return replace(
+            request,
+            period=dated.period,
+            period_unclear=dated.unclear,
+            unknown_words=" ".join(word.typed for word in rest if word in doubts),
+            unknown_place=self._unknown_place([w for w in dated.rest if w.is_filler or w in rest]),
+        )
 
     def _unknown_place(self, words: Sequence[Word]) -> str | None:
         return unknown_place(words, self._branches, self._keywords.knows)

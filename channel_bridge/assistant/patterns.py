@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import takewhile
 from typing import Any
 
 from channel_bridge.assistant.places import IsKeyword, is_proper_place
@@ -14,6 +15,7 @@ from shared.text import fold
 from shared.wire import ChatHints
 
 _MAX_WORDS = 20
+_LONGEST_SPOKEN_CODE = 9
 _SUM = re.compile(r"(\d+)([-/])(\d+)")
 _TRAILING = ("hoje", "disponivel", "disponiveis", "sobrando")
 # "tem como…", "tem alguém…": these open a remark, not the name of a thing.
@@ -21,13 +23,9 @@ _NOT_A_NAME = ("como", "que", "alguem", "algo", "certeza", "jeito", "razao", "pr
 
 
 def code_in(words: Sequence[Word]) -> str | None:
-    """The code that `words` start with. Speech gives one digit by digit: "um zero quatro"."""
-    digits = ""
-    for word in words:
-        if not (word.key.isdigit() and len(word.key) == 1):
-            break
-        digits += word.key
-    if len(digits) > 1:
+    """The code that `words` start with. Speech gives it in pieces: "dez quatro três dois"."""
+    run = list(takewhile(lambda word: word.key.isdigit(), words))
+    if len(run) > 1 and len(digits := "".join(word.key for word in run)) <= _LONGEST_SPOKEN_CODE:
         return digits
     if not words or not words[0].has_digit:
         return None

@@ -23,10 +23,6 @@ NOTHING_ALLOWED = "Ainda não há consultas liberadas para você. Fale com o adm
 NO_BRANCHES = "Você ainda não tem nenhuma filial liberada. Fale com o administrador."
 WHICH_BRANCH = "Qual filial você quer usar?"
 ONE_BRANCH = "Consulto uma filial de cada vez. Qual primeiro?"
-WHICH_PERIOD = (
-    "Não entendi a data, ou ela não existe ou ainda não chegou. De qual dia ou período? "
-    "Por exemplo: _05/03_, _semana passada_, _de 4 a 22 de março_."
-)
 USUAL_PERIODS = ("Hoje", "Ontem", "Este mês")
 ONLY_NOW = "*{title}* mostra só a posição de agora, sem outras datas. Para vê-la, peça sem a data."
 ONLY_THESE = "Desculpe, isso eu não sei fazer. Posso ajudar com:"
@@ -35,6 +31,7 @@ NOT_AN_OPTION = "Não achei essa opção."
 STALE_OPTION = "Essa opção não vale mais. Pergunte de novo, por favor."
 
 _UNREACHABLE = "O sistema da empresa não está respondendo agora. Tente de novo em alguns minutos."
+_NOT_CONNECTED = "Essa consulta ainda não foi ligada ao sistema da empresa."
 _FOR_ERROR = {
     ErrorCode.ACCESS_DENIED: NO_ACCESS,
     ErrorCode.RATE_LIMITED: SLOW_DOWN,
@@ -43,15 +40,25 @@ _FOR_ERROR = {
     ErrorCode.BRANCH_NOT_ALLOWED: "Essa filial não está liberada para você.",
     ErrorCode.INVALID_ARGUMENTS: "Não consegui usar esses dados; confira e pergunte de novo.",
     ErrorCode.INVALID_PERIOD: "Não consigo consultar esse período; tente um mais curto.",
-    ErrorCode.SOURCE_NOT_CONFIGURED: "Essa consulta ainda não foi ligada ao sistema da empresa.",
+    ErrorCode.SOURCE_NOT_CONFIGURED: _NOT_CONNECTED,
     ErrorCode.SOURCE_UNAVAILABLE: _UNREACHABLE,
     ErrorCode.SOURCE_TIMEOUT: _UNREACHABLE,
+    ErrorCode.AGENT_OFFLINE: _UNREACHABLE,
+    ErrorCode.AGENT_BUSY: _UNREACHABLE,
+    ErrorCode.OPERATION_UNKNOWN: _NOT_CONNECTED,
 }
 
 
 def introduction(name: str | None, company: str) -> str:
     who = f"{name}, assistente virtual" if name else "o assistente virtual"
     return f"Sou {who} de {company}. Mande *ajuda* para ver o que eu consulto."
+
+
+def which_period(unknown_words: str = "") -> str:
+    doubt = "Não entendi a data, ou ela não existe ou ainda não chegou."
+    if unknown_words:
+        doubt = f"Não entendi “{unknown_words[:60]}”; só sei consultar por filial e por data."
+    return f"{doubt} De qual dia ou período? Por exemplo: _05/03_, _de 4 a 22 de março_."
 
 
 def unknown_branch(said: str, branches: Sequence[Choice]) -> str:

@@ -13,6 +13,13 @@ from shared.wire import Choice
 _AT = ("em", "no", "na", "do", "da")
 _BEFORE_A_PLACE = (*_AT, "de", "e", "o", "a", "para", "pra", "pro", "filial")
 _DATE_WORDS = {*map(fold, MONTHS), *WEEKDAYS, "hoje", "ontem", "anteontem"}
+# States and large cities, by a word that names no product.
+_WELL_KNOWN = frozenset(
+    """
+    sp rj mg bh rs sc pr ba pe df rio paulo minas horizonte bahia salvador recife fortaleza curitiba
+    parana catarina florianopolis alegre brasilia goiania goias manaus belem campinas guarulhos
+    """.split()
+)
 
 IsKeyword = Callable[[Word], bool]
 
@@ -21,6 +28,8 @@ def take_branches(
     words: Sequence[Word], branches: Sequence[Choice], is_keyword: IsKeyword
 ) -> tuple[list[Choice], list[Word]]:
     """The branches named, and the other words."""
+    if len(branches) > 1 and {"todas", "filiais"} <= {word.key for word in words}:
+        return list(branches), [word for word in words if word.key != "filiais"]
     spellings = [(branch, list(_spellings(branch))) for branch in branches]
     named: list[Choice] = []
     rest: list[Word] = []
@@ -60,13 +69,11 @@ def unknown_place(
 
 
 def is_proper_place(words: Sequence[Word], index: int) -> bool:
-    """As in "do Rio" and "em Recife"."""
-    return (
-        index > 0
-        and words[index - 1].key in _AT
-        and words[index].typed.istitle()
-        and (words[index].typed.isalpha())
-    )
+    """As in "do Rio", "em jundiaí" and "de minas"."""
+    word, before = words[index], words[index - 1].key if index else ""
+    if word.key in _WELL_KNOWN:
+        return True
+    return word.key.isalpha() and (before == "em" or (before in _AT and word.typed.istitle()))
 
 
 def _spellings(branch: Choice) -> Iterator[tuple[str, bool]]:

@@ -13,10 +13,11 @@ _MAX_ROWS = 40
 _OF_NO_USE = ("schemaVersion", "toolName", "tenantId", "tenantIds", "traceId", "credentialId")
 
 _RULES = (
-    "Responda em português do Brasil, em poucas linhas, sem tabelas. Trate só de assuntos da "
-    "empresa e das suas ferramentas; recuse o resto com gentileza. Escreva números e datas como "
-    "no Brasil. Todo número que você disser tem de vir de um resultado de ferramenta ou do próprio "
-    "usuário: não estime nem faça contas de cabeça. Um valor nulo é desconhecido, não zero."
+    "Responda em português do Brasil, em poucas linhas, sem tabelas nem LaTeX. Trate só de "
+    "assuntos da empresa e das suas ferramentas; recuse o resto com gentileza. Escreva números e "
+    "datas como no Brasil. Todo número que você disser tem de vir de um resultado de ferramenta "
+    "ou do próprio usuário: não estime nem faça contas de cabeça. "
+    "Um valor nulo é desconhecido, não zero."
 )
 _WITH_TOOLS = (
     "Consulte as ferramentas a cada pergunta sobre dados, e diga a filial e o período da resposta. "

@@ -69,10 +69,11 @@ async def _fulfil(dialog: Dialog, request: Request) -> Reply:
 
     if branch_argument and request.unknown_place:
         return Reply(text=phrases.unknown_branch(request.unknown_place, dialog.branches))
-    if dates and request.period_unclear:
+    if dates and (request.period_unclear or request.unknown_words):
         # The answer arrives as a follow-up to this call.
         dialog.memory.last_call = Call(tool=tool.name, arguments=arguments)
-        return Reply(text=phrases.WHICH_PERIOD, options=tuple(map(shortcut, phrases.USUAL_PERIODS)))
+        text = phrases.which_period("" if request.period_unclear else request.unknown_words)
+        return Reply(text=text, options=tuple(map(shortcut, phrases.USUAL_PERIODS)))
     if not dates and (request.period_unclear or request.period not in (None, (today, today))):
         return Reply(text=phrases.ONLY_NOW.format(title=tool.title))
     if branch_argument and len(request.branches) > 1:

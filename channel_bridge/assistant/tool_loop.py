@@ -64,11 +64,12 @@ class ToolLoop:
                 if question := await self._run_round(completion):
                     return question
                 continue
-            if not completion.text or completion.calls:
+            written = to_whatsapp(completion.text, codes=self._codes())
+            if not written or completion.calls:
                 raise ModelError("no_answer")
             if not (figures := self._unsupported(completion.text)):
                 self.messages.append(completion.message)
-                return Reply(text=to_whatsapp(completion.text, codes=self._codes()))
+                return Reply(text=written)
             if self._correction:
                 raise ModelError("unsupported_figures")
             self._corrected_at = len(self.messages)

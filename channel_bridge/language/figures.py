@@ -9,19 +9,23 @@ from channel_bridge.language.numbers import SCALES, read_spelled, readings
 from shared.text import fold
 
 _MONTH = "|".join(map(fold, MONTHS))
-_DAY = r"(?:3[01]|[0-2]?\d)o?"
+_SHORT_MONTH = "|".join(fold(name)[:3] for name in MONTHS)
+_DAY, _MONTH_NUMBER, _YEAR = r"(?:3[01]|[0-2]?\d)o?", r"(?:1[0-2]|0?[1-9])", r"(?:19|20)\d\d"
 _DAYS = rf"{_DAY}(?:(?: e | a | ate | ao dia |-){_DAY})?"
 _WHOLE = r"(?![\d%]|[.,]\d)"
+_COUNTS_NOTHING = r"(?! ?(?:reais|un\b|unidade|pedido|nota|ite|produto|caixa|pe[cç]a))"
 _DATES = re.compile(
     "|".join(
         [
             r"\b\d{4}-\d\d-\d\d(?:[t ]\d\d:\d\d(?::\d\d)?(?:[-+]\d\d:\d\d)?)?",
-            rf"\b(?:\d\d? (?:a|e|ate) )?[0-3]?\d/[01]?\d(?:/\d\d(?:\d\d)?)?{_WHOLE}",
-            rf"\b(?:{_DAYS} de )?(?:{_MONTH})(?:(?: de |/)(?:19|20)\d\d{_WHOLE})?",
-            rf"\b(?:dia {_DAYS}|dias {_DAY} (?:e|a) {_DAY}){_WHOLE}",
-            rf"\b(?:ano|trimestre|semestre) de 20\d\d{_WHOLE}",
-            rf"\bem 20\d\d{_WHOLE}(?! ?(?:un|pe|it))",
-            r"\b\d\d?(?::\d\d){1,2}\b|\b\d\d?h(?:\d\d)?\b|\b\d\d?[oa]\b",
+            rf"\b(?:dia )?(?:{_DAYS}/{_MONTH_NUMBER}(?:/\d\d(?:\d\d)?)?"
+            rf"|{_DAY}[.-]{_MONTH_NUMBER}[.-]{_YEAR}|{_MONTH_NUMBER}/{_YEAR}){_WHOLE}",
+            rf"\b(?:(?:dia )?{_DAYS} (?:de )?(?:{_MONTH}|{_SHORT_MONTH})\b\.?|{_MONTH})"
+            rf"(?:(?: de |[/ ]){_YEAR}{_WHOLE}{_COUNTS_NOTHING})?",
+            rf"\b(?:dia {_DAYS}|dias {_DAY} (?:e|a) {_DAY}|(?:feira|sabado|domingo) \({_DAY}\)){_WHOLE}",
+            rf"\b(?:em|de|com|desde) 20[123]\d{_WHOLE}{_COUNTS_NOTHING}",
+            r"\bultim[oa]s \d{1,3} (?:dias|semanas|meses)\b|\bas \d\d? horas\b",
+            r"\b\d\d?(?::\d\d){1,2}\b|\b\d\d?h(?:\d\d(?:min)?)?\b|\b\d\d?[oa]\b",
         ]
     )
 )
@@ -29,14 +33,17 @@ _CODES = re.compile(
     "|".join(
         [
             r"https?://\S+",
-            r"^[\s>*_#]*\d\d?[.)][*_]*\s",
-            # A letter before a digit, as in SP01 and PAR-0840; a leading zero; a phone's hyphen.
-            r"\b[a-z][a-z_]*[-_*]?\d[\w*-]*|(?<![\d.,])0\d+(?:-\d+)*|\b\d{4,5}-\d{4}\b",
-            rf"(?:\b(?:pedido|protocolo|codigo|filial|n\.o) |#)[*_`]*\d+{_WHOLE}",
+            r"^[\s>_#]*\d\d?[.)]_*\s|\d\ufe0f?\u20e3",
+            # A letter before a digit, as in SP01 and PAR-0840, or a leading zero.
+            r"\b[a-z][a-z_]*[-_*]?\d[\w*-]*|(?<![\d.,])0\d+(?:-\d+)*",
+            r"(?:fone|whatsapp|ramal|\(\d\d\)):? ?[\d() -]+\d",
+            rf"(?:\b(?:pedido|protocolo|codigo|filial|n\.o) |#)[_`]*\d+{_WHOLE}{_COUNTS_NOTHING}",
         ]
     ),
     re.MULTILINE,
 )
+_EMPHASIS = re.compile(r"(?<![^\W_])\*+|\*+(?![^\W_])")
+_CENTAVOS = re.compile(r"(\d) reais e (\d\d?) centavos?")
 _FIGURE = re.compile(
     rf"(\d+(?:[.,]\d+|\s\d{{3}}(?![\d.]))*)(?:[*_]* ?({'|'.join(SCALES)}|k|mi|bi)\b)?"
 )
@@ -50,9 +57,9 @@ _LARGEST_PROSE_NUMBER = 10
 def figures_in(data: object) -> set[Decimal]:
     """Every number that a tool's result or a person's words hold, dates aside."""
     if isinstance(data, str):
-        text = _DATES.sub(" ", fold(data))
+        text = _DATES.sub(" ", _in_digits(data, above=-1))
         written = [*_written(text), *_written(text.replace(" ", " ; "))]
-        return {v * scale for _, values, scale in written for v in values} | set(_spelled(text))
+        return {v * scale for _, values, scale in written for v in values}
     if isinstance(data, dict):
         return figures_in(list(data.values()))
     if isinstance(data, list):
@@ -63,19 +70,17 @@ def figures_in(data: object) -> set[Decimal]:
 def unsupported_figures(reply: str, known: Iterable[Decimal]) -> list[str]:
     """Dates, codes and list numbering are not figures. Formatting and rounding are allowed."""
     known = set(known)
-    text = _CODES.sub(" ; ", _DATES.sub(" ; ", fold(reply)))
+    text = _CODES.sub(" ; ", _DATES.sub(" ; ", _in_digits(reply, above=_LARGEST_PROSE_NUMBER)))
 
     def holds(values: list[Decimal], scale: int = 1) -> bool:
         return any(_rounds_to(exact, value, scale) for value in values for exact in known)
 
-    unsupported = [
+    return [
         typed
         for typed, values, scale in _written(text)
         # "8 100" is one figure with a space for thousands, or else two.
         if not holds(values, scale) and not all(holds(readings(part)) for part in typed.split())
     ]
-    spelled = (n for n in _spelled(_FIGURE.sub(" ; ", text)) if n > _LARGEST_PROSE_NUMBER)
-    return unsupported + [str(number) for number in spelled if not holds([number])]
 
 
 def _written(text: str) -> Iterator[tuple[str, list[Decimal], int]]:
@@ -84,12 +89,19 @@ def _written(text: str) -> Iterator[tuple[str, list[Decimal], int]]:
         yield match[0], readings("".join(match[1].split())[:40]), scale
 
 
-def _spelled(text: str) -> Iterator[Decimal]:
-    words, index = re.findall(r"por cento|\w+|[^\w\s]", text), 0
+def _in_digits(text: str, *, above: int) -> str:
+    """Folded, without emphasis, and with the spelled numbers over `above` in digits."""
+    text = _EMPHASIS.sub("", fold(text)).replace("meio milhao", "500 mil")
+    tokens = list(re.finditer(r"por cento|\w+|[^\w\s]", text))
+    words, parts, index, copied = [token[0] for token in tokens], [], 0, 0
     while index < len(words):
-        number, index = read_spelled(words, index) or (None, index + 1)
-        if number is not None:
-            yield Decimal(number)
+        number, end = read_spelled(words, index) or (above, index + 1)
+        # In "15 mil", the word belongs to the digits before it.
+        if number > above and not (index and words[index] in SCALES and words[index - 1].isdigit()):
+            parts += [text[copied : tokens[index].start()], str(number)]
+            copied = tokens[end - 1].end()
+        index = end
+    return _CENTAVOS.sub(lambda m: f"{m[1]},{m[2]:0>2}", "".join(parts) + text[copied:])
 
 
 def _rounds_to(exact: Decimal, shown: Decimal, scale: int) -> bool:

@@ -10,6 +10,9 @@ from markdown_it.tree import SyntaxTreeNode as Node
 _MARKS = {"strong": "*", "em": "_", "s": "~"}
 _MARK_AT_AN_EDGE = re.compile(r"(?<!\S)(?:[*_~]+[^\s`*_~][^\s`]*|[^\s`]*[^\s`*_~][*_~]+)(?!\S)")
 _STAR_IN_A_CODE = r"(?<=[^\W_])\*(?=[^\W_])"
+_FIGURE = re.compile(r"[\W\dR]*")
+# Markdown takes neither `**Valor:**R$` nor `**Pedidos: **30` for bold, though models write both.
+_CRAMPED_BOLD = re.compile(r"(?<!\S)\*\*([^*\s][^*\n]*?)(?: +|(?<=:))\*\*(?=\w)")
 # Stand-ins from the private use area, which Markdown passes through as letters.
 _FIRST_STAND_IN, _STAND_INS = 0xF0000, re.compile("[\U000f0000-\U000ffffd]")
 
@@ -27,6 +30,7 @@ def to_whatsapp(markdown: str, *, codes: Iterable[str] = ()) -> str:
         kept.append(literal(match[0].strip("`")) if len(match[0]) > 1 else match[0])
         return chr(_FIRST_STAND_IN + len(kept) - 1)
 
+    markdown = _CRAMPED_BOLD.sub(r"**\1** ", re.sub(r"<br ?/?>", " ", markdown))
     edged = sorted((code for code in codes if literal(code) != code), key=len, reverse=True)
     spellings = [f"`{re.escape(code)}`|{re.escape(code)}" for code in edged]
     text = re.sub("|".join([*spellings, _STAR_IN_A_CODE]), set_aside, _STAND_INS.sub("", markdown))
@@ -70,10 +74,11 @@ def _table(node: Node) -> str:
     """A phone has no room for columns, so each row is a line."""
     rows = (row for section in node.children for row in section.children)
     header, *body = ([_inline(cell) for cell in row.children] for row in rows)
-    if len(header) == 2:
+    # Two columns are a name and its value, unless the first holds figures too.
+    if len(header) == 2 and not any(_FIGURE.fullmatch(row[0]) for row in body):
         return "\n".join(f"• {name}: {value}" for name, value in body)
     return "\n".join(
-        "• " + " · ".join([row[0], *map("{}: {}".format, header[1:], row[1:])]) for row in body
+        "• " + " · ".join(map("{}: {}".format, header, row)) for row in body
     )
 
 

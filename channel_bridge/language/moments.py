@@ -146,7 +146,7 @@ def _ago(match: Match, today: date) -> Fixed:
 
 
 _THIS = r"(?:[dn]?es[st][ea]|[dn][oa])"
-_PAST = r"(?:passad[oa]|retrasad[oa]|anterior)"
+_PAST = r"(?:passad[oa]|retrasad[oa]|anterior|que passou)"
 _D = r"(?P<d>\d{1,2}o?|primeiro)"
 _FULL_MONTH = "|".join(map(fold, MONTHS))
 _M = rf"(?P<m>{_FULL_MONTH}|{'|'.join(_MONTH_NUMBERS)}|\d{{1,2}})"
@@ -157,17 +157,17 @@ _YEAR = (
 )
 _UNIT = r"(?P<unit>semana|mes|trimestre|semestre|ano)"
 _COUNT = r"(?P<n>\d{1,4}) (?P<unit>dias?|semanas?|mes|meses|anos?)"
-_DAYS_BACK = {"hoje": 0, "hj": 0, "ontem": 1, "anteontem": 2, "antes de ontem": 2}
+_DAYS_BACK = {"hoje": 0, "hj": 0, "ontem": 1, "anteontem": 2, "antes de ontem": 2, "ante ontem": 2}
 
 _FORMS: dict[str, Callable[[Match, date], Moment]] = {
     rf"(?:dia de )?({'|'.join(_DAYS_BACK)})": lambda m, t: _unit("dia", t, back=_DAYS_BACK[m[1]]),
     rf"(?:dia )?(?P<y>{_Y})-(?P<m>\d\d?)-(?P<d>\d\d?)": _calendar,
     rf"(?:dia )?{_D}[/.-]{_M}(?:[/.-](?P<y>{_Y}|\d\d))?": _calendar,
     rf"(?:dia )?{_D} (?:de|do|barra) {_M}{_YEAR}": _calendar,
-    rf"(?:dia )?{_D} (?P<m>{_FULL_MONTH}){_YEAR}": _calendar,
+    rf"(?:dia )?{_D} (?P<m>{_FULL_MONTH}|{'|'.join(_MONTH_NUMBERS)}){_YEAR}": _calendar,
     rf"(?:dia )?{_D} (?P<which_month>{_THIS} mes(?: (?P<month_back>{_PAST}))?)": _calendar,
     rf"dias? {_D}": _calendar,
-    rf"(?<!rio de )(?:mes de )?(?P<m>{_FULL_MONTH}){_YEAR}": _calendar,
+    rf"(?<!rio de )(?:mes de )?(?P<m>{_FULL_MONTH}){_YEAR}(?: passado)?": _calendar,
     rf"{_M}/(?P<y>{_Y})": _calendar,
     rf"(?P<n>[1-4]o?|{'|'.join(_ORDINALS)}) (?P<part>trimestre|semestre){_YEAR}": _calendar,
     r"(?:ano de )?(?P<y>20\d\d)": _calendar,

@@ -23,10 +23,15 @@ _MINUS = re.compile(r"(?<=\d) - (?=-?\d)|(?<![\w/])-(?=\d|R\$)")
 
 _NUMBER = r"(\d{1,3}(?:\.\d{3}){1,4}(?:,\d+)?|\d{1,15}(?:[.,]\d+)?)"
 _ALONE = r"(?<![\w/.,-])"
-_MONEY = re.compile(rf"R\$\s?{_NUMBER}(?: (mil|milhão|milhões|bilhão|bilhões)\b)?")
-_DATE = re.compile(rf"{_ALONE}([0-3]\d)/(0\d|1[0-2])(?:/(\d{{4}}|\d\d))?\b")
+_MONEY = re.compile(rf"R\$\s?{_NUMBER}(?: ?(mil|k|milhão|milhões|bilhão|bilhões)\b)?")
+# "3/4" alone is a fraction. It is a date with a year, two digits, or a word that leads to one.
+_DATE = re.compile(
+    r"(?:(?<=\b[Dd]e )|(?<=\b[Ee]m )|(?<=\b[ae] )|(?<=[Dd]ia )|(?<=até )|(?<![\w/.,])(?=\d\d?/\d\d|\d/\d/))"
+    r"(3[01]|[0-2]?\d)/(1[0-2]|0?[1-9])(?:/(\d{4}|\d\d))?\b"
+)
+_DATE_RANGE = re.compile(r"(?<=/\d\d)-(?=\d\d?/)|(?<=/\d{4})-(?=\d\d?/)")
 _ISO_DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
-_TIME = re.compile(r"\b([01]?\d|2[0-3])[:h]([0-5]\d)\b")
+_TIME = re.compile(r"\b([01]?\d|2[0-3])(?:[:h]([0-5]\d)|h)\b")
 _QUANTITY = re.compile(rf"{_ALONE}{_NUMBER}( un\b| unidades\b| ?%)?(?![\w/-])")
 
 
@@ -40,7 +45,7 @@ def for_the_ear(text: str) -> str:
     text = _MARK.sub("", _LIST_ITEM.sub("", text))
     for symbol, words in _SYMBOLS.items():
         text = text.replace(symbol, words)
-    text = _MINUS.sub(" menos ", _ISO_DATE.sub(r"\3/\2/\1", text))
+    text = _MINUS.sub(" menos ", _DATE_RANGE.sub(" a ", _ISO_DATE.sub(r"\3/\2/\1", text)))
     for pattern, say in ((_MONEY, _money), (_DATE, _date), (_TIME, _time), (_QUANTITY, _quantity)):
         text = pattern.sub(say, text)
     text = "".join(c for c in text if unicodedata.category(c) not in ("So", "Sk", "Cf", "Mn"))
@@ -50,7 +55,7 @@ def for_the_ear(text: str) -> str:
 
 def _money(match: re.Match[str]) -> str:
     value = readings(match[1])[0]
-    if scale := match[2]:
+    if scale := "mil" if match[2] == "k" else match[2]:
         amount = "" if value == 1 and scale == "mil" else f"{_decimal(value)} "
         return f"{amount}{scale}{'' if scale == 'mil' else ' de'} reais"
     reais, centavos = divmod(round(value * 100), 100)
@@ -65,7 +70,7 @@ def _date(match: re.Match[str]) -> str:
 
 
 def _time(match: re.Match[str]) -> str:
-    hours, minutes = _counted(int(match[1]), "hora", "horas", feminine=True), int(match[2])
+    hours, minutes = _counted(int(match[1]), "hora", "horas", feminine=True), int(match[2] or 0)
     return f"{hours} e {spell(minutes)}" if minutes else hours
 
 
@@ -89,5 +94,5 @@ def _decimal(value: Decimal) -> str:
     whole, _, fraction = f"{value:f}".partition(".")
     if not (fraction := fraction.rstrip("0")):
         return spell(int(whole))
-    zeros = len(fraction) - len(fraction.lstrip("0"))
-    return f"{spell(int(whole))} vírgula {'zero ' * zeros}{spell(int(fraction))}"
+    parts = [fraction] if len(fraction) <= 2 and fraction[0] != "0" else list(fraction)
+    return f"{spell(int(whole))} vírgula {' '.join(spell(int(part)) for part in parts)}"

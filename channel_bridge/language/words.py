@@ -25,7 +25,7 @@ FILLERS = frozenset(
     boa tarde noite favor pf pfv obrigado obrigada entao mesmo tambem sobre agora atual atualmente
     momento total geral resumo situacao status posicao periodo filial unidade loja numero codigo n
     tem temos ha valor quantidade todos todas tudo algum alguma valeu ok certo beleza
-    minhas meus seu sua
+    minhas meus seu sua gentileza empresa armazem galpao cd sistema aberto andamento fila
     """.split()
 )
 """Words that change nothing about what is asked."""

@@ -16,7 +16,6 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from channel_bridge.http_clients import http_client
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.simulator import GRAPH_PATH, PAGE_PATH
 from channel_bridge.simulator.deliveries import Deliveries
@@ -26,6 +25,7 @@ from channel_bridge.simulator.limits import MetaError
 from channel_bridge.simulator.media import MAX_AUDIO_BYTES
 from channel_bridge.speech.audio import AudioTooLongError, CorruptAudioError, decode, to_voice_note
 from channel_bridge.whatsapp.routes import WEBHOOK_PATH
+from shared.http_clients import http_client
 from shared.identities import PHONE
 from shared.orchestration import reveal
 from shared.tenant_store import Tenants

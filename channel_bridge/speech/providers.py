@@ -6,8 +6,8 @@ import asyncio
 import json
 from typing import TYPE_CHECKING, Any
 
-from channel_bridge.http_clients import NO_PROXY, no_cookies
 from channel_bridge.openai_clients import OpenAIClients
+from shared.http_clients import NO_PROXY, no_cookies
 from shared.speech_providers import Transcriber, Voice
 
 if TYPE_CHECKING:

@@ -11,17 +11,20 @@ from typing import Any
 
 import click
 import httpx2
+from pydantic import SecretStr
 
-from channel_bridge.http_clients import http_client
 from channel_bridge.simulator import GRAPH_PATH
 from guarita.data_dir import DataDir, open_data_dir, write_private
 from guarita.embedded.stores import start_stores
 from guarita.settings import StackSettings
 from guarita.supervisor import Program, Supervisor, open_supervisor
+from mcp_server.catalog import Catalog
+from shared.http_clients import http_client
 from shared.logs import configure_logs
+from shared.processes import stop_signal
 from shared.settings import load_settings
 from shared.store import Store, open_store
-from shared.web import listen, local_url, stop_signal
+from shared.web import listen, local_url
 
 RAN_UP = "ranUp"
 """Remembered in a data folder whose tenants may be real."""
@@ -34,6 +37,7 @@ class Stack:
     """As the children see them."""
     stores: Mapping[str, str]
     store: Store
+    catalog: Catalog
     data_dir: DataDir
     supervisor: Supervisor
     http: httpx2.AsyncClient
@@ -71,8 +75,19 @@ class Stack:
     def _publish(self) -> None:
         pids = {"supervisor": os.getpid(), **self.supervisor.pids}
         urls = {"url": self.url, "mcpUrl": self.mcp_url, "publicUrl": self.public_url}
-        stack = {**urls, "env": self.stores, "pids": pids}
+        stack = {**urls, "env": self.stores, "pids": pids, "settings": _shared(self.settings)}
         write_private(self.data_dir.stack_file, json.dumps(stack, indent=2))
+
+
+def _shared(settings: StackSettings) -> dict[str, Any]:
+    """What other commands need in order to see tenants and tools as this stack does."""
+    own = ("guarita_", "log_", "test_data_", "port", "database_url", "redis_url")
+    names = [n for n in (*settings.model_fields_set, "query_variables") if not n.startswith(own)]
+    values = settings.model_dump(mode="json", include=set(names))
+    secrets = {
+        n: v.get_secret_value() for n in names if isinstance(v := getattr(settings, n), SecretStr)
+    }
+    return {name: value for name, value in (values | secrets).items() if value != {}}
 
 
 @asynccontextmanager
@@ -103,7 +118,9 @@ async def open_stack(settings: StackSettings, *, demo: bool = False) -> AsyncIte
         flags: dict[str, Any] = {name.lower(): value for name, value in variables.items()}
         settings = load_settings(StackSettings, **flags)
         configure_logs(settings, process="supervisor")
-        # A wrong key or a newer database is one clear line here, and not a child that keeps dying.
+        # A wrong statement or key, or a newer database, is one clear line here, and not a child
+        # that keeps dying.
+        catalog = Catalog(settings)
         store = await enter(open_store(settings))
 
         command, env = [sys.executable, "-P", "-m", "guarita"], {**os.environ, **variables}
@@ -113,7 +130,7 @@ async def open_stack(settings: StackSettings, *, demo: bool = False) -> AsyncIte
             Program("worker", [*command, "worker"], options={"env": env}),
         ]
         http = await enter(http_client(timeout_seconds=10))
-        yield Stack(url, settings, stores, store, data_dir, supervisor, http, runtimes)
+        yield Stack(url, settings, stores, store, catalog, data_dir, supervisor, http, runtimes)
 
 
 async def run_up(settings: StackSettings) -> None:

@@ -6,14 +6,18 @@ from mcp_server.apply.manifest import Manifest, PersonEntry
 from mcp_server.catalog import Catalog
 from mcp_server.credentials import EVERY
 from mcp_server.settings import ServerSettings
-from mcp_server.sources import WAREHOUSE, source_type
+from mcp_server.source_rules import WAREHOUSE, database_address, shared_token_holder, source_type
 from shared.identities import WHATSAPP
 from shared.orchestration import resolve_mode, resolve_model
-from shared.tenants import Tenant
+from shared.tenants import EdgeAgent, Tenant
 from shared.text import did_you_mean, is_near
 
 _SHORTEST_GOOD_TOKEN = 16
 _DIGITS_WITHOUT_COUNTRY = (10, 11)
+_HOW_TO_CONNECT = {
+    "postgres": "wms.url or POSTGRES_URL",
+    "oracle": "wms.oracleConnectString, oracleUser and oraclePassword, or the ORACLE_ variables",
+}
 
 
 def warnings_for(
@@ -21,7 +25,11 @@ def warnings_for(
 ) -> Iterator[str]:
     scopes = catalog.scopes | {EVERY}
     for tenant in manifest.tenants:
-        found = [*_about_tenant(tenant, settings), *_unknown("pack", tenant.packs, catalog.packs)]
+        found = [
+            *_about_tenant(tenant, settings),
+            *_about_source(tenant, tenants, settings),
+            *_unknown("pack", tenant.packs, catalog.packs),
+        ]
         found += _unknown("scope", tenant.guests.scopes, scopes)
         yield from (f"tenant {tenant.tenant_id} {warning}" for warning in found)
     for index, person in enumerate(manifest.user_access):
@@ -45,15 +53,29 @@ def _about_tenant(tenant: Tenant, settings: ServerSettings) -> Iterator[str]:
     mode = resolve_mode(tenant, settings, channel=WHATSAPP)
     if mode != "rule-engine" and not resolve_model(tenant, settings):
         yield f"is in {mode} with no model, so the rule engine answers. Set llm.model or LLM_MODEL."
+
+
+def _about_source(
+    tenant: Tenant, tenants: Mapping[str, Tenant], settings: ServerSettings
+) -> Iterator[str]:
     if WAREHOUSE not in tenant.packs:
         return
     kind = source_type(tenant, WAREHOUSE, settings)
     if kind is None:
         yield "has no source, so its tools answer with an error. Set wms.type or DATA_BACKEND."
-    elif kind == "postgres" and not (tenant.source(WAREHOUSE).url or settings.warehouse_conninfo):
-        yield "has no database to read. Set wms.url or POSTGRES_URL."
-    elif kind not in ("postgres", "mock"):
-        yield f"has a source of type {kind}, which this version cannot open."
+    elif kind in _HOW_TO_CONNECT and not database_address(tenant, WAREHOUSE, settings):
+        yield f"has no database to read. Set {_HOW_TO_CONNECT[kind]}."
+    elif kind == "edge-agent":
+        agent = tenant.edge_agent or EdgeAgent()
+        if agent.mode == "legacy-server" and not (agent.url and agent.token):
+            yield "cannot call its agent. Set edgeAgent.url and edgeAgent.token."
+        elif (
+            not agent.token and shared_token_holder(tenants.values(), settings) != tenant.tenant_id
+        ):
+            yield (
+                "has no token for its agent. Set edgeAgent.token: EDGE_AGENT_SHARED_TOKEN works "
+                "only while a single edge tenant lacks one."
+            )
 
 
 def _about_person(person: PersonEntry, tenant: Tenant) -> Iterator[str]:

@@ -48,7 +48,7 @@ async def apply_manifest(
         # Two files that are each sound could otherwise clash unseen.
         await connection.execute("SELECT pg_advisory_xact_lock(hashtext('guarita.apply'))")
         stored = await _read(connection, store.keyring, manifest)
-        plan = make_plan(manifest, stored, settings)
+        plan = make_plan(manifest, stored, catalog, settings)
         if plan.faults:
             raise DocumentError(path, plan.faults)
         if not dry_run:

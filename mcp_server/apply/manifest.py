@@ -1,18 +1,16 @@
 """The file that `apply` reads."""
 
-import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from dotenv import dotenv_values
 from pydantic import Field, StringConstraints, ValidationInfo, field_validator, model_validator
 
 from shared.documents import DocumentError, read_document, validate_document
 from shared.identities import BUSINESS_SCOPED_ID, PHONE, WHATSAPP, match_key, tidy_user_id
 from shared.models import FileModel, field_path
-from shared.settings import ENV_FILE, env_file_encoding
+from shared.settings import environment
 from shared.tenants import Branches, Slug, Tenant, Token
 from shared.text import clean
 
@@ -96,7 +94,7 @@ class Manifest(FileModel):
 def read_manifest(path: Path, variables: Mapping[str, str | None] | None = None) -> Manifest:
     """Read and check a file. `${NAME}` comes from `variables`, else the environment and `.env`."""
     if variables is None:
-        variables = {**dotenv_values(ENV_FILE, encoding=env_file_encoding()), **os.environ}
+        variables = environment()
     document = read_document(path)
     if isinstance(document, list):
         document = {"tenants": document}

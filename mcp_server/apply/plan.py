@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from uuid import UUID, uuid4
 
 from mcp_server.apply.manifest import CredentialEntry, Manifest, PersonEntry
+from mcp_server.catalog import Catalog
 from mcp_server.credentials import EVERY, Credential, hash_token
 from mcp_server.people import Person
 from mcp_server.settings import ServerSettings
-from mcp_server.sources import clashing_tenants
+from mcp_server.source_rules import clashing_tenants, query_faults
 from shared.identities import match_key
 from shared.tenants import Tenant
 from shared.text import did_you_mean
@@ -33,9 +34,15 @@ class Plan:
     """How the file names each of its people."""
 
 
-def make_plan(manifest: Manifest, stored: Records, settings: ServerSettings) -> Plan:
+def make_plan(
+    manifest: Manifest, stored: Records, catalog: Catalog, settings: ServerSettings
+) -> Plan:
     plan = Plan(Records(dict(stored.tenants), dict(stored.people), dict(stored.credentials)))
     _plan_tenants(plan, manifest, settings)
+    for index, tenant in enumerate(manifest.tenants):
+        faults = query_faults(tenant, catalog.of(tenant.tenant_id).values(), settings)
+        plan.faults += (f"tenants[{index}].{fault}" for fault in faults)
+    _refuse_shared_edge_tokens(plan, manifest)
     _plan_people(plan, manifest, stored)
     owners = _owners(plan.after.people.values())
     for index, entry in enumerate(manifest.mcp_clients):
@@ -60,7 +67,7 @@ def _plan_tenants(plan: Plan, manifest: Manifest, settings: ServerSettings) -> N
         if tenant.tenant_id in clashing:
             plan.faults.append(
                 f"tenants[{index}].wms: {', '.join(clashing)} would all read the global warehouse "
-                "connection, which has no tenant column. Give each a wms.url, or write "
+                "connection, which has no tenant column. Give each its own, or write "
                 "`wms.shared: true` in all of them if they may see the same data"
             )
 
@@ -137,6 +144,18 @@ def _plan_credential(
         scopes=None if entry.scopes is None else sorted(set(entry.scopes)),
         active=entry.active,
     )
+
+
+def _refuse_shared_edge_tokens(plan: Plan, manifest: Manifest) -> None:
+    holders: dict[object, set[str]] = {}
+    for tenant in plan.after.tenants.values():
+        holders.setdefault(tenant.edge_agent and tenant.edge_agent.token, set()).add(
+            tenant.tenant_id
+        )
+    for index, tenant in enumerate(manifest.tenants):
+        token = tenant.edge_agent and tenant.edge_agent.token
+        if token and (others := holders.get(token, set()) - {tenant.tenant_id}):
+            plan.faults.append(f"tenants[{index}].edgeAgent.token: is {min(others)!r}'s too")
 
 
 def _refuse_shared_tokens(plan: Plan, manifest: Manifest) -> None:

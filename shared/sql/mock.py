@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from shared.sql.samples import Sample
-from shared.sql.statements import Dialect, SqlLimits, Table, failed, timed_out
+from shared.sql.statements import Dialect, SqlLimits, Table, bare, failed, timed_out
 
 _BRANCH_WHEN_NONE = "MATRIZ"
 
@@ -45,9 +45,11 @@ class MockSource:
             deadline = time.monotonic() + self._limits.timeout_seconds
             self._db.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
             try:
-                cursor = self._db.execute(statement, _storable(binds))
+                cursor = self._db.execute(bare(statement), _storable(binds))
                 rows = cursor.fetchmany(self._limits.max_rows + 1)
-                return Table([column[0] for column in cursor.description], rows)
+                return Table.capped(
+                    [column[0] for column in cursor.description], rows, self._limits
+                )
             except sqlite3.Error as error:
                 if time.monotonic() > deadline:
                     raise timed_out(self._limits) from error

@@ -8,53 +8,52 @@ import psycopg
 from psycopg.rows import TupleRow
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
 
-from shared.sql.statements import Dialect, SqlLimits, Table, failed, number_binds, timed_out
-from shared.wire import CallError, ErrorCode
-
-_CONNECT_TIMEOUT_SECONDS = 3
-# The database's own timeout comes first; ours is for a link that has gone silent.
-_GRACE_SECONDS = 1
+from shared.sql.statements import (
+    CONNECT_TIMEOUT_SECONDS,
+    Dialect,
+    SqlLimits,
+    Table,
+    failed,
+    number_binds,
+    timed_out,
+    unreachable,
+)
 
 
 class PostgresSource:
     dialect: Dialect = "postgres"
 
-    def __init__(self, url: str, *, timezone: str, limits: SqlLimits, pool_size: int) -> None:
+    def __init__(self, url: str, *, timezone: str, limits: SqlLimits) -> None:
         self._timezone = timezone
         self._limits = limits
         # Callers queue here, so that a wait on the pool itself means "cannot connect".
-        self._slots = asyncio.Semaphore(pool_size)
+        self._slots = asyncio.Semaphore(limits.pool_size)
         self._pool: AsyncConnectionPool[psycopg.AsyncConnection[TupleRow]] = AsyncConnectionPool(
             url,
             kwargs={
                 "autocommit": True,
                 "client_encoding": "utf8",
-                "connect_timeout": _CONNECT_TIMEOUT_SECONDS,
+                "connect_timeout": CONNECT_TIMEOUT_SECONDS,
                 "cursor_factory": psycopg.AsyncRawCursor,
             },
             configure=self._restrict,
             min_size=0,
-            max_size=pool_size,
-            timeout=_CONNECT_TIMEOUT_SECONDS,
-            reconnect_timeout=_CONNECT_TIMEOUT_SECONDS,
+            max_size=limits.pool_size,
+            timeout=CONNECT_TIMEOUT_SECONDS,
+            reconnect_timeout=CONNECT_TIMEOUT_SECONDS,
             open=False,
         )
 
     async def query(self, statement: str, binds: Mapping[str, Any]) -> Table:
-        text, names = number_binds(statement.rstrip().removesuffix(";"))
+        text, names = number_binds(statement)
         capped = f"SELECT * FROM (\n{text}\n) AS result LIMIT {self._limits.max_rows + 1}"  # noqa: S608
-        deadline = self._limits.timeout_seconds + _CONNECT_TIMEOUT_SECONDS + _GRACE_SECONDS
         try:
-            async with asyncio.timeout(deadline), self._slots:
+            async with asyncio.timeout(self._limits.deadline_seconds), self._slots:
                 return await self._fetch(capped.encode(), [binds[name] for name in names])
         except (TimeoutError, psycopg.errors.QueryCanceled) as error:
             raise timed_out(self._limits) from error
         except psycopg.OperationalError as error:
-            message = (
-                "Cannot connect to the source's database. Try again in a moment; if it lasts, "
-                "ask the operator to check its address and password."
-            )
-            raise CallError(ErrorCode.SOURCE_UNAVAILABLE, message) from error
+            raise unreachable() from error
         except psycopg.Error as error:
             raise failed(type(error).__name__) from error
 
@@ -77,7 +76,7 @@ class PostgresSource:
         async with self._pool.connection() as connection:
             cursor = await connection.execute(sql, values)
             columns = [column.name for column in cursor.description or ()]
-            return Table(columns, await cursor.fetchall())
+            return Table.capped(columns, await cursor.fetchall(), self._limits)
 
     async def _restrict(self, connection: psycopg.AsyncConnection[TupleRow]) -> None:
         await connection.execute(

@@ -9,10 +9,17 @@ from typing import Any, Literal, Protocol
 from shared.text import fold
 from shared.wire import CallError, ErrorCode
 
-Dialect = Literal["postgres", "sqlite"]
+Dialect = Literal["postgres", "oracle", "sqlite"]
+
+CONNECT_TIMEOUT_SECONDS = 3
 
 # Quotes, comments and casts are matched so that a colon inside them is passed over.
-_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|::|:([A-Za-z_]\w*)""", re.DOTALL)
+_TOKEN = re.compile(
+    r"""\b[eE]'(?:[^'\\]|\\.)*'|'[^']*'|"[^"]*"|(?P<tag>\$\w*\$).*?(?P=tag)"""
+    r"|\b[qQ]'(?:\[.*?]|\(.*?\)|\{.*?}|<.*?>|(?P<mark>\S).*?(?P=mark))'"
+    r"|--[^\n]*|/\*.*?\*/|::|:(?P<bind>[A-Za-z_]\w*)",
+    re.DOTALL,
+)
 _PLURAL = re.compile(r"^([a-z]{3,}?)(?:[oa]es|[aeo]is|ns|es|s)$")
 
 
@@ -20,13 +27,45 @@ _PLURAL = re.compile(r"^([a-z]{3,}?)(?:[oa]es|[aeo]is|ns|es|s)$")
 class SqlLimits:
     timeout_seconds: float
     max_rows: int
+    pool_size: int
+
+    @property
+    def deadline_seconds(self) -> float:
+        """The database's own timeout comes first; this one is for a link that has gone silent."""
+        return self.timeout_seconds + CONNECT_TIMEOUT_SECONDS + 1
 
 
 @dataclass(frozen=True)
 class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[Any]]
-    """At most one over the limit, which is how a reader knows that there were more."""
+    truncated: bool
+
+    @classmethod
+    def capped(
+        cls, columns: Sequence[str], rows: Sequence[Sequence[Any]], limits: SqlLimits
+    ) -> "Table":
+        """From up to one row over the limit, which is how we know that there were more."""
+        return cls(columns, rows[: limits.max_rows], len(rows) > limits.max_rows)
+
+    def only(self, fields: Sequence[str]) -> "Table":
+        """The columns that are among `fields`, under those names.
+
+        `onHand` is read from `on_hand`, `ONHAND` or any such spelling. Text loses the padding
+        of CHAR, and empty text is null as it is in Oracle, so that every source gives the same.
+        """
+        position = {_spelling(column): index for index, column in enumerate(self.columns)}
+        found = {name: position[key] for name in fields if (key := _spelling(name)) in position}
+        rows = [[_tidy(row[index]) for index in found.values()] for row in self.rows]
+        return Table(list(found), rows, self.truncated)
+
+
+def _spelling(name: str) -> str:
+    return name.replace("_", "").lower()
+
+
+def _tidy(value: Any) -> Any:
+    return value.rstrip() or None if isinstance(value, str) else value
 
 
 class SqlSource(Protocol):
@@ -40,15 +79,30 @@ class SqlSource(Protocol):
 
 
 def binds_of(statement: str) -> list[str]:
-    return list(dict.fromkeys(name for name in _TOKEN.findall(statement) if name))
+    return list(dict.fromkeys(t["bind"] for t in _TOKEN.finditer(statement) if t["bind"]))
 
 
 @lru_cache(maxsize=2048)
 def number_binds(statement: str) -> tuple[str, list[str]]:
     """The statement with `$1`, `$2`… and the names that they stand for."""
     names = binds_of(statement)
-    text = _TOKEN.sub(lambda t: f"${names.index(t[1]) + 1}" if t[1] else t[0], statement)
+    text = _TOKEN.sub(
+        lambda t: f"${names.index(t['bind']) + 1}" if t["bind"] else t[0], bare(statement)
+    )
     return text, names
+
+
+def code_of(statement: str) -> str:
+    """Without its text, comments, binds and casts. A quoted name stays, as one word."""
+    return _TOKEN.sub(
+        lambda t: " " + re.sub(r"\W", "_", t[0][1:-1]) + " " if t[0][0] == '"' else " ", statement
+    )
+
+
+def bare(statement: str) -> str:
+    """Without a closing semicolon, or the comments after it."""
+    masked = _TOKEN.sub(lambda t: (" " if t[0][:2] in ("--", "/*") else "x") * len(t[0]), statement)
+    return statement[: len(masked.rstrip("; \t\r\n"))]
 
 
 def search_pattern(text: str) -> str:
@@ -61,6 +115,14 @@ def timed_out(limits: SqlLimits) -> CallError:
     return CallError(
         ErrorCode.SOURCE_TIMEOUT,
         f"The source took over {limits.timeout_seconds:g} s. Ask for less, or try again later.",
+    )
+
+
+def unreachable(reason: str | None = None) -> CallError:
+    return CallError(
+        ErrorCode.SOURCE_UNAVAILABLE,
+        f"Cannot connect to the source's database{f' ({reason})' if reason else ''}. Try again in "
+        "a moment; if it lasts, ask the operator to check its address and password.",
     )
 
 

@@ -40,6 +40,9 @@ async def chat(company):
         ("estoqe", STOCK, {}),
         ("Bom dia! Qual o estoque atual de São Paulo?", STOCK, {"branchId": "SP01"}),
         ("estoque de hoje em SP01", STOCK, {"branchId": "SP01"}),
+        ("resumo do estoque do galpão", STOCK, {}),
+        ("pedido dez quatro três dois", "get_order", {"orderId": "10432"}),
+        ("quantas notas faturamos ontem, por gentileza?", BILLED, days(1)),
         ("sp estoque", STOCK, {"branchId": "SP01"}),
         ("quanto temos em estoque", STOCK, {}),
         ("recebimento RJ02 por favor", "get_inbound_status", {"branchId": "RJ02"}),
@@ -121,11 +124,11 @@ async def test_reply_states_the_period_used(chat):
         "faturamento onte",
         "pedidos na black friday",
         "vendas de amanhã",
-        "faturamento 1503",
+        "faturamento 1503", "faturamento no dia dos pais", "faturamento dia 5 de marso", "quantos pedidos não foram faturados ontem", "faturamento de ontem do cliente silva",
     ],
 )
 async def test_unread_or_impossible_date_gets_a_question_whose_answer_is_used(chat, text):
-    assert (await chat.ask(text), await chat.calls()) == (phrases.WHICH_PERIOD, [])
+    assert ("De qual dia ou período?" in await chat.ask(text), await chat.calls()) == (True, [])
     await chat.tap("Ontem")
     [(_, arguments)] = await chat.calls()
     assert arguments == {"branchId": "MG03", **days(1)}
@@ -134,7 +137,7 @@ async def test_unread_or_impossible_date_gets_a_question_whose_answer_is_used(ch
 async def test_impossible_follow_up_is_a_question_too(chat):
     await chat.ask("faturamento")
     for text in ("e 31/02?", "e dia 45", "e 30 de fevereiro?"):
-        assert (await chat.ask(text), await chat.calls()) == (phrases.WHICH_PERIOD, [])
+        assert (await chat.ask(text), await chat.calls()) == (phrases.which_period(), [])
 
 
 async def test_tool_without_dates_does_not_pass_today_off_as_another_day(chat):
@@ -143,7 +146,7 @@ async def test_tool_without_dates_does_not_pass_today_off_as_another_day(chat):
 
 
 @pytest.mark.parametrize(
-    "text", ["estoque RJ02", "como tá o estoque do Rio?", "faturamento de ontem da filial norte"]
+    "text", ["estoque RJ02", "estoque no rio", "estoque do rio", "separação em bh", "recebimento rj", "estoque em jundiaí", "faturamento de ontem de Belo Horizonte", "como tá o estoque do Rio?", "faturamento de ontem da filial norte"]
 )
 async def test_branch_that_the_person_lacks_is_not_answered_with_their_own(company, text):
     chat = await company.chat()
@@ -152,6 +155,7 @@ async def test_branch_that_the_person_lacks_is_not_answered_with_their_own(compa
 
 
 async def test_two_branches_are_one_at_a_time_and_a_switch_may_name_its_branch(chat):
+    assert await chat.ask("estoque de todas as filiais") == phrases.ONE_BRANCH
     assert await chat.ask("estoque de SP01 e RJ02") == phrases.ONE_BRANCH
     assert "Filial RJ02" in await chat.ask("rio")
     assert "agora estou na filial SP01" in await chat.ask("trocar para a filial São Paulo")

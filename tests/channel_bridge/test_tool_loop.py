@@ -7,7 +7,6 @@ from starlette.responses import JSONResponse, Response
 from channel_bridge.assistant import phrases
 from tests.support.model_server import call, calls, says, tool_results
 from tests.support.warehouse import local_now, stock
-from tests.support.world import CATALOG
 
 
 @pytest.fixture
@@ -104,7 +103,7 @@ async def test_extra_body_reaches_the_vendor(world, model):
 
 @pytest.mark.parametrize(("read_only", "most_at_once"), [(True, 3), (False, 1)])
 async def test_only_read_only_calls_of_a_round_run_together(
-    new_world, model, read_only, most_at_once
+    new_world, model, definitions, read_only, most_at_once
 ):
     running, counts = set(), []
 
@@ -118,12 +117,11 @@ async def test_only_read_only_calls_of_a_round_run_together(
             running.clear()
         return {"resultado": numero1 + numero2}
 
-    tool = CATALOG.tools["soma"]
-    listing = tool.listing.model_copy(deep=True)
-    listing.annotations.read_only_hint = read_only
-    world = await new_world(
-        catalog=replace(CATALOG, tools={"soma": replace(tool, handler=add, listing=listing)})
-    )
+    definitions.copy("soma", annotations={"readOnlyHint": read_only})
+    world = await new_world(tool_definitions_dir=definitions.folder)
+    # The one way to see calls overlap without timing them is a function that counts.
+    tools = world.catalog.of(None)
+    tools["soma"] = replace(tools["soma"], handler=add)
     company = await world.company(
         packs=["calculadora"], orchestration={"mode": "llm-mcp"}, llm=model.settings()
     )
@@ -224,6 +222,7 @@ async def test_thinking_is_stripped_and_markdown_converted(chat, model, content)
         says(None),
         says("<think>sem fim"),
         says("..."),
+        says("| Pedidos | Valor |\n|---|---|"),
         says('<tool_call>{"name": "get_stock_summary"}</tool_call>'),
         says('{"name": "get_stock_summary", "arguments": {}}'),
         calls({"id": "a"}),

@@ -27,7 +27,8 @@ async def test_printed_answer_the_printed_mcp_line_and_postgres_agree(demo):
     warehouse = demo.stack["env"]["DATABASE_URL"] + "_demo_warehouse"
     rows = await run_sql(
         warehouse,
-        "SELECT branch_id, summary_date, on_hand_qty, stock_value FROM stock_daily_summary",
+        "SELECT branch_id, summary_date, on_hand_qty, stock_value FROM stock_daily_summary "
+        "WHERE branch_id <> 'PR04'",
     )
     days = {day for _, day, *_ in rows}
     assert (len({branch for branch, *_ in rows}), len(days)) == (3, 90)

@@ -1,20 +1,12 @@
 import time
-from dataclasses import replace
 
 import pytest
 from mcp import MCPError
 
 from shared.keyring import Keyring
 from shared.sender_tokens import Sender, sign_sender
-from tests.support.world import CATALOG
 
 TWO = [{"code": "SP01", "description": "São Paulo"}, "RJ02"]
-
-
-def catalog_with(name, **changes):
-    tool = CATALOG.tools[name]
-    changed = replace(tool, definition=tool.definition.model_copy(update=changes))
-    return replace(CATALOG, tools={**CATALOG.tools, name: changed})
 
 
 def sender_token(company, *user_ids, keyring=None, now=None):
@@ -67,10 +59,9 @@ async def test_empty_scopes_level_zero_or_no_pack_open_nothing(world, company):
         assert await world.tool_names(token) == {"whoami"}
 
 
-async def test_integrator_without_scopes_gets_only_read_only_tools(new_world):
-    annotations = CATALOG.tools["get_order"].definition.annotations
-    writing = annotations.model_copy(update={"read_only_hint": False})
-    world = await new_world(catalog=catalog_with("get_order", annotations=writing), worker=False)
+async def test_integrator_without_scopes_gets_only_read_only_tools(new_world, definitions):
+    definitions.copy("get_order", annotations={"readOnlyHint": False})
+    world = await new_world(tool_definitions_dir=definitions.folder, worker=False)
     company = await world.company()
     everything = await world.tool_names(await company.integrator(scopes=["*"]))
     assert everything - await world.tool_names(await company.integrator()) == {"get_order"}
@@ -224,17 +215,16 @@ async def test_credential_revoked_by_hand_stops_working(world, company):
     assert (await world.rpc(token)).status_code == 401
 
 
-async def test_tool_switched_off_in_either_place_is_gone(new_world, stores):
+async def test_tool_switched_off_in_either_place_is_gone(new_world, stores, definitions):
     variables = await stores.new_variables()
     first = await new_world(variables, worker=False)
     await first.store.db.execute("UPDATE mcp_tools SET active = false WHERE name = 'get_order'")
     # A second start syncs the definitions again, and must leave the operator's switch alone.
-    world = await new_world(
-        variables, catalog=catalog_with("find_product", active=False), worker=False
-    )
+    definitions.copy("find_product", active=False)
+    world = await new_world(variables, tool_definitions_dir=definitions.folder, worker=False)
     token = await (await world.company()).person_token()
 
-    assert len(await world.rows("SELECT name FROM mcp_tools")) == len(CATALOG.tools)
+    assert len(await world.rows("SELECT name FROM mcp_tools")) == len(world.catalog.of(None))
     assert not {"get_order", "find_product"} & await world.tool_names(token)
     for tool, arguments in [("get_order", {"orderId": "1"}), ("find_product", {"query": "a"})]:
         with pytest.raises(MCPError, match="Unknown tool"):
@@ -254,8 +244,9 @@ async def test_sender_whose_ids_are_two_people_is_neither(world, company):
     assert (await world.rpc(sender_token(company, *ids))).status_code == 403
 
 
-async def test_guest_gets_only_tools_marked_for_guests(new_world):
-    world = await new_world(catalog=catalog_with("find_product", guests=True), worker=False)
+async def test_guest_gets_only_tools_marked_for_guests(new_world, definitions):
+    definitions.copy("find_product", guests=True)
+    world = await new_world(tool_definitions_dir=definitions.folder, worker=False)
     closed = await world.company()
     company = await world.company(guests={"scopes": ["stock_summary"]})
     gone, guest = await company.person(active=False), sender_token(company, "5511900000000")

@@ -19,7 +19,9 @@ async def token(world, warehouse):
     return await (await world.company(wms=warehouse.source)).person_token()
 
 
-@pytest.mark.parametrize("wms", [None, {"type": "postgres", "shared": True}, {"type": "oracle"}])
+@pytest.mark.parametrize(
+    "wms", [None, {"type": "postgres", "shared": True}, {"type": "oracle", "shared": True}]
+)
 async def test_tenant_without_a_source_gets_an_error_and_no_sample_figures(world, wms):
     token = await (await world.company(wms=wms)).person_token()
     assert (await world.call(token, "get_stock_summary"))["code"] == "SOURCE_NOT_CONFIGURED"

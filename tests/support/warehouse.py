@@ -4,9 +4,9 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from guarita.demo.warehouse import load_tables
-from tests.support.world import CATALOG
+from shared.sql.samples import load_samples
 
-SAMPLE = CATALOG.samples["wms"]
+SAMPLE = load_samples()["wms"]
 TABLES = ("stock_daily_summary", "inbound_tasks", "orders", "picking_orders")
 
 

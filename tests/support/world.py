@@ -21,14 +21,13 @@ from guarita.settings import StackSettings
 from mcp_server.app import open_server
 from mcp_server.apply.commit import apply_manifest
 from mcp_server.apply.manifest import read_manifest
-from mcp_server.catalog import load_catalog
+from mcp_server.catalog import Catalog
 from shared.config_cache import MAX_AGE_SECONDS
 from shared.store import open_store
 from shared.web import listen, local_url, serving
 from tests.support.chat import Chat
 
 ALL_SCOPES = ["receiving_status", "stock_summary", "picking_status", "orders_flow", "billed_orders"]
-CATALOG = load_catalog()
 
 
 def digits(count):
@@ -43,6 +42,7 @@ class World:
     meta: GraphStandIn
     accounts: dict
     http: httpx2.AsyncClient
+    catalog: Catalog
 
     @property
     def database_url(self):
@@ -56,7 +56,9 @@ class World:
 
     async def apply_file(self, path, **options):
         manifest = read_manifest(path)
-        return await apply_manifest(manifest, path, self.store, CATALOG, self.settings, **options)
+        return await apply_manifest(
+            manifest, path, self.store, self.catalog, self.settings, **options
+        )
 
     async def settle(self):
         """Wait out the time for which a process may serve what it has cached."""
@@ -202,10 +204,10 @@ async def mcp_client(url, headers, **options):
 
 
 @asynccontextmanager
-async def open_world(variables, *, worker=True, catalog=None, **overrides):
+async def open_world(variables, *, worker=True, port=0, **overrides):
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
-        web, graph = (stack.enter_context(listen("127.0.0.1", 0)) for _ in range(2))
+        web, graph = (stack.enter_context(listen("127.0.0.1", n)) for n in (port, 0))
         url = local_url(web)
         settings = StackSettings(
             **{
@@ -227,11 +229,14 @@ async def open_world(variables, *, worker=True, catalog=None, **overrides):
             return accounts.get(number)
 
         meta = GraphStandIn(Deliveries(http, f"{url}/meta/webhook"), find_account)
-        server = await enter(open_server(settings, catalog or CATALOG))
+        catalog = Catalog(settings)
+        server = await enter(open_server(settings, catalog))
         await enter(serving([*server, *await enter(open_ingress(settings))], web))
         stack.push_async_callback(meta.deliveries.close)
         await enter(serving(meta.routes, graph))
-        world = World(url, settings, await enter(open_store(settings)), meta, accounts, http)
+        world = World(
+            url, settings, await enter(open_store(settings)), meta, accounts, http, catalog
+        )
         if worker:
             await enter(world.worker())
         yield world

@@ -1,11 +1,14 @@
 """The warehouse tools through a real client, against figures worked out here in Python."""
 
 from collections import defaultdict
+from contextlib import AsyncExitStack
 from datetime import datetime, timedelta
 
 import pytest
 
 from shared.text import fold
+from tests.support.edge import agent, legacy_agent
+from tests.support.oracle import open_oracle
 from tests.support.warehouse import SAMPLE, Warehouse, local_now, order, stock
 
 BRANCHES = ["SP01", "RJ02"]
@@ -28,15 +31,22 @@ class Sampled:
         return result
 
 
-@pytest.fixture(scope="module", params=["postgres", "mock"])
+@pytest.fixture(scope="module", params=["postgres", "mock", "edge", "legacy edge", "oracle"])
 async def sampled(request, world, stores):
-    warehouse = Warehouse(await stores.new_database_url())
-    source = warehouse.source if request.param == "postgres" else {"type": "mock"}
-    company = await world.company(branches=BRANCHES, wms=source)
-    now = local_now().replace(minute=0, second=0)
-    tables = {branch: SAMPLE.generate(company.id, branch, now) for branch in BRANCHES}
-    await warehouse.load(*tables.values())
-    return Sampled(world, await company.integrator(), tables, now)
+    """The same cases run on every kind of source."""
+    kind, warehouse = request.param, Warehouse(await stores.new_database_url())
+    async with AsyncExitStack() as stack:
+        if kind == "oracle":
+            warehouse = await stack.enter_async_context(open_oracle())
+        source = {"type": "mock"} if kind == "mock" else warehouse.source
+        company = await world.company(branches=BRANCHES, wms=source)
+        now = local_now().replace(minute=0, second=0)
+        tables = {branch: SAMPLE.generate(company.id, branch, now) for branch in BRANCHES}
+        await warehouse.load(*tables.values())
+        if kind.endswith("edge"):
+            start = legacy_agent if kind == "legacy edge" else agent
+            await stack.enter_async_context(start(company, postgres_url=warehouse.url))
+        yield Sampled(world, await company.integrator(), tables, now)
 
 
 def latest_stock(sampled, branch="SP01"):

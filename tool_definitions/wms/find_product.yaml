@@ -18,7 +18,7 @@ inputSchema:
 sql: |
   SELECT summary_date AS data_date,
          COUNT(*) OVER () AS matches,
-         CAST(product_code AS TEXT) AS product_code,
+         product_code,
          product_name,
          on_hand_qty AS on_hand,
          reserved_qty AS reserved,
@@ -31,7 +31,7 @@ sql: |
     AND LOWER(TRANSLATE(product_code || ' ' || COALESCE(product_name, ''),
                         'ÁÀÂÃÉÊÍÓÔÕÚÜÇÑáàâãéêíóôõúüçñ²³ºª', 'AAAAEEIOOOUUCNaaaaeeiooouucn23oa'))
         LIKE :query_pattern ESCAPE '!'
-  ORDER BY CASE WHEN LOWER(CAST(product_code AS TEXT)) = LOWER(:query) THEN 0 ELSE 1 END,
+  ORDER BY CASE WHEN LOWER(product_code || '') = LOWER(:query) THEN 0 ELSE 1 END,
            product_code
 
 metrics: [matches]
@@ -44,7 +44,7 @@ labels:
   reserved: Reservado
   available: Disponível
   stockValue: Valor do estoque
-units: {matches: count, onHand: un, reserved: un, available: un, stockValue: BRL}
+units: {matches: count, productCode: text, onHand: un, reserved: un, available: un, stockValue: BRL}
 
 chat:
   keywords: [produto]

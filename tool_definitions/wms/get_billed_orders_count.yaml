@@ -19,6 +19,7 @@ labels: {billedOrders: Pedidos faturados, billedAmount: Valor faturado}
 units: {billedOrders: count, billedAmount: BRL}
 
 chat:
-  keywords: [faturamento, faturad*, faturamos, faturou, faturaram, pedido* fatur*, vendas, vendemos]
+  keywords: [faturamento, faturad*, faturamos, faturou, faturaram, pedido* fatur*, vendas,
+             vendemos, notas]
   example: faturamento
   summary: pedidos faturados

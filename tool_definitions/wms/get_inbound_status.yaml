@@ -29,7 +29,7 @@ sql: |
     FROM protocols
   )
   SELECT t.pending, t.in_progress, t.done_today, t.expected_qty, t.received_qty,
-         CAST(p.protocol_id AS TEXT) AS protocol_id, p.supplier, p.status, p.created_at
+         p.protocol_id, p.supplier, p.status, p.created_at
   FROM totals t LEFT JOIN protocols p ON p.status <> 'done'
   ORDER BY p.created_at, p.protocol_id
 
@@ -51,6 +51,7 @@ units:
   doneToday: count
   expectedQty: un
   receivedQty: un
+  protocolId: text
   createdAt: datetime
 
 chat:

@@ -1,5 +1,5 @@
 name: get_stock_summary
-operation: stock_summary
+operation: stock
 title: Estoque
 description: >-
   Resumo do estoque de uma filial na posição mais recente (dataDate): produtos, quantidade em

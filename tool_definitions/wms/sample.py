@@ -6,11 +6,8 @@ Each day has its own seed, so its figures stay the same as time goes on.
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from pathlib import Path
 from random import Random
 from typing import Any
-
-from mcp_server.pack_api import Sample
 
 Row = dict[str, Any]
 
@@ -161,6 +158,3 @@ def _after(random: Random, moment: datetime, *, hours: tuple[float, float]) -> d
 
 def _status(started: datetime, finished: datetime, now: datetime) -> str:
     return "done" if finished <= now else "in_progress" if started <= now else "pending"
-
-
-SAMPLE = Sample(Path(__file__).with_name("schema.sql").read_text("utf-8"), generate)

@@ -18,7 +18,12 @@ async def list_contacts(store: Store) -> list[Contact]:
     async with store.db.connection() as connection:
         people = await read_people(connection, list(numbers))
     contacts = [
-        Contact(*numbers[person.tenant_id], user_id, person.name or user_id, _about(person))
+        Contact(
+            *numbers[person.tenant_id],
+            user_id,
+            person.name or user_id,
+            f"{numbers[person.tenant_id][1]} · {_about(person)}",
+        )
         for person in people
         for channel, user_id in sorted(person.identities)
         if channel == WHATSAPP
@@ -31,7 +36,6 @@ async def list_contacts(store: Store) -> list[Contact]:
 
 def _about(person: Person) -> str:
     if not person.active:
-        return "Cadastro inativo"
-    branches = ", ".join(branch.code for branch in person.branches) or "Sem filial"
-    scopes = f"{len(person.scopes)} escopo{'s' * (len(person.scopes) != 1)}"
-    return f"{branches} · {scopes} · nível {person.max_info_level}"
+        return "inativo"
+    branches = ", ".join(branch.code for branch in person.branches) or "sem filial"
+    return f"{branches} · nível {person.max_info_level}"

@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from channel_bridge.simulator import PAGE_PATH
+from guarita.demo.edge import start_agent, wait_for_agent
 from guarita.demo.seed import refuse_real_data, seed
 from guarita.settings import StackSettings
 from guarita.stack import Stack, open_stack
@@ -44,7 +45,9 @@ async def run_demo(settings: StackSettings, *, check: bool) -> None:
         await refuse_real_data(stack)
         stack.start_runtimes()
         manifest = await seed(stack)
+        start_agent(stack, manifest.tenants[1])
         await stack.wait_until_ready()
+        await wait_for_agent(stack, manifest.tenants[1])
         person = manifest.user_access[0]
         answer = await _ask(stack, f"{manifest.tenants[0].phone_number_id}/{person.user_id}")
         click.echo(f"\n{person.name}, on WhatsApp:\n  {_QUESTION}\n")
@@ -100,6 +103,9 @@ Ask over HTTP:
 
 Chat in another terminal, and see each tool call:
   {command} chat
+
+Ask a tenant whose database is behind an edge agent (Elisa, in the simulator):
+  {command} chat --tenant {manifest.tenants[1].tenant_id}
 
 Add tenants and people of your own:
   {command} apply FILE

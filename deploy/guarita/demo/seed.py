@@ -11,15 +11,14 @@ from guarita.embedded.postgres import create_database, database_exists
 from guarita.stack import RAN_UP, Stack
 from mcp_server.apply.commit import apply_manifest
 from mcp_server.apply.manifest import Manifest, read_manifest
-from mcp_server.catalog import load_catalog
 from mcp_server.fixture import load_fixture
-from mcp_server.sources import WAREHOUSE
+from mcp_server.source_rules import WAREHOUSE
 from shared.errors import SetupError
 from shared.orchestration import reveal
 from shared.settings import SAMPLE_PREFIX
 
 _TENANTS = Path(__file__).with_name("tenants.yaml")
-_TENANT_ID = "cliente-demo"
+_TENANT_IDS = ("cliente-demo", "cliente-edge")
 
 
 async def refuse_real_data(stack: Stack) -> None:
@@ -29,7 +28,7 @@ async def refuse_real_data(stack: Stack) -> None:
         return
     for tenant in await stack.store.tenants.all():
         is_sample = (reveal(tenant.access_token) or "").startswith(SAMPLE_PREFIX)
-        if not is_sample and (tenant.phone_number_id or tenant.tenant_id == _TENANT_ID):
+        if not is_sample and (tenant.phone_number_id or tenant.tenant_id in _TENANT_IDS):
             raise SetupError(
                 f"This database has the tenant {tenant.tenant_id}, which the demo did not make and "
                 "would disturb. Give the demo a --data-dir of its own."
@@ -40,13 +39,16 @@ def _warehouse_name(url: str) -> str:
     return f"{conninfo_to_dict(url).get('dbname', 'guarita')}_demo_warehouse"
 
 
+def warehouse_url(stack: Stack) -> str:
+    url = stack.settings.require("database_url")
+    return make_conninfo(url, dbname=_warehouse_name(url))
+
+
 async def seed(stack: Stack) -> Manifest:
     """The warehouse is generated anew at each start, so that its 90 days end today."""
-    url, catalog = stack.settings.require("database_url"), load_catalog()
+    url, catalog = stack.settings.require("database_url"), stack.catalog
     name = _warehouse_name(url)
-    warehouse_url = make_conninfo(url, dbname=name)
-    manifest = read_manifest(_TENANTS, {"DEMO_WAREHOUSE_URL": warehouse_url})
-    tenant = manifest.tenants[0]
+    manifest = read_manifest(_TENANTS, {"DEMO_WAREHOUSE_URL": warehouse_url(stack)})
     try:
         await create_database(url, name)
     except psycopg.errors.InsufficientPrivilege as error:
@@ -55,9 +57,14 @@ async def seed(stack: Stack) -> Manifest:
             "Create it, or unset DATABASE_URL to use the embedded server."
         ) from error
     if sample := catalog.samples.get(WAREHOUSE):
-        now = datetime.now(tenant.zone).replace(tzinfo=None)
-        batches = (sample.generate(tenant.tenant_id, b.code, now) for b in tenant.branches or ())
-        await load_tables(warehouse_url, sample.schema, batches)
+        batches = (
+            sample.generate(
+                tenant.tenant_id, branch.code, datetime.now(tenant.zone).replace(tzinfo=None)
+            )
+            for tenant in manifest.tenants
+            for branch in tenant.branches or ()
+        )
+        await load_tables(warehouse_url(stack), sample.schema, batches)
 
     await apply_manifest(manifest, _TENANTS, stack.store, catalog, stack.settings)
     await load_fixture(stack.store, catalog, stack.settings)

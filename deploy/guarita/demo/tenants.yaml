@@ -1,4 +1,4 @@
-# The demo's tenant, applied at every start. The company and its people are fictitious.
+# The demo's tenants, applied at every start. The companies and their people are fictitious.
 tenants:
   - tenantId: cliente-demo
     name: Cliente Demo
@@ -12,6 +12,14 @@ tenants:
       - {code: RJ02, description: Rio de Janeiro}
       - {code: MG03, description: Belo Horizonte}
     wms: {type: postgres, url: "${DEMO_WAREHOUSE_URL}"}
+  - tenantId: cliente-edge
+    name: Cliente Edge
+    phoneNumberId: "123456789054321"
+    accessToken: exemplo-token-da-meta
+    appSecret: exemplo-segredo-do-app-edge
+    branches: [{code: PR04, description: Curitiba}]
+    wms: {type: edge-agent}
+    edgeAgent: {mode: reverse-client, token: exemplo-token-do-agente}
 
 userAccess:
   - tenantId: cliente-demo
@@ -43,6 +51,14 @@ userAccess:
     scopes: [receiving_status]
     branchIds: [RJ02]
     active: false
+  - tenantId: cliente-edge
+    channel: whatsapp
+    userId: "5541999990005"
+    name: Elisa Prado
+    identities: [{channel: cli, userId: operador-01}]
+    scopes: [receiving_status, stock_summary, picking_status, orders_flow, billed_orders]
+    maxInfoLevel: 2
+    branchIds: [PR04]
   - &operator
     tenantId: cliente-demo
     channel: cli

@@ -94,6 +94,15 @@ def cases(table):
     de segunda a sexta da semana passada    | 06/04/26 10/04/26
     de 20 de março até ontem                | 20/03/26 14/04/26
     desde o dia 10                          | 10/04/26 15/04/26
+    quarta pasada                           | 08/04/26
+    do mês pasado                           | 01/03/26 31/03/26
+    da semana que passou                    | 06/04/26 12/04/26
+    dia 12 de janero                        | 12/01/26
+    dia 10 nov                              | 10/11/25
+    ante ontem                              | 13/04/26
+    março passado                           | 01/03/26 31/03/26
+    do dia 10 em diante                     | 10/04/26 15/04/26
+    de 1/4 até agora                        | 01/04/26 15/04/26
     ontem e hoje                            | 14/04/26 15/04/26
     """),
 )
@@ -124,7 +133,7 @@ def test_period(text, expected):
             "até ontem",
             "3º semestre",
         ),
-        *("antes de março", "últimos 9999 anos", "semana do dia 5", "5/3/0026"),
+        *("antes de março", "de 28 a 3 de abril", "véspera do dia 10", "últimos 9999 anos", "semana do dia 5", "5/3/0026"),
     ],
 )
 def test_impossible_or_unread_date_is_never_a_guess(text):

@@ -1,0 +1,1 @@
+"""The edge agent: runs its own statements on a database behind a firewall."""

@@ -1,0 +1,110 @@
+"""`guarita-edge check` and `guarita-edge statements`, for whoever installs or audits the agent."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import aclosing
+from datetime import datetime
+from typing import Any, Literal
+from zoneinfo import ZoneInfo
+
+from edge_agent.link import Link, LinkError
+from edge_agent.operations import Operation, Operations
+from edge_agent.settings import EdgeSettings
+from shared.sql.direct import open_source, run_query
+from shared.sql.queries import Query
+from shared.sql.statements import SqlSource, bare, binds_of
+from shared.wire import CallError
+
+Finding = tuple[Literal["ok", "warning", "FAILED"], str]
+
+_ZONE = "America/Sao_Paulo"
+_PLACEHOLDERS: dict[str, Any] = {"string": "0", "integer": 0, "number": 0, "boolean": False}
+_SESSION = {
+    "postgres": "Each runs as SELECT * FROM (…) LIMIT {rows}, in a session that has set "
+    "default_transaction_read_only, statement_timeout and TimeZone.",
+    "oracle": "Each runs after SET TRANSACTION READ ONLY, and at most {rows} rows are fetched.",
+    "sqlite": "Each runs on generated data in memory, and at most {rows} rows are fetched.",
+}
+
+
+def statements(settings: EdgeSettings) -> Iterator[str]:
+    operations = Operations(settings)
+    yield f"-- Every query that this agent can run on {operations.dialect}, each read-only."
+    yield f"-- {_SESSION[operations.dialect].format(rows=settings.sql_max_rows + 1)}"
+    for operation in operations:
+        statement = operations.statement(operation)
+        binds = ", ".join(f":{name}" for name in binds_of(statement)) or "none"
+        yield f"\n-- {operation.definition.operation}; binds: {binds}\n{bare(statement)};"
+
+
+async def check(settings: EdgeSettings) -> AsyncIterator[Finding]:
+    operations = Operations(settings)
+    for fault in operations.library.faults.values():
+        yield "FAILED", fault
+    source = open_source(operations.address(), settings, tenant_id="check", timezone=_ZONE)
+    binds = {"local_now": _now()}
+    try:
+        await source.query(
+            "SELECT 1 FROM dual" if source.dialect == "oracle" else "SELECT 1", binds
+        )
+    except CallError as error:
+        yield "FAILED", f"database: {_explain(error)}"
+    else:
+        yield "ok", f"database ({settings.backend})"
+        for operation in operations:
+            yield await _try(operation, source, settings)
+    finally:
+        await source.close()
+    if settings.edge_agent_mode == "reverse-client":
+        yield await _try_link(settings)
+    else:
+        yield (
+            "warning",
+            "link: not tested, because in legacy-server mode it is the server that calls",
+        )
+
+
+async def _try(operation: Operation, source: SqlSource, settings: EdgeSettings) -> Finding:
+    """With values that match nothing, which still proves the tables, columns and rights."""
+    definition, now = operation.definition, _now()
+    arguments = {
+        name: now.date().isoformat()
+        if schema.get("format") == "date"
+        else _PLACEHOLDERS[schema["type"]]
+        for name, schema in definition.arguments.items()
+    }
+    query = Query(
+        operation=definition.operation,
+        timezone=_ZONE,
+        local_now=now,
+        branch_id="0",
+        period=(now.date(), now.date()),
+        arguments=arguments,
+    )
+    try:
+        definition.require_columns((await run_query(source, operation, query, settings)).columns)
+    except CallError as error:
+        return "FAILED", f"{definition.operation}: {_explain(error)}"
+    return "ok", definition.operation
+
+
+async def _try_link(settings: EdgeSettings) -> Finding:
+    async with aclosing(Link(settings)) as link:
+        try:
+            source = (await link.poll(probe=True)).source
+        except LinkError as error:
+            return "FAILED", f"link to {settings.core_url}: {error}"
+    if source == "edge-agent":
+        return "ok", f"link to {settings.core_url}"
+    return "warning", (
+        f"the link works, but {settings.tenant_id}'s source is {source or 'not set'}, so no "
+        "command will come. Set its wms.type to edge-agent on the server"
+    )
+
+
+def _explain(error: CallError) -> str:
+    """What the database itself said, which the person at this terminal may see."""
+    return str(error.__cause__ or "").partition("\n")[0] or error.message
+
+
+def _now() -> datetime:
+    return datetime.now(ZoneInfo(_ZONE)).replace(tzinfo=None, microsecond=0)

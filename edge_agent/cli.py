@@ -1,0 +1,70 @@
+"""The `guarita-edge` command. Imports wait until one runs, so that `--help` is quick."""
+
+import asyncio
+
+import click
+
+from shared.cli import Commands
+
+
+@click.group(cls=Commands, invoke_without_command=True)
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Run Guarita's edge agent. Its settings come from the environment and .env."""
+    if context.invoked_subcommand is None:
+        asyncio.run(_serve())
+
+
+async def _serve() -> None:
+    from edge_agent.settings import EdgeSettings
+    from shared.logs import configure_logs
+    from shared.processes import stop_signal
+    from shared.settings import read_settings
+
+    settings, stopping = read_settings(EdgeSettings), stop_signal()
+    configure_logs(settings, process="edge", shares_file=False)
+    if settings.edge_agent_mode == "reverse-client":
+        from edge_agent.reverse_client import run_reverse_client
+
+        await run_reverse_client(settings, stopping)
+    else:
+        from edge_agent.legacy_server import run_legacy_server
+        from shared.web import listen
+
+        listener = listen(
+            settings.edge_agent_host, settings.edge_agent_port, flag="EDGE_AGENT_PORT"
+        )
+        await run_legacy_server(settings, listener, stopping)
+
+
+@main.command()
+def statements() -> None:
+    """Print every statement that this agent could run."""
+    from edge_agent import checks
+    from edge_agent.settings import EdgeSettings
+    from shared.logs import configure_logs
+    from shared.settings import read_settings
+
+    settings = read_settings(EdgeSettings)
+    configure_logs(settings, process="edge", shares_file=False)
+    click.echo("\n".join(checks.statements(settings)))
+
+
+@main.command()
+def check() -> None:
+    """Test the database, each statement and the link to the server."""
+    from edge_agent import checks
+    from edge_agent.settings import EdgeSettings
+    from shared.logs import silence_logs
+    from shared.settings import read_settings
+
+    async def count_failures() -> int:
+        failures = 0
+        async for verdict, text in checks.check(read_settings(EdgeSettings)):
+            click.echo(f"{verdict:8}{text}")
+            failures += verdict == "FAILED"
+        return failures
+
+    silence_logs()
+    if failures := asyncio.run(count_failures()):
+        raise click.ClickException(f"{failures} of the checks failed.")

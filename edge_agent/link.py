@@ -1,0 +1,96 @@
+"""The agent's outbound HTTP link to the server."""
+
+import secrets
+import ssl
+from collections.abc import Iterable
+from uuid import UUID
+
+import httpx2
+
+from edge_agent.settings import EdgeSettings
+from shared.edge_wire import POLL_PATH, RESULT_PATH, Message, Outcome, Poll, PollAnswer, Result
+from shared.errors import SetupError
+from shared.http_clients import NO_PROXY
+
+# The server is asked to answer well before our own timeout.
+_WAIT_SHARE = 0.75
+
+
+class LinkError(Exception):
+    def __init__(self, reason: str, status: int | None = None) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+class Link:
+    def __init__(self, settings: EdgeSettings) -> None:
+        self._tenant_id, self._agent_id = settings.tenant_id, secrets.token_hex(8)
+        self._wait_ms = round(settings.edge_agent_http_timeout_ms * _WAIT_SHARE)
+        proxy = settings.edge_agent_proxy_url
+        try:
+            self._http = httpx2.AsyncClient(
+                base_url=settings.core_url,
+                headers={"Authorization": f"Bearer {settings.token}"},
+                timeout=httpx2.Timeout(settings.edge_agent_http_timeout_ms / 1000, connect=10),
+                verify=_trust(settings),
+                proxy=proxy.get_secret_value() if proxy else None,
+                mounts=None if proxy else NO_PROXY,
+            )
+        except (ValueError, httpx2.InvalidURL, ImportError):
+            raise SetupError(
+                "EDGE_AGENT_PROXY_URL or HTTPS_PROXY is not an http:// address."
+            ) from None
+
+    async def poll(self, holding: Iterable[UUID] = (), *, probe: bool = False) -> PollAnswer:
+        poll = Poll(
+            version=1,
+            tenant_id=self._tenant_id,
+            agent_id=self._agent_id,
+            holding=tuple(holding),
+            wait_ms=self._wait_ms,
+            probe=probe,
+        )
+        try:
+            return PollAnswer.model_validate_json(await self._post(POLL_PATH, poll))
+        except ValueError:
+            raise LinkError("the answer is not Guarita's; check EDGE_CORE_URL") from None
+
+    async def report(self, command_id: UUID, outcome: Outcome) -> None:
+        who = {"tenant_id": self._tenant_id, "agent_id": self._agent_id}
+        await self._post(RESULT_PATH, Result(version=1, id=command_id, outcome=outcome, **who))
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    async def _post(self, path: str, message: Message) -> bytes:
+        try:
+            response = await self._http.post(path, json=message.to_wire())
+        except httpx2.HTTPError as error:
+            hint = "; set EDGE_AGENT_CA_FILE" if "CERTIFICATE_VERIFY" in str(error) else ""
+            raise LinkError(f"{type(error).__name__}{hint}") from error
+        if not response.is_success:
+            raise LinkError(_reason(response), response.status_code)
+        return response.content
+
+
+def _reason(response: httpx2.Response) -> str:
+    if response.status_code == 401:
+        return "the server refused EDGE_AGENT_TOKEN for EDGE_AGENT_TENANT_ID"
+    try:
+        return f"HTTP {response.status_code}: {response.json()['message'][:200]}"
+    except (ValueError, LookupError, TypeError):
+        return f"HTTP {response.status_code}"
+
+
+def _trust(settings: EdgeSettings) -> ssl.SSLContext | bool:
+    """A private CA is trusted beside the system's."""
+    if (path := settings.edge_agent_ca_file) is None:
+        return True
+    context = ssl.create_default_context()
+    try:
+        context.load_verify_locations(path)
+    except OSError as error:
+        raise SetupError(
+            f"EDGE_AGENT_CA_FILE: {path} is not a readable PEM certificate."
+        ) from error
+    return context

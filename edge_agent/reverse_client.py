@@ -1,0 +1,89 @@
+"""`reverse-client` mode: poll the server for commands, and post each result. Nothing listens."""
+
+import asyncio
+import random
+import time
+from contextlib import aclosing
+from uuid import UUID
+
+import structlog
+
+from edge_agent.link import Link, LinkError
+from edge_agent.runner import Runner, open_runner
+from edge_agent.settings import EdgeSettings
+from shared.edge_wire import Command, Outcome
+from shared.sql.statements import failed
+
+log = structlog.get_logger()
+
+_MAX_BACKOFF_FACTOR = 15
+_REPORT_RETRY_SECONDS = 0.3
+
+
+def reconnect_delay(base_seconds: float, failures: int) -> float:
+    """Doubling, with jitter, so that a restarted server is not met by every agent at once."""
+    return (
+        base_seconds * min(1 << min(failures - 1, 8), _MAX_BACKOFF_FACTOR) * random.uniform(0.5, 1)
+    )
+
+
+class _Client:
+    def __init__(self, link: Link, runner: Runner, settings: EdgeSettings) -> None:
+        self._link, self._runner = link, runner
+        self._base_delay = settings.edge_agent_reconnect_delay_ms / 1000
+        self.in_hand: dict[UUID, asyncio.Task[None]] = {}
+
+    async def keep_polling(self) -> None:
+        failures, is_connected = 0, False
+        while True:
+            try:
+                # A probe answers at once, where a poll would leave the log silent while it waits.
+                answer = await self._link.poll(self.in_hand, probe=not is_connected)
+            except LinkError as error:
+                failures, is_connected = failures + 1, False
+                log.warning("server_unreachable", reason=str(error))
+                await asyncio.sleep(reconnect_delay(self._base_delay, failures))
+                continue
+            if is_connected:
+                failures = 0
+            else:
+                is_connected = True
+                log.info("connected", source=answer.source)
+            for command in answer.commands:
+                if command.id not in self.in_hand:
+                    self.in_hand[command.id] = asyncio.create_task(self._handle(command))
+
+    async def _handle(self, command: Command) -> None:
+        expires = time.monotonic() + command.ttl_ms / 1000
+        try:
+            await self._report(command.id, await self._runner.run(command), expires)
+        finally:
+            del self.in_hand[command.id]
+
+    async def _report(self, command_id: UUID, outcome: Outcome, expires: float) -> None:
+        while time.monotonic() < expires:
+            try:
+                return await self._link.report(command_id, outcome)
+            except LinkError as error:
+                log.warning("result_not_taken", command=str(command_id), reason=str(error))
+                if error.status == 413 and not outcome.error:
+                    outcome = Outcome.of(failed("its result is larger than the server takes"))
+                elif error.status and error.status < 500:
+                    break
+                await asyncio.sleep(_REPORT_RETRY_SECONDS)
+        return None
+
+
+async def run_reverse_client(settings: EdgeSettings, stopping: asyncio.Event) -> None:
+    async with open_runner(settings) as runner, aclosing(Link(settings)) as link:
+        client = _Client(link, runner, settings)
+        async with asyncio.TaskGroup() as group:
+            polling = group.create_task(client.keep_polling())
+            await stopping.wait()
+            # The poll stays open meanwhile: hanging up would tell the server that we are gone.
+            runner.is_stopping = True
+            if client.in_hand:
+                await asyncio.wait(client.in_hand.values())
+            polling.cancel()
+            for refusal in client.in_hand.values():
+                refusal.cancel()

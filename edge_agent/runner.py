@@ -1,0 +1,74 @@
+"""Taking commands in: a few run at once, a bounded number wait, and each is logged."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+
+import structlog
+
+from edge_agent.operations import Operations
+from edge_agent.settings import EdgeSettings
+from shared.edge_wire import Command, Outcome
+from shared.sql.statements import Table, failed
+from shared.wire import CallError, ErrorCode
+
+log = structlog.get_logger()
+
+
+class Runner:
+    def __init__(self, operations: Operations, settings: EdgeSettings) -> None:
+        self._operations = operations
+        self._slots = asyncio.Semaphore(settings.edge_agent_concurrency)
+        self._room = settings.edge_agent_concurrency + settings.edge_agent_max_queue_size
+        self.is_stopping = False
+
+    async def run(self, command: Command) -> Outcome:
+        query, started = command.query, time.monotonic()
+        found: Table | CallError
+        try:
+            found = await self._run_in_turn(command)
+        except CallError as error:
+            found = error
+        except Exception:
+            log.exception("command_failed", command=str(command.id))
+            found = failed("a fault in the edge agent")
+        # The arguments' values are left out: they are what someone typed.
+        log.info(
+            "command",
+            command=str(command.id),
+            operation=query.operation,
+            branch=query.branch_id,
+            period=query.period and [day.isoformat() for day in query.period],
+            arguments=sorted(query.arguments),
+            result=found.code if isinstance(found, CallError) else f"{len(found.rows)} rows",
+            duration_ms=round((time.monotonic() - started) * 1000),
+        )
+        return Outcome.of(found)
+
+    async def _run_in_turn(self, command: Command) -> Table:
+        if self.is_stopping or self._room == 0:
+            raise CallError(ErrorCode.AGENT_BUSY, "The edge agent is busy. Try again shortly.")
+        expires = time.monotonic() + command.ttl_ms / 1000
+        self._room -= 1
+        try:
+            async with self._slots:
+                if time.monotonic() >= expires:
+                    message = "The command expired in the edge agent's queue, and was not run."
+                    raise CallError(ErrorCode.SOURCE_TIMEOUT, message)
+                return await self._operations.run(command.query)
+        finally:
+            self._room += 1
+
+
+@asynccontextmanager
+async def open_runner(settings: EdgeSettings) -> AsyncIterator[Runner]:
+    # Each command that may run at once needs a connection.
+    settings = settings.model_copy(update={"source_pool_size": settings.edge_agent_concurrency})
+    async with aclosing(Operations(settings)) as operations:
+        operations.address()
+        watching = asyncio.create_task(operations.library.watch())
+        try:
+            yield Runner(operations, settings)
+        finally:
+            watching.cancel()

@@ -1,0 +1,39 @@
+"""`guarita tools bootstrap`: an editable copy of the built-in definitions."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from shared.definitions import ToolDefinition
+from shared.errors import SetupError
+from shared.tool_library import built_in_files
+
+SCHEMA_FILE = "tool.schema.json"
+
+
+def definition_schema() -> dict[str, Any]:
+    """A JSON Schema of definition files, for editors."""
+    schema = ToolDefinition.model_json_schema(by_alias=True)
+    for model in (schema, *schema["$defs"].values()):
+        model["additionalProperties"] = False
+    # Without one, the operation is the name.
+    schema["required"].remove("operation")
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+
+
+def bootstrap(folder: Path) -> Iterator[str]:
+    """Yields a line for each file. One that exists is never overwritten, except the schema."""
+    try:
+        for source in built_in_files():
+            target = folder / source.parent.name / source.name
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if target.exists():
+                yield f"kept {target}"
+                continue
+            header = f"# yaml-language-server: $schema=../{SCHEMA_FILE}\n"
+            target.write_text(header + source.read_text("utf-8"), "utf-8")
+            yield f"created {target}"
+        (folder / SCHEMA_FILE).write_text(json.dumps(definition_schema(), indent=2) + "\n")
+    except OSError as error:
+        raise SetupError(f"Cannot write to {folder}: {error.strerror}.") from error

@@ -1,0 +1,46 @@
+"""One run of a tool's statement: what is asked, and the binds that it turns into."""
+
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from pydantic import Field, NaiveDatetime
+from pydantic.alias_generators import to_snake
+
+from shared.definitions import PATTERN_SUFFIX, ToolDefinition
+from shared.models import WireModel
+from shared.sql.statements import search_pattern
+from shared.tenants import TimeZone
+
+
+class Query(WireModel):
+    """All that a source is told, also across the wire to an edge agent. It holds no SQL."""
+
+    operation: str = Field(max_length=64)
+    timezone: TimeZone
+    local_now: NaiveDatetime
+    branch_id: str | None = Field(default=None, max_length=64, pattern=r"^[^\x00]+$")
+    period: tuple[date, date] | None = None
+    """Both ends are included."""
+    arguments: dict[str, Any] = Field(default_factory=dict)
+
+
+def binds_for(definition: ToolDefinition, query: Query) -> dict[str, Any]:
+    binds: dict[str, Any] = {
+        "branch_id": query.branch_id,
+        "local_now": query.local_now,
+        "today_start": _start_of(query.local_now.date()),
+    }
+    if query.period:
+        binds["period_start"] = _start_of(query.period[0])
+        binds["period_end"] = _start_of(query.period[1] + timedelta(days=1))
+    for name, schema in definition.arguments.items():
+        value = query.arguments.get(name, schema.get("default"))
+        pattern = search_pattern(value) if isinstance(value, str) else None
+        binds[to_snake(name) + PATTERN_SUFFIX] = pattern
+        is_date = schema.get("format") == "date" and isinstance(value, str)
+        binds[to_snake(name)] = date.fromisoformat(value) if is_date else value
+    return binds
+
+
+def _start_of(day: date) -> datetime:
+    return datetime.combine(day, time.min)

@@ -1,0 +1,88 @@
+"""The settings of whoever opens a warehouse database: the server, or an edge agent."""
+
+import re
+from dataclasses import dataclass, field
+
+from psycopg.conninfo import make_conninfo
+from pydantic import Field, PositiveInt, SecretStr
+
+from shared.settings import HomePath, ProcessSettings, environment
+from shared.sql.statements import SqlLimits
+from shared.tenants import PostgresUrl
+
+_QUERY_VARIABLE = re.compile(r"(?:POSTGRES|ORACLE)_QUERY_\w+")
+
+
+@dataclass(frozen=True)
+class PostgresAddress:
+    url: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class OracleAddress:
+    connect_string: str = field(repr=False)
+    user: str
+    password: str = field(repr=False)
+
+
+def _query_variables() -> dict[str, str]:
+    return {name: text for name, text in environment().items() if _QUERY_VARIABLE.fullmatch(name)}
+
+
+class SqlSettings(ProcessSettings):
+    tool_definitions_dir: HomePath | None = None
+    query_variables: dict[str, str] = Field(default_factory=_query_variables)
+    """Every POSTGRES_QUERY_* and ORACLE_QUERY_*, whose endings no class can list."""
+
+    postgres_url: PostgresUrl | None = None
+    postgres_host: str | None = None
+    postgres_port: PositiveInt | None = None
+    postgres_db: str | None = None
+    postgres_user: str | None = None
+    postgres_password: SecretStr | None = None
+
+    oracle_connect_string: SecretStr | None = None
+    oracle_host: str | None = None
+    oracle_port: PositiveInt = 1521
+    oracle_service_name: str | None = None
+    oracle_user: str | None = None
+    oracle_password: SecretStr | None = None
+    oracle_thick_mode: bool = False
+    oracle_client_lib_dir: HomePath | None = None
+
+    source_pool_size: PositiveInt = 4
+    sql_timeout_ms: PositiveInt = 10_000
+    sql_max_rows: PositiveInt = 200
+    max_period_days: PositiveInt = 366
+    max_json_depth: PositiveInt = 32
+
+    @property
+    def limits(self) -> SqlLimits:
+        return SqlLimits(self.sql_timeout_ms / 1000, self.sql_max_rows, self.source_pool_size)
+
+    @property
+    def postgres_address(self) -> PostgresAddress | None:
+        if self.postgres_url:
+            return PostgresAddress(self.postgres_url.get_secret_value())
+        if not self.postgres_host:
+            return None
+        password = self.postgres_password.get_secret_value() if self.postgres_password else None
+        parts = {"host": self.postgres_host, "port": self.postgres_port, "dbname": self.postgres_db}
+        return PostgresAddress(
+            make_conninfo("", user=self.postgres_user, password=password, **parts)
+        )
+
+    @property
+    def oracle_location(self) -> str | None:
+        if self.oracle_connect_string:
+            return self.oracle_connect_string.get_secret_value()
+        if self.oracle_host and self.oracle_service_name:
+            return f"{self.oracle_host}:{self.oracle_port}/{self.oracle_service_name}"
+        return None
+
+    @property
+    def oracle_address(self) -> OracleAddress | None:
+        location, user, password = self.oracle_location, self.oracle_user, self.oracle_password
+        if location and user and password:
+            return OracleAddress(location, user, password.get_secret_value())
+        return None

@@ -1,0 +1,131 @@
+"""Installing an agent: its checks, its way out of the network, and its own distribution."""
+
+import asyncio
+import ssl
+import tomllib
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import trustme
+
+from edge_agent.checks import check
+from tests.support.commands import guarita
+from tests.support.edge import (
+    GUARITA_EDGE,
+    agent,
+    put_behind_the_edge,
+    settings_for,
+    token_of,
+    variables_for,
+)
+from tests.support.stores import run_sql
+
+ROOT = Path(__file__).parents[2]
+
+
+async def findings(company, **settings):
+    return [f"{verdict} {text}" async for verdict, text in check(settings_for(company, **settings))]
+
+
+async def test_statements_are_the_ones_that_would_run(definitions):
+    definitions.copy("get_order", active=False)
+    env = {
+        "EDGE_DATA_BACKEND": "oracle",
+        "TOOL_DEFINITIONS_DIR": str(definitions.folder),
+        "ORACLE_QUERY_STOCK": "SELECT 1 FROM sb2010 WHERE b2_filial = :branch_id",
+    }
+    printed = (await guarita("statements", program=GUARITA_EDGE, env=env)).stdout
+    assert (
+        "-- stock; binds: :branch_id\nSELECT 1 FROM sb2010 WHERE b2_filial = :branch_id;" in printed
+    )
+    assert (printed.count("; binds: "), "AS TEXT" in printed, "-- order;" in printed) == (
+        7,
+        False,
+        False,
+    )
+
+
+async def test_check_names_each_failure_and_warns_of_another_source(company, warehouse):
+    await company.update(edgeAgent={"token": token_of(company)})
+    await run_sql(warehouse.url, "DROP TABLE inbound_tasks")
+    result = await guarita(
+        "check", program=GUARITA_EDGE, env=variables_for(company, postgres_url=warehouse.url)
+    )
+    lines = [" ".join(line.split()) for line in result.stdout.splitlines()]
+    assert (result.returncode, result.stderr) == (1, "Error: 2 of the checks failed.\n")
+    assert {
+        "ok database (postgres)",
+        "ok stock",
+        'FAILED inbound: relation "inbound_tasks" does not exist',
+    } <= set(lines)
+    assert lines[-1].startswith(f"warning the link works, but {company.id}'s source is mock")
+    assert "refused EDGE_AGENT_TOKEN" in (await findings(company, edge_agent_token="errado"))[-1]
+
+
+async def test_missing_setting_is_one_clear_line():
+    result = await guarita(program=GUARITA_EDGE, env={"EDGE_DATA_BACKEND": "postgres"})
+    assert result.stderr == "Error: EDGE_DATA_BACKEND=postgres needs POSTGRES_URL.\n"
+
+
+@asynccontextmanager
+async def relay(choose_port, tls=None):
+    """A TCP server on loopback that passes each connection on to another loopback port."""
+    tasks = set()
+
+    async def pump(reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                writer.write(data)
+        writer.close()
+
+    async def serve(reader, writer):
+        tasks.add(asyncio.current_task())
+        far_reader, far_writer = await asyncio.open_connection(
+            "127.0.0.1", await choose_port(reader, writer)
+        )
+        await asyncio.gather(pump(reader, far_writer), pump(far_reader, writer))
+
+    async with await asyncio.start_server(serve, "127.0.0.1", 0, ssl=tls) as server:
+        yield server.sockets[0].getsockname()[1]
+        await asyncio.gather(*tasks)
+
+
+async def test_agent_goes_out_through_a_proxy_and_trusts_a_private_ca(world, company, tmp_path):
+    authority, tls, tunnels = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH), []
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    await put_behind_the_edge(company)
+
+    async def to_the_server(*_):
+        return urlsplit(world.url).port
+
+    async def tunnel(reader, writer):
+        tunnels.append((await reader.readuntil(b"\r\n\r\n")).decode())
+        writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
+        return gateway
+
+    async with relay(to_the_server, tls) as gateway, relay(tunnel) as proxy:
+        way = {
+            "edge_core_url": f"https://127.0.0.1:{gateway}",
+            "edge_agent_proxy_url": f"http://ana:senha@127.0.0.1:{proxy}",
+        }
+        assert "set EDGE_AGENT_CA_FILE" in (await findings(company, **way))[-1]
+        async with agent(company, edge_agent_ca_file=tmp_path / "ca.pem", **way):
+            assert (await world.call(await company.person_token(), "get_stock_summary"))[
+                "outcome"
+            ] == "ok"
+    assert len(tunnels) > 1
+    assert all(
+        t.startswith(f"CONNECT 127.0.0.1:{gateway}") and "Basic YW5hOnNlbmhh" in t for t in tunnels
+    )
+
+
+def test_edge_manifest_follows_the_full_one():
+    full, edge = (
+        tomllib.loads((ROOT / f / "pyproject.toml").read_text())["project"]
+        for f in (".", "deploy/edge")
+    )
+    assert edge["version"] == full["version"]
+    assert set(edge["dependencies"]) < set(full["dependencies"])
+    assert edge["optional-dependencies"]["oracle"] == full["optional-dependencies"]["oracle"]
