@@ -1,10 +1,10 @@
 """One JSON object a line, to stderr or a rotating file."""
 
 import logging
-from logging.handlers import RotatingFileHandler
 import re
 import sys
 import traceback
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +67,10 @@ def _open_handler(settings: ProcessSettings, shares_file: bool) -> logging.Handl
         path.open("a").close()
     except OSError as error:
         raise SetupError(f"Cannot write to LOG_FILE {path}: {error.strerror}.") from error
-    sizes: dict[str, Any] = {"maxBytes": settings.log_file_max_bytes, "backupCount": settings.log_file_backups}
+    sizes: dict[str, Any] = {
+        "maxBytes": settings.log_file_max_bytes,
+        "backupCount": settings.log_file_backups,
+    }
     if not shares_file:
         return RotatingFileHandler(path, encoding="utf-8", **sizes)
     # The standard library's rotation cannot bear several processes. This costs 17 MB.

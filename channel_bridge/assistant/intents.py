@@ -128,7 +128,9 @@ class Reader:
         described = {key[:_STEM] for key in keys_of(request.tool.description) if len(key) >= _STEM}
 
         def unknown(words: Sequence[Word]) -> list[Word]:
-            words = [word for word in words if not word.is_filler and not self._keywords.knows(word)]
+            words = [
+                word for word in words if not word.is_filler and not self._keywords.knows(word)
+            ]
             return [word for word in words if word.key[:_STEM] not in described]
 
         rest = unknown(dated.rest)

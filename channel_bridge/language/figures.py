@@ -22,7 +22,8 @@ _DATES = re.compile(
             rf"|{_DAY}[.-]{_MONTH_NUMBER}[.-]{_YEAR}|{_MONTH_NUMBER}/{_YEAR}){_WHOLE}",
             rf"\b(?:(?:dia )?{_DAYS} (?:de )?(?:{_MONTH}|{_SHORT_MONTH})\b\.?|{_MONTH})"
             rf"(?:(?: de |[/ ]){_YEAR}{_WHOLE}{_COUNTS_NOTHING})?",
-            rf"\b(?:dia {_DAYS}|dias {_DAY} (?:e|a) {_DAY}|(?:feira|sabado|domingo) \({_DAY}\)){_WHOLE}",
+            rf"\b(?:dia {_DAYS}|dias {_DAY} (?:e|a) {_DAY}"
+            rf"|(?:feira|sabado|domingo) \({_DAY}\)){_WHOLE}",
             rf"\b(?:em|de|com|desde) 20[123]\d{_WHOLE}{_COUNTS_NOTHING}",
             r"\bultim[oa]s \d{1,3} (?:dias|semanas|meses)\b|\bas \d\d? horas\b",
             r"\b\d\d?(?::\d\d){1,2}\b|\b\d\d?h(?:\d\d(?:min)?)?\b|\b\d\d?[oa]\b",

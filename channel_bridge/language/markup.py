@@ -77,9 +77,7 @@ def _table(node: Node) -> str:
     # Two columns are a name and its value, unless the first holds figures too.
     if len(header) == 2 and not any(_FIGURE.fullmatch(row[0]) for row in body):
         return "\n".join(f"• {name}: {value}" for name, value in body)
-    return "\n".join(
-        "• " + " · ".join(map("{}: {}".format, header, row)) for row in body
-    )
+    return "\n".join("• " + " · ".join(map("{}: {}".format, header, row)) for row in body)
 
 
 def _inline(node: Node, inside: set[str] | frozenset[str] = frozenset()) -> str:

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from channel_bridge.language.moments import MONTHS, BareDay, Calendar, Fixed, Moment, Span, find_moments
+from channel_bridge.language.moments import (
+    MONTHS,
+    BareDay,
+    Calendar,
+    Fixed,
+    Moment,
+    Span,
+    find_moments,
+)
 from channel_bridge.language.words import Word, is_typo_of
 from shared.text import fold
 

@@ -26,7 +26,8 @@ _ALONE = r"(?<![\w/.,-])"
 _MONEY = re.compile(rf"R\$\s?{_NUMBER}(?: ?(mil|k|milhão|milhões|bilhão|bilhões)\b)?")
 # "3/4" alone is a fraction. It is a date with a year, two digits, or a word that leads to one.
 _DATE = re.compile(
-    r"(?:(?<=\b[Dd]e )|(?<=\b[Ee]m )|(?<=\b[ae] )|(?<=[Dd]ia )|(?<=até )|(?<![\w/.,])(?=\d\d?/\d\d|\d/\d/))"
+    r"(?:(?<=\b[Dd]e )|(?<=\b[Ee]m )|(?<=\b[ae] )|(?<=[Dd]ia )|(?<=até )"
+    r"|(?<![\w/.,])(?=\d\d?/\d\d|\d/\d/))"
     r"(3[01]|[0-2]?\d)/(1[0-2]|0?[1-9])(?:/(\d{4}|\d\d))?\b"
 )
 _DATE_RANGE = re.compile(r"(?<=/\d\d)-(?=\d\d?/)|(?<=/\d{4})-(?=\d\d?/)")

@@ -13,7 +13,8 @@ from shared.sql.statements import bare, code_of
 
 _QUERY = re.compile(r"[\s(]*(?:SELECT|WITH(?!\s+(?:FUNCTION|PROCEDURE)\s))\b", re.IGNORECASE)
 _WRITE = re.compile(
-    r"(?<![.\w$#])(?:INSERT|UPDATE|DELETE|MERGE|INTO|FOR\s+(?:KEY\s+)?SHARE)(?![\w$#])", re.IGNORECASE
+    r"(?<![.\w$#])(?:INSERT|UPDATE|DELETE|MERGE|INTO|FOR\s+(?:KEY\s+)?SHARE)(?![\w$#])",
+    re.IGNORECASE,
 )
 # Functions that work in a read-only transaction and still change something, or leave it.
 _EFFECT = re.compile(

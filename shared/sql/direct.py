@@ -57,9 +57,7 @@ async def run_query(
     return table.only(tool.definition.result_columns)
 
 
-def override_fault(
-    operation: str, statement: str, tools: Iterable[LoadedTool]
-) -> str | None:
+def override_fault(operation: str, statement: str, tools: Iterable[LoadedTool]) -> str | None:
     definitions = {t.definition.operation: t.definition for t in tools if t.definition.sql}
     if operation not in definitions:
         return f"no tool has the operation {operation!r}. {did_you_mean(operation, definitions)}"

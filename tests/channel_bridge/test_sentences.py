@@ -124,7 +124,11 @@ async def test_reply_states_the_period_used(chat):
         "faturamento onte",
         "pedidos na black friday",
         "vendas de amanhã",
-        "faturamento 1503", "faturamento no dia dos pais", "faturamento dia 5 de marso", "quantos pedidos não foram faturados ontem", "faturamento de ontem do cliente silva",
+        "faturamento 1503",
+        "faturamento no dia dos pais",
+        "faturamento dia 5 de marso",
+        "quantos pedidos não foram faturados ontem",
+        "faturamento de ontem do cliente silva",
     ],
 )
 async def test_unread_or_impossible_date_gets_a_question_whose_answer_is_used(chat, text):
@@ -146,7 +150,18 @@ async def test_tool_without_dates_does_not_pass_today_off_as_another_day(chat):
 
 
 @pytest.mark.parametrize(
-    "text", ["estoque RJ02", "estoque no rio", "estoque do rio", "separação em bh", "recebimento rj", "estoque em jundiaí", "faturamento de ontem de Belo Horizonte", "como tá o estoque do Rio?", "faturamento de ontem da filial norte"]
+    "text",
+    [
+        "estoque RJ02",
+        "estoque no rio",
+        "estoque do rio",
+        "separação em bh",
+        "recebimento rj",
+        "estoque em jundiaí",
+        "faturamento de ontem de Belo Horizonte",
+        "como tá o estoque do Rio?",
+        "faturamento de ontem da filial norte",
+    ],
 )
 async def test_branch_that_the_person_lacks_is_not_answered_with_their_own(company, text):
     chat = await company.chat()

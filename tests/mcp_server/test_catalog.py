@@ -24,7 +24,8 @@ DEFINITION = {
         "type": "object",
         "properties": {"minAmount": {"type": "number", "default": 50}},
     },
-    "sql": """SELECT COUNT(*) AS found, AVG(amount) AS mean, 1 AS "last update" FROM orders -- :not_a_bind
+    "sql": """SELECT COUNT(*) AS found, AVG(amount) AS mean, 1 AS "last update"
+              FROM orders -- :not_a_bind
               WHERE branch_id = :branch_id AND amount > :min_amount
                 AND customer NOT LIKE '%:x; DELETE'; -- the end""",
     "metrics": ["found", "mean"],

@@ -16,7 +16,10 @@ from channel_bridge.language.markup import literal, to_whatsapp
         ("| Item | Qtd |\n|-|-|\n| Broca | 3 |", "• Broca: 3"),
         ("| Item | Qtd | Valor |\n|-|-|-|\n| Broca | 3 | 9 |", "• Item: Broca · Qtd: 3 · Valor: 9"),
         ("| Pedidos | Valor |\n|-|-|\n| 30 | R$ 9 |", "• Pedidos: 30 · Valor: R$ 9"),
-        ("**Valor:**R$ 9<br>**Pedidos: **30, **a**, **b**", "*Valor:* R$ 9 *Pedidos:* 30, *a*, *b*"),
+        (
+            "**Valor:**R$ 9<br>**Pedidos: **30, **a**, **b**",
+            "*Valor:* R$ 9 *Pedidos:* 30, *a*, *b*",
+        ),
         ("> aviso\n\n```sql\nSELECT *\n```", "> aviso\n\n```SELECT *```"),
         (
             "**PAR_M8_40** e CX*12*A, 2 * 3 * 4, B1\\_COD",

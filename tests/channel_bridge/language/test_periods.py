@@ -133,7 +133,14 @@ def test_period(text, expected):
             "até ontem",
             "3º semestre",
         ),
-        *("antes de março", "de 28 a 3 de abril", "véspera do dia 10", "últimos 9999 anos", "semana do dia 5", "5/3/0026"),
+        *(
+            "antes de março",
+            "de 28 a 3 de abril",
+            "véspera do dia 10",
+            "últimos 9999 anos",
+            "semana do dia 5",
+            "5/3/0026",
+        ),
     ],
 )
 def test_impossible_or_unread_date_is_never_a_guess(text):

@@ -24,7 +24,11 @@ from channel_bridge.language.spoken import for_the_ear, suits_the_ear
             "De 2026-12-05 a 25/12",
             "De cinco de dezembro de dois mil e vinte e seis a vinte e cinco de dezembro.",
         ),
-        ("De 1/2 a 5/3/26, às 14h", "De primeiro de fevereiro a cinco de março de dois mil e vinte e seis, às quatorze horas."),
+        (
+            "De 1/2 a 5/3/26, às 14h",
+            "De primeiro de fevereiro a cinco de março de dois mil e vinte e seis, "
+            "às quatorze horas.",
+        ),
         ("01/12-15/12", "primeiro de dezembro a quinze de dezembro."),
         ("R$ 14k e 3,333", "quatorze mil reais e três vírgula três três três."),
         ("20 - 25 = -5", "20 menos 25 é igual a menos 5."),
