@@ -17,9 +17,9 @@ from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.answers import Asked
 from channel_bridge.store.inbox import Arrival
 from channel_bridge.tool_client import ServerUnavailableError, ToolClient
+from shared.fields import Slug
 from shared.identities import WHATSAPP
 from shared.models import FileModel, complaints
-from shared.tenants import Slug
 from shared.text import clean
 from shared.web import (
     NO_TOKEN,

@@ -5,10 +5,10 @@ from typing import Literal
 from pydantic import Field, NonNegativeInt, PositiveInt, SecretStr
 
 from shared.errors import SetupError
+from shared.fields import Slug, Token
 from shared.models import BaseUrl
 from shared.settings import HomePath
 from shared.sql.settings import SqlSettings
-from shared.tenants import Slug, Token
 
 
 class EdgeSettings(SqlSettings):

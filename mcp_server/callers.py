@@ -31,6 +31,15 @@ class Caller:
     """A cap, beside the person's own scopes. `None` is every read-only tool."""
     person: Person | None = None
     trace_id: str = field(default_factory=new_trace_id)
+    sender: Sender | None = None
+    """Set when the bridge calls for someone who wrote in."""
+    is_local: bool = False
+    """The user of this machine, whom `stdio --pack` serves without a token."""
+
+    def has_scope(self, scope: str) -> bool:
+        """Whether the scope is granted by name or by `*`, which an absent cap does not do."""
+        grants = [self.scopes or frozenset(), *([self.person.scopes] if self.person else [])]
+        return all(scope in granted or EVERY in granted for granted in grants)
 
     @property
     def max_info_level(self) -> int | None:
@@ -129,11 +138,20 @@ class Callers:
         if tenants and person and person.active:
             cap = await self._cap(sender.credential_id, person)
             if cap != frozenset():
-                return Caller("person", credential_id, person.name, tenants, cap, person, trace_id)
+                return Caller(
+                    "person", credential_id, person.name, tenants, cap, person, trace_id, sender
+                )
         guest_scopes = tenants[sender.tenant_id].guests.scopes if tenants else ()
         if guest_scopes and not found and not sender.credential_id:
             return Caller(
-                "guest", credential_id, None, tenants, frozenset(guest_scopes), None, trace_id
+                "guest",
+                credential_id,
+                None,
+                tenants,
+                frozenset(guest_scopes),
+                None,
+                trace_id,
+                sender,
             )
         raise RefusedError(
             ErrorCode.ACCESS_DENIED,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import mcp_types
 
-from mcp_server.handlers import Handler
+from mcp_server.handlers import Function, Handler
 from mcp_server.schemas import describe_tool
 from mcp_server.settings import ServerSettings
 from shared.arguments import ArgumentChecker
@@ -36,8 +36,9 @@ class Catalog(ToolLibrary[Tool]):
 
 
 def _prepare(tool: LoadedTool) -> Tool:
-    listing = describe_tool(tool.definition)
-    checker, handler = ArgumentChecker(listing.input_schema), _handler(tool)
+    handler = _handler(tool)
+    listing = describe_tool(tool.definition, per_tenant=not handler or handler.takes_call)
+    checker = ArgumentChecker(listing.input_schema)
     return Tool(tool.definition, tool.pack, tool.path, tool.tenant_id, listing, checker, handler)
 
 
@@ -47,9 +48,9 @@ def _handler(tool: LoadedTool) -> Handler | None:
         return None
     module, _, name = reference.partition(":")
     try:
-        found: Handler = getattr(
+        found: Function = getattr(
             importlib.import_module(f"{BUILT_IN_PACKAGE}.{tool.pack}.{module}"), name
         )
     except (ImportError, AttributeError) as error:
         raise DocumentError(tool.path, [f"python: the pack has no function {reference}"]) from error
-    return found
+    return Handler.of(found, tool.definition)

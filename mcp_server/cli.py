@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mcp_server import credentials_cli
+from mcp_server.admin import cli as admin_cli
 from mcp_server.tools_cli import tools
 from shared.cli import data_dir_option, host_option, port_option, run
 
@@ -87,4 +89,11 @@ def _show(report: Report) -> None:
         click.echo(f"Warning: {warning}", err=True)
 
 
-COMMANDS = (server, apply, bootstrap_test_data, tools)
+COMMANDS = (
+    server,
+    apply,
+    bootstrap_test_data,
+    tools,
+    *credentials_cli.COMMANDS,
+    *admin_cli.COMMANDS,
+)

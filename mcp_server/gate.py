@@ -5,7 +5,7 @@ drop what is above the caller's level → audit committed → result
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -16,18 +16,17 @@ import structlog
 from mcp_server import whoami
 from mcp_server.access import View, choose_tenant, may_use, view_of
 from mcp_server.audit import Audit, Entry
-from mcp_server.callers import Caller, Callers, RefusedError
+from mcp_server.callers import Caller
 from mcp_server.catalog import Catalog, Tool
-from mcp_server.handlers import run_handler
+from mcp_server.handlers import Call
 from mcp_server.people import People
 from mcp_server.periods import resolve_period
 from mcp_server.rate_limits import RateLimits
 from mcp_server.reports import Question, run_report
 from mcp_server.settings import ServerSettings
 from mcp_server.sources import Sources
-from mcp_server.switches import Switches, switches
+from mcp_server.switches import Switches
 from shared.database import DatabaseUnavailableError
-from shared.store import Store
 from shared.tenants import Branch, Tenant
 from shared.wire import BRANCH_ARGUMENT, SCHEMA_VERSION, WHOAMI, CallError, Choice, ErrorCode, Next
 
@@ -41,32 +40,16 @@ Result = dict[str, Any]
 @dataclass(frozen=True)
 class Gate:
     settings: ServerSettings
-    store: Store
     catalog: Catalog
-    callers: Callers
+    switches: Callable[[], Awaitable[Switches]]
     people: People
     sources: Sources
     rate_limits: RateLimits
     audit: Audit
 
-    async def admit(self, token: str | None) -> Caller:
-        """Who `token` stands for. Raises `RefusedError`, once the refusal is audited."""
-        try:
-            return await self.callers.resolve(token)
-        except RefusedError as refusal:
-            log.info("caller_refused", code=refusal.code, trace_id=refusal.trace_id)
-            # Anyone can knock without a credential, so those rows are capped.
-            if refusal.credential_id or not await self.rate_limits.seconds_to_wait(
-                "strangers", per_minute=self.settings.person_calls_per_minute
-            ):
-                person_id = refusal.person.id if refusal.person else None
-                entry = Entry(refusal.trace_id, refusal.credential_id, refusal.tenant_id, person_id)
-                await self.audit.record(entry, refusal.code)
-            raise
-
     async def tools_for(self, caller: Caller, view: View | None = None) -> list[Tool]:
         """Where tenants have different tools of one name, the first tenant's stands for it."""
-        allowed, tools = await switches(self.store), dict[str, Tool]()
+        allowed, tools = await self.switches(), dict[str, Tool]()
         for tenant in [view.tenant] if view else caller.tenants.values():
             for name, tool in self.catalog.of(tenant.tenant_id).items():
                 if name not in tools and _is_open(tool, caller, tenant, allowed):
@@ -116,22 +99,23 @@ class Gate:
             raise await self._unknown_tool(caller, name)
         entry.tool = name
         tool.checker.check(arguments, max_depth=self.settings.max_json_depth)
-        if tool.handler:
-            return await run_handler(
-                tool.handler, tool.definition, arguments, caller.max_info_level
-            )
+        if tool.handler and not tool.handler.takes_call:
+            return await tool.handler.run(arguments, caller.max_info_level)
 
         entry.trace_label = arguments.get("traceId")
         if (view := await self._view(caller, arguments, entry)) is None:
             return _ask_tenant(name, caller)
         if not view.opens(tool):
             raise await self._unknown_tool(caller, name, view)
+        if tool.handler:
+            call = Call(caller, view.tenant, tool.pack, self.settings)
+            return await tool.handler.run(arguments, caller.max_info_level, call)
         return await self._run(tool, view, arguments, entry)
 
     async def _find(self, caller: Caller, name: str, tenant_id: object) -> Tool | None:
         """The named tenant's tool, else that of any tenant within reach."""
         named = caller.tenants.get(tenant_id) if isinstance(tenant_id, str) else None
-        allowed = await switches(self.store)
+        allowed = await self.switches()
         for tenant in [named] if named else caller.tenants.values():
             tool = self.catalog.of(tenant.tenant_id).get(name)
             if tool and _is_open(tool, caller, tenant, allowed):

@@ -2,11 +2,18 @@
 
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from shared.definitions import ToolDefinition
+from mcp_server.callers import Caller
+from mcp_server.settings import ServerSettings
+from mcp_server.source_rules import source_type
+from shared.definitions import MARKDOWN, ToolDefinition
+from shared.tenants import Tenant
+from shared.wire import Outcome
 
-Handler = Callable[..., dict[str, Any] | Awaitable[dict[str, Any]]]
+Function = Callable[..., dict[str, Any] | Awaitable[dict[str, Any]]]
 
 
 def ask_for(argument: str, prompt: str) -> dict[str, Any]:
@@ -14,19 +21,56 @@ def ask_for(argument: str, prompt: str) -> dict[str, Any]:
     return {"outcome": "needs_input", "next": {"argument": argument, "prompt": prompt}}
 
 
-async def run_handler(
-    handler: Handler,
-    definition: ToolDefinition,
-    arguments: Mapping[str, Any],
-    max_info_level: int | None,
+def markdown(text: str, outcome: Outcome = "ok") -> dict[str, Any]:
+    """The result of a tool whose definition says `result: markdown`."""
+    return {"outcome": outcome, MARKDOWN: text}
+
+
+class Call:
+    """Who is calling, for a function that has a parameter named `call`."""
+
+    def __init__(self, caller: Caller, tenant: Tenant, pack: str, settings: ServerSettings) -> None:
+        self._caller = caller
+        self.tenant_id: str = tenant.tenant_id
+        self.caller_name: str | None = caller.name
+        self.data_dir: Path = settings.guarita_data_dir
+        self.wants_sample: bool = source_type(tenant, pack, settings) == "mock"
+        self.is_local: bool = caller.is_local
+        """Whether the pack is served alone, to the user of this machine."""
+
+    def has_scope(self, scope: str) -> bool:
+        return self._caller.has_scope(scope)
+
+
+@dataclass(frozen=True)
+class Handler:
+    function: Function
+    definition: ToolDefinition
+    takes_call: bool
+
+    @classmethod
+    def of(cls, function: Function, definition: ToolDefinition) -> "Handler":
+        return cls(function, definition, "call" in inspect.signature(function).parameters)
+
+    async def run(
+        self, arguments: Mapping[str, Any], max_info_level: int | None, call: Call | None = None
+    ) -> dict[str, Any]:
+        schemas = self.definition.arguments
+        # JSON Schema counts 15.0 as an integer.
+        given = {
+            name: int(value) if schemas[name].get("type") == "integer" else value
+            for name, value in arguments.items()
+            if name in schemas
+        }
+        returned = self.function(**given, **({"call": call} if call else {}))
+        values = await returned if inspect.isawaitable(returned) else returned
+        return declared_result(self.definition, values, max_info_level)
+
+
+def declared_result(
+    definition: ToolDefinition, values: Mapping[str, Any], max_info_level: int | None
 ) -> dict[str, Any]:
     """Only the declared fields leave, and of those only what the caller's level allows."""
-    # JSON Schema counts 15.0 as an integer.
-    whole = {
-        name for name, schema in definition.arguments.items() if schema.get("type") == "integer"
-    }
-    returned = handler(**{k: int(v) if k in whole else v for k, v in arguments.items()})
-    values = await returned if inspect.isawaitable(returned) else returned
     shown = [
         name
         for name in definition.outputs

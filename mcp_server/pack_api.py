@@ -1,5 +1,7 @@
 """All that a pack's Python code may import from Guarita."""
 
-from mcp_server.handlers import ask_for
+from mcp_server.handlers import Call, ask_for, markdown
+from shared.errors import SetupError
+from shared.wire import CallError, ErrorCode
 
-__all__ = ["ask_for"]
+__all__ = ["Call", "CallError", "ErrorCode", "SetupError", "ask_for", "markdown"]

@@ -12,6 +12,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp_server import whoami
 from mcp_server.callers import Caller
 from mcp_server.gate import Gate
+from shared.definitions import MARKDOWN
 from shared.wire import CallError, ErrorCode
 
 Context = ServerRequestContext[Any, Any]
@@ -44,6 +45,9 @@ def build_server(gate: Gate, caller_of: Callable[[Context], Caller]) -> Server[A
 
 
 def _result(content: dict[str, Any], *, is_error: bool = False) -> mcp_types.CallToolResult:
+    if MARKDOWN in content:
+        # Beside structured content, some clients would not show the text to their model.
+        return mcp_types.CallToolResult(content=[mcp_types.TextContent(text=content[MARKDOWN])])
     text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
     return mcp_types.CallToolResult(
         content=[mcp_types.TextContent(text=text)], structured_content=content, is_error=is_error

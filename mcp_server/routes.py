@@ -15,22 +15,23 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from mcp_server.callers import Caller, RefusedError
-from mcp_server.gate import Gate
+from mcp_server.door import Door
 from mcp_server.protocol import Context, build_server
+from mcp_server.services import Services
 from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import source_type
 from shared.orchestration import resolve_mode, resolve_model
 from shared.speech_providers import resolve_transcriber, resolve_voice
 from shared.tenants import Tenant
 from shared.web import Routes, token_in
-from shared.wire import ErrorCode
 
 _CALLER = "guarita.caller"
 _REFUSED = -32001
 
 
 @asynccontextmanager
-async def open_routes(gate: Gate) -> AsyncIterator[Routes]:
+async def open_routes(services: Services) -> AsyncIterator[Routes]:
+    gate, door = services.gate, services.door
     manager = StreamableHTTPSessionManager(
         build_server(gate, _caller_of),
         stateless=True,
@@ -38,13 +39,13 @@ async def open_routes(gate: Gate) -> AsyncIterator[Routes]:
         security_settings=_known_addresses(gate.settings),
         max_request_body_size=gate.settings.max_body_bytes,
     )
-    endpoint = _McpEndpoint(gate, manager)
+    endpoint = _McpEndpoint(door, manager)
 
     async def runtime(request: Request) -> Response:
         try:
-            caller = await gate.admit(token_in(request.headers))
+            caller = await door.admit(token_in(request.headers))
         except RefusedError as refusal:
-            return _refuse(refusal, refusal.to_wire())
+            return door.turn_away(refusal, refusal.to_wire())
         tenants = [_adapters(tenant, gate.settings) for tenant in caller.tenants.values()]
         stores = {"database": "postgres", "queue": "redis"}
         return JSONResponse({"version": version("guarita"), **stores, "tenants": tenants})
@@ -56,16 +57,16 @@ async def open_routes(gate: Gate) -> AsyncIterator[Routes]:
 
 @dataclass(frozen=True)
 class _McpEndpoint:
-    gate: Gate
+    door: Door
     manager: StreamableHTTPSessionManager
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            scope[_CALLER] = await self.gate.admit(token_in(Headers(scope=scope)))
+            scope[_CALLER] = await self.door.admit(token_in(Headers(scope=scope)))
         except RefusedError as refusal:
             # As a JSON-RPC error, which is the only body that SDK clients show.
             error = {"code": _REFUSED, "message": refusal.message, "data": refusal.to_wire()}
-            response = _refuse(refusal, {"jsonrpc": "2.0", "id": None, "error": error})
+            response = self.door.turn_away(refusal, {"jsonrpc": "2.0", "id": None, "error": error})
             await response(scope, receive, send)
         else:
             await self.manager.handle_request(scope, receive, send)
@@ -75,12 +76,6 @@ def _caller_of(ctx: Context) -> Caller:
     request: Request = ctx.request  # type: ignore[assignment]  # Always set over HTTP.
     caller: Caller = request.scope[_CALLER]
     return caller
-
-
-def _refuse(refusal: RefusedError, body: object) -> Response:
-    if refusal.code is ErrorCode.UNAUTHENTICATED:
-        return JSONResponse(body, 401, {"WWW-Authenticate": 'Bearer realm="guarita"'})
-    return JSONResponse(body, 403)
 
 
 def _known_addresses(settings: ServerSettings) -> TransportSecuritySettings:

@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 import mcp_types
 
-from shared.definitions import ToolDefinition
+from shared.definitions import MARKDOWN, ToolDefinition
 from shared.wire import BRANCH_ARGUMENT, HINTS_KEY, IDENTITY_ARGUMENTS, Outcome, ToolHints
 
 
@@ -30,8 +30,9 @@ _PERIOD = {
 }
 
 
-def describe_tool(definition: ToolDefinition) -> mcp_types.Tool:
-    added = _added_arguments(definition)
+def describe_tool(definition: ToolDefinition, *, per_tenant: bool) -> mcp_types.Tool:
+    added = _added_arguments(definition) if per_tenant else {}
+    fields = definition.outputs or _report_fields(definition)
     hints = ToolHints(
         chat=definition.chat,
         identity_arguments=tuple(name for name in IDENTITY_ARGUMENTS if name in added),
@@ -47,7 +48,7 @@ def describe_tool(definition: ToolDefinition) -> mcp_types.Tool:
             "properties": definition.arguments | added,
             "additionalProperties": False,
         },
-        output_schema=output_schema(**(definition.outputs or _report_fields(definition))),
+        output_schema=None if definition.result == MARKDOWN else output_schema(**fields),
         annotations=mcp_types.ToolAnnotations.model_validate(definition.annotations.to_wire()),
         _meta={HINTS_KEY: hints.to_wire()},
     )
@@ -67,9 +68,8 @@ def output_schema(**properties: dict[str, Any]) -> dict[str, Any]:
 
 
 def _added_arguments(definition: ToolDefinition) -> dict[str, Any]:
-    """Only a tool that reads a tenant's source has anything to narrow."""
     if not definition.sql:
-        return {}
+        return {"tenantId": IDENTITY_SCHEMAS["tenantId"]}
     branch, period = _BRANCH if definition.per_branch else {}, _PERIOD if definition.dated else {}
     return branch | period | IDENTITY_SCHEMAS
 

@@ -2,12 +2,15 @@
 
 from pydantic import PositiveInt
 
-from shared.settings import HomePath, Settings
+from mcp_server.admin.settings import AdminSettings
+from mcp_server.oauth.settings import OAuthSettings
+from shared.fields import Token
+from shared.settings import HomePath
 from shared.sql.settings import SqlSettings
-from shared.tenants import SourceType, Token
+from shared.tenants import SourceType
 
 
-class ServerSettings(Settings, SqlSettings):
+class ServerSettings(OAuthSettings, AdminSettings, SqlSettings):
     mcp_server_token: Token | None = None
     data_backend: SourceType | None = None
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from mcp_server.app import open_gate
 from mcp_server.catalog import Catalog, Tool
+from mcp_server.services import open_services
 from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import query_faults
 from mcp_server.switches import set_switch, switches, sync_tools
@@ -84,10 +84,11 @@ async def try_tool(
 ) -> dict[str, Any]:
     """Through the same gate as any call, audit included. Raises `CallError`."""
     catalog = Catalog(settings)
-    async with open_gate(settings, catalog) as (gate, _):
-        caller = await gate.callers.impersonate(await gate.store.tenants.require(tenant_id), user)
+    async with open_services(settings, catalog) as services:
+        tenant = await services.store.tenants.require(tenant_id)
+        caller = await services.callers.impersonate(tenant, user)
         tool = catalog.of(tenant_id).get(name)
-        return await gate.call(
+        return await services.gate.call(
             caller, name, _arguments(pairs, tool.definition.arguments if tool else {})
         )
 

@@ -5,16 +5,16 @@ import re
 import string
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self
 
 import jsonschema_rs
 from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
 from pydantic.alias_generators import to_snake
 
+from shared.fields import Slug
 from shared.models import FileModel, field_path
 from shared.sql.checks import why_not_read_only
 from shared.sql.statements import Dialect, binds_of, failed
-from shared.tenants import Slug
 from shared.text import did_you_mean
 from shared.wire import IDENTITY_ARGUMENTS, MONEY, PERIOD_ARGUMENTS, ChatHints
 
@@ -22,6 +22,7 @@ from shared.wire import IDENTITY_ARGUMENTS, MONEY, PERIOD_ARGUMENTS, ChatHints
 ToolName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=40)]
 FieldName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=64)]
 
+MARKDOWN: Final = "markdown"
 PATTERN_SUFFIX = "_pattern"
 DATA_DATE = "dataDate"
 """An optional result column: the day that the figures describe."""
@@ -67,6 +68,7 @@ class ToolDefinition(FileModel):
     dated: bool = False
 
     python: Annotated[str, StringConstraints(pattern=r"^\w+:\w+$")] | None = None
+    result: Literal["structured", "markdown"] = "structured"
     output_schema: dict[str, Any] = Field(default_factory=dict)
 
     sql: Statements = Field(default_factory=dict)
@@ -87,6 +89,8 @@ class ToolDefinition(FileModel):
     @cached_property
     def outputs(self) -> dict[str, Any]:
         """The fields that a Python tool's result may have."""
+        if self.result == MARKDOWN:
+            return {MARKDOWN: {"type": "string"}}
         return dict(self.output_schema.get("properties", {}))
 
     def level_of(self, field: str) -> int:

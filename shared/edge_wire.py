@@ -7,10 +7,10 @@ from uuid import UUID
 
 from pydantic import Field, StringConstraints, ValidationError, model_validator
 
+from shared.fields import Slug
 from shared.models import WireModel, complaints
 from shared.sql.queries import Query
 from shared.sql.statements import Table, failed
-from shared.tenants import Slug
 from shared.text import clean
 from shared.wire import CallError, ErrorCode
 

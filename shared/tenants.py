@@ -2,59 +2,24 @@
 
 from collections.abc import Iterable
 from typing import Annotated, Literal, Self
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo
 
-import psycopg
-from psycopg.conninfo import conninfo_to_dict
 from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
     JsonValue,
     PositiveInt,
-    SecretStr,
     StringConstraints,
     model_validator,
 )
 
+from shared.fields import MetaId, PostgresUrl, Secret, Slug, TimeZone, Token
 from shared.models import BaseUrl, FileModel
 from shared.settings import AudioProvider, FigureCheck, Fraction, LlmProvider, Mode
+from shared.tenant_operations import TenantOperations
 
 SourceType = Literal["mock", "postgres", "oracle", "edge-agent"]
-Slug = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=64)]
-MetaId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]+$", max_length=64)]
-
-
-def _as_text(value: object) -> object:
-    return str(value).strip() if type(value) in (str, int, float) else value
-
-
-def _check_header_value(token: SecretStr) -> SecretStr:
-    if not all("!" <= character <= "~" for character in token.get_secret_value()):
-        raise ValueError("travels in an HTTP header, so it cannot hold spaces or accents")
-    return token
-
-
-def _check_postgres_url(url: SecretStr) -> SecretStr:
-    try:
-        conninfo_to_dict(url.get_secret_value())
-    except psycopg.Error:
-        raise ValueError("must look like postgresql://user:password@host/database") from None
-    return url
-
-
-def _check_timezone(name: str) -> str:
-    try:
-        ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise ValueError("unknown time zone; write one such as America/Sao_Paulo") from None
-    return name
-
-
-TimeZone = Annotated[str, AfterValidator(_check_timezone)]
-Secret = Annotated[SecretStr, BeforeValidator(_as_text)]
-Token = Annotated[Secret, AfterValidator(_check_header_value)]
-PostgresUrl = Annotated[Secret, AfterValidator(_check_postgres_url)]
 
 
 class Branch(FileModel):
@@ -153,12 +118,13 @@ class Guests(FileModel):
     scopes: tuple[Slug, ...] = ()
 
 
-class Tenant(FileModel):
+class Tenant(TenantOperations):
     tenant_id: Slug
     name: str
     active: bool = True
     timezone: TimeZone = "America/Sao_Paulo"
     packs: tuple[Slug, ...] = ("wms",)
+    public_packs: tuple[Slug, ...] = ()
     branches: Branches | None = None
     guests: Guests = Guests()
 

@@ -24,6 +24,7 @@ log = structlog.get_logger()
 
 BUILT_IN_PACKAGE = "tool_definitions"
 DEFAULT_PACK = "wms"
+PACK_FILE = "pack.yaml"
 
 _REFRESH_SECONDS = 1
 _NAME_LINE = re.compile(rb"""^name:\s*["']?(\w+)""", re.MULTILINE)
@@ -46,7 +47,7 @@ def built_in_folder() -> Path:
 
 
 def built_in_files() -> list[Path]:
-    return sorted(built_in_folder().glob("*/*.yaml"))
+    return sorted(path for path in built_in_folder().glob("*/*.yaml") if path.name != PACK_FILE)
 
 
 class ToolLibrary(Generic[T]):

@@ -6,10 +6,20 @@ import click
 
 import channel_bridge.cli
 import mcp_server.cli
+from guarita import operator_cli
+from guarita.pack_commands import pack_commands
 from shared.cli import Commands, data_dir_option, host_option, port_option, run
 
 
-@click.group(cls=Commands, commands=[*mcp_server.cli.COMMANDS, *channel_bridge.cli.COMMANDS])
+@click.group(
+    cls=Commands,
+    commands=[
+        *mcp_server.cli.COMMANDS,
+        *channel_bridge.cli.COMMANDS,
+        *operator_cli.COMMANDS,
+        *pack_commands(),
+    ],
+)
 @click.version_option(package_name="guarita")
 def main() -> None:
     """A company's systems on WhatsApp and in any MCP client, behind one gate."""

@@ -7,9 +7,9 @@ from pydantic import Field, NaiveDatetime
 from pydantic.alias_generators import to_snake
 
 from shared.definitions import PATTERN_SUFFIX, ToolDefinition
+from shared.fields import TimeZone
 from shared.models import WireModel
 from shared.sql.statements import search_pattern
-from shared.tenants import TimeZone
 
 
 class Query(WireModel):

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from psycopg.conninfo import make_conninfo
 from pydantic import Field, PositiveInt, SecretStr
 
+from shared.fields import PostgresUrl
 from shared.settings import HomePath, ProcessSettings, environment
 from shared.sql.statements import SqlLimits
-from shared.tenants import PostgresUrl
 
 _QUERY_VARIABLE = re.compile(r"(?:POSTGRES|ORACLE)_QUERY_\w+")
 

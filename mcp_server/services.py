@@ -1,0 +1,52 @@
+"""The server's resources, opened in one place and passed down."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from mcp_server.audit import Audit
+from mcp_server.callers import Callers
+from mcp_server.catalog import Catalog
+from mcp_server.door import Door
+from mcp_server.edge.calls import EdgeCalls
+from mcp_server.edge.signals import Signals
+from mcp_server.gate import Gate
+from mcp_server.people import People
+from mcp_server.rate_limits import RateLimits, open_rate_limits
+from mcp_server.settings import ServerSettings
+from mcp_server.sources import Sources
+from mcp_server.switches import switches
+from shared.store import Store, open_store
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: ServerSettings
+    store: Store
+    catalog: Catalog
+    people: People
+    callers: Callers
+    rate_limits: RateLimits
+    signals: Signals
+    sources: Sources
+    door: Door
+    gate: Gate
+
+
+@asynccontextmanager
+async def open_services(settings: ServerSettings, catalog: Catalog) -> AsyncIterator[Services]:
+    async with AsyncExitStack() as stack:
+        enter = stack.enter_async_context
+        store = await enter(open_store(settings))
+        limits = await enter(open_rate_limits(settings.require("redis_url")))
+        signals = await enter(aclosing(Signals(settings.require("database_url"))))
+        edge = EdgeCalls(store, signals, timeout_seconds=settings.edge_agent_timeout_ms / 1000)
+        sources = await enter(aclosing(Sources(store, catalog, settings, edge)))
+        people, audit = People(store), Audit(store.db)
+        callers = Callers(store, people, settings)
+        door = Door(settings, callers, limits, audit)
+        gate = Gate(settings, catalog, partial(switches, store), people, sources, limits, audit)
+        yield Services(
+            settings, store, catalog, people, callers, limits, signals, sources, door, gate
+        )

@@ -1,0 +1,43 @@
+"""The kinds of value that several files and settings hold."""
+
+from typing import Annotated
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from pydantic import AfterValidator, BeforeValidator, SecretStr, StringConstraints
+
+Slug = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=64)]
+MetaId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]+$", max_length=64)]
+
+
+def _as_text(value: object) -> object:
+    return str(value).strip() if type(value) in (str, int, float) else value
+
+
+def _check_header_value(token: SecretStr) -> SecretStr:
+    if not all("!" <= character <= "~" for character in token.get_secret_value()):
+        raise ValueError("travels in an HTTP header, so it cannot hold spaces or accents")
+    return token
+
+
+def _check_postgres_url(url: SecretStr) -> SecretStr:
+    try:
+        conninfo_to_dict(url.get_secret_value())
+    except psycopg.Error:
+        raise ValueError("must look like postgresql://user:password@host/database") from None
+    return url
+
+
+def _check_timezone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ValueError("unknown time zone; write one such as America/Sao_Paulo") from None
+    return name
+
+
+TimeZone = Annotated[str, AfterValidator(_check_timezone)]
+Secret = Annotated[SecretStr, BeforeValidator(_as_text)]
+Token = Annotated[Secret, AfterValidator(_check_header_value)]
+PostgresUrl = Annotated[Secret, AfterValidator(_check_postgres_url)]
