@@ -1,0 +1,22 @@
+// Comforts only: every page works without this file.
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+for (const button of document.querySelectorAll("[data-copy]")) {
+  button.hidden = !navigator.clipboard;
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(document.getElementById(button.dataset.copy).textContent);
+    button.textContent = "Copiado";
+  });
+}
+
+// On a phone, menus scroll sideways.
+for (const current of document.querySelectorAll("nav [aria-current]")) {
+  const menu = current.parentElement;
+  menu.scrollLeft = current.offsetLeft - (menu.clientWidth - current.clientWidth) / 2;
+}
+
+document.querySelector("[aria-invalid]")?.focus();
