@@ -121,7 +121,7 @@ async def test_only_read_only_calls_of_a_round_run_together(
     world = await new_world(tool_definitions_dir=definitions.folder)
     # The one way to see calls overlap without timing them is a function that counts.
     tools = world.catalog.of(None)
-    tools["soma"] = replace(tools["soma"], handler=add)
+    tools["soma"] = replace(tools["soma"], handler=replace(tools["soma"].handler, function=add))
     company = await world.company(
         packs=["calculadora"], orchestration={"mode": "llm-mcp"}, llm=model.settings()
     )
