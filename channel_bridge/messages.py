@@ -15,11 +15,13 @@ class Address(WireModel):
 class Inbound(WireModel):
     provider_id: str
     sender: Address
-    kind: Literal["text", "audio", "attachment", "unreadable"]
+    kind: Literal["text", "audio", "attachment", "unreadable", "phone"]
     text: str = ""
     option_id: str | None = None
     """Set when the sender tapped one of a reply's options; `text` is then its label."""
     media_id: str | None = None
+    shared_phone: str | None = None
+    """Of a `phone` message: the sender's own number, which the channel vouches for."""
     name: str | None = None
     """What to call a sender whose profile has no name. It opens nothing."""
     credential_id: str | None = None
@@ -37,6 +39,8 @@ class Option(WireModel):
 class Reply(WireModel):
     text: str
     options: tuple[Option, ...] = ()
+    asks_phone: bool = False
+    """Offer a button that shares the sender's number, in place of any options."""
 
 
 class Outbound(WireModel):

@@ -1,7 +1,54 @@
 """The part of a tenant that says how it is run: handoff, budget and retention."""
 
-from shared.models import FileModel
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, TypeAdapter, model_validator
+
+from shared.fields import Secret
+from shared.models import BaseUrl, FileModel
+
+
+def _check_url(url: str) -> str:
+    # Unlike a base, this address is used whole, and its last slash may matter.
+    TypeAdapter(BaseUrl).validate_python(url)
+    return url
+
+
+WebhookUrl = Annotated[str, AfterValidator(_check_url)]
+Reais = Annotated[float, Field(ge=0, le=10**9)]
+Minutes = Annotated[float, Field(gt=0, le=23 * 60)]
+"""Under a day, so that Meta still takes the message which ends the wait."""
+
+
+class Handoff(FileModel):
+    attendants: bool = False
+    contact: str | None = Field(default=None, max_length=500)
+    timeout_minutes: Minutes = 15
+    idle_minutes: Minutes = 120
+    webhook_url: WebhookUrl | None = None
+    webhook_secret: Secret | None = None
+
+    @model_validator(mode="after")
+    def _check_signed(self) -> Self:
+        if self.webhook_url and not self.webhook_secret:
+            raise ValueError("webhookUrl needs a webhookSecret to sign with")
+        return self
+
+
+class Prices(FileModel):
+    million_input_tokens: Reais | None = None
+    million_output_tokens: Reais | None = None
+    transcribed_minute: Reais | None = None
+    million_spoken_characters: Reais | None = None
+    whatsapp_message: Reais | None = None
+
+    def over(self, defaults: Self) -> Self:
+        own = self.model_dump(by_alias=False, exclude_none=True)
+        return defaults.model_copy(update=own)
 
 
 class TenantOperations(FileModel):
-    pass
+    handoff: Handoff = Handoff()
+    prices: Prices = Prices()
+    monthly_budget: Reais | None = None
+    retention_days: int = Field(default=180, ge=1, le=36_500)

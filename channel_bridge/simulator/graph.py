@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from channel_bridge.simulator.deliveries import Deliveries, webhook_body
-from channel_bridge.simulator.handsets import Handset, Node, new_message_id
+from channel_bridge.simulator.handsets import DISPLAY_NUMBER, Handset, Node, new_message_id
 from channel_bridge.simulator.limits import Allowance, MetaError, check_message
 from channel_bridge.simulator.media import File, Files
 from shared.web import Endpoint, Routes
@@ -58,7 +58,7 @@ class GraphStandIn:
         return [
             Route("/v{version:float}/{number}/messages", _api(self._messages), methods=["POST"]),
             Route("/v{version:float}/{number}/media", _api(self._upload), methods=["POST"]),
-            Route("/v{version:float}/{media_id}", _api(self._describe)),
+            Route("/v{version:float}/{object_id}", _api(self._describe)),
             Route("/attachments/{media_id}", _api(self._download)),
         ]
 
@@ -97,16 +97,20 @@ class GraphStandIn:
             return JSONResponse({"id": self.files.upload(number, await upload.read(), *about).id})
 
     async def _describe(self, request: Request) -> Response:
-        file = await self._file(request)
+        object_id = request.path_params["object_id"]
+        if await self._find_account(object_id):
+            await self._authorize(request, object_id)
+            return JSONResponse({"id": object_id, "display_phone_number": DISPLAY_NUMBER})
+        file = await self._file(request, object_id)
         url = f"{str(request.url.replace(query='')).rsplit('/', 2)[0]}/attachments/{file.id}"
         return JSONResponse({**file.describe(), "url": url, "file_size": len(file.data)})
 
     async def _download(self, request: Request) -> Response:
-        file = await self._file(request)
+        file = await self._file(request, request.path_params["media_id"])
         return Response(file.data, media_type=file.mime_type)
 
-    async def _file(self, request: Request) -> File:
-        file = self.files.get(request.path_params["media_id"])
+    async def _file(self, request: Request, media_id: str) -> File:
+        file = self.files.get(media_id)
         await self._authorize(request, file.phone_number_id)
         return file
 

@@ -11,6 +11,8 @@ from channel_bridge.simulator.limits import Allowance
 
 Node = dict[str, Any]
 
+DISPLAY_NUMBER = "551130000000"
+
 
 def new_message_id() -> str:
     return "wamid." + base64.b64encode(os.urandom(30)).decode()
@@ -52,6 +54,13 @@ class Handset:
         self.bubbles.append(Bubble(str(message["id"]), from_business=False, payload=message))
         return message
 
+    def own_card(self, phone: str) -> list[Node]:
+        """The `contacts` with which a phone answers a request for its number."""
+        phones = [{"phone": f"+{phone}", "wa_id": phone, "type": "MOBILE"}]
+        return [
+            {"name": {"formatted_name": self.name}, "phones": phones, "origin": "contact_request"}
+        ]
+
     def receive(self, message_id: str, payload: Node) -> None:
         self.typing_until = 0
         self.bubbles.append(Bubble(message_id, from_business=True, payload=payload))
@@ -67,7 +76,7 @@ class Handset:
     def change(self, **lists: list[Node]) -> Node:
         """The `changes[]` item that carries this phone's `messages` or `statuses`."""
         ids = _present({"wa_id": self.wa_id, "user_id": self.user_id})
-        metadata = {"display_phone_number": "551130000000", "phone_number_id": self.phone_number_id}
+        metadata = {"display_phone_number": DISPLAY_NUMBER, "phone_number_id": self.phone_number_id}
         value = {
             "messaging_product": "whatsapp",
             "metadata": metadata,

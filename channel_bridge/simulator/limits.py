@@ -92,6 +92,19 @@ class _ListMessage(BaseModel):
     action: _List
 
 
+class _PhoneAction(BaseModel):
+    name: Literal["request_contact_info"]
+
+
+class _PhoneRequest(BaseModel):
+    type: Literal["request_contact_info"]
+    body: _ShortBody
+    action: _PhoneAction
+
+
+_Interactive = Annotated[_ButtonMessage | _ListMessage | _PhoneRequest, Field(discriminator="type")]
+
+
 class _Audio(BaseModel):
     id: str
     voice: bool = False
@@ -105,7 +118,7 @@ class _Message(BaseModel):
     type: Literal["text", "interactive", "audio"] = "text"
     audio: _Audio | None = None
     text: _Text | None = None
-    interactive: Annotated[_ButtonMessage | _ListMessage, Field(discriminator="type")] | None = None
+    interactive: _Interactive | None = None
 
     @model_validator(mode="after")
     def _check_whole(self) -> Self:

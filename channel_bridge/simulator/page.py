@@ -45,6 +45,8 @@ class Contact:
     user_id: str
     name: str
     about: str
+    hidden_phone: str | None = None
+    """Of someone whose `user_id` is business-scoped: the number that they share when asked."""
 
 
 class _Said(BaseModel):
@@ -74,6 +76,7 @@ class _Page:
             Route(chat, self._show_chat, methods=["GET"]),
             Route(chat, self._say, methods=["POST"]),
             Route(f"{chat}/audio", self._say_aloud, methods=["POST"]),
+            Route(f"{chat}/phone", self._share_phone, methods=["POST"]),
             Route("/api/audio/{media_id}", self._play),
             Mount("/static", StaticFiles(directory=_STATIC)),
         ]
@@ -87,14 +90,21 @@ class _Page:
         return JSONResponse({"typing": handset.typing_until > time.time(), "bubbles": bubbles})
 
     async def _say(self, request: Request) -> Response:
-        # Another site's form cannot send this type without the browser asking first.
-        if not request.headers.get("content-type", "").startswith("application/json"):
-            raise HTTPException(415)
+        _require_json(request)
         try:
             said = _Said.model_validate_json(await request.body())
         except ValidationError:
             raise HTTPException(400, "Mande de 1 a 4096 caracteres.") from None
         return await self._deliver(self._handset(request), *said.as_message())
+
+    async def _share_phone(self, request: Request) -> Response:
+        _require_json(request)
+        handset = self._handset(request)
+        hidden = {(c.phone_number_id, c.user_id): c.hidden_phone for c in await self._contacts()}
+        phone = handset.wa_id or hidden.get((handset.phone_number_id, handset.user_id or ""))
+        if phone is None:
+            raise HTTPException(409, "O simulador não sabe o número desta pessoa.")
+        return await self._deliver(handset, "contacts", handset.own_card(phone))
 
     async def _say_aloud(self, request: Request) -> Response:
         if not request.headers.get("content-type", "").startswith("audio/"):
@@ -125,6 +135,12 @@ class _Page:
         if PHONE.fullmatch(user_id):
             return self._stand_in.handset(number, name="Simulador", wa_id=user_id)
         return self._stand_in.handset(number, name="Simulador", user_id=user_id)
+
+
+def _require_json(request: Request) -> None:
+    # Another site's form cannot send this type without the browser asking first.
+    if not request.headers.get("content-type", "").startswith("application/json"):
+        raise HTTPException(415)
 
 
 async def _index(_: Request) -> Response:

@@ -62,7 +62,7 @@ class VoiceNotes:
     async def speak(self, tenant: Tenant, reply: Reply, trace: Trace) -> str | None:
         """The uploaded voice note's media id. `None` means that the reply goes as text."""
         voice = resolve_voice(tenant, self._settings)
-        if voice is None or reply.options or not suits_the_ear(reply.text):
+        if voice is None or reply.options or reply.asks_phone or not suits_the_ear(reply.text):
             return None
         try:
             words = for_the_ear(reply.text)

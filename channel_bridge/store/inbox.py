@@ -168,7 +168,8 @@ class Inbox:
 
     def _row(self, arrival: Arrival) -> dict[str, Any]:
         tenant_id, message = arrival.tenant_id, arrival.message
-        user_id, scoped_id = message.sender.user_id, message.sender.scoped_id
+        user_id = message.sender.user_id or message.shared_phone
+        scoped_id = message.sender.scoped_id
 
         def key(value: str | None) -> bytes | None:
             return self._keyring.fingerprint(value, tenant_id=tenant_id) if value else None

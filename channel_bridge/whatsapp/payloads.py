@@ -7,15 +7,19 @@ from channel_bridge.messages import Option, Outbound, Reply
 _MAX_TEXT = 4096
 _MAX_BUTTONS, _MAX_BUTTON_TITLE, _MAX_BUTTONS_BODY = 3, 20, 1024
 _MAX_ROWS, _MAX_ROW_TITLE, _MAX_ROW_DESCRIPTION = 10, 24, 72
+_PHONE_REQUEST = "request_contact_info"
 
 
 def split_reply(reply: Reply) -> list[Reply]:
     """One message, unless the text is over Meta's limit. Options go with the last part."""
     text = reply.text
+    if reply.asks_phone:
+        *first, last = _split_text(text, _MAX_BUTTONS_BODY)
+        return [*(Reply(text=t) for t in first), Reply(text=last, asks_phone=True)]
     if hidden := reply.options[_MAX_ROWS:]:
         more = "\n".join(f"• {option.label}" for option in hidden)
         text += f"\n\nEscolha na lista, ou digite o código ou o nome. Há também:\n{more}"
-    *first, last = _split_text(text)
+    *first, last = _split_text(text, _MAX_TEXT)
     return [*(Reply(text=t) for t in first), Reply(text=last, options=reply.options[:_MAX_ROWS])]
 
 
@@ -24,13 +28,15 @@ def to_payload(outbound: Outbound) -> dict[str, Any]:
     recipient = {"to": to.user_id} if to.user_id else {"recipient": to.scoped_id}
     if outbound.voice_id:
         return {**recipient, "type": "audio", "audio": {"id": outbound.voice_id, "voice": True}}
-    if reply.options:
+    if reply.options or reply.asks_phone:
         return {**recipient, "type": "interactive", "interactive": _interactive(reply)}
     return {**recipient, "type": "text", "text": {"body": reply.text}}
 
 
 def _interactive(reply: Reply) -> dict[str, Any]:
     options, body = reply.options, {"text": reply.text}
+    if reply.asks_phone:
+        return {"type": _PHONE_REQUEST, "body": body, "action": {"name": _PHONE_REQUEST}}
     if len(options) <= _MAX_BUTTONS and _length(reply.text) <= _MAX_BUTTONS_BODY:
         buttons = [
             {"type": "reply", "reply": {"id": option.id, "title": title}}
@@ -61,10 +67,10 @@ def _titles(options: tuple[Option, ...], limit: int) -> list[str]:
     return [_cut(f"{n}. {label}", limit) for n, label in enumerate(labels, 1)]
 
 
-def _split_text(text: str) -> list[str]:
+def _split_text(text: str, limit: int) -> list[str]:
     parts = []
-    while _length(text) > _MAX_TEXT:
-        head = _head(text, _MAX_TEXT)
+    while _length(text) > limit:
+        head = _head(text, limit)
         # The last paragraph end, else line end, else space, that leaves a part worth sending.
         ends = (head.rfind(separator, len(head) // 4) for separator in ("\n\n", "\n", " "))
         end = next((end for end in ends if end > 0), len(head))

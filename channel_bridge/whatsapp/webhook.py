@@ -10,7 +10,7 @@ from uuid import UUID
 
 from channel_bridge.messages import Address, Inbound
 from channel_bridge.store.outbox import Status
-from shared.identities import BUSINESS_SCOPED_ID, PHONE
+from shared.identities import BUSINESS_SCOPED_ID, PHONE, WHATSAPP, tidy_user_id
 from shared.text import clean
 
 SIGNATURE_HEADER = "X-Hub-Signature-256"
@@ -75,7 +75,25 @@ def _message(node: Node) -> Inbound | None:
         return None
     if not provider_id or not (sender.user_id or sender.scoped_id):
         return None
+    if kind == "contacts" and (own := _own_phone(node)):
+        return Inbound(provider_id=provider_id, sender=sender, kind="phone", shared_phone=own)
     return Inbound(provider_id=provider_id, sender=sender, **_content(kind, _node(node, kind)))
+
+
+def _own_phone(message: Node) -> str | None:
+    """The number that Meta filled in when the sender agreed to share it.
+
+    Any other card was chosen by the sender, and proves nothing. Meta has put the mark on the
+    message and on the card.
+    """
+    cards, context = list(_nodes(message, "contacts")), _node(message, "context")
+    if len(cards) != 1 or context.get("forwarded") or context.get("frequently_forwarded"):
+        return None
+    if {_text(message, "origin"), _text(cards[0], "origin")} - {""} != {"contact_request"}:
+        return None
+    entry = next(_nodes(cards[0], "phones"), {})
+    phone = tidy_user_id(WHATSAPP, _text(entry, "wa_id") or _text(entry, "phone"))
+    return phone if PHONE.fullmatch(phone) else None
 
 
 def _content(kind: str, body: Node) -> dict[str, Any]:

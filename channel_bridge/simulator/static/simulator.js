@@ -29,7 +29,8 @@ function styled(text) {
   return [...nodes, text.slice(end)];
 }
 
-function textOf({ text, interactive }) {
+function textOf({ text, interactive, contacts }) {
+  if (contacts) return `Meu número: ${contacts[0].phones[0].phone}`;
   return text?.body ?? interactive.body?.text ?? interactive[interactive.type].title;
 }
 
@@ -43,6 +44,10 @@ function optionsOf({ interactive }) {
     );
   const action = interactive?.action;
   if (!action) return [];
+  if (action.name === "request_contact_info") {
+    const onclick = () => post(`${chatUrl()}/phone`, "application/json", "{}");
+    return [element("button", { type: "button", onclick }, "Compartilhar meu número")];
+  }
   if (action.buttons) return action.buttons.map(({ reply }) => button(reply, false));
   const rows = action.sections.flatMap(({ rows }) => rows).map((row) => button(row, true));
   return [element("details", {}, element("summary", {}, action.button), ...rows)];
