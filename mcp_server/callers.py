@@ -5,7 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from mcp_server.credentials import EVERY, Credential, find_credential, get_credential, hash_token
+from mcp_server.credentials import (
+    EVERY,
+    Credential,
+    LastUses,
+    find_credential,
+    get_credential,
+    hash_token,
+)
 from mcp_server.people import People, Person
 from mcp_server.settings import ServerSettings
 from shared.sender_tokens import Sender, verify_sender
@@ -15,7 +22,7 @@ from shared.web import NO_TOKEN
 from shared.wire import CallError, ErrorCode, new_trace_id
 
 # No stored credential's id can hold a colon.
-_SERVER_CREDENTIAL = Credential("env:MCP_SERVER_TOKEN", None, b"", None, [EVERY], None, True)
+_SERVER_CREDENTIAL = Credential("env:MCP_SERVER_TOKEN", allowed_tenant_ids=[EVERY])
 _NO_CAP = frozenset({EVERY})
 _GUEST_LEVEL = 1
 
@@ -77,6 +84,7 @@ _NO_ACCESS = "This person or company has no active access. Ask the administrator
 class Callers:
     def __init__(self, store: Store, people: People, settings: ServerSettings) -> None:
         self._store, self._people = store, people
+        self._uses = LastUses(store.db)
         self._trusts = settings.trusts
         token = settings.mcp_server_token
         self._server_token_hash = hash_token(token.get_secret_value()) if token else b""
@@ -91,9 +99,10 @@ class Callers:
         if hmac.compare_digest(token_hash, self._server_token_hash):
             return await self._holder(_SERVER_CREDENTIAL)
         credential = await find_credential(self._store, token_hash)
-        if credential is None or not credential.active:
+        if credential is None or not credential.works:
             credential_id = credential.id if credential else None
             raise RefusedError(ErrorCode.UNAUTHENTICATED, NO_TOKEN, credential_id=credential_id)
+        await self._uses.note(credential.id)
         return await self._holder(credential)
 
     async def impersonate(self, tenant: Tenant, user: str) -> Caller:
@@ -109,7 +118,7 @@ class Callers:
                 f"{len(found)} people of {tenant_id} are {user!r}. Name one as channel/userId."
             )
             raise CallError(ErrorCode.USER_NOT_ALLOWED, message)
-        credential = Credential("cli:operator", None, b"", found[0].id, None, None, True)
+        credential = Credential("cli:operator", person_id=found[0].id)
         return await self._holder(credential)
 
     async def _holder(self, credential: Credential) -> Caller:
@@ -169,7 +178,7 @@ class Callers:
         credential = await get_credential(self._store, credential_id)
         if credential_id == _SERVER_CREDENTIAL.id and self._server_token_hash:
             credential = _SERVER_CREDENTIAL
-        if credential is None or not credential.active:
+        if credential is None or not credential.works:
             return frozenset()
         if credential.person_id == person.id:
             return _NO_CAP

@@ -1,38 +1,110 @@
 """Credentials in `mcp_clients`. Only a token's hash is stored."""
 
 import hashlib
-from dataclasses import asdict, dataclass
+import time
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+from urllib.parse import urlsplit
 from uuid import UUID
 
-from shared.database import Connection
+from psycopg.rows import DictRow
+from psycopg.types.json import Jsonb
+from pydantic import field_validator
+
+from shared.database import Connection, Database
+from shared.models import FileModel
+from shared.settings import is_loopback
 from shared.store import Store
 
 EVERY = "*"
 
+_NOTE_USE_EVERY_SECONDS = 60
 _SELECT = """
-    SELECT id, name, token_hash, person_id, allowed_tenant_ids, scopes, active FROM mcp_clients
+    SELECT id, name, token_hash, person_id, allowed_tenant_ids, scopes, active, expires_at, jwt
+    FROM mcp_clients
 """
+
+
+class JwtIssuer(FileModel):
+    """Whose JWTs stand for a credential."""
+
+    issuer: str
+    jwks_url: str
+    audience: str
+    subject: str | None = None
+
+    @field_validator("jwks_url")
+    @classmethod
+    def _check_url(cls, url: str) -> str:
+        parts = urlsplit(url)
+        is_safe = parts.scheme == "https" or (
+            parts.scheme == "http" and is_loopback(parts.hostname)
+        )
+        if not (parts.hostname and is_safe):
+            raise ValueError("must be an address that starts with https://")
+        return url
 
 
 @dataclass(frozen=True, slots=True)
 class Credential:
     id: str
-    name: str | None
-    token_hash: bytes
-    person_id: UUID | None
-    allowed_tenant_ids: list[str] | None
-    scopes: list[str] | None
-    active: bool
+    name: str | None = None
+    token_hash: bytes | None = None
+    person_id: UUID | None = None
+    allowed_tenant_ids: list[str] | None = None
+    scopes: list[str] | None = None
+    active: bool = True
+    expires_at: datetime | None = None
+    jwt: JwtIssuer | None = None
+
+    @property
+    def works(self) -> bool:
+        return self.active and (self.expires_at is None or datetime.now(UTC) < self.expires_at)
+
+    @classmethod
+    def from_row(cls, row: DictRow) -> "Credential":
+        return replace(cls(**row), jwt=row["jwt"] and JwtIssuer.model_validate(row["jwt"]))
+
+
+class LastUses:
+    """Notes when each credential was last used, at the cost of one write a minute."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._due: dict[str, float] = {}
+
+    async def note(self, credential_id: str) -> None:
+        if (now := time.monotonic()) < self._due.get(credential_id, 0):
+            return
+        self._due[credential_id] = now + _NOTE_USE_EVERY_SECONDS
+        await self._db.execute(
+            """
+            INSERT INTO credential_uses SELECT id, now() FROM mcp_clients WHERE id = %(id)s
+            ON CONFLICT (credential_id) DO UPDATE SET last_used_at = excluded.last_used_at
+            """,
+            {"id": credential_id},
+        )
 
 
 def hash_token(token: str) -> bytes:
-    return hashlib.sha256(token.encode()).digest()
+    return hashlib.sha256(token.encode(errors="surrogatepass")).digest()
 
 
 async def find_credential(store: Store, token_hash: bytes) -> Credential | None:
+    """A retired token finds its credential too, as one that expires with the overlap."""
+
     async def load() -> Credential | None:
-        row = await store.db.one(f"{_SELECT} WHERE token_hash = %(hash)s", {"hash": token_hash})
-        return Credential(**row) if row else None
+        params = {"hash": token_hash}
+        if row := await store.db.one(f"{_SELECT} WHERE token_hash = %(hash)s", params):
+            return Credential.from_row(row)
+        retired = await store.db.one(
+            "SELECT credential_id, works_until FROM retired_tokens WHERE token_hash = %(hash)s",
+            params,
+        )
+        if retired and (credential := await get_credential(store, retired["credential_id"])):
+            ends = filter(None, [credential.expires_at, retired["works_until"]])
+            return replace(credential, expires_at=min(ends))
+        return None
 
     return await store.cache.get(token_hash, load)
 
@@ -40,26 +112,41 @@ async def find_credential(store: Store, token_hash: bytes) -> Credential | None:
 async def get_credential(store: Store, credential_id: str) -> Credential | None:
     async def load() -> Credential | None:
         row = await store.db.one(f"{_SELECT} WHERE id = %(id)s", {"id": credential_id})
-        return Credential(**row) if row else None
+        return Credential.from_row(row) if row else None
 
     return await store.cache.get(("credential", credential_id), load)
 
 
+async def jwt_credentials(store: Store) -> list[Credential]:
+    """Those that name a subject come first, being the closer match."""
+
+    async def load() -> list[Credential]:
+        rows = await store.db.all(f"{_SELECT} WHERE jwt IS NOT NULL ORDER BY jwt->>'subject', id")
+        return list(map(Credential.from_row, rows))
+
+    return await store.cache.get("jwt credentials", load)
+
+
 async def read_credentials(connection: Connection) -> list[Credential]:
-    return [Credential(**row) async for row in await connection.execute(_SELECT)]
+    return [Credential.from_row(row) async for row in await connection.execute(_SELECT)]
+
+
+async def read_retired_hashes(connection: Connection) -> set[bytes]:
+    cursor = await connection.execute("SELECT token_hash FROM retired_tokens")
+    return {row["token_hash"] async for row in cursor}
 
 
 async def save_credential(connection: Connection, credential: Credential) -> None:
     await connection.execute(
         """
         INSERT INTO mcp_clients
-            (id, name, token_hash, person_id, allowed_tenant_ids, scopes, active)
+            (id, name, token_hash, person_id, allowed_tenant_ids, scopes, active, expires_at, jwt)
         VALUES (%(id)s, %(name)s, %(token_hash)s, %(person_id)s, %(allowed_tenant_ids)s,
-                %(scopes)s, %(active)s)
+                %(scopes)s, %(active)s, %(expires_at)s, %(jwt)s)
         ON CONFLICT (id) DO UPDATE SET
             name = excluded.name, token_hash = excluded.token_hash, person_id = excluded.person_id,
             allowed_tenant_ids = excluded.allowed_tenant_ids, scopes = excluded.scopes,
-            active = excluded.active
+            active = excluded.active, expires_at = excluded.expires_at, jwt = excluded.jwt
         """,
-        asdict(credential),
+        asdict(credential) | {"jwt": credential.jwt and Jsonb(credential.jwt.to_wire())},
     )

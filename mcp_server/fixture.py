@@ -1,4 +1,4 @@
-"""Test data for a local server: a tenant on `mock`, its people and a credential."""
+"""Test data for a local server: a tenant on `mock`, its people, accounts and clients."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,15 +9,13 @@ from pydantic import SecretStr
 from mcp_server.apply.commit import Report, apply_manifest
 from mcp_server.apply.manifest import read_manifest
 from mcp_server.catalog import Catalog
+from mcp_server.passwords import is_sample
 from mcp_server.settings import ServerSettings
 from shared.documents import DocumentError
 from shared.models import field_path
-from shared.settings import SAMPLE_PREFIX
 from shared.store import Store
 
 FIXTURE = Path(__file__).with_name("fixture.yaml")
-
-_PUBLISHED_SECRETS = {"claude123", "chatgpt123", "admin123", "token-compartilhado"}
 
 
 async def load_fixture(store: Store, catalog: Catalog, settings: ServerSettings) -> Report:
@@ -34,8 +32,7 @@ async def load_fixture(store: Store, catalog: Catalog, settings: ServerSettings)
 
 def _sample_secrets(value: Any, at: tuple[str | int, ...]) -> Iterator[str]:
     if isinstance(value, SecretStr):
-        secret = value.get_secret_value()
-        if secret.startswith(SAMPLE_PREFIX) or secret in _PUBLISHED_SECRETS:
+        if is_sample(value.get_secret_value()):
             yield field_path(at)
     elif isinstance(value, dict | tuple):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):

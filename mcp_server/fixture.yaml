@@ -1,5 +1,5 @@
 # Loaded by `guarita bootstrap-test-data` and by the demo. The people are fictitious.
-# Secrets that start with "exemplo-" work only on a server that listens on loopback.
+# These secrets and passwords work only on a server that listens on loopback.
 tenants:
   - tenantId: tenant-teste-local
     name: Tenant de Teste Local
@@ -25,9 +25,29 @@ userAccess:
     scopes: [receiving_status, stock_summary, picking_status]
     maxInfoLevel: 1
     branchIds: ["0101"]
+  - tenantId: tenant-teste-local
+    channel: mcp
+    userId: admin.teste
+    name: Admin Teste
+    scopes: ["*"]
+    maxInfoLevel: 2
+    branchIds: ["0101", "0102"]
 
 mcpClients:
   - id: claude-mcp-local
     name: Claude MCP local
     token: exemplo-claude-mcp-local
     allowedTenantIds: [tenant-teste-local]
+
+oauthUsers:
+  - username: claude.teste
+    password: claude123
+    actsAs: {tenantId: tenant-teste-local, channel: mcp, userId: claude.teste}
+  - username: chatgpt.teste
+    password: chatgpt123
+    actsAs: {tenantId: tenant-teste-local, channel: mcp, userId: chatgpt.teste}
+  - username: admin.teste
+    password: admin123
+    name: Admin Teste
+    role: platform_admin
+    actsAs: {tenantId: tenant-teste-local, channel: mcp, userId: admin.teste}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from mcp_server.apply.manifest import Manifest, PersonEntry
 from mcp_server.catalog import Catalog
 from mcp_server.credentials import EVERY
+from mcp_server.passwords import is_sample
 from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import WAREHOUSE, database_address, shared_token_holder, source_type
 from shared.identities import WHATSAPP
@@ -42,7 +43,13 @@ def warnings_for(
             found.append("has a token short enough to guess. Try `openssl rand -hex 32`.")
         if credential.token and not settings.trusts(credential.token.get_secret_value()):
             found.append("has a sample token, which a public server refuses.")
+        if credential.jwt and not credential.jwt.subject:
+            found.append("has no jwt.subject, so every token for that audience stands for it.")
         yield from (f"credential {credential.id} {warning}" for warning in found)
+    for account in manifest.oauth_users:
+        password = account.password.get_secret_value() if account.password else ""
+        if is_sample(password) and not settings.is_local:
+            yield f"account {account.username} has a sample password, which this server refuses."
 
 
 def _about_tenant(tenant: Tenant, settings: ServerSettings) -> Iterator[str]:

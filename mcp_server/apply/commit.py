@@ -5,11 +5,19 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from mcp_server.accounts import Account, read_accounts, save_account
 from mcp_server.apply.advice import warnings_for
 from mcp_server.apply.manifest import Manifest
-from mcp_server.apply.plan import Plan, Records, make_plan
+from mcp_server.apply.plan import make_plan
+from mcp_server.apply.records import Plan, Records
+from mcp_server.apply.sign_ins import hash_passwords
 from mcp_server.catalog import Catalog
-from mcp_server.credentials import Credential, read_credentials, save_credential
+from mcp_server.credentials import (
+    Credential,
+    read_credentials,
+    read_retired_hashes,
+    save_credential,
+)
 from mcp_server.people import Person, read_people, save_people
 from mcp_server.settings import ServerSettings
 from shared.database import Connection
@@ -23,6 +31,9 @@ _KEY_IN_FILE = {
     "max_info_level": "maxInfoLevel",
     "branches": "branchIds",
     "token_hash": "token",
+    "password_hash": "password",
+    "tenant_id": "tenantId",
+    "expires_at": "expiresAt",
     "person_id": "actsAs",
     "allowed_tenant_ids": "allowedTenantIds",
 }
@@ -48,22 +59,27 @@ async def apply_manifest(
         # Two files that are each sound could otherwise clash unseen.
         await connection.execute("SELECT pg_advisory_xact_lock(hashtext('guarita.apply'))")
         stored = await _read(connection, store.keyring, manifest)
-        plan = make_plan(manifest, stored, catalog, settings)
+        plan = make_plan(
+            manifest, stored, await hash_passwords(manifest, stored), catalog, settings
+        )
         if plan.faults:
             raise DocumentError(path, plan.faults)
         if not dry_run:
             await _write(connection, store.keyring, stored, plan.after)
     warnings = warnings_for(manifest, plan.after.tenants, catalog, settings)
-    return Report(list(_changes(stored, plan)), list(warnings))
+    return Report(list(_changes(stored, plan)), [*plan.warnings, *warnings])
 
 
 async def _read(connection: Connection, keyring: Keyring, manifest: Manifest) -> Records:
-    references = [*manifest.user_access, *(c.acts_as for c in manifest.mcp_clients if c.acts_as)]
+    acts_as = [c.acts_as for c in manifest.mcp_clients] + [u.acts_as for u in manifest.oauth_users]
+    references = [*manifest.user_access, *filter(None, acts_as)]
     people = await read_people(connection, list({who.tenant_id for who in references}))
     return Records(
         {tenant.tenant_id: tenant for tenant in await read_tenants(connection, keyring)},
         {person.id: person for person in people},
         {credential.id: credential for credential in await read_credentials(connection)},
+        {account.username: account for account in await read_accounts(connection)},
+        await read_retired_hashes(connection),
     )
 
 
@@ -76,6 +92,9 @@ async def _write(connection: Connection, keyring: Keyring, old: Records, new: Re
     for credential_id, credential in new.credentials.items():
         if credential != old.credentials.get(credential_id):
             await save_credential(connection, credential)
+    for username, account in new.accounts.items():
+        if account != old.accounts.get(username):
+            await save_account(connection, account)
 
 
 def _changes(old: Records, plan: Plan) -> Iterator[str]:
@@ -86,9 +105,11 @@ def _changes(old: Records, plan: Plan) -> Iterator[str]:
         yield from _change(f"person {name}", old.people.get(person_id), new.people[person_id])
     for id_, credential in new.credentials.items():
         yield from _change(f"credential {id_}", old.credentials.get(id_), credential)
+    for username, account in new.accounts.items():
+        yield from _change(f"account {username}", old.accounts.get(username), account)
 
 
-Record = Tenant | Person | Credential
+Record = Tenant | Person | Credential | Account
 
 
 def _change(name: str, old: Record | None, new: Record) -> Iterator[str]:
@@ -110,7 +131,8 @@ def _facts(record: Record | None) -> dict[str, Any]:
         return {}
     if isinstance(record, Tenant):
         return dict(_flatten(record.model_dump(exclude_none=True)))
-    return {_KEY_IN_FILE.get(f.name, f.name): getattr(record, f.name) for f in fields(record)}
+    names = (field.name for field in fields(record) if field.name != "has_sample_password")
+    return {_KEY_IN_FILE.get(name, name): getattr(record, name) for name in names}
 
 
 def _flatten(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -5,8 +5,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, StringConstraints, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    AwareDatetime,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
+from mcp_server.accounts import Role, Username
+from mcp_server.credentials import JwtIssuer
+from mcp_server.passwords import Password
 from shared.documents import DocumentError, read_document, validate_document
 from shared.fields import Slug, Token
 from shared.identities import BUSINESS_SCOPED_ID, PHONE, WHATSAPP, match_key, tidy_user_id
@@ -70,6 +80,8 @@ class CredentialEntry(FileModel):
     allowed_tenant_ids: tuple[SlugOrEvery, ...] = ()
     scopes: tuple[SlugOrEvery, ...] | None = None
     acts_as: PersonReference | None = None
+    jwt: JwtIssuer | None = None
+    expires_at: AwareDatetime | None = None
     active: bool = True
 
     @model_validator(mode="after")
@@ -86,10 +98,29 @@ class CredentialEntry(FileModel):
         return self
 
 
+class AccountEntry(FileModel):
+    username: Username
+    password: Password | None = None
+    name: str | None = None
+    acts_as: PersonReference | None = None
+    role: Role | None = None
+    tenant_id: Slug | None = None
+    active: bool = True
+
+    @model_validator(mode="after")
+    def _check_purpose(self) -> Self:
+        if not self.acts_as and not self.role:
+            raise ValueError("write actsAs, to connect MCP clients as a person, or a panel role")
+        if (self.role == "tenant_admin") != (self.tenant_id is not None):
+            raise ValueError("tenantId and `role: tenant_admin` go together")
+        return self
+
+
 class Manifest(FileModel):
     tenants: tuple[Tenant, ...] = ()
     user_access: tuple[PersonEntry, ...] = ()
     mcp_clients: tuple[CredentialEntry, ...] = ()
+    oauth_users: tuple[AccountEntry, ...] = ()
 
 
 def read_manifest(path: Path, variables: Mapping[str, str | None] | None = None) -> Manifest:

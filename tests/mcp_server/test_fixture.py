@@ -25,7 +25,7 @@ async def test_public_server_refuses_sample_secrets(new_world, public):
 
 async def test_public_server_takes_a_fixture_with_its_own_secrets(new_world, tmp_path):
     own = tmp_path / "fixture.yaml"
-    own.write_text(FIXTURE.read_text().replace("exemplo-", "so-meu-"))
+    own.write_text(FIXTURE.read_text().replace("exemplo-", "so-meu-").replace("123", "-so-meu"))
     world = await new_world(
         test_data_bootstrap_enabled=True,
         test_data_fixture_file=own,
