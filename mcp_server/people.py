@@ -8,7 +8,7 @@ from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
 
 from shared.database import Connection
-from shared.identities import match_key
+from shared.identities import WHATSAPP, match_key
 from shared.store import Store
 from shared.tenants import Branch, Tenant
 
@@ -60,11 +60,14 @@ class People:
                     JOIN unnest(%(channels)s::text[], %(keys)s::text[])
                         AS wanted(channel, match_key) USING (channel, match_key)
                     WHERE tenant_id = %(tenant)s
+                    UNION SELECT person_id FROM current_links
+                    WHERE tenant_id = %(tenant)s AND scoped_id = ANY(%(scoped)s)
                 )""",  # noqa: S608 - constants only
                 {
                     "tenant": tenant_id,
                     "channels": [channel for channel, _ in pairs],
                     "keys": [key for _, key in pairs],
+                    "scoped": [key for channel, key in pairs if channel == WHATSAPP],
                 },
             )
             return [_from_row(row) for row in rows] or None

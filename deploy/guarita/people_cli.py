@@ -1,0 +1,192 @@
+"""`guarita people`. Imports wait until a command runs, so that `--help` is quick."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from shared.cli import data_dir_option, run
+from shared.errors import SetupError
+
+if TYPE_CHECKING:
+    from guarita.settings import StackSettings
+    from mcp_server.privacy import Subject
+    from mcp_server.roster.importing import Outcome, Remark
+    from shared.store import Store
+
+T = TypeVar("T")
+
+_MAX_FAULTS_SHOWN = 100
+
+tenant_option = click.option("--tenant", required=True)
+excel_option = click.option(
+    "--excel", is_flag=True, help="With the semicolons and byte-order mark that Excel wants."
+)
+
+
+def with_store(data_dir: Path | None, work: Callable[[Store, StackSettings], Awaitable[T]]) -> T:
+    from guarita.settings import StackSettings
+    from shared.logs import silence_logs
+    from shared.settings import load_settings
+    from shared.store import open_store
+
+    async def main() -> T:
+        settings = load_settings(StackSettings, guarita_data_dir=data_dir)
+        async with open_store(settings) as store:
+            return await work(store, settings)
+
+    silence_logs()
+    return run(main())
+
+
+@click.group()
+def people() -> None:
+    """Import, export, link and erase a tenant's people.
+
+    WHO is a phone, a business-scoped id or channel/userId.
+    """
+
+
+@people.command("import")
+@click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
+@tenant_option
+@click.option("--dry-run", is_flag=True, help="Check the file and show what would change.")
+@click.option("--sync", is_flag=True, help="Deactivate the WhatsApp users whom FILE leaves out.")
+@data_dir_option
+def import_(file: Path, tenant: str, dry_run: bool, sync: bool, data_dir: Path | None) -> None:
+    """Create or update people from a CSV or XLSX sheet."""
+    from mcp_server.catalog import Catalog
+    from mcp_server.roster.importing import MAX_BYTES, import_people
+
+    sheet = click.get_binary_stream("stdin").read(MAX_BYTES + 1) if str(file) == "-" else file
+
+    async def work(store: Store, settings: StackSettings) -> Outcome:
+        owner, catalog = await store.tenants.require(tenant), Catalog(settings)
+        outcome = await import_people(store, catalog, owner, sheet, sync=sync, dry_run=dry_run)
+        if outcome.changes and not dry_run:
+            await _record(store, "Importou pessoas", tenant)
+        return outcome
+
+    _show(with_store(data_dir, work), file)
+    if dry_run:
+        click.echo("Dry run: nothing was saved.")
+
+
+@people.command()
+@tenant_option
+@excel_option
+@data_dir_option
+def export(tenant: str, excel: bool, data_dir: Path | None) -> None:
+    """Print the people who have a WhatsApp identity, as CSV."""
+    from mcp_server.roster.exporting import export_people
+
+    async def work(store: Store, _: StackSettings) -> bytes:
+        await store.tenants.require(tenant)
+        return await export_people(store, tenant, for_excel=excel)
+
+    click.echo(with_store(data_dir, work), nl=False)
+
+
+@people.command()
+@click.argument("who")
+@tenant_option
+@click.option("--remove", is_flag=True, help="Undo the link, and void the code.")
+@data_dir_option
+def link(who: str, tenant: str, remove: bool, data_dir: Path | None) -> None:
+    """Print a one-time code for a person whose phone Meta hides."""
+    from mcp_server.link_codes import CODE_HOURS, issue_code, unlink
+
+    async def work(store: Store, _: StackSettings) -> str:
+        person = (await _subject(store, tenant, who)).person
+        if person is None or not (person.active or remove):
+            raise SetupError(f"{who!r} is no active person of {tenant}. Import them first.")
+        action = "Desfez um vínculo" if remove else "Gerou um código de vínculo"
+        await _record(store, action, tenant, person.id)
+        if not remove:
+            return await issue_code(store, person)
+        await unlink(store, person)
+        return "Unlinked."
+
+    click.echo(with_store(data_dir, work))
+    if not remove:
+        click.echo(f"The person sends this on WhatsApp within {CODE_HOURS} hours.", err=True)
+
+
+@people.command()
+@click.argument("who")
+@tenant_option
+@data_dir_option
+def data(who: str, tenant: str, data_dir: Path | None) -> None:
+    """Print all that is held about one sender, as JSON."""
+    from mcp_server.privacy import export_data
+
+    async def work(store: Store, _: StackSettings) -> dict[str, Any]:
+        subject = await _subject(store, tenant, who)
+        await _record(store, "Exportou os dados de uma pessoa", tenant, subject.params["person"])
+        return await export_data(store, subject)
+
+    click.echo(json.dumps(with_store(data_dir, work), ensure_ascii=False, indent=2))
+
+
+@people.command()
+@click.argument("who")
+@tenant_option
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@data_dir_option
+def erase(who: str, tenant: str, yes: bool, data_dir: Path | None) -> None:
+    """Remove all that is held about one sender. There is no undoing it."""
+    from mcp_server import privacy
+
+    async def work(store: Store, _: StackSettings) -> dict[str, int]:
+        counts = await privacy.erase(store, await _subject(store, tenant, who))
+        await _record(store, "Apagou os dados de uma pessoa", tenant)
+        return counts
+
+    if not yes:
+        person = with_store(data_dir, lambda store, _: _subject(store, tenant, who)).person
+        name = repr(person.name) if person and person.name else who
+        click.confirm(f"Erase {name} from {tenant}, for good? (--yes skips this)", abort=True)
+    counts = with_store(data_dir, work)
+    click.echo("Erased. " + ", ".join(f"{name}: {count}" for name, count in counts.items()))
+
+
+async def _subject(store: Store, tenant_id: str, who: str) -> Subject:
+    from mcp_server.privacy import find_subject
+
+    await store.tenants.require(tenant_id)
+    if subject := await find_subject(store, tenant_id, who):
+        return subject
+    raise SetupError(
+        f"{tenant_id} holds nothing about {who!r}. "
+        "Name a phone, a business-scoped id or channel/userId."
+    )
+
+
+async def _record(store: Store, action: str, tenant_id: str, target: object = None) -> None:
+    from shared.pages.changes import record_change
+
+    await record_change(store.db, "cli", action, tenant_id=tenant_id, target=target)
+
+
+def _show(outcome: Outcome, file: Path) -> None:
+    def line(remark: Remark) -> str:
+        return f"{file}: {f'row {remark.row}: ' if remark.row else ''}{remark.english}"
+
+    if faults := outcome.faults:
+        hidden = len(faults) - _MAX_FAULTS_SHOWN
+        more = [f"… and {hidden} more."] if hidden > 0 else []
+        lines = ["Nothing was imported.", *map(line, faults[:_MAX_FAULTS_SHOWN]), *more]
+        raise SetupError("\n".join(lines))
+    for change in outcome.changes:
+        columns = f": {', '.join(change.columns)}" if change.columns else ""
+        click.echo(f"{change.kind} {change.phone} {change.person.name or ''!r}{columns}")
+    for warning in outcome.warnings:
+        click.echo(f"Warning: {line(warning)}", err=True)
+    counts = Counter[str](change.kind for change in outcome.changes)
+    summary = [f"{count} {kind}" for kind, count in counts.items()] or ["Nothing changed"]
+    click.echo(f"{', '.join(summary)}; {outcome.unchanged} already as in the sheet.")
