@@ -12,6 +12,7 @@ from mcp_server.catalog import Catalog
 from mcp_server.edge.polls import EdgePolls
 from mcp_server.edge.routes import EdgeRoutes
 from mcp_server.fixture import load_fixture
+from mcp_server.link_codes import link_routes
 from mcp_server.oauth.routes import open_oauth
 from mcp_server.routes import open_routes
 from mcp_server.services import open_services
@@ -41,6 +42,7 @@ async def open_server(
         )
         yield [
             *await enter(open_routes(services)),
+            *link_routes(services),
             *EdgeRoutes(settings, store, polls).routes,
             *await enter(open_oauth(services)),
             *await enter(open_admin(services)),

@@ -106,7 +106,7 @@ async def _redeem(services: Services, sender: Sender, code: str) -> Person | Non
             """
             UPDATE links SET scoped_id = NULL
             WHERE tenant_id = %(tenant)s AND scoped_id = %(scoped)s
-              AND person_id NOT IN (SELECT person_id FROM current_links WHERE scoped_id = %(scoped)s)
+              AND NOT EXISTS (SELECT FROM current_links WHERE person_id = links.person_id)
             """,
             params,
         )

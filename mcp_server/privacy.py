@@ -55,7 +55,9 @@ async def find_subject(store: Store, tenant_id: str, who: str | UUID) -> Subject
         identities = set(person.identities)
     else:
         identities = await _with_aliases(store, tenant_id, _read_identities(who))
-        found = [p for c, id_ in sorted(identities) for p in await people.find(tenant_id, [c], [id_])]
+        found = [
+            p for c, id_ in sorted(identities) for p in await people.find(tenant_id, [c], [id_])
+        ]
         person = next(iter(found), None)
     if person:
         linked = await linked_id(store, person)
@@ -107,7 +109,9 @@ async def erase(store: Store, subject: Subject) -> dict[str, int]:
             """,  # noqa: S608 - constants only
             params,
         )
-        messages = await erase_conversations(connection, subject.tenant_id, subject.conversation_ids)
+        messages = await erase_conversations(
+            connection, subject.tenant_id, subject.conversation_ids
+        )
         credentials = await connection.execute(_CREDENTIALS, params)
         profiles = await connection.execute("DELETE FROM user_access WHERE id = %(person)s", params)
     return {

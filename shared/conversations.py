@@ -23,7 +23,8 @@ async def find_conversations(store: Store, tenant_id: str, identities: Identitie
             SELECT id, channel, user_id FROM conversations
             WHERE tenant_id = %(tenant)s AND (
                 channel = ANY(%(others)s)
-                OR channel = %(whatsapp)s AND (user_key = ANY(%(keys)s) OR scoped_key = ANY(%(keys)s)))
+                OR channel = %(whatsapp)s
+                   AND (user_key = ANY(%(keys)s) OR scoped_key = ANY(%(keys)s)))
         )
         TABLE found
         UNION SELECT id, channel, user_id FROM conversations WHERE same_as IN (SELECT id FROM found)
@@ -47,7 +48,8 @@ async def whatsapp_ids_in(store: Store, tenant_id: str, ids: Collection[UUID]) -
     """Every phone and business-scoped id by which these conversations know their sender."""
     rows = await store.db.all(
         """
-        SELECT user_id, content FROM conversations LEFT JOIN inbox ON conversation_id = conversations.id
+        SELECT user_id, content
+        FROM conversations LEFT JOIN inbox ON conversation_id = conversations.id
         WHERE conversations.id = ANY(%(ids)s) AND channel = %(whatsapp)s
         """,
         {"ids": list(ids), "whatsapp": WHATSAPP},

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -63,7 +64,7 @@ def import_(file: Path, tenant: str, dry_run: bool, sync: bool, data_dir: Path |
     from mcp_server.catalog import Catalog
     from mcp_server.roster.importing import MAX_BYTES, import_people
 
-    sheet = click.get_binary_stream("stdin").read(MAX_BYTES + 1) if str(file) == "-" else file
+    sheet = sys.stdin.buffer.read(MAX_BYTES + 1) if str(file) == "-" else file
 
     async def work(store: Store, settings: StackSettings) -> Outcome:
         owner, catalog = await store.tenants.require(tenant), Catalog(settings)

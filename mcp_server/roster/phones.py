@@ -3,14 +3,16 @@
 import re
 import unicodedata
 
+from mcp_server.people import Person
 from mcp_server.roster.remarks import CellError, quoted
 from shared.identities import BUSINESS_SCOPED_ID, PHONE, WHATSAPP
 from shared.pages import formats
-from mcp_server.people import Person
 
 _SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]+)?E[+-]?[0-9]+", re.I)
 _ZERO_DECIMALS = re.compile(r"(?<=[0-9]{10})[.,]0{1,2}$|(?<=\.[0-9]{3}),00$|(?<=,[0-9]{3})\.00$")
-_PUNCTUATION = re.compile(r"[\s'\u2019().,/_\-\u2010-\u2015\u2212\u200b-\u200f\u202a-\u202e\u2066-\u2069]")
+_PUNCTUATION = re.compile(
+    r"[\s'\u2019().,/_\-\u2010-\u2015\u2212\u200b-\u200f\u202a-\u202e\u2066-\u2069]"
+)
 _AREA = "1[1-9]|2[12478]|3[1-578]|4[1-9]|5[1345]|6[1-9]|7[134579]|8[1-9]|9[1-9]"
 _NATIONAL = rf"((?:{_AREA})(?:9[0-9]{{8}}|[2-9][0-9]{{7}}))"
 # Before the area code may come the country's, or a zero with or without a carrier's.
