@@ -4,9 +4,10 @@ from datetime import timedelta
 
 import structlog
 
+from channel_bridge.operations.meter import Meter
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.leases import Lease
-from channel_bridge.store.outbox import Outbox, Queued
+from channel_bridge.store.outbox import SERVICE_WINDOW, Outbox, Queued
 from channel_bridge.whatsapp.graph import Graph, GraphError, Remedy
 from shared.tenants import Tenant
 
@@ -14,13 +15,13 @@ log = structlog.get_logger()
 
 _MAX_UNCONFIRMED = 2
 _MAX_BACKOFF_FACTOR = 60
-# After this Meta takes only templates, so there is no use in trying on.
-_SERVICE_WINDOW = timedelta(hours=24)
 
 
 class Courier:
-    def __init__(self, outbox: Outbox, graph: Graph, settings: BridgeSettings) -> None:
-        self._outbox, self._graph = outbox, graph
+    def __init__(
+        self, outbox: Outbox, graph: Graph, meter: Meter, settings: BridgeSettings
+    ) -> None:
+        self._outbox, self._graph, self._meter = outbox, graph, meter
         self._status_wait = timedelta(milliseconds=settings.send_status_wait_ms)
         self._retry_delay = timedelta(milliseconds=settings.retry_delay_ms)
 
@@ -48,11 +49,15 @@ class Courier:
             if error.remedy is not Remedy.AWAIT_STATUS:
                 retry_in = self._retry_in(error.remedy, queued)
                 await self._outbox.not_sent(lease, queued, error.reason, retry_in=retry_in)
+                return
         else:
-            await self._outbox.sent(lease, queued, provider_id)
+            cost = self._meter.message_cost(tenant)
+            await self._outbox.sent(lease, queued, provider_id, cost=cost)
             log.info("reply_sent")
+        # Meta took the message, or may have.
+        await self._meter.count_message(tenant)
 
     def _retry_in(self, remedy: Remedy, queued: Queued) -> timedelta | None:
-        if remedy is Remedy.GIVE_UP or queued.age > _SERVICE_WINDOW:
+        if remedy is Remedy.GIVE_UP or queued.age > SERVICE_WINDOW:
             return None
         return self._retry_delay * min(1 << queued.attempts, _MAX_BACKOFF_FACTOR)

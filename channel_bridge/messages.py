@@ -1,5 +1,6 @@
 """What comes in and what goes out, in no channel's own format."""
 
+from datetime import datetime
 from typing import Literal
 
 from shared.models import WireModel
@@ -16,6 +17,8 @@ class Inbound(WireModel):
     provider_id: str
     sender: Address
     kind: Literal["text", "audio", "attachment", "unreadable", "phone"]
+    sent_at: datetime | None = None
+    """By the channel's clock, cut to the second."""
     text: str = ""
     option_id: str | None = None
     """Set when the sender tapped one of a reply's options; `text` is then its label."""

@@ -1,9 +1,10 @@
 """The settings of ingress and worker."""
 
-from pydantic import Field, PositiveInt, SecretStr
+from pydantic import Field, PositiveInt, SecretStr, ValidationInfo, field_validator
 
 from shared.models import BaseUrl
 from shared.settings import Settings
+from shared.tenant_operations import Prices, Url
 
 
 class BridgeSettings(Settings):
@@ -22,11 +23,23 @@ class BridgeSettings(Settings):
     audio_timeout_ms: PositiveInt = 30_000
     interaction_wait_ms: PositiveInt = 30_000
 
+    prices: Prices = Prices()
+    operator_webhook_url: Url | None = None
+    operator_webhook_secret: SecretStr | None = Field(default=None, validate_default=True)
+    retention_interval_ms: PositiveInt = 3_600_000
+
     worker_concurrency: PositiveInt = 200
     lease_ms: PositiveInt = 6000
     sweep_interval_ms: PositiveInt = 1000
     retry_delay_ms: PositiveInt = 1000
     send_status_wait_ms: PositiveInt = 30_000
+
+    @field_validator("operator_webhook_secret")
+    @classmethod
+    def _check_signed(cls, secret: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        if info.data.get("operator_webhook_url") and not secret:
+            raise ValueError("OPERATOR_WEBHOOK_URL needs it, to sign with")
+        return secret
 
     @property
     def turn_timeout_seconds(self) -> float:

@@ -1,6 +1,7 @@
 """One turn: a claimed message becomes a stored reply."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
@@ -12,10 +13,12 @@ from channel_bridge.assistant.assistant import Turn, answer
 from channel_bridge.assistant.chat_models import ChatModels
 from channel_bridge.assistant.memory import Memory
 from channel_bridge.messages import Outbound, Reply
+from channel_bridge.operations.meter import Meter
+from channel_bridge.reception import Reception, explain_refusal
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.speech.voice_notes import UnheardError, VoiceNotes
 from channel_bridge.store.inbox import Claimed, Closing, Inbox
-from channel_bridge.store.leases import Lease
+from channel_bridge.store.leases import Lease, LeaseLostError
 from channel_bridge.tool_client import ToolClient
 from channel_bridge.trace import Trace
 from channel_bridge.whatsapp.graph import Graph, GraphError
@@ -39,6 +42,8 @@ class Turns:
     models: ChatModels
     voice_notes: VoiceNotes
     graph: Graph
+    reception: Reception
+    meter: Meter
     receipts: set[asyncio.Task[None]] = field(default_factory=set)
 
     async def take(self, lease: Lease, tenant: Tenant, claimed: Claimed) -> None:
@@ -56,20 +61,28 @@ class Turns:
             log.info("turn_closed", state=closing.state)
 
     async def _attempt(self, lease: Lease, tenant: Tenant, claimed: Claimed) -> Closing | None:
-        if claimed.attempts == 1 and lease.channel == WHATSAPP:
+        if claimed.attempts == 1 and lease.channel == WHATSAPP and not claimed.is_with_person:
             self._mark_read(tenant, claimed)
+        trace = Trace()
         try:
             async with asyncio.timeout(self.settings.turn_timeout_seconds):
-                return await self._answer(lease, tenant, claimed)
+                served = await self.meter.within_budget(tenant)
+                return await self._answer(lease, served, claimed, trace)
+        except LeaseLostError:
+            raise
         except Exception as error:
             log.exception("turn_failed", attempt=claimed.attempts)
             factor = 1 << (claimed.attempts - 1) if claimed.attempts < _MAX_ATTEMPTS else 0
             delay = timedelta(milliseconds=self.settings.retry_delay_ms * factor)
             await self.inbox.postpone(lease, claimed, delay, type(error).__name__)
             return None
+        finally:
+            await self.meter.count_turn(tenant, trace.events)
 
-    async def _answer(self, lease: Lease, tenant: Tenant, claimed: Claimed) -> Closing:
-        message, memory, trace = claimed.message, Memory.model_validate(claimed.memory), Trace()
+    async def _answer(
+        self, lease: Lease, tenant: Tenant, claimed: Claimed, trace: Trace
+    ) -> Closing:
+        message, memory = claimed.message, Memory.model_validate(claimed.memory)
         sender = Sender(
             tenant_id=tenant.tenant_id,
             channel=lease.channel,
@@ -79,25 +92,32 @@ class Turns:
             message_id=claimed.id,
             trace_id=claimed.trace_id,
         )
-        was_heard = False
+        token, heard = partial(sign_sender, sender, self.keyring), None
 
         async def hear() -> str:
-            nonlocal was_heard
-            text = await self.voice_notes.hear(tenant, message.media_id or "", trace)
-            was_heard = True
-            return text
+            nonlocal heard
+            heard = heard or await self.voice_notes.hear(tenant, message.media_id or "", trace)
+            return heard
 
-        async with self.tools.session(partial(sign_sender, sender, self.keyring)) as session:
+        async with self.tools.session(token) as session:
             now = datetime.now(tenant.zone)
             turn = Turn(message, tenant, lease.channel, session, memory, trace, now, hear)
-            try:
-                reply = await answer(turn, self.settings, self.models)
-            except UnheardError as error:
-                reply = Reply(text=str(error))
-        parts = _parts(lease, claimed, reply)
-        if was_heard and (voice_id := await self.voice_notes.speak(tenant, reply, trace)):
+            reply = await self._reply(lease, claimed, turn, token)
+        parts = _parts(lease, claimed, reply) if reply else []
+        if reply and heard and (voice_id := await self.voice_notes.speak(tenant, reply, trace)):
             parts = [Outbound(to=message.sender, reply=reply, voice_id=voice_id)]
         return Closing("done", parts, memory.model_dump(mode="json"), trace.events)
+
+    async def _reply(
+        self, lease: Lease, claimed: Claimed, turn: Turn, token: Callable[[], str]
+    ) -> Reply | None:
+        if claimed.is_with_person:
+            return await self.reception.overhear(lease, turn)
+        try:
+            reply = await self.reception.receive(lease, claimed, turn, token)
+            return explain_refusal(reply or await answer(turn, self.settings, self.models), claimed)
+        except UnheardError as error:
+            return Reply(text=str(error))
 
     def _mark_read(self, tenant: Tenant, claimed: Claimed) -> None:
         """In the background: the reply neither waits for the receipt nor fails with it."""

@@ -11,7 +11,11 @@ from channel_bridge import jobs
 from channel_bridge.assistant.chat_models import ChatModels
 from channel_bridge.courier import Courier
 from channel_bridge.dispatcher import Dispatcher
+from channel_bridge.handoff.handoffs import Handoffs
 from channel_bridge.openai_clients import OpenAIClients
+from channel_bridge.operations.chores import running_chores
+from channel_bridge.operations.meter import Meter
+from channel_bridge.reception import Reception
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.speech.providers import SpeechProviders
 from channel_bridge.speech.voice_notes import VoiceNotes
@@ -43,17 +47,27 @@ async def open_worker(settings: BridgeSettings) -> AsyncIterator[jobs.Wake]:
         clients = OpenAIClients(http)
         speech = SpeechProviders(clients, timeout_seconds=settings.audio_timeout_ms / 1000)
         voice_notes = VoiceNotes(settings, Media(graph, http, settings), speech)
+        meter = Meter(store, settings)
+        reception = Reception(Handoffs(store, settings), http, settings.mcp_server_url)
         dispatcher = Dispatcher(
             settings,
             tenants=store.tenants,
             leases=Leases(store.db, duration=timedelta(milliseconds=settings.lease_ms)),
             inbox=inbox,
             turns=Turns(
-                settings, store.keyring, inbox, tools, ChatModels(clients), voice_notes, graph
+                settings,
+                store.keyring,
+                inbox,
+                tools,
+                ChatModels(clients),
+                voice_notes,
+                graph,
+                reception,
+                meter,
             ),
-            courier=Courier(Outbox(store), graph, settings),
+            courier=Courier(Outbox(store), graph, meter, settings),
         )
-        async with aclosing(speech), dispatcher.running():
+        async with aclosing(speech), running_chores(store, http, settings), dispatcher.running():
             log.info("worker_started")
             yield dispatcher.wake
 

@@ -51,14 +51,14 @@ def _is_empty(value: object) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
-def _check_url(url: str) -> str:
+def check_url(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("must be an address that starts with http:// or https://")
-    return url.rstrip("/")
+    return url
 
 
-BaseUrl = Annotated[str, AfterValidator(_check_url)]
+BaseUrl = Annotated[str, AfterValidator(lambda url: check_url(url).rstrip("/"))]
 
 
 def field_path(location: Iterable[str | int]) -> str:

@@ -2,19 +2,12 @@
 
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, TypeAdapter, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from shared.fields import Secret
-from shared.models import BaseUrl, FileModel
+from shared.models import FileModel, check_url
 
-
-def _check_url(url: str) -> str:
-    # Unlike a base, this address is used whole, and its last slash may matter.
-    TypeAdapter(BaseUrl).validate_python(url)
-    return url
-
-
-WebhookUrl = Annotated[str, AfterValidator(_check_url)]
+Url = Annotated[str, AfterValidator(check_url)]
 Reais = Annotated[float, Field(ge=0, le=10**9)]
 Minutes = Annotated[float, Field(gt=0, le=23 * 60)]
 """Under a day, so that Meta still takes the message which ends the wait."""
@@ -25,7 +18,7 @@ class Handoff(FileModel):
     contact: str | None = Field(default=None, max_length=500)
     timeout_minutes: Minutes = 15
     idle_minutes: Minutes = 120
-    webhook_url: WebhookUrl | None = None
+    webhook_url: Url | None = None
     webhook_secret: Secret | None = None
 
     @model_validator(mode="after")

@@ -61,7 +61,7 @@ class Answers:
             SELECT inbox.tenant_id, channel, inbox.content, inbox.state, outbox.content AS reply
             FROM inbox JOIN conversations ON conversations.id = conversation_id
             LEFT JOIN outbox ON inbox_id = inbox.id
-            WHERE inbox.trace_id = %(trace)s
+            WHERE inbox.trace_id = %(trace)s ORDER BY outbox.id DESC LIMIT 1
             """,
             {"trace": trace_id},
         )

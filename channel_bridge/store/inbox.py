@@ -33,6 +33,10 @@ class Claimed:
     attempts: int
     taken_last_minute: int
     warned_last_minute: bool
+    is_with_person: bool
+    """The conversation was handed off before this message."""
+    follows: int | None
+    """The message whose reply was the last thing said, if that was out when this one was sent."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class Closing:
     parts: Sequence[Outbound]
     memory: dict[str, Any] | None = None
     events: Sequence[Event] = ()
+    message: Inbound | None = None
+    """Replaces the stored message."""
 
 
 class Inbox:
@@ -75,14 +81,21 @@ class Inbox:
                   AND not_before <= now() AND EXISTS ({HELD})
                 RETURNING id, trace_id, content, attempts, received_at
             )
-            SELECT claimed.*, conversations.user_id, conversations.memory, recent.*
+            SELECT claimed.*, conversations.user_id, conversations.memory, recent.*, latest.*,
+                   EXISTS (SELECT FROM handoffs WHERE conversation_id = %(conversation)s
+                           AND asked_in IS DISTINCT FROM claimed.id) AS is_with_person
             FROM claimed, conversations, LATERAL (
                 SELECT count(*) FILTER (WHERE state <> 'throttled') AS taken,
                        count(*) FILTER (WHERE state = 'throttled') > 0 AS warned
                 FROM inbox
                 WHERE conversation_id = %(conversation)s AND id < claimed.id
                   AND received_at > claimed.received_at - interval '1 minute'
-            ) AS recent
+            ) AS recent LEFT JOIN (
+                SELECT inbox_id AS answered, started_at AS answered_at,
+                       state IN ('sent', 'delivered', 'read', 'played') AS is_out
+                FROM outbox WHERE conversation_id = %(conversation)s
+                ORDER BY created_at DESC, id DESC LIMIT 1
+            ) AS latest ON true
             WHERE conversations.id = %(conversation)s
             """,  # noqa: S608 - constants only
             lease.params,
@@ -105,7 +118,21 @@ class Inbox:
             attempts=row["attempts"],
             taken_last_minute=row["taken"],
             warned_last_minute=row["warned"],
+            is_with_person=row["is_with_person"],
+            follows=_follows(row, message),
         )
+
+    async def remember(self, lease: Lease, memory: dict[str, Any]) -> None:
+        """Save the memory in the middle of a turn."""
+        sealed = self._keyring.seal(memory, tenant_id=lease.tenant_id)
+        if not await self._db.execute(
+            """
+            UPDATE conversations SET memory = %(memory)s
+            WHERE id = %(conversation)s AND fence = %(fence)s
+            """,
+            {**lease.params, "memory": sealed},
+        ):
+            raise LeaseLostError
 
     async def close(self, lease: Lease, claimed: Claimed, closing: Closing) -> None:
         """Close the message and store its reply, memory and trace: all of it or none."""
@@ -120,13 +147,15 @@ class Inbox:
                 WHERE id = %(conversation)s AND fence = %(fence)s RETURNING id
             ), closed AS (
                 UPDATE inbox
-                SET state = %(state)s, error = CASE WHEN %(state)s = 'failed' THEN error END
+                SET state = %(state)s, error = CASE WHEN %(state)s = 'failed' THEN error END,
+                    content = coalesce(%(message)s, content)
                 WHERE id = %(id)s AND state = 'open' AND EXISTS (SELECT FROM held)
                 RETURNING id, tenant_id, conversation_id, trace_id
             ), stored AS (
-                INSERT INTO outbox
-                    (inbox_id, tenant_id, conversation_id, trace_id, state, content, as_voice)
-                SELECT closed.*, %(outbox_state)s, content, as_voice
+                INSERT INTO outbox (inbox_id, tenant_id, conversation_id, trace_id, state, content,
+                                    as_voice, started_at)
+                SELECT closed.*, %(outbox_state)s, content, as_voice,
+                       CASE WHEN %(outbox_state)s = 'sent' THEN now() END
                 FROM closed, unnest(%(parts)s::bytea[], %(as_voice)s::bool[])
                     WITH ORDINALITY AS part(content, as_voice, position)
                 ORDER BY position
@@ -145,6 +174,7 @@ class Inbox:
                 "id": claimed.id,
                 "state": closing.state,
                 "memory": None if closing.memory is None else seal(closing.memory),
+                "message": closing.message and seal(closing.message.to_wire()),
                 # On other channels the sender comes for the reply.
                 "outbox_state": "pending" if lease.channel == WHATSAPP else "sent",
                 "parts": [seal(part.to_wire()) for part in closing.parts],
@@ -188,3 +218,11 @@ class Inbox:
             "trace": new_trace_id(),
             "content": self._keyring.seal(message.to_wire(), tenant_id=tenant_id),
         }
+
+
+def _follows(row: dict[str, Any], message: Inbound) -> int | None:
+    arrived = row["received_at"]
+    if message.sent_at:
+        arrived = min(arrived, message.sent_at + timedelta(seconds=1))
+    was_out = row["is_out"] and row["answered_at"] and row["answered_at"] < arrived
+    return row["answered"] if was_out else None

@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from decimal import Decimal
 from uuid import UUID
 
 from channel_bridge.messages import Outbound
 from channel_bridge.store.leases import HELD, Lease, LeaseLostError
 from shared.store import Store
+
+SERVICE_WINDOW = timedelta(hours=24)
+"""This long after a sender's last message, Meta takes only templates."""
 
 # Statuses arrive in any order, and a reply only moves forward along this list.
 _PROGRESS = ["pending", "sending", "sent", "failed", "delivered", "read", "played"]
@@ -60,7 +64,7 @@ class Outbox:
         """Record the intent to send. If no outcome follows, the reply rests for `wait`."""
         changed = await self._db.execute(
             f"""
-            UPDATE outbox SET state = 'sending', attempts = attempts + 1,
+            UPDATE outbox SET state = 'sending', attempts = attempts + 1, started_at = now(),
                 unconfirmed = unconfirmed + 1, not_before = now() + %(wait)s
             WHERE id = %(id)s AND state IN ('pending', 'sending') AND EXISTS ({HELD})
             """,  # noqa: S608 - constants only
@@ -69,16 +73,23 @@ class Outbox:
         if not changed:
             raise LeaseLostError
 
-    async def sent(self, lease: Lease, queued: Queued, provider_id: str) -> None:
+    async def sent(
+        self, lease: Lease, queued: Queued, provider_id: str, *, cost: Decimal | None
+    ) -> None:
         # Not fenced: that Meta took the message is true whoever holds the conversation now.
         await self._db.execute(
             """
             UPDATE outbox SET provider_key = %(key)s, unconfirmed = unconfirmed - 1,
+                cost = %(cost)s,
                 state = CASE WHEN state = 'sending' THEN 'sent' ELSE state END,
                 error = CASE WHEN state = 'failed' THEN error END
             WHERE reference = %(reference)s
             """,
-            {"reference": queued.reference, "key": self._key(provider_id, lease.tenant_id)},
+            {
+                "reference": queued.reference,
+                "cost": cost,
+                "key": self._key(provider_id, lease.tenant_id),
+            },
         )
 
     async def not_sent(

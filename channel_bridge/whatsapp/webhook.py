@@ -75,9 +75,11 @@ def _message(node: Node) -> Inbound | None:
         return None
     if not provider_id or not (sender.user_id or sender.scoped_id):
         return None
+    content = _content(kind, _node(node, kind))
     if kind == "contacts" and (own := _own_phone(node)):
-        return Inbound(provider_id=provider_id, sender=sender, kind="phone", shared_phone=own)
-    return Inbound(provider_id=provider_id, sender=sender, **_content(kind, _node(node, kind)))
+        content = {"kind": "phone", "shared_phone": own}
+    sent_at = _integer(node, "timestamp") or None
+    return Inbound(provider_id=provider_id, sender=sender, sent_at=sent_at, **content)
 
 
 def _own_phone(message: Node) -> str | None:

@@ -1,6 +1,5 @@
 import pytest
 
-from channel_bridge.assistant import phrases
 from channel_bridge.messages import Address, Outbound, Reply
 from channel_bridge.simulator.limits import check_message
 from channel_bridge.whatsapp.payloads import split_reply, to_payload
@@ -54,4 +53,4 @@ async def test_any_other_card_opens_nothing(company, change):
     chat = company.phone("5511900002222", "BR.77")
     chat.handset.wa_id = None
     await share(company, phone, change)
-    assert (await chat.ask("estoque")).startswith(phrases.NO_ACCESS)
+    assert "não tem acesso" in await chat.ask("estoque")

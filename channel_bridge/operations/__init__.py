@@ -1,0 +1,1 @@
+"""What a worker does beside answering: counting cost, sending notices and forgetting."""

@@ -1,0 +1,72 @@
+"""The jobs that every worker runs by the clock."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from uuid import UUID, uuid4
+
+import httpx2
+import structlog
+
+from channel_bridge.handoff.handoffs import Handoffs
+from channel_bridge.operations.notifier import Notifier
+from channel_bridge.operations.retention import enforce_retention
+from channel_bridge.settings import BridgeSettings
+from shared.database import Database, DatabaseUnavailableError
+from shared.store import Store
+
+log = structlog.get_logger()
+
+_HEARTBEAT_SECONDS = 5
+
+
+@asynccontextmanager
+async def running_chores(
+    store: Store, http: httpx2.AsyncClient, settings: BridgeSettings
+) -> AsyncIterator[None]:
+    worker_id, sweep_seconds = uuid4(), settings.sweep_interval_ms / 1000
+    schedule: dict[str, tuple[Callable[[], Awaitable[None]], float]] = {
+        "heartbeat": (partial(_beat, store.db, worker_id), _HEARTBEAT_SECONDS),
+        "handoffs": (Handoffs(store, settings).end_overdue, sweep_seconds),
+        "notices": (Notifier(store, http, settings).send_due, sweep_seconds),
+        "retention": (partial(enforce_retention, store), settings.retention_interval_ms / 1000),
+    }
+    tasks = [asyncio.create_task(_repeat(name, *chore)) for name, chore in schedule.items()]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+        with suppress(DatabaseUnavailableError):
+            await store.db.execute("DELETE FROM workers WHERE id = %(id)s", {"id": worker_id})
+
+
+async def count_workers(db: Database) -> int:
+    sql = "SELECT id FROM workers WHERE seen_at > now() - make_interval(secs => %(silence)s)"
+    return len(await db.all(sql, {"silence": 3 * _HEARTBEAT_SECONDS}))
+
+
+async def _repeat(name: str, chore: Callable[[], Awaitable[None]], seconds: float) -> None:
+    while True:
+        try:
+            await chore()
+        except DatabaseUnavailableError:
+            log.debug("chore_skipped", chore=name)
+        except Exception:
+            log.exception("chore_failed", chore=name)
+        await asyncio.sleep(seconds)
+
+
+async def _beat(db: Database, worker_id: UUID) -> None:
+    await db.execute(
+        """
+        WITH killed AS (
+            DELETE FROM workers WHERE seen_at < now() - interval '1 hour' AND id <> %(id)s
+        )
+        INSERT INTO workers (id, seen_at) VALUES (%(id)s, now())
+        ON CONFLICT (id) DO UPDATE SET seen_at = now()
+        """,
+        {"id": worker_id},
+    )
