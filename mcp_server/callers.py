@@ -1,18 +1,15 @@
 """From a token to who is calling, before any tool code runs."""
 
-import hmac
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from mcp_server.bearers import Bearers
 from mcp_server.credentials import (
     EVERY,
     Credential,
-    LastUses,
-    find_credential,
-    get_credential,
-    hash_token,
 )
+from mcp_server.oauth.key_sets import KeysUnavailableError
 from mcp_server.people import People, Person
 from mcp_server.settings import ServerSettings
 from shared.sender_tokens import Sender, verify_sender
@@ -21,8 +18,6 @@ from shared.tenants import Tenant
 from shared.web import NO_TOKEN
 from shared.wire import CallError, ErrorCode, new_trace_id
 
-# No stored credential's id can hold a colon.
-_SERVER_CREDENTIAL = Credential("env:MCP_SERVER_TOKEN", allowed_tenant_ids=[EVERY])
 _NO_CAP = frozenset({EVERY})
 _GUEST_LEVEL = 1
 
@@ -84,10 +79,7 @@ _NO_ACCESS = "This person or company has no active access. Ask the administrator
 class Callers:
     def __init__(self, store: Store, people: People, settings: ServerSettings) -> None:
         self._store, self._people = store, people
-        self._uses = LastUses(store.db)
-        self._trusts = settings.trusts
-        token = settings.mcp_server_token
-        self._server_token_hash = hash_token(token.get_secret_value()) if token else b""
+        self._bearers, self._trusts = Bearers(store, settings), settings.trusts
 
     async def resolve(self, token: str | None) -> Caller:
         """Raises `RefusedError` unless `token` is good and someone active stands behind it."""
@@ -95,15 +87,15 @@ class Callers:
             raise RefusedError(ErrorCode.UNAUTHENTICATED, NO_TOKEN)
         if sender := verify_sender(token, self._store.keyring):
             return await self._sender(sender)
-        token_hash = hash_token(token)
-        if hmac.compare_digest(token_hash, self._server_token_hash):
-            return await self._holder(_SERVER_CREDENTIAL)
-        credential = await find_credential(self._store, token_hash)
+        try:
+            credential = await self._bearers.find(token)
+        except KeysUnavailableError as error:
+            message = "The keys of this token's issuer cannot be read. Try again."
+            raise RefusedError(ErrorCode.UNAVAILABLE, message) from error
         if credential is None or not credential.works:
             credential_id = credential.id if credential else None
             raise RefusedError(ErrorCode.UNAUTHENTICATED, NO_TOKEN, credential_id=credential_id)
-        await self._uses.note(credential.id)
-        return await self._holder(credential)
+        return await self.holder(credential)
 
     async def impersonate(self, tenant: Tenant, user: str) -> Caller:
         """A person as an operator tries them. `user` is a user id, or `channel/userId`."""
@@ -119,9 +111,10 @@ class Callers:
             )
             raise CallError(ErrorCode.USER_NOT_ALLOWED, message)
         credential = Credential("cli:operator", person_id=found[0].id)
-        return await self._holder(credential)
+        return await self.holder(credential)
 
-    async def _holder(self, credential: Credential) -> Caller:
+    async def holder(self, credential: Credential) -> Caller:
+        """Whoever stands behind a credential that has been proven."""
         person = await self._people.get(credential.person_id) if credential.person_id else None
         tenant_ids = [person.tenant_id] if person else credential.allowed_tenant_ids or []
         tenants = await self._reach(tenant_ids)
@@ -175,9 +168,7 @@ class Callers:
         """The scopes that a credential leaves to `person`, as it stands now. Empty if none."""
         if credential_id is None:
             return _NO_CAP
-        credential = await get_credential(self._store, credential_id)
-        if credential_id == _SERVER_CREDENTIAL.id and self._server_token_hash:
-            credential = _SERVER_CREDENTIAL
+        credential = await self._bearers.get(credential_id)
         if credential is None or not credential.works:
             return frozenset()
         if credential.person_id == person.id:

@@ -4,12 +4,13 @@ import hashlib
 import time
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
+from typing import Annotated
 from urllib.parse import urlsplit
 from uuid import UUID
 
 from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
-from pydantic import field_validator
+from pydantic import BeforeValidator, field_validator
 
 from shared.database import Connection, Database
 from shared.models import FileModel
@@ -23,6 +24,19 @@ _SELECT = """
     SELECT id, name, token_hash, person_id, allowed_tenant_ids, scopes, active, expires_at, jwt
     FROM mcp_clients
 """
+
+
+def read_expiry(value: object) -> datetime:
+    """A time, in UTC unless it says otherwise. A date alone lasts through that day."""
+    text = str(value).strip()
+    try:
+        moment = datetime.fromisoformat(text if ":" in text else f"{text}T23:59:59")
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise ValueError("must be a date or a time, as in 2027-01-31") from None
+
+
+Expiry = Annotated[datetime, BeforeValidator(read_expiry)]
 
 
 class JwtIssuer(FileModel):

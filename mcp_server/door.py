@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 import structlog
+from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, Response
 
 from mcp_server.audit import Audit, Entry
 from mcp_server.callers import Caller, Callers, RefusedError
+from mcp_server.oauth.key_sets import RETRY_SECONDS
+from mcp_server.oauth.metadata import challenge
 from mcp_server.rate_limits import RateLimits
 from mcp_server.settings import ServerSettings
 from shared.wire import ErrorCode
@@ -36,7 +39,11 @@ class Door:
                 await self.audit.record(entry, refusal.code)
             raise
 
-    def turn_away(self, refusal: RefusedError, body: object) -> Response:
+    def turn_away(
+        self, refusal: RefusedError, body: object, request: HTTPConnection | None = None
+    ) -> Response:
         if refusal.code is ErrorCode.UNAUTHENTICATED:
-            return JSONResponse(body, 401, {"WWW-Authenticate": 'Bearer realm="guarita"'})
+            return JSONResponse(body, 401, {"WWW-Authenticate": challenge(request, self.settings)})
+        if refusal.code is ErrorCode.UNAVAILABLE:
+            return JSONResponse(body, 503, {"Retry-After": str(RETRY_SECONDS)})
         return JSONResponse(body, 403)

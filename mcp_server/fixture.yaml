@@ -51,3 +51,14 @@ oauthUsers:
     name: Admin Teste
     role: platform_admin
     actsAs: {tenantId: tenant-teste-local, channel: mcp, userId: admin.teste}
+
+oauthClients:
+  - clientId: claude-local
+    name: Claude
+    redirectUris:
+      - http://localhost/callback
+      - http://127.0.0.1/callback
+      - https://claude.ai/api/mcp/auth_callback
+  - clientId: chatgpt-local
+    name: ChatGPT
+    redirectUris: [https://chatgpt.com/connector_platform_oauth_redirect]

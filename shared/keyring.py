@@ -26,6 +26,7 @@ class Keyring:
         self._cipher = AESGCM(_derive(data_key, "encryption"))
         self._fingerprint_key = _derive(data_key, "fingerprints")
         self.sender_token_key = _derive(secret_key, "sender tokens")
+        self.access_token_key = _derive(secret_key, "access tokens")
 
     def seal(self, value: Any, *, tenant_id: str) -> bytes:
         """Encrypt a JSON value so that it opens only for the same tenant."""
@@ -39,21 +40,42 @@ class Keyring:
         return hmac.digest(self._fingerprint_key, f"{tenant_id}\n{value}".encode(), "sha256")
 
 
-async def open_keyring(connection: Connection, secret_key: str) -> Keyring:
-    """Unwrap the database's data key, making one on first use."""
-    wrapper = AESGCM(_derive(secret_key.encode(), "key wrapping"))
+async def open_keyring(
+    connection: Connection, secret_key: str, previous_key: str | None = None
+) -> Keyring:
+    """Unwrap the database's data key, making one on first use.
+
+    If only `previous_key` opens it, it is wrapped anew, and that key opens nothing afterwards.
+    """
     await connection.execute(
         "INSERT INTO data_key (wrapped) VALUES (%s) ON CONFLICT DO NOTHING",
-        (_encrypt(wrapper, os.urandom(32), "data key"),),
+        (_wrap(os.urandom(32), secret_key),),
     )
     [row] = await (await connection.execute("SELECT wrapped FROM data_key")).fetchall()
-    try:
-        data_key = _decrypt(wrapper, row["wrapped"], "data key")
-    except InvalidTag:
+    data_key = _unwrap(row["wrapped"], secret_key)
+    if data_key is None and previous_key and (data_key := _unwrap(row["wrapped"], previous_key)):
+        await connection.execute("UPDATE data_key SET wrapped = %s", (_wrap(data_key, secret_key),))
+    if data_key is None:
         raise SetupError(
-            "GUARITA_SECRET_KEY is not the key that this database was set up with."
-        ) from None
+            "GUARITA_SECRET_KEY is not the key that this database was set up with. "
+            "To change keys, give the old one as GUARITA_PREVIOUS_SECRET_KEY."
+        )
     return Keyring(secret_key=secret_key.encode(), data_key=data_key)
+
+
+def _wrap(data_key: bytes, secret_key: str) -> bytes:
+    return _encrypt(_wrapper(secret_key), data_key, "data key")
+
+
+def _unwrap(wrapped: bytes, secret_key: str) -> bytes | None:
+    try:
+        return _decrypt(_wrapper(secret_key), wrapped, "data key")
+    except InvalidTag:
+        return None
+
+
+def _wrapper(secret_key: str) -> AESGCM:
+    return AESGCM(_derive(secret_key.encode(), "key wrapping"))
 
 
 def _derive(key: bytes, purpose: str) -> bytes:

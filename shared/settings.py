@@ -61,6 +61,7 @@ class Settings(ProcessSettings):
 
     guarita_data_dir: HomePath = Field(default_factory=default_data_dir)
     guarita_secret_key: Annotated[SecretStr, Field(min_length=16)] | None = None
+    guarita_previous_secret_key: SecretStr | None = None
     database_url: SecretStr | None = None
     database_pool_size: PositiveInt = 10
     redis_url: SecretStr | None = None

@@ -24,9 +24,12 @@ class Store:
 async def open_store(settings: Settings) -> AsyncIterator[Store]:
     """Migrate the database, check the secret key and open the pool."""
     url, secret_key = settings.require("database_url"), settings.require("guarita_secret_key")
+    previous = settings.guarita_previous_secret_key
     async with await connect(url) as connection:
         await migrate(connection)
-        keyring = await open_keyring(connection, secret_key)
+        keyring = await open_keyring(
+            connection, secret_key, previous.get_secret_value() if previous else None
+        )
     async with open_database(url, pool_size=settings.database_pool_size) as db:
         cache = ConfigCache(db)
         yield Store(db, keyring, cache, Tenants(db, keyring, cache))

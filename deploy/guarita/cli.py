@@ -62,6 +62,17 @@ def demo(port: int | None, data_dir: Path | None, check: bool) -> None:
     run(until_stopped(run_demo(settings, check=check)))
 
 
+@main.command("rotate-key")
+@data_dir_option
+def rotate_key(data_dir: Path | None) -> None:
+    """Replace the secret key that `up` generated. Stored secrets are kept."""
+    from guarita.secret_key import plan_rotation
+    from shared.settings import Settings, load_settings
+
+    plan_rotation(load_settings(Settings, find_stack=False, guarita_data_dir=data_dir))
+    click.echo("The new key takes over when Guarita next starts. Back up secrets.json after that.")
+
+
 @main.command(hidden=True)
 @click.option("--fd", type=int, required=True)
 @click.option("--simulator", is_flag=True)

@@ -20,20 +20,14 @@ _LOCK_WAIT_SECONDS = 5
 
 
 @dataclass(frozen=True)
-class DataDir:
-    path: Path
-    lock_fd: int
+class Secrets:
+    """What a data folder remembers, which can be read without holding the folder."""
 
-    @property
-    def stack_file(self) -> Path:
-        return self.path / STACK_FILE
+    path: Path
 
     @property
     def secrets_file(self) -> Path:
         return self.path / "secrets.json"
-
-    def log_path(self, name: str) -> Path:
-        return self.path / "logs" / f"{name}.log"
 
     def remembered(self, name: str) -> Any:
         return self._read_secrets().get(name)
@@ -58,6 +52,18 @@ class DataDir:
             raise SetupError(
                 f"Cannot read {self.secrets_file}. Restore it from a backup."
             ) from error
+
+
+@dataclass(frozen=True)
+class DataDir(Secrets):
+    lock_fd: int
+
+    @property
+    def stack_file(self) -> Path:
+        return self.path / STACK_FILE
+
+    def log_path(self, name: str) -> Path:
+        return self.path / "logs" / f"{name}.log"
 
 
 def write_private(path: Path, text: str) -> None:

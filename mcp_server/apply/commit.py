@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from pydantic.alias_generators import to_camel
+
 from mcp_server.accounts import Account, read_accounts, save_account
 from mcp_server.apply.advice import warnings_for
 from mcp_server.apply.manifest import Manifest
@@ -18,6 +20,7 @@ from mcp_server.credentials import (
     read_retired_hashes,
     save_credential,
 )
+from mcp_server.oauth.clients import Client, read_clients, save_client
 from mcp_server.people import Person, read_people, save_people
 from mcp_server.settings import ServerSettings
 from shared.database import Connection
@@ -28,15 +31,13 @@ from shared.tenant_store import read_tenants, save_tenant
 from shared.tenants import Tenant
 
 _KEY_IN_FILE = {
-    "max_info_level": "maxInfoLevel",
     "branches": "branchIds",
     "token_hash": "token",
     "password_hash": "password",
-    "tenant_id": "tenantId",
-    "expires_at": "expiresAt",
     "person_id": "actsAs",
-    "allowed_tenant_ids": "allowedTenantIds",
+    "secret_hash": "clientSecret",
 }
+_DERIVED = ("has_sample_password", "is_public")
 
 
 @dataclass(frozen=True)
@@ -74,11 +75,13 @@ async def _read(connection: Connection, keyring: Keyring, manifest: Manifest) ->
     acts_as = [c.acts_as for c in manifest.mcp_clients] + [u.acts_as for u in manifest.oauth_users]
     references = [*manifest.user_access, *filter(None, acts_as)]
     people = await read_people(connection, list({who.tenant_id for who in references}))
+    client_ids = [entry.client_id for entry in manifest.oauth_clients]
     return Records(
         {tenant.tenant_id: tenant for tenant in await read_tenants(connection, keyring)},
         {person.id: person for person in people},
         {credential.id: credential for credential in await read_credentials(connection)},
         {account.username: account for account in await read_accounts(connection)},
+        {client.id: client for client in await read_clients(connection, client_ids)},
         await read_retired_hashes(connection),
     )
 
@@ -95,6 +98,9 @@ async def _write(connection: Connection, keyring: Keyring, old: Records, new: Re
     for username, account in new.accounts.items():
         if account != old.accounts.get(username):
             await save_account(connection, account)
+    for client_id, client in new.clients.items():
+        if client != old.clients.get(client_id):
+            await save_client(connection, client)
 
 
 def _changes(old: Records, plan: Plan) -> Iterator[str]:
@@ -107,9 +113,11 @@ def _changes(old: Records, plan: Plan) -> Iterator[str]:
         yield from _change(f"credential {id_}", old.credentials.get(id_), credential)
     for username, account in new.accounts.items():
         yield from _change(f"account {username}", old.accounts.get(username), account)
+    for id_, client in new.clients.items():
+        yield from _change(f"OAuth client {id_}", old.clients.get(id_), client)
 
 
-Record = Tenant | Person | Credential | Account
+Record = Tenant | Person | Credential | Account | Client
 
 
 def _change(name: str, old: Record | None, new: Record) -> Iterator[str]:
@@ -131,8 +139,8 @@ def _facts(record: Record | None) -> dict[str, Any]:
         return {}
     if isinstance(record, Tenant):
         return dict(_flatten(record.model_dump(exclude_none=True)))
-    names = (field.name for field in fields(record) if field.name != "has_sample_password")
-    return {_KEY_IN_FILE.get(name, name): getattr(record, name) for name in names}
+    names = (field.name for field in fields(record) if field.name not in _DERIVED)
+    return {_KEY_IN_FILE.get(name) or to_camel(name): getattr(record, name) for name in names}
 
 
 def _flatten(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

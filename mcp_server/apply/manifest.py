@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import (
-    AwareDatetime,
     Field,
     StringConstraints,
     ValidationInfo,
@@ -15,7 +14,8 @@ from pydantic import (
 )
 
 from mcp_server.accounts import Role, Username
-from mcp_server.credentials import JwtIssuer
+from mcp_server.credentials import Expiry, JwtIssuer
+from mcp_server.oauth.addresses import RedirectUri
 from mcp_server.passwords import Password
 from shared.documents import DocumentError, read_document, validate_document
 from shared.fields import Slug, Token
@@ -81,7 +81,7 @@ class CredentialEntry(FileModel):
     scopes: tuple[SlugOrEvery, ...] | None = None
     acts_as: PersonReference | None = None
     jwt: JwtIssuer | None = None
-    expires_at: AwareDatetime | None = None
+    expires_at: Expiry | None = None
     active: bool = True
 
     @model_validator(mode="after")
@@ -116,11 +116,20 @@ class AccountEntry(FileModel):
         return self
 
 
+class OAuthClientEntry(FileModel):
+    client_id: Slug
+    name: str | None = None
+    redirect_uris: tuple[RedirectUri, ...] = Field(min_length=1)
+    client_secret: Token | None = None
+    active: bool = True
+
+
 class Manifest(FileModel):
     tenants: tuple[Tenant, ...] = ()
     user_access: tuple[PersonEntry, ...] = ()
     mcp_clients: tuple[CredentialEntry, ...] = ()
     oauth_users: tuple[AccountEntry, ...] = ()
+    oauth_clients: tuple[OAuthClientEntry, ...] = ()
 
 
 def read_manifest(path: Path, variables: Mapping[str, str | None] | None = None) -> Manifest:

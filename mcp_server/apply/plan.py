@@ -5,7 +5,7 @@ from uuid import UUID, uuid4
 
 from mcp_server.apply.manifest import Manifest, PersonEntry
 from mcp_server.apply.records import IdentityKey, Plan, Records
-from mcp_server.apply.sign_ins import plan_accounts, plan_credentials
+from mcp_server.apply.sign_ins import plan_accounts, plan_clients, plan_credentials
 from mcp_server.catalog import Catalog
 from mcp_server.people import Person
 from mcp_server.settings import ServerSettings
@@ -30,6 +30,7 @@ def make_plan(
     owners = plan.after.owners()
     plan_credentials(plan, manifest, owners)
     plan_accounts(plan, manifest, owners, hashes)
+    plan_clients(plan, manifest)
     return plan
 
 

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from mcp_server.accounts import Account
 from mcp_server.credentials import Credential
+from mcp_server.oauth.clients import Client
 from mcp_server.people import Person
 from shared.identities import match_key
 from shared.tenants import Tenant
@@ -19,6 +20,7 @@ class Records:
     people: dict[UUID, Person]
     credentials: dict[str, Credential]
     accounts: dict[str, Account]
+    clients: dict[str, Client]
     retired_hashes: set[bytes]
 
     def copy(self) -> "Records":

@@ -9,6 +9,7 @@ from mcp_server.accounts import Account
 from mcp_server.apply.manifest import CredentialEntry, Manifest, PersonReference
 from mcp_server.apply.records import IdentityKey, Plan, Records
 from mcp_server.credentials import EVERY, Credential, hash_token
+from mcp_server.oauth.clients import Client
 
 Owners = Mapping[IdentityKey, UUID]
 
@@ -102,6 +103,21 @@ def plan_accounts(
             active=entry.active,
         )
     plan.refuse_repeats("oauthUsers", "username", [e.username for e in manifest.oauth_users])
+
+
+def plan_clients(plan: Plan, manifest: Manifest) -> None:
+    for entry in manifest.oauth_clients:
+        secret = entry.client_secret
+        plan.after.clients[entry.client_id] = Client(
+            id=entry.client_id,
+            origin="file",
+            name=entry.name or entry.client_id,
+            redirect_uris=list(entry.redirect_uris),
+            is_public=secret is None,
+            secret_hash=hash_token(secret.get_secret_value()) if secret else None,
+            active=entry.active,
+        )
+    plan.refuse_repeats("oauthClients", "clientId", [e.client_id for e in manifest.oauth_clients])
 
 
 def _person_id(plan: Plan, at: str, who: PersonReference | None, owners: Owners) -> UUID | None:

@@ -4,6 +4,7 @@ from guarita.data_dir import DataDir
 from guarita.embedded.postgres import data_major, start_postgres
 from guarita.embedded.programs import Programs
 from guarita.embedded.valkey import redis_answers, start_valkey
+from guarita.secret_key import settle_key
 from guarita.settings import StackSettings
 from guarita.supervisor import Supervisor
 from shared.errors import SetupError
@@ -19,11 +20,11 @@ async def start_stores(
         raise SetupError("Cannot reach Redis at REDIS_URL. Check the address and the password.")
     try:
         programs = Programs(settings, supervisor, data_major(data_dir))
+        database_url = database_url or await start_postgres(data_dir, programs, supervisor)
         return {
-            "DATABASE_URL": database_url or await start_postgres(data_dir, programs, supervisor),
+            "DATABASE_URL": database_url,
             "REDIS_URL": redis_url or await start_valkey(data_dir, programs, supervisor),
-            "GUARITA_SECRET_KEY": reveal(settings.guarita_secret_key)
-            or data_dir.secret("secretKey"),
+            "GUARITA_SECRET_KEY": await settle_key(settings, data_dir, database_url),
         }
     except OSError as error:
         raise SetupError(

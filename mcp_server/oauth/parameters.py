@@ -1,0 +1,37 @@
+"""The parameters of an OAuth request, from a query or a form."""
+
+from starlette.datastructures import QueryParams
+from starlette.requests import Request
+
+from mcp_server.oauth.errors import OAuthError
+from shared.web import read_body
+
+_FORM = "application/x-www-form-urlencoded"
+_MAX_BYTES = 16 * 1024
+
+
+class Parameters:
+    """As RFC 6749 has it, an empty one is absent and a repeated one is an error."""
+
+    def __init__(self, values: QueryParams) -> None:
+        self._values = values
+
+    def all(self, name: str) -> list[str]:
+        return list(filter(None, self._values.getlist(name)))
+
+    def get(self, name: str) -> str:
+        first, *others = self.all(name) or [""]
+        if others:
+            raise OAuthError("invalid_request", f"{name} is repeated.")
+        return first
+
+    def require(self, name: str) -> str:
+        if value := self.get(name):
+            return value
+        raise OAuthError("invalid_request", f"{name} is missing.")
+
+
+async def read_form(request: Request) -> Parameters:
+    if not request.headers.get("content-type", "").lower().startswith(_FORM):
+        raise OAuthError("invalid_request", f"Send the parameters as {_FORM}.")
+    return Parameters(QueryParams(await read_body(request, max_bytes=_MAX_BYTES)))
