@@ -1,18 +1,21 @@
 """What `guarita tools` does with the catalog and the database."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic_core import from_json
 
 from mcp_server.catalog import Catalog, Tool
+from mcp_server.pack_checks import pack_warnings
 from mcp_server.services import open_services
 from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import query_faults
 from mcp_server.switches import set_switch, switches, sync_tools
 from shared.errors import SetupError
 from shared.store import open_store
+from shared.tenants import Tenant
 from shared.text import did_you_mean
 from shared.tool_library import built_in_folder
 
@@ -38,22 +41,35 @@ async def list_tools(settings: ServerSettings, tenant_id: str | None) -> list[st
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
-async def check_tools(settings: ServerSettings) -> tuple[int, list[str]]:
-    """How many tools load, and every fault. Tenants are checked too if there is a database."""
+@dataclass(frozen=True)
+class Findings:
+    tool_count: int
+    faults: list[str]
+    warnings: list[str]
+
+
+async def check_tools(settings: ServerSettings, tenant_id: str | None = None) -> Findings:
+    """With no database, a tenant is known only by its folder or by `tenant_id`."""
     catalog = Catalog(settings)
     faults = list(catalog.faults.values())
     if settings.database_url:
         async with open_store(settings) as store:
-            tenants = {tenant.tenant_id: tenant for tenant in await store.tenants.all()}
-        for name in (id_ for id_ in catalog.tenant_ids if id_ not in tenants):
-            hint = did_you_mean(name, [*tenants, *catalog.packs])
-            faults.append(f"The folder {name!r} is neither a tenant nor a pack. {hint}")
-        for id_, tenant in tenants.items():
-            faults += (
-                f"tenant {id_}: {fault}"
-                for fault in query_faults(tenant, catalog.of(id_).values(), settings)
-            )
-    return len(catalog.every_tool()), faults
+            known = await store.tenants.all()
+            tenants = [await store.tenants.require(tenant_id)] if tenant_id else known
+        faults += _stray_folders(catalog, [tenant.tenant_id for tenant in known])
+    else:
+        ids, packs = [tenant_id] if tenant_id else catalog.tenant_ids, tuple(catalog.packs)
+        tenants = [Tenant.model_construct(tenant_id=id_, name=id_, packs=packs) for id_ in ids]
+    for tenant in tenants:
+        found = query_faults(tenant, catalog.of(tenant.tenant_id).values(), settings)
+        faults += (f"tenant {tenant.tenant_id}: {fault}" for fault in found)
+    return Findings(len(catalog.every_tool()), faults, pack_warnings(catalog, tenants, settings))
+
+
+def _stray_folders(catalog: Catalog, tenant_ids: Sequence[str]) -> Iterator[str]:
+    for name in (id_ for id_ in catalog.tenant_ids if id_ not in tenant_ids):
+        hint = did_you_mean(name, [*tenant_ids, *catalog.packs])
+        yield f"The folder {name!r} is neither a tenant nor a pack. {hint}"
 
 
 async def switch_tool(

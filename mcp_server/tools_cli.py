@@ -61,15 +61,18 @@ def list_(tenant: str | None, data_dir: Path | None) -> None:
 
 @tools.command()
 @click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+@tenant_option
 @data_dir_option
-def check(folder: Path | None, data_dir: Path | None) -> None:
+def check(folder: Path | None, tenant: str | None, data_dir: Path | None) -> None:
     """Check DIR or TOOL_DEFINITIONS_DIR, and every overriding statement."""
     from mcp_server.tool_admin import check_tools
 
-    count, faults = run(check_tools(_settings(data_dir, folder)))
-    if faults:
-        raise click.ClickException("\n".join(faults))
-    click.echo(f"{count} tools, no faults.")
+    found = run(check_tools(_settings(data_dir, folder), tenant))
+    for warning in found.warnings:
+        click.echo(f"Warning: {warning}")
+    if found.faults:
+        raise click.ClickException("\n".join(found.faults))
+    click.echo(f"{found.tool_count} tools, no faults.")
 
 
 def _switch(name: str, summary: str, *, on: bool) -> None:

@@ -1,0 +1,44 @@
+"""What a pack's settings and commands need from the rest of Guarita."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from shared.cli import run
+from shared.database import DatabaseUnavailableError
+from shared.documents import encoding_of
+from shared.errors import SetupError
+from shared.fields import Slug
+from shared.settings import ProcessSettings, Settings, load_settings
+from shared.store import open_store
+from shared.text import clean
+
+
+class PackSettings(ProcessSettings):
+    """The base of a pack's own variables, for `read_settings`."""
+
+
+def decode_text(raw: bytes) -> str:
+    """A text file in any ordinary encoding."""
+    return clean(raw.decode(encoding_of(raw), "replace"))
+
+
+def find_data_dir(given: Path | None, tenant_id: str, *, warn: Callable[[str], None]) -> Path:
+    """For a command that writes a tenant's files. It may run before the tenant is applied."""
+    try:
+        TypeAdapter(Slug).validate_python(tenant_id)
+    except ValidationError:
+        raise SetupError(f"{tenant_id!r} is not a tenant id.") from None
+    settings = load_settings(Settings, guarita_data_dir=given)
+    if settings.database_url:
+        try:
+            run(_require_tenant(settings, tenant_id))
+        except (SetupError, DatabaseUnavailableError) as error:
+            warn(f"Warning: {error}")
+    return settings.guarita_data_dir
+
+
+async def _require_tenant(settings: Settings, tenant_id: str) -> None:
+    async with open_store(settings) as store:
+        await store.tenants.require(tenant_id)

@@ -1,0 +1,1 @@
+"""The data dictionary of TOTVS Protheus, a wiki and code examples, for coding agents."""

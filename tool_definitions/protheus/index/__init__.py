@@ -1,0 +1,1 @@
+"""The SQLite file that holds a tenant's dictionary and wiki: building, finding, searching."""

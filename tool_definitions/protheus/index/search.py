@@ -1,0 +1,134 @@
+"""Finding tables, fields and sections by code or by words, best first."""
+# ruff: noqa: S608 - only constants are formatted into SQL
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from sqlite3 import Connection, Row
+
+from rapidfuzz import fuzz, process
+
+from mcp_server.pack_api import fold
+from tool_definitions.protheus.index.words import split_words, stem, stem_text
+
+FIELDS = """
+    SELECT fields.*, tables.name AS table_name
+    FROM fields CROSS JOIN tables ON code = table_code
+"""
+
+# SA1, SA1010, dbo.SA1010, [SA1010]. A physical name adds the company group and a zero.
+_TABLE = re.compile(r"(?:\w+\.)*([A-Z0-9]{3})(?:[A-Z0-9]{2}0)?")
+# D1_COD, D1_, D1_*, SD1->D1_COD, d1.D1_COD.
+_FIELD = re.compile(r"(?:\w+(?:\.|->))?[*%]?(\w+)[*%]?")
+_SHORTEST_PREFIX = 3
+_NEAR_SCORE = 75
+
+
+def find_table(db: Connection, term: str) -> Row | None:
+    typed = as_code(term)
+    code = match[1] if (match := _TABLE.fullmatch(typed)) else None
+    found: Row | None = db.execute("SELECT * FROM tables WHERE code = ?", [code]).fetchone()
+    return found
+
+
+def search_tables(db: Connection, term: str, count: int) -> list[int]:
+    """The table of that code, those whose code begins so, then those named so."""
+    exact, code = find_table(db, term), as_code(term).rstrip("*%")
+    sql = "SELECT id FROM tables WHERE code >= ?1 AND code < ?1 || '~' AND ?1 > '' ORDER BY code"
+    return first_ids(
+        count,
+        [(exact["id"],)] if exact else [],
+        db.execute(sql, [code]),
+        _hits(db, "table_search", term, ["name code"]),
+    )
+
+
+def search_field_names(db: Connection, term: str, count: int) -> list[int]:
+    """D1_ is a whole table, D1_COD that field and those that begin so, and COD it in any table."""
+    if not (match := _FIELD.fullmatch(as_code(term))):
+        return []
+    name = match[1]
+    prefix, underscore, rest = name.partition("_")
+    begin_so = "SELECT id FROM fields WHERE name >= ?1 AND name < ?1 || '~' ORDER BY "
+    if prefix and rest:
+        return first_ids(count, db.execute(begin_so + "name", [name]))
+    return first_ids(
+        count,
+        db.execute(begin_so + "table_code, position", [f"{prefix}_"]),
+        db.execute("SELECT id FROM fields WHERE suffix = ?", [rest if underscore else name]),
+    )
+
+
+def search_fields(db: Connection, term: str, count: int) -> list[int]:
+    """By name, then words in the title, in the description, and with the table's name to help."""
+    by_name = search_field_names(db, term, count) if "_" in term else []
+    columns = ["title", "title description", "title description table_name"]
+    return first_ids(count, zip(by_name), _hits(db, "field_search", term, columns, own=columns[1]))
+
+
+def search_sections(db: Connection, term: str, count: int) -> list[int]:
+    order = "bm25(section_search, 4, 8, 1)"
+    return first_ids(count, _hits(db, "section_search", term, ["title heading text"], order=order))
+
+
+def first_ids(count: int, *tiers: Iterable[Sequence[int]]) -> list[int]:
+    found: dict[int, None] = {}
+    for tier in tiers:
+        for row in tier:
+            found[row[0]] = None
+            if len(found) == count:
+                return list(found)
+    return list(found)
+
+
+def rows_of(db: Connection, select: str, table: str, ids: Sequence[int]) -> list[Row]:
+    return [db.execute(f"{select} WHERE {table}.id = ?", [id_]).fetchone() for id_ in ids]
+
+
+def near_words(db: Connection, search: str, term: str) -> list[str]:
+    """What to try after a miss: the term's words, or their likely spellings, that have hits."""
+    found = []
+    for word in filter(stem, map(fold, split_words(term)[:4])):
+        sql = "SELECT word FROM words WHERE word >= ?1 AND word < ?1 || '~'"
+        known = [row[0] for row in db.execute(sql, [word[:1]])]
+        found += [word, *nearest(word, known, 3)]
+    sql = f"SELECT 1 FROM {search} WHERE {search} MATCH ? LIMIT 1"
+    useful = {stem(w): w for w in found if stem(w) and db.execute(sql, [_all(w)]).fetchone()}
+    return list(useful.values())
+
+
+def nearest(typed: str, known: Sequence[str], count: int, score: int = _NEAR_SCORE) -> list[str]:
+    matches = process.extract(typed, known, scorer=fuzz.ratio, limit=count, score_cutoff=score)
+    return [match[0] for match in matches]
+
+
+def as_code(term: str) -> str:
+    return re.sub(r"""["'`\[\]]""", "", fold(term)).strip().upper()
+
+
+def _hits(
+    db: Connection,
+    search: str,
+    term: str,
+    column_sets: Sequence[str],
+    *,
+    own: str | None = None,
+    order: str = "rowid",
+) -> Iterator[Row]:
+    """Whole words in ever more columns, then the beginnings of words. One must be in `own`."""
+    if not stem_text(term):
+        return
+    sql = f"SELECT rowid FROM {search} WHERE {search} MATCH ? ORDER BY {order}"
+    tiers = [*((columns, False) for columns in column_sets), (own or column_sets[-1], True)]
+    for columns, as_prefixes in tiers:
+        query = f"{{{columns}}}: ({_all(term, as_prefixes=as_prefixes)})"
+        if own and columns not in own:
+            query += f" AND {{{own}}}: ({_all(term, joiner='OR')})"
+        yield from db.execute(sql, [query])
+
+
+def _all(term: str, *, as_prefixes: bool = False, joiner: str = "AND") -> str:
+    """Stems hold only letters, digits and _, and in quotes none of them is an operator."""
+    return f" {joiner} ".join(
+        f'"{word}"' + "*" * (as_prefixes and len(word) >= _SHORTEST_PREFIX)
+        for word in dict.fromkeys(stem_text(term).split())
+    )
