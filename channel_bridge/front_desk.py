@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from uuid import UUID
 
 from channel_bridge.jobs import WakeUps, open_wake_ups
 from channel_bridge.settings import BridgeSettings
@@ -24,6 +25,10 @@ class FrontDesk:
         """Returns the turn's trace id: the first one's, if the message was seen before."""
         await self.accept(arrival)
         return await self.answers.trace_id_of(arrival.tenant_id, arrival.message.provider_id)
+
+    def wake(self, conversation_id: UUID) -> None:
+        """For a conversation that gained a reply from outside a turn."""
+        self._wake_ups.send([conversation_id])
 
     async def _write(self, arrivals: list[Arrival]) -> None:
         self._wake_ups.send(await self._inbox.accept(arrivals))

@@ -28,12 +28,13 @@ _ALONE = re.compile(
 )
 _WITHIN = re.compile(rf"\b(?:{_TALK}|{_CALL}|ser atendid[oa] por) (?:{_FILLER} )*{_ATTENDANT} ")
 _REFUSED = re.compile(r"\b(?:nao|sem|nem) (?:(?:quero|preciso|precisa|precisar|mais|de) )*$")
+_PLAIN_NO = re.compile(r"\bnao ?[,.!]")
 _GIVING_UP = {"voltar", "volta", "cancelar", "cancela", "sair", "desistir", "desisto", "menu"}
 _MAX_WORDS = 60
 
 
 def asks_for_attendant(text: str) -> bool:
-    words = re.findall(r"\w+", fold(text))[:_MAX_WORDS]
+    words = re.findall(r"\w+", _PLAIN_NO.sub("", fold(text)))[:_MAX_WORDS]
     said = " ".join([*words, ""])
     if len(words) <= 12 and _ALONE.fullmatch(said):
         return True

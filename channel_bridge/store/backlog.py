@@ -1,0 +1,101 @@
+"""What is waiting or has failed, and trying it again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from channel_bridge.store.outbox import SERVICE_WINDOW
+from shared.store import Store
+
+Kind = Literal["message", "reply", "notice"]
+
+_IS_REACHABLE = """(
+    channel <> 'whatsapp' OR EXISTS (SELECT FROM inbox AS said
+        WHERE said.conversation_id = conversations.id AND said.received_at > now() - %(window)s))
+"""
+_REACHABLE = f"EXISTS (SELECT FROM conversations WHERE id = conversation_id AND {_IS_REACHABLE})"
+_RETRIES: dict[str, str] = {
+    "message": f"""
+        UPDATE inbox SET state = 'open', attempts = 0, not_before = 'epoch'
+        WHERE id = %(id)s AND tenant_id = %(tenant)s AND state IN ('open', 'failed')
+          AND {_REACHABLE}
+    """,  # noqa: S608 - constants only
+    # A new reference keeps the old attempt's statuses from being taken for this one's.
+    "reply": f"""
+        UPDATE outbox SET state = 'pending', attempts = 0, unconfirmed = 0, not_before = 'epoch',
+            reference = CASE WHEN state = 'failed' THEN gen_random_uuid() ELSE reference END,
+            provider_key = NULL
+        WHERE id = %(id)s AND tenant_id = %(tenant)s AND state IN ('pending', 'failed')
+          AND {_REACHABLE}
+    """,  # noqa: S608 - constants only
+    "notice": """
+        UPDATE notices SET state = 'pending', attempts = 0, not_before = 'epoch'
+        WHERE id = %(id)s AND tenant_id = %(tenant)s AND state <> 'sent'
+          AND (conversation_id IS NOT NULL OR %(is_platform)s)
+    """,
+}
+
+
+@dataclass(frozen=True)
+class Item:
+    kind: Kind
+    id: str
+    tenant_id: str
+    conversation_id: UUID | None
+    channel: str | None
+    trace_id: str | None
+    at: datetime
+    state: str
+    attempts: int
+    error: str | None
+    text: str
+    is_reachable: bool
+
+
+async def list_backlog(
+    store: Store, tenant_ids: Sequence[str], *, is_platform: bool, limit: int, offset: int
+) -> list[Item]:
+    """What waits, then what failed, each newest first. The operator's notices are theirs alone."""
+    rows = await store.db.all(
+        f"""
+        SELECT item.*, channel, kind = 'notice' OR {_IS_REACHABLE} AS is_reachable FROM (
+            SELECT 'message' AS kind, id::text, tenant_id, conversation_id, trace_id,
+                   received_at AS at, state, attempts, error, content
+            FROM inbox WHERE state IN ('open', 'failed')
+            UNION ALL
+            SELECT 'reply', id::text, tenant_id, conversation_id, trace_id,
+                   created_at, state, attempts, error, content
+            FROM outbox WHERE state IN ('pending', 'sending', 'failed')
+            UNION ALL
+            SELECT 'notice', id::text, tenant_id, conversation_id, NULL,
+                   created_at, state, attempts, error, content
+            FROM notices WHERE state <> 'sent' AND (conversation_id IS NOT NULL OR %(is_platform)s)
+        ) AS item LEFT JOIN conversations ON conversations.id = conversation_id
+        WHERE item.tenant_id = ANY(%(tenants)s)
+        ORDER BY state = 'failed', at DESC LIMIT %(limit)s OFFSET %(offset)s
+        """,  # noqa: S608 - constants only
+        {
+            "tenants": list(tenant_ids),
+            "is_platform": is_platform,
+            "window": SERVICE_WINDOW,
+            "limit": limit,
+            "offset": offset,
+        },
+    )
+    for row in rows:
+        content = store.keyring.unseal(row.pop("content"), tenant_id=row["tenant_id"])
+        row["text"] = content.get("reply", content).get("text", "")
+    return [Item(**row) for row in rows]
+
+
+async def retry(store: Store, tenant_id: str, kind: str, id_: str, *, is_platform: bool) -> bool:
+    """False if there is no such item, it has gone out since, or Meta would refuse it now."""
+    try:
+        key = UUID(id_) if kind == "notice" else int(id_)
+        sql = _RETRIES[kind]
+    except (ValueError, KeyError):
+        return False
+    params = {"id": key, "tenant": tenant_id, "window": SERVICE_WINDOW, "is_platform": is_platform}
+    return await store.db.execute(sql, params) > 0

@@ -1,0 +1,139 @@
+"""WhatsApp conversations as an attendant reads them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from psycopg.rows import DictRow
+
+from channel_bridge.messages import Inbound, Outbound
+from channel_bridge.store.outbox import SERVICE_WINDOW
+from shared.identities import WHATSAPP, match_key
+from shared.store import Store
+
+_THREADS = f"""
+    SELECT conversations.id, conversations.tenant_id, user_id, content, received_at,
+           received_at > now() - %(window)s AS is_window_open,
+           opened_at AS handed_over_at, attendant, expires_at
+    FROM inbox JOIN conversations ON conversations.id = conversation_id
+    LEFT JOIN handoffs USING (conversation_id)
+    WHERE inbox.tenant_id = ANY(%(tenants)s) AND channel = '{WHATSAPP}' AND NOT EXISTS (
+        SELECT FROM inbox AS later WHERE later.conversation_id = inbox.conversation_id
+           AND later.received_at >= inbox.received_at AND later.id > inbox.id)
+"""  # noqa: S608 - constants only
+
+
+@dataclass(frozen=True)
+class Thread:
+    id: UUID
+    tenant_id: str
+    user_id: str
+    name: str | None
+    last_message: Inbound
+    received_at: datetime
+    is_window_open: bool
+    handed_over_at: datetime | None
+    attendant: str | None
+    expires_at: datetime | None
+
+
+@dataclass(frozen=True)
+class Line:
+    """A message in either direction: exactly one of `message` and `sent` is set."""
+
+    at: datetime
+    trace_id: str
+    state: str
+    error: str | None
+    author: str | None
+    is_turn: bool
+    message: Inbound | None
+    transcript: str | None
+    sent: Outbound | None
+
+
+class Threads:
+    def __init__(self, store: Store) -> None:
+        self._db, self._keyring = store.db, store.keyring
+
+    async def recent(self, tenant_ids: Sequence[str], *, limit: int, offset: int) -> list[Thread]:
+        more = "AND opened_at IS NULL ORDER BY inbox.id DESC LIMIT %(limit)s OFFSET %(offset)s"
+        return await self._read(more, tenant_ids, limit=limit, offset=offset)
+
+    async def handed_over(self, tenant_ids: Sequence[str]) -> list[Thread]:
+        """Those who have waited longest come first."""
+        more = "AND opened_at IS NOT NULL ORDER BY attendant IS NOT NULL, opened_at"
+        return await self._read(more, tenant_ids)
+
+    async def get(self, tenant_ids: Sequence[str], id_: UUID) -> Thread | None:
+        found = await self._read("AND conversations.id = %(id)s", tenant_ids, id=id_)
+        return next(iter(found), None)
+
+    async def lines(self, thread: Thread, *, limit: int, offset: int) -> list[Line]:
+        """Newest first."""
+        rows = await self._db.all(
+            """
+            SELECT received_at AS at, id, trace_id, state, error, NULL AS author, true AS is_turn,
+                   content AS message, NULL AS sent,
+                   (SELECT detail FROM trace_events WHERE trace_id = inbox.trace_id
+                    AND kind = 'transcription' ORDER BY id DESC LIMIT 1) AS heard
+            FROM inbox WHERE conversation_id = %(id)s
+            UNION ALL
+            SELECT created_at, id, trace_id, state, error, author, inbox_id IS NOT NULL,
+                   NULL, content, NULL
+            FROM outbox WHERE conversation_id = %(id)s
+            ORDER BY at DESC, id DESC LIMIT %(limit)s OFFSET %(offset)s
+            """,
+            {"id": thread.id, "limit": limit, "offset": offset},
+        )
+        return [self._line(row, thread.tenant_id) for row in rows]
+
+    async def _read(self, more: str, tenant_ids: Sequence[str], **params: object) -> list[Thread]:
+        params |= {"tenants": list(tenant_ids), "window": SERVICE_WINDOW}
+        rows = await self._db.all(f"{_THREADS} {more}", params)
+        for row in rows:
+            message = Inbound.model_validate(self._open(row.pop("content"), row["tenant_id"]))
+            phone = message.sender.user_id or self._open(row["user_id"], row["tenant_id"])
+            row.update(last_message=message, user_id=phone or message.sender.scoped_id)
+        names = await self._names(rows)
+        return [Thread(name=names.get(place), **row) for place, row in enumerate(rows, 1)]
+
+    async def _names(self, rows: Sequence[DictRow]) -> dict[int, str]:
+        """By place in `rows`. These are only to show: no right is read here."""
+        found = await self._db.all(
+            """
+            SELECT place, name
+            FROM unnest(%(tenants)s::text[], %(keys)s::text[])
+                WITH ORDINALITY AS sender(tenant, key, place)
+            JOIN LATERAL (
+                SELECT person_id FROM user_identities
+                WHERE tenant_id = tenant AND match_key = key AND channel = %(channel)s
+                UNION SELECT person_id FROM current_links
+                WHERE tenant_id = tenant AND scoped_id = key
+            ) AS known ON true
+            JOIN user_access ON id = person_id
+            """,
+            {
+                "tenants": [row["tenant_id"] for row in rows],
+                "keys": [match_key(WHATSAPP, row["user_id"]) for row in rows],
+                "channel": WHATSAPP,
+            },
+        )
+        return {row["place"]: row["name"] for row in found}
+
+    def _line(self, row: DictRow, tenant_id: str) -> Line:
+        message, sent, heard = (
+            self._open(row.pop(name), tenant_id) for name in ("message", "sent", "heard")
+        )
+        del row["id"]
+        return Line(
+            message=message and Inbound.model_validate(message),
+            transcript=heard and heard.get("text"),
+            sent=sent and Outbound.model_validate(sent),
+            **row,
+        )
+
+    def _open(self, sealed: bytes | None, tenant_id: str) -> Any:
+        return sealed and self._keyring.unseal(sealed, tenant_id=tenant_id)
