@@ -41,6 +41,10 @@ class ConfigCache:
             entries[key] = value
         return value
 
+    async def catch_up(self) -> None:
+        """Check now, for someone who may have just written and expects to read it back."""
+        await self._check_revision()
+
     async def _check_revision(self) -> None:
         asked_at = time.monotonic()
         revision = await self._db.one("SELECT revision FROM config_revision")

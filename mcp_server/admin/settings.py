@@ -1,7 +1,9 @@
 """The operators' panel: its settings."""
 
+from pydantic import PositiveFloat
+
 from shared.settings import Settings
 
 
 class AdminSettings(Settings):
-    pass
+    admin_session_hours: PositiveFloat = 12

@@ -78,6 +78,7 @@ class Site:
             visit = OperatorVisit(**vars(anonymous), operator=operator)
             visit.csrf_token = csrf_token(self._store.keyring, session)
             try:
+                await self._store.cache.catch_up()
                 if "tenant_id" in visit.request.path_params:
                     await visit.tenant()
                 if platform_only and not operator.is_platform:

@@ -1,0 +1,104 @@
+"""Forms as data: their fields, what was typed in them, and what is wrong with it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from shared.pages.visits import Visit
+
+Kind = Literal[
+    "text", "textarea", "number", "date", "select", "checkbox", "choices", "branches", "secret"
+]
+Options = Sequence[tuple[str, str]]
+
+REQUIRED = "Preencha este campo."
+_INVALID = "Este valor não serve."
+_TYPE_AGAIN = "Digite de novo: segredos não voltam para a tela."
+_COMPLAINTS = {
+    "missing": REQUIRED,
+    "string_too_long": "Use até {max_length} caracteres.",
+    "string_pattern_mismatch": "Use só letras sem acento, números e hífen, sem espaços.",
+    "greater_than": "Use um número maior que {gt:.0f}.",
+    "greater_than_equal": "Use um número a partir de {ge:.0f}.",
+    "less_than_equal": "Use um número até {le:.0f}.",
+    "int_parsing": "Use um número inteiro.",
+    "float_parsing": "Use um número, como 1.500,00.",
+    "literal_error": "Escolha uma das opções.",
+}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    kind: Kind = "text"
+    hint: str = ""
+    options: Options = ()
+    invalid: str = _INVALID
+    """What to say when the field's own validator refuses it."""
+    for_tenant_admin: bool = False
+    sent_to: str | None = None
+    """For a secret: the field with the address that receives it."""
+
+
+@dataclass
+class Form:
+    fields: Sequence[Field]
+    values: dict[str, Any] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
+    """By field. The one under "" is about the whole form."""
+    stored_secrets: set[str] = field(default_factory=set)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values.get(name, "")
+
+    @property
+    def status(self) -> int:
+        return 422 if self.errors else 200
+
+    def read(self, visit: Visit) -> None:
+        self.values = {each.name: _posted(visit, each) for each in self.fields}
+        for each in self.fields:
+            chosen = {"select": [self[each.name]], "choices": self[each.name]}.get(each.kind, [])
+            if not set(chosen) <= dict(each.options).keys():
+                self.refuse(each.name, _COMPLAINTS["literal_error"])
+
+    def require(self, *names: str) -> None:
+        for name in names:
+            if not self[name]:
+                self.refuse(name, REQUIRED)
+
+    def refuse(self, name: str, message: str) -> None:
+        is_shown = any(each.name == name for each in self.fields)
+        self.errors.setdefault(name if is_shown else "", message)
+
+    def blame(self, error: ValidationError, aliases: Mapping[str, str] | None = None) -> None:
+        """Put each complaint beside its field. `aliases` maps a model's paths to field names."""
+        for problem in error.errors(include_input=False):
+            path = ".".join(map(str, problem["loc"]))
+            found = self._nearest((aliases or {}).get(path, path))
+            if found is None:
+                self.refuse("", f"{_INVALID} ({path}: {problem['msg']})")
+            elif wording := _COMPLAINTS.get(problem["type"]):
+                self.refuse(found.name, wording.format_map(problem.get("ctx", {})))
+            else:
+                self.refuse(found.name, found.invalid)
+
+    def error_of(self, each: Field) -> str:
+        is_lost = each.kind == "secret" and self.errors and self[each.name]
+        return self.errors.get(each.name, _TYPE_AGAIN if is_lost else "")
+
+    def _nearest(self, path: str) -> Field | None:
+        return next((f for f in self.fields if f"{path}.".startswith(f"{f.name}.")), None)
+
+
+def options_of(values: Iterable[str]) -> Options:
+    return [(value, value) for value in sorted(set(values))]
+
+
+def _posted(visit: Visit, each: Field) -> Any:
+    if each.kind == "choices":
+        return visit.fields(each.name)
+    return each.name in visit.form if each.kind == "checkbox" else visit.field(each.name)

@@ -1,0 +1,35 @@
+"""Long lists, a page at a time."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from shared.pages.visits import Visit
+from shared.text import fold
+
+PAGE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Paging:
+    number: int
+
+    @classmethod
+    def of(cls, visit: Visit) -> Self:
+        text = visit.query("page")
+        return cls(max(1, int(text)) if text.isdecimal() and len(text) < 8 else 1)
+
+    @property
+    def window(self) -> dict[str, int]:
+        """One row more than a page, which tells whether another follows."""
+        return {"limit": PAGE_SIZE + 1, "offset": (self.number - 1) * PAGE_SIZE}
+
+    def of_list(self, everything: list[Any]) -> dict[str, Any]:
+        return self.context(everything[self.window["offset"] :])
+
+    def context(self, rows: list[Any]) -> dict[str, Any]:
+        return {"rows": rows[:PAGE_SIZE], "page": self.number, "has_more": len(rows) > PAGE_SIZE}
+
+
+def is_wanted(visit: Visit, *texts: str | None) -> bool:
+    """Whether a row of a short list has what the search box asks for."""
+    return fold(visit.query("q")) in fold(" ".join(filter(None, texts)))

@@ -1,0 +1,94 @@
+"""Tool switches, for one tenant or for all, and the table of who can see what."""
+
+from dataclasses import dataclass
+
+from starlette.responses import Response
+
+from mcp_server.access import view_of
+from mcp_server.admin.paging import Paging
+from mcp_server.admin.people_search import search_people
+from mcp_server.admin.tenants import tenant_in_path
+from mcp_server.callers import Caller
+from mcp_server.catalog import Tool
+from mcp_server.credential_admin import list_credentials
+from mcp_server.credentials import EVERY
+from mcp_server.people import Person
+from mcp_server.services import Services
+from mcp_server.switches import set_switch, switches
+from shared.pages.visits import OperatorVisit, PageError
+from shared.tenants import Tenant
+
+
+@dataclass(frozen=True)
+class Rights:
+    """A row of the table, as the gate itself answers for that caller."""
+
+    caller: Caller
+    branches: list[str]
+    tools: set[str]
+
+
+async def index(services: Services, visit: OperatorVisit) -> Response:
+    tenant = await tenant_in_path(visit)
+    tenant_id, tools = tenant.tenant_id if tenant else None, tools_of(services, tenant)
+    if not visit.is_post:
+        off = (await switches(services.store)).off
+        faults = [] if tenant else list(services.catalog.faults.values())
+        return visit.render("tools.html", tenant=tenant, tools=tools, off=off, faults=faults)
+    name, on = visit.field("tool"), visit.field("state") == "on"
+    if not (tool := next((tool for tool in tools if tool.definition.name == name), None)):
+        raise PageError
+    await set_switch(services.store, name, tenant_id, on=on)
+    await visit.audit(f"{'Ligou' if on else 'Desligou'} uma ferramenta", tenant_id, name)
+    return visit.redirect("?", f"{tool.definition.title}: {'ligada' if on else 'desligada'}.")
+
+
+async def access(services: Services, visit: OperatorVisit) -> Response:
+    tenant, paging, text = await visit.tenant(), Paging.of(visit), visit.query("q")
+    found = await search_people(services, tenant.tenant_id, text, active=True, **paging.window)
+    callers = [_person_caller(tenant, person) for person in found.people]
+    others = [] if text or paging.number > 1 else await _other_callers(services, tenant)
+    pack = visit.query("pack") or next(iter(tenant.packs), "")
+    return visit.render(
+        "access.html",
+        tenant=tenant,
+        pack=pack,
+        tools=[tool.definition for tool in tools_of(services, tenant) if tool.pack == pack],
+        others=[await _rights(services, tenant, caller) for caller in others],
+        **paging.context([await _rights(services, tenant, caller) for caller in callers]),
+    )
+
+
+def tools_of(services: Services, tenant: Tenant | None) -> list[Tool]:
+    catalog = services.catalog
+    if tenant:
+        tools = [
+            tool for tool in catalog.of(tenant.tenant_id).values() if tool.pack in tenant.packs
+        ]
+    else:
+        tools = list({t.definition.name: t for t in reversed(catalog.every_tool())}.values())
+    return sorted(tools, key=lambda tool: (tool.pack, tool.definition.title))
+
+
+async def _rights(services: Services, tenant: Tenant, caller: Caller) -> Rights:
+    view = await view_of(caller, tenant, services.people)
+    tools = await services.gate.tools_for(caller, view) if tenant.active else []
+    codes = [branch.code for branch in view.branches]
+    return Rights(caller, codes, {tool.definition.name for tool in tools})
+
+
+def _person_caller(tenant: Tenant, person: Person) -> Caller:
+    return Caller("person", "", person.name, {tenant.tenant_id: tenant}, frozenset({EVERY}), person)
+
+
+async def _other_callers(services: Services, tenant: Tenant) -> list[Caller]:
+    """Guests, and the tenant's own integrators."""
+    reach = {tenant.tenant_id: tenant}
+    callers = [Caller("guest", "", "Sem cadastro", reach, frozenset(tenant.guests.scopes))]
+    for listed in await list_credentials(services.store, tenant.tenant_id):
+        if (credential := listed.credential).works and not credential.person_id:
+            scopes = None if credential.scopes is None else frozenset(credential.scopes)
+            callers.append(
+                Caller("integrator", "", credential.name or credential.id, reach, scopes)
+            )
+    return callers

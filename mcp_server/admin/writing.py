@@ -1,0 +1,23 @@
+"""The transaction in which the panel changes a record and audits the change."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import fields
+from typing import Any
+
+from shared.database import Connection
+from shared.store import Store
+
+
+@asynccontextmanager
+async def writing(store: Store) -> AsyncIterator[Connection]:
+    """Holds the lock of `apply`, so what was checked is still true at the commit."""
+    async with store.db.connection() as connection, connection.transaction():
+        await connection.execute("SELECT pg_advisory_xact_lock(hashtext('guarita.apply'))")
+        yield connection
+
+
+def changed_fields(old: Any, new: Any) -> dict[str, Any]:
+    """Of two instances of a dataclass: the new value of each field that differs."""
+    values = {field.name: getattr(new, field.name) for field in fields(new)}
+    return {name: value for name, value in values.items() if value != getattr(old, name)}
