@@ -27,6 +27,7 @@ class Activity:
     by_tenant: dict[str, Turns]
     failed_by_day: dict[date, int]
     failed_by_tenant: dict[str, int]
+    calls_by_tenant: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,13 @@ async def read_activity(db: Database, tenants: Sequence[Tenant], first: date) ->
         """,  # noqa: S608 - constants only
         params,
     )
+    calls = await db.all(
+        f"""
+        SELECT tenant_id, count(*) FROM {TENANTS} JOIN audit_log USING (tenant_id)
+        WHERE at >= %(first)s::timestamp AT TIME ZONE zone AND tool <> 'whoami' GROUP BY 1
+        """,  # noqa: S608 - constants only
+        params,
+    )
     groups = {(r["day"], r["tenant_id"]): Turns(r["count"], *(r["ms"] or ())) for r in turns}
     return Activity(
         total=groups[None, None],
@@ -74,6 +82,7 @@ async def read_activity(db: Database, tenants: Sequence[Tenant], first: date) ->
         by_tenant={tenant_id: each for (_, tenant_id), each in groups.items() if tenant_id},
         failed_by_day={row["day"]: row["count"] for row in failed if row["day"]},
         failed_by_tenant={row["tenant_id"]: row["count"] for row in failed if row["tenant_id"]},
+        calls_by_tenant={row["tenant_id"]: row["count"] for row in calls},
     )
 
 

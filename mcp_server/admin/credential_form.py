@@ -5,16 +5,17 @@ from dataclasses import replace
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
-from mcp_server.admin.forms import Field, Form, options_of
+from mcp_server.admin.forms import Field, Form
 from mcp_server.admin.people_search import person_named
-from mcp_server.admin.person_form import scope_options
+from mcp_server.admin.person_form import scope_field
 from mcp_server.admin.tenants import by_name
+from mcp_server.admin.tools import tools_of
 from mcp_server.credentials import EVERY, Credential
 from mcp_server.services import Services
 from shared.pages.formats import DEFAULT_ZONE
 from shared.tenants import Tenant
 
-_SCOPES_HINT = "Sem nenhum, valem as ferramentas que só leem."
+_SCOPES_HINT = "Só para um integrador. Sem nenhum, valem as ferramentas que só leem."
 _PERSON_HINT = "Nome ou telefone. Em branco, é um integrador: vê todas as filiais e valores."
 
 
@@ -30,23 +31,13 @@ async def form_of(
 ) -> Form:
     fields = [Field("name", "Nome", hint="Para que serve, como ERP ou Claude Code.")]
     fields.append(Field("expires", "Vale até", "date", "Em branco, não expira."))
-    held = frozenset(credential.scopes or ())
-    if tenant and is_new:
-        fields.append(Field("person", "Pessoa", hint=_PERSON_HINT))
-    if tenant and not credential.person_id:
-        scopes = scope_options(tenant, services.catalog, held)
-        fields.append(Field("scopes", "Escopos do integrador", "choices", _SCOPES_HINT, scopes))
-    elif not credential.person_id:
-        tenants = [(t.tenant_id, t.name) for t in by_name(await services.store.tenants.all())]
-        every = (EVERY, "Todas, até as futuras")
-        scopes = [*options_of(services.catalog.scopes | held - {EVERY}), (EVERY, "Todos")]
-        fields.append(Field("tenants", "Empresas", "choices", options=[*tenants, every]))
-        fields.append(Field("scopes", "Escopos", "choices", _SCOPES_HINT, scopes))
+    if not credential.person_id:
+        fields += await _integrator_fields(services, credential, tenant, is_new=is_new)
     values = {
         "name": credential.name or "",
         "expires": _last_day(credential, tenant),
         "tenants": credential.allowed_tenant_ids or [],
-        "scopes": sorted(held),
+        "scopes": credential.scopes or [],
     }
     return Form(fields, values)
 
@@ -74,6 +65,17 @@ async def read_credential(
             return replace(new, person_id=person.id, allowed_tenant_ids=None)
         form.refuse("person", person)
     return new
+
+
+async def _integrator_fields(
+    services: Services, credential: Credential, tenant: Tenant | None, *, is_new: bool
+) -> list[Field]:
+    scopes = scope_field(tools_of(services.catalog, tenant), credential.scopes or (), _SCOPES_HINT)
+    if tenant:
+        return [Field("person", "Pessoa", hint=_PERSON_HINT), scopes] if is_new else [scopes]
+    tenants = [(t.tenant_id, t.name) for t in by_name(await services.store.tenants.all())]
+    tenants.append((EVERY, "Todas, até as futuras"))
+    return [Field("tenants", "Empresas", "choices", options=tenants), scopes]
 
 
 def _read_expiry(form: Form, zone: ZoneInfo) -> datetime | None:

@@ -36,6 +36,8 @@ class Field:
     kind: Kind = "text"
     hint: str = ""
     options: Options = ()
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """What to say under each option."""
     invalid: str = _INVALID
     """What to say when the field's own validator refuses it."""
     for_tenant_admin: bool = False

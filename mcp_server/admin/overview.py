@@ -29,6 +29,7 @@ class Health:
     calls_agent: bool
     agents: Agents | None
     turns: Turns
+    calls: int
     failed: int
     spend: Decimal
     """This month's."""
@@ -86,6 +87,7 @@ async def _health(
         calls_agent=not polls and "edge-agent" in kinds,
         agents=agents.get(tenant.tenant_id),
         turns=activity.by_tenant.get(tenant.tenant_id, Turns()),
+        calls=activity.calls_by_tenant.get(tenant.tenant_id, 0),
         failed=activity.failed_by_tenant.get(tenant.tenant_id, 0),
         spend=await month_spend(services.store.db, tenant),
     )

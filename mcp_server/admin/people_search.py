@@ -68,7 +68,7 @@ async def search_people(
     [row] = await services.store.db.all(
         f"""
         SELECT (SELECT count(*) {matching}) AS total,
-               ARRAY(SELECT id {matching} ORDER BY search_text, id
+               ARRAY(SELECT id {matching} ORDER BY name IS NULL, search_text, id
                      LIMIT %(limit)s OFFSET %(offset)s) AS ids
         """,
         {"tenant": tenant_id, "tenants": [tenant_id], "active": active}

@@ -57,7 +57,8 @@ async def save_form(
             return None
         if tenant != old:
             await save_tenant(connection, services.store.keyring, tenant)
-            action, fields = ("Alterou a empresa", edits) if old else ("Criou a empresa", {})
+            action = "Alterou a empresa" if old else "Criou a empresa"
+            fields = [field.label for field in form.fields if old and field.name in edits]
             await visit.audit(action, tenant.tenant_id, fields=fields, connection=connection)
     return tenant
 

@@ -146,9 +146,9 @@ _MODEL = Section(
     "Quem entende as perguntas. O que ficar em branco segue a instalação.",
     [
         _select("orchestration.mode", "Modo", options=[_DEFAULT, *MODES.items()]),
-        _select("llm.provider", "Provedor", options=[_DEFAULT, _COMPATIBLE, _OFF]),
-        _url("llm.baseUrl", "Endereço"),
-        _secret("llm.apiKey", "Chave", sent_to="llm.baseUrl"),
+        _select("llm.provider", "Provedor do modelo", options=[_DEFAULT, _COMPATIBLE, _OFF]),
+        _url("llm.baseUrl", "Endereço do modelo"),
+        _secret("llm.apiKey", "Chave do modelo", sent_to="llm.baseUrl"),
         Field("llm.model", "Modelo"),
         _number("llm.mcpOrchestratorMaxToolRounds", "Rodadas de ferramentas"),
         _select(
@@ -164,12 +164,12 @@ _VOICE = Section(
     [
         _select(
             "llm.audio.provider",
-            "Provedor",
+            "Provedor de voz",
             options=[_DEFAULT, _COMPATIBLE, ("elevenlabs", "ElevenLabs"), _OFF],
         ),
         Field("llm.audio.sttModel", "Modelo de transcrição"),
-        _url("llm.audio.baseUrl", "Endereço"),
-        _secret("llm.audio.apiKey", "Chave", sent_to="llm.audio.baseUrl"),
+        _url("llm.audio.baseUrl", "Endereço da voz"),
+        _secret("llm.audio.apiKey", "Chave da voz", sent_to="llm.audio.baseUrl"),
         Field("llm.audio.ttsModel", "Modelo de fala"),
         Field("llm.audio.ttsVoice", "Voz"),
         Field("llm.audio.voiceId", "Voz na ElevenLabs"),

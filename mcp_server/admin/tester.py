@@ -26,7 +26,9 @@ _PREFIX = "argument-"
 async def try_tool(services: Services, visit: OperatorVisit) -> Response:
     tenant, name = await visit.tenant(), visit.request.path_params["tool"]
     if not (
-        tool := next((t for t in tools_of(services, tenant) if t.definition.name == name), None)
+        tool := next(
+            (t for t in tools_of(services.catalog, tenant) if t.definition.name == name), None
+        )
     ):
         raise PageError
     who = Field(_PERSON, "Como quem", hint="Nome, telefone ou canal/identificador.")

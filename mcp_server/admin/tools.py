@@ -9,7 +9,7 @@ from mcp_server.admin.paging import Paging
 from mcp_server.admin.people_search import search_people
 from mcp_server.admin.tenants import tenant_in_path
 from mcp_server.callers import Caller
-from mcp_server.catalog import Tool
+from mcp_server.catalog import Catalog, Tool
 from mcp_server.credential_admin import list_credentials
 from mcp_server.credentials import EVERY
 from mcp_server.people import Person
@@ -30,7 +30,7 @@ class Rights:
 
 async def index(services: Services, visit: OperatorVisit) -> Response:
     tenant = await tenant_in_path(visit)
-    tenant_id, tools = tenant.tenant_id if tenant else None, tools_of(services, tenant)
+    tenant_id, tools = tenant.tenant_id if tenant else None, tools_of(services.catalog, tenant)
     if not visit.is_post:
         off = (await switches(services.store)).off
         faults = [] if tenant else list(services.catalog.faults.values())
@@ -53,14 +53,13 @@ async def access(services: Services, visit: OperatorVisit) -> Response:
         "access.html",
         tenant=tenant,
         pack=pack,
-        tools=[tool.definition for tool in tools_of(services, tenant) if tool.pack == pack],
+        tools=[tool.definition for tool in tools_of(services.catalog, tenant) if tool.pack == pack],
         others=[await _rights(services, tenant, caller) for caller in others],
         **paging.context([await _rights(services, tenant, caller) for caller in callers]),
     )
 
 
-def tools_of(services: Services, tenant: Tenant | None) -> list[Tool]:
-    catalog = services.catalog
+def tools_of(catalog: Catalog, tenant: Tenant | None) -> list[Tool]:
     if tenant:
         tools = [
             tool for tool in catalog.of(tenant.tenant_id).values() if tool.pack in tenant.packs

@@ -38,7 +38,9 @@ _TURNS = f"""
            (SELECT detail FROM trace_events
             WHERE trace_id = page.trace_id AND kind = 'transcription' LIMIT 1) AS heard,
            (SELECT name FROM audit_log JOIN user_access ON user_access.id = person_id
-            WHERE trace_id = page.trace_id LIMIT 1)
+            WHERE trace_id = page.trace_id LIMIT 1),
+           EXISTS (SELECT FROM audit_log
+                   WHERE trace_id = page.trace_id AND result = 'ACCESS_DENIED') AS was_refused
     FROM page JOIN conversations ON conversations.id = conversation_id
     LEFT JOIN LATERAL (
         SELECT state, created_at FROM outbox WHERE inbox_id = page.id
