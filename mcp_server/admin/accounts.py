@@ -15,9 +15,9 @@ from mcp_server.services import Services
 from shared.pages.visits import OperatorVisit, PageError
 
 ROLES = {
-    "tenant_admin": "Administra uma empresa",
-    "platform_admin": "Administra a plataforma",
-    "": "Sem acesso ao painel",
+    "tenant_admin": "Admin da empresa",
+    "platform_admin": "Admin da plataforma",
+    "": "Só clientes MCP",
 }
 
 

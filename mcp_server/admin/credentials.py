@@ -21,6 +21,7 @@ from mcp_server.credential_admin import (
     rotate_credential,
 )
 from mcp_server.credentials import EVERY, read_credentials, save_credential
+from mcp_server.oauth.grants import Grant, list_grants, revoke_grant
 from mcp_server.services import Services
 from shared.pages.visits import OperatorVisit, PageError
 from shared.tenants import Tenant
@@ -36,7 +37,12 @@ async def index(services: Services, visit: OperatorVisit) -> Response:
         if is_wanted(visit, each.credential.id, each.credential.name, each.person_name)
     ]
     rows = Paging.of(visit).of_list(listed)
-    return visit.render("credentials.html", tenant=tenant, home=_home(tenant), **rows)
+    grants = [
+        g for g in await _grants(services, tenant) if is_wanted(visit, g.username, g.client_name)
+    ]
+    return visit.render(
+        "credentials.html", tenant=tenant, home=_home(tenant), grants=grants, **rows
+    )
 
 
 async def create(services: Services, visit: OperatorVisit) -> Response:
@@ -83,6 +89,21 @@ async def revoke(services: Services, visit: OperatorVisit) -> Response:
     await revoke_credential(services.store, listed.credential.id)
     await visit.audit("Revogou uma credencial", _owner(listed), listed.credential.id)
     return visit.redirect(_home(tenant), "Credencial revogada.")
+
+
+async def disconnect(services: Services, visit: OperatorVisit) -> Response:
+    """Ends what someone granted an MCP client by OAuth."""
+    tenant = await tenant_in_path(visit)
+    for grant in await _grants(services, tenant):
+        if grant.id == visit.request.path_params["grant_id"]:
+            await revoke_grant(services.store.db, grant.id)
+            await visit.audit("Encerrou uma conexão OAuth", grant.tenant_id, grant.id)
+            return visit.redirect(_home(tenant), "Conexão encerrada.")
+    raise PageError
+
+
+async def _grants(services: Services, tenant: Tenant | None) -> list[Grant]:
+    return await list_grants(services.store.db, tenant.tenant_id if tenant else None)
 
 
 async def _save(

@@ -41,6 +41,7 @@ _CREDENTIALS: Pages = [
     ("/credentials/{credential_id}", credentials.edit, FORM),
     ("/credentials/{credential_id}/rotate", credentials.rotate, WRITE),
     ("/credentials/{credential_id}/revoke", credentials.revoke, WRITE),
+    ("/credentials/grants/{grant_id:uuid}", credentials.disconnect, WRITE),
 ]
 PLATFORM: Pages = [
     ("/tenants", tenants.index, READ),

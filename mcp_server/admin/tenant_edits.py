@@ -94,7 +94,7 @@ def _check_against_others(
     services: Services, form: Form, tenant: Tenant, tenants: dict[str, Tenant]
 ) -> None:
     """By the rules of `apply`."""
-    manifest, stored = Manifest(tenants=(tenant,)), Records(tenants, {}, {}, {}, set())
+    manifest, stored = Manifest(tenants=(tenant,)), Records(tenants, {}, {}, {}, {}, set())
     for fault in make_plan(manifest, stored, {}, services.catalog, services.settings).faults:
         fault = fault.removeprefix("tenants[0].")
         path = fault.partition(":")[0]

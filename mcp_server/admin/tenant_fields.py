@@ -95,17 +95,26 @@ def _source(at: str) -> Section:
         ("reverse-client", "O agente liga para cá"),
         ("legacy-server", "Ligamos para ele"),
     ]
+    by_type = {
+        "postgres": [
+            _secret(
+                f"{at}.url", "Endereço do PostgreSQL", invalid="Use postgresql://conta@host/banco."
+            ),
+        ],
+        "oracle": [
+            _secret(f"{at}.oracleConnectString", "Endereço do Oracle"),
+            Field(f"{at}.oracleUser", "Usuário do Oracle"),
+            _secret(f"{at}.oraclePassword", "Senha do Oracle", sent_to=f"{at}.oracleConnectString"),
+        ],
+        "edge-agent": [
+            _select("edgeAgent.mode", "Conexão do agente", options=[_DEFAULT, *agent_modes]),
+            _secret("edgeAgent.token", "Token do agente", sent_to="edgeAgent.url"),
+            _url("edgeAgent.url", "Endereço do agente", hint="Só quando nós ligamos para ele."),
+        ],
+    }
     fields = [
         _source_type(at),
-        _secret(
-            f"{at}.url", "Endereço do PostgreSQL", invalid="Use postgresql://conta@host/banco."
-        ),
-        _secret(f"{at}.oracleConnectString", "Endereço do Oracle"),
-        Field(f"{at}.oracleUser", "Usuário do Oracle"),
-        _secret(f"{at}.oraclePassword", "Senha do Oracle", sent_to=f"{at}.oracleConnectString"),
-        _select("edgeAgent.mode", "Conexão do agente", options=[_DEFAULT, *agent_modes]),
-        _secret("edgeAgent.token", "Token do agente", sent_to="edgeAgent.url"),
-        _url("edgeAgent.url", "Endereço do agente", hint="Só quando nós ligamos para ele."),
+        *(replace(field, only_for=kind) for kind, own in by_type.items() for field in own),
         Field(f"{at}.shared", "Pode dividir a conexão global com outras empresas", "checkbox"),
     ]
     return Section("Armazém", "De onde as ferramentas do pacote wms leem.", fields)

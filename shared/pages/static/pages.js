@@ -19,4 +19,11 @@ for (const current of document.querySelectorAll("nav [aria-current]")) {
   menu.scrollLeft = current.offsetLeft - (menu.clientWidth - current.clientWidth) / 2;
 }
 
+for (const part of document.querySelectorAll("[data-only-for]:not([data-only-for=''])")) {
+  const type = part.closest("form").querySelector("select[name$='.type']");
+  const fold = () => (part.hidden = ![part.dataset.onlyFor, ""].includes(type.value));
+  type.addEventListener("change", fold);
+  fold();
+}
+
 document.querySelector("[aria-invalid]")?.focus();
