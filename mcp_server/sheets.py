@@ -82,8 +82,11 @@ def read_sheet(
             _check_size(file.seek(0, io.SEEK_END), max_bytes)
             file.seek(0)
             is_workbook = file.read(2) == b"PK"
-            tables = _worksheets(file, max_bytes) if is_workbook else _readings(file)
-            for count, row in enumerate(_rows(tables, columns, may_shift=not is_workbook)):
+            wanted: set[int] = set()
+            tables = _worksheets(file, wanted, max_bytes) if is_workbook else _readings(file)
+            header, places, records = _find_header(tables, columns)
+            wanted.update(places.values())
+            for count, row in enumerate(_rows(header, places, records)):
                 if count == max_rows:
                     raise SheetError("too_long", max_rows)
                 yield row
@@ -98,14 +101,11 @@ def _check_size(size: float, max_bytes: int | None) -> None:
         raise SheetError("too_large", f"{max_bytes / 2**20:.3g}")
 
 
-def _rows(
-    tables: Iterable[Records], columns: Sequence[Column], *, may_shift: bool
-) -> Iterator[Row]:
-    header, places, records = _find_header(tables, columns)
+def _rows(header: list[str], places: dict[str, int], records: Records) -> Iterator[Row]:
     width = len(header)
     titles = {name: _trim(header[place]) for name, place in places.items()}
     for number, values in records:
-        if may_shift and "".join(values[width:]).strip():
+        if "".join(values[width:]).strip():
             raise SheetError("too_wide", number)
         values += [""] * (width - len(values))
         cells = {name: _trim(values[place]) for name, place in places.items()}
@@ -158,11 +158,11 @@ def _key(title: str) -> str:
     return re.sub(r"[\W_]", "", fold(title[:100]))
 
 
-def _worksheets(file: BinaryIO, max_bytes: int | None) -> Iterator[Records]:
+def _worksheets(file: BinaryIO, wanted: set[int], max_bytes: int | None) -> Iterator[Records]:
     archive = ZipFile(file)
     unzipped_bytes = sum(part.file_size for part in archive.infolist())
     _check_size(unzipped_bytes / _MAX_UNZIPPED_RATIO, max_bytes)
-    return Workbook(archive).sheets()
+    return Workbook(archive, wanted).sheets()
 
 
 def _readings(file: BinaryIO) -> Iterator[Records]:

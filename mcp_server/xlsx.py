@@ -6,7 +6,7 @@ they drop the number format that makes 101 read 0101.
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from decimal import Decimal
 from functools import cache
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
@@ -25,8 +25,9 @@ _PLACES = re.compile("[A-Z]{1,3}")
 
 
 class Workbook:
-    def __init__(self, archive: ZipFile) -> None:
-        self._archive = archive
+    def __init__(self, archive: ZipFile, wanted: Set[int]) -> None:
+        """Once the reader puts places in `wanted`, cells in other columns come out empty."""
+        self._archive, self._wanted = archive, wanted
         self._parts = {
             link.attrib["Id"]: (link.attrib["Type"].rpartition("/")[2], _part_name(link))
             for link in self._children("xl/_rels/workbook.xml.rels", "Relationships")
@@ -52,14 +53,18 @@ class Workbook:
         number = 0
         for row in self._children(part, "sheetData"):
             number = int(row.get("r", number + 1))
-            cells: list[str] = []
-            for cell in row:
-                if place := cell.get("r"):
-                    gap = _column(place.rstrip("0123456789")) - len(cells)
-                    if gap:
-                        cells += [""] * gap
-                cells.append(self._value(cell) if len(cell) else "")
-            yield number, cells
+            yield number, self._cells(row)
+
+    def _cells(self, row: Element) -> list[str]:
+        # This runs for millions of cells, most of them in columns that nobody asked for.
+        wanted, values, place = self._wanted, list[str](), -1
+        for cell in row:
+            name = cell.get("r")
+            place = _column(name.rstrip("0123456789")) if name else place + 1
+            if (place in wanted or not wanted) and len(cell):
+                values += [""] * (place + 1 - len(values))
+                values[place] = self._value(cell)
+        return values
 
     def _value(self, cell: Element) -> str:
         kind, stored = cell.get("t", "n"), cell[0].text or ""

@@ -1,5 +1,6 @@
 """`guarita protheus`. Imports wait until a command runs, so that `--help` is quick."""
 
+import gc
 from pathlib import Path
 
 import click
@@ -41,6 +42,8 @@ def index(
         if tenant is None:
             raise click.UsageError("Give --tenant, or --output for a file of your own.")
         output = index_path(find_data_dir(data_dir, tenant, warn=click.echo), tenant)
+    # A workbook is millions of short-lived elements, and collecting them early doubles the parse.
+    gc.set_threshold(100_000)
     try:
         build_index(Inputs(folder, wiki, tenant), output, click.echo)
     except SetupError as error:

@@ -7,10 +7,12 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from mcp_server.pack_api import SetupError, SheetError, fold
 from tool_definitions.protheus.index.exports import (
+    ESSENTIAL,
     EXPORTS,
     BadCellError,
     Export,
@@ -99,7 +101,7 @@ def _load(db: sqlite3.Connection, export: Export, path: Path, report: Report) ->
                 report(f"{path.name}: {seen:,} rows so far…")
     except SheetError as error:
         faults.append(str(error))
-    if not (count or faults) and export.holds in ("tables", "fields"):
+    if not (count or faults) and export in ESSENTIAL:
         faults.append(f"has no {export.holds} under its header")
     if faults:
         raise SetupError("\n".join(f"{path}: {fault}" for fault in faults))
@@ -131,12 +133,17 @@ def _warn_of_orphans(db: sqlite3.Connection, report: Report) -> None:
 def _rank(db: sqlite3.Connection) -> None:
     vocabulary: set[str] = set()
 
+    @lru_cache(maxsize=2**17)
+    def stem_token(token: str) -> str:
+        vocabulary.update(split_words(token))
+        return stem_text(token)
+
     def stems(text: str) -> str:
-        vocabulary.update(split_words(text))
-        return stem_text(text)
+        return " ".join(map(stem_token, text.split()))
 
     db.create_function("stems", 1, stems)
-    db.create_function("word_count", 1, lambda text: len(stem_text(text).split()) or 99)
+    # What has no name comes last.
+    db.create_function("word_count", 1, lambda text: len(stems(text).split()) or 99)
     db.executescript(_script("rank.sql"))
     words = sorted({fold(word) for word in vocabulary if word.isalpha() and len(word) > 2})
     db.executemany("INSERT INTO words VALUES (?)", zip(words))

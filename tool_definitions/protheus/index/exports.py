@@ -145,7 +145,8 @@ SX9 = Export(
     parse=_relation,
     table="relations",
 )
-EXPORTS = (SX2, SX3, SIX, SX9)
+ESSENTIAL = (SX2, SX3)
+EXPORTS = (*ESSENTIAL, SIX, SX9)
 
 
 def find_exports(folder: Path) -> dict[Export, Path]:
@@ -158,7 +159,7 @@ def find_exports(folder: Path) -> dict[Export, Path]:
             raise SetupError(f"{folder} has several {export.name} exports: {names}. Keep one.")
         if paths:
             found[export] = paths[0]
-        elif export in (SX2, SX3):
+        elif export in ESSENTIAL:
             name = export.name
             raise SetupError(
                 f"{folder} has no {name} export, such as {name}.csv or {name}010.xlsx."

@@ -20,6 +20,7 @@ _TABLE = re.compile(r"(?:\w+\.)*([A-Z0-9]{3})(?:[A-Z0-9]{2}0)?")
 # D1_COD, D1_, D1_*, SD1->D1_COD, d1.D1_COD.
 _FIELD = re.compile(r"(?:\w+(?:\.|->))?[*%]?(\w+)[*%]?")
 _SHORTEST_PREFIX = 3
+_COMMON = 500
 _NEAR_SCORE = 75
 
 
@@ -91,9 +92,8 @@ def near_words(db: Connection, search: str, term: str) -> list[str]:
         sql = "SELECT word FROM words WHERE word >= ?1 AND word < ?1 || '~'"
         known = [row[0] for row in db.execute(sql, [word[:1]])]
         found += [word, *nearest(word, known, 3)]
-    sql = f"SELECT 1 FROM {search} WHERE {search} MATCH ? LIMIT 1"
-    useful = {stem(w): w for w in found if stem(w) and db.execute(sql, [_all(w)]).fetchone()}
-    return list(useful.values())
+    by_query = {" ".join(_quoted(word)): word for word in found}
+    return [word for query, word in by_query.items() if query and _has(db, search, query, 1)]
 
 
 def nearest(typed: str, known: Sequence[str], count: int, score: int = _NEAR_SCORE) -> list[str]:
@@ -115,20 +115,30 @@ def _hits(
     order: str = "rowid",
 ) -> Iterator[Row]:
     """Whole words in ever more columns, then the beginnings of words. One must be in `own`."""
-    if not stem_text(term):
+    if not (words := _quoted(term)):
         return
     sql = f"SELECT rowid FROM {search} WHERE {search} MATCH ? ORDER BY {order}"
-    tiers = [*((columns, False) for columns in column_sets), (own or column_sets[-1], True)]
-    for columns, as_prefixes in tiers:
-        query = f"{{{columns}}}: ({_all(term, as_prefixes=as_prefixes)})"
+    for columns in column_sets:
+        query = f"{{{columns}}}: ({' AND '.join(words)})"
         if own and columns not in own:
-            query += f" AND {{{own}}}: ({_all(term, joiner='OR')})"
+            query += f" AND {{{own}}}: ({' OR '.join(words)})"
         yield from db.execute(sql, [query])
+    # A common word is whole, and costly to expand.
+    starts = [
+        word
+        if len(word.strip('"')) < _SHORTEST_PREFIX or _has(db, search, word, _COMMON)
+        else f"{word}*"
+        for word in words
+    ]
+    if starts != words:
+        yield from db.execute(sql, [f"{{{own or column_sets[-1]}}}: ({' AND '.join(starts)})"])
 
 
-def _all(term: str, *, as_prefixes: bool = False, joiner: str = "AND") -> str:
+def _has(db: Connection, search: str, query: str, hits: int) -> bool:
+    sql = f"SELECT 1 FROM {search} WHERE {search} MATCH ? LIMIT 1 OFFSET ?"
+    return bool(db.execute(sql, [query, hits - 1]).fetchone())
+
+
+def _quoted(term: str) -> list[str]:
     """Stems hold only letters, digits and _, and in quotes none of them is an operator."""
-    return f" {joiner} ".join(
-        f'"{word}"' + "*" * (as_prefixes and len(word) >= _SHORTEST_PREFIX)
-        for word in dict.fromkeys(stem_text(term).split())
-    )
+    return [f'"{word}"' for word in dict.fromkeys(stem_text(term).split())]

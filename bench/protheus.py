@@ -1,0 +1,98 @@
+"""Builds and searches a generated Protheus index at full size and at ten times that.
+
+Run `python -m bench.protheus`. It exits 1 if a target is missed.
+"""
+
+import argparse
+import asyncio
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+from bench.protheus_data import Dictionary
+from tool_definitions.protheus import searches, tables, wiki
+
+BUILD_SECONDS, BUILD_MB, LOOKUP_MS = 30, 300, 10
+# Sorting is n log n, and timings on a shared machine are this loose.
+GROWTH_SLACK = 1.25
+ROUNDS = 41
+
+
+def build(folder: Path) -> dict[str, float]:
+    """Through the command, start-up included."""
+    options = ["--tenant", "bench", "--wiki", folder / "wiki", "--data-dir", folder]
+    command = [sys.executable, "-m", "guarita", "protheus", "index", folder, *options]
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit("The build failed.")
+    return {
+        "build s": time.perf_counter() - started,
+        "build CPU s": usage.ru_utime + usage.ru_stime,
+        "peak memory MB": usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
+        "file MB": (folder / "protheus/bench.sqlite").stat().st_size / 2**20,
+    }
+
+
+async def look_up(folder: Path, data: Dictionary) -> dict[str, float]:
+    """Each tool's median, from opening the file to the Markdown, on its costliest questions."""
+    call = SimpleNamespace(data_dir=folder, tenant_id="bench", is_local=False, wants_sample=False)
+    widest = data.tables[0]
+    questions = {
+        "buscar_tabela, physical name": (searches.tables, {"termo": f"{widest}010"}),
+        "buscar_tabela, commonest word": (searches.tables, {"termo": "códigos"}),
+        "campos, widest table": (tables.fields, {"tabela": widest}),
+        "buscar_campo, prefix": (searches.fields, {"campo": f"{widest}_"}),
+        "buscar_campo, in every table": (searches.fields, {"campo": "FILIAL"}),
+        "indices": (tables.indexes, {"tabela": widest}),
+        "relacionamentos, most linked": (tables.relations, {"tabela": widest}),
+        "buscar_texto, commonest word": (searches.text, {"termo": "código"}),
+        "buscar_texto, four common words": (searches.text, {"termo": "data valor nota item"}),
+        "buscar_texto, nothing found": (searches.text, {"termo": "código clyente"}),
+        "buscar_wiki, commonest word": (wiki.search, {"termo": "código"}),
+        "ler_pagina": (wiki.read, {"pagina": "pagina-7"}),
+    }
+    times: dict[str, list[float]] = {name: [] for name in questions}
+    for _ in range(ROUNDS):
+        for name, (tool, arguments) in questions.items():
+            started = time.perf_counter()
+            result = await tool(call, **arguments)
+            times[name].append(1000 * (time.perf_counter() - started))
+            if (result["outcome"] == "ok") == ("nothing found" in name):
+                sys.exit(f"{name} answered {result}")
+    return {f"{name} ms": statistics.median(found) for name, found in times.items()}
+
+
+def measure(scale: int, suffix: str) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as name:
+        folder, data = Path(name), Dictionary(scale)
+        data.write(folder, suffix)
+        return build(folder) | asyncio.run(look_up(folder, data))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scale", type=int, default=10, help="the larger size; 1 skips it")
+    parser.add_argument("--format", choices=["csv", "xlsx"], default="csv")
+    options = parser.parse_args()
+    small = measure(1, options.format)
+    large = measure(options.scale, options.format) if options.scale > 1 else small
+    lines, missed = [f"{'':36}{'1×':>9}{options.scale:>8}×{'ratio':>9}"], False
+    for name, figure in small.items():
+        target = {"s": BUILD_SECONDS, "MB": BUILD_MB, "ms": LOOKUP_MS}[name.split()[-1]]
+        ratio = large[name] / figure
+        fails = figure >= target or ratio > options.scale * GROWTH_SLACK
+        lines.append(f"{name:36}{figure:9.1f}{large[name]:9.1f}{ratio:9.1f}{'  MISSED' * fails}")
+        missed |= fails
+    sys.stdout.write("\n".join(lines) + "\n")
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main()
