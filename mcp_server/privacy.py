@@ -20,12 +20,35 @@ from shared.conversations import (
 from shared.identities import WHATSAPP, tidy_user_id
 from shared.store import Store
 
-# A credential's id is chosen by hand, and often spells its holder's name.
+# These ids are chosen by hand, and often spell their holder's name.
 _CREDENTIALS = "SELECT id FROM mcp_clients WHERE person_id = %(person)s"
+_USERNAMES = "SELECT username FROM oauth_users WHERE person_id = %(person)s"
 _THEIR_CALLS = f"""
-    tenant_id = %(tenant)s AND (person_id = %(person)s OR credential_id = ANY(%(conversations)s)
+    tenant_id = %(tenant)s AND (person_id = %(person)s OR credential_id = ANY(%(owners)s)
                                 OR credential_id IN ({_CREDENTIALS}))
 """
+_RECORDS = {
+    "credentials": "SELECT id, name, active FROM mcp_clients WHERE person_id = %(person)s",
+    "accounts": "SELECT username, name, role, active FROM oauth_users WHERE person_id = %(person)s",
+    "connected_clients": f"""
+        SELECT client_id, renewed_at, expires_at FROM oauth_grants WHERE username IN ({_USERNAMES})
+    """,  # noqa: S608 - constants only
+    "calls": f"""
+        SELECT at, trace_id, trace_label, credential_id, tool, branch_id, result
+        FROM audit_log WHERE {_THEIR_CALLS} ORDER BY id
+    """,  # noqa: S608 - constants only
+}
+# What does not go by cascade from the profile or the conversations.
+_FORGET = f"""
+    WITH calls AS (
+        UPDATE audit_log SET person_id = NULL, credential_id = NULL, trace_label = NULL
+        WHERE {_THEIR_CALLS}
+    )
+    UPDATE change_log SET target = NULL
+    WHERE 'person:' || target = ANY(%(owners)s) OR 'conversation:' || target = ANY(%(owners)s)
+       OR target IN ({_CREDENTIALS} UNION {_USERNAMES})
+"""  # noqa: S608 - constants only
+_SIGNATURES = (("change_log", "operator"), ("outbox", "author"), ("handoffs", "attendant"))
 
 
 @dataclass(frozen=True)
@@ -38,11 +61,10 @@ class Subject:
 
     @property
     def params(self) -> dict[str, object]:
-        return {
-            "tenant": self.tenant_id,
-            "person": self.person.id if self.person else None,
-            "conversations": [f"conversation:{id_}" for id_ in self.conversation_ids],
-        }
+        person_id = self.person.id if self.person else None
+        owners = [f"conversation:{id_}" for id_ in self.conversation_ids]
+        owners += [f"person:{person_id}"] if person_id else []
+        return {"tenant": self.tenant_id, "person": person_id, "owners": owners}
 
 
 async def find_subject(store: Store, tenant_id: str, who: str | UUID) -> Subject | None:
@@ -75,19 +97,10 @@ async def export_data(store: Store, subject: Subject) -> dict[str, Any]:
     document = {
         "tenant_id": tenant_id,
         "profile": subject.person and asdict(subject.person),
-        "credentials": await store.db.all(
-            "SELECT id, name, active FROM mcp_clients WHERE person_id = %(person)s", params
-        ),
         "conversations": [
             await export_conversation(store, tenant_id, id_) for id_ in subject.conversation_ids
         ],
-        "calls": await store.db.all(
-            f"""
-            SELECT at, trace_id, trace_label, credential_id, tool, branch_id, result
-            FROM audit_log WHERE {_THEIR_CALLS} ORDER BY id
-            """,  # noqa: S608 - constants only
-            params,
-        ),
+        **{name: await store.db.all(sql, params) for name, sql in _RECORDS.items()},
     }
     return dict(to_jsonable_python(document))
 
@@ -97,18 +110,11 @@ async def erase(store: Store, subject: Subject) -> dict[str, int]:
     params = subject.params
     async with store.db.connection() as connection, connection.transaction():
         await connection.execute("SELECT pg_advisory_xact_lock(hashtext('guarita.apply'))")
-        await connection.execute(
-            f"""
-            WITH calls AS (
-                UPDATE audit_log SET person_id = NULL, credential_id = NULL, trace_label = NULL
-                WHERE {_THEIR_CALLS}
-            )
-            UPDATE change_log SET target = NULL
-            WHERE target = %(person)s::uuid::text OR target IN ({_CREDENTIALS})
-               OR 'conversation:' || target = ANY(%(conversations)s)
-            """,  # noqa: S608 - constants only
-            params,
-        )
+        await connection.execute(_FORGET, params)
+        is_operator = (await connection.execute(_USERNAMES, params)).rowcount
+        for table, column in _SIGNATURES if is_operator else ():
+            sql = f"UPDATE {table} SET {column} = '(apagado)' WHERE {column} IN ({_USERNAMES})"  # noqa: S608
+            await connection.execute(sql, params)
         messages = await erase_conversations(
             connection, subject.tenant_id, subject.conversation_ids
         )

@@ -43,6 +43,13 @@ async def migrate(connection: Connection, folder: Path = MIGRATIONS) -> None:
             await connection.execute(f"SELECT pg_advisory_unlock({_LOCK})")
 
 
+async def pending_migrations(connection: Connection) -> list[str]:
+    """The names of the files that `migrate` would apply. Refuses what it would refuse."""
+    migrations, applied = _read(MIGRATIONS), await _applied(connection)
+    _refuse_foreign_schema(applied, migrations)
+    return [migration.name for migration in migrations if migration.version not in applied]
+
+
 def _read(folder: Path) -> list[_Migration]:
     return [
         _Migration(int(path.name.partition("_")[0]), path.name, path.read_text("utf-8").encode())

@@ -38,6 +38,11 @@ class Sound:
         )
 
 
+def silence() -> Sound:
+    """One second of it."""
+    return Sound(bytes(2 * _RATE))
+
+
 def decode(data: bytes, *, max_seconds: float, headerless: tuple[str, int] | None = None) -> Sound:
     """Stops at `max_seconds`, whatever the header claims. `headerless` is a format and its rate."""
     import av

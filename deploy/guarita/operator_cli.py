@@ -1,12 +1,13 @@
 """The operator's commands that span the runtimes. Imports wait until one runs."""
 
+from collections import Counter
 from datetime import datetime
 from pathlib import Path
 
 import click
 
 from guarita.people_cli import excel_option, people, with_store
-from shared.cli import data_dir_option
+from shared.cli import data_dir_option, run
 
 
 @click.command()
@@ -41,4 +42,30 @@ def cost(
     click.echo(with_store(data_dir, read), nl=False)
 
 
-COMMANDS: tuple[click.Command, ...] = (people, cost)
+@click.command()
+@click.option("--tenant", help="Check the platform and this tenant only.")
+@data_dir_option
+def doctor(tenant: str | None, data_dir: Path | None) -> None:
+    """Try everything that an answer depends on, and say how to fix what fails."""
+    from guarita.doctor.run import examine
+    from guarita.settings import StackSettings
+    from shared.logs import silence_logs
+    from shared.settings import load_settings
+
+    async def main() -> Counter[str]:
+        verdicts = Counter[str]()
+        async for finding in examine(
+            load_settings(StackSettings, guarita_data_dir=data_dir), tenant
+        ):
+            click.echo(finding)
+            verdicts[finding.verdict] += 1
+        return verdicts
+
+    silence_logs()
+    verdicts = run(main())
+    click.echo(", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()))
+    if verdicts["FAILED"]:
+        raise SystemExit(1)
+
+
+COMMANDS: tuple[click.Command, ...] = (people, cost, doctor)

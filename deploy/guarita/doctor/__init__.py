@@ -1,0 +1,1 @@
+"""`guarita doctor`: trying each thing that an answer depends on."""

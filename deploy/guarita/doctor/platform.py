@@ -1,0 +1,94 @@
+"""Checks of what all tenants share: the stores, the schema, the server and the workers."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+import httpx2
+from redis import RedisError
+from redis.asyncio import Redis
+
+from channel_bridge.operations.chores import count_workers
+from guarita.doctor.findings import Finding
+from guarita.settings import StackSettings
+from mcp_server.services import Services
+from shared.database import connect
+from shared.errors import SetupError
+from shared.keyring import open_keyring
+from shared.migrate import pending_migrations
+
+FIX_DEFINITIONS = "Correct the file, and run `guarita tools check`."
+
+_START = "Start `guarita up`, or correct {} and start that server."
+_TIMEOUT_SECONDS = 3
+
+
+async def check_database(settings: StackSettings) -> list[Finding]:
+    """Migrates nothing: older processes may still be running on this schema."""
+    subject, fix, findings = "PostgreSQL", _START.format("DATABASE_URL"), []
+    try:
+        async with await connect(settings.require("database_url")) as connection:
+            findings.append(Finding("ok", subject))
+            subject, fix = "migrations", "Run the release that this database was last used with."
+            if pending := await pending_migrations(connection):
+                fix = "Restart Guarita on this release. It migrates as it starts."
+                raise SetupError(f"{len(pending)} not applied, from {pending[0]}")
+            findings.append(Finding("ok", subject))
+            subject, fix = "secret key", "Set GUARITA_SECRET_KEY to the key that the server has."
+            await open_keyring(connection, settings.require("guarita_secret_key"))
+    except SetupError as error:
+        return [*findings, Finding("FAILED", subject, str(error), fix)]
+    return [*findings, Finding("ok", subject)]
+
+
+async def check_redis(settings: StackSettings) -> Finding:
+    try:
+        async with Redis.from_url(settings.require("redis_url")) as redis:
+            await asyncio.wait_for(redis.ping(), _TIMEOUT_SECONDS)
+    except (SetupError, RedisError, OSError) as error:
+        return Finding("FAILED", "Redis", str(error) or "no answer", _START.format("REDIS_URL"))
+    except ValueError:
+        raise SetupError("REDIS_URL is not a Redis address (redis://…).") from None
+    return Finding("ok", "Redis")
+
+
+async def check_runtimes(
+    settings: StackSettings, services: Services, http: httpx2.AsyncClient
+) -> AsyncIterator[Finding]:
+    faults = services.catalog.faults.values()
+    for fault in faults:
+        yield Finding("FAILED", "tool definitions", fault, FIX_DEFINITIONS)
+    if not faults:
+        yield Finding("ok", "tool definitions", f"{len(services.catalog.every_tool())} tools")
+    yield await _check_server(settings.mcp_server_url, http)
+
+    db = services.store.db
+    if workers := await count_workers(db):
+        yield Finding("ok", "workers", f"{workers} running")
+    else:
+        yield Finding("FAILED", "workers", "none is running", "Start `guarita worker`.")
+    [late] = await db.all(
+        """
+        SELECT count(*) AS messages FROM inbox
+        WHERE state = 'open' AND received_at < now() - make_interval(secs => %(seconds)s)
+        """,
+        {"seconds": settings.turn_timeout_seconds},
+    )
+    if late["messages"]:
+        detail = f"{late['messages']} messages have waited longer than a turn may take"
+        yield Finding("warning", "queue", detail, "See why at /conversations/queue.")
+
+
+async def _check_server(url: str, http: httpx2.AsyncClient) -> Finding:
+    """As a worker reaches it. With no token, only an MCP endpoint answers 401."""
+    try:
+        status = (
+            await http.post(url, json={"jsonrpc": "2.0", "id": 1, "method": "ping"})
+        ).status_code
+    except httpx2.HTTPError as error:
+        detail = f"no answer at {url} ({type(error).__name__})"
+    else:
+        if status in (200, 401):
+            return Finding("ok", "server", url)
+        detail = f"{url} answered {status}"
+    fix = "Start `guarita server`, and give it and the workers the same MCP_SERVER_URL."
+    return Finding("FAILED", "server", detail, fix)

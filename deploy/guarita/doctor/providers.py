@@ -1,0 +1,103 @@
+"""Checks of one tenant's outside services, each with the smallest real request."""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import aclosing
+
+import httpx2
+
+from channel_bridge.assistant.chat_models import ChatModels, ModelError
+from channel_bridge.openai_clients import OpenAIClients
+from channel_bridge.speech.audio import CorruptAudioError, decode, silence, to_voice_note
+from channel_bridge.speech.providers import SpeechError, SpeechProviders, headerless_format
+from channel_bridge.whatsapp.graph import Graph, GraphError, Remedy
+from guarita.doctor.findings import Finding
+from guarita.settings import StackSettings
+from shared.identities import WHATSAPP
+from shared.orchestration import Endpoint, resolve_mode, resolve_model
+from shared.speech_providers import Voice, resolve_transcriber, resolve_voice
+from shared.tenants import Tenant
+
+_FIX_ACCESS = (
+    "Make a permanent system-user token with whatsapp_business_messaging for this number, "
+    "and set it as the tenant's `accessToken`."
+)
+
+
+class Providers:
+    def __init__(self, settings: StackSettings, http: httpx2.AsyncClient, tenant: Tenant) -> None:
+        self._settings, self._http, self._tenant = settings, http, tenant
+        self._clients = OpenAIClients(http)
+
+    async def check(self) -> list[Finding]:
+        if not self._tenant.phone_number_id:
+            return [Finding("skipped", "WhatsApp", "no phoneNumberId"), await self._model()]
+        return [await self._meta(), await self._model(), *await self._speech()]
+
+    async def _meta(self) -> Finding:
+        tenant, graph = self._tenant, Graph(self._http, self._settings)
+        if not (tenant.app_secret or self._settings.meta_app_secret):
+            fix = "Set the tenant's `appSecret`, or META_APP_SECRET."
+            return Finding("FAILED", "Meta", "no app secret, so every webhook is refused", fix)
+        try:
+            await graph.request(tenant, "GET", str(tenant.phone_number_id))
+        except GraphError as error:
+            fix = {
+                Remedy.FIX_TENANT: _FIX_ACCESS,
+                Remedy.GIVE_UP: "Check `phoneNumberId`: it is Meta's id, and not the phone itself.",
+            }.get(error.remedy, f"Check that this machine reaches {graph.base_url(tenant)}.")
+            return Finding("FAILED", "Meta token", f"error {error.reason}", fix)
+        return Finding("ok", "Meta token")
+
+    async def _model(self) -> Finding:
+        tenant, settings = self._tenant, self._settings
+        if resolve_mode(tenant, settings, channel=WHATSAPP) == "rule-engine":
+            return Finding("skipped", "model", "the mode is rule-engine")
+        if (model := resolve_model(tenant, settings)) is None:
+            fix = "Set `llm.model` or LLM_MODEL. Until then it answers by rule."
+            return Finding("FAILED", "model", "the mode needs one, and none is set", fix)
+        models = ChatModels(self._clients)
+        await models.prepare(model)
+        question = [{"role": "user", "content": "Responda só: ok"}]
+        request = asyncio.wait_for(
+            models.complete(model, question, []), settings.llm_timeout_ms / 1000
+        )
+        return await _attempt(f"model {model.name}", request, model.endpoint, "`llm` or LLM_*")
+
+    async def _speech(self) -> list[Finding]:
+        tenant, settings, where = self._tenant, self._settings, "`llm.audio` or AUDIO_*"
+        timeout_seconds, findings = settings.audio_timeout_ms / 1000, []
+        async with aclosing(
+            SpeechProviders(self._clients, timeout_seconds=timeout_seconds)
+        ) as speech:
+            if ear := resolve_transcriber(tenant, settings):
+                heard = speech.transcribe(ear, to_voice_note(silence()))
+                findings.append(
+                    await _attempt(f"transcription {ear.model}", heard, ear.endpoint, where)
+                )
+            if voice := resolve_voice(tenant, settings):
+                said = _say(speech, voice)
+                findings.append(await _attempt(f"voice {voice.model}", said, voice.endpoint, where))
+        return findings or [Finding("skipped", "speech", "not set up")]
+
+
+async def _say(speech: SpeechProviders, voice: Voice) -> None:
+    data = await speech.synthesize(voice, "Teste.")
+    decode(data, max_seconds=600, headerless=headerless_format(voice))
+
+
+async def _attempt(subject: str, request: Awaitable[object], at: Endpoint, where: str) -> Finding:
+    try:
+        await request
+    except (ModelError, SpeechError, CorruptAudioError, TimeoutError) as error:
+        status = getattr(error.__cause__, "status_code", None)
+        fixes = {
+            401: f"Correct the API key in {where}.",
+            403: f"Give the API key in {where} access to this model.",
+            404: f"Correct the model's name or the base URL in {where}.",
+            429: "The account is out of credit or over its rate. See the provider's console.",
+        }
+        fix = fixes.get(status or 0, f"Check the base URL and model in {where}, and that it is up.")
+        reason = f"HTTP {status}" if status else str(error) or type(error).__name__
+        return Finding("FAILED", subject, f"{reason} from {httpx2.URL(at.base_url).host}", fix)
+    return Finding("ok", subject)

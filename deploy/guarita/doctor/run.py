@@ -1,0 +1,57 @@
+"""The order of the checks: the platform first, then several tenants at a time."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from dataclasses import replace
+
+from guarita.doctor import platform
+from guarita.doctor.findings import Finding
+from guarita.doctor.providers import Providers
+from guarita.doctor.tenants import check_operations, check_tools
+from guarita.settings import StackSettings
+from mcp_server.catalog import Catalog
+from mcp_server.services import open_services
+from shared.errors import SetupError
+from shared.http_clients import http_client
+from shared.tenants import Tenant
+
+_TENANTS_AT_ONCE = 4
+_HTTP_TIMEOUT_SECONDS = 10
+
+
+async def examine(settings: StackSettings, tenant_id: str | None) -> AsyncIterator[Finding]:
+    stores = [*await platform.check_database(settings), await platform.check_redis(settings)]
+    for finding in stores:
+        yield finding
+    # Without Redis the rest can still be tried, as long as there is an address for it.
+    if any(finding.verdict != "ok" for finding in stores[:-1]) or not settings.redis_url:
+        return
+    try:
+        catalog = Catalog(settings)
+    except SetupError as error:
+        yield Finding("FAILED", "tool definitions", str(error), platform.FIX_DEFINITIONS)
+        return
+    async with (
+        open_services(settings, catalog) as services,
+        http_client(timeout_seconds=_HTTP_TIMEOUT_SECONDS) as http,
+    ):
+        store, slots = services.store, asyncio.Semaphore(_TENANTS_AT_ONCE)
+        named = [await store.tenants.require(tenant_id)] if tenant_id else None
+        async for finding in platform.check_runtimes(settings, services, http):
+            yield finding
+
+        async def check(tenant: Tenant) -> list[Finding]:
+            if not tenant.active:
+                return [Finding("skipped", "everything", "the tenant is switched off")]
+            async with slots:
+                return [
+                    *[finding async for finding in check_tools(services, tenant)],
+                    *await Providers(settings, http, tenant).check(),
+                    *[finding async for finding in check_operations(settings, store, tenant)],
+                ]
+
+        async with asyncio.TaskGroup() as group:
+            tenants = named or await store.tenants.all()
+            for id_, task in [(t.tenant_id, group.create_task(check(t))) for t in tenants]:
+                for finding in await task:
+                    yield replace(finding, subject=f"{id_}: {finding.subject}")

@@ -1,0 +1,60 @@
+from channel_bridge import reception
+from channel_bridge.assistant import phrases
+from mcp_server.link_codes import issue_code, unlink
+from mcp_server.people import People
+
+
+async def person_and_code(company, **fields):
+    phone, store = await company.person(**fields), company.world.store
+    [person] = await People(store).find(company.id, ["whatsapp"], [phone])
+    return phone, person, await issue_code(store, person)
+
+
+async def test_person_with_a_hidden_phone_links_once_and_stays_linked_through_apply(company):
+    phone, person, code = await person_and_code(company)
+    chat, other = company.phone(user_id="BR.1"), company.phone(user_id="BR.2")
+    assert await chat.ask("estoque") == reception.HIDDEN_PHONE
+    assert await chat.ask(f"meu código é {code.lower().replace('-', ' ')}.") == reception.LINKED
+    assert "Em estoque" in await chat.ask("estoque")
+    assert await other.ask(code) == reception.BAD_CODE
+
+    await company.update_person(phone, name="Ana Lima")
+    assert "Em estoque" in await chat.ask("estoque")
+    await unlink(company.world.store, person)
+    await company.world.settle()
+    assert await chat.ask("estoque") == reception.HIDDEN_PHONE
+
+
+async def test_link_ends_when_the_persons_phone_changes(company):
+    kept = [{"channel": "mcp", "userId": "ana"}]
+    phone, _, code = await person_and_code(company, identities=kept)
+    chat = company.phone(user_id="BR.1")
+    assert await chat.ask(code) == reception.LINKED
+    await company.update_person(phone, userId="5511900003333")
+    assert await chat.ask("estoque") == reception.HIDDEN_PHONE
+
+
+async def test_code_that_is_not_good_for_this_sender_links_nobody(world, company):
+    _, _, foreign = await person_and_code(await world.company())
+    _, _, inactive = await person_and_code(company, active=False)
+    _, person, replaced = await person_and_code(company)
+    good = await issue_code(world.store, person)
+    _, late, expired = await person_and_code(company)
+    await world.store.db.execute(
+        "UPDATE links SET expires_at = now() WHERE person_id = %(id)s", {"id": late.id}
+    )
+    colleague = company.phone(await company.person(), "BR.3")
+    assert await colleague.ask(good) == reception.BAD_CODE
+
+    chat = company.phone(user_id="BR.1")
+    for code in (foreign, inactive, replaced, expired, "GUA-22222-22222"):
+        assert await chat.ask(code) == reception.BAD_CODE
+    assert await chat.ask(good) == phrases.SLOW_DOWN
+    assert await company.phone(user_id="BR.2").ask(good) == reception.LINKED
+
+
+async def test_only_the_worker_may_bring_a_code(world, company):
+    _, _, code = await person_and_code(company)
+    headers = {"Authorization": f"Bearer {await company.integrator()}"}
+    response = await world.http.post(f"{world.url}/mcp/link", json={"code": code}, headers=headers)
+    assert response.status_code == 401

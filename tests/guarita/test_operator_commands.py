@@ -1,0 +1,96 @@
+from pydantic import SecretStr
+from starlette.responses import JSONResponse
+
+from channel_bridge.simulator.graph import Account
+from guarita.doctor.run import examine
+from tests.support.commands import guarita
+from tests.support.model_server import says
+from tests.support.stores import run_sql
+
+
+async def findings(settings, tenant_id=None):
+    found = [finding async for finding in examine(settings, tenant_id)]
+    assert all(finding.fix for finding in found if finding.verdict in ("FAILED", "warning"))
+    return {finding.subject.removeprefix(f"{tenant_id}: "): finding for finding in found}
+
+
+def failed(found):
+    return {subject for subject, finding in found.items() if finding.verdict == "FAILED"}
+
+
+async def test_operator_imports_exports_and_links_people_and_reads_the_cost(world, tmp_path):
+    company, sheet = await world.company(prices={"whatsappMessage": 0.04}), tmp_path / "equipe.csv"
+    names = ("database_url", "redis_url", "guarita_secret_key")
+    env = {name.upper(): world.settings.require(name) for name in names}
+
+    async def run(*arguments):
+        return await guarita(*arguments, "--tenant", company.id, env=env)
+
+    good = "Nome;Telefone;Filiais;Escopos\nJoão;(11) 99999-0001;0101;stock_summary\n"
+    sheet.write_text(good + "Rui;5,51E+12;0101;\n", "cp1252")
+    refused = await run("people", "import", sheet)
+    assert (refused.returncode, f"{sheet}: row 3: the spreadsheet" in refused.stderr) == (1, True)
+    sheet.write_text(good, "cp1252")
+    assert "created 5511999990001 'João'" in (await run("people", "import", sheet)).stdout
+    assert "João,55 11 99999-0001,0101," in (await run("people", "export")).stdout
+
+    code = (await run("people", "link", "11 99999-0001")).stdout
+    assert "Pronto" in await company.phone(user_id="BR.5").ask(code)
+    assert (await run("cost", "--excel")).stdout.endswith(";0;0;0;0;1;0,0400\n")
+
+
+async def test_doctor_passes_a_sound_tenant_after_trying_each_thing(world, model, speech):
+    company = await world.company(
+        packs=["wms", "calculadora"],
+        orchestration={"mode": "llm-mcp"},
+        llm=model.settings() | speech.settings(),
+        handoff={"attendants": True},
+    )
+    model.script(says("ok"))
+    found = await findings(world.settings, company.id)
+    assert [str(finding) for finding in found.values() if finding.verdict != "ok"] == []
+    assert found.keys() >= {"workers", "source wms", "tool get_order", "tool divisao", "Meta token"}
+    assert (len(model.requests), len(speech.uploads), len(speech.spoken)) == (1, 1, 1)
+
+
+async def test_doctor_names_each_thing_that_is_broken(world, model, speech, warehouse):
+    await run_sql(warehouse.url, "DROP TABLE picking_orders")
+    company = await world.company(
+        wms={"type": "postgres", "url": warehouse.url},
+        orchestration={"mode": "llm-mcp"},
+        llm=model.settings() | speech.settings(),
+    )
+    world.accounts[company.number] = Account("outro-token", "segredo")
+    model.script(JSONResponse({"error": {"message": "bad key"}}, 401))
+    speech.synthesis = JSONResponse({"not": "audio"})
+    found = await findings(world.settings, company.id)
+    tools = {"tool get_picking_status", "tool get_order"}
+    assert failed(found) == {*tools, "Meta token", "model modelo", "voice tts-1"}
+    assert "picking_orders" in found["tool get_picking_status"].detail
+    assert ("API key" in found["model modelo"].fix, found["handoff"].verdict) == (True, "warning")
+
+    edge = await world.company(wms={"type": "edge-agent"}, edgeAgent={"token": "e" * 32}, llm={"audio": {"provider": "disabled"}})
+    found = await findings(world.settings, edge.id)
+    assert (failed(found), "edge agent" in found["source wms"].fix) == ({"source wms"}, True)
+
+
+async def test_doctor_names_what_the_platform_lacks_and_migrates_nothing(new_world):
+    settings = (await new_world(worker=False)).settings
+
+    async def failures(**changes):
+        return failed(await findings(settings.model_copy(update=changes)))
+
+    nowhere = {
+        "redis_url": SecretStr("redis://127.0.0.1:1"),
+        "mcp_server_url": "http://127.0.0.1:1",
+    }
+    assert await failures(**nowhere) == {"Redis", "server", "workers"}
+    assert await failures(guarita_secret_key=SecretStr("x" * 16)) == {"secret key"}
+    assert await failures(database_url=SecretStr("postgresql://127.0.0.1:1/x")) == {"PostgreSQL"}
+    await run_sql(settings.require("database_url"), "DELETE FROM schema_migrations WHERE version=9")
+    assert await failures() == {"migrations"}
+
+
+async def test_doctor_with_no_stack_fails_and_says_how_to_start_one():
+    done = await guarita("doctor")
+    assert (done.returncode, "Fix: Start `guarita up`" in done.stdout) == (1, True)

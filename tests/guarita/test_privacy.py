@@ -1,0 +1,132 @@
+import json
+from contextlib import suppress
+
+from cryptography.exceptions import InvalidTag
+from redis.asyncio import Redis
+
+from channel_bridge.operations.retention import enforce_retention
+from mcp_server import privacy
+from tests.support.commands import guarita
+from tests.support.panel import sign_in
+from tests.support.stores import dump, run_sql
+from tests.support.waiting import eventually
+
+PHONE, SCOPED_ID = "5511987654321", "BR.9081726354"
+TRACES_OF_HER = ("987654321", "87654321", "9081726354", "zuleica", "quaresma")
+
+
+async def everything_held(world, tenant_id):
+    """Both stores as text, with all that is encrypted opened."""
+
+    def opened(value):
+        with suppress(InvalidTag, ValueError):
+            if isinstance(value, bytes):
+                return world.store.keyring.unseal(value, tenant_id=tenant_id)
+        return value
+
+    url, held = world.database_url, []
+    for (table,) in await run_sql(url, "SELECT tablename FROM pg_tables WHERE schemaname='public'"):
+        held += [(table, *map(opened, row)) for row in await run_sql(url, f"TABLE {table}")]
+    async with Redis.from_url(world.settings.require("redis_url")) as redis:
+        held += [(key, await redis.dump(key)) async for key in redis.scan_iter()]
+    return repr(held).lower()
+
+
+async def test_senders_data_is_exported_then_erased_from_both_stores_and_stays_gone(
+    stores, new_world
+):
+    variables = await stores.new_variables()
+    world = await new_world(variables)
+    company = await world.company(handoff={"attendants": True})
+    http = {"channel": "http", "userId": "zuleica"}
+    await company.person(
+        userId=PHONE, name="Zuleica Quaresma", email="zuleica@example.com", identities=[http]
+    )
+    her = {"tenantId": company.id, **http}
+    account = {"username": "zuleica", "password": "uma-senha-bem-longa", "actsAs": her}
+    credential = {"id": "zuleica-claude", "token": "t" * 32, "actsAs": her}
+    await world.apply({"mcpClients": [credential], "oauthUsers": [account]})
+    await world.call("t" * 32, "get_stock_summary", traceId="pedido-da-zuleica")
+    await world.http.post(
+        f"{world.url}/api/interactions",
+        json={"userId": "zuleica", "text": "ajuda"},
+        headers={"Authorization": f"Bearer {await company.integrator()}"},
+    )
+    # First with the phone hidden, then by phone alone: two conversations until both ids meet.
+    chat = company.phone(PHONE, SCOPED_ID)
+    for chat.handset.wa_id, chat.handset.user_id in (None, SCOPED_ID), (PHONE, None):
+        await chat.ask("aqui é a Zuleica Quaresma")
+    chat.handset.user_id = SCOPED_ID
+    message = chat.message("atendente")
+    await chat.post(messages=[message])
+    await chat.receive()
+    [handoff] = await world.rows("SELECT conversation_id AS id FROM handoffs")
+    await (await sign_in(world)).post(f"/conversations/{handoff['id']}/reply", text="Oi, Zuleica")
+    await chat.receive()
+    colleague = await company.chat()
+    await colleague.ask("estoque")
+
+    async def people(*arguments, **options):
+        return await guarita("people", *arguments, "--tenant", company.id, env=variables, **options)
+
+    data = json.loads((await people("data", "(11) 98765-4321")).stdout)
+    assert data["profile"]["name"] == "Zuleica Quaresma"
+    assert sorted(len(each["messages"]) for each in data["conversations"]) == [1, 1, 2]
+    assert ("Oi, Zuleica" in str(data), colleague.handset.wa_id in str(data)) == (True, False)
+    assert (await people("erase", PHONE, stdin="n\n")).returncode == 1
+    before = await everything_held(world, company.id)
+    assert all(trace in before for trace in TRACES_OF_HER)
+    calls = await world.rows("SELECT id, tool, result FROM audit_log ORDER BY id")
+
+    erased = await people("erase", SCOPED_ID, "--yes")
+    assert erased.stdout == "Erased. profiles: 1, credentials: 1, conversations: 3, messages: 9\n"
+    assert (await chat.post(messages=[message])).status_code == 200
+    after = await everything_held(world, company.id)
+    assert [trace for trace in (*TRACES_OF_HER, str(handoff["id"])) if trace in after] == []
+    assert data["profile"]["id"] not in await dump(world.database_url)
+    assert await world.rows("SELECT id, tool, result FROM audit_log ORDER BY id") == calls
+    assert await chat.remaining_replies() == []
+    assert colleague.handset.wa_id in after
+
+
+async def test_stranger_is_erased_in_one_tenant_only(world, company):
+    other = await world.company()
+    for each in (company, other):
+        await each.phone("553188880000").ask("oi")
+    subject = await privacy.find_subject(world.store, company.id, "31 98888-0000")
+    assert (await privacy.erase(world.store, subject))["messages"] == 2
+    assert await privacy.find_subject(world.store, company.id, "553188880000") is None
+    assert await privacy.find_subject(world.store, other.id, "553188880000")
+
+
+async def test_what_is_past_its_tenants_retention_is_deleted_and_not_redelivered(world):
+    brief, lasting = await world.company(retentionDays=2), await world.company()
+    gone, stays, kept = await brief.chat(), await brief.chat(), await lasting.chat()
+    message = gone.message("estoque")
+    await gone.post(messages=[message])
+    await gone.receive()
+    for chat in (stays, kept):
+        await chat.ask("estoque")
+    ages = {"inbox": "received_at", "outbox": "created_at", "trace_events": "at"}
+    for table, column in ages.items():
+        await world.store.db.execute(
+            f"UPDATE {table} SET {column} = now() - interval '49 hours' "
+            "WHERE tenant_id = ANY(%(ids)s)",
+            {"ids": [brief.id, lasting.id]},
+        )
+    await stays.ask("separação")
+    await world.settle()
+
+    async def counts(company):
+        sql = "SELECT FROM {} WHERE tenant_id = %(id)s"
+        tables = [*ages, "conversations", "user_access"]
+        return [len(await world.rows(sql.format(table), id=company.id)) for table in tables]
+
+    async def is_enforced():
+        return await counts(brief) == [1, 1, 1, 1, 2]
+
+    async with world.worker():
+        await eventually(is_enforced)
+    await gone.post(messages=[message])
+    await enforce_retention(world.store)
+    assert (await is_enforced(), await counts(lasting)) == (True, [1, 1, 1, 1, 1])
