@@ -10,7 +10,7 @@ CREATE := $(PYTHON) -m venv .venv
 INSTALL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip install --quiet
 endif
 
-.PHONY: demo test lint test-install format constraints
+.PHONY: demo test lint test-install interop format constraints
 
 demo: .venv/.runtime
 	@$(BIN)/guarita demo $(ARGS)
@@ -26,6 +26,9 @@ lint: .venv/.dev
 
 test-install: .venv/.dev
 	$(BIN)/pytest -m install
+
+interop: .venv/.dev
+	tests/interop/run $(ARGS)
 
 format: .venv/.dev
 	$(BIN)/ruff check --fix-only --quiet .

@@ -59,6 +59,10 @@ oauthClients:
       - http://localhost/callback
       - http://127.0.0.1/callback
       - https://claude.ai/api/mcp/auth_callback
+  # The id that Claude Code gives. Listed, it is not fetched, so signing in works offline.
+  - clientId: https://claude.ai/oauth/claude-code-client-metadata
+    name: Claude Code
+    redirectUris: [http://localhost/callback, http://127.0.0.1/callback]
   - clientId: chatgpt-local
     name: ChatGPT
     redirectUris: [https://chatgpt.com/connector_platform_oauth_redirect]

@@ -117,7 +117,7 @@ class AccountEntry(FileModel):
 
 
 class OAuthClientEntry(FileModel):
-    client_id: Slug
+    client_id: str = Field(pattern=r"^[!-~]+$", max_length=1000)
     name: str | None = None
     redirect_uris: tuple[RedirectUri, ...] = Field(min_length=1)
     client_secret: Token | None = None

@@ -20,6 +20,7 @@ _LOOPBACK = re.compile(r"(https?://(?:localhost|127\.0\.0\.1|\[::1\]))(?::\d{1,5
 _HTTPS = re.compile(r"https://([A-Za-z0-9.-]+)(?::\d{1,5})?(?=[/?]|\Z)")
 # RFC 8252 asks apps for a reversed domain name. These editors keep to their own.
 _APP = re.compile(r"([a-z][a-z0-9-]*(?:\.[a-z0-9-]+)+|cursor|vscode|vscode-insiders):/")
+_DOCUMENT = re.compile(r"(?!.*/\.\.?(?:[/?]|\Z))https?://[^/?@]+/[^?].*")
 _URI = re.compile(r"[\w.~:/?\[\]@!$&'()*+,;=%-]{1,1000}", re.ASCII)
 
 
@@ -51,6 +52,11 @@ def check_resources(asked: Iterable[str], resource: str) -> None:
 
     if any(plain(url) != plain(resource) for url in asked):
         raise OAuthError("invalid_target", f"The only resource here is {resource}.")
+
+
+def is_document_url(client_id: str) -> bool:
+    """Whether a client id can be the address of a Client ID Metadata Document."""
+    return bool(_URI.fullmatch(client_id) and _DOCUMENT.fullmatch(client_id))
 
 
 def check_redirect_uri(uri: str) -> str:

@@ -30,12 +30,13 @@ class Client:
 
 
 async def find_client(
-    db: Database, client_id: str, *, saved_within: timedelta | None = None
+    db: Database, client_id: str, *, document_within: timedelta | None = None
 ) -> Client | None:
+    """An active one. With `document_within`, not from an older copy of its document."""
     row = await db.one(
         f"""{_SELECT} WHERE id = %(id)s AND active AND coalesce(expires_at > now(), true)
-            AND coalesce(saved_at > now() - %(age)s::interval, true)""",
-        {"id": client_id, "age": saved_within},
+            AND coalesce(origin <> 'document' OR saved_at > now() - %(age)s::interval, true)""",
+        {"id": client_id, "age": document_within},
     )
     return Client(**row) if row else None
 
@@ -46,7 +47,7 @@ async def read_clients(connection: Connection, ids: list[str]) -> list[Client]:
 
 
 async def save_client(connection: Connection, client: Client) -> None:
-    """One that announced itself expires if nobody connects with it, and cannot revive itself."""
+    """One that announced itself expires unless it is used, and never replaces the file's."""
     await connection.execute("DELETE FROM oauth_clients WHERE expires_at < now()")
     await connection.execute(
         """
@@ -57,9 +58,10 @@ async def save_client(connection: Connection, client: Client) -> None:
         ON CONFLICT (id) DO UPDATE SET
             origin = excluded.origin, name = excluded.name, redirect_uris = excluded.redirect_uris,
             is_public = excluded.is_public, secret_hash = excluded.secret_hash,
-            jwks = excluded.jwks, jwks_uri = excluded.jwks_uri, saved_at = now(),
-            active = CASE WHEN excluded.origin = 'file' THEN excluded.active ELSE old.active END,
+            jwks = excluded.jwks, jwks_uri = excluded.jwks_uri, active = excluded.active,
+            saved_at = now(),
             expires_at = CASE WHEN old.expires_at IS NOT NULL THEN excluded.expires_at END
+        WHERE excluded.origin = 'file' OR (old.origin = 'document' AND old.active)
         """,
         asdict(client)
         | {

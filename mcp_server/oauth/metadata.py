@@ -65,7 +65,7 @@ async def describe_server(settings: OAuthSettings, request: Request) -> Response
         "authorization_response_iss_parameter_supported": True,
         "client_id_metadata_document_supported": settings.oauth_client_documents != "off",
     }
-    if settings.oauth_registrations_per_minute:
+    if settings.oauth_dynamic_registration:
         document["registration_endpoint"] = f"{issuer}{PREFIX}/register"
     return PydanticJSONResponse(OAuthMetadata.model_validate(document))
 

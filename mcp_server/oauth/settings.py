@@ -14,5 +14,6 @@ class OAuthSettings(Settings):
     oauth_access_token_seconds: PositiveInt = 3600
     oauth_refresh_token_days: PositiveInt = 30
     oauth_refresh_grace_seconds: NonNegativeInt = 60
-    oauth_registrations_per_minute: NonNegativeInt = 30
+    oauth_dynamic_registration: bool = True
+    oauth_registrations_per_minute: PositiveInt = 30
     oauth_client_documents: Literal["public", "loopback", "off"] = "public"

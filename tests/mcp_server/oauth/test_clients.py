@@ -148,6 +148,25 @@ async def test_document_client_connects_on_any_port_and_is_read_once(world, site
     assert (await app.tab().open()).status_code == 400
 
 
+async def test_file_wins_over_a_document_and_can_shut_its_client_out(world, site):
+    app = publish(world, site)
+    await new_app(world, clientId=app.client_id, name="Do arquivo")
+    assert "Do arquivo" in words(await app.tab().open())
+    assert app.client_id.removeprefix(site.url) not in site.fetched
+    await new_app(world, clientId=app.client_id, active=False)
+    assert (await app.tab().open()).status_code == 400
+
+
+async def test_operator_can_allow_listed_clients_only(new_world, site):
+    closed = {"oauth_dynamic_registration": False, "oauth_client_documents": "off"}
+    world = await new_world(worker=False, **closed)
+    server = (await world.http.get(f"{world.url}/.well-known/oauth-authorization-server")).json()
+    assert "registration_endpoint" not in server
+    assert not server["client_id_metadata_document_supported"]
+    assert (await register(world)).status_code == 403
+    assert (await publish(world, site).tab().open()).status_code == 400
+
+
 async def test_document_must_be_small_direct_and_about_itself(world, site):
     site.documents["/moved"] = RedirectResponse(publish(world, site).client_id)
     for app, cause in [
