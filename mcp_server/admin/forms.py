@@ -63,7 +63,7 @@ class Form:
         return 422 if self.errors else 200
 
     def read(self, visit: Visit) -> None:
-        self.values = {each.name: _posted(visit, each) for each in self.fields}
+        self.values = {each.name: _posted(visit, each, self[each.name]) for each in self.fields}
         for each in self.fields:
             chosen = {"select": [self[each.name]], "choices": self[each.name]}.get(each.kind, [])
             if not set(chosen) <= dict(each.options).keys():
@@ -102,7 +102,9 @@ def options_of(values: Iterable[str]) -> Options:
     return [(value, value) for value in sorted(set(values))]
 
 
-def _posted(visit: Visit, each: Field) -> Any:
+def _posted(visit: Visit, each: Field, before: Any) -> Any:
     if each.kind == "choices":
-        return visit.fields(each.name)
+        # In their stored order, which a page of checkboxes does not keep.
+        chosen = visit.fields(each.name)
+        return list(dict.fromkeys([*(value for value in before if value in chosen), *chosen]))
     return each.name in visit.form if each.kind == "checkbox" else visit.field(each.name)

@@ -115,7 +115,7 @@ def _phone(form: Form, old: Person) -> Iterator[IdentityEntry]:
     try:
         if typed:
             phone = stored if stored and typed == spell_phone(stored) else read_phone(typed)
-            yield IdentityEntry(channel=WHATSAPP, user_id=phone)
+            yield IdentityEntry.model_validate({"channel": WHATSAPP, "userId": phone})
     except CellError as error:
         form.refuse("phone", error.portuguese)
 

@@ -26,7 +26,7 @@ from mcp_server.admin import (
 from mcp_server.admin.people_search import handle_of
 from mcp_server.services import Services
 from shared.pages.site import Site
-from shared.pages.visits import OperatorVisit
+from shared.pages.visits import OperatorVisit, PageError
 from shared.web import Routes
 
 Page = Callable[[Services, OperatorVisit], Awaitable[Response]]
@@ -103,4 +103,11 @@ async def open_admin(services: Services) -> AsyncIterator[Routes]:
         *(route(*page, platform_only=True) for page in PLATFORM),
         *(route(TENANT + path, page, methods) for path, page, methods in ONE_TENANT),
         *(route(*page) for page in ANY_OPERATOR),
+        site.private("/{rest:path}", _elsewhere),
     ]
+
+
+async def _elsewhere(visit: OperatorVisit) -> Response:
+    if not (path := visit.request.url.path).endswith("/"):
+        raise PageError
+    return visit.redirect(path.rstrip("/"))

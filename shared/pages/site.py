@@ -78,7 +78,6 @@ class Site:
             visit = OperatorVisit(**vars(anonymous), operator=operator)
             visit.csrf_token = csrf_token(self._store.keyring, session)
             try:
-                await self._store.cache.catch_up()
                 if "tenant_id" in visit.request.path_params:
                     await visit.tenant()
                 if platform_only and not operator.is_platform:
@@ -98,6 +97,7 @@ class Site:
         async def endpoint(request: Request) -> Response:
             visit = Visit(request, self._store, self.templates, self._cookies, "", FormData())
             try:
+                await self._store.cache.catch_up()
                 return harden(await answer(visit))
             except PageError as error:
                 return harden(_error_page(visit, error))

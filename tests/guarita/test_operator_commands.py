@@ -69,7 +69,11 @@ async def test_doctor_names_each_thing_that_is_broken(world, model, speech, ware
     assert "picking_orders" in found["tool get_picking_status"].detail
     assert ("API key" in found["model modelo"].fix, found["handoff"].verdict) == (True, "warning")
 
-    edge = await world.company(wms={"type": "edge-agent"}, edgeAgent={"token": "e" * 32}, llm={"audio": {"provider": "disabled"}})
+    edge = await world.company(
+        wms={"type": "edge-agent"},
+        edgeAgent={"token": "e" * 32},
+        llm={"audio": {"provider": "disabled"}},
+    )
     found = await findings(world.settings, edge.id)
     assert (failed(found), "edge agent" in found["source wms"].fix) == ({"source wms"}, True)
 
