@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from uuid import UUID
 
 from psycopg.rows import DictRow
@@ -113,46 +114,47 @@ async def read_people(connection: Connection, tenant_ids: Sequence[str]) -> list
 
 async def save_people(connection: Connection, people: Sequence[Person]) -> None:
     """Create or replace each profile, with exactly its identities."""
-    cursor = connection.cursor()
-    await cursor.executemany(
+    await connection.execute(
         """
         INSERT INTO user_access
             (id, tenant_id, name, email, scopes, max_info_level, branches, active)
-        VALUES (%(id)s, %(tenant)s, %(name)s, %(email)s, %(scopes)s, %(level)s, %(branches)s,
-                %(active)s)
+        SELECT id, tenant_id, name, email, scopes, max_info_level, branches, active
+        FROM jsonb_populate_recordset(NULL::user_access, %s)
         ON CONFLICT (id) DO UPDATE SET
             name = excluded.name, email = excluded.email, scopes = excluded.scopes,
             max_info_level = excluded.max_info_level, branches = excluded.branches,
             active = excluded.active
         """,
-        [
-            {
-                "id": person.id,
-                "tenant": person.tenant_id,
-                "name": person.name,
-                "email": person.email,
-                "scopes": sorted(person.scopes),
-                "level": person.max_info_level,
-                "branches": Jsonb([branch.to_wire() for branch in person.branches]),
-                "active": person.active,
-            }
-            for person in people
-        ],
+        [Jsonb([_to_row(person) for person in people])],
     )
-    await cursor.execute(
-        "DELETE FROM user_identities WHERE person_id = ANY(%s)", ([p.id for p in people],)
+    await connection.execute(
+        "DELETE FROM user_identities WHERE person_id = ANY(%s)", [[p.id for p in people]]
     )
-    await cursor.executemany(
-        """
-        INSERT INTO user_identities (tenant_id, channel, user_id, match_key, person_id)
-        VALUES (%s, %s, %s, %s, %s)
-        """,
-        [
-            (person.tenant_id, channel, user_id, match_key(channel, user_id), person.id)
-            for person in people
-            for channel, user_id in person.identities
-        ],
-    )
+    columns = "tenant_id, channel, user_id, match_key, person_id"
+    async with connection.cursor().copy(f"COPY user_identities ({columns}) FROM STDIN") as copy:
+        for person in people:
+            for channel, user_id in person.identities:
+                key = match_key(channel, user_id)
+                await copy.write_row((person.tenant_id, channel, user_id, key, person.id))
+
+
+def _to_row(person: Person) -> dict[str, object]:
+    return {
+        "id": str(person.id),
+        "tenant_id": person.tenant_id,
+        "name": person.name,
+        "email": person.email,
+        "scopes": sorted(person.scopes),
+        "max_info_level": person.max_info_level,
+        "branches": [branch.to_wire() for branch in person.branches],
+        "active": person.active,
+    }
+
+
+@lru_cache(maxsize=4096)
+def branch_of(code: str, description: str | None = None) -> Branch:
+    """Thousands of people share a few branches, and validating one is not cheap."""
+    return Branch(code=code, description=description)
 
 
 def _from_row(row: DictRow) -> Person:
@@ -163,7 +165,7 @@ def _from_row(row: DictRow) -> Person:
         email=row["email"],
         scopes=frozenset(row["scopes"]),
         max_info_level=row["max_info_level"],
-        branches=tuple(map(Branch.model_validate, row["branches"])),
+        branches=tuple(branch_of(**branch) for branch in row["branches"]),
         active=row["active"],
         identities=frozenset((channel, user_id) for channel, user_id in row["identities"]),
     )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 
 from mcp_server.credentials import EVERY
-from mcp_server.people import Person
+from mcp_server.people import Person, branch_of
 from mcp_server.roster.remarks import CellError, quoted
 from shared.tenants import Branch
 from shared.text import fold
@@ -76,7 +76,7 @@ class Cells:
     def _branch(self, code: str) -> Branch:
         # A tenant's own list describes its branches, and a copy here would go stale.
         described = None if self._are_all_branches else self._branches.get(code)
-        return described or Branch(code=code)
+        return described or branch_of(code)
 
     def _new_code(self, code: str) -> str:
         if whole := self._without_zeros.get(code):
