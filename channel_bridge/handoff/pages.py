@@ -16,6 +16,7 @@ from channel_bridge.store import backlog
 from channel_bridge.store.threads import Thread, Threads
 from channel_bridge.whatsapp.payloads import split_reply
 from channel_bridge.whatsapp.reasons import explain
+from shared.pages.marks import marked
 from shared.pages.site import Site
 from shared.pages.visits import OperatorVisit, PageError
 from shared.web import Routes
@@ -32,7 +33,7 @@ class ConversationPages:
         self._desk, self._threads = desk, Threads(desk.store)
         self._handoffs = Handoffs(desk.store, settings)
         self._site = Site(desk.store, settings, prefix=PAGES_PATH, templates=_HERE / "templates")
-        self._site.templates.filters["explain"] = explain
+        self._site.templates.filters.update(explain=explain, marked=marked)
 
     @property
     def routes(self) -> Routes:

@@ -14,6 +14,7 @@ from shared.text import fold
 _MAX_NAME, _MAX_CODE, _MAX_LISTED = 200, 64, 20
 _SEPARATOR = re.compile(r"[,;|\n]")
 _LOOSE_SEPARATOR = re.compile(r"\s+e\s+|[\s/]+")
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _LEVEL = re.compile(r"([0-9]{1,6})([.,]0{1,2})?")
 _FLAGS = {
     **dict.fromkeys("sim s ativo ativa verdadeiro v x yes y true active 1".split(), True),
@@ -43,7 +44,7 @@ class Cells:
             case "escopos":
                 return replace(person, scopes=self._read_scopes(text, person))
             case "nome" if text:
-                return replace(person, name=_within(" ".join(text.split()), _MAX_NAME))
+                return replace(person, name=_within(_BLANKS.sub(" ", text).strip(), _MAX_NAME))
             case "nivel" if text:
                 return replace(person, max_info_level=_read_level(text))
             case "ativo" if text:

@@ -83,6 +83,7 @@ async def test_attendant_takes_over_replies_and_hands_back_in_a_browser(world, c
         await page.get_by_role("button", name="Enviar").click()
         assert await chat.reply() == f"Olá! {MARKUP}"
         await expect(page.locator(".bubble.ours .text").last).to_have_text(f"Olá! {MARKUP}")
+        await expect(page.locator(".bubble strong")).to_have_text("voltar")
         await expect(page.locator("main img, main b")).to_have_count(0)
 
         await page.get_by_role("button", name="Devolver ao assistente").click()

@@ -1,8 +1,16 @@
+from uuid import uuid4
+
 import pytest
+from playwright.async_api import expect
 
 from channel_bridge.messages import Address, Outbound, Reply
+from channel_bridge.simulator import GRAPH_PATH, PAGE_PATH
 from channel_bridge.simulator.limits import check_message
+from channel_bridge.simulator.page import Contact, open_simulator
+from channel_bridge.whatsapp.graph import Graph
 from channel_bridge.whatsapp.payloads import split_reply, to_payload
+from shared.web import listen, local_url, serving
+from tests.support.panel import open_browser
 
 
 def test_request_for_the_phone_fits_metas_format_however_long_the_text():
@@ -50,7 +58,42 @@ async def test_number_shared_on_request_is_the_senders_from_then_on(company, cha
 )
 async def test_any_other_card_opens_nothing(company, change):
     phone = await company.person()
+    # So that the stand-in can deliver to the number that one case shows.
     chat = company.phone("5511900002222", "BR.77")
     chat.handset.wa_id = None
     await share(company, phone, change)
     assert "não tem acesso" in await chat.ask("estoque")
+
+
+async def test_simulator_page_shares_the_hidden_number_when_asked(world):
+    company, contacts = await world.company(), []
+    phone = await company.person()
+    contacts.append(Contact(company.number, "Loja", "BR.88", "Vera", "", hidden_phone=phone))
+
+    async def list_contacts():
+        return contacts
+
+    with listen("127.0.0.1", 0) as listener:
+        url = local_url(listener)
+        await company.update(graphBaseUrl=url + GRAPH_PATH)
+        async with (
+            open_simulator(
+                world.settings, world.store.tenants, list_contacts, url=world.url
+            ) as routes,
+            serving(routes, listener),
+            open_browser() as browser,
+        ):
+            page = await browser.new_page()
+            await page.goto(url + PAGE_PATH)
+            await page.get_by_role("button", name="Vera").click()
+            await page.get_by_role("button", name="ajuda").click()
+            await expect(page.get_by_role("log")).to_contain_text("não me mostra o seu número")
+            asking = Outbound(
+                to=Address(scoped_id="BR.88"), reply=Reply(text="Qual?", asks_phone=True)
+            )
+            tenant = await world.store.tenants.require(company.id)
+            await Graph(world.http, world.settings).send(tenant, asking, reference=uuid4())
+            await page.get_by_role("button", name="Compartilhar meu número").click()
+            await expect(page.get_by_role("log")).to_contain_text(f"Meu número: +{phone}")
+            await page.get_by_role("button", name="ajuda").click()
+            await expect(page.get_by_role("log")).to_contain_text("Olá, Ana")
