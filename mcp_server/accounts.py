@@ -142,7 +142,7 @@ async def read_accounts(connection: Connection) -> list[Account]:
 
 
 async def save_account(connection: Connection, account: Account) -> None:
-    """Create the account, or replace the one of the same name."""
+    """Create the account, or replace its namesake and end the connections that no longer hold."""
     await connection.execute(
         """
         INSERT INTO oauth_users
@@ -156,4 +156,8 @@ async def save_account(connection: Connection, account: Account) -> None:
             active = excluded.active
         """,
         asdict(account),
+    )
+    await connection.execute(
+        "DELETE FROM oauth_grants WHERE username = %s AND NOT (%s AND account_stamp = %s)",
+        (account.username, account.active, account.stamp),
     )

@@ -10,11 +10,12 @@ from starlette.routing import Route
 
 from shared.web import listen, local_url, serving
 
-IN_BOTH = """tools-list prompts-list resources-list dns-rebinding-protection
-server-sse-multiple-streams""".split()
+IN_BOTH = "tools-list prompts-list resources-list dns-rebinding-protection"
 SCENARIOS = {
-    "2025-11-25": "server-initialize ping server-session-lifecycle server-sse-polling".split(),
-    "2026-07-28": "server-stateless http-header-validation caching sep-2164-resource-not-found".split(),
+    "2025-11-25": f"""{IN_BOTH} server-initialize ping server-session-lifecycle
+        server-sse-multiple-streams server-sse-polling""",
+    "2026-07-28": f"""{IN_BOTH} server-stateless http-header-validation caching
+        server-sse-multiple-streams sep-2164-resource-not-found""",
 }
 
 
@@ -58,7 +59,7 @@ def judge(folder, record):
 
 @pytest.mark.parametrize(
     ("revision", "scenario"),
-    [(revision, name) for revision, own in SCENARIOS.items() for name in (*IN_BOTH, *own)],
+    [(revision, name) for revision, names in SCENARIOS.items() for name in names.split()],
 )
 async def test_server(machine, proxy, record_property, revision, scenario):
     choice = ["--spec-version", revision, "--scenario", scenario]

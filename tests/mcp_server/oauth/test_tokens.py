@@ -115,6 +115,7 @@ async def test_changing_the_account_ends_its_connections(world, app, account, ch
     assert await status(world, tokens) == 200
     await account.update(**change)
     assert await status(world, tokens) == 401
+    await account.update(active=True)
     assert error_of(await app.refresh(tokens)) == INVALID_GRANT
 
 
