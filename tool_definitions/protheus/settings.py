@@ -18,7 +18,7 @@ class ProtheusSettings(PackSettings):
         "forum.totvs.io, devforum.totvs.com.br, terminaldeinformacao.com"
     )
     externo_alcance: Literal["public", "loopback"] = "public"
-    externo_max_bytes: PositiveInt = 3 * 2**20
+    externo_max_bytes: PositiveInt = 2 * 2**20
     externo_timeout_ms: PositiveInt = 15_000
 
     github_token: SecretStr | None = None

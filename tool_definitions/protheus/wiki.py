@@ -33,7 +33,7 @@ def search(db: Connection, termo: str, limite: int = 10, pagina: int = 1) -> Res
 def read(db: Connection, pagina: str, parte: int = 1) -> Result:
     slug = re.sub(r"(?i)^\.?/+|(?:\.md|\.markdown|/)?(?:#.*)?$", "", pagina.strip())
     slugs = dict(db.execute("SELECT slug, folded_slug FROM pages").fetchall())
-    matches = _matching(slug.replace("\\", "/"), slugs)
+    matches = _matching(slug.replace("\\", "/") or "index", slugs)
     if len(matches) != 1:
         near = matches or nearest(fold(slug), list(slugs), 5, score=50)
         problem = "Há mais de uma página" if matches else "Nenhuma página"
@@ -60,8 +60,8 @@ def _matching(slug: str, folded_by_slug: dict[str, str]) -> list[str]:
 def _hit(section: Row, term: str) -> str:
     place = " > ".join(dict.fromkeys(filter(None, [section["title"], section["heading"]])))
     notice = section["example"] and Example.parse(section["example"]).notice
-    lines = [f"## {place}", f"Página: {code(section['slug'])}", _excerpt(section["text"], term)]
-    return "\n".join(filter(None, [*lines, notice]))
+    lines = [f"## {place}", f"Página: {code(section['slug'])}", notice and f"{notice}\n"]
+    return "\n".join(filter(None, [*lines, _excerpt(section["text"], term)]))
 
 
 def _excerpt(text: str, term: str) -> str:
@@ -72,12 +72,13 @@ def _excerpt(text: str, term: str) -> str:
         stems = f" {stem_text(piece[0])}"
         return sum(f" {word}" in stems for word in wanted)
 
-    text = re.sub(r"(?m)^\s*(?:```|~~~).*$", "", text).strip()
+    text = re.sub(r"(?m)^ *(?:```|~~~).*$", "", text).strip()
     best = max(re.finditer(r"\S.{0,200}\S*", text), key=score, default=None)
     start = best.start() if best and best.end() > _EXCERPT_CHARACTERS else 0
     start = text.rfind(" ", 0, max(start - _LEAD_CHARACTERS, 0)) + 1
     end = start + _EXCERPT_CHARACTERS
-    return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
+    excerpt = "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+    return "\n".join(f"> {line}" for line in excerpt.splitlines() if line.strip())
 
 
 def _some_pages(db: Connection) -> str:

@@ -48,6 +48,7 @@ async def test_the_thirteen_tools_and_their_arguments(ask):
         ("ordem de separação", ["CB7"]),
         ("pedido de venda", ["SC5", "SC6"]),
         ("item NF entrada", ["SD1"]),
+        ("tabela de clientes", ["SA1"]),
         ("estoq", ["SB2"]),
         ('"clientes" *', ["SA1"]),
     ],
@@ -97,7 +98,7 @@ async def test_a_field_is_found_by_name_prefix_or_suffix(ask):
         ("quantidade reservada", "B2_RESERVA"),
         ("estado dos fornecedores", "A2_EST"),
         ("clientes", "SA1"),
-        ("b1_cod", "B1_COD"),
+        ("campo b1_cod", "B1_COD"),
     ],
 )
 async def test_text_search_puts_the_best_first(ask, term, best):
@@ -188,9 +189,10 @@ async def test_quotes_and_operators_are_text(ask):
 async def test_the_wiki_is_searched_and_read(ask):
     answer = await ask("buscar_wiki", termo="registro EXCLUIDO")
     assert answer.startswith(
-        "## Filtros de toda consulta > Registros excluídos\nPágina: `sql/filtros`\nO Protheus não"
+        "## Filtros de toda consulta > Registros excluídos\nPágina: `sql/filtros`\n> O Protheus não"
     )
     assert "`sql/filtros`" in await ask("buscar_wiki", termo="D_E_L_E_T_")
+    assert "B1_FILIAL = '    '" in await ask("buscar_wiki", termo="B1_FILIAL")
     for slug in ("sql/filtros", "/SQL/Filtros.md#filial", "filtros"):
         assert "```sql\nSELECT B1_DESC, B2_QATU\n" in await ask("ler_pagina", pagina=slug)
     assert (await ask("ler_pagina", pagina="../SX2.csv")).startswith("Nenhuma página")

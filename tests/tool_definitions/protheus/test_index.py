@@ -33,6 +33,10 @@ def as_a_database_exports(path, header, rows):
     writer = csv.writer(text, delimiter=";")
     writer.writerow([name.lower() for name in (*header, "D_E_L_E_T_", "R_E_C_N_O_")])
     writer.writerow([*rows[0][:-1], "antigo", "*", 1])
+    rows = [
+        [f"{value},0" if value.isdigit() and path.stem != "SX9" else value for value in row]
+        for row in rows
+    ]
     writer.writerows([*(f"{value or 'NULL':12}" for value in row), " ", 2] for row in rows)
     path.with_stem(f"{path.stem.lower()}010").write_bytes(text.getvalue().encode("cp1252"))
 
@@ -59,6 +63,8 @@ def test_exports_as_people_make_them_give_the_same_index(exports, save):
     [
         ("SX3", "X3_TIPO", "TIPO", "SX3.csv: row 1: the header lacks X3_TIPO"),
         ("SX3", "A1_COD,C,6", "A1_COD,C,seis", "row 3: X3_TAMANHO is 'seis'; expected a whole"),
+        ("SX3", "A1_COD,C,6", "A1_COD,C,", "row 3: X3_TAMANHO is ''"),
+        ("SX3", "A1_COD,C,6", "A1_COD,C,6.5", "row 3: X3_TAMANHO is '6.5'"),
         ("SX3", "A1_COD,C", "A1_COD,Z", "row 3: X3_TIPO is 'Z'; expected C, N, D, L or M"),
         ("SX3", "A1_LOJA", "A1_COD", "row 4: SA1 A1_COD is on an earlier row, with other values"),
         ("SX2", "SA2,", ",", "SX2.csv: row 3: X2_CHAVE is ''; expected a table's code"),
@@ -162,7 +168,7 @@ async def test_a_wiki_as_people_keep_it(agent, exports, tmp_path):
     assert (await agent("buscar_wiki", termo="titulos")).startswith("## Integração\n")
     assert "# não é título" in await agent("ler_pagina", pagina="integracao")
     assert (await agent("buscar_wiki", termo="sigiloso")).startswith("Nada para")
-    assert (await agent("buscar_wiki", termo="agulhas")).endswith("texto longo agulha")
+    assert (await agent("buscar_wiki", termo="agulhas")).endswith("texto longo\n> agulha")
     first, second = [await agent("ler_pagina", pagina="longa", parte=n) for n in (1, 2)]
     assert first.endswith("Parte 1 de 2. Há mais: repita com `parte=2`.")
     assert [line for line in f"{first}\n{second}".splitlines() if "linha" in line] == lines

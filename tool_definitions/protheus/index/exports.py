@@ -16,9 +16,9 @@ _TABLE = (re.compile("[A-Z0-9]{3}"), "a table's code, such as SA1")
 _FIELD = (re.compile(r"\w{1,30}"), "a field's name, such as A1_COD")
 _TYPE = (re.compile("[CNDLM]"), "C, N, D, L or M")
 _CONTEXT = (re.compile("[RV]?"), "R, V or empty")
-_ORDER = (re.compile(r"[1-9A-Z]|\d\d"), "a digit or a letter")
-# SQL Server keeps sizes as floats, and exports them so.
-_NUMBER = (re.compile(r"\d{0,6}(?:[.,]0*)?"), "a whole number")
+_ORDER = (re.compile(r"[1-9A-Z]|[0-9]{2}"), "a digit or a letter")
+_NUMBER = (re.compile("[0-9]{1,6}"), "a whole number")
+_FLOAT = re.compile(r"\d+[.,]\d+(?:E[+-]?\d+)?")
 
 
 class BadCellError(Exception):
@@ -50,13 +50,15 @@ class Export:
 
 def _checked(cells: Cells, column: str, rule: tuple[re.Pattern[str], str]) -> str:
     pattern, expected = rule
-    if not pattern.fullmatch(value := cells[column].upper()):
+    if not pattern.fullmatch(value := _plain(cells[column])):
         raise BadCellError(f"{column} is {cells[column][:40]!r}; expected {expected}")
     return value
 
 
-def _number(cells: Cells, column: str) -> int:
-    return int(_checked(cells, column, _NUMBER).replace(",", ".").partition(".")[0] or 0)
+def _plain(value: str) -> str:
+    """In capitals, and 6 for 6.0: SQL Server keeps sizes as floats, and exports them so."""
+    value = value.upper()
+    return f"{float(value.replace(',', '.')):.15g}" if _FLOAT.fullmatch(value) else value
 
 
 def _filled(cells: Cells, column: str) -> str:
@@ -76,10 +78,10 @@ def _field(cells: Cells) -> Record:
         _checked(cells, "X3_ARQUIVO", _TABLE),
         _checked(cells, "X3_CAMPO", _FIELD),
         # A spreadsheet turns 01 into 1, and orders go on from 99 to A0.
-        cells["X3_ORDEM"].upper().zfill(3),
+        _plain(cells["X3_ORDEM"]).zfill(3),
         _checked(cells, "X3_TIPO", _TYPE),
-        _number(cells, "X3_TAMANHO"),
-        _number(cells, "X3_DECIMAL"),
+        int(_checked(cells, "X3_TAMANHO", _NUMBER)),
+        int(_checked(cells, "X3_DECIMAL", _NUMBER)) if cells["X3_DECIMAL"] else 0,
         cells["X3_TITULO"],
         cells["X3_DESCRIC"],
         _checked(cells, "X3_CONTEXT", _CONTEXT) == "V",

@@ -19,6 +19,8 @@ FIELDS = """
 _TABLE = re.compile(r"(?:\w+\.)*([A-Z0-9]{3})(?:[A-Z0-9]{2}0)?")
 # D1_COD, D1_, D1_*, SD1->D1_COD, d1.D1_COD.
 _FIELD = re.compile(r"(?:\w+(?:\.|->))?[*%]?(\w+)[*%]?")
+# "tabela de preços" is a table's name, and "tabela de clientes" is not.
+_GENERIC = re.compile(r"\b(?:tabela|cadastro|campo)s?\b", re.IGNORECASE)
 _SHORTEST_PREFIX = 3
 _COMMON = 500
 _NEAR_SCORE = 75
@@ -61,7 +63,8 @@ def search_field_names(db: Connection, term: str, count: int) -> list[int]:
 
 def search_fields(db: Connection, term: str, count: int) -> list[int]:
     """By name, then words in the title, in the description, and with the table's name to help."""
-    by_name = search_field_names(db, term, count) if "_" in term else []
+    names = [word for word in term.split() if "_" in word]
+    by_name = (id_ for name in names for id_ in search_field_names(db, name, count))
     columns = ["title", "title description", "title description table_name"]
     return first_ids(count, zip(by_name), _hits(db, "field_search", term, columns, own=columns[1]))
 
@@ -87,13 +90,20 @@ def rows_of(db: Connection, select: str, table: str, ids: Sequence[int]) -> list
 
 def near_words(db: Connection, search: str, term: str) -> list[str]:
     """What to try after a miss: the term's words, or their likely spellings, that have hits."""
-    found = []
-    for word in filter(stem, map(fold, split_words(term)[:4])):
-        sql = "SELECT word FROM words WHERE word >= ?1 AND word < ?1 || '~'"
-        known = [row[0] for row in db.execute(sql, [word[:1]])]
-        found += [word, *nearest(word, known, 3)]
-    by_query = {" ".join(_quoted(word)): word for word in found}
-    return [word for query, word in by_query.items() if query and _has(db, search, query, 1)]
+    found: dict[str, str] = {}
+    for word in filter(stem, map(fold, split_words(term)[:6])):
+        for spelling in _spellings(db, word):
+            if (query := " ".join(_quoted(spelling))) and _has(db, search, query, 1):
+                found.setdefault(query, spelling)
+                if spelling == word:
+                    break
+    return list(found.values())
+
+
+def _spellings(db: Connection, word: str) -> Iterator[str]:
+    yield word
+    sql = "SELECT word FROM words WHERE word >= ?1 AND word < ?1 || '~'"
+    yield from nearest(word, [row[0] for row in db.execute(sql, [word[:1]])], 3)
 
 
 def nearest(typed: str, known: Sequence[str], count: int, score: int = _NEAR_SCORE) -> list[str]:
@@ -132,6 +142,8 @@ def _hits(
     ]
     if starts != words:
         yield from db.execute(sql, [f"{{{own or column_sets[-1]}}}: ({' AND '.join(starts)})"])
+    if (plainer := _GENERIC.sub("", term)) != term:
+        yield from _hits(db, search, plainer, column_sets, own=own, order=order)
 
 
 def _has(db: Connection, search: str, query: str, hits: int) -> bool:
