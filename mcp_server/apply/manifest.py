@@ -15,7 +15,7 @@ from pydantic import (
 
 from mcp_server.accounts import Role, Username
 from mcp_server.credentials import Expiry, JwtIssuer
-from mcp_server.oauth.addresses import RedirectUri
+from mcp_server.oauth.addresses import RedirectUri, is_document_url
 from mcp_server.passwords import Password
 from shared.documents import DocumentError, read_document, validate_document
 from shared.fields import Slug, Token
@@ -117,11 +117,18 @@ class AccountEntry(FileModel):
 
 
 class OAuthClientEntry(FileModel):
-    client_id: str = Field(pattern=r"^[!-~]+$", max_length=1000)
+    client_id: str
     name: str | None = None
     redirect_uris: tuple[RedirectUri, ...] = Field(min_length=1)
     client_secret: Token | None = None
     active: bool = True
+
+    @field_validator("client_id")
+    @classmethod
+    def _check_id(cls, client_id: str) -> str:
+        if not (re.fullmatch(r"[A-Za-z0-9_.-]{1,64}", client_id) or is_document_url(client_id)):
+            raise ValueError("must be plain letters, digits and . _ -, or a document's address")
+        return client_id
 
 
 class Manifest(FileModel):
