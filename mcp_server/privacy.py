@@ -38,17 +38,21 @@ _RECORDS = {
         FROM audit_log WHERE {_THEIR_CALLS} ORDER BY id
     """,  # noqa: S608 - constants only
 }
-# What does not go by cascade from the profile or the conversations.
+# What does not go by cascade from the profile or the conversations. An operator's account is only
+# detached: a tenant admin must not be able to remove it, or to unsign what it changed.
 _FORGET = f"""
     WITH calls AS (
         UPDATE audit_log SET person_id = NULL, credential_id = NULL, trace_label = NULL
         WHERE {_THEIR_CALLS}
+    ), grants AS (
+        DELETE FROM oauth_grants WHERE username IN ({_USERNAMES})
+    ), operators AS (
+        UPDATE oauth_users SET person_id = NULL WHERE person_id = %(person)s AND role IS NOT NULL
     )
     UPDATE change_log SET target = NULL
     WHERE 'person:' || target = ANY(%(owners)s) OR 'conversation:' || target = ANY(%(owners)s)
-       OR target IN ({_CREDENTIALS} UNION {_USERNAMES})
+       OR target IN ({_CREDENTIALS} UNION {_USERNAMES} AND role IS NULL)
 """  # noqa: S608 - constants only
-_SIGNATURES = (("change_log", "operator"), ("outbox", "author"), ("handoffs", "attendant"))
 
 
 @dataclass(frozen=True)
@@ -111,10 +115,6 @@ async def erase(store: Store, subject: Subject) -> dict[str, int]:
     async with store.db.connection() as connection, connection.transaction():
         await connection.execute("SELECT pg_advisory_xact_lock(hashtext('guarita.apply'))")
         await connection.execute(_FORGET, params)
-        is_operator = (await connection.execute(_USERNAMES, params)).rowcount
-        for table, column in _SIGNATURES if is_operator else ():
-            sql = f"UPDATE {table} SET {column} = '(apagado)' WHERE {column} IN ({_USERNAMES})"  # noqa: S608
-            await connection.execute(sql, params)
         messages = await erase_conversations(
             connection, subject.tenant_id, subject.conversation_ids
         )

@@ -99,6 +99,16 @@ async def test_stranger_is_erased_in_one_tenant_only(world, company):
     assert await privacy.find_subject(world.store, other.id, "553188880000")
 
 
+async def test_erasing_a_person_does_not_remove_an_operators_account(world, company):
+    phone = await company.person()
+    acts_as = {"tenantId": company.id, "channel": "whatsapp", "userId": phone}
+    account = {"username": company.id, "password": "uma-senha-bem-longa", "role": "platform_admin"}
+    await world.apply({"oauthUsers": [account | {"actsAs": acts_as}]})
+    await privacy.erase(world.store, await privacy.find_subject(world.store, company.id, phone))
+    sql = "SELECT role, person_id FROM oauth_users WHERE username = %(name)s"
+    assert await world.rows(sql, name=company.id) == [{"role": "platform_admin", "person_id": None}]
+
+
 async def test_what_is_past_its_tenants_retention_is_deleted_and_not_redelivered(world):
     brief, lasting = await world.company(retentionDays=2), await world.company()
     gone, stays, kept = await brief.chat(), await brief.chat(), await lasting.chat()
