@@ -1,13 +1,25 @@
 """What a caller may see. Arguments can narrow it, and nothing can widen it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from mcp_server.callers import Caller
 from mcp_server.catalog import Tool
 from mcp_server.credentials import EVERY
-from mcp_server.people import People, Person
+from mcp_server.people import Person
 from shared.tenants import Branch, Tenant
 from shared.wire import CallError, ErrorCode
+
+
+class Directory(Protocol):
+    async def channels(self, tenant_id: str) -> Sequence[str]: ...
+
+    async def find(
+        self, tenant_id: str, channels: Sequence[str], user_ids: Sequence[str]
+    ) -> list[Person]: ...
+
+    async def tenant_branches(self, tenant: Tenant) -> tuple[Branch, ...]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +73,7 @@ def choose_tenant(caller: Caller, tenant_id: str | None) -> Tenant | None:
 async def view_of(
     caller: Caller,
     tenant: Tenant,
-    people: People,
+    people: Directory,
     *,
     user_id: str | None = None,
     channel: str | None = None,

@@ -8,13 +8,16 @@ from functools import partial
 import structlog
 
 from mcp_server.admin.routes import open_admin
+from mcp_server.call_routes import call_routes
 from mcp_server.catalog import Catalog
 from mcp_server.edge.polls import EdgePolls
 from mcp_server.edge.routes import EdgeRoutes
 from mcp_server.fixture import load_fixture
 from mcp_server.link_codes import link_routes
+from mcp_server.mcp_routes import open_mcp
 from mcp_server.oauth.routes import open_oauth
-from mcp_server.routes import open_routes
+from mcp_server.records import StoredRecords
+from mcp_server.routes import about_routes
 from mcp_server.services import open_services
 from mcp_server.settings import ServerSettings
 from mcp_server.switches import sync_tools
@@ -40,8 +43,11 @@ async def open_server(
         stack.callback(
             asyncio.create_task(catalog.watch(partial(sync_tools, store, catalog))).cancel
         )
+        stack.callback(asyncio.create_task(StoredRecords(store).purge_forever()).cancel)
         yield [
-            *await enter(open_routes(services)),
+            *await enter(open_mcp(services)),
+            *call_routes(services),
+            *about_routes(services),
             *link_routes(services),
             *EdgeRoutes(settings, store, polls).routes,
             *await enter(open_oauth(services)),

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import mcp_types
 
+from mcp_server.apis.results import ResponseReader
 from mcp_server.handlers import Function, Handler
+from mcp_server.packs import load_pack
 from mcp_server.schemas import describe_tool
 from mcp_server.settings import ServerSettings
 from shared.arguments import ArgumentChecker
@@ -13,6 +15,7 @@ from shared.documents import DocumentError
 from shared.errors import SetupError
 from shared.sql.direct import variable_faults
 from shared.sql.samples import load_samples
+from shared.tenants import Tenant
 from shared.tool_library import BUILT_IN_PACKAGE, LoadedTool, ToolLibrary
 
 
@@ -21,25 +24,39 @@ class Tool(LoadedTool):
     listing: mcp_types.Tool
     checker: ArgumentChecker
     handler: Handler | None
+    reader: ResponseReader | None
+
+    @property
+    def source(self) -> str:
+        return (self.definition.http and self.definition.http.source) or self.pack
 
 
 class Catalog(ToolLibrary[Tool]):
     def __init__(self, settings: ServerSettings) -> None:
         super().__init__(settings.tool_definitions_dir, _prepare)
         self.samples = load_samples()
+        self.manifests = {name: load_pack(name) for name in sorted(self.packs)}
         if faults := list(variable_faults(settings, self.every_tool())):
             raise SetupError("\n".join(faults))
 
     @property
     def scopes(self) -> set[str]:
-        return {tool.definition.scope for tool in self.every_tool()}
+        checked_in_code = (scope for pack in self.manifests.values() for scope in pack.scopes)
+        return {*(tool.definition.scope for tool in self.every_tool()), *checked_in_code}
+
+    def takes_cpf(self, tenant: Tenant) -> bool:
+        tools = self.of(tenant.tenant_id).values()
+        return any(tool.definition.cpf_argument and tool.pack in tenant.packs for tool in tools)
 
 
 def _prepare(tool: LoadedTool) -> Tool:
     handler = _handler(tool)
     listing = describe_tool(tool.definition, per_tenant=not handler or handler.takes_call)
     checker = ArgumentChecker(listing.input_schema)
-    return Tool(tool.definition, tool.pack, tool.path, tool.tenant_id, listing, checker, handler)
+    reader = ResponseReader(tool.definition) if tool.definition.http else None
+    return Tool(
+        tool.definition, tool.pack, tool.path, tool.tenant_id, listing, checker, handler, reader
+    )
 
 
 def _handler(tool: LoadedTool) -> Handler | None:

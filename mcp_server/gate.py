@@ -1,40 +1,37 @@
 """The one path for a tool call, whatever transport it came by.
 
-caller → rate limit → tool visible → arguments valid → tenant and branch allowed → run →
-drop what is above the caller's level → audit committed → result
+caller → rate limit → tool visible → arguments valid → tenant and branch allowed →
+journey step allowed → run → drop what is above the caller's level → audit committed → result
 """
 
 import re
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
-from datetime import datetime
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import Any
 
 import structlog
 
 from mcp_server import whoami
-from mcp_server.access import View, choose_tenant, may_use, view_of
+from mcp_server.access import Directory, View, choose_tenant, may_use, view_of
+from mcp_server.actions.runner import Actions
 from mcp_server.audit import Audit, Entry
 from mcp_server.callers import Caller
+from mcp_server.calls import BARE, Admitted, Envelope, Result
 from mcp_server.catalog import Catalog, Tool
 from mcp_server.handlers import Call
-from mcp_server.people import People
-from mcp_server.periods import resolve_period
 from mcp_server.rate_limits import RateLimits
-from mcp_server.reports import Question, run_report
+from mcp_server.report_calls import call_report
+from mcp_server.results import ask_to_choose, rate_limited
 from mcp_server.settings import ServerSettings
 from mcp_server.sources import Sources
 from mcp_server.switches import Switches
 from shared.database import DatabaseUnavailableError
-from shared.tenants import Branch, Tenant
-from shared.wire import BRANCH_ARGUMENT, SCHEMA_VERSION, WHOAMI, CallError, Choice, ErrorCode, Next
+from shared.tenants import Tenant
+from shared.wire import SCHEMA_VERSION, WHOAMI, CallError, Choice, ErrorCode
 
 log = structlog.get_logger()
 
 _COULD_BE_A_TOOL = re.compile(r"[A-Za-z](?:[A-Za-z_]|[0-9](?![0-9]{4})){0,63}")
-
-Result = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -42,8 +39,9 @@ class Gate:
     settings: ServerSettings
     catalog: Catalog
     switches: Callable[[], Awaitable[Switches]]
-    people: People
+    people: Directory
     sources: Sources
+    actions: Actions
     rate_limits: RateLimits
     audit: Audit
 
@@ -56,7 +54,9 @@ class Gate:
                     tools[name] = tool
         return [tool for tool in tools.values() if not view or view.opens(tool)]
 
-    async def call(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Result:
+    async def call(
+        self, caller: Caller, name: str, arguments: Mapping[str, Any], envelope: Envelope = BARE
+    ) -> Result:
         """Run a tool, or raise `CallError`. Nothing is returned unless its audit row is stored."""
         tenant = caller.only_tenant
         entry = Entry(
@@ -66,9 +66,10 @@ class Gate:
             person_id=caller.person.id if caller.person else None,
             # An unknown name is the caller's own text, and may hold anything.
             tool=name if _COULD_BE_A_TOOL.fullmatch(name) else None,
+            subject=envelope.subject,
         )
         try:
-            result = await self._call(caller, name, arguments, entry)
+            result = await self._call(caller, name, arguments, envelope, entry)
         except CallError as error:
             await self._record(entry, error.code, cause=error.__cause__)
             raise
@@ -81,36 +82,55 @@ class Gate:
             "schemaVersion": SCHEMA_VERSION,
             "toolName": name,
             **result,
-            "traceId": entry.trace_label or entry.trace_id,
+            # A repeated write answers with the trace of the call that made it.
+            "traceId": entry.trace_label or result.get("traceId", entry.trace_id),
         }
 
     async def _call(
-        self, caller: Caller, name: str, arguments: Mapping[str, Any], entry: Entry
+        self,
+        caller: Caller,
+        name: str,
+        arguments: Mapping[str, Any],
+        envelope: Envelope,
+        entry: Entry,
     ) -> Result:
         await self._count_call(caller)
+        caller = _narrowed(caller, envelope.tenant_id)
         if name == WHOAMI:
-            whoami.CHECKER.check(arguments, max_depth=self.settings.max_json_depth)
-            view = await self._view(caller, arguments, entry)
-            if view is None and "userId" in arguments:
-                return _ask_tenant(name, caller)
-            return whoami.describe_caller(caller, view, await self.tools_for(caller, view))
+            return await self._whoami(caller, arguments, entry)
 
         if (tool := await self._find(caller, name, arguments.get("tenantId"))) is None:
             raise await self._unknown_tool(caller, name)
-        entry.tool = name
+        entry.tool, arguments = name, tool.checker.decode(arguments)
         tool.checker.check(arguments, max_depth=self.settings.max_json_depth)
         if tool.handler and not tool.handler.takes_call:
             return await tool.handler.run(arguments, caller.max_info_level)
 
-        entry.trace_label = arguments.get("traceId")
-        if (view := await self._view(caller, arguments, entry)) is None:
+        # Only a SQL tool's arguments can narrow a call to a person.
+        narrowing = arguments if tool.definition.sql else {"tenantId": arguments.get("tenantId")}
+        entry.trace_label = narrowing.get("traceId")
+        if (view := await self._view(caller, narrowing, entry)) is None:
             return _ask_tenant(name, caller)
         if not view.opens(tool):
             raise await self._unknown_tool(caller, name, view)
-        if tool.handler:
-            call = Call(caller, view.tenant, tool.pack, self.settings)
-            return await tool.handler.run(arguments, caller.max_info_level, call)
-        return await self._run(tool, view, arguments, entry)
+        return await self._run(Admitted(caller, view, tool, arguments, envelope, entry))
+
+    async def _run(self, call: Admitted) -> Result:
+        if handler := call.tool.handler:
+            about = Call(call.caller, call.view.tenant, call.tool.pack, self.settings)
+            return await handler.run(call.arguments, call.caller.max_info_level, about)
+        if call.tool.definition.http:
+            return await self.actions.run(call)
+        return await call_report(call, self.sources, self.settings)
+
+    async def _whoami(self, caller: Caller, arguments: Mapping[str, Any], entry: Entry) -> Result:
+        whoami.CHECKER.check(arguments, max_depth=self.settings.max_json_depth)
+        view = await self._view(caller, arguments, entry)
+        if view is None and "userId" in arguments:
+            return _ask_tenant(WHOAMI, caller)
+        return whoami.describe_caller(
+            caller, view, await self.tools_for(caller, view), self.catalog
+        )
 
     async def _find(self, caller: Caller, name: str, tenant_id: object) -> Tool | None:
         """The named tenant's tool, else that of any tenant within reach."""
@@ -133,32 +153,6 @@ class Gate:
         entry.person_id = view.person.id if view.person else None
         return view
 
-    async def _run(
-        self, tool: Tool, view: View, arguments: Mapping[str, Any], entry: Entry
-    ) -> Result:
-        definition, tenant = tool.definition, view.tenant
-        now = datetime.now(tenant.zone)
-        about: Result = {"tenantId": tenant.tenant_id, "branchId": None}
-        period = None
-        if definition.dated:
-            max_days = self.settings.max_period_days
-            period = resolve_period(arguments, today=now.date(), max_days=max_days)
-            about["period"] = {"from": period.first.isoformat(), "to": period.last.isoformat()}
-
-        branches = _branches(view, arguments) if definition.per_branch else ()
-        if len(branches) == 1:
-            about["branchId"] = entry.branch_id = branches[0].code
-        elif branches and view.person:
-            choices = [Choice.of_branch(branch) for branch in branches]
-            return about | _ask(definition.name, BRANCH_ARGUMENT, "De qual filial?", choices)
-        elif branches:
-            about["branchIds"] = [branch.code for branch in branches]
-
-        question = Question(definition, view, arguments, branches, period, now)
-        run = partial(self.sources.run, tenant, tool)
-        report = await run_report(question, run, max_rows=self.settings.sql_max_rows)
-        return {**about, **report, "asOf": now.isoformat(timespec="seconds")}
-
     async def _count_call(self, caller: Caller) -> None:
         # A person has one allowance, however many channels and credentials they use.
         key = f"person:{caller.person.id}" if caller.person else f"caller:{caller.credential_id}"
@@ -166,8 +160,7 @@ class Gate:
         if caller.kind == "integrator":
             limit = self.settings.integrator_calls_per_minute
         if wait := await self.rate_limits.seconds_to_wait(key, per_minute=limit):
-            message = f"Over {limit} calls a minute. Try again in {wait} s."
-            raise CallError(ErrorCode.RATE_LIMITED, message)
+            raise rate_limited(f"Over {limit} calls a minute.", wait)
 
     async def _unknown_tool(self, caller: Caller, name: str, view: View | None = None) -> CallError:
         tools = await self.tools_for(caller, view)
@@ -193,23 +186,15 @@ def _is_open(tool: Tool, caller: Caller, tenant: Tenant, allowed: Switches) -> b
     return is_on and tool.pack in tenant.packs and may_use(caller, tool)
 
 
-def _branches(view: View, arguments: Mapping[str, Any]) -> tuple[Branch, ...]:
-    if BRANCH_ARGUMENT in arguments:
-        return (view.branch(arguments[BRANCH_ARGUMENT]),)
-    if not view.branches:
-        message = "No branch is open to this caller. Ask the administrator for one."
-        raise CallError(ErrorCode.NO_BRANCHES, message)
-    return view.branches
+def _narrowed(caller: Caller, tenant_id: str | None) -> Caller:
+    if tenant_id and (tenant := choose_tenant(caller, tenant_id)):
+        return replace(caller, tenants={tenant_id: tenant})
+    return caller
 
 
 def _ask_tenant(tool: str, caller: Caller) -> Result:
     choices = [Choice(value=id_, label=tenant.name) for id_, tenant in caller.tenants.items()]
-    return _ask(tool, "tenantId", "De qual empresa?", choices)
-
-
-def _ask(tool: str, argument: str, prompt: str, choices: list[Choice]) -> Result:
-    step = Next(tool=tool, argument=argument, prompt=prompt, choices=tuple(choices))
-    return {"outcome": "needs_input", "next": step.to_wire()}
+    return ask_to_choose(tool, "tenantId", "De qual empresa?", choices)
 
 
 def _unexpected(error: Exception, entry: Entry) -> CallError:

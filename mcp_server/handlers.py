@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mcp_server.callers import Caller
+from mcp_server.results import declared_result, own_arguments
 from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import source_type
 from shared.definitions import MARKDOWN, ToolDefinition
@@ -55,32 +56,7 @@ class Handler:
     async def run(
         self, arguments: Mapping[str, Any], max_info_level: int | None, call: Call | None = None
     ) -> dict[str, Any]:
-        schemas = self.definition.arguments
-        # JSON Schema counts 15.0 as an integer.
-        given = {
-            name: int(value) if schemas[name].get("type") == "integer" else value
-            for name, value in arguments.items()
-            if name in schemas
-        }
+        given = own_arguments(self.definition, arguments)
         returned = self.function(**given, **({"call": call} if call else {}))
         values = await returned if inspect.isawaitable(returned) else returned
         return declared_result(self.definition, values, max_info_level)
-
-
-def declared_result(
-    definition: ToolDefinition, values: Mapping[str, Any], max_info_level: int | None
-) -> dict[str, Any]:
-    """Only the declared fields leave, and of those only what the caller's level allows."""
-    shown = [
-        name
-        for name in definition.outputs
-        if name in values
-        and (max_info_level is None or definition.level_of(name) <= max_info_level)
-    ]
-    result = {"outcome": values.get("outcome", "ok"), **{name: values[name] for name in shown}}
-    for key, texts in (("labels", definition.labels), ("units", definition.units)):
-        if described := {name: texts[name] for name in shown if name in texts}:
-            result[key] = described
-    if "next" in values:
-        result["next"] = {"tool": definition.name, "choices": [], **values["next"]}
-    return result

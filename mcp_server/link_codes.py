@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from mcp_server.audit import Audit, Entry
+from mcp_server.audit import Entry
 from mcp_server.people import Person
 from mcp_server.services import Services
 from shared.identities import BUSINESS_SCOPED_ID, WHATSAPP, match_key
@@ -66,7 +66,7 @@ async def unlink(store: Store, person: Person) -> None:
 
 
 def link_routes(services: Services) -> Routes:
-    audit = Audit(services.store.db)
+    audit = services.gate.audit
 
     async def link(request: Request) -> Response:
         sender = verify_sender(token_in(request.headers) or "", services.store.keyring)

@@ -1,47 +1,116 @@
 """The gate as an MCP server."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
 
 import mcp_types
 from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
+from mcp.server.context import CallNext, HandlerResult
 
-from mcp_server import whoami
+from mcp_server import elicitation, whoami
 from mcp_server.callers import Caller
+from mcp_server.calls import Envelope
 from mcp_server.gate import Gate
+from mcp_server.offerings import Offerings
 from shared.definitions import MARKDOWN
-from shared.wire import CallError, ErrorCode
+from shared.wire import CONFIRMATION_ID, CallError, ErrorCode
 
 Context = ServerRequestContext[Any, Any]
+CallerOf = Callable[[Context], Awaitable[Caller]]
+
+REFUSED = -32001
 
 
-def build_server(gate: Gate, caller_of: Callable[[Context], Caller]) -> Server[Any]:
-    async def list_tools(ctx: Context, _: object) -> mcp_types.ListToolsResult:
-        tools = await gate.tools_for(caller_of(ctx))
+def build_server(gate: Gate, caller_of: CallerOf) -> Server[Any]:
+    """Lists keep the SDK's cache hints, private and stale at once: each is one caller's."""
+    handlers = _Handlers(gate, caller_of)
+    server: Server[Any] = Server(
+        "guarita",
+        title="Guarita",
+        version=version("guarita"),
+        on_list_tools=handlers.list_tools,
+        on_call_tool=handlers.call_tool,
+        on_list_prompts=handlers.list_prompts,
+        on_get_prompt=handlers.get_prompt,
+        on_list_resources=handlers.list_resources,
+        on_list_resource_templates=_list_no_templates,
+        on_read_resource=handlers.read_resource,
+        # Without this the SDK lists every tool on each call, to check headers that no tool uses.
+        get_tool_input_schema=lambda _: None,
+    )
+    server.middleware.append(handlers.greet)
+    return server
+
+
+@dataclass(frozen=True)
+class _Handlers:
+    gate: Gate
+    caller_of: CallerOf
+
+    async def greet(self, ctx: Context, call_next: CallNext) -> HandlerResult:
+        if ctx.method not in ("initialize", "server/discover"):
+            return await call_next(ctx)
+        if ctx.method == "initialize" and isinstance(ctx.params, dict):
+            # People who try a server by hand leave it out. In place, as the SDK reads it twice.
+            ctx.params.setdefault("clientInfo", {"name": "unknown", "version": "0"})
+        instructions = (await self._offerings(ctx)).instructions()
+        result = await call_next(ctx)
+        return {**result, "instructions": instructions} if isinstance(result, dict) else result
+
+    async def list_tools(self, ctx: Context, _: object) -> mcp_types.ListToolsResult:
+        tools = await self.gate.tools_for(await self.caller_of(ctx))
         return mcp_types.ListToolsResult(tools=[*(tool.listing for tool in tools), whoami.LISTING])
 
     async def call_tool(
-        ctx: Context, params: mcp_types.CallToolRequestParams
-    ) -> mcp_types.CallToolResult:
+        self, ctx: Context, params: mcp_types.CallToolRequestParams
+    ) -> mcp_types.CallToolResult | mcp_types.InputRequiredResult:
+        caller, arguments = await self.caller_of(ctx), params.arguments or {}
+        elicits = caller.kind == "person" and elicitation.is_supported(ctx.session)
+        answer = elicitation.answer_in(params) if elicits else None
         try:
-            return _result(await gate.call(caller_of(ctx), params.name, params.arguments or {}))
+            while True:
+                accepted = answer.confirmation_id if answer else None
+                envelope = Envelope(elicits=elicits, elicited=accepted)
+                result = await self.gate.call(caller, params.name, arguments, envelope)
+                if not (elicits and CONFIRMATION_ID in result):
+                    return _result(result)
+                if answer and not accepted:
+                    return _result(elicitation.declined(result))
+                if elicitation.is_modern(ctx.session):
+                    return elicitation.question(result)
+                answer = await elicitation.ask_now(ctx.session, result)
         except CallError as error:
             if error.code is ErrorCode.UNKNOWN_TOOL:
                 raise MCPError(mcp_types.INVALID_PARAMS, error.message, error.to_wire()) from error
             return _result(error.to_wire(), is_error=True)
 
-    return Server(
-        "guarita",
-        title="Guarita",
-        version=version("guarita"),
-        on_list_tools=list_tools,
-        on_call_tool=call_tool,
-        # Without this the SDK lists every tool on each call, to check headers that no tool uses.
-        get_tool_input_schema=lambda _: None,
-    )
+    async def list_prompts(self, ctx: Context, _: object) -> mcp_types.ListPromptsResult:
+        return (await self._offerings(ctx)).list_prompts()
+
+    async def get_prompt(
+        self, ctx: Context, params: mcp_types.GetPromptRequestParams
+    ) -> mcp_types.GetPromptResult:
+        return (await self._offerings(ctx)).get_prompt(params.name, params.arguments or {})
+
+    async def list_resources(self, ctx: Context, _: object) -> mcp_types.ListResourcesResult:
+        return (await self._offerings(ctx)).list_resources()
+
+    async def read_resource(
+        self, ctx: Context, params: mcp_types.ReadResourceRequestParams
+    ) -> mcp_types.ReadResourceResult:
+        return (await self._offerings(ctx)).read_resource(params.uri)
+
+    async def _offerings(self, ctx: Context) -> Offerings:
+        tools = await self.gate.tools_for(await self.caller_of(ctx))
+        return Offerings(self.gate.catalog.manifests, tools)
+
+
+async def _list_no_templates(_: Context, __: object) -> mcp_types.ListResourceTemplatesResult:
+    return mcp_types.ListResourceTemplatesResult(resource_templates=[])
 
 
 def _result(content: dict[str, Any], *, is_error: bool = False) -> mcp_types.CallToolResult:

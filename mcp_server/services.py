@@ -5,7 +5,10 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from mcp_server.audit import Audit
+from mcp_server.actions.runner import Actions
+from mcp_server.apis.signing import Signing
+from mcp_server.apis.sources import Apis
+from mcp_server.audit import StoredAudit
 from mcp_server.callers import Callers
 from mcp_server.catalog import Catalog
 from mcp_server.door import Door
@@ -14,8 +17,9 @@ from mcp_server.edge.signals import Signals
 from mcp_server.gate import Gate
 from mcp_server.people import People
 from mcp_server.rate_limits import RateLimits, open_rate_limits
+from mcp_server.records import StoredRecords
 from mcp_server.settings import ServerSettings
-from mcp_server.sources import Sources
+from mcp_server.sources import Sources, clashing_ids
 from mcp_server.switches import switches
 from shared.store import Store, open_store
 
@@ -30,6 +34,7 @@ class Services:
     rate_limits: RateLimits
     signals: Signals
     sources: Sources
+    apis: Apis
     door: Door
     gate: Gate
 
@@ -42,11 +47,18 @@ async def open_services(settings: ServerSettings, catalog: Catalog) -> AsyncIter
         limits = await enter(open_rate_limits(settings.require("redis_url")))
         signals = await enter(aclosing(Signals(settings.require("database_url"))))
         edge = EdgeCalls(store, signals, timeout_seconds=settings.edge_agent_timeout_ms / 1000)
-        sources = await enter(aclosing(Sources(store, catalog, settings, edge)))
-        people, audit = People(store), Audit(store.db)
+        sources = await enter(
+            aclosing(Sources(catalog, settings, edge, partial(clashing_ids, store, settings)))
+        )
+        records = StoredRecords(store)
+        apis = await enter(aclosing(Apis(catalog.manifests, settings, Signing(records))))
+        actions = Actions(settings, catalog, apis, records, store.keyring, limits)
+        people, audit = People(store), StoredAudit(store.db)
         callers = Callers(store, people, settings)
         door = Door(settings, callers, limits, audit)
-        gate = Gate(settings, catalog, partial(switches, store), people, sources, limits, audit)
+        gate = Gate(
+            settings, catalog, partial(switches, store), people, sources, actions, limits, audit
+        )
         yield Services(
-            settings, store, catalog, people, callers, limits, signals, sources, door, gate
+            settings, store, catalog, people, callers, limits, signals, sources, apis, door, gate
         )

@@ -18,6 +18,15 @@ class ServerSettings(OAuthSettings, AdminSettings, SqlSettings):
     edge_agent_timeout_ms: PositiveInt = 15_000
     edge_poll_wait_ms: PositiveInt = 25_000
 
+    http_timeout_ms: PositiveInt = 10_000
+    http_max_response_bytes: PositiveInt = 2**20
+    journey_ttl_ms: PositiveInt = 3_600_000
+    confirmation_ttl_ms: PositiveInt = 600_000
+    cpf_max_attempts: PositiveInt = 3
+    cpf_lock_ms: PositiveInt = 1_800_000
+    phone_lookups_per_minute: PositiveInt = 20
+
+    public_calls_per_minute: PositiveInt = 120
     person_calls_per_minute: PositiveInt = 600
     integrator_calls_per_minute: PositiveInt = 6000
 

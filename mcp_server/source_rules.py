@@ -17,6 +17,8 @@ def source_type(tenant: Tenant, name: str, settings: ServerSettings) -> SourceTy
     source = tenant.source(name)
     if source.type:
         return source.type
+    if source.base_url:
+        return "http"
     # A tenant with an address of its own must never fall back on a global `mock`.
     if source.url or source.oracle_connect_string:
         return "postgres" if source.url else "oracle"

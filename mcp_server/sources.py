@@ -1,5 +1,7 @@
 """Running a query on a tenant's source, whichever kind it is."""
 
+from collections.abc import Awaitable, Callable
+
 from mcp_server.catalog import Catalog, Tool
 from mcp_server.edge.calls import EdgeCalls
 from mcp_server.edge.legacy import LegacyAgents
@@ -22,14 +24,19 @@ class Sources:
     """Each tenant has its own connections, so that a slow database delays only its owner."""
 
     def __init__(
-        self, store: Store, catalog: Catalog, settings: ServerSettings, edge: EdgeCalls
+        self,
+        catalog: Catalog,
+        settings: ServerSettings,
+        edge: EdgeCalls | None = None,
+        clashing: Callable[[], Awaitable[set[str]]] | None = None,
     ) -> None:
-        self._store, self._catalog, self._settings = store, catalog, settings
+        """A pack that is served alone has no edge agents, and no other tenant to clash with."""
+        self._catalog, self._settings, self._clashing = catalog, settings, clashing
         self._edge, self._legacy = edge, LegacyAgents(settings)
         self._open: dict[tuple[str, str], tuple[object, SqlSource]] = {}
 
     async def run(self, tenant: Tenant, tool: Tool, query: Query) -> Table:
-        if source_type(tenant, tool.pack, self._settings) != "edge-agent":
+        if source_type(tenant, tool.pack, self._settings) != "edge-agent" or not self._edge:
             source, own = await self._source(tenant, tool.pack), tenant.source(tool.pack).queries
             return await run_query(source, tool, query, self._settings, own)
         if (agent := tenant.edge_agent) and agent.mode == "legacy-server":
@@ -67,8 +74,11 @@ class Sources:
         return address
 
     async def _clashes(self, tenant: Tenant) -> bool:
-        async def load() -> set[str]:
-            return set(clashing_tenants(await self._store.tenants.all(), self._settings))
+        return self._clashing is not None and tenant.tenant_id in await self._clashing()
 
-        clashing = await self._store.cache.get("clashing tenants", load)
-        return tenant.tenant_id in clashing
+
+async def clashing_ids(store: Store, settings: ServerSettings) -> set[str]:
+    async def load() -> set[str]:
+        return set(clashing_tenants(await store.tenants.all(), settings))
+
+    return await store.cache.get("clashing tenants", load)

@@ -7,7 +7,7 @@ import mcp_types
 
 from mcp_server.access import View
 from mcp_server.callers import Caller
-from mcp_server.catalog import Tool
+from mcp_server.catalog import Catalog, Tool
 from mcp_server.schemas import IDENTITY_SCHEMAS, output_schema
 from shared.arguments import ArgumentChecker
 from shared.definitions import Annotations
@@ -33,7 +33,9 @@ LISTING = mcp_types.Tool(
 CHECKER = ArgumentChecker(LISTING.input_schema)
 
 
-def describe_caller(caller: Caller, view: View | None, tools: Iterable[Tool]) -> dict[str, Any]:
+def describe_caller(
+    caller: Caller, view: View | None, tools: Iterable[Tool], catalog: Catalog
+) -> dict[str, Any]:
     """`view` is `None` for a caller who has several tenants and named none."""
     scopes = {tool.definition.scope for tool in tools}
     identity = Identity(
@@ -47,5 +49,6 @@ def describe_caller(caller: Caller, view: View | None, tools: Iterable[Tool]) ->
         tenant_name=view.tenant.name if view else None,
         timezone=view.tenant.timezone if view else None,
         branches=view.branches if view else (),
+        takes_cpf=view is not None and catalog.takes_cpf(view.tenant),
     )
     return {"outcome": "ok", **identity.to_wire()}

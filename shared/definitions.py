@@ -2,21 +2,31 @@
 
 import json
 import re
-import string
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Annotated, Any, Final, Literal, Self
 
 import jsonschema_rs
 from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
-from pydantic.alias_generators import to_snake
+from pydantic.alias_generators import to_camel, to_snake
 
+from shared.action_definitions import SLOT_ROOTS, HttpRequest, Idempotency, Step
 from shared.fields import Slug
 from shared.models import FileModel, field_path
 from shared.sql.checks import why_not_read_only
 from shared.sql.statements import Dialect, binds_of, failed
+from shared.templates import slots
 from shared.text import did_you_mean
-from shared.wire import IDENTITY_ARGUMENTS, MONEY, PERIOD_ARGUMENTS, ChatHints
+from shared.wire import (
+    ACCEPTANCE,
+    CONFIRMATION_ID,
+    CORRELATION_ID,
+    IDEMPOTENCY_KEY,
+    IDENTITY_ARGUMENTS,
+    MONEY,
+    PERIOD_ARGUMENTS,
+    ChatHints,
+)
 
 # Clients prefix a tool's name and drop or rewrite it past 64 characters or outside ASCII.
 ToolName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=40)]
@@ -28,6 +38,12 @@ DATA_DATE = "dataDate"
 """An optional result column: the day that the figures describe."""
 
 _RESERVED_BINDS = {"branch_id", "period_start", "period_end", "local_now", "today_start"}
+_RESERVED = (*IDENTITY_ARGUMENTS, *PERIOD_ARGUMENTS)
+_RESERVED_FOR_HTTP = (
+    *("tenantId", CORRELATION_ID, IDEMPOTENCY_KEY, CONFIRMATION_ID, ACCEPTANCE),
+    *SLOT_ROOTS,
+)
+_ONLY_FOR_HTTP = ("journey", "idempotency", "confirm", "phone_argument")
 _MONEY_LEVEL = 2
 _SCALARS = ("string", "integer", "number", "boolean")
 _UNPORTABLE = ("anyOf", "oneOf", "allOf", "not", "if")
@@ -67,6 +83,14 @@ class ToolDefinition(FileModel):
     per_branch: bool = True
     dated: bool = False
 
+    http: HttpRequest | None = None
+    journey: Step | None = None
+    idempotency: Idempotency = Idempotency()
+    confirm: str | None = None
+    """The terms that the user must accept first."""
+    phone_argument: str | None = None
+    cpf_argument: str | None = None
+
     python: Annotated[str, StringConstraints(pattern=r"^\w+:\w+$")] | None = None
     result: Literal["structured", "markdown"] = "structured"
     output_schema: dict[str, Any] = Field(default_factory=dict)
@@ -88,10 +112,19 @@ class ToolDefinition(FileModel):
 
     @cached_property
     def outputs(self) -> dict[str, Any]:
-        """The fields that a Python tool's result may have."""
+        """The fields that a Python or HTTP tool's result may have."""
         if self.result == MARKDOWN:
             return {MARKDOWN: {"type": "string"}}
         return dict(self.output_schema.get("properties", {}))
+
+    @cached_property
+    def output_fields(self) -> list[str]:
+        """Their names at any depth."""
+        return list(_names_in({"properties": self.outputs}))
+
+    @property
+    def writes(self) -> bool:
+        return not self.annotations.read_only_hint
 
     def level_of(self, field: str) -> int:
         return self.info_levels.get(field, _MONEY_LEVEL if self.units.get(field) == MONEY else 1)
@@ -140,9 +173,6 @@ class ToolDefinition(FileModel):
                 raise ValueError(
                     f"the argument {name!r} may hold only up to 64 ASCII letters, digits and _"
                 )
-            reserved = name in (*IDENTITY_ARGUMENTS, *PERIOD_ARGUMENTS)
-            if reserved or to_snake(name) in _RESERVED_BINDS:
-                raise ValueError(f"the argument {name!r} is the server's; leave it out")
         _check_portable(schema)
         return schema
 
@@ -153,10 +183,53 @@ class ToolDefinition(FileModel):
         return schema
 
     @model_validator(mode="after")
+    def _check_kind(self) -> Self:
+        if [bool(self.sql), bool(self.http), bool(self.python)].count(True) != 1:
+            raise ValueError("sql: a tool has one of `sql`, `http` and `python`")
+        for field in _ONLY_FOR_HTTP:
+            if field in self.model_fields_set and not self.http:
+                raise ValueError(f"{to_camel(field)}: only a tool with `http` can have it")
+        for name in self.arguments:
+            reserved = name in (_RESERVED_FOR_HTTP if self.http else _RESERVED)
+            if reserved or (self.sql and to_snake(name) in _RESERVED_BINDS):
+                raise ValueError(
+                    f"inputSchema: the argument {name!r} is the server's; leave it out"
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _check_http(self) -> Self:
+        if not self.http:
+            return self
+        # Whether it is repeated, and who may call it, both turn on this.
+        if self.http.method != "GET" and "read_only_hint" not in self.annotations.model_fields_set:
+            raise ValueError(f"annotations: a {self.http.method} must say `readOnlyHint`")
+        if self.confirm and not self.writes:
+            raise ValueError("confirm: only a tool with `readOnlyHint: false` can have it")
+        step, arguments = self.journey, list(self.arguments)
+        templates = [
+            self.http.path,
+            self.http.query,
+            self.http.body,
+            self.http.result,
+            self.confirm,
+        ]
+        used = [path.partition(".")[0] for path in slots([*templates, step and step.keeps])]
+        _refuse_unknown("http", used, [*arguments, *SLOT_ROOTS, IDEMPOTENCY_KEY])
+        _refuse_unknown("http.result", list(self.http.result), list(self.outputs))
+        _refuse_unknown("idempotency.by", list(self.idempotency.by), arguments)
+        if step:
+            required = self.input_schema.get("required", [])
+            _refuse_unknown("journey.carries", list(step.carries), required)
+            _refuse_unknown("journey.ask", [step.ask.argument] if step.ask else [], required)
+            _refuse_unknown("journey.when", list(step.when), list(self.outputs))
+            if not step.token_minutes:
+                _refuse_unknown("journey.gives", [step.gives], list(step.keeps))
+        return self
+
+    @model_validator(mode="after")
     def _check_sql(self) -> Self:
-        if bool(self.sql) == bool(self.python):
-            raise ValueError("sql: a tool has either `sql` or `python`")
-        if self.python:
+        if not self.sql:
             return self
         if "default" not in self.sql:
             raise ValueError("sql: needs a `default` statement beside those for dialects")
@@ -172,9 +245,9 @@ class ToolDefinition(FileModel):
 
     @model_validator(mode="after")
     def _check_fields(self) -> Self:
-        fields = list(self.outputs) if self.python else [*self.metrics, *self.columns]
-        if not fields and self.python:
-            raise ValueError("outputSchema: name the function's results under `properties`")
+        fields = [*self.metrics, *self.columns] if self.sql else self.output_fields
+        if not fields and not self.sql:
+            raise ValueError("outputSchema: name the tool's results under `properties`")
         if not fields:
             raise ValueError("metrics: name the statement's results here or in `columns`")
         _refuse_unknown("labels", list(self.labels), fields)
@@ -184,10 +257,13 @@ class ToolDefinition(FileModel):
         _refuse_unknown("notAdditive", list(self.not_additive), list(self.metrics))
         _refuse_unknown("chat.arguments", list(self.chat.arguments), list(self.arguments))
         for part in self.chat.row:
-            _refuse_unknown("chat.row", _slots(part), list(self.columns))
+            _refuse_unknown("chat.row", list(slots(part)), list(self.columns) or fields)
         for pattern in self.chat.patterns:
-            _refuse_unknown("chat.patterns", _slots(pattern), list(self.chat.arguments))
-        _refuse_unknown("chat.reply", _slots(self.chat.reply or ""), list(self.outputs))
+            _refuse_unknown("chat.patterns", list(slots(pattern)), list(self.chat.arguments))
+        _refuse_unknown("chat.reply", list(slots(self.chat.reply)), list(self.outputs))
+        for field in ("phone_argument", "cpf_argument"):
+            named = [name for name in [getattr(self, field)] if name]
+            _refuse_unknown(to_camel(field), named, self.input_schema.get("required", []))
         return self
 
 
@@ -208,8 +284,12 @@ def _check_portable(schema: dict[str, Any]) -> None:
     _refuse_unknown("required", schema.get("required", []), list(schema.get("properties", {})))
 
 
-def _slots(template: str) -> list[str]:
-    return [name for _, name, _, _ in string.Formatter().parse(template) if name is not None]
+def _names_in(schema: Any) -> Iterator[str]:
+    if isinstance(schema, dict):
+        yield from _names_in(schema.get("items"))
+        for name, part in schema.get("properties", {}).items():
+            yield name
+            yield from _names_in(part)
 
 
 def _refuse_unknown(field: str, names: list[str], known: list[str]) -> None:

@@ -23,6 +23,8 @@ class Sender(WireModel):
     conversation_id: str
     message_id: int
     trace_id: str
+    confirmed: str | None = None
+    """The confirmation id of terms that the sender has accepted, by button or typed yes."""
 
 
 def sign_sender(sender: Sender, keyring: Keyring, *, now: float | None = None) -> str:

@@ -1,7 +1,7 @@
 """A tenant, as `apply` reads it and the runtimes use it."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -14,12 +14,13 @@ from pydantic import (
     model_validator,
 )
 
+from shared.api_sources import ApiSource
 from shared.fields import MetaId, PostgresUrl, Secret, Slug, TimeZone, Token
 from shared.models import BaseUrl, FileModel
 from shared.settings import AudioProvider, FigureCheck, Fraction, LlmProvider, Mode
 from shared.tenant_operations import TenantOperations
 
-SourceType = Literal["mock", "postgres", "oracle", "edge-agent"]
+SourceType = Literal["mock", "postgres", "oracle", "edge-agent", "http"]
 
 
 class Branch(FileModel):
@@ -57,7 +58,7 @@ Branches = Annotated[
 ]
 
 
-class Source(FileModel):
+class Source(ApiSource):
     type: SourceType | None = None
     url: PostgresUrl | None = None
     shared: bool = False
@@ -67,6 +68,13 @@ class Source(FileModel):
     queries: dict[Annotated[str, StringConstraints(to_lower=True)], str] = Field(
         default_factory=dict
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_address(cls, data: Any) -> Any:
+        if isinstance(data, dict) and data.get("type") == "http" and not data.get("baseUrl"):
+            raise ValueError("a source of type http has its address in baseUrl")
+        return data
 
 
 class EdgeAgent(FileModel):
@@ -127,6 +135,7 @@ class Tenant(TenantOperations):
     public_packs: tuple[Slug, ...] = ()
     branches: Branches | None = None
     guests: Guests = Guests()
+    cpf_last_digits: int | None = Field(default=None, ge=3, le=9)
 
     phone_number_id: MetaId | None = None
     business_account_id: MetaId | None = None

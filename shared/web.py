@@ -22,12 +22,29 @@ Routes = Sequence[BaseRoute]
 Endpoint = Callable[[Request], Awaitable[Response]]
 
 _STATUS = {
-    ErrorCode.UNAUTHENTICATED: (401, {"WWW-Authenticate": "Bearer"}),
-    ErrorCode.INVALID_ARGUMENTS: (400, None),
-    ErrorCode.RATE_LIMITED: (429, {"Retry-After": "60"}),
-    ErrorCode.UNAVAILABLE: (503, {"Retry-After": "2"}),
-    ErrorCode.INTERNAL: (503, {"Retry-After": "2"}),
+    ErrorCode.INVALID_ARGUMENTS: 400,
+    ErrorCode.INVALID_PERIOD: 400,
+    ErrorCode.UNAUTHENTICATED: 401,
+    ErrorCode.NOT_FOUND: 404,
+    ErrorCode.UNKNOWN_TOOL: 404,
+    ErrorCode.CHANNEL_CHANGED: 409,
+    ErrorCode.CUSTOMER_CHANGED: 409,
+    ErrorCode.ALREADY_DONE: 409,
+    ErrorCode.IDEMPOTENCY_CONFLICT: 409,
+    ErrorCode.SOURCE_REFUSED: 422,
+    ErrorCode.RATE_LIMITED: 429,
+    ErrorCode.LOCKED: 429,
+    ErrorCode.SOURCE_NOT_CONFIGURED: 501,
+    ErrorCode.OPERATION_UNKNOWN: 501,
+    ErrorCode.SOURCE_FAILED: 502,
+    ErrorCode.SOURCE_UNAVAILABLE: 503,
+    ErrorCode.AGENT_OFFLINE: 503,
+    ErrorCode.AGENT_BUSY: 503,
+    ErrorCode.UNAVAILABLE: 503,
+    ErrorCode.INTERNAL: 503,
+    ErrorCode.SOURCE_TIMEOUT: 504,
 }
+_RETRY_SECONDS = {429: 60, 503: 2}
 
 NO_TOKEN = "Send a valid token as `Authorization: Bearer <token>` or `x-mcp-token: <token>`."  # noqa: S105
 
@@ -78,14 +95,22 @@ def error_response(status: int, code: str, message: str) -> Response:
     return JSONResponse({"code": code, "message": message}, status)
 
 
+def status_of(error: CallError) -> tuple[int, dict[str, str]]:
+    """403, unless the code has a better status; and the headers that go with it."""
+    status = _STATUS.get(error.code, 403)
+    if wait := error.details.get("retryAfterSeconds", _RETRY_SECONDS.get(status)):
+        return status, {"Retry-After": str(wait)}
+    return status, {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+
+
 def refusals_as_json(endpoint: Endpoint) -> Endpoint:
-    """A `CallError` becomes `{code, message}`, with 403 unless its code has a better status."""
+    """A `CallError` becomes `{code, message}`."""
 
     async def answer(request: Request) -> Response:
         try:
             return await endpoint(request)
         except CallError as error:
-            return JSONResponse(error.to_wire(), *_STATUS.get(error.code, (403, None)))
+            return JSONResponse(error.to_wire(), *status_of(error))
 
     return answer
 

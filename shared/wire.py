@@ -1,8 +1,9 @@
 """What the server tells its clients beyond plain MCP, so that they need to know no pack."""
 
 import secrets
+from collections.abc import Mapping
 from enum import StrEnum
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -16,8 +17,13 @@ WHOAMI = "whoami"
 IDENTITY_ARGUMENTS = ("tenantId", "userId", "channel", "traceId")
 BRANCH_ARGUMENT = "branchId"
 PERIOD_ARGUMENTS = ("targetDate", "initialDate", "finalDate")
+CORRELATION_ID = "correlationId"
+IDEMPOTENCY_KEY = "idempotencyKey"
+CONFIRMATION_ID = "confirmationId"
+ACCEPTANCE = "acceptance"
 
 MONEY = "BRL"
+PERCENT = "%"
 TEXT = "text"
 DATE = "date"
 DATETIME = "datetime"
@@ -29,6 +35,7 @@ class ErrorCode(StrEnum):
     UNAUTHENTICATED = "UNAUTHENTICATED"
     ACCESS_DENIED = "ACCESS_DENIED"
     RATE_LIMITED = "RATE_LIMITED"
+    NOT_FOUND = "NOT_FOUND"
     UNKNOWN_TOOL = "UNKNOWN_TOOL"
     INVALID_ARGUMENTS = "INVALID_ARGUMENTS"
     INVALID_PERIOD = "INVALID_PERIOD"
@@ -36,10 +43,18 @@ class ErrorCode(StrEnum):
     USER_NOT_ALLOWED = "USER_NOT_ALLOWED"
     BRANCH_NOT_ALLOWED = "BRANCH_NOT_ALLOWED"
     NO_BRANCHES = "NO_BRANCHES"
+    STEP_REQUIRED = "STEP_REQUIRED"
+    FOREIGN_ID = "FOREIGN_ID"
+    CHANNEL_CHANGED = "CHANNEL_CHANGED"
+    CUSTOMER_CHANGED = "CUSTOMER_CHANGED"
+    ALREADY_DONE = "ALREADY_DONE"
+    IDEMPOTENCY_CONFLICT = "IDEMPOTENCY_CONFLICT"
+    LOCKED = "LOCKED"
     SOURCE_NOT_CONFIGURED = "SOURCE_NOT_CONFIGURED"
     SOURCE_UNAVAILABLE = "SOURCE_UNAVAILABLE"
     SOURCE_TIMEOUT = "SOURCE_TIMEOUT"
     SOURCE_FAILED = "SOURCE_FAILED"
+    SOURCE_REFUSED = "SOURCE_REFUSED"
     AGENT_OFFLINE = "AGENT_OFFLINE"
     AGENT_BUSY = "AGENT_BUSY"
     OPERATION_UNKNOWN = "OPERATION_UNKNOWN"
@@ -50,13 +65,16 @@ class ErrorCode(StrEnum):
 class CallError(Exception):
     """A refused or failed call. Callers see the message, so it says what to try next."""
 
-    def __init__(self, code: ErrorCode, message: str) -> None:
+    def __init__(
+        self, code: ErrorCode, message: str, details: Mapping[str, Any] | None = None
+    ) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
+        self.details = details or {}
 
-    def to_wire(self) -> dict[str, str]:
-        return {"code": self.code.value, "message": self.message}
+    def to_wire(self) -> dict[str, Any]:
+        return {"code": self.code.value, "message": self.message, **self.details}
 
 
 class Choice(WireModel):
@@ -69,12 +87,16 @@ class Choice(WireModel):
 
 
 class Next(WireModel):
-    """Ask the user `prompt`, then call `tool` with the answer as `argument`."""
+    """Ask the user `prompt`, then call `tool` with the answer as `argument`.
+
+    With no `argument` there is nothing to ask. `arguments` are the ones already known.
+    """
 
     tool: str
-    argument: str
-    prompt: str
+    argument: str | None = None
+    prompt: str | None = None
     choices: tuple[Choice, ...] = ()
+    arguments: dict[str, Any] | None = None
 
 
 class ArgumentHint(FileModel):
@@ -105,6 +127,10 @@ class ToolHints(WireModel):
     identity_arguments: tuple[str, ...] = ()
     branch_argument: str | None = None
     period_arguments: tuple[str, str] | None = None
+    phone_argument: str | None = None
+    cpf_argument: str | None = None
+    journey: str | None = None
+    starts_journey: bool = False
 
 
 class Identity(WireModel):
@@ -120,6 +146,8 @@ class Identity(WireModel):
     tenant_name: str | None = None
     timezone: str | None = None
     branches: tuple[Branch, ...] = ()
+    takes_cpf: bool = False
+    """Whether any tool of the tenant does, even one that this caller may not use."""
 
 
 def new_trace_id() -> str:

@@ -6,9 +6,9 @@ from datetime import date, datetime
 from typing import Any
 
 from channel_bridge.assistant import phrases
-from channel_bridge.language.formats import format_date, format_moment, format_value
 from channel_bridge.language.markup import literal
 from channel_bridge.tool_client import RemoteTool, Result
+from shared.formats import format_date, format_moment, format_value
 from shared.tenants import Branch
 
 _MAX_ROWS = 8

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from shared.wire import DATE, DATETIME, MONEY
+from shared.wire import DATE, DATETIME, MONEY, PERCENT
 
 _SWAP_SEPARATORS = str.maketrans(",.", ".,")
 _SILENT_UNITS = (None, "count")
@@ -21,6 +21,8 @@ def format_value(value: object, unit: str | None) -> str:
         return " ".join(str(value).split())
     if unit == MONEY:
         return f"{'-' * (value < 0)}R$ {f'{abs(value):,.2f}'.translate(_SWAP_SEPARATORS)}"
+    if unit == PERCENT:
+        return f"{value:,.2f}%".translate(_SWAP_SEPARATORS)
     return format_number(value) + ("" if unit in _SILENT_UNITS else f" {unit}")
 
 

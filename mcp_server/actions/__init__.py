@@ -1,0 +1,1 @@
+"""What makes an HTTP tool safe to act: journeys, idempotency and confirmation."""

@@ -1,0 +1,1 @@
+"""A tenant's HTTP APIs as sources."""

@@ -1,0 +1,1 @@
+"""Payroll loans: a journey from a phone to a contract that awaits formalisation."""

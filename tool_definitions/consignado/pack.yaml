@@ -1,0 +1,9 @@
+instructions: >-
+  O empréstimo consignado é uma jornada: siga o `next` de cada resultado, com os `arguments` que
+  ele traz. Só contrate depois de mostrar os termos e ouvir um sim.
+
+sandbox: {}
+
+variables:
+  baseUrl: CONSIGNADO_CORE_URL
+  token: CONSIGNADO_CORE_TOKEN

@@ -1,0 +1,1 @@
+"""A CRM's orders, profiles and mailer, as HTTP tools."""
