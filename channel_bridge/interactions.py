@@ -83,7 +83,7 @@ class Interactions:
         )
 
     async def _poll(self, request: Request, token: str) -> Response:
-        async with self._tools.session(lambda: token) as session:
+        async with self._tools.session(lambda _: token) as session:
             identity = await session.whoami()
         asked = await self._desk.answers.find(clean(request.path_params["trace_id"]))
         if asked is None or asked.message.credential_id != identity.credential_id:
@@ -96,7 +96,7 @@ class Interactions:
     ) -> Identity:
         """The server says whether this credential may speak for this person."""
         names = {"tenantId": tenant_id, "channel": channel, "userId": user_id}
-        async with self._tools.session(lambda: token) as session:
+        async with self._tools.session(lambda _: token) as session:
             result = await session.call("whoami", {k: v for k, v in names.items() if v})
         if result["outcome"] != "ok":
             raise _invalid("tenantId: this credential has several tenants, so name one.")

@@ -1,20 +1,20 @@
 """What is settled before the assistant sees a message: a link code, or a call for a person."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
 import httpx2
 
 from channel_bridge.assistant import phrases
-from channel_bridge.assistant.assistant import Turn
+from channel_bridge.assistant.turn import Turn
 from channel_bridge.handoff import wording
 from channel_bridge.handoff.handoffs import Handoffs
 from channel_bridge.messages import Reply
 from channel_bridge.speech.voice_notes import UnheardError
 from channel_bridge.store.inbox import Claimed
 from channel_bridge.store.leases import Lease
+from channel_bridge.tool_client import Signer
 from shared import link_codes
 from shared.config_cache import MAX_AGE_SECONDS
 from shared.identities import WHATSAPP
@@ -35,17 +35,17 @@ class Reception:
     mcp_server_url: str
 
     async def receive(
-        self, lease: Lease, claimed: Claimed, turn: Turn, token: Callable[[], str]
+        self, lease: Lease, claimed: Claimed, turn: Turn, token: Signer
     ) -> Reply | None:
         """`None` leaves the message to the assistant."""
         text, is_voice = turn.message.text, turn.message.kind == "audio"
         if turn.channel == WHATSAPP and (code := link_codes.find_code(text)):
-            return Reply(text=await self._link(code, token()))
+            return Reply(text=await self._link(code, token(None)))
         if not (is_voice or wording.asks_for_attendant(text)):
             return None
         try:
             # A stranger is neither transcribed nor able to call the attendants.
-            identity = await turn.session.whoami()
+            identity = await turn.identify()
         except CallError as error:
             if error.code is ErrorCode.UNAUTHENTICATED:
                 raise
@@ -54,6 +54,7 @@ class Reception:
             return None
         if not (turn.tenant.handoff.attendants and turn.channel == WHATSAPP):
             return Reply(text=wording.no_attendants(turn.tenant.handoff))
+        text = turn.masks.hide(text)
         await self.handoffs.request(lease, turn.tenant, claimed, name=identity.name, text=text)
         return Reply(text=wording.CALLING)
 

@@ -9,9 +9,10 @@ from typing import Any
 import httpx2
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
+from mcp_types import TextContent
 
 from shared.http_clients import http_client
-from shared.wire import HINTS_KEY, WHOAMI, CallError, ErrorCode, Identity, ToolHints
+from shared.wire import HINTS_KEY, MARKDOWN, WHOAMI, CallError, ErrorCode, Identity, ToolHints
 
 _PROTOCOL = "2026-07-28"
 _TIMEOUT_SECONDS = 60
@@ -20,6 +21,8 @@ _TIMEOUT_SECONDS = 60
 _token: ContextVar[Callable[[], str]] = ContextVar("token")
 
 Result = dict[str, Any]
+Signer = Callable[[str | None], str]
+"""From the confirmation id that a request carries, if any, to its token."""
 
 
 class ServerUnavailableError(Exception):
@@ -45,6 +48,8 @@ class ToolSession:
 
     def __init__(self, client: Client) -> None:
         self._client = client
+        self.confirmed: str | None = None
+        """The confirmation id that goes with the call in hand."""
 
     async def whoami(self) -> Identity:
         return Identity.model_validate(await self.call(WHOAMI, {}))
@@ -64,13 +69,20 @@ class ToolSession:
             for tool in listing.tools
         }
 
-    async def call(self, name: str, arguments: Mapping[str, Any]) -> Result:
-        with _translated_errors():
-            result = await self._client.call_tool(name, dict(arguments))
-        content: Result = result.structured_content or {}
+    async def call(
+        self, name: str, arguments: Mapping[str, Any], confirmed: str | None = None
+    ) -> Result:
+        self.confirmed = confirmed
+        try:
+            with _translated_errors():
+                result = await self._client.call_tool(name, dict(arguments))
+        finally:
+            self.confirmed = None
+        content: Result | None = result.structured_content
         if result.is_error:
             raise _failure(content)
-        return content
+        texts = (part.text for part in result.content if isinstance(part, TextContent))
+        return content or {"outcome": "ok", MARKDOWN: "\n".join(texts)}
 
 
 class ToolClient:
@@ -78,17 +90,18 @@ class ToolClient:
         self._url, self._http = url, http
 
     @asynccontextmanager
-    async def session(self, token: Callable[[], str]) -> AsyncIterator[ToolSession]:
+    async def session(self, token: Signer) -> AsyncIterator[ToolSession]:
         """`token` is asked at each request, so that a long turn outlives none."""
         transport = streamable_http_client(
             self._url, http_client=self._http, keep_open_on_network_error=True
         )
         # No cache: the SDK's does not tell one sender from another.
         client = Client(transport, mode=_PROTOCOL, cache=None, validate_tool_results=False)
-        previous = _token.set(token)
+        session = ToolSession(client)
+        previous = _token.set(lambda: token(session.confirmed))
         try:
             async with client:
-                yield ToolSession(client)
+                yield session
         except ExceptionGroup as group:
             # The SDK's task groups wrap whatever the block raised.
             raise _first_leaf(group)  # noqa: B904 - keeps the leaf's own cause

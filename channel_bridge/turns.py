@@ -1,25 +1,26 @@
 """One turn: a claimed message becomes a stored reply."""
 
 import asyncio
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
-from functools import partial
+from typing import Literal
 
 import structlog
 
 from channel_bridge.assistant import phrases
-from channel_bridge.assistant.assistant import Turn, answer
+from channel_bridge.assistant.assistant import answer
 from channel_bridge.assistant.chat_models import ChatModels
+from channel_bridge.assistant.masks import Masks
 from channel_bridge.assistant.memory import Memory
-from channel_bridge.messages import Outbound, Reply
+from channel_bridge.assistant.turn import Turn
+from channel_bridge.messages import Inbound, Outbound, Reply
 from channel_bridge.operations.meter import Meter
 from channel_bridge.reception import Reception, explain_refusal
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.speech.voice_notes import UnheardError, VoiceNotes
 from channel_bridge.store.inbox import Claimed, Closing, Inbox
 from channel_bridge.store.leases import Lease, LeaseLostError
-from channel_bridge.tool_client import ToolClient
+from channel_bridge.tool_client import Signer, ToolClient
 from channel_bridge.trace import Trace
 from channel_bridge.whatsapp.graph import Graph, GraphError
 from channel_bridge.whatsapp.payloads import split_reply
@@ -51,9 +52,13 @@ class Turns:
         if claimed.taken_last_minute >= self.settings.sender_messages_per_minute:
             # Answering each one would be the flood all over again.
             warning = _parts(lease, claimed, Reply(text=phrases.SLOW_DOWN))
-            closing = Closing("throttled", [] if claimed.warned_last_minute else warning)
+            closing = _unanswered(
+                "throttled", [] if claimed.warned_last_minute else warning, claimed
+            )
         elif claimed.attempts > _MAX_ATTEMPTS:
-            closing = Closing("failed", _parts(lease, claimed, Reply(text=phrases.FAILED)))
+            closing = _unanswered(
+                "failed", _parts(lease, claimed, Reply(text=phrases.FAILED)), claimed
+            )
         else:
             closing = await self._attempt(lease, tenant, claimed)
         if closing:
@@ -92,7 +97,10 @@ class Turns:
             message_id=claimed.id,
             trace_id=claimed.trace_id,
         )
-        token, heard = partial(sign_sender, sender, self.keyring), None
+        heard = None
+
+        def token(confirmed: str | None) -> str:
+            return sign_sender(sender.model_copy(update={"confirmed": confirmed}), self.keyring)
 
         async def hear() -> str:
             nonlocal heard
@@ -100,16 +108,29 @@ class Turns:
             return heard
 
         async with self.tools.session(token) as session:
-            now = datetime.now(tenant.zone)
-            turn = Turn(message, tenant, lease.channel, session, memory, trace, now, hear)
+            turn = Turn(
+                message=message,
+                message_id=claimed.id,
+                follows=claimed.follows,
+                tenant=tenant,
+                channel=lease.channel,
+                session=session,
+                memory=memory,
+                masks=Masks(memory),
+                trace=trace,
+                now=datetime.now(tenant.zone),
+                hear=hear,
+                save_memory=lambda: self.inbox.remember(lease, memory.model_dump(mode="json")),
+            )
             reply = await self._reply(lease, claimed, turn, token)
         parts = _parts(lease, claimed, reply) if reply else []
         if reply and heard and (voice_id := await self.voice_notes.speak(tenant, reply, trace)):
             parts = [Outbound(to=message.sender, reply=reply, voice_id=voice_id)]
-        return Closing("done", parts, memory.model_dump(mode="json"), trace.events)
+        closing = Closing("done", parts, memory.model_dump(mode="json"), trace.events)
+        return _masked(closing, message, turn.masks)
 
     async def _reply(
-        self, lease: Lease, claimed: Claimed, turn: Turn, token: Callable[[], str]
+        self, lease: Lease, claimed: Claimed, turn: Turn, token: Signer
     ) -> Reply | None:
         if claimed.is_with_person:
             return await self.reception.overhear(lease, turn)
@@ -131,6 +152,23 @@ class Turns:
         task = asyncio.create_task(send())
         self.receipts.add(task)
         task.add_done_callback(self.receipts.discard)
+
+
+def _unanswered(
+    state: Literal["throttled", "failed"], parts: list[Outbound], claimed: Claimed
+) -> Closing:
+    masks = Masks(Memory.model_validate(claimed.memory))
+    return _masked(Closing(state, parts), claimed.message, masks)
+
+
+def _masked(closing: Closing, message: Inbound, masks: Masks) -> Closing:
+    """What is kept of a message, and of its transcript, holds no CPF."""
+    for event in closing.events:
+        if event.kind == "transcription" and "text" in event.detail:
+            event.detail["text"] = masks.hide(event.detail["text"])
+    if (text := masks.hide(message.text)) == message.text:
+        return closing
+    return replace(closing, message=message.model_copy(update={"text": text}))
 
 
 def _parts(lease: Lease, claimed: Claimed, reply: Reply) -> list[Outbound]:

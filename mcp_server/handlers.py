@@ -10,9 +10,9 @@ from mcp_server.callers import Caller
 from mcp_server.results import declared_result, own_arguments
 from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import source_type
-from shared.definitions import MARKDOWN, ToolDefinition
+from shared.definitions import ToolDefinition
 from shared.tenants import Tenant
-from shared.wire import Outcome
+from shared.wire import MARKDOWN, Outcome
 
 Function = Callable[..., dict[str, Any] | Awaitable[dict[str, Any]]]
 

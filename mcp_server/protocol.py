@@ -16,8 +16,7 @@ from mcp_server.callers import Caller
 from mcp_server.calls import Envelope
 from mcp_server.gate import Gate
 from mcp_server.offerings import Offerings
-from shared.definitions import MARKDOWN
-from shared.wire import CONFIRMATION_ID, CallError, ErrorCode
+from shared.wire import CONFIRMATION_ID, MARKDOWN, CallError, ErrorCode
 
 Context = ServerRequestContext[Any, Any]
 CallerOf = Callable[[Context], Awaitable[Caller]]

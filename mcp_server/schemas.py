@@ -5,7 +5,7 @@ from typing import Any, get_args
 import mcp_types
 
 from shared.action_definitions import Channel
-from shared.definitions import MARKDOWN, ToolDefinition
+from shared.definitions import ToolDefinition
 from shared.wire import (
     ACCEPTANCE,
     BRANCH_ARGUMENT,
@@ -14,6 +14,7 @@ from shared.wire import (
     HINTS_KEY,
     IDEMPOTENCY_KEY,
     IDENTITY_ARGUMENTS,
+    MARKDOWN,
     Outcome,
     ToolHints,
 )
@@ -63,9 +64,12 @@ def describe_tool(definition: ToolDefinition, *, per_tenant: bool) -> mcp_types.
     added = _added_arguments(definition) if per_tenant else {}
     fields = {k: _optional(v) for k, v in definition.outputs.items()} or _report_fields(definition)
     step = definition.journey
+    secrets = [
+        k for k, v in definition.arguments.items() if isinstance(v, dict) and v.get("writeOnly")
+    ]
     hints = ToolHints(
         chat=definition.chat,
-        identity_arguments=tuple(name for name in _CALLERS_OWN if name in added),
+        identity_arguments=(*(name for name in _CALLERS_OWN if name in added), *secrets),
         branch_argument=BRANCH_ARGUMENT if BRANCH_ARGUMENT in added else None,
         period_arguments=("initialDate", "finalDate") if "finalDate" in added else None,
         phone_argument=definition.phone_argument,

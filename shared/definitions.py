@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Annotated, Any, Final, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import jsonschema_rs
 from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
@@ -23,6 +23,7 @@ from shared.wire import (
     CORRELATION_ID,
     IDEMPOTENCY_KEY,
     IDENTITY_ARGUMENTS,
+    MARKDOWN,
     MONEY,
     PERIOD_ARGUMENTS,
     ChatHints,
@@ -32,7 +33,6 @@ from shared.wire import (
 ToolName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=40)]
 FieldName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=64)]
 
-MARKDOWN: Final = "markdown"
 PATTERN_SUFFIX = "_pattern"
 DATA_DATE = "dataDate"
 """An optional result column: the day that the figures describe."""

@@ -1,6 +1,7 @@
 """Numbers, money and dates as Brazilians write them."""
 
-from datetime import date, datetime
+from contextlib import suppress
+from datetime import date, datetime, tzinfo
 
 from shared.wire import DATE, DATETIME, MONEY, PERCENT
 
@@ -8,15 +9,17 @@ _SWAP_SEPARATORS = str.maketrans(",.", ".,")
 _SILENT_UNITS = (None, "count")
 
 
-def format_value(value: object, unit: str | None) -> str:
+def format_value(value: object, unit: str | None, zone: tzinfo | None = None) -> str:
     if value is None:
         return "não informado"
     if isinstance(value, bool):
         return "sim" if value else "não"
-    if unit == DATE:
-        return format_date(date.fromisoformat(str(value)))
-    if unit == DATETIME:
-        return format_moment(datetime.fromisoformat(str(value)))
+    if unit in (DATE, DATETIME):
+        # An API may spell a date in a way of its own, which is then shown as it came.
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(str(value))
+            moment = moment.astimezone(zone) if zone and moment.tzinfo else moment
+            return format_date(moment) if unit == DATE else format_moment(moment)
     if not isinstance(value, int | float):
         return " ".join(str(value).split())
     if unit == MONEY:

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from pydantic import Field
 
@@ -13,6 +13,7 @@ from shared.tenants import Branch
 SCHEMA_VERSION = "1.0"
 HINTS_KEY = "guarita/hints"
 WHOAMI = "whoami"
+MARKDOWN: Final = "markdown"
 
 IDENTITY_ARGUMENTS = ("tenantId", "userId", "channel", "traceId")
 BRANCH_ARGUMENT = "branchId"

@@ -1,61 +1,47 @@
 """Choosing who answers a message: a command, the rule engine or the model."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from channel_bridge.assistant import phrases
 from channel_bridge.assistant.chat_models import ChatModels, Message
 from channel_bridge.assistant.choices import find_choice
 from channel_bridge.assistant.commands import run_command, switch_branch
-from channel_bridge.assistant.dialog import Dialog, is_shortcut, option_id, question
+from channel_bridge.assistant.dialog import Dialog, is_shortcut, option_id, tapped_choice
 from channel_bridge.assistant.history import open_history, remember
-from channel_bridge.assistant.memory import Memory, Pending
+from channel_bridge.assistant.leading import is_led, repeat_writes
+from channel_bridge.assistant.memory import Pending
 from channel_bridge.assistant.rules import answer_by_rule, run_tool, small_talk
+from channel_bridge.assistant.step_answers import answer_step, cancel_if_asked
 from channel_bridge.assistant.tool_loop import ToolLoop
+from channel_bridge.assistant.turn import Turn
 from channel_bridge.language.periods import read_period
 from channel_bridge.language.words import keys_of, split_words
-from channel_bridge.messages import Inbound, Reply
+from channel_bridge.messages import Reply
 from channel_bridge.settings import BridgeSettings
-from channel_bridge.tool_client import ToolSession
-from channel_bridge.trace import Trace
 from shared.orchestration import resolve_mode, resolve_model
-from shared.tenants import Tenant
 from shared.wire import CallError, Choice, ErrorCode, Identity
-
-
-@dataclass(frozen=True)
-class Turn:
-    message: Inbound
-    tenant: Tenant
-    channel: str
-    session: ToolSession
-    memory: Memory
-    """Updated in place."""
-    trace: Trace
-    now: datetime
-    hear: Callable[[], Awaitable[str]]
-    """The words of a voice note. Called only once the sender is known to have access."""
 
 
 async def answer(turn: Turn, settings: BridgeSettings, models: ChatModels) -> Reply:
     turn.memory.start_turn(turn.now)
     message = turn.message
     try:
-        identity = await turn.session.whoami()
+        identity = await turn.identify()
         if message.kind in ("attachment", "unreadable"):
             return Reply(
                 text=phrases.ATTACHMENT if message.kind == "attachment" else phrases.UNREADABLE
             )
-        text = await turn.hear() if message.kind == "audio" else message.text
+        text = turn.masks.hide(await turn.hear() if message.kind == "audio" else message.text)
         dialog = await _open_dialog(turn, identity, settings)
         tapped = None if is_shortcut(message.option_id or "") else message.option_id
-        return await _Answerer(dialog, turn, settings, models).answer(text, tapped)
+        reply = await _Answerer(dialog, turn, settings, models).answer(text, tapped)
     except CallError as error:
         # The server refused our own signature, which is no fault of the sender's.
         if error.code is ErrorCode.UNAUTHENTICATED:
             raise
-        return Reply(text=phrases.for_error(error.code))
+        reply = Reply(text=phrases.for_error(error.code))
+    turn.memory.writes = []
+    return reply
 
 
 async def _open_dialog(turn: Turn, identity: Identity, settings: BridgeSettings) -> Dialog:
@@ -65,13 +51,11 @@ async def _open_dialog(turn: Turn, identity: Identity, settings: BridgeSettings)
     official = llm.assistant_identity or (
         None if llm.assistant_name else settings.llm_assistant_identity
     )
+    sender = identity.name or turn.masks.hide(turn.message.name or "") or None
     return Dialog(
-        session=turn.session,
-        identity=identity.model_copy(update={"name": identity.name or turn.message.name}),
+        turn=turn,
+        identity=identity.model_copy(update={"name": sender}),
         tools=await turn.session.tools(),
-        memory=turn.memory,
-        trace=turn.trace,
-        now=turn.now,
         branch_lifetime=timedelta(milliseconds=settings.user_branch_context_ttl_ms),
         assistant_name=name,
         introduction=official or phrases.introduction(name, turn.tenant.name),
@@ -101,12 +85,26 @@ class _Answerer:
 
     async def _route(self, text: str, tapped: str | None) -> Reply:
         dialog, pending = self._dialog, self._dialog.memory.pending
-        if not tapped and (reply := run_command(dialog, text)):
-            if dialog.memory.pending and not dialog.memory.pending.choices:
+        if reply := await repeat_writes(dialog):
+            return reply
+        if not tapped and (reply := cancel_if_asked(dialog, text) or run_command(dialog, text)):
+            if (
+                pending
+                and pending is dialog.memory.pending
+                and not (pending.choices or pending.wants)
+            ):
                 dialog.memory.pending = None
             return reply
-        if pending and (choice := _chosen(text, tapped, pending)):
-            return await self._resume(pending, choice)
+        if reply := await answer_step(dialog, text, tapped):
+            return reply
+        if dialog.turn.message.kind == "phone":
+            return Reply(text=phrases.GOT_PHONE)
+        if pending and not pending.wants:
+            choice = (
+                tapped_choice(tapped, pending) if tapped else find_choice(text, pending.choices)
+            )
+            if choice:
+                return await self._resume(pending, choice)
         if branch := _chosen_branch(text, tapped, dialog):
             return switch_branch(dialog, branch)
         if tapped:
@@ -149,16 +147,11 @@ class _Answerer:
         )
         if reply := await loop.run():
             self._said_by_model = loop.messages
-        else:
+        # A question aside, such as "o que é CET?", leaves the journey where it was.
+        is_aside = waiting and waiting.wants and not any(map(is_led, self._dialog.fetched))
+        if not reply or (is_aside and not memory.pending):
             memory.pending = waiting
         return reply
-
-
-def _chosen(text: str, tapped: str | None, pending: Pending) -> Choice | None:
-    if not tapped:
-        return find_choice(text, pending.choices)
-    offered = zip(question(pending).options, pending.choices, strict=True)
-    return next((choice for option, choice in offered if option.id == tapped), None)
 
 
 def _chosen_branch(text: str, tapped: str | None, dialog: Dialog) -> Choice | None:

@@ -10,6 +10,7 @@ from channel_bridge.assistant.places import take_branches
 from channel_bridge.language.words import split_words
 from channel_bridge.messages import Reply
 from channel_bridge.tool_client import RemoteTool
+from shared.identities import WHATSAPP
 from shared.text import fold
 from shared.wire import Choice
 
@@ -59,6 +60,8 @@ def help_text(dialog: Dialog) -> str:
         lines.append("• *minhas filiais*: onde você tem acesso")
     if len(dialog.branches) > 1:
         lines.append("• *trocar filial*: consultar outra filial")
+    if dialog.turn.tenant.handoff.attendants and dialog.turn.channel == WHATSAPP:
+        lines.append("• *atendente*: falar com uma pessoa")
     name = (dialog.identity.name or "").partition(" ")[0]
     return "\n".join([f"Olá{', ' + name if name else ''}! Você pode me pedir:", "", *lines])
 

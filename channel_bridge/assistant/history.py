@@ -42,7 +42,7 @@ def figures_of_turn(dialog: Dialog, text: str) -> set[Decimal]:
 def remember(dialog: Dialog, text: str, messages: list[Message]) -> None:
     """Whole turns are dropped, oldest first, so that no result ever loses its call."""
     history = dialog.memory.history
-    opening = {"role": "user", "content": text}
+    opening = {"role": "user", "content": text or "(compartilhou o telefone)"}
     history.append(Exchange(messages=[opening, *messages], figures=figures_of_turn(dialog, text)))
     sizes = [len(json.dumps(turn.messages, ensure_ascii=False)) for turn in history]
     while len(history) > _MAX_TURNS or sum(sizes) > _MAX_CHARACTERS:

@@ -155,7 +155,9 @@ def take_value(take: str, words: Sequence[Word]) -> Any:
     if take == "text":
         return text_in(words)
     if take == "number":
-        numbers = [number_in(word) for word in words if word.has_digit or word.key == "1"]
+        # "um" is an article first: "um empréstimo de 5 mil".
+        found = [w for w in words if w.has_digit] or [w for w in words[-1:] if w.key == "1"]
+        numbers = [number_in(word) for word in found]
         return numbers[0] if len(numbers) == 1 else None
     return next(filter(None, (code_in(words[start:]) for start in range(len(words)))), None)
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -10,6 +10,8 @@ from shared.wire import Choice
 
 ATTENTION_SPAN = timedelta(minutes=30)
 """After this much silence, "e ontem?" or "SP01" no longer continues what came before."""
+
+Wants = Literal["answer", "phone", "cpf", "confirmation", "retry"]
 
 
 class Pending(BaseModel):
@@ -23,6 +25,12 @@ class Pending(BaseModel):
     arguments: dict[str, Any] = Field(default_factory=dict)
     asked_of_model: str | None = None
     """The sender's question, when it was the model that needed the answer."""
+    wants: Wants | None = None
+    """Set for a journey's question, and for a confirmation."""
+    topic: str = ""
+    confirmation_id: str | None = None
+    asked_in: int | None = None
+    """The message whose reply asked it."""
 
 
 class SelectedBranch(BaseModel):
@@ -33,6 +41,18 @@ class SelectedBranch(BaseModel):
 class Call(BaseModel):
     tool: str
     arguments: dict[str, Any]
+
+
+class StoredCall(Call):
+    message_id: int
+    confirmed: str | None
+
+
+class Journey(BaseModel):
+    name: str
+    known: dict[str, Any]
+    """The arguments that its results have given out."""
+    has_written: bool = False
 
 
 class Exchange(BaseModel):
@@ -47,6 +67,11 @@ class Memory(BaseModel):
     last_turn_at: datetime | None = None
     pending: Pending | None = None
     last_call: Call | None = None
+    journey: Journey | None = None
+    writes: list[StoredCall] = Field(default_factory=list)
+    """The writing calls of a turn that has not ended."""
+    takes_cpf: bool = True
+    """Until the server says that the tenant takes none."""
     history: list[Exchange] = Field(default_factory=list)
     history_owner: str = ""
     """A digest of the model and the sender's rights under which the history was made."""
@@ -55,5 +80,5 @@ class Memory(BaseModel):
         if self.branch and self.branch.until <= now:
             self.branch = None
         if self.last_turn_at and self.last_turn_at + ATTENTION_SPAN <= now:
-            self.pending, self.last_call, self.history = None, None, []
+            self.pending, self.last_call, self.journey, self.history = None, None, None, []
         self.last_turn_at = now

@@ -28,6 +28,13 @@ ONLY_NOW = "*{title}* mostra só a posição de agora, sem outras datas. Para v�
 ONLY_THESE = "Desculpe, isso eu não sei fazer. Posso ajudar com:"
 WELCOME = "De nada! Se precisar, é só chamar."
 NOT_AN_OPTION = "Não achei essa opção."
+NOT_AN_ANSWER = "Não entendi. Se quiser parar, mande *cancelar*."
+NOT_USABLE = "Esse valor não serve."
+CONFIRM_AGAIN = "Para valer, leia os termos e toque em *Confirmar* ou escreva *sim*."
+CANCELLED = "Certo, cancelei. Nada foi feito."
+STOPPED = "Certo, parei por aqui. O que você já confirmou continua valendo."
+NOTHING_TO_CANCEL = "Não há nada em andamento. O que já foi confirmado não se cancela por aqui."
+GOT_PHONE = "Recebi o seu número, obrigado. Mande *ajuda* para ver o que você pode pedir."
 STALE_OPTION = "Essa opção não vale mais. Pergunte de novo, por favor."
 
 _UNREACHABLE = "O sistema da empresa não está respondendo agora. Tente de novo em alguns minutos."
@@ -40,6 +47,11 @@ _FOR_ERROR = {
     ErrorCode.BRANCH_NOT_ALLOWED: "Essa filial não está liberada para você.",
     ErrorCode.INVALID_ARGUMENTS: "Não consegui usar esses dados; confira e pergunte de novo.",
     ErrorCode.INVALID_PERIOD: "Não consigo consultar esse período; tente um mais curto.",
+    ErrorCode.LOCKED: "Por segurança, novas tentativas estão bloqueadas. Tente mais tarde.",
+    ErrorCode.ALREADY_DONE: "Isso já foi confirmado antes, e não pode ser feito de novo.",
+    ErrorCode.FOREIGN_ID: STALE_OPTION,
+    ErrorCode.USER_NOT_ALLOWED: "Falta um dado no seu cadastro para isso. Fale com o administrador.",
+    ErrorCode.SOURCE_REFUSED: "O sistema da empresa recusou esse pedido. Confira os dados.",
     ErrorCode.SOURCE_NOT_CONFIGURED: _NOT_CONNECTED,
     ErrorCode.SOURCE_UNAVAILABLE: _UNREACHABLE,
     ErrorCode.SOURCE_TIMEOUT: _UNREACHABLE,

@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from channel_bridge.assistant import phrases
-from channel_bridge.language.markup import literal
+from channel_bridge.language.markup import literal, to_whatsapp
 from channel_bridge.tool_client import RemoteTool, Result
 from shared.formats import format_date, format_moment, format_value
 from shared.tenants import Branch
+from shared.wire import MARKDOWN, Identity
 
 _MAX_ROWS = 8
 _FIELD = re.compile(r"\{(\w+)\}")
@@ -17,23 +19,36 @@ _FIELD = re.compile(r"\{(\w+)\}")
 Show = Callable[[str, Any], str]
 
 
-def render_result(tool: RemoteTool, result: Result, branches: Sequence[Branch]) -> str:
-    chat, units = tool.hints.chat, result.get("units", {})
+def render_sentence(tool: RemoteTool, result: Result, identity: Identity) -> str:
+    """The tool's own reply, if it has one that the result can fill."""
+    template = [tool.hints.chat.reply or ""] * (result["outcome"] == "ok")
+    return next(_filled(template, result, _shower(tool, result, identity)), "")
 
-    def show(name: str, value: Any) -> str:
-        return chat.words.get(str(value)) or literal(format_value(value, units.get(name)))
 
-    if result["outcome"] == "ok" and (reply := next(_filled([chat.reply or ""], result, show), "")):
-        return reply
+def render_result(tool: RemoteTool, result: Result, identity: Identity) -> str:
+    chat, show = tool.hints.chat, _shower(tool, result, identity)
+    if MARKDOWN in result:
+        return to_whatsapp(result[MARKDOWN])
+    if sentence := render_sentence(tool, result, identity):
+        return sentence
     if result["outcome"] == "not_found":
         body = [chat.not_found or phrases.NOT_FOUND]
     else:
-        # A Python tool's fields stand in the result itself.
+        # A Python or HTTP tool's fields stand in the result itself.
         labelled = {name: result[name] for name in result.get("labels", {}) if name in result}
         metrics = "\n".join(_labelled(result.get("metricas", labelled), result, show))
         body = [metrics, "\n".join(_rows(chat.row, result, show))]
-    heading = "\n".join(_heading(tool, result, branches))
+    heading = "\n".join(_heading(tool, result, identity.branches))
     return "\n\n".join(filter(None, [heading, *body, _footer(result)]))
+
+
+def _shower(tool: RemoteTool, result: Result, identity: Identity) -> Show:
+    def show(name: str, value: Any) -> str:
+        unit = result.get("units", {}).get(name)
+        text = format_value(value, unit, ZoneInfo(identity.timezone or "UTC"))
+        return tool.hints.chat.words.get(str(value)) or literal(text)
+
+    return show
 
 
 def _heading(tool: RemoteTool, result: Result, branches: Sequence[Branch]) -> Iterator[str]:
@@ -51,7 +66,8 @@ def _labelled(values: dict[str, Any], result: Result, show: Show) -> Iterator[st
 
 
 def _rows(template: Sequence[str], result: Result, show: Show) -> Iterator[str]:
-    rows = [{k: v for k, v in row.items() if v is not None} for row in result.get("rows", [])]
+    lists = (v for v in result.values() if isinstance(v, list) and v and isinstance(v[0], dict))
+    rows = [{k: v for k, v in row.items() if v is not None} for row in next(lists, [])]
     if len(rows) == 1 and not template:
         yield from _labelled(rows[0], result, show)
         return

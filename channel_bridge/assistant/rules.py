@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from channel_bridge.assistant import phrases
+from channel_bridge.assistant.calls import start_journey
 from channel_bridge.assistant.commands import examples, help_text
-from channel_bridge.assistant.dialog import Dialog, Fetched, question, shortcut
+from channel_bridge.assistant.dialog import Dialog, question, shortcut
 from channel_bridge.assistant.intents import Reader, Request, Several, take_value
+from channel_bridge.assistant.leading import take_step
 from channel_bridge.assistant.memory import Call, Pending
 from channel_bridge.language.words import split_words
 from channel_bridge.messages import Reply
@@ -27,7 +29,11 @@ async def answer_by_rule(dialog: Dialog, text: str) -> Reply | None:
             return await _fulfil(dialog, request)
         case Several(tools):
             return Reply(text="\n".join([phrases.ONLY_THESE, "", *examples(tools)]))
-    if pending and not pending.choices and (tool := dialog.tools.get(pending.tool or "")):
+    if (
+        pending
+        and not (pending.choices or pending.wants)
+        and (tool := dialog.tools.get(pending.tool or ""))
+    ):
         hint = tool.hints.chat.arguments.get(pending.argument)
         if (value := take_value(hint.take if hint else "text", split_words(text))) is not None:
             return await run_tool(dialog, tool, {**pending.arguments, pending.argument: value})
@@ -40,9 +46,12 @@ def small_talk(dialog: Dialog, text: str) -> Reply:
     keys = {word.key for word in words} if all(word.is_filler for word in words) else set()
     if keys & _THANKS:
         return Reply(text=phrases.WELCOME)
+    if (pending := dialog.memory.pending) and pending.wants:
+        dialog.ask(pending)
+        return question(pending, preface="" if keys & _GREETINGS else phrases.NOT_AN_ANSWER)
     if keys & _GREETINGS:
         return Reply(text=help_text(dialog))
-    if (pending := dialog.memory.pending) and pending.choices:
+    if pending and pending.choices:
         return question(pending, preface=phrases.NOT_AN_OPTION)
     return Reply(text=phrases.NOT_UNDERSTOOD)
 
@@ -53,7 +62,10 @@ async def run_tool(dialog: Dialog, tool: RemoteTool, arguments: Mapping[str, Any
         if hint.prompt and name not in arguments:
             waiting = {"tool": tool.name, "argument": name, "arguments": arguments}
             return dialog.ask(Pending(prompt=hint.prompt, **waiting))
-    return dialog.present(Fetched(tool, arguments, await dialog.call(tool, arguments)))
+    if tool.is_read_only and not tool.hints.journey:
+        return dialog.present(await dialog.call(tool, arguments))
+    start_journey(tool, dialog.memory)
+    return await take_step(dialog, tool, arguments)
 
 
 async def _fulfil(dialog: Dialog, request: Request) -> Reply:
@@ -74,7 +86,8 @@ async def _fulfil(dialog: Dialog, request: Request) -> Reply:
         dialog.memory.last_call = Call(tool=tool.name, arguments=arguments)
         text = phrases.which_period("" if request.period_unclear else request.unknown_words)
         return Reply(text=text, options=tuple(map(shortcut, phrases.USUAL_PERIODS)))
-    if not dates and (request.period_unclear or request.period not in (None, (today, today))):
+    is_about_now = not request.period_unclear and request.period in (None, (today, today))
+    if not (dates or is_about_now or tool.hints.journey):
         return Reply(text=phrases.ONLY_NOW.format(title=tool.title))
     if branch_argument and len(request.branches) > 1:
         waiting = {"tool": tool.name, "argument": branch_argument, "arguments": arguments}

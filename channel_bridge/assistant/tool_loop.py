@@ -8,6 +8,7 @@ from typing import Any
 import structlog
 
 from channel_bridge.assistant import prompts
+from channel_bridge.assistant.calls import known_arguments, start_journey
 from channel_bridge.assistant.chat_models import (
     ChatModels,
     Completion,
@@ -15,8 +16,9 @@ from channel_bridge.assistant.chat_models import (
     ModelError,
     ToolCall,
 )
-from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.dialog import Dialog, Fetched
 from channel_bridge.assistant.history import figures_of_turn
+from channel_bridge.assistant.leading import is_led, lead
 from channel_bridge.language.figures import unsupported_figures
 from channel_bridge.language.markup import to_whatsapp
 from channel_bridge.messages import Reply
@@ -25,6 +27,8 @@ from shared.orchestration import ChatModel
 from shared.wire import CallError, ErrorCode
 
 log = structlog.get_logger()
+
+_NOT_RUN = {"message": "Not run: the user has to answer first."}
 
 
 class ToolLoop:
@@ -79,7 +83,10 @@ class ToolLoop:
             ]
 
     async def _complete(self) -> Completion:
-        tools = [prompts.function_for(tool) for tool in self._dialog.tools.values()]
+        tools = [
+            prompts.function_for(tool, known_arguments(tool, self._dialog.memory))
+            for tool in self._dialog.tools.values()
+        ]
         exhausted = self.messages and not self._rounds_left
         system = (
             f"{self._instructions}\n{prompts.NO_MORE_TOOLS}" if exhausted else self._instructions
@@ -93,7 +100,7 @@ class ToolLoop:
             *self.messages[self._corrected_at :],
         ]
         started = time.monotonic()
-        with self._dialog.trace.record("model", model=self._model.name) as detail:
+        with self._dialog.turn.trace.record("model", model=self._model.name) as detail:
             try:
                 async with asyncio.timeout(self._seconds_left):
                     completion = await self._models.complete(
@@ -114,17 +121,20 @@ class ToolLoop:
         """Returns a question, if a result offers choices: those are the sender's to make."""
         self._rounds_left -= 1
         tools, calls = self._dialog.tools, completion.calls
-        if all(tools[call.name].is_read_only for call in calls if call.name in tools):
+        named = [tools[call.name] for call in calls if call.name in tools]
+        if all(tool.is_read_only and not tool.hints.journey for tool in named):
             async with asyncio.TaskGroup() as group:
                 tasks = [group.create_task(self._run_call(call)) for call in calls]
             results = [task.result() for task in tasks]
         else:
-            results = [await self._run_call(call) for call in calls]
+            results = [_NOT_RUN if self._led else await self._run_call(call) for call in calls]
         self.messages += [
             completion.message,
             *map(prompts.tool_message, (c.id for c in calls), results),
         ]
 
+        if self._led:
+            return await lead(self._dialog, self._led)
         for fetched in self._dialog.fetched:
             if fetched.result.get("next", {}).get("choices"):
                 question = self._dialog.present(fetched)
@@ -132,6 +142,11 @@ class ToolLoop:
                     pending.asked_of_model = self._text
                 return question
         return None
+
+    @property
+    def _led(self) -> Fetched | None:
+        """From a journey's step or a tool's terms on, the words are the server's."""
+        return next(filter(is_led, self._dialog.fetched), None)
 
     async def _run_call(self, call: ToolCall) -> Result:
         tools = self._dialog.tools
@@ -147,14 +162,15 @@ class ToolLoop:
                 for name, value in call.arguments.items()
                 if name not in tool.hints.identity_arguments and value not in (None, "")
             }
-            return prompts.essentials(await self._dialog.call(tool, arguments))
+            start_journey(tool, self._dialog.memory)
+            return prompts.essentials((await self._dialog.call(tool, arguments)).result)
         except CallError as error:
             return dict(error.to_wire())
 
     def _unsupported(self, answer: str) -> list[str]:
         known = figures_of_turn(self._dialog, self._text)
         known = known.union(*(turn.figures for turn in self._dialog.memory.history))
-        with self._dialog.trace.record("figure_check") as detail:
+        with self._dialog.turn.trace.record("figure_check") as detail:
             detail["unsupported"] = figures = unsupported_figures(answer, known)
         if figures:
             log.warning("unsupported_figures", count=len(figures), check=self._model.figure_check)

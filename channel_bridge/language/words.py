@@ -12,6 +12,7 @@ from shared.text import fold
 # Codes, dates and decimals stay whole. A minus sign belongs to the number that it touches.
 _WORD = re.compile(r"(?<![\w)])-?\w+(?:(?:[-./*']|(?<=\d)[,:](?=\d))\w+)*|[-+*/×÷]")
 _SUM_WITHOUT_SPACES = re.compile(r"(?<![\w./*-])(\d[\d.,]*)([x*])(\d[\d.,]*)(?![\w/*-])")
+_MIL_WITHOUT_SPACE = re.compile(r"(?<![\w-])(\d[\d,]*)(mil)\b")
 _SHORTEST_TO_CORRECT = 6
 
 FILLERS = frozenset(
@@ -50,7 +51,9 @@ class Word:
 
 
 def split_words(text: str) -> list[Word]:
-    typed = _WORD.findall(_SUM_WITHOUT_SPACES.sub(r"\1 \2 \3", text))
+    typed = _WORD.findall(
+        _SUM_WITHOUT_SPACES.sub(r"\1 \2 \3", _MIL_WITHOUT_SPACE.sub(r"\1 \2", text))
+    )
     keys = [fold(word) for word in typed]
     words: list[Word] = []
     start = 0

@@ -42,7 +42,9 @@ class Actions:
         arguments = own_arguments(definition, call.arguments, with_defaults=True)
         if name := definition.phone_argument:
             sender = call.caller.sender
-            if (phone := verified_phone(sender) if sender else arguments[name]) is None:
+            phone = verified_phone(sender) if sender else arguments[name]
+            # The local chat has no phone to vouch for either.
+            if phone is None or (call.caller.is_local and not phone):
                 return _without_phone(call, name, journey)
             arguments[name] = tidy_phone(phone)
             await self._count_lookup(call, arguments[name])

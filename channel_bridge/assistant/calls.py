@@ -1,0 +1,67 @@
+"""Making a tool call for the sender, with what neither a rule nor a model may choose."""
+
+import hashlib
+import json
+import uuid
+from collections.abc import Mapping
+from typing import Any
+
+from channel_bridge.assistant.memory import Journey, Memory, StoredCall
+from channel_bridge.assistant.turn import Turn
+from channel_bridge.tool_client import RemoteTool, Result
+from shared.wire import CORRELATION_ID, IDEMPOTENCY_KEY, CallError, ErrorCode
+
+
+def known_arguments(tool: RemoteTool, memory: Memory) -> dict[str, Any]:
+    """What the journey has given out so far. The phone is the server's to fill in."""
+    journey, names = memory.journey, tool.input_schema.get("properties", {})
+    known = journey.known if journey and journey.name == tool.hints.journey else {}
+    phone = {tool.hints.phone_argument: ""} if tool.hints.phone_argument else {}
+    return {name: value for name, value in known.items() if name in names} | phone
+
+
+def start_journey(tool: RemoteTool, memory: Memory) -> None:
+    """Its first step starts it anew; any other joins it, and is told what is due."""
+    name, current = tool.hints.journey, memory.journey
+    if name and (tool.hints.starts_journey or current is None or current.name != name):
+        memory.journey = Journey(name=name, known={CORRELATION_ID: str(uuid.uuid4())})
+
+
+async def make_call(
+    turn: Turn, tool: RemoteTool, arguments: Mapping[str, Any], confirmed: str | None
+) -> Result:
+    """A writing call is stored first, so that a resumed turn repeats it and no other."""
+    sent, memory = {**arguments, **known_arguments(tool, turn.memory)}, turn.memory
+    if not tool.is_read_only:
+        if IDEMPOTENCY_KEY in tool.hints.identity_arguments:
+            seed = [sent.get(CORRELATION_ID, turn.message.provider_id), tool.name, sent]
+            key = hashlib.sha256(json.dumps(seed, sort_keys=True).encode()).hexdigest()
+            sent[IDEMPOTENCY_KEY] = key[:32]
+        stored = StoredCall(
+            message_id=turn.message_id, tool=tool.name, arguments=sent, confirmed=confirmed
+        )
+        memory.writes = [*(w for w in memory.writes if w.message_id == turn.message_id), stored]
+        await turn.save_memory()
+    return await send_call(turn, tool, sent, confirmed)
+
+
+async def send_call(
+    turn: Turn, tool: RemoteTool, arguments: Mapping[str, Any], confirmed: str | None
+) -> Result:
+    sent = dict(arguments)
+    if name := tool.hints.cpf_argument:
+        sent[name] = turn.masks.restore(arguments.get(name))
+        if sent[name] is None:
+            message = f"Ask for the CPF, and pass the placeholder in that very message as {name}."
+            raise CallError(ErrorCode.INVALID_ARGUMENTS, message)
+    with turn.trace.record("tool", tool=tool.name, arguments=dict(arguments)) as detail:
+        try:
+            detail["result"] = result = await turn.session.call(tool.name, sent, confirmed)
+        except CallError as error:
+            detail["error"] = error.to_wire()
+            raise
+    if (journey := turn.memory.journey) and tool.hints.journey == journey.name:
+        if result["outcome"] != "needs_confirmation":
+            journey.known |= result.get("next", {}).get("arguments") or {}
+        journey.has_written |= not tool.is_read_only and result["outcome"] == "ok"
+    return result

@@ -1,0 +1,37 @@
+"""What the assistant is given to answer one message."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from channel_bridge.assistant.masks import Masks
+from channel_bridge.assistant.memory import Memory
+from channel_bridge.messages import Inbound
+from channel_bridge.tool_client import ToolSession
+from channel_bridge.trace import Trace
+from shared.tenants import Tenant
+from shared.wire import Identity
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    message: Inbound
+    message_id: int
+    follows: int | None
+    """The message whose reply the sender had last been sent when they wrote this one."""
+    tenant: Tenant
+    channel: str
+    session: ToolSession
+    memory: Memory
+    """Updated in place."""
+    masks: Masks
+    trace: Trace
+    now: datetime
+    hear: Callable[[], Awaitable[str]]
+    """The words of a voice note. Called only once the sender is known to have access."""
+    save_memory: Callable[[], Awaitable[None]]
+
+    async def identify(self) -> Identity:
+        identity = await self.session.whoami()
+        self.memory.takes_cpf = identity.takes_cpf
+        return identity

@@ -1,0 +1,76 @@
+"""Finding what is shaped like a CPF, in digits or in the words that a transcript may have."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from channel_bridge.language.numbers import read_spelled
+from shared.cpfs import LENGTH
+from shared.text import fold
+
+_TOKEN = re.compile(r"\d+|[^\W\d_]+")
+_SPOKEN_MARKS = ("ponto", "traco", "hifen", "virgula", "barra", "digito", "e")
+_LONGEST_GAP = 3
+_FEWEST_IN_AN_ANSWER = 3
+_DATE_OR_TIME = re.compile(r"\d\d?/\d\d?/\d\d|\d{4}-\d\d-\d\d|\d:\d\d")
+
+
+@dataclass(frozen=True)
+class Digits:
+    start: int
+    end: int
+    digits: str
+
+
+def find_cpfs(text: str, *, was_asked: bool = False) -> Iterator[Digits]:
+    """After we ask for a CPF, a mistyped one or its last digits count too."""
+    for run in _runs(text):
+        found = list(_of_full_length(text, run))
+        whole = _joined(run)
+        yield from (
+            [whole]
+            if was_asked and not found and len(whole.digits) >= _FEWEST_IN_AN_ANSWER
+            else found
+        )
+
+
+def _of_full_length(text: str, run: list[Digits]) -> Iterator[Digits]:
+    first = 0
+    while first < len(run):
+        for end in range(first + 1, min(first + LENGTH, len(run)) + 1):
+            window = _joined(run[first:end])
+            if len(window.digits) == LENGTH and not _DATE_OR_TIME.search(
+                text, window.start, window.end
+            ):
+                yield window
+                first = end - 1
+                break
+        first += 1
+
+
+def _runs(text: str) -> Iterator[list[Digits]]:
+    """Numbers with nothing between them but punctuation, typed or spoken."""
+    tokens = list(_TOKEN.finditer(text))
+    words = ["seis" if (word := fold(token[0])) == "meia" else word for token in tokens]
+    run: list[Digits] = []
+    index = 0
+    while index < len(tokens):
+        token, end = tokens[index], index + 1
+        if run and token.start() - tokens[index - 1].end() > _LONGEST_GAP:
+            yield run
+            run = []
+        if token[0].isdecimal():
+            run.append(Digits(*token.span(), "".join(str(int(digit)) for digit in token[0])))
+        elif (spelled := read_spelled(words, index)) and spelled[0] < 1000:
+            value, end = spelled
+            run.append(Digits(token.start(), tokens[end - 1].end(), str(value)))
+        elif run and words[index] not in _SPOKEN_MARKS:
+            yield run
+            run = []
+        index = end
+    if run:
+        yield run
+
+
+def _joined(parts: list[Digits]) -> Digits:
+    return Digits(parts[0].start, parts[-1].end, "".join(part.digits for part in parts))
