@@ -50,7 +50,7 @@ _FOR_ERROR = {
     ErrorCode.LOCKED: "Por segurança, novas tentativas estão bloqueadas. Tente mais tarde.",
     ErrorCode.ALREADY_DONE: "Isso já foi confirmado antes, e não pode ser feito de novo.",
     ErrorCode.FOREIGN_ID: STALE_OPTION,
-    ErrorCode.USER_NOT_ALLOWED: "Falta um dado no seu cadastro para isso. Fale com o administrador.",
+    ErrorCode.USER_NOT_ALLOWED: "Falta um dado no seu cadastro. Fale com o administrador.",
     ErrorCode.SOURCE_REFUSED: "O sistema da empresa recusou esse pedido. Confira os dados.",
     ErrorCode.SOURCE_NOT_CONFIGURED: _NOT_CONNECTED,
     ErrorCode.SOURCE_UNAVAILABLE: _UNREACHABLE,
