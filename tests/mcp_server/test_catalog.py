@@ -227,7 +227,7 @@ def schema_with(**fields):
             {"sql": {"default": DEFINITION["sql"], "oracle": "SELECT 1 FROM dual"}},
             "sql.oracle: must filter",
         ),
-        ({"python": "operations:add"}, "either `sql` or `python`"),
+        ({"python": "operations:add"}, "one of `sql`, `http` and `python`"),
         ({"infoLevels": {"means": 3}}, "infoLevels: 'means' is not declared"),
         ({"inputSchema": {"type": "array"}}, "inputSchema: must have `type: object`"),
         (schema_with(properties={"branch_id": {}}), "is the server's"),
