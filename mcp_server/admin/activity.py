@@ -48,12 +48,15 @@ async def read_activity(db: Database, tenants: Sequence[Tenant], first: date) ->
                percentile_cont(ARRAY[0.5, 0.95]) WITHIN GROUP (ORDER BY took_ms) AS ms
         FROM (
             SELECT tenant.tenant_id, (received_at AT TIME ZONE zone)::date AS day,
-                   date_part('epoch', min(created_at) - received_at) * 1000 AS took_ms
+                   date_part('epoch', answered_at - received_at) * 1000 AS took_ms
             FROM {TENANTS}
             JOIN inbox ON inbox.tenant_id = tenant.tenant_id
                 AND received_at >= %(first)s::timestamp AT TIME ZONE zone
-            LEFT JOIN outbox ON inbox_id = inbox.id
-            GROUP BY inbox.id, tenant.tenant_id, zone
+            LEFT JOIN (
+                SELECT inbox_id, min(created_at) AS answered_at FROM outbox
+                WHERE tenant_id = ANY(%(tenants)s) AND created_at >= %(first)s::date - 1
+                GROUP BY inbox_id
+            ) AS reply ON inbox_id = inbox.id
         ) AS turn
         GROUP BY GROUPING SETS (day, tenant_id, ())
         """,  # noqa: S608 - constants only

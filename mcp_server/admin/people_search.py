@@ -16,14 +16,14 @@ from shared.text import fold
 _PHONE_LIKE = re.compile(r"[^A-Za-z]*[0-9][^A-Za-z]*")
 _MOST_WORDS = 8
 
-MATCHING = """
-    SELECT id FROM user_access
-    WHERE tenant_id = ANY(%(tenants)s) AND (search_text LIKE ALL(%(words)s) OR id = %(uuid)s)
-    UNION
-    SELECT person_id FROM user_identities
-    WHERE tenant_id = ANY(%(tenants)s) AND (lower(user_id) LIKE %(id)s OR match_key = ANY(%(keys)s))
-"""
-"""Takes `tenants`, and what `search_params` gives."""
+MATCHES = """(
+    search_text LIKE ALL(%(words)s) OR id = %(uuid)s OR id IN (
+        SELECT person_id FROM user_identities
+        WHERE tenant_id = ANY(%(tenants)s) AND (
+            match_key = ANY(%(keys)s) OR user_id LIKE %(digits)s
+            OR channel <> 'whatsapp' AND user_id ILIKE %(text)s))
+)"""
+"""A condition on `user_access`. Takes `tenants`, and what `search_params` gives."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,11 @@ class Found:
 
 
 def search_params(text: str) -> dict[str, Any]:
-    user_id = re.sub("[^0-9]", "", text) if _PHONE_LIKE.fullmatch(text) else text.lower()
+    digits = re.sub("[^0-9]", "", text) if _PHONE_LIKE.fullmatch(text) else None
     return {
         "words": [_containing(word) for word in fold(text).split()[:_MOST_WORDS]],
-        "id": _containing(user_id),
+        "digits": digits and _containing(digits),
+        "text": _containing(text),
         "keys": spellings(text),
         "uuid": as_uuid(text),
     }
@@ -61,16 +62,17 @@ async def search_people(
     services: Services, tenant_id: str, text: str, *, active: bool | None, limit: int, offset: int
 ) -> Found:
     """In the order of their names."""
-    matching = f"""
-        FROM user_access WHERE tenant_id = %(tenant)s AND active = coalesce(%(active)s, active)
-        {f"AND id IN ({MATCHING})" if text else ""}
-    """
     [row] = await services.store.db.all(
         f"""
-        SELECT (SELECT count(*) {matching}) AS total,
-               ARRAY(SELECT id {matching} ORDER BY name IS NULL, search_text, id
+        WITH found AS {"MATERIALIZED" if text else "NOT MATERIALIZED"} (
+            SELECT id, name, search_text FROM user_access
+            WHERE tenant_id = %(tenant)s AND active = coalesce(%(active)s, active)
+              AND {MATCHES if text else "true"}
+        )
+        SELECT (SELECT count(*) FROM found) AS total,
+               ARRAY(SELECT id FROM found ORDER BY name IS NULL, search_text COLLATE "C", id
                      LIMIT %(limit)s OFFSET %(offset)s) AS ids
-        """,
+        """,  # noqa: S608 - constants only
         {"tenant": tenant_id, "tenants": [tenant_id], "active": active}
         | {"limit": limit, "offset": offset, **search_params(text)},
     )

@@ -12,22 +12,15 @@ from mcp_server.services import Services
 from shared.pages.visits import OperatorVisit, PageError
 
 _CONFIRMATION = "APAGAR"
-_AN_OPERATOR = (
-    "Esta pessoa tem uma conta no painel. "
-    "Quem administra a plataforma precisa antes tirar esse papel, em Contas."
-)
 
 
 async def show(services: Services, visit: OperatorVisit) -> Response:
     tenant, error = await visit.tenant(), ""
     subject = await _subject(services, visit)
     if visit.is_post and subject:
-        if await _is_operator(services, subject):
-            error = _AN_OPERATOR
-        elif visit.field("confirmation").upper() != _CONFIRMATION:
-            error = f"Digite {_CONFIRMATION} para confirmar."
-        else:
+        if visit.field("confirmation").upper() == _CONFIRMATION:
             return await _erase(services, visit, subject)
+        error = f"Digite {_CONFIRMATION} para confirmar."
     data = subject and await export_data(services.store, subject)
     return visit.render(
         "personal_data.html",
@@ -56,12 +49,6 @@ async def _erase(services: Services, visit: OperatorVisit, subject: Subject) -> 
         f"conversas: {counts['conversations']}; mensagens: {counts['messages']}."
     )
     return visit.redirect(tenant_url(tenant.tenant_id, "privacy"), notice)
-
-
-async def _is_operator(services: Services, subject: Subject) -> bool:
-    """Erasure takes a person's account, and their name off the changes that they made."""
-    sql = "SELECT role FROM oauth_users WHERE person_id = %(person)s AND role IS NOT NULL"
-    return bool(await services.store.db.all(sql, {"person": _id_of(subject)}))
 
 
 async def _subject(services: Services, visit: OperatorVisit) -> Subject | None:

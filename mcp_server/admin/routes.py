@@ -25,6 +25,7 @@ from mcp_server.admin import (
 )
 from mcp_server.admin.people_search import handle_of
 from mcp_server.services import Services
+from shared.pages.marks import marked
 from shared.pages.site import Site
 from shared.pages.visits import OperatorVisit, PageError
 from shared.web import Routes
@@ -86,7 +87,7 @@ ANY_OPERATOR: Pages = [
 async def open_admin(services: Services) -> AsyncIterator[Routes]:
     templates = Path(__file__).with_name("templates")
     site = Site(services.store, services.settings, prefix="/admin", templates=templates)
-    site.templates.filters["handle"] = handle_of
+    site.templates.filters |= {"handle": handle_of, "marked": marked}
 
     def route(path: str, page: Page, methods: list[str], *, platform_only: bool = False) -> Route:
         return site.private(

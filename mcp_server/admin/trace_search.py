@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from mcp_server.admin.activity import TENANTS, tenant_params
-from mcp_server.admin.people_search import MATCHING, search_params, spellings
+from mcp_server.admin.people_search import MATCHES, search_params, spellings
 from mcp_server.admin.timeline import Row, read_opened
 from shared.conversations import find_conversations
 from shared.identities import WHATSAPP
@@ -81,7 +81,8 @@ class Search:
 async def matching_people(store: Store, tenants: Sequence[Tenant], text: str) -> list[UUID]:
     """One more than `MOST_PEOPLE` at most."""
     params = tenant_params(tenants) | search_params(text)
-    rows = await store.db.all(f"{MATCHING} LIMIT {MOST_PEOPLE + 1}", params) if text else []
+    sql = f"SELECT id FROM user_access WHERE tenant_id = ANY(%(tenants)s) AND {MATCHES} LIMIT %(n)s"  # noqa: S608
+    rows = await store.db.all(sql, params | {"n": MOST_PEOPLE + 1}) if text else []
     return [row["id"] for row in rows]
 
 

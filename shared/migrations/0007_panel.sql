@@ -2,7 +2,6 @@
 ALTER TABLE user_access ADD search_text text NOT NULL GENERATED ALWAYS AS (lower(regexp_replace(
     normalize(coalesce(name, '') || ' ' || coalesce(email, ''), NFKD), '[\u0300-\u036f]', '', 'g'
 ))) STORED;
-CREATE INDEX user_access_by_name ON user_access (tenant_id, search_text, id);
 
 CREATE INDEX outbox_by_trace ON outbox (trace_id);
 

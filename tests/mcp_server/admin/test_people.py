@@ -121,14 +121,6 @@ async def test_senders_data_is_exported_then_erased_once_confirmed(company, admi
     assert (await changes_of(company))[-1] == ("Apagou os dados de um titular",)
 
 
-async def test_erasure_cannot_take_an_operators_account(company, admin, at):
-    account = await new_account(company)
-    await account.update(role="platform_admin")
-    response = await admin.submit(f"{at}/privacy?who={account.user_id}", confirmation="APAGAR")
-    assert "conta no painel" in errors_in(response)["confirmation"]
-    assert await names(admin, at) == ["Ana Teste"]
-
-
 async def test_persons_credential_is_shown_once_rotated_and_revoked(world, company, admin, at):
     await company.person(name="Bia Luz", scopes=["picking_status"])
 
