@@ -18,7 +18,7 @@ _TYPE = (re.compile("[CNDLM]"), "C, N, D, L or M")
 _CONTEXT = (re.compile("[RV]?"), "R, V or empty")
 _ORDER = (re.compile(r"[1-9A-Z]|[0-9]{2}"), "a digit or a letter")
 _NUMBER = (re.compile("[0-9]{1,6}"), "a whole number")
-_FLOAT = re.compile(r"\d+[.,]\d+(?:E[+-]?\d+)?")
+_FLOAT = re.compile(r"\d+(?:[.,]\d+(?:E\d+)?|(?:[.,]\d+)?E[+-]\d+)")
 
 
 class BadCellError(Exception):
