@@ -61,7 +61,8 @@ class Dictionary:
 
     def _six(self) -> Iterator[list[str]]:
         yield ["INDICE", "ORDEM", "CHAVE", "DESCRICAO"]
-        for code, number in self._spread(INDEXES):
+        for count in range(INDEXES * self._scale):
+            number, code = count // len(self.tables), self.tables[count % len(self.tables)]
             yield [code, str(number + 1), f"{code}_FILIAL+{code}_C{number}", self._text(2)]
 
     def _sx9(self) -> Iterator[list[str]]:
@@ -76,12 +77,7 @@ class Dictionary:
         sizes = dict.fromkeys(self.tables, 1)
         for code in self._chance.choices(self.tables, cum_weights=self._table_weights, k=extra):
             sizes[code] += 1
-        most = 35 if count == INDEXES else extra
-        spill = 0
-        for code, size in sizes.items():
-            taken = min(size + spill, most)
-            spill += size - taken
-            yield from ((code, number) for number in range(taken))
+        return ((code, number) for code, size in sizes.items() for number in range(size))
 
     def _text(self, count: int) -> str:
         return " ".join(self._chance.choices(self.words, cum_weights=self._word_weights, k=count))
