@@ -39,9 +39,7 @@ class Door:
                 await self.audit.record(entry, refusal.code)
             raise
 
-    def turn_away(
-        self, refusal: RefusedError, body: object, request: HTTPConnection | None = None
-    ) -> Response:
+    def turn_away(self, refusal: RefusedError, body: object, request: HTTPConnection) -> Response:
         if refusal.code is ErrorCode.UNAUTHENTICATED:
             return JSONResponse(body, 401, {"WWW-Authenticate": challenge(request, self.settings)})
         if refusal.code is ErrorCode.UNAVAILABLE:

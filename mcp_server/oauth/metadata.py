@@ -23,14 +23,14 @@ GRANT_TYPES = ["authorization_code", "refresh_token"]
 AUTH_METHODS = ["none", "client_secret_basic", "client_secret_post", "private_key_jwt"]
 
 
-def challenge(request: HTTPConnection | None, settings: OAuthSettings) -> str:
+def challenge(request: HTTPConnection, settings: OAuthSettings) -> str:
     """The `WWW-Authenticate` of a 401."""
     parts = ['realm="guarita"']
-    if request and token_in(request.headers):
+    if token_in(request.headers):
         parts.append('error="invalid_token"')
-    if issuer := find_issuer(request, settings) if request else settings.public_url:
-        path = _as_typed(request.scope["path"]) if request else MCP_PATH
-        parts += [f'resource_metadata="{issuer}{RESOURCE_METADATA_PATH}{path}"', f'scope="{SCOPE}"']
+    if issuer := find_issuer(request, settings):
+        url = issuer + RESOURCE_METADATA_PATH + _as_typed(request.scope["path"])
+        parts += [f'resource_metadata="{url}"', f'scope="{SCOPE}"']
     return f"Bearer {', '.join(parts)}"
 
 

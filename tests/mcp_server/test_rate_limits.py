@@ -1,5 +1,3 @@
-import re
-
 from mcp_server.rate_limits import RateLimits
 
 
@@ -13,7 +11,7 @@ async def test_replicas_share_one_allowance_and_need_no_session(new_world, store
     assert not any("mcp-session-id" in answer.headers for answer in answers)
     results = [answer.json()["result"]["structuredContent"] for answer in answers]
     assert [result.get("code") for result in results] == [None, None, "RATE_LIMITED"]
-    assert 1 <= int(re.search(r"in (\d+) s", results[2]["message"])[1]) <= 60
+    assert 1 <= results[2]["retryAfterSeconds"] <= 60
 
 
 async def test_without_redis_a_process_counts_alone():
