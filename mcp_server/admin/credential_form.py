@@ -6,10 +6,9 @@ from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 from mcp_server.admin.forms import Field, Form
+from mcp_server.admin.offered import scope_field
 from mcp_server.admin.people_search import person_named
-from mcp_server.admin.person_form import scope_field
 from mcp_server.admin.tenants import by_name
-from mcp_server.admin.tools import tools_of
 from mcp_server.credentials import EVERY, Credential
 from mcp_server.services import Services
 from shared.pages.formats import DEFAULT_ZONE
@@ -70,7 +69,7 @@ async def read_credential(
 async def _integrator_fields(
     services: Services, credential: Credential, tenant: Tenant | None, *, is_new: bool
 ) -> list[Field]:
-    scopes = scope_field(tools_of(services.catalog, tenant), credential.scopes or (), _SCOPES_HINT)
+    scopes = scope_field(services.catalog, tenant, credential.scopes or (), _SCOPES_HINT)
     if tenant:
         return [Field("person", "Pessoa", hint=_PERSON_HINT), scopes] if is_new else [scopes]
     tenants = [(t.tenant_id, t.name) for t in by_name(await services.store.tenants.all())]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 from pydantic import ValidationError
@@ -13,6 +14,7 @@ Kind = Literal[
 ]
 Options = Sequence[tuple[str, str]]
 
+DEFAULT = ("", "Padrão da instalação")
 REQUIRED = "Preencha este campo."
 _INVALID = "Este valor não serve."
 _TYPE_AGAIN = "Digite de novo: segredos não voltam para a tela."
@@ -45,6 +47,17 @@ class Field:
     """The type of source that uses it. With another one chosen, the page folds it away."""
     sent_to: str | None = None
     """For a secret: the field with the address that receives it."""
+
+
+url_field = partial(Field, invalid="Use um endereço que comece com https:// ou http://.")
+secret_field = partial(Field, kind="secret", invalid="Não pode ter espaços nem acentos.")
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    about: str
+    fields: Sequence[Field]
 
 
 @dataclass

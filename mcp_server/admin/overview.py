@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from mcp_server.admin.activity import Activity, Agents, Turns, read_activity, read_agents
 from mcp_server.admin.charts import chart
-from mcp_server.admin.tenant_fields import SOURCE_TYPES
+from mcp_server.admin.source_fields import SOURCE_TYPES
 from mcp_server.admin.tenants import by_name, tenant_in_path
 from mcp_server.services import Services
 from mcp_server.source_rules import source_type

@@ -1,17 +1,16 @@
 """A person as a form, and back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from uuid import uuid4
 
 from pydantic import ValidationError
 
-from mcp_server.admin.forms import REQUIRED, Field, Form, options_of
-from mcp_server.admin.tools import tools_of
+from mcp_server.admin.forms import REQUIRED, Field, Form
+from mcp_server.admin.offered import scope_field
 from mcp_server.admin.values import read_branches, show_branches
 from mcp_server.apply.manifest import IdentityEntry, PersonEntry
-from mcp_server.catalog import Catalog, Tool
-from mcp_server.credentials import EVERY
+from mcp_server.catalog import Catalog
 from mcp_server.people import Person
 from mcp_server.roster.phones import read_phone, spell_phone, whatsapp_id
 from mcp_server.roster.remarks import CellError
@@ -25,18 +24,6 @@ def blank_person(tenant: Tenant) -> Person:
     return Person(uuid4(), tenant.tenant_id, None, None, frozenset(), 1, (), True, frozenset())
 
 
-def scope_field(tools: Iterable[Tool], held: Iterable[str], hint: str = "") -> Field:
-    """Offers the scopes of `tools`, and any that are `held` though no tool asks for them."""
-    titles: dict[str, list[str]] = {scope: [] for scope in held if scope != EVERY}
-    for tool in tools:
-        titles.setdefault(tool.definition.scope, []).append(tool.definition.title)
-    notes = {scope: ", ".join(each) for scope, each in titles.items()}
-    notes[EVERY] = "Até os que surgirem depois"
-    return Field(
-        "scopes", "Escopos", "choices", hint, [*options_of(titles), (EVERY, "Todos")], notes
-    )
-
-
 def form_of(person: Person, tenant: Tenant, catalog: Catalog) -> Form:
     phone = whatsapp_id(person)
     branches, chosen = _branch_field(person, tenant)
@@ -45,7 +32,7 @@ def form_of(person: Person, tenant: Tenant, catalog: Catalog) -> Form:
         Field("phone", "WhatsApp", hint="Com DDD. De outro país, com + e o código."),
         Field("email", "E-mail"),
         Field("maxInfoLevel", "Nível", "number", "1 vê quantidades; 2 vê também valores em R$."),
-        scope_field(tools_of(catalog, tenant), person.scopes),
+        scope_field(catalog, tenant, person.scopes),
         branches,
         Field("identities", "Outros canais", "textarea", "Um por linha, como mcp/ana."),
         Field("active", "Pessoa ativa", "checkbox", "Desativada, perde o acesso em todo canal."),

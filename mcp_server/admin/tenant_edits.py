@@ -1,7 +1,7 @@
 """Saving a form into a tenant. What the form does not show stays as it is."""
 
 from collections.abc import Sequence
-from functools import reduce
+from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
@@ -19,7 +19,8 @@ from shared.tenants import Tenant
 
 Document = dict[str, Any]
 
-_WHOLE_MODEL_FAULTS = {"handoff": "handoff.webhookSecret"}
+_NEEDED_BY_THEIR_GROUP = ("webhookSecret", "baseUrl")
+"""A group that is refused as a whole lacks one of these."""
 _NEW_ADDRESS = "O endereço mudou. Digite o segredo de novo, ou remova-o."
 _CLASHES = {
     "phoneNumberId": "Este número já é de outra empresa.",
@@ -33,9 +34,10 @@ _CLASHES = {
 
 def form_of(tenant: Tenant, fields: Sequence[Field]) -> Form:
     document = tenant.model_dump()
+    values = {field.name: show_value(field, _get(document, field.name)) for field in fields}
     return Form(
-        fields,
-        {field.name: show_value(field, _get(document, field.name)) for field in fields},
+        [_offering(field, values[field.name]) for field in fields],
+        values,
         stored_secrets={f.name for f in fields if f.kind == "secret" and _get(document, f.name)},
     )
 
@@ -63,6 +65,13 @@ async def save_form(
     return tenant
 
 
+def _offering(field: Field, stored: Any) -> Field:
+    """A list that lacked the stored value would replace it unasked."""
+    if field.kind != "select" or stored in dict(field.options):
+        return field
+    return replace(field, options=[*field.options, (stored, stored)])
+
+
 def _edits(form: Form, old: Tenant | None, *, removed: Sequence[str]) -> Document:
     """The new value of each field that was touched, by path."""
     before = form_of(old, form.fields) if old else Form(form.fields)
@@ -86,7 +95,9 @@ def _validate(form: Form, old: Tenant | None, edits: Document) -> Tenant | None:
     try:
         return Tenant.model_validate(document)
     except ValidationError as error:
-        form.blame(error, _WHOLE_MODEL_FAULTS)
+        places = (field.name.rpartition(".") for field in form.fields)
+        needed = {at: f"{at}.{key}" for at, _, key in places if key in _NEEDED_BY_THEIR_GROUP}
+        form.blame(error, needed)
         return None
 
 
@@ -109,6 +120,11 @@ def _get(document: Document, path: str) -> Any:
 
 
 def _put(document: Document, path: str, value: Any) -> None:
-    *parents, key = path.split(".")
-    if value != "" or _get(document, path) is not None:
-        reduce(lambda part, name: part.setdefault(name, {}), parents, document)[key] = value
+    """An empty value removes its key, and any group that this leaves empty."""
+    key, _, rest = path.partition(".")
+    if rest:
+        _put(document.setdefault(key, {}), rest, value)
+    else:
+        document[key] = value
+    if document[key] in ("", {}):
+        del document[key]

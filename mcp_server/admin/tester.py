@@ -8,8 +8,8 @@ from pydantic_core import from_json
 from starlette.responses import Response
 
 from mcp_server.admin.forms import Field, Form, Kind
+from mcp_server.admin.offered import tools_of
 from mcp_server.admin.people_search import handle_of, person_named
-from mcp_server.admin.tools import tools_of
 from mcp_server.admin.values import read_number
 from mcp_server.catalog import Tool
 from mcp_server.people import Person

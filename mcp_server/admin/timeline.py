@@ -31,7 +31,7 @@ _REPLIES = """
 """
 _CALLS = """
     SELECT tenant_id, at, credential_id, person_id, tool, branch_id, result, duration_ms,
-           trace_label
+           trace_label, correlation_id, subject, consent
     FROM audit_log WHERE trace_id = %(trace)s ORDER BY id
 """
 _CONVERSATION = "SELECT id, tenant_id, channel, user_id FROM conversations WHERE id = %(id)s"

@@ -8,6 +8,7 @@ from datetime import UTC, tzinfo
 from mcp_server.admin.timeline import Row, Timeline
 
 _LABEL_WIDTH = 15
+_AUDIT_NOTES = ("trace_label", "correlation_id", "subject", "consent")
 
 
 def as_text(timeline: Timeline) -> str:
@@ -38,7 +39,8 @@ def _steps(timeline: Timeline, zone: tzinfo) -> Iterator[tuple[str, str]]:
         parts = filter(
             None, [call["tool"], call["branch_id"], call["result"], call["credential_id"]]
         )
-        yield "audit", f"{', '.join(parts)}, {call['duration_ms']:.0f} ms"
+        notes = (f"\n{name}: {call[name]}" for name in _AUDIT_NOTES if call[name])
+        yield "audit", f"{', '.join(parts)}, {call['duration_ms']:.0f} ms{''.join(notes)}"
     took, cost = timeline.duration_ms, timeline.cost
     yield "duration", "unknown" if took is None else f"{took:.0f} ms"
     yield "cost", "not priced" if cost is None else f"BRL {cost:.4f}"

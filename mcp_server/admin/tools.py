@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from starlette.responses import Response
 
 from mcp_server.access import view_of
+from mcp_server.admin.offered import tools_of
 from mcp_server.admin.paging import Paging
 from mcp_server.admin.people_search import search_people
 from mcp_server.admin.tenants import tenant_in_path
 from mcp_server.callers import Caller
-from mcp_server.catalog import Catalog, Tool
 from mcp_server.credential_admin import list_credentials
 from mcp_server.credentials import EVERY
 from mcp_server.people import Person
@@ -57,16 +57,6 @@ async def access(services: Services, visit: OperatorVisit) -> Response:
         others=[await _rights(services, tenant, caller) for caller in others],
         **paging.context([await _rights(services, tenant, caller) for caller in callers]),
     )
-
-
-def tools_of(catalog: Catalog, tenant: Tenant | None) -> list[Tool]:
-    if tenant:
-        tools = [
-            tool for tool in catalog.of(tenant.tenant_id).values() if tool.pack in tenant.packs
-        ]
-    else:
-        tools = list({t.definition.name: t for t in reversed(catalog.every_tool())}.values())
-    return sorted(tools, key=lambda tool: (tool.pack, tool.definition.title))
 
 
 async def _rights(services: Services, tenant: Tenant, caller: Caller) -> Rights:

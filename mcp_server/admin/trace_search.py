@@ -55,7 +55,7 @@ _CALLS = f"""
         WHERE tenant_id = tenant.tenant_id AND {_WITHIN.format("at")}
           AND (tool IS DISTINCT FROM 'whoami' OR result <> 'ok')
           AND (%(text)s = '' OR person_id = ANY(%(people)s::uuid[])
-               OR %(text)s IN (credential_id, trace_label, tool))
+               OR %(text)s IN (credential_id, trace_label, correlation_id, tool))
           AND (NOT %(only_failed)s OR result = upper(result))
         ORDER BY at DESC, id DESC LIMIT %(limit)s::int + %(offset)s
     ) AS call

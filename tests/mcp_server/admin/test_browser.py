@@ -158,7 +158,7 @@ async def test_markup_stays_text_and_every_page_fits_a_phone(browser, world, mod
 
     paths = [address(path, own.ids) for path, methods in ROUTES if "GET" in methods]
     paths = [f"{path}?{urlencode(only)}" for path in paths if not path.endswith("/export")]
-    paths += [f"{at}/settings?section={name}" for name in ("assistant", "handoff", "source")]
+    paths += [f"{at}/settings?section={name}" for name in ("assistant", "handoff", "source-wms")]
     paths += [f"{at}/privacy?who={own.phone}", f"{at}/people?{urlencode({'q': MARKUP})}"]
     for path in [*paths, f"/admin/traces?kind=calls&{urlencode({'q': MARKUP})}"]:
         assert (await page.goto(world.url + path)).status == 200, path

@@ -8,7 +8,9 @@ from tests.support.world import digits
 
 EVERYTHING = {
     "timezone": "America/Manaus",
-    "packs": ["wms", "calculadora"],
+    "packs": ["wms", "crm", "protheus", "consignado"],
+    "publicPacks": ["protheus"],
+    "cpfLastDigits": 4,
     "branches": [{"code": "D MG,01", "description": "Minas = Sul"}, "0101"],
     "guests": {"scopes": ["calculadora"]},
     "verifyToken": "segredo-verifica",
@@ -24,7 +26,10 @@ EVERYTHING = {
         "audio": {"stability": 0.5, "sttApiKey": "segredo-voz"},
     },
     "wms": {"type": "postgres", "url": "postgresql://u:segredo-banco@127.0.0.1:1/d"},
-    "sources": {"outra": {"type": "mock"}},
+    "sources": {
+        "protheus": {"type": "oracle"},
+        "crm": {"type": "http", "baseUrl": "http://127.0.0.1:1", "headers": {"X-K": "segredo-k"}},
+    },
 }
 
 
@@ -93,7 +98,7 @@ async def test_mistakes_stand_beside_their_fields_with_the_input_kept(platform, 
         ("handoff", "handoff.webhookUrl", "x", "handoff.webhookUrl", "Use um endereço"),
         ("handoff", "handoff.webhookUrl", "http://h", "handoff.webhookSecret", "precisa de um"),
         ("model", "orchestration.mode", "outro", "orchestration.mode", "Escolha uma"),
-        ("source", "wms.url", "banco", "wms.url", "Use postgresql://"),
+        ("source-wms", "wms.url", "banco", "wms.url", "Use postgresql://"),
     ],
 )
 async def test_bad_setting_is_named(platform, at, section, name, typed, refused, said):
@@ -101,9 +106,21 @@ async def test_bad_setting_is_named(platform, at, section, name, typed, refused,
     assert said in errors_in(response)[refused]
 
 
+async def test_api_source_needs_its_address_and_can_drop_its_jwt(company, platform, at):
+    await company.update(packs=["crm"])
+    path, chosen = f"{at}/settings?section=source-crm", {"sources.crm.type": "http"}
+    assert errors_in(await platform.submit(path, chosen)).keys() == {"sources.crm.baseUrl"}
+    address = {"sources.crm.baseUrl": "http://127.0.0.1:1/", "sources.crm.jwt.audience": "crm"}
+    await platform.submit(path, chosen | address)
+    assert (await stored(company)).source("crm").jwt.audience == "crm"
+    await platform.submit(path, {"sources.crm.jwt.audience": ""})
+    source = (await stored(company)).source("crm")
+    assert (source.base_url, source.jwt) == ("http://127.0.0.1:1", None)
+
+
 async def test_second_tenant_on_the_global_warehouse_is_refused(world, platform, company, at):
     first = await world.company(wms={"type": "oracle"})
-    response = await platform.submit(f"{at}/settings?section=source", {"wms.type": "oracle"})
+    response = await platform.submit(f"{at}/settings?section=source-wms", {"wms.type": "oracle"})
     await first.update(wms={"type": "mock"})
     assert "Outra empresa já lê a conexão global" in words(response)
     assert (await stored(company)).wms.type == "mock"
