@@ -47,19 +47,22 @@ async def access(services: Services, visit: OperatorVisit) -> Response:
     tenant, paging, text = await visit.tenant(), Paging.of(visit), visit.query("q")
     found = await search_people(services, tenant.tenant_id, text, active=True, **paging.window)
     callers = [_person_caller(tenant, person) for person in found.people]
-    others = [] if text or paging.number > 1 else await _other_callers(services, tenant)
+    others = []
+    if not text and paging.number == 1:
+        others = [*_guests(services, tenant), *await _integrators(services, visit, tenant)]
     pack = visit.query("pack") or next(iter(tenant.packs), "")
     return visit.render(
         "access.html",
         tenant=tenant,
         pack=pack,
         tools=[tool.definition for tool in tools_of(services.catalog, tenant) if tool.pack == pack],
-        others=[await _rights(services, tenant, caller) for caller in others],
-        **paging.context([await _rights(services, tenant, caller) for caller in callers]),
+        others=[await _rights(services, caller) for caller in others],
+        **paging.context([await _rights(services, caller) for caller in callers]),
     )
 
 
-async def _rights(services: Services, tenant: Tenant, caller: Caller) -> Rights:
+async def _rights(services: Services, caller: Caller) -> Rights:
+    [tenant] = caller.tenants.values()
     view = await view_of(caller, tenant, services.people)
     tools = await services.gate.tools_for(caller, view) if tenant.active else []
     codes = [branch.code for branch in view.branches]
@@ -70,14 +73,29 @@ def _person_caller(tenant: Tenant, person: Person) -> Caller:
     return Caller("person", "", person.name, {tenant.tenant_id: tenant}, frozenset({EVERY}), person)
 
 
-async def _other_callers(services: Services, tenant: Tenant) -> list[Caller]:
-    """Guests, and the tenant's own integrators."""
-    reach = {tenant.tenant_id: tenant}
-    callers = [Caller("guest", "", "Sem cadastro", reach, frozenset(tenant.guests.scopes))]
-    for listed in await list_credentials(services.store, tenant.tenant_id):
-        if (credential := listed.credential).works and not credential.person_id:
+def _guests(services: Services, tenant: Tenant) -> list[Caller]:
+    scopes = frozenset(tenant.guests.scopes)
+    guests = [Caller("guest", "", "Sem cadastro", {tenant.tenant_id: tenant}, scopes)]
+    packs = tuple(
+        name
+        for name, pack in services.catalog.manifests.items()
+        if pack.public and name in tenant.packs and name in tenant.public_packs
+    )
+    if packs:
+        published = {tenant.tenant_id: tenant.model_copy(update={"packs": packs})}
+        guests.append(Caller("guest", "", "Qualquer cliente MCP", published, frozenset({EVERY})))
+    return guests
+
+
+async def _integrators(services: Services, visit: OperatorVisit, tenant: Tenant) -> list[Caller]:
+    """Those that other tenants share are the platform's to see."""
+    callers = []
+    for listed in await list_credentials(services.store, visit.operator.tenant_id):
+        credential = listed.credential
+        if credential.works and {tenant.tenant_id, EVERY} & {
+            *(credential.allowed_tenant_ids or ())
+        }:
             scopes = None if credential.scopes is None else frozenset(credential.scopes)
-            callers.append(
-                Caller("integrator", "", credential.name or credential.id, reach, scopes)
-            )
+            name = credential.name or credential.id
+            callers.append(Caller("integrator", "", name, {tenant.tenant_id: tenant}, scopes))
     return callers

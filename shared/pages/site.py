@@ -6,10 +6,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from urllib.parse import urlencode
 
+import structlog
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
@@ -24,9 +25,12 @@ from shared.settings import Settings
 from shared.store import Store
 from shared.web import BodyTooLargeError, read_body
 
+log = structlog.get_logger()
+
 _HERE = Path(__file__).parent
 _BROWSER_COOKIE = "browser"
 _STALE_FORM = "Este formulário expirou ou veio de outro site. Volte, recarregue e envie de novo."
+_BROKEN = "Algo falhou no servidor, e ficou registrado no log."
 _NO_DATABASE = "O banco de dados não respondeu. Tente de novo em instantes."
 
 
@@ -103,6 +107,11 @@ class Site:
                 return harden(_error_page(visit, error))
             except DatabaseUnavailableError:
                 return harden(_error_page(visit, PageError(503, _NO_DATABASE)))
+            except ClientDisconnect:
+                raise
+            except Exception:
+                log.exception("page_failed", route=self._prefix + path)
+                return harden(_error_page(visit, PageError(500, _BROKEN)))
             finally:
                 await visit.form.close()
 

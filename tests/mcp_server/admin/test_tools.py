@@ -1,6 +1,7 @@
 import re
 
 from tests.support.panel import changes_of, errors_in, sign_in, words
+from tests.support.world import mcp_client
 
 STOCK = "get_stock_summary"
 
@@ -33,6 +34,18 @@ async def test_table_agrees_with_what_each_caller_is_listed(world, company, admi
     assert shown == listed | {"Sem cadastro": set()}
     assert shown["ERP"] == {"find_product"}
     assert await changes_of(company) == [("Desligou uma ferramenta",)]
+
+
+async def test_table_shows_what_is_public_and_hides_shared_integrators(
+    world, company, admin, platform, at
+):
+    await company.update(packs=["protheus"], publicPacks=["protheus"])
+    await world.credential(name="Comum", allowedTenantIds=[company.id, (await world.company()).id])
+    async with mcp_client(f"{world.url}/public/{company.id}/mcp", {}) as client:
+        public = {tool.name for tool in (await client.list_tools()).tools} - {"whoami"}
+    assert public
+    assert await table(admin, at) == {"Sem cadastro": set(), "Qualquer cliente MCP": public}
+    assert "Comum" in await table(platform, at)
 
 
 async def test_tenant_cannot_switch_on_what_the_platform_switched_off(new_world):
