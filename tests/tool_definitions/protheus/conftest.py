@@ -74,5 +74,12 @@ async def agent(new_agent):
 
 
 @pytest.fixture
+def database(world):
+    """The variables with which a command finds the world's tenants."""
+    key = world.settings.require("guarita_secret_key")
+    return {"DATABASE_URL": world.database_url, "GUARITA_SECRET_KEY": key}
+
+
+@pytest.fixture
 def exports(tmp_path):
     return shutil.copytree(SAMPLE, tmp_path / "exports")

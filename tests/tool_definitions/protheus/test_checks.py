@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from tests.support.commands import guarita
@@ -84,7 +86,7 @@ def test_a_tenant_with_no_dictionary_is_not_checked(check):
     assert check("SELECT B2_NADA FROM SB2010", wants_sample=False) == []
 
 
-async def test_the_command_warns_of_files_and_overrides(world, agent, exports, definitions):
+async def test_the_command_warns_of_files_and_overrides(agent, exports, definitions, database):
     agent.index(exports)
     tenant, sql = agent.company.id, "SELECT 1 AS total FROM SB2010 s WHERE B2_FILIAL = :branch_id"
     source = {
@@ -96,11 +98,11 @@ async def test_the_command_warns_of_files_and_overrides(world, agent, exports, d
     definitions.write(f"{tenant}/saldo.yaml", {**about, "sql": sql, "metrics": ["total"]})
     in_the_file = f"Warning: tenant {tenant}, saldo: {DELETED}"
 
-    alone = await guarita("tools", "check", definitions.folder)
+    alone, checked = await asyncio.gather(
+        guarita("tools", "check", definitions.folder),
+        guarita("tools", "check", definitions.folder, "--tenant", tenant, env=database),
+    )
     assert (alone.returncode, alone.stdout.splitlines()[:-1]) == (0, [in_the_file])
-    env = {"DATABASE_URL": world.database_url}
-    env["GUARITA_SECRET_KEY"] = world.settings.require("guarita_secret_key")
-    checked = await guarita("tools", "check", definitions.folder, "--tenant", tenant, env=env)
     assert checked.stdout.splitlines()[:-1] == [
         f"Warning: tenant {tenant}, get_stock_summary: B2_XYZW is not a field of SB2.",
         in_the_file,

@@ -5,6 +5,7 @@ import pytest
 
 from tests.conftest import on_a_socket
 from tests.support.github import REPOSITORY, TOKEN, GitHub
+from tests.support.world import mcp_client
 from tool_definitions.protheus.example_files import WARNING
 
 KEY = "exemplo-chave"
@@ -109,6 +110,17 @@ async def test_a_writer_needs_the_scope_or_the_key(ask, new_agent, github):
     assert "criado no commit" in await save(writer, chave="")
     assert "| ola |" in await writer("listar_exemplos")
     assert "| ola |" not in await ask("listar_exemplos")
+
+
+async def test_a_visitor_reads_and_needs_the_key_to_write(world, agent, exports, github):
+    agent.index(exports)
+    await agent.company.update(publicPacks=["protheus"])
+    async with mcp_client(f"{world.url}/public/{agent.company.id}/mcp", {}) as agent.client:
+        assert len((await agent.client.list_tools()).tools) == 14
+        assert (await agent("campos", tabela="SA1010")).startswith("# SA1 Clientes")
+        assert (await save(agent, chave="")).startswith("ACCESS_DENIED")
+        assert "criado no commit" in await save(agent)
+        assert CODE in await agent("ler_exemplo", slug="ola")
 
 
 @pytest.mark.parametrize("slug", ["../x", "a/b", "..", "%2e%2e", "a\\b", "a?ref=b", "a\n", ""])

@@ -95,7 +95,7 @@ def test_an_export_that_is_missing_empty_or_there_twice_is_refused(exports):
         contents(exports)
 
 
-async def test_the_command_swaps_the_index_under_a_running_server(world, agent, ask, exports):
+async def test_the_command_swaps_the_index_under_a_running_server(agent, ask, exports):
     assert await agent("campos", tabela="SA1") == (
         "SOURCE_NOT_CONFIGURED: This tenant has no Protheus index. Ask the operator to run "
         f"`guarita protheus index FOLDER --tenant {agent.company.id}`."
@@ -114,12 +114,10 @@ async def test_the_command_swaps_the_index_under_a_running_server(world, agent, 
     assert (await ask("indices", tabela="SA1")).startswith("# SA1 Clientes")
 
 
-async def test_the_command_warns_of_an_unknown_tenant_and_keeps_to_its_folder(world, exports):
-    env = {"DATABASE_URL": world.database_url}
-    env["GUARITA_SECRET_KEY"] = world.settings.require("guarita_secret_key")
+async def test_the_command_warns_of_an_unknown_tenant_and_keeps_to_its_folder(database, exports):
     edit(exports / "SIX.csv", "INDICE", "TABELA")
     early, outside = await asyncio.gather(
-        guarita("protheus", "index", exports, "--tenant", "ainda-nao", env=env),
+        guarita("protheus", "index", exports, "--tenant", "ainda-nao", env=database),
         guarita("protheus", "index", exports, "--tenant", "../fora"),
     )
     assert "Warning: Unknown tenant 'ainda-nao'" in early.stdout

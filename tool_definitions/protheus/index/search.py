@@ -14,6 +14,7 @@ FIELDS = """
     SELECT fields.*, tables.name AS table_name
     FROM fields CROSS JOIN tables ON code = table_code
 """
+PHYSICAL_NAME = re.compile(r"\b[A-Z][A-Z0-9]{3}\d0\b", re.IGNORECASE)
 
 # SA1, SA1010, dbo.SA1010, [SA1010]. A physical name adds the company group and a zero.
 _TABLE = re.compile(r"(?:\w+\.)*([A-Z0-9]{3})(?:[A-Z0-9]{2}0)?")
