@@ -5,7 +5,15 @@ from pathlib import Path
 
 import click
 
-from shared.cli import data_dir_option, host_option, port_option, run
+from shared.cli import (
+    branch_option,
+    data_dir_option,
+    host_option,
+    pack_option,
+    port_option,
+    run,
+    sample_option,
+)
 
 
 @click.command()
@@ -49,17 +57,40 @@ tenant_option = click.option("--tenant", default="cliente-demo", show_default=Tr
 @tenant_option
 @click.option("--user", default="operador-01", show_default=True, help="A userId on channel cli.")
 @click.option("--name", help="What to call a user whose profile has no name.")
+@pack_option
+@sample_option
+@branch_option
 @data_dir_option
-def chat(tenant: str, user: str, name: str | None, data_dir: Path | None) -> None:
+def chat(
+    tenant: str,
+    user: str,
+    name: str | None,
+    pack: str | None,
+    sample: bool,
+    branches: tuple[str, ...],
+    data_dir: Path | None,
+) -> None:
     """Chat in the terminal and see each tool call. Also reads piped lines."""
+    from channel_bridge.console import open_console
+    from channel_bridge.local_console import open_local_console
     from channel_bridge.settings import BridgeSettings
     from channel_bridge.terminal_chat import run_chat
     from shared.logs import configure_logs
     from shared.settings import load_settings
 
-    settings = load_settings(BridgeSettings, guarita_data_dir=data_dir)
+    if not pack and (sample or branches):
+        raise click.UsageError("--sample and --branch go with --pack.")
+    settings = load_settings(BridgeSettings, find_stack=not pack, guarita_data_dir=data_dir)
     configure_logs(settings, process="chat")
-    run_chat(settings, tenant, user, name)
+    if pack:
+        flags = [
+            f"--pack={pack}",
+            f"--data-dir={settings.guarita_data_dir}",
+            *["--sample"] * sample,
+        ]
+        run_chat(open_local_console(settings, [*flags, *(f"--branch={b}" for b in branches)], name))
+    else:
+        run_chat(open_console(settings, tenant, user, name))
 
 
 @click.command("eval")

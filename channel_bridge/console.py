@@ -17,7 +17,7 @@ from shared.text import clean
 
 CHANNEL = "cli"
 
-_MAX_TEXT = 4096
+MAX_TEXT = 4096
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Console:
             provider_id=secrets.token_hex(16),
             sender=Address(user_id=self.user_id),
             kind="text",
-            text=clean(text[:_MAX_TEXT]),
+            text=clean(text[:MAX_TEXT]),
             name=self.name,
             thread=thread,
         )

@@ -6,15 +6,15 @@ import re
 import sys
 import textwrap
 from collections.abc import Iterator
-from contextlib import AsyncExitStack, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 
 import click
 import uvloop
 
 from channel_bridge.assistant import phrases
 from channel_bridge.assistant.prompts import essentials
-from channel_bridge.console import Answer, open_console
-from channel_bridge.settings import BridgeSettings
+from channel_bridge.console import Answer, Console
+from channel_bridge.local_console import LocalConsole
 from shared.documents import encoding_of
 
 _PROMPT = "Você: "
@@ -24,13 +24,11 @@ _MAX_RESULT_CHARACTERS = 1500
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
-def run_chat(settings: BridgeSettings, tenant_id: str, user_id: str, name: str | None) -> None:
+def run_chat(opening: AbstractAsyncContextManager[Console | LocalConsole]) -> None:
     # The loop runs only while a question is out, so that the prompt keeps Ctrl-C and line editing.
     with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
         resources = AsyncExitStack()
-        console = runner.run(
-            resources.enter_async_context(open_console(settings, tenant_id, user_id, name))
-        )
+        console = runner.run(resources.enter_async_context(opening))
         try:
             with suppress(KeyboardInterrupt):
                 for line in _typed_lines() if sys.stdin.isatty() else _piped_lines():

@@ -14,7 +14,7 @@ from mcp_types import TextContent
 from shared.http_clients import http_client
 from shared.wire import HINTS_KEY, MARKDOWN, WHOAMI, CallError, ErrorCode, Identity, ToolHints
 
-_PROTOCOL = "2026-07-28"
+PROTOCOL = "2026-07-28"
 _TIMEOUT_SECONDS = 60
 
 # The SDK has no headers for one call, and an HTTP client for each turn would cost 60 ms.
@@ -96,7 +96,7 @@ class ToolClient:
             self._url, http_client=self._http, keep_open_on_network_error=True
         )
         # No cache: the SDK's does not tell one sender from another.
-        client = Client(transport, mode=_PROTOCOL, cache=None, validate_tool_results=False)
+        client = Client(transport, mode=PROTOCOL, cache=None, validate_tool_results=False)
         session = ToolSession(client)
         previous = _token.set(lambda: token(session.confirmed))
         try:

@@ -38,12 +38,18 @@ _RECORDS = {
         FROM audit_log WHERE {_THEIR_CALLS} ORDER BY id
     """,  # noqa: S608 - constants only
 }
+_STATE = """
+    SELECT kind, content FROM call_state WHERE tenant_id = %(tenant)s AND owner = ANY(%(owners)s)
+"""
 # What does not go by cascade from the profile or the conversations. An operator's account is only
 # detached: a tenant admin must not be able to remove it, or to unsign what it changed.
 _FORGET = f"""
     WITH calls AS (
-        UPDATE audit_log SET person_id = NULL, credential_id = NULL, trace_label = NULL
+        UPDATE audit_log SET person_id = NULL, credential_id = NULL, trace_label = NULL,
+                             correlation_id = NULL, subject = NULL
         WHERE {_THEIR_CALLS}
+    ), state AS (
+        DELETE FROM call_state WHERE tenant_id = %(tenant)s AND owner = ANY(%(owners)s)
     ), grants AS (
         DELETE FROM oauth_grants WHERE username IN ({_USERNAMES})
     ), operators AS (
@@ -103,6 +109,10 @@ async def export_data(store: Store, subject: Subject) -> dict[str, Any]:
         "profile": subject.person and asdict(subject.person),
         "conversations": [
             await export_conversation(store, tenant_id, id_) for id_ in subject.conversation_ids
+        ],
+        "journeys": [
+            {"kind": row["kind"], **store.keyring.unseal(row["content"], tenant_id=tenant_id)}
+            for row in await store.db.all(_STATE, params)
         ],
         **{name: await store.db.all(sql, params) for name, sql in _RECORDS.items()},
     }

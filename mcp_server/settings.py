@@ -12,6 +12,8 @@ from shared.tenants import SourceType
 
 class ServerSettings(OAuthSettings, AdminSettings, SqlSettings):
     mcp_server_token: Token | None = None
+    guarita_token: Token | None = None
+    guarita_user_email: str | None = None
     data_backend: SourceType | None = None
 
     edge_agent_shared_token: Token | None = None

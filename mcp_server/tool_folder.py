@@ -16,7 +16,8 @@ def definition_schema() -> dict[str, Any]:
     """A JSON Schema of definition files, for editors."""
     schema = ToolDefinition.model_json_schema(by_alias=True)
     for model in (schema, *schema["$defs"].values()):
-        model["additionalProperties"] = False
+        if "properties" in model:
+            model["additionalProperties"] = False
     # Without one, the operation is the name.
     schema["required"].remove("operation")
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

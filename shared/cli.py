@@ -21,6 +21,11 @@ data_dir_option = click.option(
     type=click.Path(path_type=Path),
     help="The stack's data folder.  [default: GUARITA_DATA_DIR]",
 )
+pack_option = click.option("--pack", help="Serve this pack alone, with no database or token.")
+sample_option = click.option("--sample", is_flag=True, help="With --pack: use its sample data.")
+branch_option = click.option(
+    "--branch", "branches", multiple=True, help="With --pack: a branch to read. Repeatable."
+)
 
 
 class Commands(click.Group):

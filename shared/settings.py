@@ -145,7 +145,9 @@ def load_settings(kind: type[S], *, find_stack: bool = True, **flags: object) ->
     found = stack.get("settings", {}) | {
         name.lower(): value for name, value in stack["env"].items()
     }
-    found |= {"mcp_server_url": stack["mcpUrl"], "public_url": stack.get("publicUrl")}
+    # `guarita stdio` starts only the stores.
+    if "mcpUrl" in stack:
+        found |= {"mcp_server_url": stack["mcpUrl"], "public_url": stack.get("publicUrl")}
     unset = {name: value for name, value in found.items() if name not in settings.model_fields_set}
     return read_settings(kind, **{k: v for k, v in unset.items() if k in kind.model_fields} | given)
 

@@ -98,7 +98,7 @@ def question(pending: Pending, *, preface: str = "") -> Reply:
     options = [
         Option(id=option_id(c, topic), value=c.value, label=c.label) for c in pending.choices
     ]
-    gap = "\n\n" if "\n" in pending.prompt else " "
+    gap = "\n\n" if pending.wants else " "
     text = gap.join(filter(None, [preface, pending.prompt]))
     return Reply(text=text, options=tuple(options), asks_phone=pending.wants == "phone")
 

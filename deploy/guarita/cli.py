@@ -8,7 +8,16 @@ import channel_bridge.cli
 import mcp_server.cli
 from guarita import operator_cli
 from guarita.pack_commands import pack_commands
-from shared.cli import Commands, data_dir_option, host_option, port_option, run
+from shared.cli import (
+    Commands,
+    branch_option,
+    data_dir_option,
+    host_option,
+    pack_option,
+    port_option,
+    run,
+    sample_option,
+)
 
 
 @click.group(
@@ -71,6 +80,31 @@ def rotate_key(data_dir: Path | None) -> None:
 
     plan_rotation(load_settings(Settings, find_stack=False, guarita_data_dir=data_dir))
     click.echo("The new key takes over when Guarita next starts. Back up secrets.json after that.")
+
+
+@main.command()
+@pack_option
+@sample_option
+@branch_option
+@data_dir_option
+def stdio(pack: str | None, sample: bool, branches: tuple[str, ...], data_dir: Path | None) -> None:
+    """Serve MCP on stdin and stdout, as the credential in GUARITA_TOKEN."""
+    from shared.logs import configure_logs
+    from shared.settings import load_settings
+
+    if pack:
+        from mcp_server.settings import ServerSettings
+        from mcp_server.stdio import serve_pack
+
+        settings = load_settings(ServerSettings, find_stack=False, guarita_data_dir=data_dir)
+        configure_logs(settings, process="stdio")
+        return run(serve_pack(settings, pack, sample=sample, branches=branches))
+    if sample or branches:
+        raise click.UsageError("--sample and --branch go with --pack.")
+    from guarita.settings import StackSettings
+    from guarita.stdio import run_stdio
+
+    return run(run_stdio(load_settings(StackSettings, guarita_data_dir=data_dir)))
 
 
 @main.command(hidden=True)

@@ -7,8 +7,11 @@ from functools import partial
 from channel_bridge.ingress import open_ingress
 from channel_bridge.simulator.page import open_simulator
 from guarita.demo.contacts import list_contacts
+from guarita.demo.sandboxes import sandbox_routes
 from guarita.settings import StackSettings
 from mcp_server.app import open_server
+from mcp_server.catalog import Catalog
+from shared.http_clients import http_client
 from shared.store import open_store
 from shared.web import Routes
 
@@ -17,9 +20,14 @@ from shared.web import Routes
 async def open_web(settings: StackSettings, *, url: str, simulator: bool) -> AsyncIterator[Routes]:
     async with AsyncExitStack() as resources:
         enter = resources.enter_async_context
-        routes = [*await enter(open_server(settings)), *await enter(open_ingress(settings))]
+        catalog = Catalog(settings)
+        routes = [
+            *await enter(open_server(settings, catalog)),
+            *await enter(open_ingress(settings)),
+        ]
         if simulator:
             store = await enter(open_store(settings))
             contacts = partial(list_contacts, store)
             routes += await enter(open_simulator(settings, store.tenants, contacts, url=url))
+            routes += sandbox_routes(catalog, await enter(http_client(timeout_seconds=5)), url)
         yield routes

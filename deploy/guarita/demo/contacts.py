@@ -6,7 +6,13 @@ from shared.identities import WHATSAPP
 from shared.store import Store
 
 _MAX_CONTACTS = 50
-_STRANGER = "5511999990099"
+# The loan sandbox knows all but the last of these phones.
+_GUESTS = [
+    ("5511999999999", "Cliente do consignado", "Sem cadastro · CPF 111.222.333-44", None),
+    ("BR.1349120865", "Cliente com número oculto", "Sem cadastro · consignado", "5511988887777"),
+    ("5511977776666", "Cliente sem crédito", "Sem cadastro · consignado", None),
+    ("5511999990099", "Número desconhecido", "Sem cadastro", None),
+]
 
 
 async def list_contacts(store: Store) -> list[Contact]:
@@ -28,10 +34,11 @@ async def list_contacts(store: Store) -> list[Contact]:
         for channel, user_id in sorted(person.identities)
         if channel == WHATSAPP
     ]
-    strangers = [
-        Contact(*n, _STRANGER, "Número desconhecido", "Sem cadastro") for n in numbers.values()
-    ]
-    return contacts[:_MAX_CONTACTS] + strangers[:1]
+    for number in list(numbers.values())[:1]:
+        contacts[_MAX_CONTACTS:] = [
+            Contact(*number, user_id, name, about, phone) for user_id, name, about, phone in _GUESTS
+        ]
+    return contacts
 
 
 def _about(person: Person) -> str:

@@ -29,6 +29,11 @@ _INTERACTION = {
     "userName": "Operador",
     "text": _QUESTION,
 }
+_CALL = {
+    "tool": "lookup_customer_by_phone",
+    "input": {"phone": "+5511999999999"},
+    "context": {"correlationId": "demo-1", "channel": "whatsapp"},
+}
 _NO_MODEL = """\
 Mode: rule-engine; no model is in use. For llm-mcp, and voice notes, start the demo with:
   OpenAI   LLM_BASE_URL=https://api.openai.com/v1 LLM_API_KEY=sk-… LLM_MODEL=<model>
@@ -89,12 +94,28 @@ def _next_steps(stack: Stack, manifest: Manifest) -> str:
     command = shlex.quote(str(Path(sys.executable).with_name("guarita")))
     if stack.data_dir.path != default_data_dir():
         command = f"GUARITA_DATA_DIR={shlex.quote(str(stack.data_dir.path))} {command}"
+    public = f"{stack.url}/public/{manifest.tenants[0].tenant_id}/mcp"
     return f"""\
 Chat in the simulator:
   {stack.url}{PAGE_PATH}
 
 Give Claude Code the same access as {person.name}:
   claude mcp add --transport http guarita {stack.mcp_url} --header "Authorization: Bearer {token}"
+
+Or let it sign in with OAuth, as claude.teste / claude123:
+  claude mcp add --transport http guarita-oauth {stack.mcp_url}
+
+Run the tenants from the panel, as admin.teste / admin123:
+  {stack.url}/admin
+
+Give a coding agent the sample Protheus dictionary, with no sign-in:
+  claude mcp add --transport http protheus {public}
+  hermes mcp add protheus --url {public}
+
+Start a loan as an integrator (or say "quero um empréstimo" as Cliente do consignado):
+  curl {stack.url}/call \\
+    -H "Authorization: Bearer {integrator}" -H "Content-Type: application/json" \\
+    -d '{json.dumps(_CALL)}'
 
 Ask over HTTP:
   curl -X POST {stack.url}/api/interactions \\

@@ -44,11 +44,23 @@ def warehouse_url(stack: Stack) -> str:
     return make_conninfo(url, dbname=_warehouse_name(url))
 
 
+def _for_packs(manifest: Manifest, packs: set[str]) -> Manifest:
+    """The demo still runs once a pack's folder has been removed."""
+    tenants = [
+        tenant.model_copy(update={"packs": tuple(pack for pack in tenant.packs if pack in packs)})
+        for tenant in manifest.tenants
+    ]
+    return manifest.model_copy(update={"tenants": tuple(tenants)})
+
+
 async def seed(stack: Stack) -> Manifest:
     """The warehouse is generated anew at each start, so that its 90 days end today."""
     url, catalog = stack.settings.require("database_url"), stack.catalog
     name = _warehouse_name(url)
-    manifest = read_manifest(_TENANTS, {"DEMO_WAREHOUSE_URL": warehouse_url(stack)})
+    manifest = read_manifest(
+        _TENANTS, {"DEMO_WAREHOUSE_URL": warehouse_url(stack), "DEMO_URL": stack.url}
+    )
+    manifest = _for_packs(manifest, catalog.packs)
     try:
         await create_database(url, name)
     except psycopg.errors.InsufficientPrivilege as error:

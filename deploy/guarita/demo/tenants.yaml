@@ -6,18 +6,31 @@ tenants:
     accessToken: exemplo-token-da-meta
     appSecret: exemplo-segredo-do-app
     verifyToken: exemplo-token-de-verificacao
-    packs: [wms, calculadora]
+    packs: [wms, calculadora, consignado, crm, protheus]
+    publicPacks: [protheus]
+    guests: {scopes: [consignado]}
+    handoff: {attendants: true}
+    prices: {whatsappMessage: 0.04}
     branches:
       - {code: SP01, description: São Paulo}
       - {code: RJ02, description: Rio de Janeiro}
       - {code: MG03, description: Belo Horizonte}
     wms: {type: postgres, url: "${DEMO_WAREHOUSE_URL}"}
+    sources:
+      consignado: {type: mock}
+      protheus: {type: mock}
+      crm:
+        type: http
+        baseUrl: ${DEMO_URL}/sandbox/crm
+        jwt: {audience: acme-crm}
+        token: exemplo-token-do-crm
   - tenantId: cliente-edge
     name: Cliente Edge
     phoneNumberId: "123456789054321"
     accessToken: exemplo-token-da-meta
     appSecret: exemplo-segredo-do-app-edge
     branches: [{code: PR04, description: Curitiba}]
+    handoff: {contact: "(41) 3000-0000, das 8h às 18h"}
     wms: {type: edge-agent}
     edgeAgent: {mode: reverse-client, token: exemplo-token-do-agente}
 
@@ -26,8 +39,9 @@ userAccess:
     channel: whatsapp
     userId: "5511999990001"
     name: Ana Ribeiro
+    email: ana@cliente-demo.example
     identities: [{channel: mcp, userId: ana}]
-    scopes: [receiving_status, stock_summary, picking_status, orders_flow, billed_orders, calculadora]
+    scopes: [receiving_status, stock_summary, picking_status, orders_flow, billed_orders, calculadora, crm, protheus]
     maxInfoLevel: 2
     branchIds: [SP01]
   - tenantId: cliente-demo
@@ -63,11 +77,15 @@ userAccess:
     tenantId: cliente-demo
     channel: cli
     userId: operador-01
+    email: operador@cliente-demo.example
     scopes: ["*"]
     maxInfoLevel: 2
     branchIds: [SP01]
   - {<<: *operator, channel: http, userId: usuario-demo}
-  - {<<: *operator, userId: avaliador, branchIds: [SP01, RJ02, MG03]}
+  - <<: *operator
+    userId: avaliador
+    scopes: [receiving_status, stock_summary, picking_status, orders_flow, billed_orders, calculadora]
+    branchIds: [SP01, RJ02, MG03]
 
 mcpClients:
   - id: ana-claude
@@ -78,3 +96,4 @@ mcpClients:
     name: Integrador de exemplo
     token: exemplo-integrador-demo
     allowedTenantIds: [cliente-demo]
+    scopes: ["*"]
