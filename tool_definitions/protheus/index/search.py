@@ -66,8 +66,11 @@ def search_fields(db: Connection, term: str, count: int) -> list[int]:
     """By name, then words in the title, in the description, and with the table's name to help."""
     names = [word for word in term.split() if "_" in word]
     by_name = (id_ for name in names for id_ in search_field_names(db, name, count))
-    columns = ["title", "title description", "title description table_name"]
-    return first_ids(count, zip(by_name), _hits(db, "field_search", term, columns, own=columns[1]))
+    own = "title description"
+    # Titles seldom hold three words, and finding that out costs a pass over each word's hits.
+    columns = ["title"] if len(_quoted(term)) < 3 else []
+    columns += [own, f"{own} table_name"]
+    return first_ids(count, zip(by_name), _hits(db, "field_search", term, columns, own=own))
 
 
 def search_sections(db: Connection, term: str, count: int) -> list[int]:
