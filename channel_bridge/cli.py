@@ -11,6 +11,7 @@ from shared.cli import (
     host_option,
     pack_option,
     port_option,
+    reload_option,
     run,
     sample_option,
 )
@@ -19,20 +20,24 @@ from shared.cli import (
 @click.command()
 @host_option
 @port_option
+@reload_option
 def ingress(host: str | None, port: int | None) -> None:
     """Run the webhook receiver alone."""
     from channel_bridge.ingress import open_ingress
     from channel_bridge.settings import BridgeSettings
     from shared.logs import configure_logs
     from shared.settings import load_settings
+    from shared.tracing import configure_tracing
     from shared.web import listen, serve_until_stopped
 
     settings = load_settings(BridgeSettings, guarita_host=host, port=port)
     configure_logs(settings, process="ingress")
+    configure_tracing(settings, process="ingress")
     run(serve_until_stopped(open_ingress(settings), listen(settings.guarita_host, settings.port)))
 
 
 @click.command()
+@reload_option
 def worker() -> None:
     """Run one worker."""
     from channel_bridge.jobs import work
@@ -41,12 +46,14 @@ def worker() -> None:
     from shared.logs import configure_logs
     from shared.processes import stop_signal
     from shared.settings import load_settings
+    from shared.tracing import configure_tracing
 
     async def main() -> None:
         await work(worker_options(settings), stop_signal())
 
     settings = load_settings(BridgeSettings)
     configure_logs(settings, process="worker")
+    configure_tracing(settings, process="worker")
     run(main())
 
 

@@ -4,12 +4,14 @@ from datetime import timedelta
 
 import structlog
 
+from channel_bridge.operations.counters import SENDS
 from channel_bridge.operations.meter import Meter
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.leases import Lease
 from channel_bridge.store.outbox import SERVICE_WINDOW, Outbox, Queued
 from channel_bridge.whatsapp.graph import Graph, GraphError, Remedy
 from shared.tenants import Tenant
+from shared.tracing import resume_trace
 
 log = structlog.get_logger()
 
@@ -41,16 +43,19 @@ class Courier:
             return
         await self._outbox.start(lease, queued, wait=self._status_wait)
         try:
-            provider_id = await self._graph.send(
-                tenant, queued.outbound, reference=queued.reference
-            )
+            with resume_trace("send", queued.trace_id, tenant=lease.tenant_id):
+                provider_id = await self._graph.send(
+                    tenant, queued.outbound, reference=queued.reference
+                )
         except GraphError as error:
+            SENDS.labels(lease.tenant_id, error.reason).inc()
             log.warning("reply_not_sent", reason=error.reason, remedy=error.remedy.name)
             if error.remedy is not Remedy.AWAIT_STATUS:
                 retry_in = self._retry_in(error.remedy, queued)
                 await self._outbox.not_sent(lease, queued, error.reason, retry_in=retry_in)
                 return
         else:
+            SENDS.labels(lease.tenant_id, "sent").inc()
             cost = self._meter.message_cost(tenant)
             await self._outbox.sent(lease, queued, provider_id, cost=cost)
             log.info("reply_sent")

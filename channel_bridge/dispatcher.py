@@ -9,12 +9,14 @@ import structlog
 from structlog.contextvars import bind_contextvars, bound_contextvars
 
 from channel_bridge.courier import Courier
+from channel_bridge.operations.counters import TURN_SECONDS
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.inbox import Inbox
 from channel_bridge.store.leases import Lease, LeaseLostError, Leases
 from channel_bridge.turns import Turns
 from shared.database import DatabaseUnavailableError
 from shared.tenant_store import Tenants
+from shared.tracing import resume_trace
 
 log = structlog.get_logger()
 
@@ -94,5 +96,9 @@ class Dispatcher:
                 return
             if (claimed := await self._inbox.claim(lease)) is None:
                 return
-            with bound_contextvars(trace_id=claimed.trace_id):
+            with (
+                bound_contextvars(trace_id=claimed.trace_id),
+                resume_trace("turn", claimed.trace_id, tenant=lease.tenant_id),
+                TURN_SECONDS.time(),
+            ):
                 await self._turns.take(lease, tenant, claimed)

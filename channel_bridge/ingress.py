@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from channel_bridge.front_desk import open_front_desk
 from channel_bridge.handoff.pages import ConversationPages
 from channel_bridge.interactions import Interactions
+from channel_bridge.operations.metrics import ingress_probes
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.tool_client import open_tool_client
 from channel_bridge.whatsapp.routes import Webhook
@@ -22,4 +23,5 @@ async def open_ingress(settings: BridgeSettings) -> AsyncIterator[Routes]:
             *Webhook(settings, desk).routes,
             *Interactions(settings, desk, tools).routes,
             *ConversationPages(settings, desk).routes,
+            *ingress_probes(settings, desk.store),
         ]

@@ -3,7 +3,7 @@
 from pydantic import Field, PositiveInt, SecretStr, ValidationInfo, field_validator
 
 from shared.models import BaseUrl
-from shared.settings import Settings
+from shared.settings import HomePath, Settings
 from shared.tenant_operations import Prices, Url
 
 
@@ -29,6 +29,7 @@ class BridgeSettings(Settings):
     retention_interval_ms: PositiveInt = 3_600_000
 
     worker_concurrency: PositiveInt = 200
+    worker_heartbeat_file: HomePath | None = None
     lease_ms: PositiveInt = 6000
     sweep_interval_ms: PositiveInt = 1000
     retry_delay_ms: PositiveInt = 1000

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
+from channel_bridge.operations.counters import STEP_SECONDS
 from shared.models import WireModel
+from shared.tracing import span
 
 Kind = Literal["transcription", "model", "tool", "figure_check", "synthesis"]
 
@@ -25,10 +27,13 @@ class Trace:
         """Time the block, which may add to the detail. An exception is noted by its type."""
         started = time.perf_counter()
         try:
-            yield detail
+            with span(kind):
+                yield detail
         except Exception as error:
             detail.setdefault("error", type(error).__name__)
             raise
         finally:
             duration_ms = (time.perf_counter() - started) * 1000
+            result = "error" if "error" in detail else "ok"
+            STEP_SECONDS.labels(kind, result).observe(duration_ms / 1000)
             self.events.append(Event(kind=kind, duration_ms=duration_ms, detail=detail))

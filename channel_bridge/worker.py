@@ -30,6 +30,7 @@ from shared.http_clients import http_client
 from shared.logs import configure_logs
 from shared.settings import load_settings
 from shared.store import open_store
+from shared.tracing import configure_tracing
 
 log = structlog.get_logger()
 
@@ -86,6 +87,7 @@ def __getattr__(name: str) -> dict[str, Any]:
     async def start(ctx: dict[str, Any]) -> None:
         # The `arq` command sets up logging of its own after it has read these options.
         configure_logs(settings, process="worker")
+        configure_tracing(settings, process="worker")
         await options["on_startup"](ctx)
 
     return {**options, "on_startup": start}

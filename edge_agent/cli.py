@@ -4,10 +4,11 @@ import asyncio
 
 import click
 
-from shared.cli import Commands
+from shared.cli import Commands, reload_option
 
 
 @click.group(cls=Commands, invoke_without_command=True)
+@reload_option
 @click.pass_context
 def main(context: click.Context) -> None:
     """Run Guarita's edge agent. Its settings come from the environment and .env."""

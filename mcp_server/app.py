@@ -15,6 +15,7 @@ from mcp_server.edge.routes import EdgeRoutes
 from mcp_server.fixture import load_fixture
 from mcp_server.link_codes import link_routes
 from mcp_server.mcp_routes import open_mcp
+from mcp_server.metrics import server_probes
 from mcp_server.oauth.routes import open_oauth
 from mcp_server.records import StoredRecords
 from mcp_server.routes import about_routes
@@ -48,6 +49,7 @@ async def open_server(
             *await enter(open_mcp(services)),
             *call_routes(services),
             *about_routes(services),
+            *server_probes(settings, store),
             *link_routes(services),
             *EdgeRoutes(settings, store, polls).routes,
             *await enter(open_oauth(services)),

@@ -10,7 +10,7 @@ import click
 from mcp_server import credentials_cli
 from mcp_server.admin import cli as admin_cli
 from mcp_server.tools_cli import tools
-from shared.cli import data_dir_option, host_option, port_option, run
+from shared.cli import data_dir_option, host_option, port_option, reload_option, run
 
 if TYPE_CHECKING:
     from mcp_server.apply.commit import Report
@@ -19,16 +19,19 @@ if TYPE_CHECKING:
 @click.command()
 @host_option
 @port_option
+@reload_option
 def server(host: str | None, port: int | None) -> None:
     """Run the MCP server alone."""
     from mcp_server.app import open_server
     from mcp_server.settings import ServerSettings
     from shared.logs import configure_logs
     from shared.settings import load_settings
+    from shared.tracing import configure_tracing
     from shared.web import listen, serve_until_stopped
 
     settings = load_settings(ServerSettings, guarita_host=host, port=port)
     configure_logs(settings, process="server")
+    configure_tracing(settings, process="server")
     run(serve_until_stopped(open_server(settings), listen(settings.guarita_host, settings.port)))
 
 

@@ -27,6 +27,7 @@ from mcp_server.sources import Sources
 from mcp_server.switches import Switches
 from shared.database import DatabaseUnavailableError
 from shared.tenants import Tenant
+from shared.tracing import annotate, begin_trace
 from shared.wire import SCHEMA_VERSION, WHOAMI, CallError, Choice, ErrorCode
 
 log = structlog.get_logger()
@@ -69,7 +70,8 @@ class Gate:
             subject=envelope.subject,
         )
         try:
-            result = await self._call(caller, name, arguments, envelope, entry)
+            with begin_trace("call", caller.trace_id):
+                result = await self._call(caller, name, arguments, envelope, entry)
         except CallError as error:
             await self._record(entry, error.code, cause=error.__cause__)
             raise
@@ -97,10 +99,12 @@ class Gate:
         await self._count_call(caller)
         caller = _narrowed(caller, envelope.tenant_id)
         if name == WHOAMI:
+            annotate(tool=name)
             return await self._whoami(caller, arguments, entry)
 
         if (tool := await self._find(caller, name, arguments.get("tenantId"))) is None:
             raise await self._unknown_tool(caller, name)
+        annotate(tool=name)
         entry.tool, arguments = name, tool.checker.decode(arguments)
         tool.checker.check(arguments, max_depth=self.settings.max_json_depth)
         if tool.handler and not tool.handler.takes_call:
@@ -148,6 +152,7 @@ class Gate:
         if (tenant := choose_tenant(caller, arguments.get("tenantId"))) is None:
             return None
         entry.tenant_id = tenant.tenant_id
+        annotate(tenant=tenant.tenant_id)
         user_id, channel = arguments.get("userId"), arguments.get("channel")
         view = await view_of(caller, tenant, self.people, user_id=user_id, channel=channel)
         entry.person_id = view.person.id if view.person else None

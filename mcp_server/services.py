@@ -15,6 +15,7 @@ from mcp_server.door import Door
 from mcp_server.edge.calls import EdgeCalls
 from mcp_server.edge.signals import Signals
 from mcp_server.gate import Gate
+from mcp_server.metrics import CountedAudit
 from mcp_server.people import People
 from mcp_server.rate_limits import RateLimits, open_rate_limits
 from mcp_server.records import StoredRecords
@@ -53,7 +54,7 @@ async def open_services(settings: ServerSettings, catalog: Catalog) -> AsyncIter
         records = StoredRecords(store)
         apis = await enter(aclosing(Apis(catalog.manifests, settings, Signing(records))))
         actions = Actions(settings, catalog, apis, records, store.keyring, limits)
-        people, audit = People(store), StoredAudit(store.db)
+        people, audit = People(store), CountedAudit(StoredAudit(store.db), catalog)
         callers = Callers(store, people, settings)
         door = Door(settings, callers, limits, audit)
         gate = Gate(

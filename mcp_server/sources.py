@@ -17,6 +17,7 @@ from shared.sql.queries import Query
 from shared.sql.statements import SqlSource, Table
 from shared.store import Store
 from shared.tenants import Tenant
+from shared.tracing import span
 from shared.wire import CallError, ErrorCode
 
 
@@ -36,7 +37,12 @@ class Sources:
         self._open: dict[tuple[str, str], tuple[object, SqlSource]] = {}
 
     async def run(self, tenant: Tenant, tool: Tool, query: Query) -> Table:
-        if source_type(tenant, tool.pack, self._settings) != "edge-agent" or not self._edge:
+        kind = source_type(tenant, tool.pack, self._settings) or "none"
+        with span("sql", source=kind, operation=query.operation):
+            return await self._run(kind, tenant, tool, query)
+
+    async def _run(self, kind: str, tenant: Tenant, tool: Tool, query: Query) -> Table:
+        if kind != "edge-agent" or not self._edge:
             source, own = await self._source(tenant, tool.pack), tenant.source(tool.pack).queries
             return await run_query(source, tool, query, self._settings, own)
         if (agent := tenant.edge_agent) and agent.mode == "legacy-server":

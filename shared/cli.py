@@ -28,6 +28,22 @@ branch_option = click.option(
 )
 
 
+def _reload(_: click.Context, __: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from shared.reloading import run_reloading
+
+        run_reloading()
+
+
+reload_option = click.option(
+    "--reload",
+    is_flag=True,
+    expose_value=False,
+    callback=_reload,
+    help="Start again whenever Guarita's code or .env changes.",
+)
+
+
 class Commands(click.Group):
     """Shows a `SetupError` as its message, with no traceback."""
 

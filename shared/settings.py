@@ -72,6 +72,11 @@ class Settings(ProcessSettings):
     max_body_bytes: PositiveInt = 2**20
     mcp_server_url: BaseUrl = "http://127.0.0.1:3000/mcp"
 
+    metrics_token: SecretStr | None = None
+    otel_exporter_otlp_endpoint: BaseUrl | None = None
+    otel_exporter_otlp_headers: SecretStr | None = None
+    otel_traces_sampler_arg: Fraction = 1
+
     meta_app_secret: SecretStr | None = None
 
     orchestration_mode_default: Mode | None = None

@@ -4,12 +4,15 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from pathlib import Path
 from uuid import UUID, uuid4
 
 import httpx2
 import structlog
+from psycopg.types.json import Json
 
 from channel_bridge.handoff.handoffs import Handoffs
+from channel_bridge.operations.counters import Report, worker_report
 from channel_bridge.operations.notifier import Notifier
 from channel_bridge.operations.retention import enforce_retention
 from channel_bridge.settings import BridgeSettings
@@ -27,7 +30,10 @@ async def running_chores(
 ) -> AsyncIterator[None]:
     worker_id, sweep_seconds = uuid4(), settings.sweep_interval_ms / 1000
     schedule: dict[str, tuple[Callable[[], Awaitable[None]], float]] = {
-        "heartbeat": (partial(_beat, store.db, worker_id), _HEARTBEAT_SECONDS),
+        "heartbeat": (
+            partial(_beat, store.db, worker_id, settings.worker_heartbeat_file),
+            _HEARTBEAT_SECONDS,
+        ),
         "handoffs": (Handoffs(store, settings).end_overdue, sweep_seconds),
         "notices": (Notifier(store, http, settings).send_due, sweep_seconds),
         "retention": (partial(enforce_retention, store), settings.retention_interval_ms / 1000),
@@ -43,9 +49,12 @@ async def running_chores(
             await store.db.execute("DELETE FROM workers WHERE id = %(id)s", {"id": worker_id})
 
 
-async def count_workers(db: Database) -> int:
-    sql = "SELECT id FROM workers WHERE seen_at > now() - make_interval(secs => %(silence)s)"
-    return len(await db.all(sql, {"silence": 3 * _HEARTBEAT_SECONDS}))
+async def living_workers(db: Database) -> dict[str, Report]:
+    rows = await db.all(
+        "SELECT id, report FROM workers WHERE seen_at > now() - make_interval(secs => %(silence)s)",
+        {"silence": 3 * _HEARTBEAT_SECONDS},
+    )
+    return {row["id"].hex[:8]: row["report"] for row in rows}
 
 
 async def _repeat(name: str, chore: Callable[[], Awaitable[None]], seconds: float) -> None:
@@ -59,14 +68,16 @@ async def _repeat(name: str, chore: Callable[[], Awaitable[None]], seconds: floa
         await asyncio.sleep(seconds)
 
 
-async def _beat(db: Database, worker_id: UUID) -> None:
+async def _beat(db: Database, worker_id: UUID, file: Path | None) -> None:
     await db.execute(
         """
         WITH killed AS (
             DELETE FROM workers WHERE seen_at < now() - interval '1 hour' AND id <> %(id)s
         )
-        INSERT INTO workers (id, seen_at) VALUES (%(id)s, now())
-        ON CONFLICT (id) DO UPDATE SET seen_at = now()
+        INSERT INTO workers (id, seen_at, report) VALUES (%(id)s, now(), %(report)s)
+        ON CONFLICT (id) DO UPDATE SET seen_at = now(), report = excluded.report
         """,
-        {"id": worker_id},
+        {"id": worker_id, "report": Json(worker_report())},
     )
+    if file:
+        await asyncio.to_thread(file.touch)

@@ -1,5 +1,6 @@
 """Messages received, from the commit that earns Meta's 200 to the reply that closes them."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -11,6 +12,7 @@ from channel_bridge.store.leases import HELD, Lease, LeaseLostError
 from channel_bridge.trace import Event
 from shared.identities import WHATSAPP, match_key
 from shared.store import Store
+from shared.tracing import record_arrival
 from shared.wire import new_trace_id
 
 
@@ -56,11 +58,12 @@ class Inbox:
     async def accept(self, arrivals: Sequence[Arrival]) -> list[UUID]:
         """Commit in order, skipping redeliveries. Returns the conversations that gained one."""
         # Each tenant has a lock, and taking them in one order rules out a deadlock.
+        began = time.time_ns()
         rows = [self._row(arrival) for arrival in sorted(arrivals, key=lambda a: a.tenant_id)]
         accepted = await self._db.all(
             """
             SELECT accept_message(tenant, channel, user_key, scoped_key, user_id, key, trace,
-                                  content) AS conversation_id
+                                  content) AS conversation_id, tenant, channel, trace
             FROM unnest(%(tenant)s::text[], %(channel)s::text[], %(user_key)s::bytea[],
                         %(scoped_key)s::bytea[], %(user_id)s::bytea[], %(key)s::bytea[],
                         %(trace)s::text[], %(content)s::bytea[])
@@ -68,7 +71,11 @@ class Inbox:
             """,
             {column: [row[column] for row in rows] for column in rows[0]},
         )
-        return [row["conversation_id"] for row in accepted if row["conversation_id"]]
+        new = [row for row in accepted if row["conversation_id"]]
+        for row in new:
+            name = "webhook" if row["channel"] == WHATSAPP else "interaction"
+            record_arrival(name, row["trace"], began, tenant=row["tenant"])
+        return [row["conversation_id"] for row in new]
 
     async def claim(self, lease: Lease) -> Claimed | None:
         """The attempt is counted first, so a message that kills its worker runs out of them too."""

@@ -9,6 +9,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from channel_bridge.front_desk import FrontDesk
+from channel_bridge.operations.counters import timed_webhook
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.inbox import Arrival
 from channel_bridge.store.outbox import Outbox, Status
@@ -36,7 +37,7 @@ class Webhook:
     def routes(self) -> Routes:
         return [
             Route(WEBHOOK_PATH, self._verify, methods=["GET"]),
-            Route(WEBHOOK_PATH, self._receive, methods=["POST"]),
+            Route(WEBHOOK_PATH, timed_webhook(self._receive), methods=["POST"]),
         ]
 
     async def _verify(self, request: Request) -> Response:

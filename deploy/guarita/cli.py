@@ -15,6 +15,7 @@ from shared.cli import (
     host_option,
     pack_option,
     port_option,
+    reload_option,
     run,
     sample_option,
 )
@@ -38,6 +39,7 @@ def main() -> None:
 @host_option
 @port_option
 @data_dir_option
+@reload_option
 def up(host: str | None, port: int | None, data_dir: Path | None) -> None:
     """Run the whole product on this machine."""
     from guarita.settings import StackSettings
@@ -54,6 +56,7 @@ def up(host: str | None, port: int | None, data_dir: Path | None) -> None:
 @port_option
 @data_dir_option
 @click.option("--check", is_flag=True, help="Exit after the first question is answered.")
+@reload_option
 def demo(port: int | None, data_dir: Path | None, check: bool) -> None:
     """Run it with sample tenants and a WhatsApp simulator, on loopback."""
     from guarita.demo.run import run_demo
@@ -118,9 +121,11 @@ def web(fd: int, simulator: bool) -> None:
     from guarita.web import open_web
     from shared.logs import configure_logs
     from shared.settings import load_settings
+    from shared.tracing import configure_tracing
     from shared.web import local_url, serve_until_stopped
 
     settings, listener = load_settings(StackSettings), socket.socket(fileno=fd)
     configure_logs(settings, process="web")
+    configure_tracing(settings, process="web")
     runtime = open_web(settings, url=local_url(listener), simulator=simulator)
     run(serve_until_stopped(runtime, listener))

@@ -17,6 +17,7 @@ from shared.action_definitions import HttpRequest
 from shared.api_sources import ApiSource
 from shared.templates import MISSING, fill
 from shared.tenants import Tenant
+from shared.tracing import span
 from shared.wire import CallError, ErrorCode
 
 _SANDBOX_URL = "http://sandbox.invalid"
@@ -63,7 +64,8 @@ class Apis:
             json=None if body is MISSING else body,
             headers=headers,
         )
-        response = await connection.send(built, is_read=idempotency_key is None)
+        with span("http", source=name, method=request.method):
+            response = await connection.send(built, is_read=idempotency_key is None)
         return None if response.status in request.not_found_on else _json_of(response)
 
     async def public_keys(self, tenant: Tenant) -> dict[str, Any]:

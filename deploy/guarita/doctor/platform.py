@@ -7,7 +7,7 @@ import httpx2
 from redis import RedisError
 from redis.asyncio import Redis
 
-from channel_bridge.operations.chores import count_workers
+from channel_bridge.operations.chores import living_workers
 from guarita.doctor.findings import Finding
 from guarita.settings import StackSettings
 from mcp_server.services import Services
@@ -62,7 +62,7 @@ async def check_runtimes(
     yield await _check_server(settings.mcp_server_url, http)
 
     db = services.store.db
-    if workers := await count_workers(db):
+    if workers := len(await living_workers(db)):
         yield Finding("ok", "workers", f"{workers} running")
     else:
         yield Finding("FAILED", "workers", "none is running", "Start `guarita worker`.")

@@ -1,0 +1,79 @@
+"""What ingress and workers count as they go, for Prometheus."""
+
+import time
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, ProcessCollector
+from starlette.requests import Request
+from starlette.responses import Response
+
+from shared.probes import LATENCY_BUCKETS
+from shared.web import Endpoint
+
+AT_INGRESS, _AT_WORKER = CollectorRegistry(), CollectorRegistry()
+
+_WEBHOOK_SECONDS = Histogram(
+    "guarita_webhook_seconds",
+    "Meta's deliveries, by the status or the error that they met.",
+    ["result"],
+    buckets=LATENCY_BUCKETS,
+    registry=AT_INGRESS,
+)
+TURN_SECONDS = Histogram(
+    "guarita_turn_seconds",
+    "From claiming a message to storing its reply.",
+    buckets=LATENCY_BUCKETS,
+    registry=_AT_WORKER,
+)
+STEP_SECONDS = Histogram(
+    "guarita_step_seconds",
+    "A turn's requests to models, tools and speech.",
+    ["step", "result"],
+    buckets=LATENCY_BUCKETS,
+    registry=_AT_WORKER,
+)
+SENDS = Counter(
+    "guarita_sends",
+    "Attempts to send a reply: `sent`, or Meta's error code.",
+    ["tenant", "result"],
+    registry=_AT_WORKER,
+)
+
+Report = list[list[Any]]
+
+
+def timed_webhook(endpoint: Endpoint) -> Endpoint:
+    async def answer(request: Request) -> Response:
+        started, result = time.perf_counter(), "cancelled"
+        try:
+            response = await endpoint(request)
+            result = str(response.status_code)
+            return response
+        except Exception as error:
+            result = type(error).__name__
+            raise
+        finally:
+            _WEBHOOK_SECONDS.labels(result).observe(time.perf_counter() - started)
+
+    return answer
+
+
+def worker_report() -> Report:
+    """A worker has no port. Its figures go out with its heartbeat, and ingress serves them."""
+    process = ProcessCollector(namespace="guarita_worker", registry=None)
+    return [
+        [family.name, family.documentation, family.type, [s[:3] for s in family.samples]]
+        for family in (*_AT_WORKER.collect(), *process.collect())
+    ]
+
+
+def merge_reports(by_worker: Mapping[str, Report]) -> Iterable[Metric]:
+    families: dict[str, Metric] = {}
+    for worker, report in by_worker.items():
+        for name, meaning, kind, samples in report:
+            family = families.setdefault(name, Metric(name, meaning, kind))
+            for sample, labels, value in samples:
+                if not sample.endswith("_created"):
+                    family.add_sample(sample, {**labels, "worker": worker}, value)
+    return families.values()
