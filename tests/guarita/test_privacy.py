@@ -1,35 +1,14 @@
 import json
-from contextlib import suppress
-
-from cryptography.exceptions import InvalidTag
-from redis.asyncio import Redis
 
 from channel_bridge.operations.retention import enforce_retention
 from mcp_server import privacy
 from tests.support.commands import guarita
 from tests.support.panel import sign_in
-from tests.support.stores import dump, run_sql
+from tests.support.stores import dump, everything_held
 from tests.support.waiting import eventually
 
 PHONE, SCOPED_ID = "5511987654321", "BR.9081726354"
 TRACES_OF_HER = ("987654321", "87654321", "9081726354", "zuleica", "quaresma")
-
-
-async def everything_held(world, tenant_id):
-    """Both stores as text, with all that is encrypted opened."""
-
-    def opened(value):
-        with suppress(InvalidTag, ValueError):
-            if isinstance(value, bytes):
-                return world.store.keyring.unseal(value, tenant_id=tenant_id)
-        return value
-
-    url, held = world.database_url, []
-    for (table,) in await run_sql(url, "SELECT tablename FROM pg_tables WHERE schemaname='public'"):
-        held += [(table, *map(opened, row)) for row in await run_sql(url, f"TABLE {table}")]
-    async with Redis.from_url(world.settings.require("redis_url")) as redis:
-        held += [(key, await redis.dump(key)) async for key in redis.scan_iter()]
-    return repr(held).lower()
 
 
 async def test_senders_data_is_exported_then_erased_from_both_stores_and_stays_gone(

@@ -4,10 +4,12 @@ import itertools
 import secrets
 import shutil
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psycopg
+from cryptography.exceptions import InvalidTag
+from redis.asyncio import Redis
 
 from guarita.embedded.postgres import create_database
 
@@ -71,3 +73,20 @@ async def dump(url):
     """Every row of every table as text, with bytes readable."""
     tables = await run_sql(url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
     return repr([await run_sql(url, f"SELECT * FROM {name}") for (name,) in tables])
+
+
+async def everything_held(world, tenant_id):
+    """Both stores as text, with all that is encrypted opened."""
+
+    def opened(value):
+        with suppress(InvalidTag, ValueError):
+            if isinstance(value, bytes):
+                return world.store.keyring.unseal(value, tenant_id=tenant_id)
+        return value
+
+    url, held = world.database_url, []
+    for (table,) in await run_sql(url, "SELECT tablename FROM pg_tables WHERE schemaname='public'"):
+        held += [(table, *map(opened, row)) for row in await run_sql(url, f"TABLE {table}")]
+    async with Redis.from_url(world.settings.require("redis_url")) as redis:
+        held += [(key, await redis.dump(key)) async for key in redis.scan_iter()]
+    return repr(held).lower()
