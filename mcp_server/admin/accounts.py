@@ -58,7 +58,7 @@ async def _form_of(services: Services, visit: OperatorVisit, account: Account | 
         Field("name", "Nome"),
         Field("password", "Senha", "secret", "Em branco, não muda." if account else PASSWORD_HINT),
         Field("role", "Papel", "select", options=list(ROLES.items())),
-        Field("tenant", "Empresa", "select", options=tenants),
+        Field("tenant", "Empresa", "select", "A que a conta administra, ou a da pessoa.", tenants),
         Field("person", "Pessoa", hint="Para conectar clientes MCP por OAuth com o acesso dela."),
         Field("active", "Conta ativa", "checkbox"),
     ]

@@ -13,6 +13,7 @@ from mcp_server.admin import (
     changes,
     costs,
     credentials,
+    journeys,
     overview,
     people,
     people_files,
@@ -66,6 +67,7 @@ ONE_TENANT: Pages = [
     ("/access", tools.access, READ),
     ("/tools", tools.index, FORM),
     ("/tools/{tool}", tester.try_tool, FORM),
+    ("/journeys", journeys.index, READ),
     ("/privacy", personal_data.show, FORM),
     ("/privacy/export", personal_data.export, READ),
     *_CREDENTIALS,
@@ -88,6 +90,7 @@ async def open_admin(services: Services) -> AsyncIterator[Routes]:
     templates = Path(__file__).with_name("templates")
     site = Site(services.store, services.settings, prefix="/admin", templates=templates)
     site.templates.filters |= {"handle": handle_of, "marked": marked}
+    site.templates.globals["has_journeys"] = partial(journeys.has_journeys, services.catalog)
 
     def route(path: str, page: Page, methods: list[str], *, platform_only: bool = False) -> Route:
         return site.private(

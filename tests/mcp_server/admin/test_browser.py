@@ -1,3 +1,4 @@
+import asyncio
 import re
 from dataclasses import dataclass
 from itertools import product
@@ -7,10 +8,10 @@ import pytest
 from playwright.async_api import expect
 
 from mcp_server.admin.routes import ANY_OPERATOR, ONE_TENANT, PLATFORM, TENANT
+from shared.config_cache import MAX_AGE_SECONDS
 from tests.support.model_server import call, calls, says
 from tests.support.oauth import new_account, new_app
 from tests.support.panel import last_trace, open_browser, person_id, sign_in
-from tests.support.waiting import eventually
 from tests.support.world import digits
 
 MARKUP = "</title></textarea>\"'><x-marca onclick=alert(1)>{{ 7*7 }}"
@@ -115,11 +116,8 @@ async def test_operator_creates_a_tenant_imports_people_and_finds_their_turn(bro
     await page.get_by_role("button", name="Confirmar importação").click()
     await expect(page.get_by_role("status")).to_contain_text("1 novas")
 
-    async def offered():
-        await page.goto(f"{url}/simulator", wait_until="networkidle")
-        return await page.get_by_role("button", name="Inês Brandão").count()
-
-    await eventually(offered)
+    await asyncio.sleep(MAX_AGE_SECONDS)
+    await page.goto(f"{url}/simulator")
     await page.get_by_role("button", name="Inês Brandão").click()
     await page.get_by_label("Mensagem", exact=True).fill("como está o estoque?")
     await page.keyboard.press("Enter")

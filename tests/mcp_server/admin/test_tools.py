@@ -91,3 +91,14 @@ async def test_trial_reads_numbers_as_typed(company, admin, at):
         "argument-numero2": "2",
     }
     assert "1000 + 2 = 1002" in words(await admin.submit(f"{at}/tools/soma", fields))
+
+
+async def test_open_journey_is_listed_masked_and_leads_to_its_calls(world, company, admin, at):
+    assert "Jornadas" not in await admin.read(at)
+    await company.update(packs=["consignado"], sources={"consignado": {"type": "mock"}})
+    token, phone = await company.integrator(scopes=["*"]), "+5511999999999"
+    await world.call(token, "lookup_customer_by_phone", phone=phone, correlationId="<b>j-1")
+    page = await admin.read(f"{at}/journeys")
+    assert re.search("Jornadas .* consignado <b>j-1 .* phone …9999", page)
+    assert phone[1:] not in page
+    assert "lookup_customer" in await admin.read("/admin/traces", kind="calls", q="<b>j-1")
