@@ -40,6 +40,8 @@ class Caller:
 
     def has_scope(self, scope: str) -> bool:
         """Whether the scope is granted by name or by `*`, which an absent cap does not do."""
+        if self.kind == "guest":
+            return False
         grants = [self.scopes or frozenset(), *([self.person.scopes] if self.person else [])]
         return all(scope in granted or EVERY in granted for granted in grants)
 

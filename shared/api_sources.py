@@ -15,7 +15,7 @@ def _read_pem(value: object) -> object:
     if "-----BEGIN " not in value:
         raise ValueError("must be the PEM text itself, from its -----BEGIN line on")
     # On the one line of a variable, a PEM file has its line breaks spelled out.
-    return value.replace("\\n", "\n").replace("\r\n", "\n").strip() + "\n"
+    return value.replace("\\n", "\n").replace("\r\n", "\n")
 
 
 def _check_header(value: SecretStr) -> SecretStr:

@@ -107,6 +107,7 @@ async def open_stack(settings: StackSettings, *, demo: bool = False) -> AsyncIte
 
         variables = {
             **stores,
+            "GUARITA_DATA_DIR": str(data_dir.path),
             "GUARITA_HOST": settings.guarita_host,
             "MCP_SERVER_URL": f"{url}/mcp",
         }

@@ -126,7 +126,7 @@ def _tls(source: ApiSource) -> ssl.SSLContext:
         if own:
             # The standard library takes a key from nowhere but a file.
             with tempfile.NamedTemporaryFile("w") as file:
-                file.write("".join(own))
+                file.write("\n".join(own))
                 file.flush()
                 context.load_cert_chain(file.name, password="")
     except ssl.SSLError as error:

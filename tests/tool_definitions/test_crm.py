@@ -109,7 +109,7 @@ async def test_one_email_per_recipient_and_subject_in_24_hours(world, token, crm
     }
 
     other = await world.call(token, "send_email", **MAIL | {"subject": "Outro"})
-    age = "UPDATE call_state SET expires_at = expires_at - interval '24 hours' WHERE tenant_id = %(id)s"
+    age = "UPDATE call_state SET expires_at = expires_at - interval '24h' WHERE tenant_id = %(id)s"
     await world.store.db.execute(age, {"id": crm.company.id})
     later = await world.call(token, "send_email", **MAIL)
     assert len({result["message_id"] for result in (first, other, later)}) == 3

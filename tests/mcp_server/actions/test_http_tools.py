@@ -93,13 +93,13 @@ async def token(world, api):
 
 
 async def test_arguments_stay_text_in_path_query_and_body(world, token, api):
-    nasty = '../a?b=c#d&e "{q}" \n ç'
+    nasty = '../a?b=c#d&e "{q}" \r ç'
     await world.call(token, "ler", id=nasty, q="a&b=c")
     await world.call(token, "ler", id="7")
     await world.call(token, "gravar", id=nasty, q="{id}")
     first, second, third = api.requests
     assert (
-        first.target == "/itens/..%2Fa%3Fb%3Dc%23d%26e%20%22%7Bq%7D%22%20%0A%20%C3%A7?q=a%26b%3Dc"
+        first.target == "/itens/..%2Fa%3Fb%3Dc%23d%26e%20%22%7Bq%7D%22%20%0D%20%C3%A7?q=a%26b%3Dc"
     )
     assert (second.target, third.body) == ("/itens/7", {"id": nasty, "nota": "sobre {id}"})
     assert (first.headers["authorization"], first.headers["x-api-key"]) == (

@@ -145,7 +145,8 @@ async def test_resumed_turn_repeats_its_stored_call_without_the_model(
     await bank.update(orchestration={"mode": "llm-mcp"}, llm=model.settings())
 
     async def take_the_lease_away(response):
-        sql = "UPDATE conversations SET fence = fence + 1, leased_until = now() WHERE tenant_id = %(id)s"
+        sql = """UPDATE conversations SET fence = fence + 1, leased_until = now()
+                 WHERE tenant_id = %(id)s"""
         await world.store.db.execute(sql, {"id": bank.id})
         return response
 
