@@ -4,13 +4,15 @@ BIN := .venv/bin
 ifneq ($(shell command -v uv),)
 CREATE := uv venv --quiet --python $(PYTHON) .venv
 INSTALL := uv pip install --quiet --compile-bytecode --python $(BIN)/python
+WHEEL := uv build --quiet --wheel --python $(BIN)/python --out-dir dist
 else
 CREATE := $(PYTHON) -m venv .venv
 # An environment that uv made has no pip.
 INSTALL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip install --quiet
+WHEEL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist
 endif
 
-.PHONY: demo test lint test-install interop format constraints
+.PHONY: dist test-deploy demo test lint test-install interop format constraints
 
 demo: .venv/.runtime
 	@$(BIN)/guarita demo $(ARGS)
@@ -29,6 +31,15 @@ test-install: .venv/.dev
 
 interop: .venv/.dev
 	tests/interop/run $(ARGS)
+
+test-deploy: .venv/.dev
+	$(BIN)/pytest tests/deployment/check_*.py $(ARGS)
+
+dist: | $(BIN)/python
+	rm -rf dist
+	$(WHEEL) .
+	$(WHEEL) ./deploy/edge
+	cp constraints.txt dist
 
 format: .venv/.dev
 	$(BIN)/ruff check --fix-only --quiet .

@@ -50,6 +50,10 @@ async def pending_migrations(connection: Connection) -> list[str]:
     return [migration.name for migration in migrations if migration.version not in applied]
 
 
+def latest_version() -> int:
+    return _read(MIGRATIONS)[-1].version
+
+
 def _read(folder: Path) -> list[_Migration]:
     return [
         _Migration(int(path.name.partition("_")[0]), path.name, path.read_text("utf-8").encode())

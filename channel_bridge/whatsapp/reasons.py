@@ -13,6 +13,7 @@ _REASONS = {
     "O número não está na lista de teste do app da Meta.": "131030",
     "A Meta recusou o conteúdo.": "100 131008 131009 131051 131053",
     "A Meta não confirmou o envio: a mensagem pode ter chegado.": "unconfirmed",
+    "Veio de um backup: a pessoa pode já ter recebido a resposta.": "restored",
     "Não houve conexão.": "ConnectError ConnectTimeout",
     "O tempo acabou.": "TimeoutError ReadTimeout",
     "O servidor de ferramentas não respondeu.": "ServerUnavailableError",

@@ -7,6 +7,7 @@ import click
 import channel_bridge.cli
 import mcp_server.cli
 from guarita import operator_cli
+from guarita.backups import cli as backups_cli
 from guarita.pack_commands import pack_commands
 from shared.cli import (
     Commands,
@@ -27,6 +28,7 @@ from shared.cli import (
         *mcp_server.cli.COMMANDS,
         *channel_bridge.cli.COMMANDS,
         *operator_cli.COMMANDS,
+        *backups_cli.COMMANDS,
         *pack_commands(),
     ],
 )

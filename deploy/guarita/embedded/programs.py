@@ -82,7 +82,7 @@ class Programs:
         found = [path for glob in _POSTGRES_FOLDERS for path in Path("/").glob(f"{glob}/postgres")]
         if on_path := shutil.which("postgres"):
             found.append(Path(on_path).resolve())
-        by_major = {_major_of(path): path for path in found if path.with_name("initdb").exists()}
+        by_major = {major_of(path): path for path in found if path.with_name("initdb").exists()}
         major = self._data_major or max([*by_major, _OLDEST_POSTGRES_MAJOR])
         return by_major.get(major)
 
@@ -92,7 +92,7 @@ def _own_valkey() -> Path | None:
     return Path(found) if found else None
 
 
-def _major_of(postgres: Path) -> int:
+def major_of(postgres: Path) -> int:
     output = subprocess.run([postgres, "--version"], capture_output=True, text=True, check=False)
     match = re.search(r"\(PostgreSQL\) (\d+)", output.stdout)
     return int(match[1]) if match else 0

@@ -1,0 +1,1 @@
+"""`guarita backup` and `guarita restore`."""

@@ -1,0 +1,94 @@
+"""Making a backup, whether or not the product is running."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+
+import psycopg
+
+from guarita.backups import archive, dumps
+from guarita.data_dir import DataDir, Secrets, open_data_dir
+from guarita.embedded.postgres import data_major, start_postgres
+from guarita.embedded.programs import Programs
+from guarita.secret_key import KEY
+from guarita.settings import StackSettings
+from guarita.supervisor import open_supervisor
+from mcp_server.catalog import Catalog
+from shared.database import connect
+from shared.errors import SetupError
+from shared.keyring import open_keyring
+from shared.orchestration import reveal
+
+
+async def back_up(settings: StackSettings, path: Path, *, with_key: bool) -> archive.Manifest:
+    """Only a key that the data folder generated goes in. The operator keeps their own."""
+    generated = Secrets(settings.guarita_data_dir).remembered(KEY)
+    async with _database(settings) as url:
+        key = reveal(settings.guarita_secret_key) or generated
+        key = key or settings.require("guarita_secret_key")
+        manifest = await _describe(url, key, holds_key=with_key and key == generated)
+        tools = await dumps.find_tools(settings, manifest.postgres_major)
+        with archive.writing(path) as zipped:
+            zipped.writestr(archive.MANIFEST, manifest.model_dump_json(by_alias=True, indent=2))
+            with zipped.open(archive.DUMP, "w", force_zip64=True) as target:
+                dumps.dump(tools, url, target)
+            archive.add_pack_files(zipped, settings.guarita_data_dir, set(Catalog(settings).packs))
+    return manifest
+
+
+@asynccontextmanager
+async def database_of(settings: StackSettings, data_dir: DataDir) -> AsyncIterator[str]:
+    """`DATABASE_URL`, else the embedded server, started for the block."""
+    if url := reveal(settings.database_url):
+        yield url
+        return
+    async with open_supervisor(
+        lock_fd=data_dir.lock_fd, remove_on_death=data_dir.stack_file
+    ) as parent:
+        programs = Programs(settings, parent, data_major(data_dir))
+        yield await start_postgres(data_dir, programs, parent)
+
+
+@asynccontextmanager
+async def _database(settings: StackSettings) -> AsyncIterator[str]:
+    if url := reveal(settings.database_url):
+        yield url
+    elif (settings.guarita_data_dir / "postgres").exists():
+        async with (
+            open_data_dir(settings.guarita_data_dir) as data_dir,
+            database_of(settings, data_dir) as url,
+        ):
+            yield url
+    else:
+        raise SetupError(
+            f"{settings.guarita_data_dir} holds no database. "
+            "Name the right folder with --data-dir, or set DATABASE_URL."
+        )
+
+
+async def _describe(url: str, key: str, *, holds_key: bool) -> archive.Manifest:
+    """Migrates nothing: this may be the backup before an upgrade."""
+    async with await connect(url) as connection:
+        try:
+            cursor = await connection.execute(
+                """
+                SELECT max(version) AS schema_version,
+                       EXISTS (SELECT FROM workers WHERE seen_at > now() - interval '1 minute')
+                           AS had_workers
+                FROM schema_migrations
+                """
+            )
+        except psycopg.errors.UndefinedTable as error:
+            raise SetupError("Guarita has never run on this database.") from error
+        [facts] = await cursor.fetchall()
+        await open_keyring(connection, key)
+        return archive.Manifest(
+            made_at=datetime.now(UTC),
+            guarita_version=version("guarita"),
+            postgres_major=connection.info.server_version // 10_000,
+            key_check=archive.key_check(key),
+            secret_key=key if holds_key else None,
+            **facts,
+        )

@@ -1,0 +1,119 @@
+import json
+import secrets
+from zipfile import ZipFile
+
+import httpx2
+import pytest
+
+from guarita.backups.backup import back_up
+from guarita.backups.restore import restore
+from guarita.settings import StackSettings
+from shared.errors import SetupError
+from tests.support.commands import guarita, running_stack
+from tests.support.stores import dump, run_sql
+from tests.support.world import in_own_task, open_world
+
+
+def settings_of(variables, folder):
+    values = {name.lower(): value for name, value in variables.items()}
+    return StackSettings(**values, guarita_data_dir=folder / "data")
+
+
+async def test_embedded_stack_comes_back_in_another_folder(demo, folder):
+    file, data = folder / "cópia de sexta.zip", folder / "data"
+    (index := demo.data_dir / "protheus" / "outra.sqlite").parent.mkdir(exist_ok=True)
+    index.write_bytes(b"indice")
+    saved = await guarita("backup", file, "--data-dir", demo.data_dir)
+    index.unlink()
+    assert "holds the secret key" in saved.stderr
+    assert file.stat().st_mode & 0o777 == 0o600
+    assert "Restored" in (await guarita("restore", file, "--data-dir", data)).stdout
+    assert (data / "protheus" / "outra.sqlite").read_bytes() == b"indice"
+
+    await back_up(settings_of({}, folder), folder / "b.zip", with_key=False)
+    assert demo.stack["env"]["GUARITA_SECRET_KEY"].encode() not in (folder / "b.zip").read_bytes()
+    async with running_stack(folder, "up") as stack, httpx2.AsyncClient(trust_env=False) as http:
+        call = {"name": "get_stock_summary", "arguments": {}}
+        answer = await http.post(
+            stack.stack["mcpUrl"],
+            json={"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call},
+            headers={"x-mcp-token": "exemplo-ana-claude-code"},
+        )
+        # The source's address was stored encrypted, so the key came along too.
+        assert answer.json()["result"]["structuredContent"]["metricas"]["onHand"] > 0
+        with pytest.raises(SetupError, match="already running"):
+            await restore(StackSettings(guarita_data_dir=data), file, replace=True)
+
+
+@pytest.mark.parametrize("had_workers", [True, False])
+async def test_unfinished_work_is_held_only_if_workers_may_have_finished_it(
+    stores, new_world, folder, had_workers
+):
+    variables = await stores.new_variables()
+    world = await new_world(variables, worker=False)
+    chat = await (await world.company()).chat()
+    await chat.say("estoque")
+    if had_workers:
+        await run_sql(world.database_url, "INSERT INTO workers VALUES (gen_random_uuid(), now())")
+    await back_up(settings_of(variables, folder), folder / "b.zip", with_key=True)
+
+    variables["DATABASE_URL"] = await stores.new_database_url()
+    said = await restore(settings_of(variables, folder), folder / "b.zip", replace=False)
+    rows = await run_sql(variables["DATABASE_URL"], "SELECT state, error FROM inbox")
+    if had_workers:
+        assert rows == [("failed", "restored")]
+        assert "/conversations/queue" in said[1]
+    else:
+        overrides = {"meta_graph_base_url": world.settings.meta_graph_base_url}
+        async with in_own_task(open_world(variables, **overrides)):
+            assert "Em estoque" in await chat.reply()
+
+
+async def test_refusals_change_nothing_and_replacing_keeps_the_old_database(stores, folder):
+    variables, file = await stores.new_variables(), folder / "b.zip"
+    settings, url = settings_of(variables, folder), variables["DATABASE_URL"]
+    with pytest.raises(SetupError, match="never run"):
+        await back_up(settings, file, with_key=True)
+    async with in_own_task(open_world(variables, worker=False)) as world:
+        await world.company(tenantId="antes")
+        assert (await back_up(settings, file, with_key=True)).secret_key is None
+        await world.company(tenantId="depois")
+    before, whole = await dump(url), file.read_bytes()
+
+    def altered(name, content):
+        with ZipFile(file) as source, ZipFile(path := folder / name, "w") as target:
+            for member in source.namelist():
+                target.writestr(member, (content if member == name else bytes)(source.read(member)))
+        return path
+
+    def saved(name, content):
+        (folder / name).write_bytes(content)
+        return folder / name
+
+    newer = altered("manifest.json", lambda m: json.dumps(json.loads(m) | {"schemaVersion": 9999}))
+    other_key = settings_of(variables | {"GUARITA_SECRET_KEY": secrets.token_hex(16)}, folder)
+    for given, path, replace, words in [
+        (settings, file, False, "--replace"),
+        (other_key, file, True, "GUARITA_SECRET_KEY"),
+        (settings, folder / "none", True, "No such file"),
+        (settings, saved("cut", whole[:-500]), True, "damaged"),
+        (settings, saved("flipped", whole.replace(b"CREATE", b"CREATA", 1)), True, "damaged"),
+        (settings, newer, True, "Upgrade first"),
+        (settings, altered("database.dump", lambda d: d[:9000]), True, "pg_restore"),
+    ]:
+        with pytest.raises(SetupError, match=words):
+            await restore(given, path, replace=replace)
+    with pytest.raises(SetupError, match="not the key"):
+        await back_up(other_key, file, with_key=True)
+    assert (await dump(url), file.read_bytes()) == (before, whole)
+
+    aside = (await restore(settings, file, replace=True))[1].split()[6].rstrip(".")
+    tenants = "SELECT tenant_id FROM tenants ORDER BY 1"
+    assert await run_sql(url, tenants) == [("antes",)]
+    assert await run_sql(f"{url.rpartition('/')[0]}/{aside}", tenants) == [("antes",), ("depois",)]
+
+
+async def test_a_folder_with_no_database_is_not_backed_up(folder):
+    with pytest.raises(SetupError, match="holds no database"):
+        await back_up(settings_of({}, folder), folder / "b.zip", with_key=True)
+    assert list(folder.iterdir()) == []
