@@ -12,7 +12,7 @@ INSTALL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip install
 WHEEL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist
 endif
 
-.PHONY: dist test-deploy demo test lint test-install interop format constraints
+.PHONY: dist test-deploy demo test lint test-install interop chaos soak fuzz format constraints
 
 demo: .venv/.runtime
 	@$(BIN)/guarita demo $(ARGS)
@@ -40,6 +40,12 @@ dist: | $(BIN)/python
 	$(WHEEL) .
 	$(WHEEL) ./deploy/edge
 	cp constraints.txt dist
+
+chaos soak: .venv/.dev
+	$(BIN)/python -m tests.chaos $@ $(ARGS)
+
+fuzz: .venv/.dev
+	FUZZ_ROUNDS=$(or $(ROUNDS),50) FUZZ_SEED=$(or $(SEED),1) $(BIN)/pytest tests/fuzz --timeout 0 $(ARGS)
 
 format: .venv/.dev
 	$(BIN)/ruff check --fix-only --quiet .

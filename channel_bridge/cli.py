@@ -33,23 +33,25 @@ def ingress(host: str | None, port: int | None) -> None:
     settings = load_settings(BridgeSettings, guarita_host=host, port=port)
     configure_logs(settings, process="ingress")
     configure_tracing(settings, process="ingress")
-    run(serve_until_stopped(open_ingress(settings), listen(settings.guarita_host, settings.port)))
+    runtime, listener = open_ingress(settings), listen(settings.guarita_host, settings.port)
+    run(serve_until_stopped(runtime, listener, max_requests=settings.max_requests_in_hand))
 
 
 @click.command()
 @reload_option
 def worker() -> None:
     """Run one worker."""
-    from channel_bridge.jobs import work
     from channel_bridge.settings import BridgeSettings
-    from channel_bridge.worker import worker_options
+    from channel_bridge.worker import open_worker
     from shared.logs import configure_logs
     from shared.processes import stop_signal
     from shared.settings import load_settings
     from shared.tracing import configure_tracing
 
     async def main() -> None:
-        await work(worker_options(settings), stop_signal())
+        stopping = stop_signal()
+        async with open_worker(settings):
+            await stopping.wait()
 
     settings = load_settings(BridgeSettings)
     configure_logs(settings, process="worker")

@@ -3,14 +3,18 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from contextvars import Context
+from functools import partial
 from uuid import UUID
 
 import structlog
 from structlog.contextvars import bind_contextvars, bound_contextvars
 
 from channel_bridge.courier import Courier
+from channel_bridge.jobs import Waiting
 from channel_bridge.operations.counters import TURN_SECONDS
 from channel_bridge.settings import BridgeSettings
+from channel_bridge.slots import Slots
 from channel_bridge.store.inbox import Inbox
 from channel_bridge.store.leases import Lease, LeaseLostError, Leases
 from channel_bridge.turns import Turns
@@ -37,7 +41,7 @@ class Dispatcher:
         self._tenants, self._leases, self._inbox = tenants, leases, inbox
         self._turns, self._courier = turns, courier
         self._sweep_seconds = settings.sweep_interval_ms / 1000
-        self._slots = asyncio.Semaphore(settings.worker_concurrency)
+        self._slots = Slots(settings.worker_concurrency)
         self._tasks: set[asyncio.Task[None]] = set()
         self._stopping = False
 
@@ -55,22 +59,32 @@ class Dispatcher:
                 task.cancel()
             await asyncio.wait(leftovers)
 
-    async def wake(self, conversation_id: UUID) -> None:
-        """Returns once the work has a slot, without waiting for it to end."""
-        await self._slots.acquire()
-        task = asyncio.create_task(self._drain(conversation_id))
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        task.add_done_callback(lambda _: self._slots.release())
+    def wake(self, waiting: Waiting) -> None:
+        self._slots.add(waiting)
+        self._fill_slots()
+
+    def _fill_slots(self) -> None:
+        while not self._stopping and (taken := self._slots.take()):
+            conversation_id, tenant_id = taken
+            # A context of its own, or it would log as the conversation whose slot it took.
+            task = asyncio.create_task(self._drain(conversation_id), context=Context())
+            self._tasks.add(task)
+            task.add_done_callback(partial(self._finish, tenant_id))
+
+    def _finish(self, tenant_id: str, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        self._slots.give_back(tenant_id)
+        self._fill_slots()
 
     async def _sweep(self) -> None:
         """Picks up what no wake-up will: lost jobs, dead workers' leases and waits that ended."""
         while not self._stopping:
             try:
-                for conversation_id in await self._leases.due():
-                    await self.wake(conversation_id)
+                self.wake(await self._leases.due())
             except DatabaseUnavailableError:
                 log.warning("sweep_skipped")
+            except Exception:
+                log.exception("sweep_failed")
             await asyncio.sleep(self._sweep_seconds)
 
     async def _drain(self, conversation_id: UUID) -> None:
@@ -86,6 +100,8 @@ class Dispatcher:
                     return
         except LeaseLostError:
             log.warning("lease_lost")
+        except DatabaseUnavailableError:
+            log.warning("drain_interrupted")
         except Exception:
             log.exception("drain_failed")
 

@@ -2,10 +2,11 @@
 
 import asyncio
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 import structlog
+from pydantic import ValidationError
 
 from channel_bridge.assistant import phrases
 from channel_bridge.assistant.assistant import answer
@@ -48,22 +49,28 @@ class Turns:
     receipts: set[asyncio.Task[None]] = field(default_factory=set)
 
     async def take(self, lease: Lease, tenant: Tenant, claimed: Claimed) -> None:
-        closing: Closing | None
-        if claimed.taken_last_minute >= self.settings.sender_messages_per_minute:
-            # Answering each one would be the flood all over again.
-            warning = _parts(lease, claimed, Reply(text=phrases.SLOW_DOWN))
-            closing = _unanswered(
-                "throttled", [] if claimed.warned_last_minute else warning, claimed
-            )
-        elif claimed.attempts > _MAX_ATTEMPTS:
-            closing = _unanswered(
-                "failed", _parts(lease, claimed, Reply(text=phrases.FAILED)), claimed
-            )
-        else:
-            closing = await self._attempt(lease, tenant, claimed)
+        closing = self._decline(lease, tenant, claimed) or await self._attempt(
+            lease, tenant, claimed
+        )
         if closing:
             await self.inbox.close(lease, claimed, closing)
             log.info("turn_closed", state=closing.state)
+
+    def _decline(self, lease: Lease, tenant: Tenant, claimed: Claimed) -> Closing | None:
+        """For a message that gets no turn."""
+        if claimed.attempts > _MAX_ATTEMPTS:
+            return _unanswered(lease, claimed, "failed", None, phrases.FAILED)
+        if claimed.is_retried:
+            return None
+        if claimed.taken_last_minute >= self.settings.sender_messages_per_minute:
+            return _unanswered(lease, claimed, "throttled", "throttled", phrases.SLOW_DOWN)
+        # "hoje" meant another day, and "sim" answered something long past.
+        sent_at, patience = claimed.message.sent_at, self.settings.late_message_ms
+        is_late = sent_at and datetime.now(UTC) - sent_at > timedelta(milliseconds=patience)
+        if sent_at and is_late and not claimed.is_with_person:
+            text = phrases.late(sent_at.astimezone(tenant.zone))
+            return _unanswered(lease, claimed, "failed", "late", text)
+        return None
 
     async def _attempt(self, lease: Lease, tenant: Tenant, claimed: Claimed) -> Closing | None:
         if claimed.attempts == 1 and lease.channel == WHATSAPP and not claimed.is_with_person:
@@ -87,7 +94,7 @@ class Turns:
     async def _answer(
         self, lease: Lease, tenant: Tenant, claimed: Claimed, trace: Trace
     ) -> Closing:
-        message, memory = claimed.message, Memory.model_validate(claimed.memory)
+        message, memory = claimed.message, _memory_of(claimed)
         sender = Sender(
             tenant_id=tenant.tenant_id,
             channel=lease.channel,
@@ -155,10 +162,25 @@ class Turns:
 
 
 def _unanswered(
-    state: Literal["throttled", "failed"], parts: list[Outbound], claimed: Claimed
+    lease: Lease,
+    claimed: Claimed,
+    state: Literal["throttled", "failed"],
+    error: str | None,
+    text: str,
 ) -> Closing:
-    masks = Masks(Memory.model_validate(claimed.memory))
-    return _masked(Closing(state, parts), claimed.message, masks)
+    # Saying so to each of a run of such messages would be a flood of our own.
+    was_said = error and error in claimed.refused_last_minute
+    parts = [] if was_said else _parts(lease, claimed, Reply(text=text))
+    return _masked(Closing(state, parts, error=error), claimed.message, Masks(_memory_of(claimed)))
+
+
+def _memory_of(claimed: Claimed) -> Memory:
+    """One that cannot be read would otherwise fail every later message too."""
+    try:
+        return Memory.model_validate(claimed.memory)
+    except ValidationError:
+        log.warning("memory_dropped")
+        return Memory()
 
 
 def _masked(closing: Closing, message: Inbound, masks: Masks) -> Closing:

@@ -1,5 +1,6 @@
 """The worker. `guarita worker` and `arq channel_bridge.worker.WorkerSettings` both start it."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from datetime import timedelta
@@ -21,7 +22,6 @@ from channel_bridge.speech.providers import SpeechProviders
 from channel_bridge.speech.voice_notes import VoiceNotes
 from channel_bridge.store.inbox import Inbox
 from channel_bridge.store.leases import Leases
-from channel_bridge.store.outbox import Outbox
 from channel_bridge.tool_client import open_tool_client
 from channel_bridge.turns import Turns
 from channel_bridge.whatsapp.graph import Graph
@@ -38,7 +38,9 @@ _GRAPH_TIMEOUT_SECONDS = 10
 
 
 @asynccontextmanager
-async def open_worker(settings: BridgeSettings) -> AsyncIterator[jobs.Wake]:
+async def open_worker(settings: BridgeSettings) -> AsyncIterator[None]:
+    """Work during the block. Turns in hand finish before it ends."""
+    redis_url = settings.require("redis_url")
     async with (
         open_store(settings) as store,
         open_tool_client(settings.mcp_server_url) as tools,
@@ -66,15 +68,16 @@ async def open_worker(settings: BridgeSettings) -> AsyncIterator[jobs.Wake]:
                 reception,
                 meter,
             ),
-            courier=Courier(Outbox(store), graph, meter, settings),
+            courier=Courier(store, graph, meter, settings),
         )
-        async with aclosing(speech), running_chores(store, http, settings), dispatcher.running():
+        async with (
+            aclosing(speech),
+            running_chores(store, http, settings),
+            dispatcher.running(),
+            jobs.taking_wake_ups(redis_url, dispatcher.wake),
+        ):
             log.info("worker_started")
-            yield dispatcher.wake
-
-
-def worker_options(settings: BridgeSettings) -> dict[str, Any]:
-    return jobs.worker_options(settings.require("redis_url"), open_worker(settings))
+            yield
 
 
 def __getattr__(name: str) -> dict[str, Any]:
@@ -82,12 +85,12 @@ def __getattr__(name: str) -> dict[str, Any]:
     if name != "WorkerSettings":
         raise AttributeError(name)
     settings = load_settings(BridgeSettings)
-    options = worker_options(settings)
 
-    async def start(ctx: dict[str, Any]) -> None:
+    async def work() -> None:
         # The `arq` command sets up logging of its own after it has read these options.
         configure_logs(settings, process="worker")
         configure_tracing(settings, process="worker")
-        await options["on_startup"](ctx)
+        async with open_worker(settings):
+            await asyncio.Future()
 
-    return {**options, "on_startup": start}
+    return jobs.hosted_by_arq(settings.require("redis_url"), work)

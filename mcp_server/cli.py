@@ -32,7 +32,8 @@ def server(host: str | None, port: int | None) -> None:
     settings = load_settings(ServerSettings, guarita_host=host, port=port)
     configure_logs(settings, process="server")
     configure_tracing(settings, process="server")
-    run(serve_until_stopped(open_server(settings), listen(settings.guarita_host, settings.port)))
+    runtime, listener = open_server(settings), listen(settings.guarita_host, settings.port)
+    run(serve_until_stopped(runtime, listener, max_requests=settings.max_requests_in_hand))
 
 
 @click.command()

@@ -1,25 +1,40 @@
 """Connections to Guarita's own PostgreSQL database."""
 
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
-from typing import Any, LiteralString, TypeAlias
+import asyncio
+import select
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import Any, LiteralString, Self, TypeAlias, TypeVar
 
 import psycopg
+import structlog
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import DictRow, dict_row
 from psycopg_pool import AsyncConnectionPool
 
 from shared.errors import SetupError
 
+log = structlog.get_logger()
+
+T = TypeVar("T")
 Connection: TypeAlias = psycopg.AsyncConnection[DictRow]
 Params: TypeAlias = Mapping[str, Any] | None
 
 _CONNECT_TIMEOUT_SECONDS = 3
+_INSIST_SECONDS, _PAUSE_SECONDS = 300, 0.25
+_ATTEMPTS_PER_WARNING = 100
 _OPTIONS: dict[str, Any] = {
     "autocommit": True,
     "row_factory": dict_row,
     "client_encoding": "utf8",
     "connect_timeout": _CONNECT_TIMEOUT_SECONDS,
+    # A host that vanishes closes no socket, and the system's own patience is hours.
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 15_000,
 }
 
 
@@ -36,13 +51,11 @@ class Database:
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:
         try:
-            async with self._pool.connection() as connection:
-                try:
-                    yield connection
-                finally:
-                    if connection.broken:
-                        # After a restart the others are dead too; each would fail a request.
-                        await self._pool.drain()
+            connection = await self._take()
+            try:
+                yield connection
+            finally:
+                await self._give_back(connection, is_dead=connection.broken)
         except psycopg.OperationalError as error:
             raise DatabaseUnavailableError from error
 
@@ -57,6 +70,39 @@ class Database:
         """Run a statement and return how many rows it changed."""
         async with self.connection() as connection:
             return (await connection.execute(sql, params)).rowcount
+
+    async def _take(self) -> Connection:
+        connection = await self._pool.getconn()
+        if not _was_hung_up_on(connection):
+            return connection
+        await self._give_back(connection, is_dead=True)
+        return await self._pool.getconn()
+
+    async def _give_back(self, connection: Connection, *, is_dead: bool) -> None:
+        try:
+            if is_dead:
+                # After a restart the others are dead too; each would fail a request.
+                await connection.close()
+                await self._pool.drain()
+        finally:
+            await self._pool.putconn(connection)
+
+
+def _was_hung_up_on(idle: Connection) -> bool:
+    """A server says nothing to an idle connection but goodbye. Looking costs no round trip."""
+    poller = select.poll()
+    poller.register(idle.fileno(), select.POLLIN)
+    return bool(poller.poll(0))
+
+
+async def insist(write: Callable[[], Awaitable[None]]) -> None:
+    """Repeat a write through an outage of the database. It must be safe to do twice."""
+    deadline = time.monotonic() + _INSIST_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(DatabaseUnavailableError):
+            return await write()
+        await asyncio.sleep(_PAUSE_SECONDS)
+    return await write()
 
 
 async def connect(url: str) -> Connection:
@@ -79,15 +125,35 @@ async def connect(url: str) -> Connection:
 
 @asynccontextmanager
 async def open_database(url: str, *, pool_size: int) -> AsyncIterator[Database]:
+    class Persistent(Connection):
+        """Tries at a steady pace. The pool's own back-off would outlast a restart."""
+
+        @classmethod
+        async def connect(cls, *args: Any, **kwargs: Any) -> Self:
+            return await _keep_trying(partial(super().connect, *args, **kwargs), pool)
+
     pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
         url,
+        connection_class=Persistent,
         kwargs=_OPTIONS,
         min_size=1,
         max_size=pool_size,
         timeout=_CONNECT_TIMEOUT_SECONDS,
-        # Give up early: the pool's back-off would outlast a restart by minutes.
-        reconnect_timeout=_CONNECT_TIMEOUT_SECONDS,
         open=False,
     )
     async with pool:
         yield Database(pool)
+
+
+async def _keep_trying(open_one: Callable[[], Awaitable[T]], pool: AsyncConnectionPool[Any]) -> T:
+    failures = 0
+    while True:
+        try:
+            return await open_one()
+        except psycopg.OperationalError as error:
+            if pool.closed:
+                raise
+            if failures % _ATTEMPTS_PER_WARNING == 0:
+                log.warning("database_unreachable", reason=str(error).partition("\n")[0])
+        failures += 1
+        await asyncio.sleep(_PAUSE_SECONDS)

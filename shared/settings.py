@@ -70,6 +70,7 @@ class Settings(ProcessSettings):
     port: int = Field(default=3000, ge=0, le=65535)
     public_url: BaseUrl | None = None
     max_body_bytes: PositiveInt = 2**20
+    max_requests_in_hand: PositiveInt = 1000
     mcp_server_url: BaseUrl = "http://127.0.0.1:3000/mcp"
 
     metrics_token: SecretStr | None = None

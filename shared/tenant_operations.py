@@ -1,4 +1,4 @@
-"""The part of a tenant that says how it is run: handoff, budget and retention."""
+"""The part of a tenant that says how it is run: handoff, rate, budget and retention."""
 
 from typing import Annotated, Self
 
@@ -42,6 +42,7 @@ class Prices(FileModel):
 
 class TenantOperations(FileModel):
     handoff: Handoff = Handoff()
+    messages_per_second: float = Field(default=80, ge=1, le=100_000)
     prices: Prices = Prices()
     monthly_budget: Reais | None = None
     retention_days: int = Field(default=180, ge=1, le=36_500)

@@ -9,10 +9,12 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 import uvicorn
 from starlette.applications import Starlette
 from starlette.datastructures import Headers
+from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
+from shared.crowding import Crowding
 from shared.database import DatabaseUnavailableError
 from shared.errors import SetupError
 from shared.processes import stop_signal
@@ -123,11 +125,16 @@ def stopping_of(request: Request) -> asyncio.Event:
 
 @asynccontextmanager
 async def serving(
-    routes: Routes, listener: socket.socket, *, grace_seconds: float = 5
+    routes: Routes,
+    listener: socket.socket,
+    *,
+    grace_seconds: float = 5,
+    max_requests: int | None = None,
 ) -> AsyncIterator[None]:
     """Answer on `listener` during the block, then finish the requests in hand."""
     app = Starlette(
         routes=[Route("/health", _health), *routes],
+        middleware=[Middleware(Crowding, limit=max_requests)] if max_requests else [],
         exception_handlers={
             DatabaseUnavailableError: _unavailable,
             BodyTooLargeError: lambda _, error: error_response(413, "TOO_LARGE", str(error)),
@@ -159,9 +166,9 @@ async def serving(
 
 
 async def serve_until_stopped(
-    runtime: AbstractAsyncContextManager[Routes], listener: socket.socket
+    runtime: AbstractAsyncContextManager[Routes], listener: socket.socket, *, max_requests: int
 ) -> None:
-    async with runtime as routes, serving(routes, listener):
+    async with runtime as routes, serving(routes, listener, max_requests=max_requests):
         await stop_signal().wait()
 
 

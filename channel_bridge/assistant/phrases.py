@@ -1,6 +1,7 @@
 """The assistant's fixed sentences."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from shared.wire import Choice, ErrorCode
 
@@ -76,6 +77,13 @@ def which_period(unknown_words: str = "") -> str:
 def unknown_branch(said: str, branches: Sequence[Choice]) -> str:
     yours = "; ".join(branch.label for branch in branches[:10])
     return f"Não achei “{said[:40]}” entre as suas filiais: {yours}." if yours else NO_BRANCHES
+
+
+def late(sent_at: datetime) -> str:
+    return (
+        f"Desculpe, só agora vi o que você mandou em {sent_at:%d/%m} às {sent_at:%H:%M}, e não fiz "
+        "nada. Se ainda precisar, mande de novo."
+    )
 
 
 def audio_too_long(max_seconds: int) -> str:

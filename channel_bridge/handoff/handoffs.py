@@ -7,7 +7,7 @@ from channel_bridge.handoff import wording
 from channel_bridge.messages import Inbound, Outbound, Reply
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.inbox import Claimed
-from channel_bridge.store.leases import HELD, Lease, LeaseLostError
+from channel_bridge.store.leases import Lease, fenced_transaction
 from channel_bridge.store.notices import add_notice
 from channel_bridge.store.outbox import SERVICE_WINDOW
 from shared.database import Connection
@@ -42,9 +42,7 @@ class Handoffs:
             # Chat tools render this field as markup, so nothing that a sender wrote goes in it.
             "text": f"{phone(user_id)} pediu um atendente: {url}",
         }
-        async with self._db.connection() as connection, connection.transaction():
-            if not (await connection.execute(HELD, lease.params)).rowcount:
-                raise LeaseLostError
+        async with fenced_transaction(self._db, lease) as connection:
             await connection.execute(
                 """
                 INSERT INTO handoffs (conversation_id, tenant_id, asked_in, expires_at)
@@ -67,7 +65,8 @@ class Handoffs:
     async def withdraw(self, lease: Lease) -> bool:
         """False once an attendant has come: "cancelar" may then be an answer to them."""
         sql = "DELETE FROM handoffs WHERE conversation_id = %(conversation)s AND attendant IS NULL"
-        return await self._db.execute(sql, lease.params) > 0
+        async with fenced_transaction(self._db, lease) as connection:
+            return (await connection.execute(sql, lease.params)).rowcount > 0
 
     async def attend(
         self, tenant: Tenant, id_: UUID, attendant: str, text: str | None, *, reference: UUID

@@ -108,7 +108,7 @@ class ConversationPages:
         await self._handoffs.attend(tenant, thread.id, attendant, text, reference=reference)
 
     async def _done(self, visit: OperatorVisit, thread: Thread, action: str) -> Response:
-        self._desk.wake(thread.id)
+        self._desk.wake(thread.id, thread.tenant_id)
         await visit.audit(action, thread.tenant_id, thread.id)
         return visit.redirect(f"{PAGES_PATH}/{thread.id}")
 

@@ -16,6 +16,7 @@ from channel_bridge.operations.counters import Report, worker_report
 from channel_bridge.operations.notifier import Notifier
 from channel_bridge.operations.retention import enforce_retention
 from channel_bridge.settings import BridgeSettings
+from channel_bridge.store.numbers import Numbers
 from shared.database import Database, DatabaseUnavailableError
 from shared.store import Store
 
@@ -35,6 +36,7 @@ async def running_chores(
             _HEARTBEAT_SECONDS,
         ),
         "handoffs": (Handoffs(store, settings).end_overdue, sweep_seconds),
+        "holds": (Numbers(store).release_replaced, sweep_seconds),
         "notices": (Notifier(store, http, settings).send_due, sweep_seconds),
         "retention": (partial(enforce_retention, store), settings.retention_interval_ms / 1000),
     }

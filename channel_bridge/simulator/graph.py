@@ -1,5 +1,6 @@
 """A stand-in for the Graph API, with Meta's rules and error codes."""
 
+import asyncio
 import secrets
 import time
 from collections import defaultdict, deque
@@ -38,6 +39,8 @@ class Mishap:
     """Accept the message, then report this code in a `failed` status."""
     lose_response: bool = False
     lose_statuses: bool = False
+    until: asyncio.Event | None = None
+    """The response waits for this."""
 
 
 class GraphStandIn:
@@ -82,7 +85,7 @@ class GraphStandIn:
         account, payload = await self._authorize(request, number), await _payload(request)
         if payload.get("status") == "read":
             return self._mark_read(number, payload)
-        return self._send(number, account, payload)
+        return await self._send(number, account, payload)
 
     async def _upload(self, request: Request) -> Response:
         number = request.path_params["number"]
@@ -121,7 +124,7 @@ class GraphStandIn:
             raise MetaError(190, "The access token is not valid.", http_status=401)
         return account
 
-    def _send(self, number: str, account: Account, payload: Node) -> Response:
+    async def _send(self, number: str, account: Account, payload: Node) -> Response:
         check_message(payload)
         address = payload.get("to") or payload["recipient"]
         handset = self._reachable(number, address.removeprefix("+"), by_phone="to" in payload)
@@ -145,6 +148,8 @@ class GraphStandIn:
         if not mishap.lose_statuses:
             bodies = [webhook_body([handset.change(statuses=[status])]) for status in statuses]
             self.deliveries.deliver_later(bodies, account.app_secret)
+        if mishap.until:
+            await mishap.until.wait()
         if mishap.lose_response:
             return Response(status_code=504)
         accepted = {"contacts": [{"input": address}], "messages": [{"id": message_id}]}

@@ -6,7 +6,11 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
+from pydantic import BaseModel
+
+from channel_bridge.messages import Reply
 from channel_bridge.store.outbox import SERVICE_WINDOW
+from channel_bridge.store.sealed import read_sealed
 from shared.store import Store
 
 Kind = Literal["message", "reply", "notice"]
@@ -18,8 +22,8 @@ _IS_REACHABLE = """(
 _REACHABLE = f"EXISTS (SELECT FROM conversations WHERE id = conversation_id AND {_IS_REACHABLE})"
 _RETRIES: dict[str, str] = {
     "message": f"""
-        UPDATE inbox SET state = 'open', attempts = 0, not_before = 'epoch'
-        WHERE id = %(id)s AND tenant_id = %(tenant)s AND state IN ('open', 'failed')
+        UPDATE inbox SET state = 'open', attempts = 0, not_before = 'epoch', is_retried = true
+        WHERE id = %(id)s AND tenant_id = %(tenant)s AND state <> 'done'
           AND {_REACHABLE}
     """,  # noqa: S608 - constants only
     # A new reference keeps the old attempt's statuses from being taken for this one's.
@@ -54,6 +58,13 @@ class Item:
     is_reachable: bool
 
 
+class _Said(BaseModel):
+    """The text in a message, a reply or a notice."""
+
+    text: str = ""
+    reply: Reply | None = None
+
+
 async def list_backlog(
     store: Store, tenant_ids: Sequence[str], *, is_platform: bool, limit: int, offset: int
 ) -> list[Item]:
@@ -62,8 +73,9 @@ async def list_backlog(
         f"""
         SELECT item.*, channel, kind = 'notice' OR {_IS_REACHABLE} AS is_reachable FROM (
             SELECT 'message' AS kind, id::text, tenant_id, conversation_id, trace_id,
-                   received_at AS at, state, attempts, error, content
-            FROM inbox WHERE state IN ('open', 'failed')
+                   received_at AS at, replace(state, 'throttled', 'failed') AS state,
+                   attempts, error, content
+            FROM inbox WHERE state <> 'done'
             UNION ALL
             SELECT 'reply', id::text, tenant_id, conversation_id, trace_id,
                    created_at, state, attempts, error, content
@@ -85,8 +97,8 @@ async def list_backlog(
         },
     )
     for row in rows:
-        content = store.keyring.unseal(row.pop("content"), tenant_id=row["tenant_id"])
-        row["text"] = content.get("reply", content).get("text", "")
+        said = read_sealed(_Said, row.pop("content"), store.keyring, row["tenant_id"]) or _Said()
+        row["text"] = (said.reply or said).text
     return [Item(**row) for row in rows]
 
 

@@ -9,6 +9,7 @@ from uuid import UUID
 
 from channel_bridge.messages import Inbound, Outbound
 from channel_bridge.store.leases import HELD, Lease, LeaseLostError
+from channel_bridge.store.sealed import read_sealed, unseal_or_none
 from channel_bridge.trace import Event
 from shared.identities import WHATSAPP, match_key
 from shared.store import Store
@@ -34,7 +35,9 @@ class Claimed:
     memory: dict[str, Any]
     attempts: int
     taken_last_minute: int
-    warned_last_minute: bool
+    refused_last_minute: Sequence[str]
+    """Why messages that came just before this one were not answered."""
+    is_retried: bool
     is_with_person: bool
     """The conversation was handed off before this message."""
     follows: int | None
@@ -47,6 +50,7 @@ class Closing:
     parts: Sequence[Outbound]
     memory: dict[str, Any] | None = None
     events: Sequence[Event] = ()
+    error: str | None = None
     message: Inbound | None = None
     """Replaces the stored message."""
 
@@ -55,8 +59,8 @@ class Inbox:
     def __init__(self, store: Store) -> None:
         self._db, self._keyring = store.db, store.keyring
 
-    async def accept(self, arrivals: Sequence[Arrival]) -> list[UUID]:
-        """Commit in order, skipping redeliveries. Returns the conversations that gained one."""
+    async def accept(self, arrivals: Sequence[Arrival]) -> dict[UUID, str]:
+        """Commit in order, skipping redeliveries. Returns each gaining conversation's tenant."""
         # Each tenant has a lock, and taking them in one order rules out a deadlock.
         began = time.time_ns()
         rows = [self._row(arrival) for arrival in sorted(arrivals, key=lambda a: a.tenant_id)]
@@ -75,7 +79,18 @@ class Inbox:
         for row in new:
             name = "webhook" if row["channel"] == WHATSAPP else "interaction"
             record_arrival(name, row["trace"], began, tenant=row["tenant"])
-        return [row["conversation_id"] for row in new]
+        return {row["conversation_id"]: row["tenant"] for row in new}
+
+    async def tenants_with(self, *, waiting: int) -> set[str]:
+        """Those that have at least this many messages unanswered."""
+        rows = await self._db.all(
+            """
+            SELECT tenant_id FROM inbox WHERE state = 'open'
+            GROUP BY tenant_id HAVING count(*) >= %(waiting)s
+            """,
+            {"waiting": waiting},
+        )
+        return {row["tenant_id"] for row in rows}
 
     async def claim(self, lease: Lease) -> Claimed | None:
         """The attempt is counted first, so a message that kills its worker runs out of them too."""
@@ -86,14 +101,14 @@ class Inbox:
                 WHERE id = (SELECT min(id) FROM inbox
                             WHERE conversation_id = %(conversation)s AND state = 'open')
                   AND not_before <= now() AND EXISTS ({HELD})
-                RETURNING id, trace_id, content, attempts, received_at
+                RETURNING id, trace_id, content, attempts, received_at, is_retried
             )
             SELECT claimed.*, conversations.user_id, conversations.memory, recent.*, latest.*,
                    EXISTS (SELECT FROM handoffs WHERE conversation_id = %(conversation)s
                            AND asked_in IS DISTINCT FROM claimed.id) AS is_with_person
             FROM claimed, conversations, LATERAL (
                 SELECT count(*) FILTER (WHERE state <> 'throttled') AS taken,
-                       count(*) FILTER (WHERE state = 'throttled') > 0 AS warned
+                       array_agg(DISTINCT error) FILTER (WHERE state <> 'done') AS refused
                 FROM inbox
                 WHERE conversation_id = %(conversation)s AND id < claimed.id
                   AND received_at > claimed.received_at - interval '1 minute'
@@ -111,9 +126,12 @@ class Inbox:
             return None
 
         def unseal(column: str) -> Any:
-            return row[column] and self._keyring.unseal(row[column], tenant_id=lease.tenant_id)
+            return unseal_or_none(row[column], self._keyring, lease.tenant_id)
 
-        message = Inbound.model_validate(unseal("content"))
+        message = read_sealed(Inbound, row["content"], self._keyring, lease.tenant_id)
+        if message is None:
+            await self._give_up(lease, row["id"], "unreadable")
+            return None
         # Meta may hide a phone that it once showed beside the same business-scoped id.
         user_ids = (message.sender.user_id or unseal("user_id"), message.sender.scoped_id)
         return Claimed(
@@ -124,7 +142,8 @@ class Inbox:
             memory=unseal("memory") or {},
             attempts=row["attempts"],
             taken_last_minute=row["taken"],
-            warned_last_minute=row["warned"],
+            refused_last_minute=row["refused"] or (),
+            is_retried=row["is_retried"],
             is_with_person=row["is_with_person"],
             follows=_follows(row, message),
         )
@@ -154,8 +173,9 @@ class Inbox:
                 WHERE id = %(conversation)s AND fence = %(fence)s RETURNING id
             ), closed AS (
                 UPDATE inbox
-                SET state = %(state)s, error = CASE WHEN %(state)s = 'failed' THEN error END,
-                    content = coalesce(%(message)s, content)
+                SET state = %(state)s, content = coalesce(%(message)s, content),
+                    error = CASE WHEN %(state)s <> 'done'
+                                 THEN coalesce(%(error)s, error, 'interrupted') END
                 WHERE id = %(id)s AND state = 'open' AND EXISTS (SELECT FROM held)
                 RETURNING id, tenant_id, conversation_id, trace_id
             ), stored AS (
@@ -180,6 +200,7 @@ class Inbox:
                 **lease.params,
                 "id": claimed.id,
                 "state": closing.state,
+                "error": closing.error,
                 "memory": None if closing.memory is None else seal(closing.memory),
                 "message": closing.message and seal(closing.message.to_wire()),
                 # On other channels the sender comes for the reply.
@@ -201,6 +222,15 @@ class Inbox:
             WHERE id = %(id)s AND EXISTS ({HELD})
             """,  # noqa: S608 - constants only
             {**lease.params, "id": claimed.id, "delay": delay, "error": error},
+        )
+
+    async def _give_up(self, lease: Lease, id_: int, error: str) -> None:
+        await self._db.execute(
+            f"""
+            UPDATE inbox SET state = 'failed', error = %(error)s
+            WHERE id = %(id)s AND EXISTS ({HELD})
+            """,  # noqa: S608 - constants only
+            {**lease.params, "id": id_, "error": error},
         )
 
     def _row(self, arrival: Arrival) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
-from shared.database import Database, DatabaseUnavailableError
+from shared.database import Connection, Database, DatabaseUnavailableError
 
 HELD = "SELECT FROM conversations WHERE id = %(conversation)s AND fence = %(fence)s FOR SHARE"
 """For `EXISTS (…)` in a fenced statement. Nobody can take over until that statement commits."""
@@ -33,6 +33,16 @@ class Lease:
     @property
     def params(self) -> dict[str, object]:
         return {"conversation": self.conversation_id, "fence": self.fence}
+
+
+@asynccontextmanager
+async def fenced_transaction(db: Database, lease: Lease) -> AsyncIterator[Connection]:
+    async with db.connection() as connection, connection.transaction():
+        # The fence is a lock here, which a frozen worker would otherwise keep.
+        await connection.execute("SET LOCAL idle_in_transaction_session_timeout = '3s'")
+        if not (await connection.execute(HELD, lease.params)).rowcount:
+            raise LeaseLostError
+        yield connection
 
 
 class Leases:
@@ -76,8 +86,10 @@ class Leases:
                 with suppress(DatabaseUnavailableError):
                     await self._renew(list(self._held))
 
-    async def due(self) -> list[UUID]:
-        return [row["id"] for row in await self._db.all("SELECT id FROM due_conversations")]
+    async def due(self) -> dict[UUID, str]:
+        """Each with its tenant, the longest waiting first."""
+        rows = await self._db.all("SELECT id, tenant_id FROM due_conversations ORDER BY since")
+        return {row["id"]: row["tenant_id"] for row in rows}
 
     async def is_due(self, conversation_id: UUID) -> bool:
         sql = "SELECT id FROM due_conversations WHERE id = %(id)s"

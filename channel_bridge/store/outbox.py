@@ -8,6 +8,7 @@ from uuid import UUID
 
 from channel_bridge.messages import Outbound
 from channel_bridge.store.leases import HELD, Lease, LeaseLostError
+from channel_bridge.store.sealed import read_sealed
 from shared.store import Store
 
 SERVICE_WINDOW = timedelta(hours=24)
@@ -22,11 +23,14 @@ class Queued:
     id: int
     reference: UUID
     trace_id: str
-    outbound: Outbound
+    outbound: Outbound | None
+    """`None` if what was stored cannot be read."""
     attempts: int
     unconfirmed: int
     age: timedelta
     is_due: bool
+    paced_for: timedelta
+    """How long the recipient's allowance needs to fill up again."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,9 @@ class Outbox:
         row = await self._db.one(
             """
             SELECT id, reference, trace_id, content, as_voice, attempts, unconfirmed,
-                   now() - created_at AS age, not_before <= now() AS is_due
+                   now() - created_at AS age, not_before <= now() AS is_due,
+                   (SELECT paced_until FROM conversations WHERE id = %(conversation)s) - now()
+                       AS paced_for
             FROM outbox WHERE conversation_id = %(conversation)s AND state IN ('pending', 'sending')
             ORDER BY id LIMIT 1
             """,
@@ -55,20 +61,38 @@ class Outbox:
         )
         if row is None:
             return None
-        content = self._keyring.unseal(row.pop("content"), tenant_id=lease.tenant_id)
-        if not row.pop("as_voice"):
-            content["voiceId"] = None
-        return Queued(outbound=Outbound.model_validate(content), **row)
+        outbound = read_sealed(Outbound, row.pop("content"), self._keyring, lease.tenant_id)
+        if not row.pop("as_voice") and outbound:
+            outbound = outbound.model_copy(update={"voice_id": None})
+        return Queued(outbound=outbound, **row)
 
-    async def start(self, lease: Lease, queued: Queued, *, wait: timedelta) -> None:
+    async def start(
+        self, lease: Lease, queued: Queued, *, wait: timedelta, pace: timedelta
+    ) -> None:
         """Record the intent to send. If no outcome follows, the reply rests for `wait`."""
         changed = await self._db.execute(
-            f"""
+            """
+            WITH held AS (
+                UPDATE conversations SET paced_until = greatest(paced_until, now()) + %(pace)s
+                WHERE id = %(conversation)s AND fence = %(fence)s RETURNING id
+            )
             UPDATE outbox SET state = 'sending', attempts = attempts + 1, started_at = now(),
                 unconfirmed = unconfirmed + 1, not_before = now() + %(wait)s
-            WHERE id = %(id)s AND state IN ('pending', 'sending') AND EXISTS ({HELD})
+            WHERE id = %(id)s AND state IN ('pending', 'sending') AND EXISTS (SELECT FROM held)
+            """,
+            {**lease.params, "id": queued.id, "wait": wait, "pace": pace},
+        )
+        if not changed:
+            raise LeaseLostError
+
+    async def rest(self, lease: Lease, queued: Queued, delay: timedelta) -> None:
+        # By reference, which changes when a voice note that failed is queued again as text.
+        changed = await self._db.execute(
+            f"""
+            UPDATE outbox SET not_before = now() + %(delay)s
+            WHERE reference = %(reference)s AND EXISTS ({HELD})
             """,  # noqa: S608 - constants only
-            {**lease.params, "id": queued.id, "wait": wait},
+            {**lease.params, "reference": queued.reference, "delay": delay},
         )
         if not changed:
             raise LeaseLostError
@@ -79,7 +103,7 @@ class Outbox:
         # Not fenced: that Meta took the message is true whoever holds the conversation now.
         await self._db.execute(
             """
-            UPDATE outbox SET provider_key = %(key)s, unconfirmed = unconfirmed - 1,
+            UPDATE outbox SET provider_key = %(key)s, unconfirmed = %(unconfirmed)s,
                 cost = %(cost)s,
                 state = CASE WHEN state = 'sending' THEN 'sent' ELSE state END,
                 error = CASE WHEN state = 'failed' THEN error END
@@ -88,6 +112,7 @@ class Outbox:
             {
                 "reference": queued.reference,
                 "cost": cost,
+                "unconfirmed": queued.unconfirmed,
                 "key": self._key(provider_id, lease.tenant_id),
             },
         )

@@ -1,5 +1,6 @@
 """Calls to Meta's Graph API."""
 
+import asyncio
 from enum import Enum, auto
 from typing import Any
 from uuid import UUID
@@ -23,10 +24,11 @@ class Remedy(Enum):
 
 # By Meta's code and not by HTTP status: throttling comes as 400, and some final errors as 500.
 _TEMPORARY = {1, 2, 4, 80007, 130429, 131000, 131016, 131056, 131057, 133004}
-_TENANT_FAULTS = {
+TENANT_FAULTS = {
     *(0, 3, 10, 33, 190, 368, 130497, 131005, 131031, 131037, 131042, 131045, 131048, 131064),
     *range(200, 300),
 }
+_SEND_TIMEOUT_SECONDS = 20
 _NEVER_LEFT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
 
 
@@ -45,7 +47,13 @@ class Graph:
     async def send(self, tenant: Tenant, outbound: Outbound, *, reference: UUID) -> str:
         """Returns Meta's id for the message."""
         payload = {**to_payload(outbound), "biz_opaque_callback_data": str(reference)}
-        match await self._post_message(tenant, payload):
+        try:
+            # The client's own timeout is for each read, which a trickle never reaches.
+            async with asyncio.timeout(_SEND_TIMEOUT_SECONDS):
+                answer = await self._post_message(tenant, payload)
+        except TimeoutError as error:
+            raise GraphError(Remedy.AWAIT_STATUS, "TimeoutError") from error
+        match answer:
             case {"messages": [{"id": str(provider_id)}, *_]}:
                 return provider_id
         raise GraphError(Remedy.AWAIT_STATUS, "no_message_id")
@@ -92,7 +100,7 @@ def _read(response: httpx2.Response) -> object:
         case {"error": {"code": int(code)}} if code in _TEMPORARY:
             raise GraphError(Remedy.RETRY, str(code))
         case {"error": {"code": int(code)}}:
-            remedy = Remedy.FIX_TENANT if code in _TENANT_FAULTS else Remedy.GIVE_UP
+            remedy = Remedy.FIX_TENANT if code in TENANT_FAULTS else Remedy.GIVE_UP
             raise GraphError(remedy, str(code))
     # No code means that something between us and Meta answered.
     remedy = Remedy.AWAIT_STATUS if response.is_server_error else Remedy.RETRY

@@ -9,16 +9,18 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from channel_bridge.front_desk import FrontDesk
+from channel_bridge.operations.alerts import alert_refused
 from channel_bridge.operations.counters import timed_webhook
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.inbox import Arrival
 from channel_bridge.store.outbox import Outbox, Status
+from channel_bridge.whatsapp.graph import TENANT_FAULTS
 from channel_bridge.whatsapp.webhook import SIGNATURE_HEADER, is_signed_by, read_changes
 from shared.group_commit import GroupCommit
 from shared.identities import WHATSAPP
 from shared.orchestration import reveal
 from shared.tenants import Tenant
-from shared.web import Routes, error_response, read_body
+from shared.web import Routes, error_response, read_body, refusals_as_json
 
 log = structlog.get_logger()
 
@@ -37,7 +39,7 @@ class Webhook:
     def routes(self) -> Routes:
         return [
             Route(WEBHOOK_PATH, self._verify, methods=["GET"]),
-            Route(WEBHOOK_PATH, timed_webhook(self._receive), methods=["POST"]),
+            Route(WEBHOOK_PATH, timed_webhook(refusals_as_json(self._receive)), methods=["POST"]),
         ]
 
     async def _verify(self, request: Request) -> Response:
@@ -77,11 +79,19 @@ class Webhook:
                 continue
             arrivals += [Arrival(tenant.tenant_id, WHATSAPP, m) for m in change.messages()]
             statuses += change.statuses(tenant.tenant_id)
-        if arrivals:
-            await self._desk.accept(*arrivals)
+        # Statuses go first: they shorten a backlog, for which the messages may be refused.
         if statuses:
             await self._statuses.submit(*statuses)
+            await self._alert(statuses)
+        if arrivals:
+            await self._desk.accept(*arrivals)
         return Response()
+
+    async def _alert(self, statuses: list[Status]) -> None:
+        """Meta reports some faults, such as an unpaid bill, only after it has taken the send."""
+        faults = {(s.tenant_id, s.error_code) for s in statuses if s.error_code in TENANT_FAULTS}
+        for tenant_id, code in faults:
+            await alert_refused(self._desk.store, await self._tenants.require(tenant_id), str(code))
 
     async def _candidate_secrets(self, tenants: list[Tenant], size: int) -> set[str]:
         # Account notices name no number. A genuine one gets a 200, or Meta repeats it for days.

@@ -126,7 +126,7 @@ def _reference(status: Node) -> UUID | None:
 
 
 def _error(status: Node) -> int | None:
-    return next((_integer(error, "code") for error in _nodes(status, "errors")), None)
+    return next((_integer(error, "code") for error in _nodes(status, "errors")), 0) or None
 
 
 def _node(parent: Node, key: str) -> Node:

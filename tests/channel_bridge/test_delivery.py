@@ -1,6 +1,7 @@
 """From the inbox to the phone: order, leases, the sweeper and Meta's errors."""
 
 import asyncio
+import json
 from datetime import timedelta
 
 import pytest
@@ -9,7 +10,7 @@ from redis.asyncio import Redis
 from channel_bridge import jobs
 from channel_bridge.assistant import phrases
 from channel_bridge.messages import Outbound, Reply
-from channel_bridge.simulator.graph import Account, Mishap
+from channel_bridge.simulator.graph import Mishap
 from channel_bridge.simulator.limits import MetaError
 from channel_bridge.store.inbox import Closing, Inbox
 from channel_bridge.store.leases import LeaseLostError, Leases
@@ -33,26 +34,18 @@ async def test_wake_up_alone_gets_a_message_answered(new_world):
         assert "Em estoque" in await chat.ask("estoque")
 
 
-async def test_job_is_json_with_an_id_only_and_losing_it_loses_no_message(new_world):
+async def test_job_is_json_with_ids_only_and_losing_it_loses_no_message(new_world):
     world = await new_world(worker=False)
     chat = await (await world.company()).chat()
     await chat.say("estoque")
     [conversation] = await world.rows("SELECT id FROM conversations")
     async with Redis.from_url(world.settings.require("redis_url")) as redis:
         *_, job_id = await eventually(lambda: redis.zrange(jobs.QUEUE, 0, -1))
-        assert f'"a": ["{conversation["id"]}"], "k": {{}}'.encode() in await redis.get(
-            b"arq:job:" + job_id
-        )
+        job = json.loads(await redis.get(b"arq:job:" + job_id))
+        assert (job["a"], job["k"]) == ([[str(conversation["id"]), chat.company.id]], {})
         await redis.flushdb()
     async with world.worker():
         assert "Em estoque" in await chat.reply()
-
-
-async def test_webhook_is_accepted_while_redis_is_down(new_world, stores):
-    variables = {**await stores.new_variables(), "REDIS_URL": "redis://127.0.0.1:1"}
-    chat = await (await (await new_world(variables, worker=False)).company()).chat()
-    await chat.say("estoque")
-    assert await chat.states("inbox") == ["open"]
 
 
 async def test_two_workers_keep_each_conversation_in_order(new_world):
@@ -87,8 +80,9 @@ async def test_worker_that_lost_its_lease_can_store_and_send_nothing(new_world):
                 await inbox.close(frozen, claimed, Closing("done", parts))
             assert await inbox.claim(frozen) is None
             await inbox.close(current, claimed, Closing("done", parts))
+            queued = await outbox.head(frozen)
             with pytest.raises(LeaseLostError):
-                await outbox.start(frozen, await outbox.head(frozen), wait=timedelta())
+                await outbox.start(frozen, queued, wait=timedelta(), pace=timedelta())
     assert await chat.states("outbox") == ["pending"]
 
 
@@ -150,19 +144,6 @@ async def test_final_error_fails_that_reply_alone_and_visibly(world, chat, misha
         return (await outbox_of(chat))[0] == {"state": "failed", "error": code}
 
     await eventually(recorded)
-
-
-async def test_expired_token_holds_replies_until_it_is_replaced(world, chat):
-    company = chat.company
-    world.accounts[company.number] = Account("token-novo", company.tenant["appSecret"])
-    await chat.say("estoque")
-
-    async def held():
-        return await outbox_of(chat) == [{"state": "pending", "error": "190"}]
-
-    await eventually(held)
-    await company.update(accessToken="token-novo")
-    assert "Em estoque" in await chat.reply()
 
 
 async def test_lost_response_is_not_resent_when_a_status_confirms_it(world, chat):

@@ -13,7 +13,8 @@ async def test_message_follows_a_reply_only_if_it_was_written_after_it(new_world
 
     async def arrive(name, **fields):
         message = Inbound(provider_id=name, sender=ana, kind="text", text=name, **fields)
-        return (await inbox.accept([Arrival(company.id, "http", message)]))[0]
+        [conversation] = await inbox.accept([Arrival(company.id, "http", message)])
+        return conversation
 
     async def take():
         claimed = await inbox.claim(lease)

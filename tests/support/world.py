@@ -12,11 +12,10 @@ import httpx2
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
-from channel_bridge import jobs
 from channel_bridge.ingress import open_ingress
 from channel_bridge.simulator.deliveries import Deliveries
 from channel_bridge.simulator.graph import Account, GraphStandIn
-from channel_bridge.worker import worker_options
+from channel_bridge.worker import open_worker
 from guarita.settings import StackSettings
 from mcp_server.app import open_server
 from mcp_server.apply.commit import apply_manifest
@@ -84,18 +83,8 @@ class World:
         await self.apply({"mcpClients": [{"id": f"c{digits(8)}", "token": token, **fields}]})
         return token
 
-    @asynccontextmanager
-    async def worker(self, **overrides):
-        stopping, options = (
-            asyncio.Event(),
-            worker_options(self.settings.model_copy(update=overrides)),
-        )
-        task = asyncio.create_task(jobs.work(options, stopping))
-        try:
-            yield
-        finally:
-            stopping.set()
-            await task
+    def worker(self, **overrides):
+        return open_worker(self.settings.model_copy(update=overrides))
 
     def mcp(self, token, **options):
         return mcp_client(f"{self.url}/mcp", {"Authorization": f"Bearer {token}"}, **options)
@@ -231,7 +220,13 @@ async def open_world(variables, *, worker=True, port=0, **overrides):
         meta = GraphStandIn(Deliveries(http, f"{url}/meta/webhook"), find_account)
         catalog = Catalog(settings)
         server = await enter(open_server(settings, catalog))
-        await enter(serving([*server, *await enter(open_ingress(settings))], web))
+        await enter(
+            serving(
+                [*server, *await enter(open_ingress(settings))],
+                web,
+                max_requests=settings.max_requests_in_hand,
+            )
+        )
         stack.push_async_callback(meta.deliveries.close)
         await enter(serving(meta.routes, graph))
         world = World(

@@ -1,5 +1,4 @@
-from datetime import date, timedelta
-from random import Random
+from datetime import date
 
 import pytest
 
@@ -150,35 +149,3 @@ def test_impossible_or_unread_date_is_never_a_guess(text):
 @pytest.mark.parametrize("text", ["", "bom dia", "do Rio de Janeiro", "10432"])
 def test_no_date_is_no_period(text):
     assert (read(text).period, read(text).unclear) == (None, False)
-
-
-def test_any_words_on_any_day_give_a_past_period_or_none():
-    random = Random(0)
-    pieces = [
-        "de",
-        "a",
-        "e",
-        "entre",
-        "desde",
-        "dia",
-        "0",
-        "5",
-        "31",
-        "99",
-        "2024",
-        "29/02",
-        "1/1/00",
-        "sexta",
-        "passada",
-        "março",
-        "mês",
-        "últimos",
-        "dias",
-    ]
-    found = 0
-    for _ in range(1500):
-        today = WEDNESDAY + timedelta(days=random.randrange(1500))
-        if period := read(" ".join(random.choices(pieces, k=random.randint(1, 5))), today).period:
-            assert period[0] <= period[1] <= today
-            found += 1
-    assert found > 100

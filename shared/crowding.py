@@ -1,0 +1,52 @@
+"""Refusing requests at once when a process already has too many in hand."""
+
+from collections import Counter
+
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+# Probes must tell busy from dead, and an edge agent's results are what ends other requests.
+_NEVER_REFUSED = {"health", "ready", "metrics", "edge"}
+
+
+class Crowding:
+    """Each first path segment has an allowance of its own.
+
+    Requests that wait for a turn then cannot shut out the calls that the turn makes. A request
+    counts only once its body is in, so slow uploads crowd out nobody.
+    """
+
+    def __init__(self, app: ASGIApp, *, limit: int) -> None:
+        self._app, self._limit = app, limit
+        self._in_hand = Counter[str]()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        door = scope["path"].lstrip("/").partition("/")[0]
+        if self._in_hand[door] >= self._limit and door not in _NEVER_REFUSED:
+            body = {"code": "UNAVAILABLE", "message": "The server is overloaded. Try again."}
+            await JSONResponse(body, 503, {"Retry-After": "1"})(scope, receive, send)
+            return
+        is_uploading = True
+
+        async def receive_uncounted() -> Message:
+            nonlocal is_uploading
+            if not is_uploading:
+                return await receive()
+            self._count(door, -1)
+            try:
+                message = await receive()
+            finally:
+                self._count(door, 1)
+            is_uploading = message.get("more_body", False)
+            return message
+
+        self._count(door, 1)
+        try:
+            await self._app(scope, receive_uncounted, send)
+        finally:
+            self._count(door, -1)
+
+    def _count(self, door: str, change: int) -> None:
+        self._in_hand[door] += change
+        if not self._in_hand[door]:
+            del self._in_hand[door]

@@ -1,0 +1,99 @@
+"""One tenant's trouble stays its own, and too much work is refused at the door."""
+
+import asyncio
+from collections import Counter
+from uuid import uuid4
+
+from channel_bridge.simulator.deliveries import webhook_body
+from channel_bridge.slots import Slots
+from tests.support.model_server import says
+from tests.support.waiting import eventually
+
+
+def take_all(slots):
+    return Counter(tenant for _, tenant in iter(slots.take, None))
+
+
+def test_no_tenant_holds_more_slots_than_it_leaves_free():
+    slots, taken = Slots(200), Counter()
+    for tenant in "abc":
+        slots.add({uuid4(): tenant for _ in range(1000)})
+        taken += take_all(slots)
+    assert taken == {"a": 100, "b": 50, "c": 25}
+    for _ in range(100):
+        slots.give_back("a")
+    assert take_all(slots) == {"a": 50, "c": 25}
+
+
+def test_tenants_take_turns_at_a_single_slot():
+    slots, order = Slots(1), ""
+    slots.add({uuid4(): tenant for tenant in "aaabb"})
+    while taken := slots.take():
+        order += taken[1]
+        slots.give_back(taken[1])
+    assert order == "ababa"
+
+
+async def test_flood_on_a_dead_model_leaves_room_for_another_tenant(new_world, model):
+    world, revived = await new_world(worker_concurrency=4), asyncio.Event()
+    stuck = await world.company(orchestration={"mode": "llm-mcp"}, llm=model.settings())
+    flood, other = [await stuck.chat() for _ in range(6)], await (await world.company()).chat()
+
+    async def hang(_):
+        await revived.wait()
+        return says("Pronto.")
+
+    model.script(*[hang] * len(flood))
+    for chat in flood:
+        await chat.say("uma pergunta")
+    await eventually(lambda: len(model.requests) >= 2)
+    try:
+        assert "Em estoque" in await other.ask("estoque")
+        assert len(model.requests) == 2
+    finally:
+        revived.set()
+    assert [await chat.reply() for chat in flood] == ["Pronto."] * len(flood)
+
+
+async def test_full_backlog_is_429_for_that_tenant_alone_until_it_drains(new_world):
+    world = await new_world(worker=False, max_waiting_messages=2)
+    full, other = [await (await world.company(appSecret="um-app")).chat() for _ in range(2)]
+    await full.post(messages=[full.message("ajuda"), full.message("ajuda")])
+    await asyncio.sleep(1)
+    body = webhook_body([c.handset.change(messages=[c.message("estoque")]) for c in (full, other)])
+    refusal = await world.meta.deliveries.post(body, "um-app")
+    assert (refusal.status_code, refusal.headers["Retry-After"]) == (429, "30")
+    assert [len(await chat.states("inbox")) for chat in (full, other)] == [2, 1]
+    async with world.worker():
+        assert await world.meta.deliveries.deliver(body, "um-app")
+        assert [len(await chat.remaining_replies()) for chat in (full, other)] == [3, 1]
+
+
+async def test_requests_beyond_the_limit_get_503_at_their_own_door_only(new_world):
+    world = await new_world(worker=False, max_requests_in_hand=2)
+    company = await world.company()
+    await company.person(channel="http", userId="ana")
+    headers = {"Authorization": f"Bearer {await company.integrator()}"}
+
+    def ask(**options):
+        options = options or {"json": {"userId": "ana", "text": "estoque"}}
+        return world.http.post(f"{world.url}/api/interactions", headers=headers, **options)
+
+    async def never_ending():
+        yield b"{"
+        await asyncio.Future()
+
+    uploads = [asyncio.create_task(ask(content=never_ending())) for _ in range(3)]
+    waiting = []
+    for count in (1, 2):
+        waiting.append(asyncio.create_task(ask()))
+        await eventually(lambda n=count: world.rows("SELECT 1 FROM inbox WHERE id = %(n)s", n=n))
+    refusal = await ask()
+    assert (refusal.status_code, refusal.headers["Retry-After"]) == (503, "1")
+    assert len(await world.rows("SELECT id FROM inbox")) == 2
+    async with world.worker():
+        assert [(await each).status_code for each in waiting] == [200, 200]
+        assert (await ask()).status_code == 200
+    for upload in uploads:
+        upload.cancel()
+    await asyncio.wait(uploads)

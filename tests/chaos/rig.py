@@ -1,0 +1,140 @@
+"""Two servers, two workers, an edge agent, PostgreSQL and Valkey, each a process of its own.
+
+The product's own supervisor restarts whichever dies. Only Meta runs in this process.
+"""
+
+import asyncio
+import json
+import os
+import time
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx2
+
+from channel_bridge.simulator.deliveries import Deliveries
+from channel_bridge.simulator.graph import GraphStandIn
+from guarita.data_dir import open_data_dir
+from guarita.embedded.stores import start_stores
+from guarita.settings import StackSettings
+from guarita.supervisor import Program, Supervisor, open_supervisor
+from mcp_server.catalog import Catalog
+from shared.http_clients import http_client
+from shared.store import open_store
+from shared.web import listen, local_url, serving
+from tests.support.commands import GUARITA
+from tests.support.edge import GUARITA_EDGE, put_behind_the_edge, variables_for
+from tests.support.stores import Stores
+from tests.support.waiting import eventually
+from tests.support.warehouse import Warehouse
+from tests.support.world import World
+
+SERVERS, WORKERS = ("server-1", "server-2"), ("worker-1", "worker-2")
+TENANTS = 4
+
+
+class PatientDeliveries(Deliveries):
+    """Never gives up, and notes when a status for each reply first got in."""
+
+    def __init__(self, http, webhook_url):
+        super().__init__(http, webhook_url)
+        self.confirmed_at = {}
+
+    async def deliver(self, body, app_secret):
+        while not await self._is_taken(body, app_secret):  # noqa: ASYNC110
+            await asyncio.sleep(0.3)
+        for status in json.loads(body)["entry"][0]["changes"][0]["value"].get("statuses", ()):
+            self.confirmed_at.setdefault(status["biz_opaque_callback_data"], time.time())
+        return True
+
+    async def _is_taken(self, body, app_secret):
+        with suppress(httpx2.HTTPError):
+            status = (await self.post(body, app_secret)).status_code
+            if status not in (200, 429, 503):
+                raise AssertionError(f"The webhook answered {status}.")
+            return status == 200
+        return False
+
+
+@dataclass
+class Rig:
+    world: World
+    supervisor: Supervisor
+    companies: list
+    logs: Path
+
+    def signal(self, name, number):
+        # It may have died a moment ago of another fault.
+        with suppress(ProcessLookupError):
+            os.kill(self.supervisor.pids[name], number)
+
+    def logged(self, name):
+        return (self.logs / f"{name}.log").read_text()
+
+
+@asynccontextmanager
+async def open_rig(folder, orders_of, **overrides):
+    """`orders_of(tenant id)` fills each warehouse. The last one is behind the edge agent."""
+    async with AsyncExitStack() as stack:
+        enter = stack.enter_async_context
+        data_dir = await enter(open_data_dir(folder))
+        # Both servers accept on one socket, as they would behind a load balancer.
+        web, graph = (stack.enter_context(listen("127.0.0.1", 0)) for _ in range(2))
+        url, http, accounts = local_url(web), await enter(http_client(timeout_seconds=10)), {}
+
+        async def find_account(number):
+            return accounts.get(number)
+
+        meta = GraphStandIn(PatientDeliveries(http, f"{url}/meta/webhook"), find_account)
+        await enter(serving(meta.routes, graph))
+        supervisor = await enter(
+            open_supervisor(lock_fd=data_dir.lock_fd, remove_on_death=data_dir.stack_file)
+        )
+        stack.push_async_callback(meta.deliveries.close)
+        variables = await start_stores(_settings({}), data_dir, supervisor)
+        variables |= {"MCP_SERVER_URL": f"{url}/mcp", "META_GRAPH_BASE_URL": local_url(graph)}
+        variables |= {name.upper(): str(value) for name, value in overrides.items()}
+
+        def start(name, *command, env=variables, **options):
+            options |= {"env": {**_machine(), **env}, "cwd": folder}
+            supervisor.start(Program(name, command, data_dir.log_path(name), options=options))
+
+        for name in SERVERS:
+            start(name, GUARITA, "web", f"--fd={web.fileno()}", pass_fds=[web.fileno()])
+        for name in WORKERS:
+            start(name, GUARITA, "worker")
+        settings = _settings(variables)
+        store = await enter(open_store(settings))
+        world = World(url, settings, store, meta, accounts, http, Catalog(settings))
+        companies = [await _company(world, Stores(variables), orders_of) for _ in range(TENANTS)]
+        edge = variables_for(companies[-1], postgres_url=companies[-1].tenant["wms"]["url"])
+        await put_behind_the_edge(companies[-1])
+        start("edge", GUARITA_EDGE, env=edge)
+
+        rig = Rig(world, supervisor, companies, data_dir.log_path("edge").parent)
+        await eventually(lambda: _is_up(rig), seconds=90)
+        stack.callback(asyncio.create_task(supervisor.watch(on_restart=lambda: None)).cancel)
+        yield rig
+
+
+async def _company(world, stores, orders_of):
+    warehouse = Warehouse(await stores.new_database_url())
+    company = await world.company(wms=warehouse.source, orchestration={"mode": "rule-engine"})
+    await warehouse.load(orders=orders_of(company.id))
+    return company
+
+
+def _is_up(rig):
+    workers = ("worker_started" in rig.logged(name) for name in WORKERS)
+    return all(workers) and '"connected"' in rig.logged("edge")
+
+
+def _settings(variables):
+    given = {name.lower(): value for name, value in variables.items()}
+    return StackSettings(**{"database_url": None, "redis_url": None, **given})
+
+
+def _machine():
+    """The environment without the developer's own settings."""
+    return {k: v for k, v in os.environ.items() if k.lower() not in StackSettings.model_fields}

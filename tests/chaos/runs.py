@@ -1,0 +1,82 @@
+"""A chaos run, and a soak."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+from redis.asyncio import Redis
+
+from shared.database import DatabaseUnavailableError
+from tests.chaos.faults import FAULTS, inflict, plan_faults, plan_mishaps
+from tests.chaos.rig import SERVERS, WORKERS, open_rig
+from tests.chaos.traffic import enrol, talk
+from tests.chaos.verdict import Judge
+
+_MAX_DRAIN_SECONDS = 90
+
+
+async def chaos(folder, load, *, seed, rounds, kinds=tuple(FAULTS), say=print, **settings):
+    chance = Random(seed)
+    async with open_rig(folder, load.orders_of, **settings) as rig:
+        plan_mishaps(rig, load.messages, chance)
+        plan = plan_faults(kinds, rounds, chance)
+        return await _converse(rig, load, chance, inflict(rig, plan, load.seconds, say))
+
+
+async def soak(folder, load, *, seed, samples=20, say=print):
+    """Returns the verdict, and each gauge's readings."""
+    chance, readings = Random(seed), {}
+
+    async def watch():
+        for _ in range(samples):
+            await asyncio.sleep(load.seconds / samples)
+            gauges = await _gauges(rig)
+            say("  ".join(f"{name} {value}" for name, value in gauges.items()))
+            for name, value in gauges.items():
+                readings.setdefault(name, []).append(value)
+
+    async with open_rig(folder, load.orders_of) as rig:
+        plan_mishaps(rig, load.messages, chance)
+        return await _converse(rig, load, chance, watch()), readings
+
+
+async def _converse(rig, load, chance, meanwhile):
+    conversations = await enrol(rig, load)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(load.seconds + _MAX_DRAIN_SECONDS):
+            await asyncio.gather(meanwhile, *(talk(rig, c, load, chance) for c in conversations))
+            while not await _is_idle(rig.world):  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
+    waited = await rig.world.rows(
+        "SELECT reference FROM outbox WHERE unconfirmed > 0 AND attempts > 1"
+    )
+    return Judge(
+        rig.world.meta.deliveries.confirmed_at,
+        {str(row["reference"]) for row in waited},
+        rig.world.settings.send_status_wait_ms / 1000,
+    ).judge(conversations)
+
+
+async def _is_idle(world):
+    with suppress(DatabaseUnavailableError):
+        return not await world.rows(
+            """SELECT id FROM inbox WHERE state = 'open'
+               UNION ALL SELECT id FROM outbox WHERE state IN ('pending', 'sending') LIMIT 1"""
+        )
+    return False
+
+
+async def _gauges(rig):
+    gauges = {}
+    for name in (*SERVERS, *WORKERS, "edge"):
+        process = Path("/proc", str(rig.supervisor.pids[name]))
+        kibibytes = (process / "status").read_text().partition("VmRSS:")[2].split()[0]
+        gauges[f"{name} MiB"] = round(int(kibibytes) / 1024, 1)
+        gauges[f"{name} files"] = len(list((process / "fd").iterdir()))
+    sql = "SELECT pid FROM pg_stat_activity WHERE backend_type = 'client backend'"
+    gauges["PostgreSQL connections"] = len(await rig.world.rows(sql))
+    async with Redis.from_url(rig.world.settings.require("redis_url")) as redis:
+        gauges["Valkey connections"] = (await redis.info("clients"))["connected_clients"]
+        gauges["Valkey keys"] = await redis.dbsize()
+    return gauges

@@ -1,0 +1,38 @@
+from channel_bridge.simulator.handsets import Bubble, Handset
+from tests.chaos.faults import FAULTS
+from tests.chaos.runs import chaos
+from tests.chaos.traffic import Conversation, Load
+from tests.chaos.verdict import Judge
+
+
+async def test_nothing_is_lost_reordered_duplicated_or_leaked_while_processes_are_killed(folder):
+    verdict = await chaos(
+        folder,
+        Load(messages=64, conversations=8, seconds=4),
+        seed=1,
+        rounds=1,
+        kinds=[kind for kind in FAULTS if kind.startswith("kill")],
+        lease_ms=1500,
+        sweep_interval_ms=200,
+        send_status_wait_ms=3000,
+    )
+    assert (verdict.accepted, verdict.faults) == (64, (0, 0, 0, 0))
+    assert verdict.source_down < verdict.accepted
+
+
+def test_judge_sees_each_kind_of_fault():
+    def judged(*replies):
+        handset = Handset("1", "Ana", "5511", None)
+        for at, (reference, number, tenant) in enumerate(replies):
+            text = {"body": f"Número: {number}\nCliente: {tenant}"}
+            payload = {"text": text, "biz_opaque_callback_data": reference}
+            handset.bubbles.append(Bubble("", from_business=True, payload=payload, at=at))
+        conversation = Conversation("t1", "", handset, range(1, 3), accepted_at=[0, 0])
+        return Judge({}, set(), status_wait_seconds=30).judge([conversation]).faults
+
+    first, second = ("a", 1, "t1"), ("b", 2, "t1")
+    assert judged(first, second) == (0, 0, 0, 0)
+    assert judged(first) == (1, 0, 0, 0)
+    assert judged(second, first) == (0, 1, 0, 0)
+    assert judged(first, first, second) == judged(first, ("c", 1, "t1"), second) == (0, 0, 1, 0)
+    assert judged(first, ("b", 2, "t2")) == (1, 0, 0, 1)

@@ -1,0 +1,49 @@
+"""A TCP relay on loopback, to cut one client off from a server that other tests share."""
+
+import asyncio
+import socket
+from contextlib import asynccontextmanager, suppress
+from urllib.parse import urlsplit
+
+
+class Relay:
+    """Nothing listens at `url` except during `open`."""
+
+    def __init__(self, url):
+        self._target = urlsplit(url).port
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self._port = probe.getsockname()[1]
+        self.url = url.replace(f":{self._target}/", f":{self._port}/")
+
+    @asynccontextmanager
+    async def open(self):
+        links = []
+        server = await asyncio.start_server(
+            lambda *ends: links.append(asyncio.create_task(self._link(*ends))),
+            "127.0.0.1",
+            self._port,
+        )
+        try:
+            yield
+        finally:
+            server.close()
+            await asyncio.sleep(0.01)
+            for link in links:
+                link.cancel()
+            await asyncio.gather(*links, return_exceptions=True)
+
+    async def _link(self, reader, writer):
+        try:
+            far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target)
+            await asyncio.gather(_copy(reader, far_writer), _copy(far_reader, writer))
+        finally:
+            writer.close()
+
+
+async def _copy(reader, writer):
+    try:
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                writer.write(data)
+    finally:
+        writer.close()
