@@ -2,34 +2,53 @@
 
 import math
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any
 
 import structlog
-from limits import RateLimitItem, RateLimitItemPerSecond
-from limits.aio.storage import MemoryStorage, RedisStorage
+from limits import RateLimitItemPerSecond
+from limits.aio.storage import MemoryStorage
 from limits.aio.strategies import FixedWindowRateLimiter
 from redis import RedisError
-from redis.asyncio import BlockingConnectionPool
+from redis.asyncio import BlockingConnectionPool, Redis
 
 from shared.errors import SetupError
+from shared.group_commit import GroupCommit
 
 log = structlog.get_logger()
 
-T = TypeVar("T")
-
 _REDIS_TIMEOUT_SECONDS = 0.5
 _REDIS_RETRY_SECONDS = 2
+
+# Fixed windows, many to a round trip: one for each call was a tenth of the server's CPU.
+_COUNT_EACH = """
+    local waits = {}
+    for index, key in ipairs(KEYS) do
+        local count, seconds = string.match(key, '(%d+)/(%d+)$')
+        local used = redis.call('INCR', key)
+        if used == 1 then redis.call('EXPIRE', key, seconds) end
+        waits[index] = used <= tonumber(count) and 0 or math.max(1, redis.call('PTTL', key))
+    end
+    return waits
+"""
+
+
+@dataclass(slots=True)
+class _Hit:
+    window: str
+    wait_seconds: int | None = None
+    """`None` until Redis has counted it."""
 
 
 class RateLimits:
     """Without Redis, or while it is down, each process counts alone."""
 
-    def __init__(self, storage: RedisStorage | None = None) -> None:
-        self._shared = FixedWindowRateLimiter(storage) if storage else None
+    def __init__(self, redis: Redis | None = None) -> None:
+        self._redis, self._redis_down_until = redis, 0.0
+        self._hits = GroupCommit(self._count_in_redis)
         self._local = FixedWindowRateLimiter(MemoryStorage())
-        self._redis_down_until = 0.0
 
     async def seconds_to_wait(self, key: str, *, per_minute: int) -> int:
         """Count one call. Zero means that it may go ahead."""
@@ -37,28 +56,36 @@ class RateLimits:
 
     async def take(self, key: str, count: int, seconds: int) -> int:
         """Use one of `count` turns in `seconds`. Returns the wait if none is left, else zero."""
-        limit = RateLimitItemPerSecond(count, seconds)
-        return await self._with_limiter(lambda limiter: _count(limiter, limit, key))
+        await self._hits.submit(hit := _Hit(_window(key, count, seconds)))
+        if hit.wait_seconds is not None:
+            return hit.wait_seconds
+        if await self._local.hit(limit := RateLimitItemPerSecond(count, seconds), key):
+            return 0
+        window = await self._local.get_window_stats(limit, key)
+        return max(1, math.ceil(window.reset_time - time.time()))
 
     async def reset(self, key: str, count: int, seconds: int) -> None:
-        limit = RateLimitItemPerSecond(count, seconds)
-        await self._with_limiter(lambda limiter: limiter.clear(limit, key))
+        await self._local.clear(RateLimitItemPerSecond(count, seconds), key)
+        await self._ask_redis("DEL", _window(key, count, seconds))
 
-    async def _with_limiter(self, act: Callable[[FixedWindowRateLimiter], Awaitable[T]]) -> T:
-        if self._shared and time.monotonic() >= self._redis_down_until:
+    async def _count_in_redis(self, hits: list[_Hit]) -> None:
+        waits_ms = await self._ask_redis("EVAL", _COUNT_EACH, len(hits), *(h.window for h in hits))
+        for hit, wait_ms in zip(hits, waits_ms or (), strict=False):
+            hit.wait_seconds = math.ceil(wait_ms / 1000)
+
+    async def _ask_redis(self, *command: str | int) -> Any:
+        """`None` if it cannot be reached."""
+        if self._redis and time.monotonic() >= self._redis_down_until:
             try:
-                return await act(self._shared)
+                return await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
             except (RedisError, OSError):
                 log.warning("rate_limits_not_shared")
                 self._redis_down_until = time.monotonic() + _REDIS_RETRY_SECONDS
-        return await act(self._local)
+        return None
 
 
-async def _count(limiter: FixedWindowRateLimiter, limit: RateLimitItem, key: str) -> int:
-    if await limiter.hit(limit, key):
-        return 0
-    window = await limiter.get_window_stats(limit, key)
-    return max(1, math.ceil(window.reset_time - time.time()))
+def _window(key: str, count: int, seconds: int) -> str:
+    return f"guarita:rate:{key}/{count}/{seconds}"
 
 
 @asynccontextmanager
@@ -66,20 +93,12 @@ async def open_rate_limits(redis_url: str) -> AsyncIterator[RateLimits]:
     try:
         pool: Any = BlockingConnectionPool.from_url(
             redis_url,
-            max_connections=32,
             socket_timeout=_REDIS_TIMEOUT_SECONDS,
             socket_connect_timeout=_REDIS_TIMEOUT_SECONDS,
         )
     except ValueError:
         raise SetupError("REDIS_URL is not a Redis address (redis://…).") from None
     try:
-        yield RateLimits(
-            RedisStorage(
-                "async+redis://",
-                implementation="redispy",
-                key_prefix="guarita:rate",
-                connection_pool=pool,
-            )
-        )
+        yield RateLimits(Redis(connection_pool=pool))
     finally:
         await pool.aclose()

@@ -1,4 +1,4 @@
-"""Letting concurrent requests share one database commit."""
+"""Letting concurrent requests share one commit, or one round trip."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

@@ -1,4 +1,7 @@
-from mcp_server.rate_limits import RateLimits
+import asyncio
+import secrets
+
+from mcp_server.rate_limits import RateLimits, open_rate_limits
 
 
 async def test_replicas_share_one_allowance_and_need_no_session(new_world, stores):
@@ -19,3 +22,14 @@ async def test_without_redis_a_process_counts_alone():
     assert [bool(await limits.take("key", 1, 900)) for _ in range(2)] == [False, True]
     await limits.reset("key", 1, 900)
     assert await limits.take("key", 1, 900) == 0
+
+
+async def test_calls_that_share_a_round_trip_are_counted_exactly(stores):
+    url, keys = stores.new_redis_url(), [f"{secrets.token_hex(4)}/1/2" for _ in "ab"]
+    async with open_rate_limits(url) as one, open_rate_limits(url) as two:
+        takes = [limits.take(key, 7, 900) for key in keys for limits in (one, two) * 10]
+        waits = await asyncio.gather(*takes)
+        assert [waits[:20].count(0), waits[20:].count(0)] == [7, 7]
+        assert all(890 < wait <= 900 for wait in waits if wait)
+        await one.reset(keys[0], 7, 900)
+        assert [bool(await two.take(key, 7, 900)) for key in keys] == [False, True]
