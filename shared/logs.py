@@ -4,11 +4,13 @@ import logging
 import re
 import sys
 import traceback
+from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 
 import structlog
+from structlog.stdlib import ProcessorFormatter
 from structlog.typing import EventDict, Processor, WrappedLogger
 
 from shared.errors import SetupError
@@ -32,16 +34,18 @@ def configure_logs(settings: ProcessSettings, *, process: str, shares_file: bool
     ]
     own_logger = logging.getLogger("guarita")
     own_logger.setLevel(logging.DEBUG)
+    render, to_file = structlog.processors.JSONRenderer(ensure_ascii=False), bool(settings.log_file)
+    writer = own_logger if to_file else _Stream(sys.stderr)
     structlog.configure(
-        processors=[*common, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
+        processors=[*common, ProcessorFormatter.wrap_for_formatter if to_file else render],
         wrapper_class=structlog.make_filtering_bound_logger(settings.log_level),
-        logger_factory=lambda *_: own_logger,
+        logger_factory=lambda *_: writer,
         cache_logger_on_first_use=True,
     )
     handler = _open_handler(settings, shares_file)
     handler.setFormatter(
-        structlog.stdlib.ProcessorFormatter(
-            processor=structlog.processors.JSONRenderer(ensure_ascii=False),
+        ProcessorFormatter(
+            processor=render,
             foreign_pre_chain=[*common, structlog.stdlib.add_logger_name, _mask_library_message],
         )
     )
@@ -55,6 +59,17 @@ def silence_logs() -> None:
     """For a command whose own output is the whole report."""
     structlog.configure(logger_factory=structlog.ReturnLoggerFactory(), processors=[lambda *_: ""])
     logging.basicConfig(handlers=[logging.NullHandler()], force=True)
+
+
+class _Stream(structlog.WriteLogger):
+    """Spares each line the `logging` module, which takes twice as long as making it."""
+
+    def msg(self, message: str) -> None:
+        # A full disk or a closed pipe is no reason to fail a request.
+        with suppress(OSError, ValueError):
+            super().msg(message)
+
+    debug = info = warning = error = critical = exception = msg
 
 
 def _open_handler(settings: ProcessSettings, shares_file: bool) -> logging.Handler:

@@ -34,3 +34,11 @@ async def test_file_rotates_and_holds_no_secret_from_libraries_or_exceptions(tmp
     assert warning["event"] == "redis://***@host for ***"
     assert failure["exception"][0]["type"] == "ValueError"
     assert "segredo" not in text
+
+
+async def test_stderr_gets_the_same_lines_and_losing_it_fails_nothing():
+    program = f"{PROGRAM}\nimport sys; sys.stderr.close()\nstructlog.get_logger().info('lost')"
+    ran = await guarita("-c", program, program=sys.executable)
+    *_, warning, failure = map(json.loads, ran.stderr.splitlines())
+    assert (ran.returncode, warning["level"], failure["level"]) == (0, "warning", "error")
+    assert "segredo" not in ran.stderr
