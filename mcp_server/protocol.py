@@ -1,6 +1,5 @@
 """The gate as an MCP server."""
 
-import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -10,12 +9,14 @@ import mcp_types
 from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 from mcp.server.context import CallNext, HandlerResult
+from pydantic_core import to_json
 
 from mcp_server import elicitation, whoami
 from mcp_server.callers import Caller
 from mcp_server.calls import Envelope
 from mcp_server.gate import Gate
 from mcp_server.offerings import Offerings
+from shared.tracing import is_tracing
 from shared.wire import CONFIRMATION_ID, MARKDOWN, CallError, ErrorCode
 
 Context = ServerRequestContext[Any, Any]
@@ -41,6 +42,9 @@ def build_server(gate: Gate, caller_of: CallerOf) -> Server[Any]:
         # Without this the SDK lists every tool on each call, to check headers that no tool uses.
         get_tool_input_schema=lambda _: None,
     )
+    if not is_tracing():
+        # The SDK's own, which only carries a caller's span to ours.
+        server.middleware.clear()
     server.middleware.append(handlers.greet)
     return server
 
@@ -116,7 +120,7 @@ def _result(content: dict[str, Any], *, is_error: bool = False) -> mcp_types.Cal
     if MARKDOWN in content:
         # Beside structured content, some clients would not show the text to their model.
         return mcp_types.CallToolResult(content=[mcp_types.TextContent(text=content[MARKDOWN])])
-    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+    text = to_json(content).decode()
     return mcp_types.CallToolResult(
         content=[mcp_types.TextContent(text=text)], structured_content=content, is_error=is_error
     )

@@ -114,7 +114,7 @@ def _total(firsts: list[Record], name: str, definition: ToolDefinition) -> Decim
 
 
 def _to_json(value: Any, unit: str | None, zone: ZoneInfo) -> Any:
-    if value is None or isinstance(value, bool):
+    if value is None or isinstance(value, bool) or (unit is None and isinstance(value, int | str)):
         return value
     if unit == TEXT:
         return f"{value:f}" if isinstance(value, Decimal) else str(value)

@@ -1,5 +1,6 @@
 """What every runtime's commands share. Kept light, so that `--help` is quick."""
 
+import gc
 from collections.abc import Coroutine
 from pathlib import Path
 from typing import Any, TypeVar
@@ -48,6 +49,8 @@ class Commands(click.Group):
     """Shows a `SetupError` as its message, with no traceback."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        # At the default of 700, the collector keeps walking requests that are still in flight.
+        gc.set_threshold(20_000)
         try:
             return super().invoke(ctx)
         except SetupError as error:

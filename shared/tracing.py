@@ -31,6 +31,10 @@ def configure_tracing(settings: Settings, *, process: str) -> None:
     _exporter = Exporter(settings, process)
 
 
+def is_tracing() -> bool:
+    return _exporter is not None
+
+
 def span(name: str, **attributes: str) -> AbstractContextManager[None]:
     """A part of the span in hand. Outside a trace it is nothing."""
     return _exporter.part(name, attributes) if _exporter else _OFF

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import psycopg
+from psycopg.pq.abc import PGresult
 from psycopg.rows import TupleRow
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
 
@@ -75,8 +76,9 @@ class PostgresSource:
     async def _fetch_once(self, sql: bytes, values: list[Any]) -> Table:
         async with self._pool.connection() as connection:
             cursor = await connection.execute(sql, values)
-            columns = [column.name for column in cursor.description or ()]
-            return Table.capped(columns, await cursor.fetchall(), self._limits)
+            return Table.capped(
+                _column_names(cursor.pgresult), await cursor.fetchall(), self._limits
+            )
 
     async def _restrict(self, connection: psycopg.AsyncConnection[TupleRow]) -> None:
         await connection.execute(
@@ -87,3 +89,8 @@ class PostgresSource:
             """,
             (str(round(self._limits.timeout_seconds * 1000)), self._timezone),
         )
+
+
+def _column_names(result: PGresult | None) -> list[str]:
+    """`cursor.description` would look up each column's type as well."""
+    return [(result.fname(i) or b"").decode() for i in range(result.nfields)] if result else []

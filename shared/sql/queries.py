@@ -1,6 +1,7 @@
 """One run of a tool's statement: what is asked, and the binds that it turns into."""
 
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from typing import Any
 
 from pydantic import Field, NaiveDatetime
@@ -10,6 +11,8 @@ from shared.definitions import PATTERN_SUFFIX, ToolDefinition
 from shared.fields import TimeZone
 from shared.models import WireModel
 from shared.sql.statements import search_pattern
+
+_bind_name = lru_cache(maxsize=4096)(to_snake)
 
 
 class Query(WireModel):
@@ -35,10 +38,10 @@ def binds_for(definition: ToolDefinition, query: Query) -> dict[str, Any]:
         binds["period_end"] = _start_of(query.period[1] + timedelta(days=1))
     for name, schema in definition.arguments.items():
         value = query.arguments.get(name, schema.get("default"))
-        pattern = search_pattern(value) if isinstance(value, str) else None
-        binds[to_snake(name) + PATTERN_SUFFIX] = pattern
+        bind = _bind_name(name)
+        binds[bind + PATTERN_SUFFIX] = search_pattern(value) if isinstance(value, str) else None
         is_date = schema.get("format") == "date" and isinstance(value, str)
-        binds[to_snake(name)] = date.fromisoformat(value) if is_date else value
+        binds[bind] = date.fromisoformat(value) if is_date else value
     return binds
 
 

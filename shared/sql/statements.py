@@ -54,10 +54,15 @@ class Table:
         `onHand` is read from `on_hand`, `ONHAND` or any such spelling. Text loses the padding
         of CHAR, and empty text is null as it is in Oracle, so that every source gives the same.
         """
-        position = {_spelling(column): index for index, column in enumerate(self.columns)}
-        found = {name: position[key] for name in fields if (key := _spelling(name)) in position}
+        found = _positions(tuple(self.columns), tuple(fields))
         rows = [[_tidy(row[index]) for index in found.values()] for row in self.rows]
         return Table(list(found), rows, self.truncated)
+
+
+@lru_cache(maxsize=2048)
+def _positions(columns: tuple[str, ...], fields: tuple[str, ...]) -> Mapping[str, int]:
+    position = {_spelling(column): index for index, column in enumerate(columns)}
+    return {name: position[key] for name in fields if (key := _spelling(name)) in position}
 
 
 def _spelling(name: str) -> str:
