@@ -1,6 +1,7 @@
-"""Keeping CPFs out of labels that callers choose."""
+"""Keeping CPFs out of labels that callers choose, and of messages not yet masked."""
 
 import re
+from typing import Any
 
 PLACEHOLDER = "[CPF]"
 LENGTH = 11
@@ -11,3 +12,10 @@ _RANDOM_ID = re.compile(r"[0-9a-f]{32}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}
 
 def without_cpfs(label: str) -> str:
     return label if _RANDOM_ID.fullmatch(label) else _SHAPE.sub(PLACEHOLDER, label)
+
+
+def as_shown(message: dict[str, Any], state: str) -> dict[str, Any]:
+    """A stored message for an operator. Until its turn has ended, it still holds its CPF."""
+    if state == "open" and "text" in message:
+        return {**message, "text": without_cpfs(message["text"])}
+    return message

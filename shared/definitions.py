@@ -1,31 +1,23 @@
 """A tool's definition file."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-import jsonschema_rs
 from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
-from pydantic.alias_generators import to_camel, to_snake
+from pydantic.alias_generators import to_snake
 
-from shared.action_definitions import SLOT_ROOTS, HttpRequest, Idempotency, Step
+from shared.action_definitions import HttpRequest, Idempotency, Step
+from shared.definition_checks import check_definition, check_portable
 from shared.fields import Slug
-from shared.models import FileModel, field_path
+from shared.models import FileModel
 from shared.sql.checks import why_not_read_only
 from shared.sql.statements import Dialect, binds_of, failed
-from shared.templates import slots
 from shared.text import did_you_mean
 from shared.wire import (
-    ACCEPTANCE,
-    CONFIRMATION_ID,
-    CORRELATION_ID,
-    IDEMPOTENCY_KEY,
-    IDENTITY_ARGUMENTS,
     MARKDOWN,
     MONEY,
-    PERIOD_ARGUMENTS,
     ChatHints,
 )
 
@@ -37,16 +29,7 @@ PATTERN_SUFFIX = "_pattern"
 DATA_DATE = "dataDate"
 """An optional result column: the day that the figures describe."""
 
-_RESERVED_BINDS = {"branch_id", "period_start", "period_end", "local_now", "today_start"}
-_RESERVED = (*IDENTITY_ARGUMENTS, *PERIOD_ARGUMENTS)
-_RESERVED_FOR_HTTP = (
-    *("tenantId", CORRELATION_ID, IDEMPOTENCY_KEY, CONFIRMATION_ID, ACCEPTANCE),
-    *SLOT_ROOTS,
-)
-_ONLY_FOR_HTTP = ("journey", "idempotency", "confirm", "phone_argument")
 _MONEY_LEVEL = 2
-_SCALARS = ("string", "integer", "number", "boolean")
-_UNPORTABLE = ("anyOf", "oneOf", "allOf", "not", "if")
 
 
 class Annotations(FileModel):
@@ -173,115 +156,19 @@ class ToolDefinition(FileModel):
                 raise ValueError(
                     f"the argument {name!r} may hold only up to 64 ASCII letters, digits and _"
                 )
-        _check_portable(schema)
+        check_portable(schema)
         return schema
 
     @field_validator("output_schema")
     @classmethod
     def _check_output(cls, schema: dict[str, Any]) -> dict[str, Any]:
-        _check_portable(schema)
+        check_portable(schema)
         return schema
 
     @model_validator(mode="after")
-    def _check_kind(self) -> Self:
-        if [bool(self.sql), bool(self.http), bool(self.python)].count(True) != 1:
-            raise ValueError("sql: a tool has one of `sql`, `http` and `python`")
-        for field in _ONLY_FOR_HTTP:
-            if field in self.model_fields_set and not self.http:
-                raise ValueError(f"{to_camel(field)}: only a tool with `http` can have it")
-        for name in self.arguments:
-            reserved = name in (_RESERVED_FOR_HTTP if self.http else _RESERVED)
-            if reserved or (self.sql and to_snake(name) in _RESERVED_BINDS):
-                raise ValueError(
-                    f"inputSchema: the argument {name!r} is the server's; leave it out"
-                )
+    def _check_together(self) -> Self:
+        check_definition(self)
         return self
-
-    @model_validator(mode="after")
-    def _check_http(self) -> Self:
-        if not self.http:
-            return self
-        # Whether it is repeated, and who may call it, both turn on this.
-        if self.http.method != "GET" and "read_only_hint" not in self.annotations.model_fields_set:
-            raise ValueError(f"annotations: a {self.http.method} must say `readOnlyHint`")
-        if self.confirm and not self.writes:
-            raise ValueError("confirm: only a tool with `readOnlyHint: false` can have it")
-        step, arguments = self.journey, list(self.arguments)
-        templates = [
-            self.http.path,
-            self.http.query,
-            self.http.body,
-            self.http.result,
-            self.confirm,
-        ]
-        used = [path.partition(".")[0] for path in slots([*templates, step and step.keeps])]
-        _refuse_unknown("http", used, [*arguments, *SLOT_ROOTS, IDEMPOTENCY_KEY])
-        _refuse_unknown("http.result", list(self.http.result), list(self.outputs))
-        _refuse_unknown("idempotency.by", list(self.idempotency.by), arguments)
-        if step:
-            required = self.input_schema.get("required", [])
-            _refuse_unknown("journey.carries", list(step.carries), required)
-            _refuse_unknown("journey.ask", [step.ask.argument] if step.ask else [], required)
-            _refuse_unknown("journey.when", list(step.when), list(self.outputs))
-            if not step.token_minutes:
-                _refuse_unknown("journey.gives", [step.gives], list(step.keeps))
-        return self
-
-    @model_validator(mode="after")
-    def _check_sql(self) -> Self:
-        if not self.sql:
-            return self
-        if "default" not in self.sql:
-            raise ValueError("sql: needs a `default` statement beside those for dialects")
-        for name, schema in self.arguments.items():
-            if not isinstance(schema, dict) or schema.get("type") not in _SCALARS:
-                raise ValueError(
-                    f"inputSchema: {name!r} is bound, so its type is one of {_SCALARS}"
-                )
-        for dialect, statement in self.sql.items():
-            if fault := self.statement_fault(statement):
-                raise ValueError(f"sql{'' if dialect == 'default' else '.' + dialect}: {fault}")
-        return self
-
-    @model_validator(mode="after")
-    def _check_fields(self) -> Self:
-        fields = [*self.metrics, *self.columns] if self.sql else self.output_fields
-        if not fields and not self.sql:
-            raise ValueError("outputSchema: name the tool's results under `properties`")
-        if not fields:
-            raise ValueError("metrics: name the statement's results here or in `columns`")
-        _refuse_unknown("labels", list(self.labels), fields)
-        _refuse_unknown("units", list(self.units), fields)
-        # A misspelt name here would leave a figure open to every level.
-        _refuse_unknown("infoLevels", list(self.info_levels), fields)
-        _refuse_unknown("notAdditive", list(self.not_additive), list(self.metrics))
-        _refuse_unknown("chat.arguments", list(self.chat.arguments), list(self.arguments))
-        for part in self.chat.row:
-            _refuse_unknown("chat.row", list(slots(part)), list(self.columns) or fields)
-        for pattern in self.chat.patterns:
-            _refuse_unknown("chat.patterns", list(slots(pattern)), list(self.chat.arguments))
-        _refuse_unknown("chat.reply", list(slots(self.chat.reply)), list(self.outputs))
-        for field in ("phone_argument", "cpf_argument"):
-            named = [name for name in [getattr(self, field)] if name]
-            _refuse_unknown(to_camel(field), named, self.input_schema.get("required", []))
-        return self
-
-
-def _check_portable(schema: dict[str, Any]) -> None:
-    """Real clients flatten combinators, turn referenced objects into text, or drop the tool."""
-    text = json.dumps(schema)
-    found = [key for key in _UNPORTABLE if key in schema]
-    if found := found + [
-        key for key in ("$ref", "$dynamicRef", "x-mcp-header") if f'"{key}":' in text
-    ]:
-        raise ValueError(
-            f"MCP clients mishandle `{found[0]}` here; write the schema out without it"
-        )
-    try:
-        jsonschema_rs.validator_for(schema)
-    except jsonschema_rs.ValidationError as error:
-        raise ValueError(f"{field_path(error.instance_path)}: {error.message}") from error
-    _refuse_unknown("required", schema.get("required", []), list(schema.get("properties", {})))
 
 
 def _names_in(schema: Any) -> Iterator[str]:
@@ -290,9 +177,3 @@ def _names_in(schema: Any) -> Iterator[str]:
         for name, part in schema.get("properties", {}).items():
             yield name
             yield from _names_in(part)
-
-
-def _refuse_unknown(field: str, names: list[str], known: list[str]) -> None:
-    for name in names:
-        if name not in known:
-            raise ValueError(f"{field}: {name!r} is not declared. {did_you_mean(name, known)}")

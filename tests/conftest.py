@@ -151,5 +151,7 @@ def speech(_speech_server):
 @pytest.fixture(scope="session")
 async def demo():
     with public_folder() as path:
-        async with running_stack(path, "demo") as started:
+        async with running_stack(
+            path, "demo", "--data-dir", path / "data", env={"GUARITA_DATA_DIR": ""}
+        ) as started:
             yield started

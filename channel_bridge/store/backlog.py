@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from channel_bridge.messages import Reply
 from channel_bridge.store.outbox import SERVICE_WINDOW
 from channel_bridge.store.sealed import read_sealed
+from shared.cpfs import as_shown
 from shared.store import Store
 
 Kind = Literal["message", "reply", "notice"]
@@ -98,7 +99,7 @@ async def list_backlog(
     )
     for row in rows:
         said = read_sealed(_Said, row.pop("content"), store.keyring, row["tenant_id"]) or _Said()
-        row["text"] = (said.reply or said).text
+        row["text"] = as_shown({"text": (said.reply or said).text}, row["state"])["text"]
     return [Item(**row) for row in rows]
 
 

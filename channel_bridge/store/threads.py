@@ -10,11 +10,12 @@ from psycopg.rows import DictRow
 
 from channel_bridge.messages import Inbound, Outbound
 from channel_bridge.store.outbox import SERVICE_WINDOW
+from shared.cpfs import as_shown
 from shared.identities import WHATSAPP, match_key
 from shared.store import Store
 
 _THREADS = f"""
-    SELECT conversations.id, conversations.tenant_id, user_id, content, received_at,
+    SELECT conversations.id, conversations.tenant_id, user_id, content, state, received_at,
            received_at > now() - %(window)s AS is_window_open,
            opened_at AS handed_over_at, attendant, expires_at
     FROM inbox JOIN conversations ON conversations.id = conversation_id
@@ -94,7 +95,8 @@ class Threads:
         params |= {"tenants": list(tenant_ids), "window": SERVICE_WINDOW}
         rows = await self._db.all(f"{_THREADS} {more}", params)
         for row in rows:
-            message = Inbound.model_validate(self._open(row.pop("content"), row["tenant_id"]))
+            content = self._open(row.pop("content"), row["tenant_id"])
+            message = Inbound.model_validate(as_shown(content, row.pop("state")))
             phone = message.sender.user_id or self._open(row["user_id"], row["tenant_id"])
             row.update(last_message=message, user_id=phone or message.sender.scoped_id)
         names = await self._names(rows)
@@ -129,7 +131,7 @@ class Threads:
         )
         del row["id"]
         return Line(
-            message=message and Inbound.model_validate(message),
+            message=message and Inbound.model_validate(as_shown(message, row["state"])),
             transcript=heard and heard.get("text"),
             sent=sent and Outbound.model_validate(sent),
             **row,

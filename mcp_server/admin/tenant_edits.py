@@ -22,6 +22,7 @@ Document = dict[str, Any]
 _NEEDED_BY_THEIR_GROUP = ("webhookSecret", "baseUrl")
 """A group that is refused as a whole lacks one of these."""
 _NEW_ADDRESS = "O endereço mudou. Digite o segredo de novo, ou remova-o."
+_HAS_HEADERS = "Esta fonte tem cabeçalhos secretos. Mude o endereço com guarita apply."
 _CLASHES = {
     "phoneNumberId": "Este número já é de outra empresa.",
     "edgeAgent.token": "Este token já é do agente de outra empresa.",
@@ -85,6 +86,9 @@ def _edits(form: Form, old: Tenant | None, *, removed: Sequence[str]) -> Documen
         is_kept = field.name in before.stored_secrets and field.name not in edits
         if is_kept and field.sent_to in edits:
             form.refuse(field.name, _NEW_ADDRESS)
+    for name, source in old.sources.items() if old else ():
+        if source.headers and (address := f"sources.{name}.baseUrl") in edits:
+            form.refuse(address, _HAS_HEADERS)
     return edits
 
 

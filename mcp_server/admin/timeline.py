@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from mcp_server.people import People, Person
+from shared.cpfs import as_shown
 from shared.store import Store
 from shared.tenants import Tenant
 from shared.wire import WHOAMI
@@ -115,4 +116,6 @@ async def read_opened(store: Store, sql: str, params: dict[str, Any]) -> list[Ro
         for name, value in row.items():
             if isinstance(value, bytes):
                 row[name] = store.keyring.unseal(value, tenant_id=row["tenant_id"])
+        if "content" in row:
+            row["content"] = as_shown(row["content"], row["state"])
     return rows

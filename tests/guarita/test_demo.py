@@ -3,10 +3,13 @@ import re
 import shlex
 import stat
 from decimal import Decimal
+from pathlib import Path
+from types import SimpleNamespace
 
 import httpx2
 
 from tests.support.commands import guarita
+from tests.support.loans import Journey
 from tests.support.model_server import call, calls, says
 from tests.support.stores import run_sql
 from tests.support.world import mcp_client
@@ -19,7 +22,9 @@ def figure(label, text):
 
 
 async def test_printed_answer_the_printed_mcp_line_and_postgres_agree(demo):
-    [line] = [line for line in demo.output.splitlines() if "claude mcp add" in line]
+    [line] = [
+        line for line in demo.output.splitlines() if "claude mcp add" in line and "--header" in line
+    ]
     *_, url, _, header = shlex.split(line)
     async with mcp_client(url, dict([header.split(": ")])) as client:
         metrics = (await client.call_tool("get_stock_summary", {})).structured_content["metricas"]
@@ -92,14 +97,48 @@ async def test_demo_is_loopback_only(folder):
     assert "loopback only" in result.stderr
 
 
-async def test_printed_curl_works_as_pasted(demo):
-    [command] = re.findall(r"curl .*?'\n", demo.output.replace("\\\n", ""))
-    _, *arguments = shlex.split(command)
-    options = list(zip(arguments[3::2], arguments[4::2], strict=True))
-    headers = dict(value.split(": ") for flag, value in options if flag == "-H")
+async def test_printed_curls_work_as_pasted(demo):
+    loan, question = [
+        json.loads((await guarita("--silent", *shlex.split(command)[1:], program="curl")).stdout)
+        for command in re.findall(r"curl .*?'\n", demo.output.replace("\\\n", ""))
+    ]
+    assert loan["output"]["needsCpf"] is True
+    assert figure("Em estoque", question["text"]) == figure("Em estoque", demo.output)
+
+
+async def test_printed_integrator_reaches_a_contract_and_the_crm_records_ana(demo):
+    url = demo.stack["url"]
     async with httpx2.AsyncClient(trust_env=False) as http:
-        response = await http.post(arguments[2], headers=headers, content=dict(options)["-d"])
-    assert figure("Em estoque", response.json()["text"]) == figure("Em estoque", demo.output)
+        journey = await Journey(
+            SimpleNamespace(url=url, http=http), "exemplo-integrador-demo"
+        ).up_to_offers()
+        assert (await journey.call("create_contract", **journey.contract()))["contractId"]
+        async with mcp_client(f"{url}/mcp", {"x-mcp-token": "exemplo-ana-claude-code"}) as client:
+            await client.call_tool("get_user", {"user_id": "42"})
+        calls = await http.get(
+            f"{url}/sandbox/crm/calls", headers={"Authorization": "Bearer exemplo-token-do-crm"}
+        )
+    assert "ana@cliente-demo.example" in [each["caller"] for each in calls.json()["data"]]
+
+
+async def test_printed_public_address_serves_the_dictionary_and_no_other_pack(demo):
+    [url] = set(re.findall(r"http://\S+/public/\S+", demo.output))
+    async with mcp_client(url, {}) as client:
+        names = {tool.name for tool in (await client.list_tools()).tools}
+        assert "A1_COD" in (await client.call_tool("campos", {"tabela": "SA1"})).content[0].text
+    assert not names & {"lookup_customer_by_phone", "get_stock_summary"}
+
+
+async def test_doctor_finds_nothing_wrong_with_the_demo(demo):
+    done = await guarita("doctor", "--tenant", "cliente-demo", "--data-dir", demo.data_dir)
+    assert (done.returncode, "ok      cliente-demo: source crm" in done.stdout) == (0, True), (
+        done.stdout
+    )
+
+
+def test_children_are_told_the_data_folder(demo):
+    environment = Path(f"/proc/{demo.stack['pids']['web']}/environ").read_text().split("\0")
+    assert f"GUARITA_DATA_DIR={demo.data_dir}" in environment
 
 
 def test_demo_says_that_it_has_no_model_and_how_to_get_one(demo):

@@ -67,6 +67,20 @@ async def test_person_asks_taps_a_branch_and_reads_the_figures(page):
         await page.screenshot(path=path)
 
 
+async def test_guest_takes_a_loan_from_hidden_phone_to_link(page):
+    log = page.get_by_role("log")
+    await page.get_by_role("button", name="Cliente com número oculto").click()
+    await say(page, "quero um empréstimo")
+    await log.get_by_role("button", name="Compartilhar meu número").click()
+    await expect(last_reply(page)).to_contain_text("De quanto você precisa?")
+    await say(page, "R$ 2.000,00")
+    await log.get_by_role("button", name="24x de").click()
+    await log.get_by_role("button", name="Confirmar").click()
+    await expect(last_reply(page)).to_contain_text("https://video.plataforma.local/")
+    if path := os.environ.get("SCREENSHOT"):
+        await page.screenshot(path=path)
+
+
 async def test_each_person_has_their_own_chat_and_rights(page):
     await page.get_by_role("button", name="Carla Menezes").click()
     await say(page, "estoque")

@@ -80,7 +80,7 @@ async def running(folder, *arguments, env=None, program=GUARITA):
 
 
 @asynccontextmanager
-async def running_stack(folder, command, **options):
-    async with running(folder, command, "--port", "0", **options) as started:
+async def running_stack(folder, command, *flags, **options):
+    async with running(folder, command, "--port", "0", *flags, **options) as started:
         await started.wait_for("Ctrl-C")
         yield started

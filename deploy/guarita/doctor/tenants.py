@@ -30,6 +30,11 @@ _TOOL_FIXES = {
     ErrorCode.SOURCE_TIMEOUT: "The source is slow to answer this. Add an index, or narrow it.",
     ErrorCode.OPERATION_UNKNOWN: "Copy this tool's file to the edge agent, or upgrade the agent.",
 }
+_NEEDS_REAL_VALUES = (
+    ErrorCode.INVALID_ARGUMENTS,
+    ErrorCode.SOURCE_REFUSED,
+    ErrorCode.USER_NOT_ALLOWED,
+)
 _USUAL_FIX = (
     "Fit the tool's definition to this source, or run "
     "`guarita tools disable {name} --tenant {tenant}`."
@@ -87,6 +92,8 @@ async def _try(services: Services, caller: Caller, tool: Tool, tenant_id: str) -
     name, subject = definition.name, f"tool {definition.name}"
     if not definition.annotations.read_only_hint:
         return Finding("skipped", subject, "it changes data")
+    if definition.annotations.open_world_hint:
+        return Finding("skipped", subject, "it reaches outside the company")
     required = definition.input_schema.get("required", [])
     arguments = {argument: _placeholder(definition.arguments[argument]) for argument in required}
     try:
@@ -94,7 +101,7 @@ async def _try(services: Services, caller: Caller, tool: Tool, tenant_id: str) -
     except CallError as error:
         if error.code in _SOURCE_FIXES:
             raise
-        if error.code is ErrorCode.INVALID_ARGUMENTS:
+        if error.code in _NEEDS_REAL_VALUES:
             return Finding("skipped", subject, "it needs real values; use `guarita tools test`")
         fix = _TOOL_FIXES.get(error.code, _USUAL_FIX).format(name=name, tenant=tenant_id)
         return Finding("FAILED", subject, _explain(error), fix)

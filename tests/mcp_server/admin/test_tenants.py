@@ -118,6 +118,15 @@ async def test_api_source_needs_its_address_and_can_drop_its_jwt(company, platfo
     assert (source.base_url, source.jwt) == ("http://127.0.0.1:1", None)
 
 
+async def test_stored_headers_never_follow_a_new_address(company, platform, at):
+    source = {"type": "http", "baseUrl": "http://127.0.0.1:1", "headers": {"X-Key": "segredo"}}
+    await company.update(packs=["crm"], sources={"crm": source})
+    moved = await platform.submit(
+        f"{at}/settings?section=source-crm", {"sources.crm.baseUrl": "http://127.0.0.1:2"}
+    )
+    assert "cabeçalhos secretos" in words(moved)
+
+
 async def test_second_tenant_on_the_global_warehouse_is_refused(world, platform, company, at):
     first = await world.company(wms={"type": "oracle"})
     response = await platform.submit(f"{at}/settings?section=source-wms", {"wms.type": "oracle"})

@@ -11,6 +11,7 @@ from channel_bridge.assistant import phrases
 from mcp_server.privacy import erase, export_data, find_subject
 from tests.support.loans import CPF, OWN_PHONE, SHARED_PHONE, lender
 from tests.support.model_server import call, calls, says
+from tests.support.panel import sign_in
 from tests.support.speech_server import voice_note
 from tests.support.stores import everything_held
 
@@ -233,6 +234,22 @@ async def test_cpf_is_in_no_table_key_log_or_model_request(world, core, model, s
     assert not await world.rows(
         "SELECT kind FROM call_state WHERE tenant_id = %(id)s", id=company.id
     )
+
+
+async def test_operator_sees_no_cpf_in_a_message_that_is_still_waiting(new_world):
+    world = await new_world(worker=False)
+    await (await lender(world)).phone(SHARED_PHONE[1:]).say("é 111.444.777-35")
+    [row], operator = (
+        await world.rows("SELECT conversation_id, trace_id FROM inbox"),
+        await sign_in(world),
+    )
+    pages = ["", "/queue", f"/{row['conversation_id']}"]
+    for path in [
+        *(f"/conversations{page}" for page in pages),
+        "/admin/traces",
+        f"/admin/traces/{row['trace_id']}",
+    ]:
+        assert "é [CPF]" in await operator.read(path)
 
 
 async def test_tenant_with_no_such_tool_keeps_long_numbers(chat):
