@@ -3,6 +3,7 @@ rule_files: [../../deploy/prometheus/alerts.yml]
 
 tests:
   - name: all is well
+    interval: 1m
     input_series:
       - {series: 'up{job="guarita"}', values: 1x60}
       - {series: guarita_database_up, values: 1x60}
@@ -19,6 +20,7 @@ tests:
       - {expr: ALERTS, eval_time: 30m, exp_samples: []}
 
   - name: nothing is
+    interval: 1m
     input_series:
       - {series: 'up{job="guarita"}', values: 0x60}
       - {series: guarita_database_up, values: 0x60}

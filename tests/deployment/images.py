@@ -99,5 +99,5 @@ def _run(image, command, args):
     command = re.sub(r"^--mount=\S+", "", command)
     if not IS_ROOT:
         command = re.sub(r"&& chown .*", "", command)
-    env = os.environ | image.env | args
+    env = os.environ | image.env | args | {"PIP_QUIET": "2"}
     subprocess.run(["sh", "-c", image.inside(command)], cwd=image.at("."), env=env, check=True)

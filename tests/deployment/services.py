@@ -20,7 +20,7 @@ from tests.deployment.images import IS_ROOT, Image, replay
 from tests.support.waiting import eventually
 
 _PORTS = {"postgres": 5432, "valkey": 6379, "server": 3000, "ingress": 3000, "gateway": 2020}
-_OTHER_USER = 10002
+_NOBODY = 65534
 
 
 def free_ports(count):
@@ -116,7 +116,7 @@ class Host:
         command = [*image.entrypoint, *map(image.inside, service.get("command") or image.cmd)]
         options = {"env": env, "cwd": own}
         if IS_ROOT:
-            user = image.user or _OTHER_USER
+            user = image.user or _NOBODY
             options |= {"user": user, "group": user, "extra_groups": []}
         kind, *check = service.get("healthcheck", {}).get("test", [None])
         check = [*["sh", "-c"] * (kind == "CMD-SHELL"), *map(here, check)]
