@@ -3,7 +3,7 @@
 import codecs
 import json
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -11,9 +11,11 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from shared.errors import SetupError
-from shared.models import complaints
+from shared.models import complaints, field_path
+from shared.text import clean
 
 M = TypeVar("M", bound=BaseModel)
+Place = tuple[str | int, ...]
 
 _MAX_COMPLAINTS = 20
 
@@ -52,6 +54,13 @@ def read_document(path: Path) -> Any:
 
 def validate_document(model: type[M], document: Any, path: Path) -> M:
     try:
+        places = list(_unstorable_in(document, (), set()))
+    except RecursionError as error:
+        raise DocumentError(path, ["is nested too deep"]) from error
+    if places:
+        why = "holds a NUL or half of a character. Type the value again"
+        raise DocumentError(path, [f"{field_path(place)}: {why}" for place in places])
+    try:
         return model.model_validate(document)
     except ValidationError as error:
         raise DocumentError(path, complaints(error)) from error
@@ -66,6 +75,18 @@ def encoding_of(raw: bytes) -> str:
     except UnicodeDecodeError:
         return "cp1252"
     return "utf-8-sig"
+
+
+def _unstorable_in(node: Any, place: Place, seen: set[int]) -> Iterator[Place]:
+    if isinstance(node, str) and node != clean(node):
+        yield place
+    # YAML's aliases can put one node in many places, even inside itself.
+    elif isinstance(node, dict | list) and id(node) not in seen:
+        seen.add(id(node))
+        for key, child in node.items() if isinstance(node, dict) else enumerate(node):
+            below = (*place, clean(key) if isinstance(key, str) else key)
+            yield from _unstorable_in(key, below, seen)
+            yield from _unstorable_in(child, below, seen)
 
 
 def _parse(text: str, *, is_json: bool) -> Any:

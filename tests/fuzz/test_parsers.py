@@ -5,6 +5,7 @@ import zipfile
 from contextlib import suppress
 from datetime import date, timedelta
 
+import pytest
 from openpyxl import Workbook
 
 from channel_bridge.language.moments import MONTHS
@@ -130,6 +131,13 @@ def test_damaged_definition_is_served_whole_or_rejected_by_name(chances, definit
         path.unlink()
         catalog.refresh()
     assert rejected > 100
+
+
+@pytest.mark.parametrize("description", ["a\x00b", "\ud800"])
+def test_definition_that_the_database_cannot_hold_is_rejected(definitions, description):
+    path = definitions.copy("get_order", description=description)
+    faults = Catalog(ServerSettings(tool_definitions_dir=definitions.folder)).faults
+    assert faults[path].startswith(f"{path}: description: holds a NUL")
 
 
 def some_rows(chance):
