@@ -1,6 +1,6 @@
 """Tool switches, for one tenant or for all, and the table of who can see what."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from starlette.responses import Response
 
@@ -13,6 +13,7 @@ from mcp_server.callers import Caller
 from mcp_server.credential_admin import list_credentials
 from mcp_server.credentials import EVERY
 from mcp_server.people import Person
+from mcp_server.public_packs import visitor_of
 from mcp_server.services import Services
 from mcp_server.switches import set_switch, switches
 from shared.pages.visits import OperatorVisit, PageError
@@ -76,14 +77,8 @@ def _person_caller(tenant: Tenant, person: Person) -> Caller:
 def _guests(services: Services, tenant: Tenant) -> list[Caller]:
     scopes = frozenset(tenant.guests.scopes)
     guests = [Caller("guest", "", "Sem cadastro", {tenant.tenant_id: tenant}, scopes)]
-    packs = tuple(
-        name
-        for name, pack in services.catalog.manifests.items()
-        if pack.public and name in tenant.packs and name in tenant.public_packs
-    )
-    if packs:
-        published = {tenant.tenant_id: tenant.model_copy(update={"packs": packs})}
-        guests.append(Caller("guest", "", "Qualquer cliente MCP", published, frozenset({EVERY})))
+    if visitor := visitor_of(services.catalog, tenant):
+        guests.append(replace(visitor, name="Qualquer cliente MCP"))
     return guests
 
 
