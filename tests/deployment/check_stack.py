@@ -2,7 +2,6 @@ import json
 import ssl
 from base64 import b64encode
 from contextlib import AsyncExitStack, asynccontextmanager
-from pathlib import Path
 from types import SimpleNamespace
 
 import httpx2
@@ -72,12 +71,12 @@ class Deployment:
 
     @asynccontextmanager
     async def agent(self, *files):
-        readable = Path(self.host.folder, "authority.pem")
-        readable.write_text(self.authority.read_text())
+        (tools := self.checkout / "deploy/edge/tools").mkdir(exist_ok=True)
+        (tools / "ca.pem").write_text(self.authority.read_text())
         example = (self.checkout / "deploy/edge/.env.example").read_text()
         (self.checkout / "deploy/edge/.env").write_text(
             f"{example}\nEDGE_CORE_URL={self.url}\nEDGE_AGENT_TENANT_ID=acme\nEDGE_DATA_BACKEND=mock\n"
-            f"EDGE_AGENT_TOKEN={AGENT_TOKEN}\nEDGE_AGENT_CA_FILE={readable}\n"
+            f"EDGE_AGENT_TOKEN={AGENT_TOKEN}\nEDGE_AGENT_CA_FILE=/tools/ca.pem\n"
         )
         async with self.container("agent", *files, folder="deploy/edge").running():
             await eventually(self._has_agent, seconds=60)
@@ -142,6 +141,7 @@ async def test_each_path_reaches_its_runtime_and_metrics_reach_nobody(up):
 
 
 async def test_sign_in_webhook_and_edge_poll(up):
+    up.http.cookies.clear()
     described = await up.http.get(f"{up.url}/.well-known/oauth-authorization-server")
     assert described.json()["issuer"] == up.url
     app = App(up, (await register(up)).json()["client_id"])

@@ -10,7 +10,9 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
+import sys
 from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,8 +79,9 @@ class Container:
             await eventually(started, seconds=120)
             yield self
         finally:
-            process.terminate()
+            process.send_signal(signal.SIGINT if "postgres" in self.command else signal.SIGTERM)
             await asyncio.to_thread(process.wait, 60)
+            sys.stdout.write(self.log.read_text()[-3000:])
 
 
 class Host:
@@ -111,6 +114,10 @@ class Host:
                     text = text.replace(f"{host}:{port}", f"127.0.0.1:{self.ports[other]}")
             targets = "|".join(mounts) or "(?!)"
             return re.sub(rf"(?<![^:])({targets})(?![^/:])", lambda m: str(mounts[m[0]]), text)
+
+        if IS_ROOT and image.user and "/data" in mounts:
+            # A new volume takes the owner of the image's folder.
+            os.chown(mounts["/data"], image.at("/data").stat().st_uid, -1)
 
         env = image.env | {key: here(value) for key, value in service["environment"].items()}
         command = [*image.entrypoint, *map(image.inside, service.get("command") or image.cmd)]

@@ -23,7 +23,9 @@ async def test_gateway_knows_every_route(world, name, runtime):
 
 
 async def test_alerts_and_docs_name_real_metrics_and_sections(world):
-    served = set(re.findall(r"# TYPE (guarita_\w+)", (await world.http.get(f"{world.url}/metrics")).text))
+    served = set(
+        re.findall(r"# TYPE (guarita_\w+)", (await world.http.get(f"{world.url}/metrics")).text)
+    )
     alerts, manual, runbook = (
         (ROOT / name).read_text()
         for name in ("deploy/prometheus/alerts.yml", "docs/monitoring.md", "docs/runbook.md")
