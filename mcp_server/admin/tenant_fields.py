@@ -111,6 +111,7 @@ _WHATSAPP = Section(
     [
         Field("phoneNumberId", "ID do número", hint="O phone number ID da Meta, não o telefone."),
         secret_field("accessToken", "Token de acesso", sent_to="graphBaseUrl"),
+        _number("messagesPerSecond", "Mensagens por segundo", hint="O limite do número na Meta."),
         secret_field("appSecret", "Segredo do aplicativo"),
         secret_field("verifyToken", "Token de verificação"),
         Field("businessAccountId", "ID da conta comercial"),

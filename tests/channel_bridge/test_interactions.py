@@ -152,4 +152,6 @@ async def test_credential_revoked_while_the_message_waits_opens_nothing(new_worl
 async def test_flood_is_429(new_world):
     company = await (await new_world(sender_messages_per_minute=1)).company()
     token = await with_ana(company)
-    assert [(await ask(company, token)).status_code for _ in range(3)] == [200, 429, 429]
+    answers = [await ask(company, token) for _ in range(3)]
+    assert [answer.status_code for answer in answers] == [200, 429, 429]
+    assert answers[-1].headers["Retry-After"] == "60"

@@ -25,7 +25,7 @@ from shared.store import open_store
 from shared.web import listen, local_url, serving
 from tests.support.commands import GUARITA
 from tests.support.edge import GUARITA_EDGE, put_behind_the_edge, variables_for
-from tests.support.stores import Stores
+from tests.support.stores import Stores, run_sql
 from tests.support.waiting import eventually
 from tests.support.warehouse import Warehouse
 from tests.support.world import World
@@ -74,7 +74,7 @@ class Rig:
 
 
 @asynccontextmanager
-async def open_rig(folder, orders_of, **overrides):
+async def open_rig(folder, orders_of, *, fsync=True, **overrides):
     """`orders_of(tenant id)` fills each warehouse. The last one is behind the edge agent."""
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
@@ -93,6 +93,8 @@ async def open_rig(folder, orders_of, **overrides):
         )
         stack.push_async_callback(meta.deliveries.close)
         variables = await start_stores(_settings({}), data_dir, supervisor)
+        for sql in (f"ALTER SYSTEM SET fsync = {fsync}", "SELECT pg_reload_conf()"):
+            await run_sql(variables["DATABASE_URL"], sql)
         variables |= {"MCP_SERVER_URL": f"{url}/mcp", "META_GRAPH_BASE_URL": local_url(graph)}
         variables |= {name.upper(): str(value) for name, value in overrides.items()}
 
@@ -112,6 +114,8 @@ async def open_rig(folder, orders_of, **overrides):
         await put_behind_the_edge(companies[-1])
         start("edge", GUARITA_EDGE, env=edge)
 
+        # Or the first crash would replay the making of five databases.
+        await store.db.execute("CHECKPOINT")
         rig = Rig(world, supervisor, companies, data_dir.log_path("edge").parent)
         await eventually(lambda: _is_up(rig), seconds=90)
         stack.callback(asyncio.create_task(supervisor.watch(on_restart=lambda: None)).cancel)

@@ -12,6 +12,7 @@ async def test_nothing_is_lost_reordered_duplicated_or_leaked_while_processes_ar
         seed=1,
         rounds=1,
         kinds=[kind for kind in FAULTS if kind.startswith("kill")],
+        fsync=False,
         lease_ms=1500,
         sweep_interval_ms=200,
         send_status_wait_ms=3000,
