@@ -4,15 +4,27 @@ import subprocess
 import sys
 from pathlib import Path
 
+import httpx2
 import pytest
 
+from tests.support.commands import running_stack
+from tests.support.world import mcp_client
+
 ROOT = Path(__file__).parents[2]
+
+ONE_TOOL_A_PACK = [
+    ("get_stock_summary", {}, '"onHand"'),
+    ("soma", {"numero1": 15, "numero2": 7}, '"resultado":22'),
+    ("lookup_customer_by_phone", {"phone": "+5511999999999"}, '"needsCpf":true'),
+    ("get_user", {"user_id": "42"}, "Padaria Estrela"),
+    ("campos", {"tabela": "SA1"}, "A1_COD"),
+]
 
 pytestmark = [pytest.mark.install, pytest.mark.timeout(900)]
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed_demo_answers(folder, source):
+async def test_installed_demo_answers_with_every_pack(folder, source):
     def run(*command):
         return subprocess.run(
             command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True
@@ -24,9 +36,15 @@ def test_installed_demo_answers(folder, source):
         run("env/bin/pip", "wheel", "--no-deps", ROOT)
         [target] = folder.glob("guarita-*.whl")
     run("env/bin/pip", "install", "--constraint", ROOT / "constraints.txt", target)
-    assert "Em estoque: " in run(
-        "env/bin/guarita", "demo", "--check", "--port=0", "--data-dir=data"
-    )
+    async with running_stack(folder, "demo", program=folder / "env/bin/guarita") as demo:
+        assert "Em estoque: " in demo.output
+        url = demo.stack["url"]
+        async with mcp_client(f"{url}/mcp", {"x-mcp-token": "exemplo-integrador-demo"}) as client:
+            for tool, arguments, expected in ONE_TOOL_A_PACK:
+                assert expected in (await client.call_tool(tool, arguments)).content[0].text
+        async with httpx2.AsyncClient(trust_env=False, follow_redirects=True) as http:
+            for page in ("/admin", "/admin/static/pages.css", "/simulator"):
+                assert (await http.get(url + page)).status_code == 200
 
 
 def test_edge_wheel_installs_alone_and_runs(folder):

@@ -1,7 +1,10 @@
+import asyncio
+from urllib.parse import urlsplit
+
 import pytest
 from mcp import MCPError
 
-from tests.support.world import mcp_client
+from tests.support.world import mcp_client, open_world
 
 WAREHOUSE_TOOLS = {
     *("get_inbound_status", "get_inbound_products", "get_stock_summary", "get_picking_status"),
@@ -167,3 +170,19 @@ async def test_runtime_shows_the_callers_adapters_and_no_secret(world, warehouse
             "textToSpeech": {"provider": "openai-compatible", "model": "tts-1"},
         }
     ]
+
+
+async def test_server_offers_no_stream_and_stops_with_a_request_left_open(stores):
+    async with open_world(await stores.new_variables(), worker=False) as world:
+        token = await (await world.company()).person_token()
+        headers = {"Authorization": f"Bearer {token}", "Accept": "text/event-stream"}
+        assert (await world.http.get(f"{world.url}/mcp", headers=headers)).status_code == 405
+        reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(world.url).port)
+        writer.write(
+            f"POST /mcp HTTP/1.1\r\nHost: 127.0.0.1\r\nx-mcp-token: {token}\r\n"
+            "Content-Type: application/json\r\nContent-Length: 99\r\n\r\n{".encode()
+        )
+        await world.call(token, "whoami")
+    await reader.read()
+    assert reader.at_eof()
+    writer.close()
