@@ -25,7 +25,7 @@ from shared.store import open_store
 from shared.web import listen, local_url, serving
 from tests.support.commands import GUARITA
 from tests.support.edge import GUARITA_EDGE, put_behind_the_edge, variables_for
-from tests.support.stores import Stores, run_sql
+from tests.support.stores import run_sql
 from tests.support.waiting import eventually
 from tests.support.warehouse import Warehouse
 from tests.support.world import World
@@ -109,12 +109,12 @@ async def open_rig(folder, orders_of, *, fsync=True, **overrides):
         settings = _settings(variables)
         store = await enter(open_store(settings))
         world = World(url, settings, store, meta, accounts, http, Catalog(settings))
-        companies = [await _company(world, Stores(variables), orders_of) for _ in range(TENANTS)]
+        companies = [await _company(world, f"wms{n}", orders_of) for n in range(TENANTS)]
         edge = variables_for(companies[-1], postgres_url=companies[-1].tenant["wms"]["url"])
         await put_behind_the_edge(companies[-1])
         start("edge", GUARITA_EDGE, env=edge)
 
-        # Or the first crash would replay the making of five databases.
+        # Or the first crash would replay all this set-up.
         await store.db.execute("CHECKPOINT")
         rig = Rig(world, supervisor, companies, data_dir.log_path("edge").parent)
         await eventually(lambda: _is_up(rig), seconds=90)
@@ -122,8 +122,11 @@ async def open_rig(folder, orders_of, *, fsync=True, **overrides):
         yield rig
 
 
-async def _company(world, stores, orders_of):
-    warehouse = Warehouse(await stores.new_database_url())
+async def _company(world, name, orders_of):
+    # A schema and not a database, each of which adds a second to PostgreSQL's crash recovery.
+    url = f"{world.database_url.rpartition('/')[0]}/postgres"
+    await run_sql(url, f"CREATE SCHEMA {name}")
+    warehouse = Warehouse(f"{url}?options=-csearch_path%3D{name}")
     company = await world.company(wms=warehouse.source, orchestration={"mode": "rule-engine"})
     await warehouse.load(orders=orders_of(company.id))
     return company
