@@ -1,5 +1,6 @@
 """`GET /tools` and `POST /call`: the gate for a program that does not speak MCP."""
 
+from codecs import BOM_UTF8
 from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints, ValidationError
@@ -42,7 +43,7 @@ def call_routes(services: Services) -> Routes:
     async def call(request: Request, caller: Caller) -> Response:
         body = await read_body(request, max_bytes=services.settings.max_body_bytes)
         try:
-            asked = _Call.model_validate_json(body)
+            asked = _Call.model_validate_json(body.removeprefix(BOM_UTF8))
         except ValidationError as error:
             message = "Send {tool, input, context}. " + "; ".join(complaints(error)[:5])
             raise CallError(ErrorCode.INVALID_ARGUMENTS, message) from None

@@ -22,7 +22,8 @@ from shared.wire import CONFIRMATION_ID, MARKDOWN, CallError, ErrorCode
 Context = ServerRequestContext[Any, Any]
 CallerOf = Callable[[Context], Awaitable[Caller]]
 
-REFUSED = -32001
+# The SDKs use -32000 and -32001 for a closed connection and a timeout, and -32002 is retired.
+REFUSED = -32003
 
 
 def build_server(gate: Gate, caller_of: CallerOf) -> Server[Any]:

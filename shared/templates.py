@@ -21,6 +21,8 @@ def slots(template: Any) -> Iterator[str]:
 
 def look_up(values: Any, path: str) -> Any:
     for key in path.split("."):
+        if isinstance(values, list):
+            values = {str(index): item for index, item in enumerate(values)}
         values = values.get(key, MISSING) if isinstance(values, Mapping) else MISSING
     return values
 

@@ -36,7 +36,7 @@ async def make_call(
         if IDEMPOTENCY_KEY in tool.hints.identity_arguments:
             seed = [sent.get(CORRELATION_ID, turn.message.provider_id), tool.name, sent]
             key = hashlib.sha256(json.dumps(seed, sort_keys=True).encode()).hexdigest()
-            sent[IDEMPOTENCY_KEY] = key[:32]
+            sent.setdefault(IDEMPOTENCY_KEY, key[:32])
         stored = StoredCall(
             message_id=turn.message_id, tool=tool.name, arguments=sent, confirmed=confirmed
         )

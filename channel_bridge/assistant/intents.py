@@ -8,8 +8,9 @@ from typing import Any
 
 from channel_bridge.assistant.keywords import Hit, Keywords
 from channel_bridge.assistant.memory import Call
-from channel_bridge.assistant.patterns import PatternMatcher, code_in, number_in, text_in
+from channel_bridge.assistant.patterns import PatternMatcher, code_in, text_in
 from channel_bridge.assistant.places import take_branches, unknown_place
+from channel_bridge.language.amounts import read_amount
 from channel_bridge.language.moments import Span
 from channel_bridge.language.periods import Dated, is_about_time, read_period
 from channel_bridge.language.words import Word, keys_of, split_words
@@ -155,10 +156,7 @@ def take_value(take: str, words: Sequence[Word]) -> Any:
     if take == "text":
         return text_in(words)
     if take == "number":
-        # "um" is an article first: "um empréstimo de 5 mil".
-        found = [w for w in words if w.has_digit] or [w for w in words[-1:] if w.key == "1"]
-        numbers = [number_in(word) for word in found]
-        return numbers[0] if len(numbers) == 1 else None
+        return read_amount(words)
     return next(filter(None, (code_in(words[start:]) for start in range(len(words)))), None)
 
 

@@ -10,7 +10,7 @@ from channel_bridge.assistant.memory import Pending, Wants
 from channel_bridge.assistant.rendering import render_result, render_sentence
 from channel_bridge.messages import Reply
 from channel_bridge.tool_client import RemoteTool
-from shared.wire import CONFIRMATION_ID, CallError, Choice, ErrorCode, Next
+from shared.wire import CONFIRMATION_ID, IDEMPOTENCY_KEY, CallError, Choice, ErrorCode, Next
 
 YES, NO, RETRY = "sim", "cancelar", "repetir"
 
@@ -90,6 +90,8 @@ def _pending(dialog: Dialog, fetched: Fetched, step: Next, tool: RemoteTool) -> 
         pending.choices = (Choice(value=YES, label="Confirmar"), Choice(value=NO, label="Cancelar"))
         pending.arguments = dict(fetched.arguments)
         pending.confirmation_id = fetched.result[CONFIRMATION_ID]
+    elif pending.wants == "answer" and dialog.memory.journey:
+        dialog.memory.journey.note(pending)
     return pending
 
 
@@ -121,6 +123,10 @@ def _after_failure(
         return question(asked, preface=apology if is_passing else phrases.NOT_USABLE)
     if not is_passing:
         return Reply(text=apology)
+    # The write may have gone through, so the next try must carry the same key.
+    for write in dialog.memory.writes[-1:]:
+        if write.tool == tool.name and IDEMPOTENCY_KEY in write.arguments:
+            arguments = {**arguments, IDEMPOTENCY_KEY: write.arguments[IDEMPOTENCY_KEY]}
     again = (Choice(value=RETRY, label="Tentar de novo"),)
     waiting = {"tool": tool.name, "arguments": arguments, "topic": dialog.turn.message.provider_id}
     return dialog.ask(Pending(prompt=apology, choices=again, wants="retry", **waiting))

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from decimal import Decimal
+from itertools import takewhile
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -53,6 +54,13 @@ class Journey(BaseModel):
     known: dict[str, Any]
     """The arguments that its results have given out."""
     has_written: bool = False
+    questions: list[Pending] = Field(default_factory=list)
+    """Those whose answers led here, and which the sender may answer again."""
+
+    def note(self, question: Pending) -> None:
+        """Asked again, a question drops those that followed from its last answer."""
+        before = takewhile(lambda earlier: earlier.tool != question.tool, self.questions)
+        self.questions = [*before, question.model_copy()]
 
 
 class Exchange(BaseModel):

@@ -48,7 +48,8 @@ def small_talk(dialog: Dialog, text: str) -> Reply:
         return Reply(text=phrases.WELCOME)
     if (pending := dialog.memory.pending) and pending.wants:
         dialog.ask(pending)
-        return question(pending, preface="" if keys & _GREETINGS else phrases.NOT_AN_ANSWER)
+        hint = phrases.CONFIRM_AGAIN if pending.wants == "confirmation" else phrases.NOT_AN_ANSWER
+        return question(pending, preface="" if keys & _GREETINGS else hint)
     if keys & _GREETINGS:
         return Reply(text=help_text(dialog))
     if pending and pending.choices:

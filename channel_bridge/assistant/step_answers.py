@@ -9,14 +9,29 @@ from channel_bridge.assistant.intents import Reader, Request, take_value
 from channel_bridge.assistant.keywords import Keywords
 from channel_bridge.assistant.leading import NO, YES, take_step
 from channel_bridge.assistant.memory import Pending
+from channel_bridge.assistant.second_thoughts import go_back
 from channel_bridge.language.words import keys_of, split_words
 from channel_bridge.messages import Reply
 from channel_bridge.tool_client import RemoteTool
 
 _YES = {"sim", "confirmo", "confirmar", "confirma", "confirmado", "aceito"}
-_BESIDE_YES = {"eu", "pode", "quero", "por", "favor", "ok", "os", "termos"}
+_BESIDE_YES = {
+    "eu",
+    "pode",
+    "quero",
+    "por",
+    "favor",
+    "ok",
+    "os",
+    "termos",
+    "contratar",
+    "fechar",
+    "claro",
+}
 _CANCEL = {"cancelar", "cancela", "cancele", "cancelo", "desisto", "desistir", "parar", "pare"}
-_BESIDE_CANCEL = {"nao", "mais", "operacao", "contratacao", "proposta", "simulacao"}
+_BESIDE_CANCEL = {"nao", "mais", "operacao", "contratacao", "proposta", "simulacao", "contrato"}
+_REFUSAL = {"nao", "nenhum", "nenhuma", "sair", "deixa", "esquece", "encerrar"}
+_BESIDE_REFUSAL = {"eu", "quero", "aceito", "mais", "agora", "obrigado", "obrigada", "pra", "la"}
 
 
 def cancel_if_asked(dialog: Dialog, text: str) -> Reply | None:
@@ -30,10 +45,13 @@ async def answer_step(dialog: Dialog, text: str, tapped: str | None) -> Reply | 
     pending = dialog.memory.pending
     if not (pending and pending.wants and (tool := dialog.tools.get(pending.tool or ""))):
         return None
+    if not tapped and _is_refusal(text):
+        return _cancel(dialog)
     if pending.wants == "confirmation":
-        return await _consent(dialog, tool, pending, text, tapped)
+        reply = await _consent(dialog, tool, pending, text, tapped)
+        return reply or await go_back(dialog, pending, text, tapped)
     if (value := _value(dialog, tool, pending, text, tapped)) is None:
-        return None
+        return await go_back(dialog, pending, text, tapped)
     answer = {pending.argument: value} if pending.argument else {}
     return await take_step(dialog, tool, pending.arguments | answer)
 
@@ -45,8 +63,7 @@ async def _consent(
         said = choice.value if (choice := tapped_choice(tapped, pending)) else None
     else:
         keys = set(keys_of(text)) - _BESIDE_YES
-        is_yes = keys and keys <= _YES and "?" not in text
-        said = YES if is_yes else NO if keys - {"obrigado", "obrigada"} == {"nao"} else None
+        said = YES if keys and keys <= _YES and "?" not in text else None
     if said != YES:
         return _cancel(dialog) if said == NO else None
     turn = dialog.turn
@@ -74,6 +91,12 @@ def _value(
         return None
     hint = tool.hints.chat.arguments.get(pending.argument)
     return take_value(hint.take if hint else "text", split_words(text))
+
+
+def _is_refusal(text: str) -> bool:
+    """ "Não sei" and "não tenho" are no refusals."""
+    keys = set(keys_of(text)) - _BESIDE_REFUSAL
+    return bool(keys) and keys <= _REFUSAL and "?" not in text
 
 
 def _cancel(dialog: Dialog) -> Reply:

@@ -56,7 +56,7 @@ class Once:
             first = Attempt(digest=self.digest, upstream_key=secrets.token_hex(16), consent=consent)
             until = time.time() + self.patience_seconds
             mine = (attempt or first).model_copy(
-                update={"running_until": until, "is_repeat": attempt is not None}
+                update={"running_until": until, "is_repeat": bool(attempt), "consent": consent}
             )
             if held := await self.records.swap(self.key, seen, mine.to_wire(), self.lifetime):
                 return await self._write(held, mine, write)

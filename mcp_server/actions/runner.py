@@ -78,7 +78,7 @@ class Actions:
         # Read after the journey, and written before it: a journey's claim never lacks its attempt.
         earlier = await once.earlier()
         if earlier and earlier.result is not None:
-            return earlier.result
+            return write.replayed(earlier.result)
         if journey:
             if refusal := _too_early(call, journey):
                 return refusal

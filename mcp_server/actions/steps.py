@@ -1,6 +1,7 @@
 """One request to the API, and what its answer does to the journey."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,7 @@ from mcp_server.calls import Admitted, Result
 from mcp_server.results import declared_result
 from shared.action_definitions import CUSTOMER, JOURNEY, RESPONSE, Step
 from shared.templates import fill
-from shared.wire import CORRELATION_ID
+from shared.wire import CORRELATION_ID, CallError
 
 _NOW_LOCKED = "Por segurança, bloqueei novas tentativas por um tempo. Tente de novo mais tarde."
 
@@ -30,10 +31,18 @@ async def ask_api(
     tool = call.tool
     assert tool.definition.http  # noqa: S101 - only HTTP tools come here
     assert tool.reader  # noqa: S101
-    response = await apis.call(
+    answered = await apis.call(
         call.view, tool.source, tool.definition.http, values, idempotency_key=idempotency_key
     )
-    if response is None:
+    if answered is None:
+        return Answer({}, is_found=False)
+    if tool.definition.writes:
+        # The status says that it was done, and a body of "OK" or `null` does not undo that.
+        response = None
+        with suppress(CallError):
+            response = answered.json()
+        return Answer(tool.reader.read({**values, RESPONSE: response or {}}), response)
+    if (response := answered.json()) is None:
         return Answer({}, is_found=False)
     fields = tool.reader.read({**values, RESPONSE: response})
     return Answer(fields, response, not fields or any(value != [] for value in fields.values()))

@@ -17,6 +17,7 @@ from mcp_server.apis.connection import NothingDoneError
 from mcp_server.apis.sources import Apis
 from mcp_server.calls import Admitted, Result
 from mcp_server.records import Key, Records
+from mcp_server.results import declared_result
 from shared.action_definitions import CONSENT, PICKED
 from shared.wire import (
     ACCEPTANCE,
@@ -66,15 +67,24 @@ class Write:
         )
 
     async def run(self, once: Once, earlier: Attempt | None, values: Mapping[str, Any]) -> Result:
-        """A repeat of an attempt that began has its consent already."""
-        consent = earlier.consent if earlier else None
+        """A repeat of an attempt that began has its consent already. Under `by`, that attempt may
+        be another caller's, with other arguments."""
+        consent = earlier.consent if earlier and once.key.owner else None
         template = self.call.tool.definition.confirm
         if template and not consent:
             terms = fill_text(template, values)
             if (consent := await self._consent(terms, once)) is None:
                 return await self._ask_confirmation(terms)
         self.call.entry.consent = consent["via"] if consent else None
-        return await once.run(consent, lambda attempt: self._make(attempt, values))
+        return self.replayed(await once.run(consent, lambda attempt: self._make(attempt, values)))
+
+    def replayed(self, result: Result) -> Result:
+        """A stored result was cut to its first caller's level, which may be above this one's."""
+        definition = self.call.tool.definition
+        cut = (*definition.outputs, "labels", "units")
+        rest = {k: v for k, v in result.items() if k not in cut}
+        own = {k: v for k, v in result.items() if k != "next"}
+        return declared_result(definition, own, self.call.view.max_info_level) | rest
 
     async def _make(self, attempt: Attempt, values: Mapping[str, Any]) -> Result:
         call, journey, name = self.call, self.journey, self.call.tool.definition.name

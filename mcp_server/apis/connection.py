@@ -32,7 +32,12 @@ class Response:
 
     def json(self) -> Any:
         try:
-            return json.loads(self.body or b"{}", parse_constant=lambda _: None)
+            text = self.body.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            # Older ERPs answer in Windows-1252, whatever their headers say.
+            text = self.body.decode("cp1252", "replace")
+        try:
+            return json.loads(text.strip() or "{}", parse_constant=lambda _: None)
         except (ValueError, RecursionError):
             raise failed("answered with something other than JSON") from None
 

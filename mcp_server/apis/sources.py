@@ -46,8 +46,8 @@ class Apis:
         values: Mapping[str, Any],
         *,
         idempotency_key: str | None,
-    ) -> Any:
-        """The response's JSON, or `None` for "not found". Only a read comes without a key."""
+    ) -> Response | None:
+        """A successful response, or `None` for "not found". Only a read comes without a key."""
         if (source := self._source(view.tenant, name)) is None:
             message = f"This tenant has no HTTP source {name!r}. Ask the operator to configure it."
             raise NothingDoneError(ErrorCode.SOURCE_NOT_CONFIGURED, message)
@@ -66,7 +66,7 @@ class Apis:
         )
         with span("http", source=name, method=request.method):
             response = await connection.send(built, is_read=idempotency_key is None)
-        return None if response.status in request.not_found_on else _json_of(response)
+        return None if response.status in request.not_found_on else _successful(response)
 
     async def public_keys(self, tenant: Tenant) -> dict[str, Any]:
         """The JWKS that verifies this tenant's tokens."""
@@ -129,10 +129,10 @@ def _path(template: str, values: Mapping[str, Any]) -> str:
     return str(path)
 
 
-def _json_of(response: Response) -> Any:
+def _successful(response: Response) -> Response:
     status = response.status
     if 200 <= status < 300:
-        return response.json()
+        return response
     if status in (401, 403):
         message = f"The company's system denied access (HTTP {status}). Tell the operator."
         raise NothingDoneError(ErrorCode.SOURCE_FAILED, message)

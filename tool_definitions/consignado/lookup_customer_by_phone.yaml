@@ -36,6 +36,6 @@ journey:
   otherwise: Não encontrei cadastro para este telefone. Fale com uma agência para atualizá-lo.
 
 chat:
-  keywords: [emprestimo, emprestimos, consignado, credito, emprestado]
+  keywords: [emprestimo, emprestimos, consignado, credito, emprestado, simular, simulacao]
   example: quero um empréstimo
   summary: simular e contratar um consignado

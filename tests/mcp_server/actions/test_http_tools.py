@@ -57,12 +57,18 @@ CONFIRMED = WRITE | {
         "reply": "Baixa {id} feita.",
     },
 }
+SHARED = CONFIRMED | {
+    "name": "cobrar",
+    "idempotency": {"by": ["id"]},
+    "chat": {},
+    "http": WRITE["http"] | {"result": {"id": "{response.itens.0.id}"}},
+}
 
 
 @pytest.fixture(scope="module")
 async def world(stores, tmp_path_factory):
     definitions = Definitions(tmp_path_factory.mktemp("http") / "tools")
-    for tool in (READ, WRITE, CONFIRMED):
+    for tool in (READ, WRITE, CONFIRMED, SHARED):
         definitions.write(f"{tool['name']}.yaml", tool)
     options = {"tool_definitions_dir": definitions.folder, "http_max_response_bytes": 10_000}
     async with in_own_task(open_world(await stores.new_variables(), **options)) as opened:
@@ -198,6 +204,45 @@ async def test_own_tool_is_confirmed_in_chat_and_no_follow_up_repeats_it(world, 
     await chat.tap("Confirmar", on=terms)
     await chat.ask("e 4472?")
     assert [request.body for request in api.requests] == [{"id": "4471"}]
+
+
+async def test_trying_again_in_chat_repeats_the_key(world, api):
+    chat = await (await world.company(sources={"erp": api.source()})).chat(scopes=["erp"])
+    await chat.ask("baixar 4471")
+    api.script.extend([Response(status_code=500)] * 2)
+    await chat.tap("Confirmar")
+    await chat.tap("Tentar de novo")
+    assert await chat.tap("Tentar de novo") == "Baixa 3 feita."
+    assert len(set(api.keys("/itens"))) == 1
+
+
+async def test_shared_key_lends_neither_consent_nor_level(world, api):
+    company = await world.company(sources={"erp": api.source()})
+    ana, bia = [await company.person_token(scopes=["erp"], maxInfoLevel=n) for n in (2, 1)]
+    asked = await world.call(ana, "cobrar", id="7")
+    api.script.append(Response(status_code=500))
+    api.script.append(JSONResponse({"itens": [{"id": "a"}], "linhas": [{"preco": 2}]}))
+    confirmed = {"id": "7", "confirmationId": asked["confirmationId"]}
+    await world.call(ana, "cobrar", **confirmed)
+    assert (await world.call(bia, "cobrar", id="7", q="x"))["outcome"] == "needs_confirmation"
+    made, replayed = (
+        await world.call(ana, "cobrar", **confirmed),
+        await world.call(bia, "cobrar", id="7"),
+    )
+    assert (made["id"], made["linhas"], replayed["linhas"]) == ("a", [{"preco": 2}], [{}])
+    assert "preco" not in str(replayed)
+
+
+@pytest.mark.parametrize("body", ["OK", "null", "", '{"linhas": []}'])
+async def test_write_that_succeeded_is_done_whatever_its_body(world, token, api, body):
+    api.script.append(Response(body))
+    assert (await world.call(token, "gravar", id="1"))["outcome"] == "ok"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+async def test_response_is_read_as_erps_encode_it(world, token, api, encoding):
+    api.script.append(Response('{"id": "Conceição"}'.encode(encoding)))
+    assert (await world.call(token, "ler", id="1"))["id"] == "Conceição"
 
 
 @asynccontextmanager

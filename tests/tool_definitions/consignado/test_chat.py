@@ -68,6 +68,35 @@ async def test_cancelar_works_at_any_step(guest, core, steps):
     assert (await guest.calls(), core.keys("/contracts")) == ([], [])
 
 
+@pytest.mark.parametrize("refusal", ["não quero mais", "Não, obrigada", "deixa pra lá"])
+async def test_a_refusal_cancels_and_a_doubt_does_not(guest, refusal):
+    await up_to_offers(guest)
+    assert "Qual você prefere?" in await guest.ask("não sei")
+    assert await guest.ask(refusal) == phrases.CANCELLED
+
+
+async def test_amount_and_offer_can_change_until_the_contract(guest, core):
+    await up_to_offers(guest)
+    for no_amount in ("48", "parcela de 200"):
+        assert (await guest.ask(no_amount)).startswith(phrases.NOT_AN_ANSWER)
+    assert "*R$ 3.000,00* em 24x" in await guest.ask("na verdade quero 3 mil")
+    offers, longer = guest.last, guest.titles[1]
+    await guest.ask("1")
+    first_terms = guest.last
+    assert "Parcelas: 36" in await guest.tap(longer, on=offers)
+    assert await guest.tap("Confirmar", on=first_terms) == phrases.STALE_OPTION
+    assert "Parcelas: 24" in await guest.ask("não, melhor em 24x")
+    assert "Qual você prefere?" in await guest.ask("voltar")
+    assert "De quanto você precisa?" in await guest.ask("outro valor")
+    await guest.ask("2 mil e quinhentos")
+    assert await guest.tap(longer, on=offers) == phrases.STALE_OPTION
+    await guest.ask("1")
+    assert (await guest.ask("👍")).startswith(phrases.CONFIRM_AGAIN)
+    assert LINK in await guest.ask("sim, pode contratar")
+    [contract] = [r.body["offer"] for r in core.requests if r.target.endswith("/contracts")]
+    assert (contract["approvedAmount"], contract["installments"]) == (2500, 24)
+
+
 async def test_old_buttons_answer_nothing_new(guest, core):
     await up_to_offers(guest)
     old_offers, title = guest.last, guest.titles[0]
@@ -177,7 +206,7 @@ async def test_model_cannot_skip_a_step_use_another_phone_or_confirm(world, core
 
     await guest.ask(CPF)
     model.script(calls(call("get_loan_offers", ref | {"requestedAmount": 3000})))
-    assert "R$ 3.000,00" in await guest.ask("uns 3 mil em 24 vezes")
+    assert "R$ 3.000,00" in await guest.ask("uns 3 mil, talvez 4")
     model.script(
         calls(call("create_contract", own_word), call("create_contract", own_word, id="c2"))
     )

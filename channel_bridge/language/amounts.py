@@ -1,0 +1,49 @@
+"""One number, in the ways that people answer "how much?"."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from channel_bridge.language.numbers import readings
+from channel_bridge.language.words import Word
+
+_LONGEST = 30
+_INSTALMENTS = re.compile(r"(?<!\S)\d+ ?(?:x|vezes|parcelas|meses)(?!\S)")
+_SUFFIXED = re.compile(r"([\d.,]+)(k|reais)")
+
+
+def read_amount(words: Sequence[Word]) -> int | float | None:
+    """`None` unless there is just one: "5k", "2 mil e quinhentos", "5 mil em 24x"."""
+    # "um" is an article first: "um empréstimo de 5 mil".
+    keys = [w.key for w in words if w.has_digit or w.key != "1" or w is words[-1]]
+    numbers = _numbers(keys)
+    if len(numbers) > 1:
+        numbers = _numbers(_INSTALMENTS.sub("", " ".join(keys)).split())
+    if len(numbers) != 1 or (number := numbers[0]) is None:
+        return None
+    return int(number) if number == int(number) else float(number)
+
+
+def _numbers(keys: Sequence[str]) -> list[Decimal | None]:
+    """With `None` for what has digits and is no number."""
+    found: list[Decimal | None] = []
+    for index, key in enumerate(keys):
+        value = _value(key)
+        follows_thousands = index > 1 and keys[index - 1] == "e" and _is_round(keys[index - 2])
+        if follows_thousands and found[-1] and (key == "meio" or (value and 0 < value < 1000)):
+            found[-1] += value or 500
+        elif any(character.isdigit() for character in key):
+            found.append(value)
+    return found
+
+
+def _is_round(key: str) -> bool:
+    value = _value(key)
+    return value is not None and 0 < value < 10**6 and value % 1000 == 0
+
+
+def _value(key: str) -> Decimal | None:
+    digits, suffix = match.groups() if (match := _SUFFIXED.fullmatch(key)) else (key, "")
+    if len(key) > _LONGEST or not (values := readings(digits)):
+        return None
+    return values[0] * (1000 if suffix == "k" else 1)
