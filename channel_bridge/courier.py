@@ -12,6 +12,7 @@ from channel_bridge.operations.alerts import alert_refused
 from channel_bridge.operations.counters import SENDS
 from channel_bridge.operations.meter import Meter
 from channel_bridge.settings import BridgeSettings
+from channel_bridge.slots import waiting_outside
 from channel_bridge.store.leases import Lease
 from channel_bridge.store.numbers import Numbers
 from channel_bridge.store.outbox import SERVICE_WINDOW, Outbox, Queued
@@ -63,7 +64,9 @@ class Courier:
             retry_in = self._retry_in(queued, factor=_MAX_BACKOFF_FACTOR)
             await self._outbox.not_sent(lease, queued, booking.held_for, retry_in=retry_in)
             return
-        await asyncio.sleep(booking.wait.total_seconds())
+        if booking.wait:
+            with waiting_outside():
+                await asyncio.sleep(booking.wait.total_seconds())
         try:
             provider_id = await self._send(lease, tenant, queued, outbound)
         except GraphError as error:
@@ -87,7 +90,7 @@ class Courier:
         if time.monotonic() - began > self._lease_seconds:
             # Frozen since the fenced update: another worker may have sent the reply by now.
             raise GraphError(Remedy.RETRY, "worker_paused")
-        with resume_trace("send", queued.trace_id, tenant=lease.tenant_id):
+        with resume_trace("send", queued.trace_id, tenant=lease.tenant_id), waiting_outside():
             return await self._graph.send(tenant, outbound, reference=queued.reference)
 
     async def _remedy(

@@ -14,7 +14,7 @@ from channel_bridge.courier import Courier
 from channel_bridge.jobs import Waiting
 from channel_bridge.operations.counters import TURN_SECONDS
 from channel_bridge.settings import BridgeSettings
-from channel_bridge.slots import Slots
+from channel_bridge.slots import SET_BUSY, Slot, Slots
 from channel_bridge.store.inbox import Inbox
 from channel_bridge.store.leases import Lease, LeaseLostError, Leases
 from channel_bridge.turns import Turns
@@ -41,7 +41,7 @@ class Dispatcher:
         self._tenants, self._leases, self._inbox = tenants, leases, inbox
         self._turns, self._courier = turns, courier
         self._sweep_seconds = settings.sweep_interval_ms / 1000
-        self._slots = Slots(settings.worker_concurrency)
+        self._slots = Slots(settings.worker_concurrency, max_busy=settings.worker_busy_per_tenant)
         self._tasks: set[asyncio.Task[None]] = set()
         self._stopping = False
 
@@ -64,16 +64,21 @@ class Dispatcher:
         self._fill_slots()
 
     def _fill_slots(self) -> None:
-        while not self._stopping and (taken := self._slots.take()):
-            conversation_id, tenant_id = taken
+        while not self._stopping and (slot := self._slots.take()):
             # A context of its own, or it would log as the conversation whose slot it took.
-            task = asyncio.create_task(self._drain(conversation_id), context=Context())
+            context = Context()
+            context.run(SET_BUSY.set, partial(self._set_busy, slot))
+            task = asyncio.create_task(self._drain(slot.conversation_id), context=context)
             self._tasks.add(task)
-            task.add_done_callback(partial(self._finish, tenant_id))
+            task.add_done_callback(partial(self._finish, slot))
 
-    def _finish(self, tenant_id: str, task: asyncio.Task[None]) -> None:
+    def _set_busy(self, slot: Slot, is_busy: bool) -> None:
+        self._slots.set_busy(slot, is_busy)
+        self._fill_slots()
+
+    def _finish(self, slot: Slot, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
-        self._slots.give_back(tenant_id)
+        self._slots.give_back(slot)
         self._fill_slots()
 
     async def _sweep(self) -> None:

@@ -35,6 +35,7 @@ class BridgeSettings(Settings):
 
     worker_concurrency: PositiveInt = 200
     worker_heartbeat_file: HomePath | None = None
+    worker_busy_per_tenant: PositiveInt = 8
     lease_ms: PositiveInt = 6000
     sweep_interval_ms: PositiveInt = 1000
     retry_delay_ms: PositiveInt = 1000

@@ -18,6 +18,7 @@ from channel_bridge.messages import Inbound, Outbound, Reply
 from channel_bridge.operations.meter import Meter
 from channel_bridge.reception import Reception, explain_refusal
 from channel_bridge.settings import BridgeSettings
+from channel_bridge.slots import waiting_outside
 from channel_bridge.speech.voice_notes import UnheardError, VoiceNotes
 from channel_bridge.store.inbox import Claimed, Closing, Inbox
 from channel_bridge.store.leases import Lease, LeaseLostError
@@ -111,7 +112,8 @@ class Turns:
 
         async def hear() -> str:
             nonlocal heard
-            heard = heard or await self.voice_notes.hear(tenant, message.media_id or "", trace)
+            with waiting_outside():
+                heard = heard or await self.voice_notes.hear(tenant, message.media_id or "", trace)
             return heard
 
         async with self.tools.session(token) as session:
@@ -131,8 +133,11 @@ class Turns:
             )
             reply = await self._reply(lease, claimed, turn, token)
         parts = _parts(lease, claimed, reply) if reply else []
-        if reply and heard and (voice_id := await self.voice_notes.speak(tenant, reply, trace)):
-            parts = [Outbound(to=message.sender, reply=reply, voice_id=voice_id)]
+        if reply and heard:
+            with waiting_outside():
+                voice_id = await self.voice_notes.speak(tenant, reply, trace)
+            if voice_id:
+                parts = [Outbound(to=message.sender, reply=reply, voice_id=voice_id)]
         closing = Closing("done", parts, memory.model_dump(mode="json"), trace.events)
         return _masked(closing, message, turn.masks)
 

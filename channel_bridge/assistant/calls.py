@@ -8,6 +8,7 @@ from typing import Any
 
 from channel_bridge.assistant.memory import Journey, Memory, StoredCall
 from channel_bridge.assistant.turn import Turn
+from channel_bridge.slots import waiting_outside
 from channel_bridge.tool_client import RemoteTool, Result
 from shared.wire import CORRELATION_ID, IDEMPOTENCY_KEY, CallError, ErrorCode
 
@@ -56,7 +57,9 @@ async def send_call(
             raise CallError(ErrorCode.INVALID_ARGUMENTS, message)
     with turn.trace.record("tool", tool=tool.name, arguments=dict(arguments)) as detail:
         try:
-            detail["result"] = result = await turn.session.call(tool.name, sent, confirmed)
+            # A quick call is work for our own server; a slow one is waiting for its source.
+            with waiting_outside(after_seconds=1):
+                detail["result"] = result = await turn.session.call(tool.name, sent, confirmed)
         except CallError as error:
             detail["error"] = error.to_wire()
             raise

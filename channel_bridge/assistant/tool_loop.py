@@ -22,6 +22,7 @@ from channel_bridge.assistant.leading import is_led, lead
 from channel_bridge.language.figures import unsupported_figures
 from channel_bridge.language.markup import to_whatsapp
 from channel_bridge.messages import Reply
+from channel_bridge.slots import waiting_outside
 from channel_bridge.tool_client import Result
 from shared.orchestration import ChatModel
 from shared.wire import CallError, ErrorCode
@@ -100,7 +101,10 @@ class ToolLoop:
             *self.messages[self._corrected_at :],
         ]
         started = time.monotonic()
-        with self._dialog.turn.trace.record("model", model=self._model.name) as detail:
+        with (
+            self._dialog.turn.trace.record("model", model=self._model.name) as detail,
+            waiting_outside(),
+        ):
             try:
                 async with asyncio.timeout(self._seconds_left):
                     completion = await self._models.complete(

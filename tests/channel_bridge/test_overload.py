@@ -11,31 +11,49 @@ from tests.support.waiting import eventually
 
 
 def take_all(slots):
-    return Counter(tenant for _, tenant in iter(slots.take, None))
+    return list(iter(slots.take, None))
+
+
+def tenants_of(taken):
+    return Counter(slot.tenant_id for slot in taken)
 
 
 def test_no_tenant_holds_more_slots_than_it_leaves_free():
-    slots, taken = Slots(200), Counter()
+    slots, taken = Slots(200, max_busy=200), []
     for tenant in "abc":
         slots.add({uuid4(): tenant for _ in range(1000)})
         taken += take_all(slots)
-    assert taken == {"a": 100, "b": 50, "c": 25}
-    for _ in range(100):
-        slots.give_back("a")
-    assert take_all(slots) == {"a": 50, "c": 25}
+    assert tenants_of(taken) == {"a": 100, "b": 50, "c": 25}
+    for slot in taken[:100]:
+        slots.give_back(slot)
+    assert tenants_of(take_all(slots)) == {"a": 50, "c": 25}
+
+
+def test_flood_starts_no_more_until_one_of_its_own_waits_or_ends():
+    slots = Slots(200, max_busy=2)
+    slots.add({uuid4(): "a" for _ in range(1000)})
+    waiting, ending = take_all(slots)
+    slots.add({uuid4(): "b"})
+    assert tenants_of(take_all(slots)) == {"b": 1}
+    slots.set_busy(waiting, False)
+    slots.give_back(ending)
+    assert tenants_of(take_all(slots)) == {"a": 2}
 
 
 def test_tenants_take_turns_at_a_single_slot():
-    slots, order = Slots(1), ""
+    slots, order = Slots(1, max_busy=1), ""
     slots.add({uuid4(): tenant for tenant in "aaabb"})
-    while taken := slots.take():
-        order += taken[1]
-        slots.give_back(taken[1])
+    while slot := slots.take():
+        order += slot.tenant_id
+        slots.give_back(slot)
     assert order == "ababa"
 
 
 async def test_flood_on_a_dead_model_leaves_room_for_another_tenant(new_world, model):
-    world, revived = await new_world(worker_concurrency=4), asyncio.Event()
+    world, revived = (
+        await new_world(worker_concurrency=4, worker_busy_per_tenant=1),
+        asyncio.Event(),
+    )
     stuck = await world.company(orchestration={"mode": "llm-mcp"}, llm=model.settings())
     flood, other = [await stuck.chat() for _ in range(6)], await (await world.company()).chat()
 
