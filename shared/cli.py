@@ -41,7 +41,7 @@ reload_option = click.option(
     is_flag=True,
     expose_value=False,
     callback=_reload,
-    help="Start again whenever Guarita's code or .env changes.",
+    help="Start again whenever Guarita's code changes.",
 )
 
 

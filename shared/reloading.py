@@ -35,8 +35,7 @@ def run_reloading() -> NoReturn:
 
 def _watched() -> list[Path]:
     specs = filter(None, map(find_spec, _PACKAGES))
-    folders = [Path(spec.origin).parent for spec in specs if spec.origin]
-    return [*folders, *Path.cwd().glob(".env")]
+    return [Path(spec.origin).parent for spec in specs if spec.origin]
 
 
 def _announce(changes: Set[tuple[object, str]]) -> None:

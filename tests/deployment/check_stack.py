@@ -164,12 +164,10 @@ async def test_image_runs_as_nobody_special_and_serves_stdio(up):
         rpc("tools/list") | {"id": 2},
     ]
     lines = "".join(json.dumps(message) + "\n" for message in session).encode()
-    listed = await up.server.output(
-        "env", "-u", "DATABASE_URL", "guarita", "stdio", "--pack", "calculadora", stdin=lines
-    )
-    assert "soma" in {
-        tool["name"] for tool in json.loads(listed.splitlines()[1])["result"]["tools"]
-    }
+    command = ["stdio", "--pack", "crm", "--sample"]
+    alone = up.host.container("run", {"image": "guarita:local", "command": command, "environment": {}})
+    _, answer = (await alone.output(*alone.command, stdin=lines)).splitlines()
+    assert "get_user" in {tool["name"] for tool in json.loads(answer)["result"]["tools"]}
 
 
 @asynccontextmanager

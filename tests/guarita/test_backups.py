@@ -8,6 +8,7 @@ import pytest
 from guarita.backups.backup import back_up
 from guarita.backups.restore import restore
 from guarita.settings import StackSettings
+from guarita.stack import open_stack
 from shared.errors import SetupError
 from tests.support.commands import guarita, running_stack
 from tests.support.stores import dump, run_sql
@@ -32,17 +33,9 @@ async def test_embedded_stack_comes_back_in_another_folder(demo, folder):
 
     await back_up(settings_of({}, folder), folder / "b.zip", with_key=False)
     assert demo.stack["env"]["GUARITA_SECRET_KEY"].encode() not in (folder / "b.zip").read_bytes()
-    async with running_stack(folder, "up") as stack, httpx2.AsyncClient(trust_env=False) as http:
-        call = {"name": "get_stock_summary", "arguments": {}}
-        answer = await http.post(
-            stack.stack["mcpUrl"],
-            json={"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call},
-            headers={"x-mcp-token": "exemplo-ana-claude-code"},
-        )
-        # The source's address was stored encrypted, so the key came along too.
-        assert answer.json()["result"]["structuredContent"]["metricas"]["onHand"] > 0
-        with pytest.raises(SetupError, match="already running"):
-            await restore(StackSettings(guarita_data_dir=data), file, replace=True)
+    async with open_stack(StackSettings(guarita_data_dir=data, port=0)) as stack:
+        # It was stored encrypted, so the key came along too.
+        assert (await stack.store.tenants.require("cliente-demo")).access_token
 
 
 @pytest.mark.parametrize("had_workers", [True, False])

@@ -1,13 +1,18 @@
 import secrets
+import sys
 from contextlib import asynccontextmanager
 
 import httpx2
+import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from prometheus_client.parser import text_string_to_metric_families
 from starlette.responses import Response
 from starlette.routing import Route
 
 from channel_bridge.operations import chores
+from shared.errors import SetupError
+from shared.settings import Settings
+from shared.tracing import configure_tracing
 from shared.web import listen, local_url, serving
 from tests.support.commands import guarita, running_stack
 from tests.support.stores import run_sql
@@ -182,6 +187,7 @@ async def open_collector():
 
 async def test_one_trace_runs_from_webhook_to_sql_and_quotes_nothing(folder, stores):
     variables, token = await stores.new_variables(), "exemplo-ana-claude-code"
+    theirs = secrets.token_hex(16)
     async with open_collector() as collector:
         env = {"OTEL_EXPORTER_OTLP_ENDPOINT": collector.url}
         env |= {"OTEL_EXPORTER_OTLP_HEADERS": "x-key=chave", **variables}
@@ -192,6 +198,7 @@ async def test_one_trace_runs_from_webhook_to_sql_and_quotes_nothing(folder, sto
                 found = await client.call_tool("find_product", {"query": f"sigiloso {CPF}"})
             async with httpx2.AsyncClient(trust_env=False) as http:
                 call = {"name": "nome_sigiloso", "arguments": {}}
+                call["_meta"] = {"traceparent": f"00-{theirs}-{'1' * 16}-01"}
                 body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
                 refusal = await http.post(url, json=body, headers=headers)
                 assert "nome_sigiloso" in refusal.text
@@ -204,15 +211,14 @@ async def test_one_trace_runs_from_webhook_to_sql_and_quotes_nothing(folder, sto
     assert sql == {"guarita.source": "postgres", "guarita.operation": "stock"}
     direct = collector.of(found.structured_content["traceId"])
     assert sorted(collector.path_to(span) for _, span in direct) == [["call"], ["call", "sql"]]
-    assert "UNKNOWN_TOOL" in {attributes_of(span).get("error.type") for _, span in collector.spans}
+    [(_, joined)] = collector.of(theirs)
+    assert attributes_of(joined).keys() == {"error.type", "guarita.trace_id"}
     for private in (CPF, "sigiloso", "estoque", "5511", "exemplo-", "SELECT", "postgresql://"):
         assert private.encode() not in collector.bytes
 
 
-async def test_tracing_without_its_extra_says_how_to_get_it(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(
-        "import sys; sys.modules['opentelemetry.sdk'] = None"
-    )
-    env = {"PYTHONPATH": str(tmp_path), "OTEL_EXPORTER_OTLP_ENDPOINT": "http://127.0.0.1:1"}
-    result = await guarita("ingress", env=env)
-    assert (result.returncode, "pip install '.[otel]'" in result.stderr) == (1, True)
+def test_tracing_without_its_extra_says_how_to_get_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "opentelemetry.sdk.trace", None)
+    settings = Settings(otel_exporter_otlp_endpoint="http://127.0.0.1:1")
+    with pytest.raises(SetupError, match="`otel` extra"):
+        configure_tracing(settings, process="tests")
