@@ -154,6 +154,8 @@ async def test_sign_in_webhook_and_edge_poll(up):
         )
         assert answer.json()["result"]["structuredContent"]["metricas"]["onHand"] > 0
         assert "Em estoque" in await up.ask("estoque")
+        await up.server.output("guarita", "doctor")
+        await up.server.output("guarita", "admin", "create", "operador")
 
 
 async def test_image_runs_as_nobody_special_and_serves_stdio(up):
@@ -165,7 +167,9 @@ async def test_image_runs_as_nobody_special_and_serves_stdio(up):
     ]
     lines = "".join(json.dumps(message) + "\n" for message in session).encode()
     command = ["stdio", "--pack", "crm", "--sample"]
-    alone = up.host.container("run", {"image": "guarita:local", "command": command, "environment": {}})
+    alone = up.host.container(
+        "run", {"image": "guarita:local", "command": command, "environment": {}}
+    )
     _, answer = (await alone.output(*alone.command, stdin=lines)).splitlines()
     assert "get_user" in {tool["name"] for tool in json.loads(answer)["result"]["tools"]}
 

@@ -2,7 +2,6 @@ import json
 import secrets
 from zipfile import ZipFile
 
-import httpx2
 import pytest
 
 from guarita.backups.backup import back_up
@@ -10,7 +9,7 @@ from guarita.backups.restore import restore
 from guarita.settings import StackSettings
 from guarita.stack import open_stack
 from shared.errors import SetupError
-from tests.support.commands import guarita, running_stack
+from tests.support.commands import guarita
 from tests.support.stores import dump, run_sql
 from tests.support.world import in_own_task, open_world
 

@@ -14,7 +14,7 @@ from shared.errors import SetupError
 from shared.settings import Settings
 from shared.tracing import configure_tracing
 from shared.web import listen, local_url, serving
-from tests.support.commands import guarita, running_stack
+from tests.support.commands import running_stack
 from tests.support.stores import run_sql
 from tests.support.waiting import eventually
 from tests.support.world import mcp_client
