@@ -12,7 +12,7 @@ INSTALL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip install
 WHEEL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist
 endif
 
-.PHONY: dist test-deploy demo test lint test-install interop chaos soak fuzz format constraints
+.PHONY: bench dist test-deploy demo test lint test-install interop chaos soak fuzz format constraints
 
 demo: .venv/.runtime
 	@$(BIN)/guarita demo $(ARGS)
@@ -46,6 +46,9 @@ chaos soak: .venv/.dev
 
 fuzz: .venv/.dev
 	FUZZ_ROUNDS=$(or $(ROUNDS),50) FUZZ_SEED=$(or $(SEED),1) $(BIN)/pytest tests/fuzz --timeout 0 $(ARGS)
+
+bench: .venv/.dev
+	$(BIN)/python -m bench $(ARGS)
 
 format: .venv/.dev
 	$(BIN)/ruff check --fix-only --quiet .

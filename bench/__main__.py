@@ -1,0 +1,56 @@
+"""`make bench`. docs/performance.md has the method and the current figures."""
+
+import os
+import resource
+import subprocess
+import sys
+
+import click
+import uvloop
+
+from bench import report
+from bench.load import WrongReplyError
+from bench.run import PARTS, QUICK, Size, measure
+from bench.targets import readings
+from shared.logs import silence_logs
+
+_OWN_PROGRAMS = ("protheus", "panel")
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice([*PARTS, *_OWN_PROGRAMS]))
+@click.option("--quick", is_flag=True, help="Few rounds and small data: a check, not a figure.")
+@click.option("--publish", is_flag=True, help="Write a full run into docs/performance.md.")
+def main(parts: tuple[str, ...], quick: bool, publish: bool) -> None:
+    """Measure Guarita beside its peers. Exits 1 if a target is missed.
+
+    With no parts named, all but protheus and panel run.
+    """
+    if publish and (parts or quick):
+        raise click.UsageError("--publish takes a full run: no parts, and no --quick.")
+    own = [part for part in parts if part in _OWN_PROGRAMS]
+    failed = [part for part in own if subprocess.call([sys.executable, "-m", f"bench.{part}"])]
+    if shared := set(parts or PARTS) - set(own):
+        failed += _run(shared, QUICK if quick else Size(), publish=publish)
+    if failed:
+        raise click.ClickException(f"Missed: {'; '.join(failed)}.")
+
+
+def _run(parts: set[str], size: Size, *, publish: bool) -> list[str]:
+    silence_logs()
+    # A socket for each of a thousand tenants is more than the usual soft limit.
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 10_000), most))
+    load = os.getloadavg()[0]
+    click.echo("Measuring. A full run takes about ten minutes.", err=True)
+    try:
+        results = uvloop.run(measure(parts, size))
+    except WrongReplyError as error:
+        raise click.ClickException(str(error)) from error
+    click.echo("\n\n".join(filter(None, report.sections(results, load).values())))
+    if publish:
+        report.publish(results, load)
+    return [t.label for t, reading in readings(results) if not t.meets(t.must, reading.value)]
+
+
+main()
