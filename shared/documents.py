@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -96,6 +97,10 @@ def _parse(text: str, *, is_json: bool) -> Any:
     except json.JSONDecodeError:
         if is_json:
             raise
+    # A fault is read again in Python, whose words for it are the clearer.
+    if yaml.__with_libyaml__:
+        with suppress(yaml.YAMLError):
+            return _QuickLoader(text).get_single_data()
     return yaml.load(text, _Loader)  # noqa: S506 - a SafeLoader
 
 
@@ -126,6 +131,16 @@ class _Loader(yaml.SafeLoader):
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
+
+
+class _QuickLoader(_Loader):
+    """Events from libyaml, several times faster. Not its nodes: deep nesting would crash it."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        parser = yaml.CBaseLoader(text)
+        for name in ("check_event", "peek_event", "get_event"):
+            setattr(self, name, getattr(parser, name))
 
 
 for _tag, _pattern in {
