@@ -9,13 +9,23 @@ from typing import Any
 import httpx2
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
-from mcp_types import TextContent
+from mcp_types import TextContent, Tool
 
 from shared.http_clients import http_client
-from shared.wire import HINTS_KEY, MARKDOWN, WHOAMI, CallError, ErrorCode, Identity, ToolHints
+from shared.wire import (
+    HINTS_KEY,
+    MARKDOWN,
+    TOOLS_DIGEST_KEY,
+    WHOAMI,
+    CallError,
+    ErrorCode,
+    Identity,
+    ToolHints,
+)
 
 PROTOCOL = "2026-07-28"
 _TIMEOUT_SECONDS = 60
+_MAX_KNOWN_LISTS = 128
 
 # The SDK has no headers for one call, and an HTTP client for each turn would cost 60 ms.
 _token: ContextVar[Callable[[], str]] = ContextVar("token")
@@ -38,36 +48,50 @@ class RemoteTool:
     hints: ToolHints
     is_read_only: bool
 
+    @classmethod
+    def of(cls, tool: Tool) -> "RemoteTool":
+        return cls(
+            name=tool.name,
+            title=tool.title or tool.name,
+            description=tool.description or "",
+            input_schema=tool.input_schema,
+            hints=ToolHints.model_validate((tool.meta or {}).get(HINTS_KEY, {})),
+            is_read_only=bool(tool.annotations and tool.annotations.read_only_hint),
+        )
+
     @property
     def is_presentable(self) -> bool:
         return self.name != WHOAMI
 
 
+Tools = dict[str, RemoteTool]
+
+
 class ToolSession:
     """One sender's view of the server. A refusal is a `CallError`."""
 
-    def __init__(self, client: Client) -> None:
-        self._client = client
+    def __init__(self, client: Client, known: dict[str, Tools]) -> None:
+        self._client, self._known = client, known
+        self._digest: str | None = None
         self.confirmed: str | None = None
         """The confirmation id that goes with the call in hand."""
 
     async def whoami(self) -> Identity:
         return Identity.model_validate(await self.call(WHOAMI, {}))
 
-    async def tools(self) -> dict[str, RemoteTool]:
+    async def tools(self) -> Tools:
+        """Not asked for again if `whoami` has just named a list that some session has seen."""
+        if self._digest in self._known:
+            return dict(self._known[self._digest])
         with _translated_errors():
             listing = await self._client.list_tools()
-        return {
-            tool.name: RemoteTool(
-                name=tool.name,
-                title=tool.title or tool.name,
-                description=tool.description or "",
-                input_schema=tool.input_schema,
-                hints=ToolHints.model_validate((tool.meta or {}).get(HINTS_KEY, {})),
-                is_read_only=bool(tool.annotations and tool.annotations.read_only_hint),
-            )
-            for tool in listing.tools
-        }
+        tools = {tool.name: RemoteTool.of(tool) for tool in listing.tools}
+        # Under the list's own digest: the sender's rights may have changed since `whoami`.
+        if digest := (listing.meta or {}).get(TOOLS_DIGEST_KEY):
+            if len(self._known) >= _MAX_KNOWN_LISTS:
+                del self._known[next(iter(self._known))]
+            self._known[digest] = dict(tools)
+        return tools
 
     async def call(
         self, name: str, arguments: Mapping[str, Any], confirmed: str | None = None
@@ -78,6 +102,7 @@ class ToolSession:
                 result = await self._client.call_tool(name, dict(arguments))
         finally:
             self.confirmed = None
+        self._digest = (result.meta or {}).get(TOOLS_DIGEST_KEY)
         content: Result | None = result.structured_content
         if result.is_error:
             raise _failure(content)
@@ -88,6 +113,7 @@ class ToolSession:
 class ToolClient:
     def __init__(self, url: str, http: httpx2.AsyncClient) -> None:
         self._url, self._http = url, http
+        self._known: dict[str, Tools] = {}
 
     @asynccontextmanager
     async def session(self, token: Signer) -> AsyncIterator[ToolSession]:
@@ -97,7 +123,7 @@ class ToolClient:
         )
         # No cache: the SDK's does not tell one sender from another.
         client = Client(transport, mode=PROTOCOL, cache=None, validate_tool_results=False)
-        session = ToolSession(client)
+        session = ToolSession(client, self._known)
         previous = _token.set(lambda: token(session.confirmed))
         try:
             async with client:

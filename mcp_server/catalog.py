@@ -1,7 +1,9 @@
 """The tools that this server offers, ready to list and to call."""
 
+import hashlib
 import importlib
 from dataclasses import dataclass
+from functools import cached_property
 
 import mcp_types
 
@@ -29,6 +31,10 @@ class Tool(LoadedTool):
     @property
     def source(self) -> str:
         return (self.definition.http and self.definition.http.source) or self.pack
+
+    @cached_property
+    def digest(self) -> bytes:
+        return hashlib.sha256(self.listing.model_dump_json().encode()).digest()
 
 
 class Catalog(ToolLibrary[Tool]):

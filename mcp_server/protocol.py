@@ -1,5 +1,6 @@
 """The gate as an MCP server."""
 
+import hashlib
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -14,10 +15,11 @@ from pydantic_core import to_json
 from mcp_server import elicitation, whoami
 from mcp_server.callers import Caller
 from mcp_server.calls import Envelope
+from mcp_server.catalog import Tool
 from mcp_server.gate import Gate
 from mcp_server.offerings import Offerings
 from shared.tracing import is_tracing
-from shared.wire import CONFIRMATION_ID, MARKDOWN, CallError, ErrorCode
+from shared.wire import CONFIRMATION_ID, MARKDOWN, TOOLS_DIGEST_KEY, WHOAMI, CallError, ErrorCode
 
 Context = ServerRequestContext[Any, Any]
 CallerOf = Callable[[Context], Awaitable[Caller]]
@@ -67,7 +69,8 @@ class _Handlers:
 
     async def list_tools(self, ctx: Context, _: object) -> mcp_types.ListToolsResult:
         tools = await self.gate.tools_for(await self.caller_of(ctx))
-        return mcp_types.ListToolsResult(tools=[*(tool.listing for tool in tools), whoami.LISTING])
+        listings = [*(tool.listing for tool in tools), whoami.LISTING]
+        return mcp_types.ListToolsResult(tools=listings, _meta=_digest_of(tools))
 
     async def call_tool(
         self, ctx: Context, params: mcp_types.CallToolRequestParams
@@ -80,6 +83,8 @@ class _Handlers:
                 accepted = answer.confirmation_id if answer else None
                 envelope = Envelope(elicits=elicits, elicited=accepted)
                 result = await self.gate.call(caller, params.name, arguments, envelope)
+                if params.name == WHOAMI:
+                    return _result(result, meta=_digest_of(await self.gate.tools_for(caller)))
                 if not (elicits and CONFIRMATION_ID in result):
                     return _result(result)
                 if answer and not accepted:
@@ -117,11 +122,20 @@ async def _list_no_templates(_: Context, __: object) -> mcp_types.ListResourceTe
     return mcp_types.ListResourceTemplatesResult(resource_templates=[])
 
 
-def _result(content: dict[str, Any], *, is_error: bool = False) -> mcp_types.CallToolResult:
+def _digest_of(tools: list[Tool]) -> dict[str, Any]:
+    return {TOOLS_DIGEST_KEY: hashlib.sha256(b"".join(tool.digest for tool in tools)).hexdigest()}
+
+
+def _result(
+    content: dict[str, Any], *, is_error: bool = False, meta: dict[str, Any] | None = None
+) -> mcp_types.CallToolResult:
     if MARKDOWN in content:
         # Beside structured content, some clients would not show the text to their model.
         return mcp_types.CallToolResult(content=[mcp_types.TextContent(text=content[MARKDOWN])])
     text = to_json(content).decode()
     return mcp_types.CallToolResult(
-        content=[mcp_types.TextContent(text=text)], structured_content=content, is_error=is_error
+        content=[mcp_types.TextContent(text=text)],
+        structured_content=content,
+        is_error=is_error,
+        _meta=meta,
     )

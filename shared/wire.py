@@ -12,6 +12,8 @@ from shared.tenants import Branch
 
 SCHEMA_VERSION = "1.0"
 HINTS_KEY = "guarita/hints"
+TOOLS_DIGEST_KEY = "guarita/toolsDigest"
+"""In the `_meta` of a tool list and of `whoami`'s result. Equal digests mean equal lists."""
 WHOAMI = "whoami"
 MARKDOWN: Final = "markdown"
 

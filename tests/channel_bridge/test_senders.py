@@ -1,6 +1,9 @@
 import pytest
 
 from channel_bridge.assistant import phrases
+from channel_bridge.tool_client import open_tool_client
+from shared.sender_tokens import Sender, sign_sender
+from shared.wire import new_trace_id
 
 
 @pytest.mark.parametrize(
@@ -64,3 +67,27 @@ async def test_stranger_inactive_person_and_inactive_tenant_get_a_polite_refusal
         await closed.chat(),
     ):
         assert await chat.ask(text) == phrases.NO_ACCESS
+
+
+async def test_tools_are_listed_once_for_equal_rights_and_anew_when_rights_change(world, company):
+    first, second = [await company.person(scopes=["stock_summary"]) for _ in "12"]
+
+    async def tools_of(phone):
+        sender = Sender(
+            tenant_id=company.id,
+            channel="whatsapp",
+            user_ids=(phone,),
+            conversation_id="c",
+            message_id=1,
+            trace_id=new_trace_id(),
+        )
+        async with client.session(lambda _: sign_sender(sender, world.store.keyring)) as session:
+            await session.whoami()
+            return await session.tools()
+
+    async with open_tool_client(f"{world.url}/mcp") as client:
+        ours, theirs = await tools_of(first), await tools_of(second)
+        assert theirs["get_stock_summary"] is ours["get_stock_summary"]
+        await company.update_person(second, scopes=["picking_status"])
+        assert (await tools_of(second)).keys() == {"get_picking_status", "whoami"}
+        assert await tools_of(first) == ours
