@@ -13,6 +13,7 @@ from psycopg.types.json import Jsonb
 from pydantic import BeforeValidator, field_validator
 
 from shared.database import Connection, Database
+from shared.group_commit import GroupCommit
 from shared.models import FileModel
 from shared.settings import is_loopback
 from shared.store import Store
@@ -85,18 +86,24 @@ class LastUses:
 
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._commit = GroupCommit(self._write)
         self._due: dict[str, float] = {}
 
     async def note(self, credential_id: str) -> None:
         if (now := time.monotonic()) < self._due.get(credential_id, 0):
             return
         self._due[credential_id] = now + _NOTE_USE_EVERY_SECONDS
+        await self._commit.submit(credential_id)
+
+    async def _write(self, credential_ids: list[str]) -> None:
+        # In one order, so that two replicas cannot deadlock.
         await self._db.execute(
             """
-            INSERT INTO credential_uses SELECT id, now() FROM mcp_clients WHERE id = %(id)s
+            INSERT INTO credential_uses
+            SELECT id, now() FROM mcp_clients WHERE id = ANY(%(ids)s) ORDER BY id
             ON CONFLICT (credential_id) DO UPDATE SET last_used_at = excluded.last_used_at
             """,
-            {"id": credential_id},
+            {"ids": credential_ids},
         )
 
 
