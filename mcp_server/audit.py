@@ -7,6 +7,7 @@ from uuid import UUID
 
 import structlog
 from psycopg.types.json import Jsonb
+from pydantic_core import to_json
 
 from shared.cpfs import without_cpfs
 from shared.database import Database
@@ -62,7 +63,7 @@ class StoredAudit:
                    tool, branch_id, correlation_id, subject, consent, result, duration_ms
             FROM jsonb_populate_recordset(NULL::audit_log, %(rows)s)
             """,
-            {"rows": Jsonb(rows)},
+            {"rows": Jsonb(rows, dumps=to_json)},
         )
 
 
@@ -75,7 +76,7 @@ def _row(entry: Entry, result: str) -> dict[str, Any]:
         "consent": entry.consent,
         "credential_id": entry.credential_id,
         "tenant_id": entry.tenant_id,
-        "person_id": entry.person_id and str(entry.person_id),
+        "person_id": entry.person_id,
         "tool": entry.tool,
         "branch_id": entry.branch_id,
         "result": result,

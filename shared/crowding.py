@@ -1,7 +1,5 @@
 """Refusing requests at once when a process already has too many in hand."""
 
-from collections import Counter
-
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -18,11 +16,11 @@ class Crowding:
 
     def __init__(self, app: ASGIApp, *, limit: int) -> None:
         self._app, self._limit = app, limit
-        self._in_hand = Counter[str]()
+        self._in_hand: dict[str, int] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         door = scope["path"].lstrip("/").partition("/")[0]
-        if self._in_hand[door] >= self._limit and door not in _NEVER_REFUSED:
+        if self._in_hand.get(door, 0) >= self._limit and door not in _NEVER_REFUSED:
             body = {"code": "UNAVAILABLE", "message": "The server is overloaded. Try again."}
             await JSONResponse(body, 503, {"Retry-After": "1"})(scope, receive, send)
             return
@@ -47,6 +45,5 @@ class Crowding:
             self._count(door, -1)
 
     def _count(self, door: str, change: int) -> None:
-        self._in_hand[door] += change
-        if not self._in_hand[door]:
-            del self._in_hand[door]
+        if count := self._in_hand.pop(door, 0) + change:
+            self._in_hand[door] = count
