@@ -42,7 +42,6 @@ def _run(parts: set[str], size: Size, *, publish: bool) -> list[str]:
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 10_000), most))
     load = os.getloadavg()[0]
-    click.echo("Measuring. A full run takes about ten minutes.", err=True)
     try:
         results = uvloop.run(measure(parts, size))
     except WrongReplyError as error:

@@ -18,8 +18,9 @@ from channel_bridge.simulator.handsets import Handset, Node
 
 def handsets(tenants: Iterable[int], people: Iterable[int]) -> list[Handset]:
     return [
-        Handset(number_of(tenant), "Pessoa", phone_of(tenant, person), None)
+        Handset(number_of(tenant), "Pessoa", phone, f"BR.{phone}")
         for tenant, person in itertools.product(tenants, people)
+        for phone in [phone_of(tenant, person)]
     ]
 
 

@@ -3,9 +3,11 @@
 import asyncio
 import itertools
 import sys
+import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+import click
 import httpx2
 
 from bench import calls
@@ -177,14 +179,20 @@ async def _begin(size: Size, lab: Lab, outside: Outside, results: Results) -> _R
     return _Run(size, lab, outside, url, site, server, results)
 
 
+def _say(doing: str) -> None:
+    click.echo(f"{time.strftime('%X')} {doing}", err=True)
+
+
 async def measure(parts: Collection[str], size: Size) -> Results:
     results = Results()
     async with open_outside() as outside, open_lab() as lab:
         if "startup" in parts:
+            _say("timing start-up")
             results.figures |= await asyncio.to_thread(
                 time_commands, lab.folder, repeats=size.starts
             )
         if "warehouse" in parts:
+            _say("timing the warehouse tools")
             results.warehouse = await time_tools(lab, size.orders)
         run = await _begin(size, lab, outside, results)
         for part, add in (
@@ -193,12 +201,14 @@ async def measure(parts: Collection[str], size: Size) -> Results:
             ("edge", run.add_edge),
         ):
             if part in parts:
+                _say(f"preparing {part}")
                 await add()
         hooks = await run.add_webhooks() if "webhooks" in parts else None
         bridge = await run.add_turns() if "turns" in parts else None
         # The set-up's writes would otherwise reach the disk during the measurements.
         await run_sql(run.warehouse_url, "CHECKPOINT")
         cases = list(results.cases.values())
+        _say(f"interleaving {len(cases)} cases")
         await interleave(
             cases, lab.database_cpu_seconds, rounds=size.rounds, seconds=size.slice_seconds
         )
@@ -206,5 +216,6 @@ async def measure(parts: Collection[str], size: Size) -> Results:
         if hooks:
             await run.check_webhooks(*hooks)
         if bridge:
+            _say("loading one worker")
             await run.load_worker(bridge)
     return results
