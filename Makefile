@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Without cached bytecode, every process compiles the project again.
+unexport PYTHONDONTWRITEBYTECODE
 
 ifneq ($(shell command -v uv),)
 CREATE := uv venv --quiet --python $(PYTHON) .venv
@@ -12,13 +14,16 @@ INSTALL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip install
 WHEEL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist
 endif
 
-.PHONY: bench dist test-deploy demo test lint test-install interop chaos soak fuzz format constraints
+.PHONY: bench dist test-deploy demo test test-slow lint test-install interop chaos soak fuzz format constraints
 
 demo: .venv/.runtime
 	@$(BIN)/guarita demo $(ARGS)
 
 test: lint
-	$(BIN)/pytest -m "not install" --numprocesses 3 --dist loadgroup $(ARGS)
+	$(BIN)/pytest -m "not slow and not install" --numprocesses 3 --dist loadgroup $(ARGS)
+
+test-slow: .venv/.dev
+	$(BIN)/pytest -m slow --numprocesses 2 $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff format --check .

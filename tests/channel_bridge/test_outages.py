@@ -4,6 +4,7 @@ import asyncio
 import signal
 
 import psycopg
+import pytest
 
 from channel_bridge.simulator.graph import Mishap
 from tests.support.commands import running
@@ -53,6 +54,7 @@ async def test_send_that_ends_during_an_outage_is_recorded_and_not_repeated(new_
     assert (await chat.remaining_replies(), await chat.states("outbox")) == ([], ["sent"])
 
 
+@pytest.mark.slow
 async def test_frozen_worker_is_replaced_and_wakes_to_do_nothing(new_world, stores, model, folder):
     variables = await stores.new_variables()
     world = await new_world(variables, worker=False)

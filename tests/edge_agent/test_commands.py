@@ -83,6 +83,7 @@ async def test_poll_on_one_replica_serves_a_call_on_another_even_without_redis(
         assert await asyncio.gather(*(stock_of(called, token) for _ in range(10))) == [7] * 10
 
 
+@pytest.mark.slow
 async def test_agent_killed_mid_command_fails_the_call_or_hands_it_to_another(
     world, company, warehouse, database, folder
 ):
@@ -102,6 +103,7 @@ async def test_agent_killed_mid_command_fails_the_call_or_hands_it_to_another(
                 assert await call > 7
 
 
+@pytest.mark.slow
 async def test_sigterm_finishes_the_command_in_hand_and_the_log_says_what_ran(
     world, company, warehouse, database, folder
 ):
@@ -126,6 +128,7 @@ async def test_sigterm_finishes_the_command_in_hand_and_the_log_says_what_ran(
         assert private not in process.output
 
 
+@pytest.mark.slow
 async def test_agent_outlives_restarts_of_the_server(new_world, stores, database, folder):
     variables = await stores.new_variables()
     world = await new_world(variables, worker=False)

@@ -19,6 +19,7 @@ def settings_of(variables, folder):
     return StackSettings(**values, guarita_data_dir=folder / "data")
 
 
+@pytest.mark.slow
 async def test_embedded_stack_comes_back_in_another_folder(demo, folder):
     file, data = folder / "cópia de sexta.zip", folder / "data"
     (index := demo.data_dir / "protheus" / "outra.sqlite").parent.mkdir(exist_ok=True)
@@ -61,6 +62,7 @@ async def test_unfinished_work_is_held_only_if_workers_may_have_finished_it(
             assert "Em estoque" in await chat.reply()
 
 
+@pytest.mark.slow
 async def test_refusals_change_nothing_and_replacing_keeps_the_old_database(stores, folder):
     variables, file = await stores.new_variables(), folder / "b.zip"
     settings, url = settings_of(variables, folder), variables["DATABASE_URL"]

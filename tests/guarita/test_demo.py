@@ -7,6 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import httpx2
+import pytest
 
 from tests.support.commands import guarita
 from tests.support.loans import Journey
@@ -146,6 +147,7 @@ def test_demo_says_that_it_has_no_model_and_how_to_get_one(demo):
         assert words in demo.output
 
 
+@pytest.mark.slow
 async def test_three_variables_put_the_demo_in_llm_mcp(folder, model):
     model.script(calls(call("get_stock_summary")), says("O estoque vai **bem**."))
     env = {"LLM_BASE_URL": f"{model.url}/v1", "LLM_API_KEY": "sk-demo", "LLM_MODEL": "modelo"}

@@ -98,6 +98,7 @@ def test_readme_leads_to_every_page():
     ] == []
 
 
+@pytest.mark.slow
 async def test_readmes_command_for_each_pack_works():
     rows = re.findall(
         r"^\| \[`(\w+)`.*\| `(.*guarita chat.*)` \|$", (ROOT / "README.md").read_text(), re.M

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 import httpx2
+import pytest
 
 from tests.support.commands import GUARITA, guarita, running
 from tests.support.stores import run_sql
@@ -26,6 +27,7 @@ async def ask(demo, chat, text):
         return await eventually(reply)
 
 
+@pytest.mark.slow
 async def test_another_schema_reaches_whatsapp_through_the_edge(demo, stores, folder):
     database = await stores.new_database_url()
     page = PAGE.read_text().replace("http://127.0.0.1:3000", demo.stack["url"])

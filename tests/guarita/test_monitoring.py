@@ -185,6 +185,7 @@ async def open_collector():
             yield collector
 
 
+@pytest.mark.slow
 async def test_one_trace_runs_from_webhook_to_sql_and_quotes_nothing(folder, stores):
     variables, token = await stores.new_variables(), "exemplo-ana-claude-code"
     theirs = secrets.token_hex(16)

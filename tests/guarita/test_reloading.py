@@ -2,6 +2,7 @@ import shutil
 from pathlib import Path
 
 import httpx2
+import pytest
 
 import edge_agent
 from shared.web import listen
@@ -9,6 +10,7 @@ from tests.support.commands import GUARITA, running
 from tests.support.waiting import eventually
 
 
+@pytest.mark.slow
 async def test_a_change_restarts_it_and_a_broken_one_waits_for_the_next(folder):
     code = shutil.copytree(Path(edge_agent.__file__).parent, folder / "code" / "edge_agent")
     settings = code / "settings.py"

@@ -29,6 +29,7 @@ async def test_new_key_keeps_secrets_tokens_and_connections(new_world, stores):
         await new_world(old, worker=False)
 
 
+@pytest.mark.slow
 async def test_kept_key_changes_at_the_next_start_even_after_a_crash(new_world, stores, tmp_path):
     variables, kept = await stores.new_variables(), Secrets(tmp_path)
     company = await (await new_world(variables, worker=False)).company()

@@ -42,6 +42,7 @@ async def client_of(*flags, env, **options):
         yield client
 
 
+@pytest.mark.slow
 async def test_credential_has_the_same_tools_until_it_is_revoked(world, company):
     token = await company.person_token(scopes=["stock_summary"], maxInfoLevel=1)
     names = ("database_url", "redis_url", "guarita_secret_key")
@@ -63,6 +64,7 @@ async def test_credential_has_the_same_tools_until_it_is_revoked(world, company)
     )
 
 
+@pytest.mark.slow
 async def test_embedded_stores_are_started_shared_and_stopped(folder):
     token = "um-token-do-servidor"
     env = {

@@ -35,6 +35,7 @@ def one_line(result):
     return line
 
 
+@pytest.mark.slow
 async def test_stack_heals_leaves_no_orphan_and_keeps_its_data(folder):
     folder = folder / "com espaço"
     folder.mkdir()
@@ -106,6 +107,7 @@ def offline(folder):
     }
 
 
+@pytest.mark.slow
 async def test_without_conda_forge_the_machines_servers_are_used(folder, offline, demo):
     [(programs,)] = await run_sql(
         demo.stack["env"]["DATABASE_URL"], "SELECT setting FROM pg_config WHERE name = 'BINDIR'"
@@ -132,6 +134,7 @@ async def test_without_any_server_it_says_how_to_get_one(folder, offline, stores
     ],
     ids=["guarita", "arq"],
 )
+@pytest.mark.slow
 async def test_each_runtime_runs_alone(folder, stores, new_world, worker):
     variables = await stores.new_variables()
     world = await new_world(variables, worker=False)

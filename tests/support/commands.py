@@ -10,21 +10,24 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.support.forked import run_forked
 from tests.support.waiting import eventually
 
 GUARITA = Path(sys.executable).with_name("guarita")
 
 
 async def guarita(*arguments, env=None, cwd="/", program=GUARITA, stdin=""):
+    arguments, env = [*map(str, arguments)], {**os.environ, **(env or {})}
+    options = {"env": {name: str(value) for name, value in env.items()}, "cwd": cwd, "timeout": 110}
+    if program == GUARITA and env.get("PYTHONPATH") == os.environ.get("PYTHONPATH"):
+        return await asyncio.to_thread(run_forked, arguments, stdin=stdin, **options)
     return await asyncio.to_thread(
         subprocess.run,
-        [program, *map(str, arguments)],
-        env={**os.environ, **(env or {})},
-        cwd=cwd,
+        [program, *arguments],
         input=stdin,
         capture_output=True,
         text=True,
-        timeout=110,
+        **options,
     )
 
 

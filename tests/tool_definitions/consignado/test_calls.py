@@ -244,6 +244,7 @@ async def test_write_that_may_have_happened_is_repeated_under_the_same_key_and_n
     )
 
 
+@pytest.mark.slow
 async def test_contract_survives_a_server_killed_before_it_could_commit(replicas, core, folder):
     world = replicas[0]
     company = await lender(world, core.source())

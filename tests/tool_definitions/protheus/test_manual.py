@@ -4,6 +4,8 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from mcp_server import pack_api
 from tests.support.commands import GUARITA
 from tool_definitions.protheus.settings import ProtheusSettings
@@ -19,6 +21,7 @@ def test_every_setting_and_every_name_for_packs_is_listed():
     assert [name for name in pack_api.__all__ if not re.search(rf"`{name}\b", page)] == []
 
 
+@pytest.mark.slow
 async def test_a_push_reindexes_the_wiki(world, agent, exports, tmp_path):
     hook = re.search(r"```sh\n(#!/bin/sh.*?)```", MANUAL, re.S)[1]
     hook = hook.replace("/srv/dicionario", str(exports)).replace("acme", agent.company.id)

@@ -1,0 +1,48 @@
+"""Runs `guarita` in a new process that has its imports done: they take most of a command's time."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+_STREAMS = ("stdin", "stdout", "stderr")
+
+_context = multiprocessing.get_context("forkserver")
+_context.set_forkserver_preload(
+    [
+        "guarita.cli",
+        "guarita.web",
+        "guarita.stack",
+        "mcp_server.stdio",
+        "channel_bridge.local_console",
+    ]
+)
+
+
+def run_forked(arguments, *, env, cwd, stdin, timeout):
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, name) for name in _STREAMS]
+        for path, text in zip(paths, (stdin, "", ""), strict=True):
+            path.write_text(text)
+        process = _context.Process(target=_main, args=(arguments, env, cwd, paths))
+        process.start()
+        process.join(timeout)
+        if process.is_alive():
+            process.kill()
+            raise subprocess.TimeoutExpired(arguments, timeout)
+        outputs = (path.read_text() for path in paths[1:])
+        return subprocess.CompletedProcess(arguments, process.exitcode, *outputs)
+
+
+def _main(arguments, env, cwd, paths):
+    from guarita.cli import main
+
+    os.environ.clear()
+    os.environ.update(env)
+    os.chdir(cwd)
+    for number, path in enumerate(paths):
+        os.dup2(os.open(path, os.O_WRONLY if number else os.O_RDONLY), number)
+    sys.stdin, sys.argv = open(0), ["guarita", *arguments]  # noqa: SIM115
+    main(prog_name="guarita")
