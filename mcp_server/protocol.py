@@ -24,8 +24,8 @@ from shared.wire import CONFIRMATION_ID, MARKDOWN, TOOLS_DIGEST_KEY, WHOAMI, Cal
 Context = ServerRequestContext[Any, Any]
 CallerOf = Callable[[Context], Awaitable[Caller]]
 
-# The SDKs use -32000 and -32001 for a closed connection and a timeout, and -32002 is retired.
-REFUSED = -32003
+# Outside -32768 to -32000, which belong to JSON-RPC and MCP. The SDKs read -32001 as a timeout.
+REFUSED = -31000
 
 
 def build_server(gate: Gate, caller_of: CallerOf) -> Server[Any]:

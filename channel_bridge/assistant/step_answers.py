@@ -10,10 +10,12 @@ from channel_bridge.assistant.keywords import Keywords
 from channel_bridge.assistant.leading import NO, YES, take_step
 from channel_bridge.assistant.memory import Pending
 from channel_bridge.assistant.second_thoughts import go_back
+from channel_bridge.assistant.turn import Turn
 from channel_bridge.language.words import keys_of, split_words
 from channel_bridge.messages import Reply
 from channel_bridge.tool_client import RemoteTool
 
+_SHORTEST_CPF = 9
 _YES = {"sim", "confirmo", "confirmar", "confirma", "confirmado", "aceito"}
 _BESIDE_YES = {
     "eu",
@@ -85,7 +87,7 @@ def _value(
     if pending.wants == "phone":
         return "" if dialog.turn.message.kind == "phone" else None
     if pending.wants == "cpf":
-        return dialog.turn.masks.only_one_in(text)
+        return _cpf_in(dialog.turn, text)
     other = Reader(dialog.tools, dialog.branches, dialog.now.date()).read(text, None)
     if isinstance(other, Request) and other.tool.hints.journey != tool.hints.journey:
         return None
@@ -93,8 +95,15 @@ def _value(
     return take_value(hint.take if hint else "text", split_words(text))
 
 
+def _cpf_in(turn: Turn, text: str) -> str | None:
+    """An amount is no guess at a CPF, and must not use up one of the few attempts."""
+    placeholder = turn.masks.only_one_in(text)
+    digits = turn.masks.restore(placeholder) or ""
+    return placeholder if len(digits) >= (turn.tenant.cpf_last_digits or _SHORTEST_CPF) else None
+
+
 def _is_refusal(text: str) -> bool:
-    """ "Não sei" and "não tenho" are no refusals."""
+    """A bare no. With more to it, as in "não sei", it is none."""
     keys = set(keys_of(text)) - _BESIDE_REFUSAL
     return bool(keys) and keys <= _REFUSAL and "?" not in text
 

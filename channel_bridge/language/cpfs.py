@@ -8,7 +8,8 @@ from channel_bridge.language.numbers import read_spelled
 from shared.cpfs import LENGTH
 from shared.text import fold
 
-_TOKEN = re.compile(r"\d+|[^\W\d_]+")
+# A punctuated CPF is one token, so that a number just before it cannot take its first digits.
+_TOKEN = re.compile(r"\d{3}\.\d{3}\.\d{3}-\d\d(?!\d)|\d+|[^\W\d_]+")
 _SPOKEN_MARKS = ("ponto", "traco", "hifen", "virgula", "barra", "digito", "e")
 _LONGEST_GAP = 3
 _FEWEST_IN_AN_ANSWER = 3
@@ -59,8 +60,8 @@ def _runs(text: str) -> Iterator[list[Digits]]:
         if run and token.start() - tokens[index - 1].end() > _LONGEST_GAP:
             yield run
             run = []
-        if token[0].isdecimal():
-            run.append(Digits(*token.span(), "".join(str(int(digit)) for digit in token[0])))
+        if digits := "".join(str(int(digit)) for digit in token[0] if digit.isdecimal()):
+            run.append(Digits(*token.span(), digits))
         elif (spelled := read_spelled(words, index)) and spelled[0] < 1000:
             value, end = spelled
             run.append(Digits(token.start(), tokens[end - 1].end(), str(value)))

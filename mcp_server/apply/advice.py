@@ -69,7 +69,7 @@ def _about_source(
         return
     kind = source_type(tenant, WAREHOUSE, settings)
     if kind is None:
-        yield "has no source, so its tools answer with an error. Set wms.type or DATA_BACKEND."
+        yield "has no source, so its SQL tools answer with an error. Set wms.type or DATA_BACKEND."
     elif kind in _HOW_TO_CONNECT and not database_address(tenant, WAREHOUSE, settings):
         yield f"has no database to read. Set {_HOW_TO_CONNECT[kind]}."
     elif kind == "edge-agent":

@@ -72,6 +72,7 @@ async def test_no_good_token_is_401(world, path, bad):
     assert response.status_code == 401
     assert response.headers["www-authenticate"].startswith("Bearer")
     assert "x-mcp-token" in response.text
+    assert not -32768 <= response.json()["error"]["code"] <= -32000
 
 
 async def test_foreign_host_or_origin_is_refused(new_world):

@@ -60,3 +60,7 @@ def test_any_digits_in_any_grouping_are_found():
         spoken = " ".join("meia" if digit == "6" else spell(int(digit)) for digit in digits)
         assert found(f"é {typed} viu") == [(typed, digits)]
         assert found(f"é {spoken} viu") == [(spoken, digits)]
+
+
+def test_number_before_a_punctuated_cpf_takes_none_of_it():
+    assert [found.digits for found in find_cpfs("tenho 65, 111.444.777-35")] == ["11144477735"]

@@ -245,6 +245,11 @@ async def test_response_is_read_as_erps_encode_it(world, token, api, encoding):
     assert (await world.call(token, "ler", id="1"))["id"] == "Conceição"
 
 
+async def test_call_takes_a_body_that_was_saved_with_a_byte_order_mark(world, token):
+    body, headers = '{"tool": "whoami"}'.encode("utf-8-sig"), {"x-mcp-token": token}
+    assert (await world.http.post(f"{world.url}/call", content=body, headers=headers)).is_success
+
+
 @asynccontextmanager
 async def tls_server(authority):
     """It lets in only a client with a certificate of the same authority."""

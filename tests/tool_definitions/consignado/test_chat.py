@@ -133,6 +133,7 @@ async def test_dead_ends_and_wrong_answers_are_told_plainly(bank, guest):
     assert "ofertas" in await chat.ask("2.000")
 
     await guest.ask("empréstimo")
+    assert (await guest.ask("quero R$ 5.000,00")).startswith(phrases.NOT_AN_ANSWER)
     assert "qual é o seu CPF?" in await guest.ask("123.456.789-09")
     await guest.ask("1114447773")
     assert "bloqueei" in await guest.ask("00000000000")
