@@ -137,8 +137,13 @@ class Write:
             "at": datetime.now(UTC).isoformat(timespec="seconds"),
             "terms": terms,
         }
-        if call.caller.kind == "integrator" and call.arguments.get(ACCEPTANCE):
-            return consent | {"via": ACCEPTANCE, "statement": call.arguments[ACCEPTANCE]}
+        statement = call.arguments.get(ACCEPTANCE)
+        if (
+            call.caller.kind == "integrator"
+            and statement
+            and statement.get("accepted", True) is True
+        ):
+            return consent | {"via": ACCEPTANCE, "statement": statement}
         if confirmation_id and await self._confirmations.spend(
             confirmation_id, self._digest(terms), once.key.name
         ):

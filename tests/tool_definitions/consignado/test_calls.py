@@ -277,6 +277,13 @@ async def test_contract_survives_a_server_killed_before_it_could_commit(replicas
     assert first == second
 
 
+async def test_statement_that_says_no_confirms_nothing(world, token, core):
+    journey = await Journey(world, token).up_to_offers()
+    for statement in ({}, {"accepted": False}, {"accepted": "não"}):
+        asked = await journey.call(CONTRACT, **journey.contract(acceptance=statement))
+        assert (asked["outcome"], core.keys("/contracts")) == ("needs_confirmation", [])
+
+
 async def test_refused_write_leaves_the_journey_free_for_another(world, token, core):
     journey = await Journey(world, token).up_to_offers()
     core.script.append(Response(status_code=422))
