@@ -10,7 +10,9 @@ import uvloop
 
 from bench import report
 from bench.load import WrongReplyError
-from bench.run import PARTS, QUICK, Size, measure
+from bench.parts import PARTS
+from bench.results import QUICK, Size
+from bench.run import STARTUP, measure
 from bench.targets import readings
 from shared.logs import silence_logs
 
@@ -18,7 +20,7 @@ _OWN_PROGRAMS = ("protheus", "panel")
 
 
 @click.command()
-@click.argument("parts", nargs=-1, type=click.Choice([*PARTS, *_OWN_PROGRAMS]))
+@click.argument("parts", nargs=-1, type=click.Choice([*PARTS, STARTUP, *_OWN_PROGRAMS]))
 @click.option("--quick", is_flag=True, help="Few rounds and small data: a check, not a figure.")
 @click.option("--publish", is_flag=True, help="Write a full run into docs/performance.md.")
 def main(parts: tuple[str, ...], quick: bool, publish: bool) -> None:
@@ -30,7 +32,7 @@ def main(parts: tuple[str, ...], quick: bool, publish: bool) -> None:
         raise click.UsageError("--publish takes a full run: no parts, and no --quick.")
     own = [part for part in parts if part in _OWN_PROGRAMS]
     failed = [part for part in own if subprocess.call([sys.executable, "-m", f"bench.{part}"])]
-    if shared := set(parts or PARTS) - set(own):
+    if shared := set(parts or [*PARTS, STARTUP]) - set(own):
         failed += _run(shared, QUICK if quick else Size(), publish=publish)
     if failed:
         raise click.ClickException(f"Missed: {'; '.join(failed)}.")

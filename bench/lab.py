@@ -9,12 +9,13 @@ import socket
 import subprocess
 import sys
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
+import psycopg
 
 from bench.load import cpu_seconds
 from guarita.data_dir import open_data_dir
@@ -22,7 +23,7 @@ from guarita.embedded.postgres import create_database
 from guarita.embedded.stores import start_stores
 from guarita.settings import StackSettings
 from guarita.supervisor import Program, Supervisor, open_supervisor
-from tests.support.stores import public_folder, run_sql
+from tests.support.stores import public_folder
 
 PEERS = Path(__file__).with_name("peers")
 GUARITA = Path(sys.executable).with_name("guarita")
@@ -46,6 +47,7 @@ class Lab:
     folder: Path
     supervisor: Supervisor
     stores: Variables
+    monitor: psycopg.Connection
     redis_numbers: itertools.count = field(default_factory=itertools.count)
 
     async def new_database(self, name: str) -> str:
@@ -68,8 +70,8 @@ class Lab:
         await self.supervisor.wait_until(name, lambda: _answers(port))
         return server
 
-    async def apply(self, document: object, env: Variables) -> None:
-        path = self.folder / "apply.json"
+    async def apply(self, name: str, document: object, env: Variables) -> None:
+        path = self.folder / f"{name}.json"
         path.write_text(json.dumps(document))
         await _run([GUARITA, "apply", path], env=env, cwd=self.folder, stdout=subprocess.DEVNULL)
 
@@ -78,16 +80,22 @@ class Lab:
         return sum(link.raddr[1:] == (port,) for link in process.net_connections())
 
     def database_cpu_seconds(self) -> float:
-        postgres = psutil.Process(self.supervisor.pids["postgres"])
-        return cpu_seconds([postgres, *postgres.children()])
+        # Asked of the server: `children()` would read every process of the machine.
+        pids = self.monitor.execute("SELECT pid FROM pg_stat_activity").fetchall()
+        processes = [psutil.Process(self.supervisor.pids["postgres"])]
+        for (pid,) in pids:
+            with suppress(psutil.NoSuchProcess):
+                processes.append(psutil.Process(pid))
+        return cpu_seconds(processes)
 
 
 @asynccontextmanager
 async def open_lab() -> AsyncIterator[Lab]:
     with public_folder() as folder:
-        # Each of a thousand tenants has connections of its own, here all to one server.
+        # Each of a thousand tenants has connections of its own, and the loading is heavy.
         async with _open_stores(folder) as lab:
-            await run_sql(lab.stores["DATABASE_URL"], "ALTER SYSTEM SET max_connections = 2500")
+            lab.monitor.execute("ALTER SYSTEM SET max_connections = 2500")
+            lab.monitor.execute("ALTER SYSTEM SET max_wal_size = '8GB'")
         async with _open_stores(folder) as lab:
             yield lab
 
@@ -99,7 +107,9 @@ async def _open_stores(folder: Path) -> AsyncIterator[Lab]:
         open_data_dir(folder / "data") as data,
         open_supervisor(lock_fd=data.lock_fd, remove_on_death=data.stack_file) as supervisor,
     ):
-        yield Lab(folder, supervisor, await start_stores(settings, data, supervisor))
+        stores = await start_stores(settings, data, supervisor)
+        with psycopg.connect(stores["DATABASE_URL"], autocommit=True) as monitor:
+            yield Lab(folder, supervisor, stores, monitor)
 
 
 async def peer_environment(name: str) -> Path:

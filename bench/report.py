@@ -8,7 +8,7 @@ from html import escape
 from pathlib import Path
 
 from bench.calls import MODERN
-from bench.run import Results
+from bench.results import Results
 from bench.targets import Reading, Target, readings
 
 PAGE = Path(__file__).parents[1] / "docs/performance.md"
@@ -40,7 +40,7 @@ def sections(results: Results, load: float) -> dict[str, str]:
         "Case",
         "Connections",
         "CPU ms",
-        "PostgreSQL ms",
+        "Own database ms",
         "Per second",
         "p50 ms",
         "p99 ms",

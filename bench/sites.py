@@ -113,6 +113,6 @@ async def new_site(
         "META_GRAPH_BASE_URL": "http://127.0.0.1:1",
         "LLM_BASE_URL": "http://127.0.0.1:1",
     }
-    await lab.apply({"tenants": tenants}, env)
+    await lab.apply(name, {"tenants": tenants}, env)
     await run_file(env["DATABASE_URL"], "people", people=people, secret=SECRET)
     return Site(lab, name, env)

@@ -8,18 +8,20 @@ from pathlib import Path
 
 from bench.lab import GUARITA
 from bench.load import WrongReplyError
+from tests.support.stores import public_folder
 
 # None of the user's settings, but their cache of the embedded servers.
 _KEPT = ("PATH", "HOME", "XDG_CACHE_HOME", "GUARITA_CACHE_DIR")
 
 
-def time_commands(folder: Path, *, repeats: int) -> dict[str, float]:
+def time_commands(*, repeats: int) -> dict[str, float]:
     """Medians in seconds. A first run, which compiles and makes the database, is not counted."""
-    demo = ["demo", "--port", "0", "--data-dir", str(folder / "demo")]
-    runs = {
-        "help": [_until("Usage:", ["--help"], folder) for _ in range(1 + 3 * repeats)],
-        "demo": [_until("Ctrl-C", demo, folder) for _ in range(1 + repeats)],
-    }
+    with public_folder() as folder:
+        demo = ["demo", "--port", "0", "--data-dir", str(folder / "demo")]
+        runs = {
+            "help": [_until("Usage:", ["--help"], folder) for _ in range(1 + 3 * repeats)],
+            "demo": [_until("Ctrl-C", demo, folder) for _ in range(1 + repeats)],
+        }
     return {name: statistics.median(seconds[1:]) for name, seconds in runs.items()}
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from bench.calls import LEGACY, MODERN
 from bench.load import cpu_ms
-from bench.run import Results
+from bench.results import Results
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from bench.calls import call_tool, headers_for
 from bench.lab import Lab
 from bench.load import Link, WrongReplyError
-from bench.sites import new_site, new_warehouse, tenant, token_of
+from bench.sites import new_site, tenant, token_of
 from shared.tool_library import built_in_folder
 from tests.support.stores import run_sql
 
@@ -36,9 +36,8 @@ def _questions() -> dict[str, tuple[str, dict[str, str]]]:
     }
 
 
-async def time_tools(lab: Lab, orders: int) -> dict[str, tuple[float, float]]:
+async def time_tools(lab: Lab, url: str) -> dict[str, tuple[float, float]]:
     """Each question's median in ms, without and with `indexes.sql`. The answers must agree."""
-    url = await new_warehouse(lab, "large_warehouse", orders=orders)
     site = await new_site(lab, "reports", [tenant(0, url)], people=1)
     link = await Link.to((await site.serve("server")).port)
     before = {name: await _time(link, *question) for name, question in _questions().items()}

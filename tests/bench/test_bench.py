@@ -10,7 +10,7 @@ from bench.calls import LEGACY, MODERN, call_case, call_tool, headers_for
 from bench.lab import SECRET, Server
 from bench.load import Case, Slice, WrongReplyError, drive
 from bench.messages import webhook_case
-from bench.run import Results
+from bench.results import Results
 from channel_bridge.simulator.handsets import Handset
 
 
