@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, Metric
 
@@ -27,6 +27,8 @@ _CALL_SECONDS = Histogram(
     buckets=LATENCY_BUCKETS,
     registry=_COUNTED,
 )
+# Finding a series takes longer than adding to it.
+_calls_of, _seconds_of = cache(_CALLS.labels), cache(_CALL_SECONDS.labels)
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,9 @@ class CountedAudit:
             tenant = entry.tenant_id or ""
             # A name that the caller made up would be a new series each time.
             is_known = entry.tool == WHOAMI or entry.tool in self.catalog.of(tenant)
-            _CALLS.labels(tenant, entry.tool if is_known else "", result).inc()
+            _calls_of(tenant, entry.tool if is_known else "", result).inc()
             if is_known:
-                _CALL_SECONDS.labels(entry.tool).observe(time.perf_counter() - entry.started)
+                _seconds_of(entry.tool).observe(time.perf_counter() - entry.started)
 
 
 def server_probes(settings: ServerSettings, store: Store) -> Routes:
