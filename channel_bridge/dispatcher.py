@@ -25,6 +25,8 @@ from shared.tracing import resume_trace
 log = structlog.get_logger()
 
 _SHUTDOWN_GRACE_SECONDS = 20
+# Then a conversation goes to the back of the line, so that a backlog starves none.
+_TURNS_IN_A_ROW = 3
 
 
 class Dispatcher:
@@ -95,14 +97,13 @@ class Dispatcher:
     async def _drain(self, conversation_id: UUID) -> None:
         bind_contextvars(conversation=str(conversation_id))
         try:
-            while not self._stopping:
-                async with self._leases.hold(conversation_id) as lease:
-                    if lease is None:
-                        return
-                    await self._work(lease)
-                # A message that came in as the lease ended had its wake-up turned away.
-                if not await self._leases.is_due(conversation_id):
+            async with self._leases.hold(conversation_id) as lease:
+                if lease is None:
                     return
+                await self._work(lease)
+            # A message that came in as the lease ended had its wake-up turned away.
+            if await self._leases.is_due(conversation_id):
+                self.wake({conversation_id: lease.tenant_id})
         except LeaseLostError:
             log.warning("lease_lost")
         except DatabaseUnavailableError:
@@ -112,11 +113,13 @@ class Dispatcher:
 
     async def _work(self, lease: Lease) -> None:
         bind_contextvars(tenant=lease.tenant_id)
+        turns_left = _TURNS_IN_A_ROW
         while tenant := await self._tenants.get(lease.tenant_id):
             if not await self._courier.flush(lease, tenant) or self._stopping:
                 return
-            if (claimed := await self._inbox.claim(lease)) is None:
+            if not turns_left or (claimed := await self._inbox.claim(lease)) is None:
                 return
+            turns_left -= 1
             with (
                 bound_contextvars(trace_id=claimed.trace_id),
                 resume_trace("turn", claimed.trace_id, tenant=lease.tenant_id),

@@ -1,6 +1,7 @@
 """A chaos run, and a soak."""
 
 import asyncio
+import time
 from contextlib import suppress
 from pathlib import Path
 from random import Random
@@ -13,7 +14,7 @@ from tests.chaos.rig import SERVERS, WORKERS, open_rig
 from tests.chaos.traffic import enrol, talk
 from tests.chaos.verdict import Judge
 
-_MAX_DRAIN_SECONDS = 90
+_MAX_SILENCE_SECONDS = 90
 
 
 async def chaos(folder, load, *, seed, rounds, kinds=tuple(FAULTS), say=print, **settings):
@@ -43,11 +44,8 @@ async def soak(folder, load, *, seed, samples=20, say=print):
 
 async def _converse(rig, load, chance, meanwhile):
     conversations = await enrol(rig, load)
-    with suppress(TimeoutError):
-        async with asyncio.timeout(load.seconds + _MAX_DRAIN_SECONDS):
-            await asyncio.gather(meanwhile, *(talk(rig, c, load, chance) for c in conversations))
-            while not await _is_idle(rig.world):  # noqa: ASYNC110
-                await asyncio.sleep(0.1)
+    await asyncio.gather(meanwhile, *(talk(rig, c, load, chance) for c in conversations))
+    await _drain(rig.world, conversations)
     waited = await rig.world.rows(
         "SELECT reference FROM outbox WHERE unconfirmed > 0 AND attempts > 1"
     )
@@ -56,6 +54,16 @@ async def _converse(rig, load, chance, meanwhile):
         {str(row["reference"]) for row in waited},
         rig.world.settings.send_status_wait_ms / 1000,
     ).judge(conversations)
+
+
+async def _drain(world, conversations):
+    """For as long as replies keep coming: a slow machine's backlog is late, and not lost."""
+    began = time.time()
+    while not await _is_idle(world):
+        latest = max(began, *(c.handset.bubbles[-1].at for c in conversations))
+        if time.time() - latest > _MAX_SILENCE_SECONDS:
+            return
+        await asyncio.sleep(0.1)
 
 
 async def _is_idle(world):
