@@ -54,7 +54,7 @@ def new_tenant_fields(catalog: Catalog) -> list[Field]:
         type_field("wms", DATABASES),
         Field("packs", "Pacotes", "choices", options=options_of(catalog.packs)),
         _BRANCHES,
-        *_WHATSAPP.fields[:3],
+        *_NUMBER_AND_KEYS,
     ]
 
 
@@ -105,15 +105,18 @@ _BRANCHES = Field(
     hint="Uma por linha, como SP01 = São Paulo. Em branco, valem as filiais das pessoas.",
     invalid="Há uma filial repetida.",
 )
+_NUMBER_AND_KEYS = [
+    Field("phoneNumberId", "ID do número", hint="O phone number ID da Meta, não o telefone."),
+    secret_field("accessToken", "Token de acesso", sent_to="graphBaseUrl"),
+    secret_field("appSecret", "Segredo do aplicativo"),
+]
 _WHATSAPP = Section(
     "WhatsApp",
     "Os dados do aplicativo da empresa na Meta.",
     [
-        Field("phoneNumberId", "ID do número", hint="O phone number ID da Meta, não o telefone."),
-        secret_field("accessToken", "Token de acesso", sent_to="graphBaseUrl"),
-        _number("messagesPerSecond", "Mensagens por segundo", hint="O limite do número na Meta."),
-        secret_field("appSecret", "Segredo do aplicativo"),
+        *_NUMBER_AND_KEYS,
         secret_field("verifyToken", "Token de verificação"),
+        _number("messagesPerSecond", "Mensagens por segundo", hint="O limite do número na Meta."),
         Field("businessAccountId", "ID da conta comercial"),
         url_field("graphBaseUrl", "Endereço da Graph API", hint="Em branco, o da Meta."),
     ],
