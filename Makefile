@@ -23,7 +23,7 @@ test: lint
 	$(BIN)/pytest -m "not slow and not install" --numprocesses 3 --dist loadgroup $(ARGS)
 
 test-slow: .venv/.dev
-	$(BIN)/pytest -m slow --numprocesses 2 $(ARGS)
+	$(BIN)/pytest -m slow --numprocesses 2 --dist loadgroup $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff format --check .

@@ -1,7 +1,9 @@
+import gc
 import os
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
+import uvloop
 
 from guarita.data_dir import open_data_dir
 from guarita.embedded.stores import start_stores
@@ -13,16 +15,29 @@ from tests.support.commands import running_stack
 from tests.support.definitions import Definitions
 from tests.support.model_server import ModelServer
 from tests.support.oracle import open_oracle
+from tests.support.panel import open_browser
 from tests.support.speech_server import SpeechServer
 from tests.support.stores import Stores, public_folder, run_sql
 from tests.support.warehouse import Warehouse
 from tests.support.world import in_own_task, open_world
 
 
+def pytest_asyncio_loop_factories():
+    return {"uvloop": uvloop.new_event_loop}
+
+
+def pytest_collection_finish():
+    # The collector would otherwise walk every module and test again and again.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Tests that share a costly fixture run in one process."""
     for item in items:
+        if {"browser", "demo"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
         group = "demo" if "demo" in item.fixturenames else item.path.stem
         # On a real Oracle they would otherwise replace each other's tables.
         group = "oracle" if "oracle" in item.nodeid else group
@@ -95,6 +110,12 @@ def definitions(tmp_path):
 async def oracle():
     async with open_oracle() as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+async def browser():
+    async with open_browser() as chromium:
+        yield chromium
 
 
 @pytest.fixture

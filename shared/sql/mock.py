@@ -13,6 +13,7 @@ from shared.sql.samples import Sample
 from shared.sql.statements import Dialect, SqlLimits, Table, bare, failed, timed_out
 
 _BRANCH_WHEN_NONE = "MATRIZ"
+_AS_TEXT = (date, Decimal)
 
 
 class MockSource:
@@ -77,7 +78,7 @@ class MockSource:
 
 def _storable(values: Mapping[str, Any]) -> dict[str, Any]:
     """SQLite has no dates or decimals. ISO text sorts as dates do."""
-    return {name: str(v) if isinstance(v, date | Decimal) else v for name, v in values.items()}
+    return {name: str(v) if isinstance(v, _AS_TEXT) else v for name, v in values.items()}
 
 
 def _translate(text: str | None, old: str, new: str) -> str | None:

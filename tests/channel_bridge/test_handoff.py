@@ -8,7 +8,7 @@ from channel_bridge.assistant import phrases
 from channel_bridge.handoff import wording
 from channel_bridge.simulator.graph import Mishap
 from channel_bridge.simulator.limits import MetaError
-from tests.support.panel import open_browser, sign_in, words
+from tests.support.panel import sign_in, words
 from tests.support.receiver import SECRET, open_receiver
 from tests.support.speech_server import voice_note
 from tests.support.waiting import eventually
@@ -65,30 +65,29 @@ def test_other_talk_of_people_is_left_to_the_assistant(text):
     assert not wording.asks_for_attendant(text)
 
 
-async def test_attendant_takes_over_replies_and_hands_back_in_a_browser(world, company):
+async def test_attendant_takes_over_replies_and_hands_back_in_a_browser(browser, world, company):
     chat = await company.chat(name=MARKUP)
     assert await chat.ask("atendente") == wording.CALLING
-    async with open_browser() as browser:
-        page = await (await admin_of(company)).browse(browser, "/conversations")
-        errors = []
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        await expect(page).to_have_title("(1) Conversas · Guarita")
-        await page.get_by_role("link", name=MARKUP).click()
-        await page.get_by_role("button", name="Assumir").click()
-        await expect(page.get_by_text("Com operadora")).to_be_visible()
+    page = await (await admin_of(company)).browse(browser, "/conversations")
+    errors = []
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    await expect(page).to_have_title("(1) Conversas · Guarita")
+    await page.get_by_role("link", name=MARKUP).click()
+    await page.get_by_role("button", name="Assumir").click()
+    await expect(page.get_by_text("Com operadora")).to_be_visible()
 
-        await page.get_by_label("Resposta").fill(f"Olá! {MARKUP}")
-        await chat.say(f"estoque {MARKUP}")
-        await expect(page.get_by_role("log")).to_contain_text(f"estoque {MARKUP}")
-        await page.get_by_role("button", name="Enviar").click()
-        assert await chat.reply() == f"Olá! {MARKUP}"
-        await expect(page.locator(".bubble.ours .text").last).to_have_text(f"Olá! {MARKUP}")
-        await expect(page.locator(".bubble strong")).to_have_text("voltar")
-        await expect(page.locator("main img, main b")).to_have_count(0)
+    await page.get_by_label("Resposta").fill(f"Olá! {MARKUP}")
+    await chat.say(f"estoque {MARKUP}")
+    await expect(page.get_by_role("log")).to_contain_text(f"estoque {MARKUP}")
+    await page.get_by_role("button", name="Enviar").click()
+    assert await chat.reply() == f"Olá! {MARKUP}"
+    await expect(page.locator(".bubble.ours .text").last).to_have_text(f"Olá! {MARKUP}")
+    await expect(page.locator(".bubble strong")).to_have_text("voltar")
+    await expect(page.locator("main img, main b")).to_have_count(0)
 
-        await page.get_by_role("button", name="Devolver ao assistente").click()
-        assert await chat.reply() == wording.HANDED_BACK
-        assert errors == []
+    await page.get_by_role("button", name="Devolver ao assistente").click()
+    assert await chat.reply() == wording.HANDED_BACK
+    assert errors == []
     assert "Em estoque" in await chat.ask("estoque")
     audit = await world.rows("SELECT id FROM change_log WHERE tenant_id = %(id)s", id=company.id)
     assert len(audit) == 3

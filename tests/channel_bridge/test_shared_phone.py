@@ -10,7 +10,6 @@ from channel_bridge.simulator.page import Contact, open_simulator
 from channel_bridge.whatsapp.graph import Graph
 from channel_bridge.whatsapp.payloads import split_reply, to_payload
 from shared.web import listen, local_url, serving
-from tests.support.panel import open_browser
 
 
 def test_request_for_the_phone_fits_metas_format_however_long_the_text():
@@ -65,7 +64,7 @@ async def test_any_other_card_opens_nothing(company, change):
     assert "não tem acesso" in await chat.ask("estoque")
 
 
-async def test_simulator_page_shares_the_hidden_number_when_asked(world):
+async def test_simulator_page_shares_the_hidden_number_when_asked(browser, world):
     company, contacts = await world.company(), []
     phone = await company.person()
     contacts.append(Contact(company.number, "Loja", "BR.88", "Vera", "", hidden_phone=phone))
@@ -81,7 +80,6 @@ async def test_simulator_page_shares_the_hidden_number_when_asked(world):
                 world.settings, world.store.tenants, list_contacts, url=world.url
             ) as routes,
             serving(routes, listener),
-            open_browser() as browser,
         ):
             page = await browser.new_page()
             await page.goto(url + PAGE_PATH)

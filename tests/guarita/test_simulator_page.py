@@ -1,36 +1,25 @@
 import asyncio
 import json
 import os
-import shutil
 
 import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from shared.config_cache import MAX_AGE_SECONDS
 from tests.support.commands import guarita
+from tests.support.panel import open_browser
 from tests.support.speech_server import sound
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FAKE_MICROPHONE = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH")
 
 
 @pytest.fixture(scope="module")
 async def browser(tmp_path_factory):
     microphone = tmp_path_factory.mktemp("microphone") / "tone.wav"
     microphone.write_bytes(sound())
-    async with async_playwright() as playwright:
-        chromium = await playwright.chromium.launch(
-            executable_path=CHROMIUM,
-            args=[
-                "--disable-quic",
-                *FAKE_MICROPHONE,
-                f"--use-file-for-fake-audio-capture={microphone}",
-            ],
-        )
+    heard = f"--use-file-for-fake-audio-capture={microphone}"
+    async with open_browser(*FAKE_MICROPHONE, heard) as chromium:
         yield chromium
-        await chromium.close()
 
 
 @pytest.fixture
@@ -89,8 +78,10 @@ async def test_each_person_has_their_own_chat_and_rights(page):
 
     await page.get_by_role("button", name="Número desconhecido").click()
     await say(page, "<img src=x onerror=alert(1)>")
-    await expect(last_reply(page)).to_contain_text("não tem acesso")
+    await expect(last_reply(page)).to_contain_text("Não entendi")
     await expect(page.locator(".bubble.mine p")).to_have_text("<img src=x onerror=alert(1)>")
+    await say(page, "estoque")
+    await expect(last_reply(page)).to_contain_text("não tem acesso")
     await expect(page.get_by_role("log")).not_to_contain_text("Belo Horizonte")
 
 

@@ -20,11 +20,13 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 
 @asynccontextmanager
-async def open_browser():
+async def open_browser(*flags):
     if not CHROMIUM:
         pytest.skip("Chromium is not on the PATH")
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=CHROMIUM)
+        browser = await playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--disable-quic", *flags]
+        )
         yield browser
         await browser.close()
 

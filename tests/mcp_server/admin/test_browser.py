@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from itertools import product
 from urllib.parse import urlencode, urlsplit
 
-import pytest
 from playwright.async_api import expect
 
 from mcp_server.admin.routes import ANY_OPERATOR, ONE_TENANT, PLATFORM, TENANT
 from shared.config_cache import MAX_AGE_SECONDS
 from tests.support.model_server import call, calls, says
 from tests.support.oauth import new_account, new_app
-from tests.support.panel import last_trace, open_browser, person_id, sign_in
+from tests.support.panel import last_trace, person_id, sign_in
 from tests.support.world import digits
 
 MARKUP = "</title></textarea>\"'><x-marca onclick=alert(1)>{{ 7*7 }}"
@@ -22,12 +21,6 @@ ROUTES = [
     *((f"/conversations/{{id}}/{verb}", ["POST"]) for verb in ("reply", "take-over", "hand-back")),
 ]
 TABLES = "tenants user_access mcp_clients oauth_grants tools_switched_off links handoffs change_log"
-
-
-@pytest.fixture(scope="module")
-async def browser():
-    async with open_browser() as chromium:
-        yield chromium
 
 
 @dataclass

@@ -8,12 +8,12 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from shared.documents import DocumentError
 from tests.support.issuer import open_issuer
 from tests.support.oauth import PASSWORD, App, new_account, register, returned
-from tests.support.panel import open_browser, words
+from tests.support.panel import words
 
 
-async def test_person_approves_in_chromium_and_lands_on_another_origin(world, company):
+async def test_person_approves_in_chromium_and_lands_on_another_origin(browser, world, company):
     account = await new_account(company, scopes=["stock_summary"], maxInfoLevel=1)
-    async with open_issuer() as site, open_issuer() as further, open_browser() as browser:
+    async with open_issuer() as site, open_issuer() as further:
         site.documents["/callback"] = RedirectResponse(f"{further.url}/done")
         further.documents["/done"] = HTMLResponse("Pronto")
         callback = f"{site.url.replace('127.0.0.1', 'localhost')}/callback"
