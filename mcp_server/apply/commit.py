@@ -122,6 +122,8 @@ Record = Tenant | Person | Credential | Account | Client
 
 def _change(name: str, old: Record | None, new: Record) -> Iterator[str]:
     """Names the fields and never their values, since some are secrets."""
+    if old is new:
+        return
     before, after = _facts(old), _facts(new)
     keys = [
         f"{key} (removed)" if after.get(key) is None else key
