@@ -67,7 +67,7 @@ def folder():
 
 @pytest.fixture(scope="session")
 async def stores():
-    with public_folder() as path:
+    with public_folder(in_memory=True) as path:
         async with (
             open_data_dir(path) as data_dir,
             open_supervisor(
@@ -81,9 +81,9 @@ async def stores():
             yield Stores(variables)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 async def world(stores):
-    """Shared by most tests, each of which works in tenants of its own."""
+    """Shared by a file's tests, each of which works in tenants of its own."""
     variables = {**await stores.new_variables(), "REDIS_URL": stores.shared_redis_url}
     async with in_own_task(open_world(variables)) as opened:
         yield opened

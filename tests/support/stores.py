@@ -13,11 +13,14 @@ from redis.asyncio import Redis
 
 from guarita.embedded.postgres import create_database
 
+_MEMORY = Path("/dev/shm")
+
 
 @contextmanager
-def public_folder():
+def public_folder(*, in_memory=False):
     """Unlike `tmp_path`, one that the servers' account can enter when tests run as root."""
-    path = Path(tempfile.mkdtemp(prefix="guarita-test-", dir="/tmp"))
+    fits = in_memory and _MEMORY.is_dir() and shutil.disk_usage(_MEMORY).free > 4 * 2**30
+    path = Path(tempfile.mkdtemp(prefix="guarita-test-", dir=_MEMORY if fits else "/tmp"))
     path.chmod(0o755)
     try:
         yield path

@@ -149,9 +149,14 @@ async def test_replicas_share_grants_and_calls_read_no_table(new_world, stores, 
     assert await status(one, tokens) == 200
 
     statements, read = [], Database.all
-    monkeypatch.setattr(
-        Database, "all", lambda db, sql, *rest: statements.append(sql) or read(db, sql, *rest)
-    )
+
+    def record(db, sql, *rest):
+        # The file's shared world has a worker, which reads a database of its own meanwhile.
+        if db._pool.conninfo == one.database_url:
+            statements.append(sql)
+        return read(db, sql, *rest)
+
+    monkeypatch.setattr(Database, "all", record)
     tokens = (await twin.refresh(tokens)).json()
     await one.settle()
     statements.clear()
