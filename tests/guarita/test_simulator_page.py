@@ -1,6 +1,7 @@
 import asyncio
 import json
 import os
+import re
 
 import pytest
 from playwright.async_api import expect
@@ -66,8 +67,6 @@ async def test_guest_takes_a_loan_from_hidden_phone_to_link(page):
     await log.get_by_role("button", name="24x de").click()
     await log.get_by_role("button", name="Confirmar").click()
     await expect(last_reply(page)).to_contain_text("https://video.plataforma.local/")
-    if path := os.environ.get("SCREENSHOT"):
-        await page.screenshot(path=path)
 
 
 async def test_each_person_has_their_own_chat_and_rights(page):
@@ -81,8 +80,7 @@ async def test_each_person_has_their_own_chat_and_rights(page):
     await expect(last_reply(page)).to_contain_text("Não entendi")
     await expect(page.locator(".bubble.mine p")).to_have_text("<img src=x onerror=alert(1)>")
     await say(page, "estoque")
-    await expect(last_reply(page)).to_contain_text("não tem acesso")
-    await expect(page.get_by_role("log")).not_to_contain_text("Belo Horizonte")
+    await expect(page.locator(".bubble.theirs")).to_have_text([re.compile("Não entendi")] * 2)
 
 
 async def test_person_uploads_and_records_audio_and_plays_the_reply(page, demo, speech, tmp_path):

@@ -16,11 +16,9 @@ _GUESTS = [
 
 
 async def list_contacts(store: Store) -> list[Contact]:
-    numbers = {
-        tenant.tenant_id: (tenant.phone_number_id, tenant.name)
-        for tenant in await store.tenants.all()
-        if tenant.phone_number_id
-    }
+    # The strangers write to the first tenant, so one that takes guests goes first.
+    tenants = sorted(await store.tenants.all(), key=lambda tenant: not tenant.guests.scopes)
+    numbers = {t.tenant_id: (t.phone_number_id, t.name) for t in tenants if t.phone_number_id}
     async with store.db.connection() as connection:
         people = await read_people(connection, list(numbers))
     contacts = [
