@@ -2,6 +2,7 @@
 
 import secrets
 import unicodedata
+from codecs import BOM_UTF8
 from collections.abc import Awaitable, Callable
 from typing import Annotated
 
@@ -138,7 +139,8 @@ def _guarded(endpoint: Callable[[Request, str], Awaitable[Response]]) -> Endpoin
 
 def _parse(body: bytes) -> Interaction:
     try:
-        asked = Interaction.model_validate(from_json(body, allow_inf_nan=False))
+        document = from_json(body.removeprefix(BOM_UTF8), allow_inf_nan=False)
+        asked = Interaction.model_validate(document)
     except ValidationError as error:
         raise _invalid("; ".join(complaints(error)[:5])) from error
     except ValueError as error:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from codecs import BOM_UTF8
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
@@ -88,7 +89,7 @@ async def fetch_document(url: str, reach: Reach) -> Client:
 
 def parse_metadata(body: bytes) -> Metadata:
     try:
-        return Metadata.model_validate_json(body)
+        return Metadata.model_validate_json(body.removeprefix(BOM_UTF8))
     except ValidationError as error:
         raise invalid_metadata(complaints(error)[0]) from error
 

@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+from codecs import BOM_UTF8
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -63,7 +64,8 @@ class KeySets:
                 return
             try:
                 page = await self._web.fetch(url, accept="application/json")
-                known.keys, known.fetched_at = read_keys(from_json(page.body)), time.monotonic()
+                known.keys = read_keys(from_json(page.body.removeprefix(BOM_UTF8)))
+                known.fetched_at = time.monotonic()
             except (FetchError, ValueError) as error:
                 log.warning("keys_not_fetched", reason=getattr(error, "reason", "format"))
             known.asked_at = time.monotonic()

@@ -43,6 +43,15 @@ async def test_answer_has_text_choices_and_the_audited_trace_id(world, company):
     )
 
 
+async def test_body_from_a_file_saved_with_a_bom(world, company):
+    response = await world.http.post(
+        f"{world.url}/api/interactions",
+        content='{"userId": "ana", "text": "estoque"}\r\n'.encode("utf-8-sig"),
+        headers={"Authorization": f"Bearer {await with_ana(company)}"},
+    )
+    assert response.json()["text"].startswith("*Estoque*")
+
+
 @pytest.mark.parametrize("token", [None, "errado"])
 async def test_401_names_the_header(company, token):
     response = await ask(company, token)
