@@ -70,10 +70,6 @@ def keys_of(text: str) -> list[str]:
     return [word.key for word in split_words(text)]
 
 
-def without(words: Sequence[Word], span: range) -> list[Word]:
-    return [word for index, word in enumerate(words) if index not in span]
-
-
 def is_typo_of(typed: str, word: str) -> bool:
     """One slip, or two in a long word. Short words have too many real neighbours."""
     if len(word) < _SHORTEST_TO_CORRECT or typed in _NOT_TYPOS or typed[:1] != word[:1]:
