@@ -11,6 +11,7 @@ from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 from mcp_types import TextContent, Tool
 
+from channel_bridge.transport import quick_transport
 from shared.http_clients import http_client
 from shared.wire import (
     HINTS_KEY,
@@ -137,7 +138,9 @@ class ToolClient:
 
 @asynccontextmanager
 async def open_tool_client(url: str) -> AsyncIterator[ToolClient]:
-    async with http_client(timeout_seconds=_TIMEOUT_SECONDS, auth=_AsSender()) as http:
+    async with http_client(
+        timeout_seconds=_TIMEOUT_SECONDS, auth=_AsSender(), transport=quick_transport()
+    ) as http:
         yield ToolClient(url, http)
 
 

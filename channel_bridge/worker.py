@@ -23,6 +23,7 @@ from channel_bridge.speech.voice_notes import VoiceNotes
 from channel_bridge.store.inbox import Inbox
 from channel_bridge.store.leases import Leases
 from channel_bridge.tool_client import open_tool_client
+from channel_bridge.transport import quick_transport
 from channel_bridge.turns import Turns
 from channel_bridge.whatsapp.graph import Graph
 from channel_bridge.whatsapp.media import Media
@@ -44,7 +45,7 @@ async def open_worker(settings: BridgeSettings) -> AsyncIterator[None]:
     async with (
         open_store(settings) as store,
         open_tool_client(settings.mcp_server_url) as tools,
-        http_client(timeout_seconds=_GRAPH_TIMEOUT_SECONDS) as http,
+        http_client(timeout_seconds=_GRAPH_TIMEOUT_SECONDS, transport=quick_transport()) as http,
     ):
         inbox, graph = Inbox(store), Graph(http, settings)
         clients = OpenAIClients(http)

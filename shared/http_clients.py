@@ -13,9 +13,15 @@ def no_cookies() -> CookieJar:
     return CookieJar(DefaultCookiePolicy(allowed_domains=[]))
 
 
-def http_client(*, timeout_seconds: float, auth: httpx2.Auth | None = None) -> httpx2.AsyncClient:
+def http_client(
+    *,
+    timeout_seconds: float,
+    auth: httpx2.Auth | None = None,
+    transport: httpx2.AsyncBaseTransport | None = None,
+) -> httpx2.AsyncClient:
     return httpx2.AsyncClient(
         auth=auth,
+        transport=transport,
         timeout=httpx2.Timeout(timeout_seconds, connect=5),
         # The worker's own concurrency is the bound; a smaller one would make turns queue here.
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=32),
