@@ -45,10 +45,12 @@ class Courier:
             if not queued.is_due:
                 return False
             with structlog.contextvars.bound_contextvars(trace_id=queued.trace_id):
-                await self._advance(lease, tenant, queued)
+                if await self._advance(lease, tenant, queued) and queued.is_last:
+                    break
         return True
 
-    async def _advance(self, lease: Lease, tenant: Tenant, queued: Queued) -> None:
+    async def _advance(self, lease: Lease, tenant: Tenant, queued: Queued) -> bool:
+        """True if Meta took the reply."""
         if queued.outbound is None or queued.unconfirmed >= _MAX_UNCONFIRMED:
             reason = "unconfirmed" if queued.outbound else "unreadable"
             log.error("reply_failed", reason=reason)
@@ -56,14 +58,15 @@ class Courier:
         elif queued.attempts == 0 and queued.paced_for > self._credit:
             await self._outbox.rest(lease, queued, queued.paced_for - self._credit)
         else:
-            await self._book(lease, tenant, queued, queued.outbound)
+            return await self._book(lease, tenant, queued, queued.outbound)
+        return False
 
-    async def _book(self, lease: Lease, tenant: Tenant, queued: Queued, outbound: Outbound) -> None:
+    async def _book(self, lease: Lease, tenant: Tenant, queued: Queued, outbound: Outbound) -> bool:
         booking, probe_in = await self._numbers.book(tenant), self._retry_delay * _PROBE_FACTOR
         if booking.held_for and not await self._numbers.may_probe(tenant, every=probe_in):
             retry_in = self._retry_in(queued, factor=_MAX_BACKOFF_FACTOR)
             await self._outbox.not_sent(lease, queued, booking.held_for, retry_in=retry_in)
-            return
+            return False
         if booking.wait:
             with waiting_outside():
                 await asyncio.sleep(booking.wait.total_seconds())
@@ -73,7 +76,7 @@ class Courier:
             SENDS.labels(lease.tenant_id, error.reason).inc()
             log.warning("reply_not_sent", reason=error.reason, remedy=error.remedy.name)
             await self._remedy(lease, tenant, queued, error)
-            return
+            return False
         # An outcome that is not written down would be guessed at, and the reply perhaps repeated.
         cost = self._meter.message_cost(tenant)
         await insist(partial(self._outbox.sent, lease, queued, provider_id, cost=cost))
@@ -82,6 +85,7 @@ class Courier:
         await self._meter.count_message(tenant)
         if booking.held_for:
             await self._numbers.release(tenant.tenant_id)
+        return True
 
     async def _send(self, lease: Lease, tenant: Tenant, queued: Queued, outbound: Outbound) -> str:
         began = time.monotonic()

@@ -97,13 +97,9 @@ class Dispatcher:
     async def _drain(self, conversation_id: UUID) -> None:
         bind_contextvars(conversation=str(conversation_id))
         try:
-            async with self._leases.hold(conversation_id) as lease:
-                if lease is None:
-                    return
-                await self._work(lease)
-            # A message that came in as the lease ended had its wake-up turned away.
-            if await self._leases.is_due(conversation_id):
-                self.wake({conversation_id: lease.tenant_id})
+            async with self._leases.hold(conversation_id, if_still_due=self._wake_again) as lease:
+                if lease:
+                    await self._work(lease)
         except LeaseLostError:
             log.warning("lease_lost")
         except DatabaseUnavailableError:
@@ -111,18 +107,27 @@ class Dispatcher:
         except Exception:
             log.exception("drain_failed")
 
+    def _wake_again(self, lease: Lease) -> None:
+        """A message that came in during the last turn had its wake-up turned away."""
+        self.wake({lease.conversation_id: lease.tenant_id})
+
     async def _work(self, lease: Lease) -> None:
         bind_contextvars(tenant=lease.tenant_id)
-        turns_left = _TURNS_IN_A_ROW
-        while tenant := await self._tenants.get(lease.tenant_id):
-            if not await self._courier.flush(lease, tenant) or self._stopping:
+        if lease.has_replies and not await self._flush(lease):
+            return
+        for _ in range(_TURNS_IN_A_ROW):
+            tenant = await self._tenants.get(lease.tenant_id)
+            if not tenant or self._stopping or (claimed := await self._inbox.claim(lease)) is None:
                 return
-            if not turns_left or (claimed := await self._inbox.claim(lease)) is None:
-                return
-            turns_left -= 1
             with (
                 bound_contextvars(trace_id=claimed.trace_id),
                 resume_trace("turn", claimed.trace_id, tenant=lease.tenant_id),
                 TURN_SECONDS.time(),
             ):
                 await self._turns.take(lease, tenant, claimed)
+            if not await self._flush(lease) or claimed.is_last:
+                return
+
+    async def _flush(self, lease: Lease) -> bool:
+        tenant = await self._tenants.get(lease.tenant_id)
+        return tenant is not None and await self._courier.flush(lease, tenant)

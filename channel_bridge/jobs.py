@@ -27,6 +27,8 @@ QUEUE = "guarita:wake-ups"
 
 _JOB = "wake"
 _CONVERSATIONS_PER_JOB = 16
+# A job costs several round trips, so under load each carries what arrived over this long.
+_GATHER_SECONDS = 0.05
 _REDIS_TIMEOUT_SECONDS = 1
 _RECONNECT_SECONDS = 0.5
 _WARN_EVERY_SECONDS = 60
@@ -58,6 +60,7 @@ class WakeUps:
             except (RedisError, OSError) as error:
                 log.warning("wake_ups_dropped", reason=type(error).__name__)
                 await asyncio.sleep(_RECONNECT_SECONDS)
+            await asyncio.sleep(_GATHER_SECONDS)
 
 
 @asynccontextmanager

@@ -10,6 +10,8 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 def fold(text: str) -> str:
     """Lower case, without accents."""
+    if text.isascii():
+        return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 

@@ -23,29 +23,35 @@ class Keywords:
     def __init__(self, tools: Iterable[RemoteTool]) -> None:
         self._tools = list(tools)
         self._terms = {term for tool in self._tools for term in _terms_of(tool)}
+        self._fitting: dict[Word, set[str]] = {}
 
     def knows(self, word: Word) -> bool:
-        return any(self._fits(word, term) for term in self._terms)
+        return bool(self._terms_for(word))
 
     def belongs_to(self, tool: RemoteTool, word: Word) -> bool:
-        return any(self._fits(word, term) for term in _terms_of(tool))
+        return not self._terms_for(word).isdisjoint(_terms_of(tool))
 
     def hits(self, words: Sequence[Word]) -> list[Hit]:
+        first_at: dict[str, int] = {}
+        for index, word in enumerate(words):
+            first_at = dict.fromkeys(self._terms_for(word), index) | first_at
         hits = []
         for tool in self._tools:
             for terms in map(_split, tool.hints.chat.keywords):
-                places = [[i for i, w in enumerate(words) if self._fits(w, t)] for t in terms]
-                if terms and all(places):
-                    positions = tuple(found[0] for found in places)
+                if terms and first_at.keys() >= set(terms):
+                    positions = tuple(first_at[term] for term in terms)
                     exact = all(map(_is, (words[i] for i in positions), terms))
                     hits.append(Hit(tool, positions, exact))
         return hits
 
-    def _fits(self, word: Word, term: str) -> bool:
-        if _is(word, term):
-            return True
-        # "pedidos" is a keyword of its own, and so no slip for "pedido".
-        return not word.is_filler and word.key not in self._terms and is_typo_of(word.key, term)
+    def _terms_for(self, word: Word) -> set[str]:
+        if word not in self._fitting:
+            # "pedidos" is a keyword of its own, and so no slip for "pedido".
+            may_slip = not word.is_filler and word.key not in self._terms
+            self._fitting[word] = {
+                t for t in self._terms if _is(word, t) or (may_slip and is_typo_of(word.key, t))
+            }
+        return self._fitting[word]
 
 
 def _is(word: Word, term: str) -> bool:

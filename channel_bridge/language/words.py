@@ -43,7 +43,7 @@ class Word:
 
     @property
     def is_filler(self) -> bool:
-        return self.key in FILLERS or fold(self.typed) in ("um", "uma")
+        return self.key in FILLERS or self.typed.lower() in ("um", "uma")
 
     @property
     def has_digit(self) -> bool:

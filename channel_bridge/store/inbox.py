@@ -38,6 +38,8 @@ class Claimed:
     refused_last_minute: Sequence[str]
     """Why messages that came just before this one were not answered."""
     is_retried: bool
+    is_last: bool
+    """No other message was waiting behind it."""
     is_with_person: bool
     """The conversation was handed off before this message."""
     follows: int | None
@@ -105,7 +107,9 @@ class Inbox:
             )
             SELECT claimed.*, conversations.user_id, conversations.memory, recent.*, latest.*,
                    EXISTS (SELECT FROM handoffs WHERE conversation_id = %(conversation)s
-                           AND asked_in IS DISTINCT FROM claimed.id) AS is_with_person
+                           AND asked_in IS DISTINCT FROM claimed.id) AS is_with_person,
+                   NOT EXISTS (SELECT FROM inbox WHERE conversation_id = %(conversation)s
+                               AND state = 'open' AND id > claimed.id) AS is_last
             FROM claimed, conversations, LATERAL (
                 SELECT count(*) FILTER (WHERE state <> 'throttled') AS taken,
                        array_agg(DISTINCT error) FILTER (WHERE state <> 'done') AS refused
@@ -144,6 +148,7 @@ class Inbox:
             taken_last_minute=row["taken"],
             refused_last_minute=row["refused"] or (),
             is_retried=row["is_retried"],
+            is_last=row["is_last"],
             is_with_person=row["is_with_person"],
             follows=_follows(row, message),
         )

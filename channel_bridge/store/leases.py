@@ -5,7 +5,7 @@ fence, and every write names its fence: a worker that wakes after losing its lea
 """
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -16,6 +16,12 @@ from shared.database import Connection, Database, DatabaseUnavailableError
 HELD = "SELECT FROM conversations WHERE id = %(conversation)s AND fence = %(fence)s FOR SHARE"
 """For `EXISTS (…)` in a fenced statement. Nobody can take over until that statement commits."""
 
+_HAS_MESSAGES = """EXISTS (
+    SELECT FROM inbox WHERE conversation_id = %(conversation)s AND state = 'open'
+)"""
+_HAS_REPLIES = """EXISTS (
+    SELECT FROM outbox WHERE conversation_id = %(conversation)s AND state IN ('pending', 'sending')
+)"""
 _RENEWALS_PER_LEASE = 3
 
 
@@ -29,6 +35,8 @@ class Lease:
     fence: int
     tenant_id: str
     channel: str
+    has_replies: bool
+    """Some were waiting to be sent when the lease was taken."""
 
     @property
     def params(self) -> dict[str, object]:
@@ -51,15 +59,18 @@ class Leases:
         self._held: set[Lease] = set()
 
     @asynccontextmanager
-    async def hold(self, conversation_id: UUID) -> AsyncIterator[Lease | None]:
+    async def hold(
+        self, conversation_id: UUID, *, if_still_due: Callable[[Lease], None] = lambda _: None
+    ) -> AsyncIterator[Lease | None]:
         """The lease for the length of the block, or `None` if someone else has it."""
         row = await self._db.one(
-            """
+            f"""
             UPDATE conversations SET fence = fence + 1, leased_until = now() + %(duration)s
-            WHERE id = %(id)s AND leased_until < now()
-            RETURNING id AS conversation_id, fence, tenant_id, channel
-            """,
-            {"id": conversation_id, "duration": self._duration},
+            WHERE id = %(conversation)s AND leased_until < now()
+            RETURNING id AS conversation_id, fence, tenant_id, channel,
+                      {_HAS_REPLIES} AS has_replies
+            """,  # noqa: S608 - constants only
+            {"conversation": conversation_id, "duration": self._duration},
         )
         if row is None:
             yield None
@@ -70,14 +81,9 @@ class Leases:
             yield lease
         finally:
             self._held.discard(lease)
-            # The fence moves on, so that a renewal already on its way cannot revive the lease.
-            await self._db.execute(
-                """
-                UPDATE conversations SET fence = fence + 1, leased_until = 'epoch'
-                WHERE id = %(conversation)s AND fence = %(fence)s
-                """,
-                lease.params,
-            )
+            has_work = await self._release(lease)
+        if has_work and await self._is_due(conversation_id):
+            if_still_due(lease)
 
     async def keep_renewing(self) -> None:
         while True:
@@ -91,7 +97,20 @@ class Leases:
         rows = await self._db.all("SELECT id, tenant_id FROM due_conversations ORDER BY since")
         return {row["id"]: row["tenant_id"] for row in rows}
 
-    async def is_due(self, conversation_id: UUID) -> bool:
+    async def _release(self, lease: Lease) -> bool:
+        """True if a message or a reply is left, though perhaps not due yet."""
+        # The fence moves on, so that a renewal already on its way cannot revive the lease.
+        row = await self._db.one(
+            f"""
+            UPDATE conversations SET fence = fence + 1, leased_until = 'epoch'
+            WHERE id = %(conversation)s AND fence = %(fence)s
+            RETURNING {_HAS_REPLIES} OR {_HAS_MESSAGES} AS has_work
+            """,  # noqa: S608 - constants only
+            lease.params,
+        )
+        return bool(row and row["has_work"])
+
+    async def _is_due(self, conversation_id: UUID) -> bool:
         sql = "SELECT id FROM due_conversations WHERE id = %(id)s"
         return await self._db.one(sql, {"id": conversation_id}) is not None
 

@@ -29,6 +29,7 @@ class Queued:
     unconfirmed: int
     age: timedelta
     is_due: bool
+    is_last: bool
     paced_for: timedelta
     """How long the recipient's allowance needs to fill up again."""
 
@@ -52,6 +53,7 @@ class Outbox:
             """
             SELECT id, reference, trace_id, content, as_voice, attempts, unconfirmed,
                    now() - created_at AS age, not_before <= now() AS is_due,
+                   count(*) OVER () = 1 AS is_last,
                    (SELECT paced_until FROM conversations WHERE id = %(conversation)s) - now()
                        AS paced_for
             FROM outbox WHERE conversation_id = %(conversation)s AND state IN ('pending', 'sending')
