@@ -1,6 +1,7 @@
 """Running a query on a tenant's source, whichever kind it is."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
 from mcp_server.catalog import Catalog, Tool
 from mcp_server.edge.calls import EdgeCalls
@@ -21,6 +22,14 @@ from shared.tracing import span
 from shared.wire import CallError, ErrorCode
 
 
+@dataclass
+class _Opened:
+    tenant: Tenant
+    """The record that `address` was last worked out from."""
+    address: Address
+    source: SqlSource
+
+
 class Sources:
     """Each tenant has its own connections, so that a slow database delays only its owner."""
 
@@ -34,7 +43,7 @@ class Sources:
         """A pack that is served alone has no edge agents, and no other tenant to clash with."""
         self._catalog, self._settings, self._clashing = catalog, settings, clashing
         self._edge, self._legacy = edge, LegacyAgents(settings)
-        self._open: dict[tuple[str, str], tuple[object, SqlSource]] = {}
+        self._open: dict[tuple[str, str], _Opened] = {}
 
     async def run(self, tenant: Tenant, tool: Tool, query: Query) -> Table:
         kind = source_type(tenant, tool.pack, self._settings) or "none"
@@ -51,18 +60,22 @@ class Sources:
 
     async def aclose(self) -> None:
         await self._legacy.aclose()
-        for _, source in self._open.values():
-            await source.close()
+        for opened in self._open.values():
+            await opened.source.close()
 
     async def _source(self, tenant: Tenant, pack: str) -> SqlSource:
-        address, key = await self._address(tenant, pack), (tenant.tenant_id, pack)
-        opened_as, current = self._open.get(key, (None, None))
-        if current and opened_as == (address, tenant.timezone):
-            return current
+        key = tenant.tenant_id, pack
+        # Any change to any tenant makes every record anew.
+        if (opened := self._open.get(key)) and opened.tenant is tenant:
+            return opened.source
+        address, opened = await self._address(tenant, pack), self._open.get(key)
+        if opened and (opened.address, opened.tenant.timezone) == (address, tenant.timezone):
+            opened.tenant = tenant
+            return opened.source
         source = open_source(address, self._settings, tenant_id=key[0], timezone=tenant.timezone)
-        self._open[key] = (address, tenant.timezone), source
-        if current:
-            await current.close()
+        self._open[key] = _Opened(tenant, address, source)
+        if opened:
+            await opened.source.close()
         return source
 
     async def _address(self, tenant: Tenant, pack: str) -> Address:

@@ -14,12 +14,13 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import DictRow, dict_row
 from psycopg_pool import AsyncConnectionPool
 
+from shared.cursors import CursorKeeper
 from shared.errors import SetupError
 
 log = structlog.get_logger()
 
 T = TypeVar("T")
-Connection: TypeAlias = psycopg.AsyncConnection[DictRow]
+Connection: TypeAlias = CursorKeeper[DictRow]
 Params: TypeAlias = Mapping[str, Any] | None
 
 _CONNECT_TIMEOUT_SECONDS = 3
@@ -61,7 +62,7 @@ class Database:
 
     async def all(self, sql: LiteralString, params: Params = None) -> list[DictRow]:
         async with self.connection() as connection:
-            return await (await connection.execute(sql, params)).fetchall()
+            return await (await connection.run(sql, params)).fetchall()
 
     async def one(self, sql: LiteralString, params: Params = None) -> DictRow | None:
         return next(iter(await self.all(sql, params)), None)
@@ -69,7 +70,7 @@ class Database:
     async def execute(self, sql: LiteralString, params: Params = None) -> int:
         """Run a statement and return how many rows it changed."""
         async with self.connection() as connection:
-            return (await connection.execute(sql, params)).rowcount
+            return (await connection.run(sql, params)).rowcount
 
     async def _take(self) -> Connection:
         connection = await self._pool.getconn()

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextvars import Context
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -12,23 +13,33 @@ class GroupCommit(Generic[T]):
 
     def __init__(self, write: Callable[[list[T]], Awaitable[None]]) -> None:
         self._write = write
-        self._turn = asyncio.Lock()
-        self._next: tuple[list[T], asyncio.Task[None], asyncio.Event] | None = None
+        self._items: list[T] = []
+        self._waiters: list[asyncio.Future[None]] = []
+        self._writer: asyncio.Task[None] | None = None
 
     async def submit(self, *items: T) -> None:
         """Return once `items` are committed, or raise what the write raised."""
-        if self._next is None:
-            batch: list[T] = []
-            flush, ended = asyncio.create_task(self._flush(batch)), asyncio.Event()
-            flush.add_done_callback(lambda _: ended.set())
-            self._next = batch, flush, ended
-        batch, flush, ended = self._next
-        batch.extend(items)
-        # Not the task itself: one caller going away must not cancel the others' write.
-        await ended.wait()
-        flush.result()
+        # A future for each caller: one that goes away must not cancel the others' write.
+        waiter = asyncio.get_running_loop().create_future()
+        self._items += items
+        self._waiters.append(waiter)
+        if self._writer is None or self._writer.done():
+            # A context of its own, or it would log as this caller for as long as others follow.
+            self._writer = asyncio.create_task(self._write_all(), context=Context())
+        await waiter
 
-    async def _flush(self, batch: list[T]) -> None:
-        async with self._turn:
-            self._next = None
-            await self._write(batch)
+    async def _write_all(self) -> None:
+        while waiters := self._waiters:
+            items, self._items, self._waiters = self._items, [], []
+            failure = None
+            try:
+                await self._write(items)
+            except Exception as error:  # noqa: BLE001 - raised in each caller
+                failure = error
+            for waiter in waiters:
+                if waiter.cancelled():
+                    continue
+                if failure:
+                    waiter.set_exception(failure)
+                else:
+                    waiter.set_result(None)

@@ -9,6 +9,7 @@ from psycopg.pq.abc import PGresult
 from psycopg.rows import TupleRow
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
 
+from shared.cursors import CursorKeeper
 from shared.sql.statements import (
     CONNECT_TIMEOUT_SECONDS,
     Dialect,
@@ -21,6 +22,11 @@ from shared.sql.statements import (
 )
 
 
+class _Connection(CursorKeeper[TupleRow]):
+    # There may be thousands of these connections.
+    max_kept = 1
+
+
 class PostgresSource:
     dialect: Dialect = "postgres"
 
@@ -29,8 +35,9 @@ class PostgresSource:
         self._limits = limits
         # Callers queue here, so that a wait on the pool itself means "cannot connect".
         self._slots = asyncio.Semaphore(limits.pool_size)
-        self._pool: AsyncConnectionPool[psycopg.AsyncConnection[TupleRow]] = AsyncConnectionPool(
+        self._pool: AsyncConnectionPool[_Connection] = AsyncConnectionPool(
             url,
+            connection_class=_Connection,
             kwargs={
                 "autocommit": True,
                 "client_encoding": "utf8",
@@ -74,13 +81,16 @@ class PostgresSource:
             return await self._fetch_once(sql, values)
 
     async def _fetch_once(self, sql: bytes, values: list[Any]) -> Table:
-        async with self._pool.connection() as connection:
-            cursor = await connection.execute(sql, values)
-            return Table.capped(
-                _column_names(cursor.pgresult), await cursor.fetchall(), self._limits
-            )
+        # `pool.connection()` would also end a transaction, and there is none.
+        connection = await self._pool.getconn()
+        try:
+            cursor = await connection.run(sql, values)
+            columns, rows = _column_names(cursor.pgresult), await cursor.fetchall()
+        finally:
+            await self._pool.putconn(connection)
+        return Table.capped(columns, rows, self._limits)
 
-    async def _restrict(self, connection: psycopg.AsyncConnection[TupleRow]) -> None:
+    async def _restrict(self, connection: _Connection) -> None:
         await connection.execute(
             """
             SELECT set_config('default_transaction_read_only', 'on', false),
