@@ -1,5 +1,6 @@
 import asyncio
 import gzip
+import random
 import socket
 import ssl
 from contextlib import asynccontextmanager, suppress
@@ -7,9 +8,12 @@ from contextlib import asynccontextmanager, suppress
 import httpx2
 import pytest
 import trustme
+from starlette.responses import Response
+from starlette.routing import Route
 
 from channel_bridge.transport import quick_transport
 from shared.http_clients import http_client
+from shared.web import listen, local_url, serving
 
 
 @pytest.fixture(autouse=True)
@@ -93,3 +97,25 @@ async def test_proxy_of_the_environment_is_followed(monkeypatch):
         monkeypatch.setenv("HTTP_PROXY", f"http://{proxy}")
         await post("http://127.0.0.2:1/x")
     assert heads[0].startswith("POST http://127.0.0.2:1/x ")
+
+
+async def test_upload_that_nobody_reads_times_out():
+    with socket.create_server(("127.0.0.1", 0)) as deaf:
+        url, patience = f"http://127.0.0.1:{deaf.getsockname()[1]}/", httpx2.Timeout(0.3)
+        async with asyncio.timeout(20), httpx2.AsyncClient(transport=quick_transport()) as http:
+            with pytest.raises(httpx2.WriteTimeout):
+                await http.post(url, content=bytes(32 * 2**20), timeout=patience)
+
+
+async def test_large_upload_arrives_whole():
+    async def echo(request):
+        return Response(await request.body())
+
+    body = random.Random(0).randbytes(3 * 2**20)
+    with listen("127.0.0.1", 0) as listener:
+        url = local_url(listener)
+        async with (
+            serving([Route("/", echo, methods=["POST"])], listener),
+            http_client(timeout_seconds=10, transport=quick_transport()) as http,
+        ):
+            assert (await http.post(url, content=body)).content == body
