@@ -41,7 +41,7 @@ def build(folder: Path) -> dict[str, float]:
 
 
 async def look_up(folder: Path, data: Dictionary) -> dict[str, float]:
-    """Each tool's median, from opening the file to the Markdown, on its costliest questions."""
+    """Each tool once, from opening the file to the Markdown, on its costliest questions."""
     call = SimpleNamespace(data_dir=folder, tenant_id="bench", is_local=False, wants_sample=False)
     widest = data.tables[0]
     questions = {
@@ -58,22 +58,28 @@ async def look_up(folder: Path, data: Dictionary) -> dict[str, float]:
         "buscar_wiki, commonest word": (wiki.search, {"termo": "código"}),
         "ler_pagina": (wiki.read, {"pagina": "pagina-7"}),
     }
-    times: dict[str, list[float]] = {name: [] for name in questions}
-    for _ in range(ROUNDS):
-        for name, (tool, arguments) in questions.items():
-            started = time.perf_counter()
-            result = await tool(call, **arguments)
-            times[name].append(1000 * (time.perf_counter() - started))
-            if (result["outcome"] == "ok") == ("nothing found" in name):
-                sys.exit(f"{name} answered {result}")
-    return {f"{name} ms": statistics.median(found) for name, found in times.items()}
+    times = {}
+    for name, (tool, arguments) in questions.items():
+        started = time.perf_counter()
+        result = await tool(call, **arguments)
+        times[f"{name} ms"] = 1000 * (time.perf_counter() - started)
+        if (result["outcome"] == "ok") == ("nothing found" in name):
+            sys.exit(f"{name} answered {result}")
+    return times
 
 
-def measure(scale: int, suffix: str) -> dict[str, float]:
+async def measure(scales: set[int], suffix: str) -> dict[int, dict[str, float]]:
+    """The sizes take turns at the lookups, so that a machine's moods fall on both alike."""
     with tempfile.TemporaryDirectory() as name:
-        folder, data = Path(name), Dictionary(scale)
-        data.write(folder, suffix)
-        return build(folder) | asyncio.run(look_up(folder, data))
+        sites = {scale: (Path(name, str(scale)), Dictionary(scale)) for scale in scales}
+        figures = {}
+        for scale, (folder, data) in sites.items():
+            data.write(folder, suffix)
+            figures[scale] = build(folder)
+        rounds = [{s: await look_up(*site) for s, site in sites.items()} for _ in range(ROUNDS)]
+    for scale, found in figures.items():
+        found |= {n: statistics.median(r[scale][n] for r in rounds) for n in rounds[0][scale]}
+    return figures
 
 
 def main() -> None:
@@ -81,8 +87,8 @@ def main() -> None:
     parser.add_argument("--scale", type=int, default=10, help="the larger size; 1 skips it")
     parser.add_argument("--format", choices=["csv", "xlsx"], default="csv")
     options = parser.parse_args()
-    small = measure(1, options.format)
-    large = measure(options.scale, options.format) if options.scale > 1 else small
+    figures = asyncio.run(measure({1, options.scale}, options.format))
+    small, large = figures[1], figures[options.scale]
     lines, missed = [f"{'':36}{'1×':>9}{options.scale:>8}×{'ratio':>9}"], False
     for name, figure in small.items():
         target = {"s": BUILD_SECONDS, "MB": BUILD_MB, "ms": LOOKUP_MS}[name.split()[-1]]
