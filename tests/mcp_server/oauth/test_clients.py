@@ -1,7 +1,8 @@
+import json
 import time
 
 import pytest
-from starlette.responses import RedirectResponse
+from starlette.responses import RedirectResponse, Response
 
 from shared.documents import DocumentError
 from tests.support.issuer import open_issuer
@@ -207,3 +208,10 @@ async def test_assertion_must_be_signed_for_this_server_and_works_once(
     proof = {"client_assertion": site.sign(**claims), "client_id": ""}
     tokens = (await app.redeem(code, **proof)).json()
     assert error_of(await app.refresh(tokens, **proof)) == INVALID_CLIENT
+
+
+async def test_document_saved_with_a_bom_is_read(world, site, account):
+    app = publish(world, site)
+    path = app.client_id.removeprefix(site.url)
+    site.documents[path] = Response(json.dumps(site.documents[path]).encode("utf-8-sig"))
+    assert "access_token" in await app.connect(account)
