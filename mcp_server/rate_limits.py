@@ -22,7 +22,7 @@ log = structlog.get_logger()
 _REDIS_TIMEOUT_SECONDS = 0.5
 _REDIS_RETRY_SECONDS = 2
 
-# Fixed windows, many to a round trip: one for each call was a tenth of the server's CPU.
+# Fixed windows, many to a round trip: one for each call would be a tenth of the server's CPU.
 _COUNT_EACH = """
     local waits = {}
     for index, key in ipairs(KEYS) do

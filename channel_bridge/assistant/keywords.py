@@ -34,7 +34,8 @@ class Keywords:
     def hits(self, words: Sequence[Word]) -> list[Hit]:
         first_at: dict[str, int] = {}
         for index, word in enumerate(words):
-            first_at = dict.fromkeys(self._terms_for(word), index) | first_at
+            for term in self._terms_for(word):
+                first_at.setdefault(term, index)
         hits = []
         for tool in self._tools:
             for terms in map(_split, tool.hints.chat.keywords):
