@@ -1,15 +1,18 @@
 """One JSON object a line, to stderr or a rotating file."""
 
+import json
 import logging
 import re
 import sys
 import traceback
 from contextlib import suppress
+from datetime import UTC, datetime
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 
 import structlog
+from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
 from structlog.stdlib import ProcessorFormatter
 from structlog.typing import EventDict, Processor, WrappedLogger
 
@@ -22,22 +25,22 @@ _URL_PASSWORD_OR_LONG_NUMBER = re.compile(r"(?<=://)\S+(?=@)|\d[\d.-]{9,}\d")
 
 
 def configure_logs(settings: ProcessSettings, *, process: str, shares_file: bool = True) -> None:
-    def name_process(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
-        return {**event, "process": process}
+    def stamp(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
+        event["timestamp"], event["process"] = datetime.now(UTC), process
+        return event
 
     common: list[Processor] = [
         structlog.contextvars.merge_contextvars,
         structlog.processors.add_log_level,
-        structlog.processors.TimeStamper(fmt="iso"),
+        stamp,
         _describe_exception,
-        name_process,
     ]
     own_logger = logging.getLogger("guarita")
     own_logger.setLevel(logging.DEBUG)
-    render, to_file = structlog.processors.JSONRenderer(ensure_ascii=False), bool(settings.log_file)
+    to_file = bool(settings.log_file)
     writer = own_logger if to_file else _Stream(sys.stderr)
     structlog.configure(
-        processors=[*common, ProcessorFormatter.wrap_for_formatter if to_file else render],
+        processors=[*common, ProcessorFormatter.wrap_for_formatter if to_file else _render],
         wrapper_class=structlog.make_filtering_bound_logger(settings.log_level),
         logger_factory=lambda *_: writer,
         cache_logger_on_first_use=True,
@@ -45,7 +48,7 @@ def configure_logs(settings: ProcessSettings, *, process: str, shares_file: bool
     handler = _open_handler(settings, shares_file)
     handler.setFormatter(
         ProcessorFormatter(
-            processor=render,
+            processor=_render,
             foreign_pre_chain=[*common, structlog.stdlib.add_logger_name, _mask_library_message],
         )
     )
@@ -94,9 +97,21 @@ def _open_handler(settings: ProcessSettings, shares_file: bool) -> logging.Handl
     return ConcurrentRotatingFileHandler(path, encoding="utf-8", **sizes)
 
 
+def _render(_: WrappedLogger, __: str, event: EventDict) -> str:
+    """structlog's own renderer and timestamp are a twentieth of the server's CPU."""
+    try:
+        return to_json(event, fallback=repr).decode()
+    except PydanticSerializationError:
+        # Such as half of a surrogate pair, which only an escape can spell.
+        return json.dumps(
+            {**event, "timestamp": to_jsonable_python(event["timestamp"])}, default=repr
+        )
+
+
 def _describe_exception(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
     """Keep each exception's type and frames. Its text may quote a message or a secret."""
-    info = event.pop("exc_info", None)
+    if not (info := event.pop("exc_info", None)):
+        return event
     error = sys.exception() if info is True else info[1] if isinstance(info, tuple) else info
     chain: list[dict[str, object]] = []
     while isinstance(error, BaseException) and len(chain) < 5:

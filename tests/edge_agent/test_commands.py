@@ -154,7 +154,7 @@ async def test_agent_outlives_restarts_of_the_server(new_world, stores, database
             await eventually(answers, seconds=30)
             # A waiting poll does not hold a graceful stop up until it is cancelled.
             assert await server.stop(signal.SIGTERM) == 0
-            assert '"level": "error"' not in server.output
+            assert '"error"' not in server.output
 
 
 async def test_full_agent_is_busy_unless_another_has_room(world, company, warehouse, database):
@@ -179,8 +179,8 @@ async def test_command_that_expires_in_the_queue_is_not_run(new_world, warehouse
                 await asyncio.gather(start(world, token), start(world, token))
                 == ["SOURCE_TIMEOUT"] * 2
             )
-        await process.wait_for('"result": "SOURCE_TIMEOUT"')
-    assert process.output.count('"result": "1 rows"') == 1
+        await process.wait_for('"result":"SOURCE_TIMEOUT"')
+    assert process.output.count('"result":"1 rows"') == 1
 
 
 @pytest.mark.parametrize("start_agent", [agent, legacy_agent])

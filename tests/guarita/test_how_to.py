@@ -70,5 +70,5 @@ async def test_demos_third_tenant_is_answered_by_its_edge_process(demo):
     )
     assert "edge" in demo.stack["pids"]
     assert re.search(
-        r'"operation": "stock".*"process": "edge"', (demo.data_dir / "logs/edge.log").read_text()
+        r'"operation":"stock".*"process":"edge"', (demo.data_dir / "logs/edge.log").read_text()
     )

@@ -1,5 +1,6 @@
 import json
 import sys
+from datetime import UTC, datetime
 
 from tests.support.commands import guarita
 
@@ -34,6 +35,24 @@ async def test_file_rotates_and_holds_no_secret_from_libraries_or_exceptions(tmp
     assert warning["event"] == "redis://***@host for ***"
     assert failure["exception"][0]["type"] == "ValueError"
     assert "segredo" not in text
+
+
+async def test_any_value_makes_one_line_of_json():
+    values = r'name="São\nPaulo", half="\ud83d", raw=b"\xff", secret=SecretStr("segredo")'
+    program = f"""{PROGRAM}
+from pydantic import SecretStr
+for name, value in dict({values}).items():
+    structlog.get_logger().info(name, value=value)
+"""
+    ran = await guarita("-c", program, program=sys.executable)
+    lines = [json.loads(line) for line in ran.stderr.splitlines()[-4:]]
+    assert {line["event"]: line["value"] for line in lines} == {
+        "name": "São\nPaulo",
+        "half": "\ud83d",
+        "raw": r"b'\xff'",
+        "secret": "**********",
+    }
+    assert {datetime.fromisoformat(line["timestamp"]).tzinfo for line in lines} == {UTC}
 
 
 async def test_stderr_gets_the_same_lines_and_losing_it_fails_nothing():
