@@ -26,9 +26,9 @@ def ingress(host: str | None, port: int | None) -> None:
     from channel_bridge.ingress import open_ingress
     from channel_bridge.settings import BridgeSettings
     from shared.logs import configure_logs
+    from shared.serving import listen, serve_until_stopped
     from shared.settings import load_settings
     from shared.tracing import configure_tracing
-    from shared.web import listen, serve_until_stopped
 
     settings = load_settings(BridgeSettings, guarita_host=host, port=port)
     configure_logs(settings, process="ingress")

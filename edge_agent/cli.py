@@ -30,7 +30,7 @@ async def _serve() -> None:
         await run_reverse_client(settings, stopping)
     else:
         from edge_agent.legacy_server import run_legacy_server
-        from shared.web import listen
+        from shared.serving import listen
 
         listener = listen(
             settings.edge_agent_host, settings.edge_agent_port, flag="EDGE_AGENT_PORT"

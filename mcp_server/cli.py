@@ -25,9 +25,9 @@ def server(host: str | None, port: int | None) -> None:
     from mcp_server.app import open_server
     from mcp_server.settings import ServerSettings
     from shared.logs import configure_logs
+    from shared.serving import listen, serve_until_stopped
     from shared.settings import load_settings
     from shared.tracing import configure_tracing
-    from shared.web import listen, serve_until_stopped
 
     settings = load_settings(ServerSettings, guarita_host=host, port=port)
     configure_logs(settings, process="server")

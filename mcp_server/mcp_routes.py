@@ -20,6 +20,7 @@ from mcp_server.protocol import REFUSED, Context, build_server
 from mcp_server.public_packs import admit_visitor
 from mcp_server.services import Services
 from mcp_server.settings import ServerSettings
+from shared.serving import DirectRoute
 from shared.web import Routes, status_of, token_in
 from shared.wire import CallError
 
@@ -37,13 +38,14 @@ async def open_mcp(services: Services) -> AsyncIterator[Routes]:
         security_settings=_known_addresses(services.settings),
         max_request_body_size=services.settings.max_body_bytes,
     )
-    endpoints = {
-        "/mcp": _Endpoint(lambda request: door.admit(token_in(request.headers)), door, manager),
-        "/public/{tenant_id}/mcp": _Endpoint(partial(admit_visitor, services), door, manager),
-    }
+    private = _Endpoint(lambda request: door.admit(token_in(request.headers)), door, manager)
+    public = _Endpoint(partial(admit_visitor, services), door, manager)
     async with manager.run():
         # Two routes and no mount: clients do not follow a redirect from one spelling to the other.
-        yield [Route(path + end, app) for path, app in endpoints.items() for end in ("", "/")]
+        yield [
+            *(DirectRoute("/mcp" + end, private) for end in ("", "/")),
+            *(Route("/public/{tenant_id}/mcp" + end, public) for end in ("", "/")),
+        ]
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,11 @@ from pydantic_core import to_json
 
 from mcp_server import elicitation, whoami
 from mcp_server.callers import Caller
-from mcp_server.calls import Envelope
+from mcp_server.calls import BARE, Envelope
 from mcp_server.catalog import Tool
 from mcp_server.gate import Gate
 from mcp_server.offerings import Offerings
+from mcp_server.shortcut import Shortcut, ToolResult
 from shared.tracing import is_tracing
 from shared.wire import CONFIRMATION_ID, MARKDOWN, TOOLS_DIGEST_KEY, WHOAMI, CallError, ErrorCode
 
@@ -36,7 +37,6 @@ def build_server(gate: Gate, caller_of: CallerOf) -> Server[Any]:
         title="Guarita",
         version=version("guarita"),
         on_list_tools=handlers.list_tools,
-        on_call_tool=handlers.call_tool,
         on_list_prompts=handlers.list_prompts,
         on_get_prompt=handlers.get_prompt,
         on_list_resources=handlers.list_resources,
@@ -45,10 +45,11 @@ def build_server(gate: Gate, caller_of: CallerOf) -> Server[Any]:
         # Without this the SDK lists every tool on each call, to check headers that no tool uses.
         get_tool_input_schema=lambda _: None,
     )
+    server.add_request_handler("tools/call", mcp_types.CallToolRequestParams, handlers.call_tool)
     if not is_tracing():
         # The SDK's own, which only carries a caller's span to ours.
         server.middleware.clear()
-    server.middleware.append(handlers.greet)
+    server.middleware += [Shortcut(handlers.call_tool, server.server_info_stamp), handlers.greet]
     return server
 
 
@@ -72,16 +73,14 @@ class _Handlers:
         listings = [*(tool.listing for tool in tools), whoami.LISTING]
         return mcp_types.ListToolsResult(tools=listings, _meta=_digest_of(tools))
 
-    async def call_tool(
-        self, ctx: Context, params: mcp_types.CallToolRequestParams
-    ) -> mcp_types.CallToolResult | mcp_types.InputRequiredResult:
+    async def call_tool(self, ctx: Context, params: mcp_types.CallToolRequestParams) -> ToolResult:
         caller, arguments = await self.caller_of(ctx), params.arguments or {}
         elicits = caller.kind == "person" and elicitation.is_supported(ctx.session)
         answer = elicitation.answer_in(params) if elicits else None
         try:
             while True:
                 accepted = answer.confirmation_id if answer else None
-                envelope = Envelope(elicits=elicits, elicited=accepted)
+                envelope = Envelope(elicits=True, elicited=accepted) if elicits else BARE
                 result = await self.gate.call(caller, params.name, arguments, envelope)
                 if params.name == WHOAMI:
                     return _result(result, meta=_digest_of(await self.gate.tools_for(caller)))
@@ -128,14 +127,12 @@ def _digest_of(tools: list[Tool]) -> dict[str, Any]:
 
 def _result(
     content: dict[str, Any], *, is_error: bool = False, meta: dict[str, Any] | None = None
-) -> mcp_types.CallToolResult:
-    if MARKDOWN in content:
-        # Beside structured content, some clients would not show the text to their model.
-        return mcp_types.CallToolResult(content=[mcp_types.TextContent(text=content[MARKDOWN])])
-    text = to_json(content).decode()
-    return mcp_types.CallToolResult(
-        content=[mcp_types.TextContent(text=text)],
-        structured_content=content,
-        is_error=is_error,
-        _meta=meta,
-    )
+) -> dict[str, Any]:
+    """A `CallToolResult`, as it goes on the wire."""
+    text = content[MARKDOWN] if MARKDOWN in content else to_json(content).decode()
+    blocks = [{"type": "text", "text": text}]
+    result = {"resultType": "complete", "content": blocks, "isError": is_error}
+    # Beside structured content, some clients would not show Markdown to their model.
+    if MARKDOWN not in content:
+        result["structuredContent"] = content
+    return {**result, "_meta": meta} if meta else result

@@ -80,9 +80,8 @@ def _shape(
     question: Question, found: Mapping[str | None, list[Record]], max_rows: int
 ) -> dict[str, Any]:
     definition, view = question.definition, question.view
-    metrics = [name for name in definition.metrics if view.shows(definition.level_of(name))]
-    columns = [name for name in definition.columns if view.shows(definition.level_of(name))]
-    units, zone = definition.units, view.tenant.zone
+    layout, zone = definition.layout_at(view.max_info_level), view.tenant.zone
+    columns, units = layout.columns, layout.units
     firsts = [records[0] for records in found.values() if records]
     rows = [
         ({BRANCH_ARGUMENT: code} if len(found) > 1 else {})
@@ -92,12 +91,15 @@ def _shape(
         # An outer join gives one empty row when there are metrics but nothing to list.
         if any(record[name] is not None for name in columns)
     ]
-    totals = {name: _total(firsts, name, definition) for name in metrics}
+    totals = {
+        name: _to_json(_total(firsts, name, definition), units.get(name), zone)
+        for name in layout.metrics
+    }
     report = {
         "outcome": "ok" if firsts else "not_found",
-        "metricas": {name: _to_json(totals[name], units.get(name), zone) for name in metrics},
-        "labels": {name: definition.labels.get(name, name) for name in [*metrics, *columns]},
-        "units": {name: units[name] for name in [*metrics, *columns] if name in units},
+        "metricas": totals,
+        "labels": layout.labels.copy(),
+        "units": units.copy(),
         "rows": rows[:max_rows],
         "truncated": len(rows) > max_rows,
     }

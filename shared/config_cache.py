@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Hashable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from shared.database import Database
 
@@ -33,9 +33,9 @@ class ConfigCache:
                 self._check = asyncio.create_task(self._check_revision())
             await asyncio.shield(self._check)
         # A load that outlasts its revision writes into the dictionary that was thrown away.
-        entries = self._entries
+        entries: dict[Hashable, T] = self._entries
         if key in entries:
-            return cast(T, entries[key])
+            return entries[key]
         value = await load()
         if value is not None:
             entries[key] = value

@@ -1,8 +1,9 @@
 """A tool's definition file."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
@@ -46,6 +47,16 @@ Statements = Annotated[
         json_schema_input_type=str | dict[Dialect | Literal["default"], str],
     ),
 ]
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """The part of a SQL tool's result that is open at one info level."""
+
+    metrics: tuple[str, ...]
+    columns: tuple[str, ...]
+    labels: dict[str, str]
+    units: dict[str, str]
 
 
 class ToolDefinition(FileModel):
@@ -118,6 +129,21 @@ class ToolDefinition(FileModel):
     @cached_property
     def result_columns(self) -> list[str]:
         return [*self.metrics, *self.columns, DATA_DATE]
+
+    @cached_property
+    def layout_at(self) -> Callable[[int | None], Layout]:
+        """From the highest info level that a caller sees. `None` is every level."""
+
+        def layout(top: int | None) -> Layout:
+            metrics, columns = (
+                tuple(name for name in names if top is None or self.level_of(name) <= top)
+                for names in (self.metrics, self.columns)
+            )
+            labels = {name: self.labels.get(name, name) for name in metrics + columns}
+            units = {name: self.units[name] for name in labels if name in self.units}
+            return Layout(metrics, columns, labels, units)
+
+        return cache(layout)
 
     def require_columns(self, found: Sequence[str]) -> None:
         if missing := [to_snake(n) for n in (*self.metrics, *self.columns) if n not in found]:

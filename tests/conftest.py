@@ -10,7 +10,7 @@ from guarita.embedded.stores import start_stores
 from guarita.settings import StackSettings
 from guarita.supervisor import open_supervisor
 from shared.logs import configure_logs
-from shared.web import listen, local_url, serving
+from shared.serving import listen, local_url, serving
 from tests.support.commands import running_stack
 from tests.support.definitions import Definitions
 from tests.support.model_server import ModelServer

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
@@ -14,6 +15,7 @@ _WORD = re.compile(r"(?<![\w)])-?\w+(?:(?:[-./*']|(?<=\d)[,:](?=\d))\w+)*|[-+*/Ã
 _SUM_WITHOUT_SPACES = re.compile(r"(?<![\w./*-])(\d[\d.,]*)([x*])(\d[\d.,]*)(?![\w/*-])")
 _MIL_WITHOUT_SPACE = re.compile(r"(?<![\w-])(\d[\d,]*)(mil)\b")
 _SHORTEST_TO_CORRECT = 6
+_LONGEST_TO_KEEP = 200
 
 FILLERS = frozenset(
     """
@@ -51,6 +53,11 @@ class Word:
 
 
 def split_words(text: str) -> list[Word]:
+    # A turn reads its message, and each branch's name, several times.
+    return list(_split_short(text)) if len(text) <= _LONGEST_TO_KEEP else _split(text)
+
+
+def _split(text: str) -> list[Word]:
     typed = _WORD.findall(
         _SUM_WITHOUT_SPACES.sub(r"\1 \2 \3", _MIL_WITHOUT_SPACE.sub(r"\1 \2", text))
     )
@@ -64,6 +71,9 @@ def split_words(text: str) -> list[Word]:
         words.append(Word(" ".join(typed[start:end]), str(value)))
         start = end
     return words
+
+
+_split_short = lru_cache(maxsize=256)(_split)
 
 
 def keys_of(text: str) -> list[str]:

@@ -122,9 +122,9 @@ def web(fd: int, simulator: bool) -> None:
     from guarita.settings import StackSettings
     from guarita.web import open_web
     from shared.logs import configure_logs
+    from shared.serving import local_url, serve_until_stopped
     from shared.settings import load_settings
     from shared.tracing import configure_tracing
-    from shared.web import local_url, serve_until_stopped
 
     settings, listener = load_settings(StackSettings), socket.socket(fileno=fd)
     configure_logs(settings, process="web")

@@ -22,9 +22,9 @@ from mcp_server.catalog import Catalog
 from shared.http_clients import http_client
 from shared.logs import configure_logs
 from shared.processes import stop_signal
+from shared.serving import listen, local_url
 from shared.settings import load_settings
 from shared.store import Store, open_store
-from shared.web import listen, local_url
 
 RAN_UP = "ranUp"
 """Remembered in a data folder whose tenants may be real."""

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import psycopg
@@ -53,11 +54,10 @@ class PostgresSource:
         )
 
     async def query(self, statement: str, binds: Mapping[str, Any]) -> Table:
-        text, names = number_binds(statement)
-        capped = f"SELECT * FROM (\n{text}\n) AS result LIMIT {self._limits.max_rows + 1}"  # noqa: S608
+        sql, names = _capped(statement, self._limits.max_rows)
         try:
             async with asyncio.timeout(self._limits.deadline_seconds), self._slots:
-                return await self._fetch(capped.encode(), [binds[name] for name in names])
+                return await self._fetch(sql, [binds[name] for name in names])
         except (TimeoutError, psycopg.errors.QueryCanceled) as error:
             raise timed_out(self._limits) from error
         except psycopg.OperationalError as error:
@@ -99,6 +99,12 @@ class PostgresSource:
             """,
             (str(round(self._limits.timeout_seconds * 1000)), self._timezone),
         )
+
+
+@lru_cache(maxsize=2048)
+def _capped(statement: str, max_rows: int) -> tuple[bytes, list[str]]:
+    text, names = number_binds(statement)
+    return f"SELECT * FROM (\n{text}\n) AS result LIMIT {max_rows + 1}".encode(), names  # noqa: S608
 
 
 def _column_names(result: PGresult | None) -> list[str]:

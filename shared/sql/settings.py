@@ -50,7 +50,7 @@ class SqlSettings(ProcessSettings):
     oracle_thick_mode: bool = False
     oracle_client_lib_dir: HomePath | None = None
 
-    source_pool_size: PositiveInt = 4
+    source_pool_size: PositiveInt = 8
     sql_timeout_ms: PositiveInt = 10_000
     sql_max_rows: PositiveInt = 200
     max_period_days: PositiveInt = 366

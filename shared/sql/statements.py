@@ -87,7 +87,6 @@ def binds_of(statement: str) -> list[str]:
     return list(dict.fromkeys(t["bind"] for t in _TOKEN.finditer(statement) if t["bind"]))
 
 
-@lru_cache(maxsize=2048)
 def number_binds(statement: str) -> tuple[str, list[str]]:
     """The statement with `$1`, `$2`… and the names that they stand for."""
     names = binds_of(statement)

@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from channel_bridge.transport import quick_transport
 from shared.http_clients import http_client
-from shared.web import listen, local_url, serving
+from shared.serving import listen, local_url, serving
 
 
 @pytest.fixture(autouse=True)

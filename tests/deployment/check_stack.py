@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from channel_bridge.simulator.deliveries import Deliveries
 from channel_bridge.simulator.graph import Account, GraphStandIn
-from shared.web import listen, local_url, serving
+from shared.serving import listen, local_url, serving
 from tests.deployment.services import Host, free_ports, resolve
 from tests.support.oauth import PASSWORD, App, register
 from tests.support.stores import public_folder

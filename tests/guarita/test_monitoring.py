@@ -11,9 +11,9 @@ from starlette.routing import Route
 
 from channel_bridge.operations import chores
 from shared.errors import SetupError
+from shared.serving import listen, local_url, serving
 from shared.settings import Settings
 from shared.tracing import configure_tracing
-from shared.web import listen, local_url, serving
 from tests.support.commands import running_stack
 from tests.support.stores import run_sql
 from tests.support.waiting import eventually
@@ -138,6 +138,8 @@ async def test_ready_follows_the_database_and_not_redis(new_world, stores):
     await stores.set_reachable(world.database_url, False)
     await world.settle()
     assert (await status("/ready"), await status("/health")) == (503, 200)
+    refusal = await world.rpc("any-token")
+    assert (refusal.status_code, refusal.json()["code"]) == (503, "UNAVAILABLE")
     assert (await scrape(world))("guarita_database_up") == 0
     await stores.set_reachable(world.database_url, True)
 
