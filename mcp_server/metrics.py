@@ -16,14 +16,16 @@ from shared.tenants import Tenant
 from shared.web import Routes
 from shared.wire import WHOAMI, ErrorCode
 
+_ERRORS = frozenset(ErrorCode)
 _COUNTED = CollectorRegistry()
+# No series names both tenant and tool: a thousand tenants with 500 tools would make half a million.
 _CALLS = Counter(
-    "guarita_calls", "Tool calls and refusals.", ["tenant", "tool", "result"], registry=_COUNTED
+    "guarita_calls", "Tool calls and refusals.", ["tenant", "pack", "result"], registry=_COUNTED
 )
 _CALL_SECONDS = Histogram(
     "guarita_call_seconds",
     "From the gate to the committed audit row.",
-    ["tool"],
+    ["tool", "result"],
     buckets=LATENCY_BUCKETS,
     registry=_COUNTED,
 )
@@ -46,11 +48,12 @@ class CountedAudit:
             raise
         finally:
             tenant = entry.tenant_id or ""
+            tool = self.catalog.of(tenant).get(entry.tool or "")
+            _calls_of(tenant, tool.pack if tool else "", result).inc()
             # A name that the caller made up would be a new series each time.
-            is_known = entry.tool == WHOAMI or entry.tool in self.catalog.of(tenant)
-            _calls_of(tenant, entry.tool if is_known else "", result).inc()
-            if is_known:
-                _seconds_of(entry.tool).observe(time.perf_counter() - entry.started)
+            if tool or entry.tool == WHOAMI:
+                seconds = _seconds_of(entry.tool, "error" if result in _ERRORS else "ok")
+                seconds.observe(time.perf_counter() - entry.started)
 
 
 def server_probes(settings: ServerSettings, store: Store) -> Routes:

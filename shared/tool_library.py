@@ -61,7 +61,7 @@ class ToolLibrary(Generic[T]):
         self._built_in = {tool.definition.name: tool for tool in built_in}
         self.packs = {tool.pack for tool in built_in}
         self.faults: dict[Path, str] = {}
-        self._stamps: dict[Path, object] = {}
+        self._stamps: dict[str, object] = {}
         self._good: dict[Path, T] = {}
         self._views: dict[str | None, dict[str, T]] = {None: self._built_in}
         self.refresh()
@@ -98,8 +98,9 @@ class ToolLibrary(Generic[T]):
         stamps = dict(_stamps(self._folder))
         if stamps == self._stamps:
             return False
-        self._good = {path: tool for path, tool in self._good.items() if path in stamps}
-        changed = [p for p in stamps if stamps[p] != self._stamps.get(p) or p in self.faults]
+        is_edited = {Path(name): stamp != self._stamps.get(name) for name, stamp in stamps.items()}
+        self._good = {path: tool for path, tool in self._good.items() if path in is_edited}
+        changed = [path for path in is_edited if is_edited[path] or path in self.faults]
         faults = {}
         for path in changed:
             try:
@@ -109,7 +110,7 @@ class ToolLibrary(Generic[T]):
                 if faults[path] != self.faults.get(path):
                     log.error("definition_rejected", fault=faults[path])
         self._stamps, self.faults = stamps, faults
-        owners = sorted(filter(None, {self._place(path)[0] for path in stamps}))
+        owners = sorted(filter(None, {self._place(path)[0] for path in is_edited}))
         self._views = {owner: self._view(owner) for owner in (None, *owners)}
         return True
 
@@ -156,18 +157,18 @@ class ToolLibrary(Generic[T]):
         return self._build(LoadedTool(definition, pack, path, tenant_id))
 
 
-def _stamps(folder: Path) -> Iterator[tuple[Path, object]]:
-    """Runs every second, where `rglob` would take twice as long."""
+def _stamps(folder: Path | str) -> Iterator[tuple[str, object]]:
+    """Runs every second, where `pathlib` would be most of the work."""
     with suppress(FileNotFoundError, PermissionError):
         for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
             if entry.name[0] in ".~#":
                 continue
             if entry.is_dir(follow_symlinks=False):
-                yield from _stamps(folder / entry.name)
+                yield from _stamps(entry.path)
             elif entry.name.lower().endswith((".yaml", ".yml")):
                 with suppress(FileNotFoundError):
                     stat = entry.stat()
-                    yield folder / entry.name, (stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size)
+                    yield entry.path, (stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size)
 
 
 def _name_in(path: Path) -> str:

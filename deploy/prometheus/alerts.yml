@@ -73,7 +73,7 @@ groups:
       - alert: GuaritaCallsFailing
         expr: |
           sum by (tenant) (rate(guarita_calls_total{result=~"SOURCE_(FAILED|TIMEOUT|UNAVAILABLE)|AGENT_BUSY|INTERNAL"}[10m]))
-            / sum by (tenant) (rate(guarita_calls_total{tool!="whoami"}[10m])) > 0.2
+            / sum by (tenant) (rate(guarita_calls_total{pack!=""}[10m])) > 0.2
         for: 5m
         labels: {severity: ticket}
         annotations:

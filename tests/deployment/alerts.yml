@@ -12,8 +12,8 @@ tests:
       - {series: 'guarita_queue_age_seconds{tenant="a",queue="inbox"}', values: 3x60}
       - {series: 'guarita_queue_errors{tenant="a",state="failed",reason="131026"}', values: 4x60}
       - {series: 'guarita_edge_agents{tenant="a"}', values: 1x60}
-      - {series: 'guarita_calls_total{tenant="a",tool="t",result="ok"}', values: 0+9x60}
-      - {series: 'guarita_calls_total{tenant="a",tool="t",result="SOURCE_FAILED"}', values: 0+1x60}
+      - {series: 'guarita_calls_total{tenant="a",pack="wms",result="ok"}', values: 0+9x60}
+      - {series: 'guarita_calls_total{tenant="a",pack="wms",result="SOURCE_FAILED"}', values: 0+1x60}
       - {series: 'guarita_webhook_seconds_bucket{le="1.0"}', values: 0+9x60}
       - {series: guarita_webhook_seconds_count, values: 0+9x60}
     promql_expr_test:
@@ -31,7 +31,7 @@ tests:
       - {series: 'guarita_queue_errors{tenant="a",state="failed",reason="old"}', values: 0+1x60}
       - {series: 'guarita_queue_errors{tenant="a",state="failed",reason="new"}', values: _x25 1x35}
       - {series: 'guarita_edge_agents{tenant="a"}', values: 0x60}
-      - {series: 'guarita_calls_total{tenant="a",tool="t",result="SOURCE_FAILED"}', values: 0+1x60}
+      - {series: 'guarita_calls_total{tenant="a",pack="wms",result="SOURCE_FAILED"}', values: 0+1x60}
       - {series: 'guarita_webhook_seconds_bucket{le="1.0"}', values: 0+8x60}
       - {series: guarita_webhook_seconds_count, values: 0+9x60}
     promql_expr_test:

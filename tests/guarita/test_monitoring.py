@@ -49,13 +49,15 @@ async def scrape_until(world, check):
 
 async def test_calls_are_counted_and_made_up_names_make_no_series(world, company):
     token = await company.person_token()
-    for tool in ("get_stock_summary", "get_stock_summary", "inventada", "outra_inventada"):
+    for tool in (*["get_stock_summary"] * 2, "get_order", "inventada", "outra_inventada"):
         await world.rpc(token, "tools/call", {"name": tool, "arguments": {}})
     figures = await scrape(world)
     calls = {"name": "guarita_calls_total", "tenant": company.id}
-    assert figures(**calls, tool="get_stock_summary", result="ok") == 2
-    assert figures(**calls, tool="", result="UNKNOWN_TOOL") == 2
-    assert figures("guarita_call_seconds_count", tool="get_stock_summary") >= 2
+    assert figures(**calls, pack="wms", result="ok") == 2
+    assert figures(**calls, pack="", result="UNKNOWN_TOOL") == 2
+    assert figures(**calls, pack="wms", result="INVALID_ARGUMENTS") == 1
+    assert figures("guarita_call_seconds_count", tool="get_stock_summary", result="ok") >= 2
+    assert figures("guarita_call_seconds_count", tool="get_order", result="error") >= 1
     assert "inventada" not in figures.text
 
 
