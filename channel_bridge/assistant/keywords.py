@@ -1,6 +1,6 @@
 """Which tool a sentence's keywords point to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -22,14 +22,14 @@ class Keywords:
 
     def __init__(self, tools: Iterable[RemoteTool]) -> None:
         self._tools = list(tools)
-        self._terms = {term for tool in self._tools for term in _terms_of(tool)}
+        self._terms = _by_initial(tuple(tool.hints.chat.keywords for tool in self._tools))
         self._fitting: dict[Word, set[str]] = {}
 
     def knows(self, word: Word) -> bool:
         return bool(self._terms_for(word))
 
     def belongs_to(self, tool: RemoteTool, word: Word) -> bool:
-        return not self._terms_for(word).isdisjoint(_terms_of(tool))
+        return not self._terms_for(word).isdisjoint(_terms_of(tool.hints.chat.keywords))
 
     def hits(self, words: Sequence[Word]) -> list[Hit]:
         first_at: dict[str, int] = {}
@@ -47,10 +47,11 @@ class Keywords:
 
     def _terms_for(self, word: Word) -> set[str]:
         if word not in self._fitting:
+            near = [*self._terms.get(word.key[:1], ()), *self._terms.get("", ())]
             # "pedidos" is a keyword of its own, and so no slip for "pedido".
-            may_slip = not word.is_filler and word.key not in self._terms
+            may_slip = not word.is_filler and word.key not in near
             self._fitting[word] = {
-                t for t in self._terms if _is(word, t) or (may_slip and is_typo_of(word.key, t))
+                t for t in near if _is(word, t) or (may_slip and is_typo_of(word.key, t))
             }
         return self._fitting[word]
 
@@ -59,8 +60,18 @@ def _is(word: Word, term: str) -> bool:
     return word.key.startswith(term[:-1]) if term.endswith("*") else word.key == term
 
 
-def _terms_of(tool: RemoteTool) -> list[str]:
-    return [term for keyword in tool.hints.chat.keywords for term in _split(keyword)]
+@lru_cache(maxsize=128)
+def _by_initial(keywords: tuple[tuple[str, ...], ...]) -> Mapping[str, set[str]]:
+    """Neither a prefix nor a slip changes a word's first letter."""
+    terms: dict[str, set[str]] = {}
+    for term in frozenset().union(*map(_terms_of, keywords)):
+        terms.setdefault(term.removesuffix("*")[:1], set()).add(term)
+    return terms
+
+
+@lru_cache(maxsize=1024)
+def _terms_of(keywords: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(term for keyword in keywords for term in _split(keyword))
 
 
 @lru_cache(maxsize=4096)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import lru_cache
 
 from channel_bridge.language.moments import (
     MONTHS,
@@ -74,9 +75,10 @@ def _keys(words: Sequence[Word]) -> list[str]:
     return keys
 
 
+@lru_cache(maxsize=1024)
 def _corrected(key: str) -> str:
     """ "mês pasado" must not be read as this month with a word left over."""
-    if key in _SPELLINGS:
+    if key in _SPELLINGS or key.isdigit():
         return key
     return next((word for word in _SPELLINGS if is_typo_of(key, word)), key)
 
