@@ -1,7 +1,6 @@
 """`make bench`. docs/performance.md has the method and the current figures."""
 
 import os
-import resource
 import subprocess
 import sys
 
@@ -15,6 +14,7 @@ from bench.results import QUICK, Size
 from bench.run import STARTUP, measure
 from bench.targets import readings
 from shared.logs import silence_logs
+from shared.processes import allow_open_files
 
 _OWN_PROGRAMS = ("protheus", "panel")
 
@@ -40,9 +40,7 @@ def main(parts: tuple[str, ...], quick: bool, publish: bool) -> None:
 
 def _run(parts: set[str], size: Size, *, publish: bool) -> list[str]:
     silence_logs()
-    # A socket for each of a thousand tenants is more than the usual soft limit.
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 10_000), most))
+    allow_open_files()
     load = os.getloadavg()[0]
     try:
         results = uvloop.run(measure(parts, size))

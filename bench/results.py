@@ -7,7 +7,7 @@ from bench.load import Case
 
 @dataclass(frozen=True)
 class Size:
-    rounds: int = 16
+    rounds: int = 32
     slice_seconds: float = 0.5
     sustained_seconds: float = 20
     tenants: int = 1000

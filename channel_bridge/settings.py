@@ -33,7 +33,7 @@ class BridgeSettings(Settings):
     operator_webhook_secret: SecretStr | None = Field(default=None, validate_default=True)
     retention_interval_ms: PositiveInt = 3_600_000
 
-    worker_concurrency: PositiveInt = 200
+    worker_concurrency: PositiveInt = 400
     worker_heartbeat_file: HomePath | None = None
     worker_busy_per_tenant: PositiveInt = 8
     lease_ms: PositiveInt = 6000

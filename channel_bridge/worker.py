@@ -29,6 +29,7 @@ from channel_bridge.whatsapp.graph import Graph
 from channel_bridge.whatsapp.media import Media
 from shared.http_clients import http_client
 from shared.logs import configure_logs
+from shared.processes import allow_open_files
 from shared.settings import load_settings
 from shared.store import open_store
 from shared.tracing import configure_tracing
@@ -91,6 +92,7 @@ def __getattr__(name: str) -> dict[str, Any]:
         # The `arq` command sets up logging of its own after it has read these options.
         configure_logs(settings, process="worker")
         configure_tracing(settings, process="worker")
+        allow_open_files()
         async with open_worker(settings):
             await asyncio.Future()
 

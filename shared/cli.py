@@ -60,4 +60,7 @@ class Commands(click.Group):
 def run(main: Coroutine[Any, Any, T]) -> T:
     import uvloop
 
+    from shared.processes import allow_open_files
+
+    allow_open_files()
     return uvloop.run(main)

@@ -1,7 +1,21 @@
-"""Stopping a process in good order."""
+"""What a long-running process asks of the system: open files, and notice to stop."""
 
 import asyncio
+import resource
 import signal
+from contextlib import suppress
+
+_OPEN_FILES = 65_536
+
+
+def allow_open_files() -> None:
+    """The usual soft limit of 1,024 is fewer than a thousand tenants' connections."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+    if 0 <= soft < wanted:
+        # macOS may allow less than its hard limit says.
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def stop_signal() -> asyncio.Event:

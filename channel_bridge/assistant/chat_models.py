@@ -63,13 +63,13 @@ class ChatModels:
 
         # Without tools, servers refuse the parameters that are about them.
         about_tools = () if tools else ("tool_choice", "parallel_tool_calls")
+        extra = {k: v for k, v in model.extra_body.items() if k not in about_tools}
+        # As arguments, the SDK would walk every message and schema, and change none.
+        body = {"messages": messages, "tools": tools or openai.omit, **extra}
         try:
             # Raw, because the SDK neither checks a response nor survives every shape of one.
             response = await client.chat.completions.with_raw_response.create(
-                model=model.name,
-                messages=list[Any](messages),
-                tools=tools or openai.omit,
-                extra_body={k: v for k, v in model.extra_body.items() if k not in about_tools},
+                model=model.name, messages=(), extra_body=body
             )
             return _read(response.http_response.json(), messages)
         except openai.APIStatusError as error:
