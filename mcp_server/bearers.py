@@ -3,7 +3,8 @@
 import hmac
 
 from mcp_server import credentials
-from mcp_server.credentials import EVERY, Credential, LastUses, hash_token
+from mcp_server.credentials import EVERY, Credential, hash_token
+from mcp_server.last_uses import LastUses
 from mcp_server.oauth.grants import grant_credential, grant_id_in
 from mcp_server.oauth.key_sets import KeySets, unverified_claims, verified_claims
 from mcp_server.oauth.tokens import ACCESS_PREFIX, verify_access
@@ -33,7 +34,7 @@ class Bearers:
             return await grant_credential(store, settings, grant_id) if grant_id else None
         found = await self._issued(token) or await credentials.find_credential(store, token_hash)
         if found and found.works:
-            await self._uses.note(found.id)
+            self._uses.note(found.id)
         return found
 
     async def get(self, credential_id: str) -> Credential | None:
@@ -42,6 +43,9 @@ class Bearers:
         if grant_id := grant_id_in(credential_id):
             return await grant_credential(self._store, self._settings, grant_id)
         return await credentials.get_credential(self._store, credential_id)
+
+    async def aclose(self) -> None:
+        await self._uses.aclose()
 
     async def _issued(self, token: str) -> Credential | None:
         """The credential whose issuer signed this JWT."""

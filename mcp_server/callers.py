@@ -5,10 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from mcp_server.bearers import Bearers
-from mcp_server.credentials import (
-    EVERY,
-    Credential,
-)
+from mcp_server.credentials import EVERY, Credential
 from mcp_server.oauth.key_sets import KeysUnavailableError
 from mcp_server.people import People, Person
 from mcp_server.settings import ServerSettings
@@ -132,6 +129,9 @@ class Callers:
             return Caller("person", credential.id, person.name, tenants, _NO_CAP, person)
         scopes = None if credential.scopes is None else frozenset(credential.scopes)
         return Caller("integrator", credential.id, credential.name, tenants, scopes)
+
+    async def aclose(self) -> None:
+        await self._bearers.aclose()
 
     async def _sender(self, sender: Sender) -> Caller:
         credential_id = sender.credential_id or f"conversation:{sender.conversation_id}"

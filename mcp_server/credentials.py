@@ -1,7 +1,6 @@
 """Credentials in `mcp_clients`. Only a token's hash is stored."""
 
 import hashlib
-import time
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from typing import Annotated
@@ -12,15 +11,13 @@ from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
 from pydantic import BeforeValidator, field_validator
 
-from shared.database import Connection, Database
-from shared.group_commit import GroupCommit
+from shared.database import Connection
 from shared.models import FileModel
 from shared.settings import is_loopback
 from shared.store import Store
 
 EVERY = "*"
 
-_NOTE_USE_EVERY_SECONDS = 60
 _SELECT = """
     SELECT id, name, token_hash, person_id, allowed_tenant_ids, scopes, active, expires_at, jwt
     FROM mcp_clients
@@ -79,32 +76,6 @@ class Credential:
     @classmethod
     def from_row(cls, row: DictRow) -> "Credential":
         return replace(cls(**row), jwt=row["jwt"] and JwtIssuer.model_validate(row["jwt"]))
-
-
-class LastUses:
-    """Notes when each credential was last used, at the cost of one write a minute."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
-        self._commit = GroupCommit(self._write)
-        self._due: dict[str, float] = {}
-
-    async def note(self, credential_id: str) -> None:
-        if (now := time.monotonic()) < self._due.get(credential_id, 0):
-            return
-        self._due[credential_id] = now + _NOTE_USE_EVERY_SECONDS
-        await self._commit.submit(credential_id)
-
-    async def _write(self, credential_ids: list[str]) -> None:
-        # In one order, so that two replicas cannot deadlock.
-        await self._db.execute(
-            """
-            INSERT INTO credential_uses
-            SELECT id, now() FROM mcp_clients WHERE id = ANY(%(ids)s) ORDER BY id
-            ON CONFLICT (credential_id) DO UPDATE SET last_used_at = excluded.last_used_at
-            """,
-            {"ids": credential_ids},
-        )
 
 
 def hash_token(token: str) -> bytes:

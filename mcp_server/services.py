@@ -55,7 +55,7 @@ async def open_services(settings: ServerSettings, catalog: Catalog) -> AsyncIter
         apis = await enter(aclosing(Apis(catalog.manifests, settings, Signing(records))))
         actions = Actions(settings, catalog, apis, records, store.keyring, limits)
         people, audit = People(store), CountedAudit(StoredAudit(store.db), catalog)
-        callers = Callers(store, people, settings)
+        callers = await enter(aclosing(Callers(store, people, settings)))
         door = Door(settings, callers, limits, audit)
         gate = Gate(
             settings, catalog, partial(switches, store), people, sources, actions, limits, audit

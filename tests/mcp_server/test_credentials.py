@@ -47,6 +47,8 @@ async def test_token_is_shown_once_and_its_use_is_listed(world, company, cli, id
     listing = f"credentials list --tenant {company.id}"
     assert (await cli(listing)).split()[-5:] == ["Ana", "Teste", "active", "never", "never"]
     assert (await world.call(token, "whoami"))["name"] == "Ana Teste"
+    uses = "SELECT FROM credential_uses WHERE credential_id = %(id)s"
+    await eventually(lambda: world.rows(uses, id=id_))
     last_use = datetime.fromisoformat((await cli(listing))[-16:] + "Z")
     assert datetime.now(UTC) - last_use < timedelta(minutes=2)
     assert token not in str(await world.rows("SELECT * FROM mcp_clients"))
