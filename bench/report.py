@@ -60,7 +60,9 @@ def sections(results: Results, load: float) -> dict[str, str]:
 def publish(results: Results, load: float) -> None:
     page = PAGE.read_text()
     for name, text in sections(results, load).items():
-        page = re.sub(rf"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", f"\n{text}\n\n", page)
+        start, end = f"<!-- {name} -->", "<!-- end -->"
+        before, rest = page.split(start)
+        page = f"{before}{start}\n\n{text}\n\n{rest[rest.index(end) :]}"
     PAGE.write_text(page)
     bars = {label: results.cases[f"{name}, {MODERN}"].cpu_ms for name, label in _CHARTED.items()}
     PAGE.with_suffix(".svg").write_text(

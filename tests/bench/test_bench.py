@@ -1,5 +1,6 @@
 """The benchmark refuses a wrong reply, and reports a miss as a miss."""
 
+import re
 from urllib.parse import urlsplit
 
 import psutil
@@ -42,6 +43,10 @@ async def test_a_refusal_or_a_tool_error_voids_the_run(company, server):
             await drive(case, count=1)
 
 
+def without_tables(page):
+    return re.sub(r"(?s)(<!-- \w+ -->).*?(<!-- end -->)", r"\1\n\2", page)
+
+
 def test_published_page_gives_each_verdict_and_keeps_its_prose(tmp_path, monkeypatch):
     costs = {
         "Guarita": 3,
@@ -50,12 +55,13 @@ def test_published_page_gives_each_verdict_and_keeps_its_prose(tmp_path, monkeyp
         "Bare SDK": 1,
         "Toolbox": 1,
     }
-    results = Results(figures={"turns/s": 39.0})
+    results = Results(figures={"turns/s": 39.0}, warehouse={"get_order": (9.0, 2.0)})
     for name, ms in costs.items():
         slices = [Slice(1, 2 * ms / 1000, 0, [0.1, 0.2])] * 2
         results.add(Case(f"{name}, {MODERN}", 0, [], None, slices=slices))
     page = tmp_path / "performance.md"
-    page.write_text(report.PAGE.read_text())
+    prose = without_tables(report.PAGE.read_text())
+    page.write_text(prose)
     monkeypatch.setattr(report, "PAGE", page)
     report.publish(results, load=0.1)
     for line in (
@@ -63,7 +69,8 @@ def test_published_page_gives_each_verdict_and_keeps_its_prose(tmp_path, monkeyp
         f"FastMCP tuned, {MODERN} | 0.60 (0.60 to 0.60) | ≤ 0.75 | 0.5 | met |",
         f"Bare SDK, {MODERN} | 3.00 (3.00 to 3.00) | ≤ 1.5 | 1.15 | **missed** |",
         "sustained | 39.0 turns/s | ≥ 40 | 100 | **missed** |",
-        "## Method",
+        "| get_order | 9.00 | 2.00 |",
     ):
         assert line in page.read_text()
+    assert without_tables(page.read_text()) == prose
     assert "3.00 ms" in page.with_suffix(".svg").read_text()
