@@ -19,8 +19,9 @@ RESULTS = {
     "meta": {**TEXT, "_meta": {"guarita/digest": "abc"}},
     "question": elicitation.question({"terms": "Aceita?", CONFIRMATION_ID: "c1"}),
 }
+MODERN, LEGACY = "2026-07-28", "2025-11-25"
 META = {
-    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/protocolVersion": MODERN,
     "io.modelcontextprotocol/clientCapabilities": {"elicitation": {}},
 }
 
@@ -31,7 +32,7 @@ async def call_tool(_, params):
     return RESULTS[params.name]
 
 
-async def ask(params, *, short):
+async def ask(protocol, params, *, short):
     server = Server("peer", version="1", get_tool_input_schema=lambda _: None)
     if short:
         server.middleware.append(Shortcut(call_tool, server.server_info_stamp))
@@ -40,7 +41,7 @@ async def ask(params, *, short):
     manager = StreamableHTTPSessionManager(server, stateless=True, json_response=True)
     headers = {
         "Accept": "application/json, text/event-stream",
-        "MCP-Protocol-Version": "2026-07-28",
+        "MCP-Protocol-Version": protocol,
         "Mcp-Method": "tools/call",
         "Mcp-Name": params["name"],
     }
@@ -51,27 +52,35 @@ async def ask(params, *, short):
     return response.status_code, response.json()
 
 
-@pytest.mark.parametrize("name", RESULTS)
-async def test_result_is_what_the_sdk_would_send(name):
-    params = {"name": name, "_meta": META}
-    status, body = await ask(params, short=True)
-    assert (status, body) == await ask(params, short=False)
+@pytest.mark.parametrize(
+    ("protocol", "name"),
+    [(MODERN, name) for name in RESULTS]
+    + [(LEGACY, name) for name in RESULTS if name != "question"],
+)
+async def test_result_is_what_the_sdk_would_send(protocol, name):
+    params = {"name": name, "_meta": META} if protocol == MODERN else {"name": name}
+    status, body = await ask(protocol, params, short=True)
+    assert (status, body) == await ask(protocol, params, short=False)
     assert "result" in body
 
 
 @pytest.mark.parametrize(
-    "wrong",
+    ("protocol", "wrong"),
     [
-        {"name": "absent"},
-        {"arguments": [1]},
-        {"requestState": 7},
-        {"inputResponses": {"terms": {"action": "perhaps"}}},
-        {"_meta": {**META, "progressToken": []}},
-        {"_meta": {**META, "io.modelcontextprotocol/clientInfo": {"name": 1}}},
+        (MODERN, {"name": "absent"}),
+        (MODERN, {"arguments": [1]}),
+        (MODERN, {"requestState": 7}),
+        (MODERN, {"inputResponses": {"terms": {"action": "perhaps"}}}),
+        (MODERN, {"_meta": {**META, "progressToken": []}}),
+        (MODERN, {"_meta": {**META, "io.modelcontextprotocol/clientInfo": {"name": 1}}}),
+        (LEGACY, {"name": "absent"}),
+        (LEGACY, {"arguments": [1]}),
+        (LEGACY, {"task": {"ttl": "long"}}),
+        (LEGACY, {"_meta": {"progressToken": []}}),
     ],
 )
-async def test_wrong_request_is_refused_as_the_sdk_would(wrong):
-    params = {"name": "text", "_meta": META, **wrong}
-    status, body = await ask(params, short=True)
-    assert (status, body) == await ask(params, short=False)
+async def test_wrong_request_is_refused_as_the_sdk_would(protocol, wrong):
+    params = {"name": "text", **({"_meta": META} if protocol == MODERN else {}), **wrong}
+    status, body = await ask(protocol, params, short=True)
+    assert (status, body) == await ask(protocol, params, short=False)
     assert body["error"]["code"] == mcp_types.INVALID_PARAMS
