@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import click
+import psutil
 import uvloop
 
 from bench import report
@@ -42,13 +43,16 @@ def _run(parts: set[str], size: Size, *, publish: bool) -> list[str]:
     silence_logs()
     allow_open_files()
     load = os.getloadavg()[0]
+    # The next call covers the time since this one.
+    psutil.cpu_times_percent()
     try:
         results = uvloop.run(measure(parts, size))
     except WrongReplyError as error:
         raise click.ClickException(str(error)) from error
-    click.echo("\n\n".join(filter(None, report.sections(results, load).values())))
+    noise = report.Noise(load, getattr(psutil.cpu_times_percent(), "steal", 0))
+    click.echo("\n\n".join(filter(None, report.sections(results, noise).values())))
     if publish:
-        report.publish(results, load)
+        report.publish(results, noise)
     return [t.label for t, reading in readings(results) if not t.meets(t.must, reading.value)]
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
+from typing import NamedTuple
 
 from bench.calls import MODERN
 from bench.results import Results
@@ -22,8 +23,14 @@ _CHARTED = {
 }
 
 
-def sections(results: Results, load: float) -> dict[str, str]:
-    """`load` is the machine's load average before the run."""
+class Noise(NamedTuple):
+    """What else the machine was doing."""
+
+    load_before: float
+    stolen_percent: float
+
+
+def sections(results: Results, noise: Noise) -> dict[str, str]:
     cases = [
         (
             c.name,
@@ -50,16 +57,17 @@ def sections(results: Results, load: float) -> dict[str, str]:
     warehouse = [(name, *times) for name, times in results.warehouse.items()]
     return {
         "machine": f"{_processor()}, {os.cpu_count()} cores shared with PostgreSQL and the load; "
-        f"Python {platform.python_version()}. Load average before the run: {load:.1f}.",
+        f"Python {platform.python_version()}. Load average before the run: "
+        f"{noise.load_before:.1f}. CPU time taken by the host: {noise.stolen_percent:.0f}%.",
         "targets": _table(["Measure", "Result (95%)", "Must", "Goal", ""], targets),
         "cases": _table(case_heads, cases),
         "warehouse": _table(["Tool", "`schema.sql`, ms", "With `indexes.sql`, ms"], warehouse),
     }
 
 
-def publish(results: Results, load: float) -> None:
+def publish(results: Results, noise: Noise) -> None:
     page = PAGE.read_text()
-    for name, text in sections(results, load).items():
+    for name, text in sections(results, noise).items():
         start, end = f"<!-- {name} -->", "<!-- end -->"
         before, rest = page.split(start)
         page = f"{before}{start}\n\n{text}\n\n{rest[rest.index(end) :]}"

@@ -21,7 +21,10 @@ SELECT 'SP01', n, 'Cliente ' || n || '.', 100, at,
        CASE WHEN status = 'done' AND mod(n, 50) = 0 THEN at + interval '3 hours' END
 FROM numbered;
 
-INSERT INTO picking_orders SELECT 'SP01', n, status, at + interval '4 hours', at FROM numbered;
+-- Half are overdue. None falls due during a run, which compares answers from different moments.
+INSERT INTO picking_orders
+SELECT 'SP01', n, status, CASE WHEN mod(n, 2) = 0 THEN at ELSE current_date + 3 END, at
+FROM numbered;
 
 INSERT INTO inbound_tasks
 SELECT 'SP01', n / 20, 'Fornecedor', 'P' || mod(n, 5000), 'Produto', 10, 10, status, at
