@@ -1,11 +1,14 @@
 """The shortcut beside the SDK's own way, which it must not be told apart from."""
 
+import anyio
 import httpx2
 import mcp_types
 import pytest
 from mcp import MCPError
 from mcp.server import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.shared.memory import create_client_server_memory_streams
+from mcp.shared.message import SessionMessage
 
 from mcp_server import elicitation
 from mcp_server.shortcut import Shortcut
@@ -84,3 +87,21 @@ async def test_wrong_request_is_refused_as_the_sdk_would(protocol, wrong):
     status, body = await ask(protocol, params, short=True)
     assert (status, body) == await ask(protocol, params, short=False)
     assert body["error"]["code"] == mcp_types.INVALID_PARAMS
+
+
+async def test_call_on_a_stream_is_refused_before_the_handshake():
+    server = Server("peer", version="1")
+    server.add_request_handler("tools/call", mcp_types.CallToolRequestParams, call_tool)
+    server.middleware.append(Shortcut(call_tool, server.server_info_stamp))
+    call = mcp_types.JSONRPCRequest(
+        jsonrpc="2.0", id=1, method="tools/call", params={"name": "text"}
+    )
+    async with (
+        create_client_server_memory_streams() as ((replies, requests), streams),
+        anyio.create_task_group() as group,
+    ):
+        group.start_soon(server.run, *streams, server.create_initialization_options())
+        await requests.send(SessionMessage(call))
+        reply = (await replies.receive()).message
+        group.cancel_scope.cancel()
+    assert "before initialization" in reply.error.message
