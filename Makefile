@@ -68,12 +68,12 @@ $(BIN)/python:
 		"Guarita needs Python 3.11 or later. Name one: make PYTHON=python3.12 $(MAKECMDGOALS)")'
 	$(CREATE)
 
-.venv/.runtime: pyproject.toml constraints.txt | $(BIN)/python
+.venv/.runtime: pyproject.toml constraints.txt shared/__init__.py | $(BIN)/python
 	@echo "Installing Guarita into .venv"
 	@$(INSTALL) --constraint constraints.txt --editable .
 	@touch $@
 
-.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+.venv/.dev: pyproject.toml constraints.txt shared/__init__.py | $(BIN)/python
 	@echo "Installing Guarita and its development tools into .venv"
 	@$(INSTALL) --constraint constraints.txt --editable '.[dev]'
 	@touch $@ .venv/.runtime

@@ -4,10 +4,12 @@ import asyncio
 
 import click
 
+from shared import __version__
 from shared.cli import Commands, reload_option
 
 
 @click.group(cls=Commands, invoke_without_command=True)
+@click.version_option(__version__, prog_name="guarita-edge")
 @reload_option
 @click.pass_context
 def main(context: click.Context) -> None:

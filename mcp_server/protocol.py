@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from importlib.metadata import version
 from typing import Any
 
 import mcp_types
@@ -19,6 +18,7 @@ from mcp_server.catalog import Tool
 from mcp_server.gate import Gate
 from mcp_server.offerings import Offerings
 from mcp_server.shortcut import Shortcut, ToolResult
+from shared import __version__
 from shared.tracing import is_tracing
 from shared.wire import CONFIRMATION_ID, MARKDOWN, TOOLS_DIGEST_KEY, WHOAMI, CallError, ErrorCode
 
@@ -35,7 +35,7 @@ def build_server(gate: Gate, caller_of: CallerOf) -> Server[Any]:
     server: Server[Any] = Server(
         "guarita",
         title="Guarita",
-        version=version("guarita"),
+        version=__version__,
         on_list_tools=handlers.list_tools,
         on_list_prompts=handlers.list_prompts,
         on_get_prompt=handlers.get_prompt,

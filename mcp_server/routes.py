@@ -1,7 +1,6 @@
 """What the server says about itself over HTTP: its adapters and its tenants' public keys."""
 
 from collections.abc import Awaitable, Callable
-from importlib.metadata import version
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -12,6 +11,7 @@ from mcp_server.door import Door
 from mcp_server.services import Services
 from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import source_type
+from shared import __version__
 from shared.orchestration import resolve_mode, resolve_model
 from shared.speech_providers import resolve_transcriber, resolve_voice
 from shared.tenants import Tenant
@@ -34,7 +34,7 @@ def about_routes(services: Services) -> Routes:
     async def runtime(_: Request, caller: Caller) -> Response:
         tenants = [_adapters(tenant, services.settings) for tenant in caller.tenants.values()]
         stores = {"database": "postgres", "queue": "redis"}
-        return JSONResponse({"version": version("guarita"), **stores, "tenants": tenants})
+        return JSONResponse({"version": __version__, **stores, "tenants": tenants})
 
     async def public_keys(request: Request) -> Response:
         tenant = await services.store.tenants.get(clean(request.path_params["tenant_id"]))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from importlib.metadata import version
 
 from opentelemetry import trace
 from opentelemetry.context import Context
@@ -14,6 +13,7 @@ from opentelemetry.sdk.trace.id_generator import RandomIdGenerator
 from opentelemetry.sdk.trace.sampling import TraceIdRatioBased
 from opentelemetry.util.re import parse_env_headers
 
+from shared import __version__
 from shared.orchestration import reveal
 from shared.settings import Settings
 from shared.wire import CallError
@@ -27,7 +27,7 @@ Attributes = Mapping[str, str]
 class Exporter:
     def __init__(self, settings: Settings, process: str) -> None:
         self._ids = _Ids()
-        service = {"service.name": f"guarita-{process}", "service.version": version("guarita")}
+        service = {"service.name": f"guarita-{process}", "service.version": __version__}
         # Never the global provider. The MCP SDK would write to that one, error messages included.
         # As it is, the SDK records nothing and still carries our span from worker to server.
         provider = TracerProvider(

@@ -9,6 +9,7 @@ import mcp_server.cli
 from guarita import operator_cli
 from guarita.backups import cli as backups_cli
 from guarita.pack_commands import pack_commands
+from shared import __version__
 from shared.cli import (
     Commands,
     branch_option,
@@ -32,7 +33,7 @@ from shared.cli import (
         *pack_commands(),
     ],
 )
-@click.version_option(package_name="guarita")
+@click.version_option(__version__, prog_name="guarita")
 def main() -> None:
     """A company's systems on WhatsApp and in any MCP client, behind one gate."""
 

@@ -23,7 +23,8 @@ PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 COMMANDS_HEAD = """\
 # Commands
 
-`--help` explains each one's options. Those with `--data-dir` find
+`guarita --version` and `guarita-edge --version` print the installed version.
+`--help` explains each command's options. Those with `--data-dir` find
 [a running stack](running.md#the-data-folder) there.
 
 | Command | Does |

@@ -7,6 +7,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
+from shared import __version__
 from tests.support.commands import running_stack
 from tests.support.world import mcp_client
 
@@ -34,7 +35,7 @@ async def test_installed_demo_answers_with_every_pack(folder, source):
     target = f"git+{ROOT.as_uri()}"
     if source == "wheel":
         run("env/bin/pip", "wheel", "--no-deps", ROOT)
-        [target] = folder.glob("guarita-*.whl")
+        [target] = folder.glob(f"guarita-{__version__}-*.whl")
     run("env/bin/pip", "install", "--constraint", ROOT / "constraints.txt", target)
     async with running_stack(folder, "demo", program=folder / "env/bin/guarita") as demo:
         assert "Em estoque: " in demo.output
@@ -53,7 +54,7 @@ def test_edge_wheel_installs_alone_and_runs(folder):
 
     run(sys.executable, "-m", "venv", "env", check=True)
     run("env/bin/pip", "wheel", "--no-deps", ROOT / "deploy" / "edge", check=True)
-    [wheel] = folder.glob("guarita_edge-*.whl")
+    [wheel] = folder.glob(f"guarita_edge-{__version__}-*.whl")
     run("env/bin/pip", "install", "--constraint", ROOT / "constraints.txt", wheel, check=True)
     for absent in ("mcp", "openai", "arq", "redis", "mcp_server", "channel_bridge", "guarita"):
         assert "ModuleNotFoundError" in run("env/bin/python", "-c", f"import {absent}").stderr
@@ -63,5 +64,6 @@ def test_edge_wheel_installs_alone_and_runs(folder):
         "import edge_agent.reverse_client, edge_agent.legacy_server",
         check=True,
     )
+    assert __version__ in run("env/bin/guarita-edge", "--version", check=True).stdout
     env = {"EDGE_DATA_BACKEND": "mock", "EDGE_AGENT_MODE": "legacy-server"}
     assert run("env/bin/guarita-edge", "check", env=env, check=True).stdout.count("ok ") == 9

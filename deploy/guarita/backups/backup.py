@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
-from importlib.metadata import version
 from pathlib import Path
 
 import psycopg
@@ -16,6 +15,7 @@ from guarita.secret_key import KEY
 from guarita.settings import StackSettings
 from guarita.supervisor import open_supervisor
 from mcp_server.catalog import Catalog
+from shared import __version__
 from shared.database import connect
 from shared.errors import SetupError
 from shared.keyring import open_keyring
@@ -86,7 +86,7 @@ async def _describe(url: str, key: str, *, holds_key: bool) -> archive.Manifest:
         await open_keyring(connection, key)
         return archive.Manifest(
             made_at=datetime.now(UTC),
-            guarita_version=version("guarita"),
+            guarita_version=__version__,
             postgres_major=connection.info.server_version // 10_000,
             key_check=archive.key_check(key),
             secret_key=key if holds_key else None,
