@@ -1,0 +1,26 @@
+# yaml-language-server: $schema=../tool.schema.json
+name: get_billed_orders_count
+operation: billed_orders_count
+title: Faturamento
+description: >-
+  Quantidade e valor dos pedidos que uma filial faturou em um dia ou período, sem os cancelados.
+scope: billed_orders
+dated: true
+
+sql: |
+  SELECT COUNT(*) AS billed_orders,
+         CASE WHEN COUNT(amount) = COUNT(*) THEN COALESCE(SUM(amount), 0) END AS billed_amount
+  FROM orders
+  WHERE branch_id = :branch_id
+    AND billed_at >= :period_start AND billed_at < :period_end
+    AND cancelled_at IS NULL
+
+metrics: [billedOrders, billedAmount]
+labels: {billedOrders: Pedidos faturados, billedAmount: Valor faturado}
+units: {billedOrders: count, billedAmount: BRL}
+
+chat:
+  keywords: [faturamento, faturad*, faturamos, faturou, faturaram, pedido* fatur*, vendas,
+             vendemos, notas]
+  example: faturamento
+  summary: pedidos faturados
