@@ -108,7 +108,8 @@ class Turns:
         heard = None
 
         def token(confirmed: str | None) -> str:
-            return sign_sender(sender.model_copy(update={"confirmed": confirmed}), self.keyring)
+            claims = sender.model_copy(update={"confirmed": confirmed})
+            return sign_sender(claims, self.keyring.sender_token_key)
 
         async def hear() -> str:
             nonlocal heard

@@ -10,7 +10,7 @@ from edge_agent.link import Link, LinkError
 from edge_agent.operations import Operation, Operations
 from edge_agent.settings import EdgeSettings
 from shared.sql.direct import open_source, run_query
-from shared.sql.queries import Query
+from shared.sql.queries import Query, require_columns
 from shared.sql.statements import SqlSource, bare, binds_of
 from shared.wire import CallError
 
@@ -81,7 +81,7 @@ async def _try(operation: Operation, source: SqlSource, settings: EdgeSettings) 
         arguments=arguments,
     )
     try:
-        definition.require_columns((await run_query(source, operation, query, settings)).columns)
+        require_columns(definition, await run_query(source, operation, query, settings))
     except CallError as error:
         return "FAILED", f"{definition.operation}: {_explain(error)}"
     return "ok", definition.operation

@@ -84,7 +84,7 @@ class Callers:
         """Raises `RefusedError` unless `token` is good and someone active stands behind it."""
         if not token or not self._trusts(token):
             raise RefusedError(ErrorCode.UNAUTHENTICATED, NO_TOKEN)
-        if sender := verify_sender(token, self._store.keyring):
+        if sender := verify_sender(token, self._store.keyring.sender_token_key):
             return await self._sender(sender)
         try:
             credential = await self._bearers.find(token)

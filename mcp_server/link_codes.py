@@ -69,7 +69,8 @@ def link_routes(services: Services) -> Routes:
     audit = services.gate.audit
 
     async def link(request: Request) -> Response:
-        sender = verify_sender(token_in(request.headers) or "", services.store.keyring)
+        token = token_in(request.headers) or ""
+        sender = verify_sender(token, services.store.keyring.sender_token_key)
         if sender is None:
             raise CallError(ErrorCode.UNAUTHENTICATED, NO_TOKEN)
         try:

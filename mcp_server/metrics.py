@@ -57,7 +57,9 @@ class CountedAudit:
 
 
 def server_probes(settings: ServerSettings, store: Store) -> Routes:
-    return probe_routes(settings, store, _COUNTED, partial(_read_agents, settings, store))
+    return probe_routes(
+        settings, store.tenants.all, _COUNTED, partial(_read_agents, settings, store)
+    )
 
 
 async def _read_agents(settings: ServerSettings, store: Store) -> list[Metric]:

@@ -15,7 +15,7 @@ from zoneinfo import ZoneInfo
 from mcp_server.access import View
 from mcp_server.periods import Period
 from shared.definitions import DATA_DATE, ToolDefinition
-from shared.sql.queries import Query
+from shared.sql.queries import Query, require_columns
 from shared.sql.statements import Table, failed
 from shared.tenants import Branch
 from shared.wire import BRANCH_ARGUMENT, DATE, DATETIME, MONEY, TEXT
@@ -69,7 +69,7 @@ def _query(question: Question, branch_id: str | None) -> Query:
 
 
 def _records(table: Table, definition: ToolDefinition) -> list[Record]:
-    definition.require_columns(table.columns)
+    require_columns(definition, table)
     # Reading the first of several rows would pass a part off as the whole.
     if not definition.columns and len(table.rows) > 1:
         raise failed("it has only metrics, and so must give one row; it gave more")

@@ -1,7 +1,7 @@
 """A tool's definition file."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Annotated, Any, Literal, Self
@@ -14,7 +14,7 @@ from shared.definition_checks import check_definition, check_portable
 from shared.fields import Slug
 from shared.models import FileModel
 from shared.sql.checks import why_not_read_only
-from shared.sql.statements import Dialect, binds_of, failed
+from shared.sql.statements import Dialect, binds_of
 from shared.text import did_you_mean
 from shared.wire import (
     MARKDOWN,
@@ -144,10 +144,6 @@ class ToolDefinition(FileModel):
             return Layout(metrics, columns, labels, units)
 
         return cache(layout)
-
-    def require_columns(self, found: Sequence[str]) -> None:
-        if missing := [to_snake(n) for n in (*self.metrics, *self.columns) if n not in found]:
-            raise failed(f"its result lacks the columns {', '.join(missing)}")
 
     def statement_fault(self, statement: str) -> str | None:
         """Why `statement` cannot be this tool's, if it cannot."""

@@ -22,7 +22,6 @@ from starlette.routing import Route
 
 from shared.database import DatabaseUnavailableError
 from shared.settings import Settings
-from shared.store import Store
 from shared.web import Routes, error_response, token_in
 
 LATENCY_BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
@@ -30,13 +29,22 @@ LATENCY_BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 
 _DATABASE_TIMEOUT_SECONDS = 4
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-real-ip")
 
+Check = Callable[[], Awaitable[object]]
 Reader = Callable[[], Awaitable[Iterable[Metric]]]
 
 
-def probe_routes(settings: Settings, store: Store, counted: Collector, read: Reader) -> Routes:
-    """`counted` is what this process counts, and `read` what the database knows."""
+def probe_routes(
+    settings: Settings, reach_database: Check, counted: Collector, read: Reader
+) -> Routes:
+    """`counted` is what this process counts, and `read` what the database knows.
+
+    Anyone can ask `/ready`, so `reach_database` should read through the configuration's cache.
+    """
     disable_created_metrics()  # type: ignore[no-untyped-call]
-    return [Route("/ready", partial(_ready, store)), _MetricsRoute(settings, counted, read)]
+    return [
+        Route("/ready", partial(_ready, reach_database)),
+        _MetricsRoute(settings, counted, read),
+    ]
 
 
 def gauge(
@@ -50,12 +58,11 @@ def gauge(
     return family
 
 
-async def _ready(store: Store, _: Request) -> Response:
+async def _ready(reach_database: Check, _: Request) -> Response:
     """Redis is left out: a process without it still takes webhooks and answers calls."""
     try:
         async with asyncio.timeout(_DATABASE_TIMEOUT_SECONDS):
-            # Through the cache, which asks the database twice a second however often we are asked.
-            await store.tenants.all()
+            await reach_database()
     except TimeoutError as error:
         raise DatabaseUnavailableError from error
     return JSONResponse({"status": "ready"})

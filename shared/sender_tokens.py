@@ -4,7 +4,6 @@ import time
 
 import jwt
 
-from shared.keyring import Keyring
 from shared.models import WireModel
 
 LIFETIME_SECONDS = 300
@@ -27,19 +26,19 @@ class Sender(WireModel):
     """The confirmation id of terms that the sender has accepted, by button or typed yes."""
 
 
-def sign_sender(sender: Sender, keyring: Keyring, *, now: float | None = None) -> str:
+def sign_sender(sender: Sender, key: bytes, *, now: float | None = None) -> str:
     expires = int(time.time() if now is None else now) + LIFETIME_SECONDS
     claims = {**sender.to_wire(), "aud": _AUDIENCE, "exp": expires}
-    return _PREFIX + jwt.encode(claims, keyring.sender_token_key, "HS256")
+    return _PREFIX + jwt.encode(claims, key, "HS256")
 
 
-def verify_sender(token: str, keyring: Keyring) -> Sender | None:
+def verify_sender(token: str, key: bytes) -> Sender | None:
     if not token.startswith(_PREFIX):
         return None
     try:
         claims = jwt.decode(
             token.removeprefix(_PREFIX),
-            keyring.sender_token_key,
+            key,
             ["HS256"],
             audience=_AUDIENCE,
             options={"require": ["exp"]},

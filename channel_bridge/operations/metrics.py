@@ -19,7 +19,7 @@ _TENANT_QUEUE = ("tenant", "queue")
 
 
 def ingress_probes(settings: BridgeSettings, store: Store) -> Routes:
-    return probe_routes(settings, store, AT_INGRESS, partial(_read, settings, store.db))
+    return probe_routes(settings, store.tenants.all, AT_INGRESS, partial(_read, settings, store.db))
 
 
 async def _read(settings: BridgeSettings, db: Database) -> list[Metric]:

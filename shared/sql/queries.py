@@ -10,7 +10,7 @@ from pydantic.alias_generators import to_snake
 from shared.definitions import PATTERN_SUFFIX, ToolDefinition
 from shared.fields import TimeZone
 from shared.models import WireModel
-from shared.sql.statements import search_pattern
+from shared.sql.statements import Table, failed, search_pattern
 
 _bind_name = lru_cache(maxsize=4096)(to_snake)
 
@@ -43,6 +43,13 @@ def binds_for(definition: ToolDefinition, query: Query) -> dict[str, Any]:
         is_date = schema.get("format") == "date" and isinstance(value, str)
         binds[bind] = date.fromisoformat(value) if is_date else value
     return binds
+
+
+def require_columns(definition: ToolDefinition, table: Table) -> None:
+    wanted = (*definition.metrics, *definition.columns)
+    missing = [to_snake(name) for name in wanted if name not in table.columns]
+    if missing:
+        raise failed(f"its result lacks the columns {', '.join(missing)}")
 
 
 def _start_of(day: date) -> datetime:

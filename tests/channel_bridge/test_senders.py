@@ -81,7 +81,8 @@ async def test_tools_are_listed_once_for_equal_rights_and_anew_when_rights_chang
             message_id=1,
             trace_id=new_trace_id(),
         )
-        async with client.session(lambda _: sign_sender(sender, world.store.keyring)) as session:
+        token = sign_sender(sender, world.store.keyring.sender_token_key)
+        async with client.session(lambda _: token) as session:
             await session.whoami()
             return await session.tools()
 

@@ -18,7 +18,8 @@ def sender_token(company, *user_ids, keyring=None, now=None):
         message_id=1,
         trace_id="t",
     )
-    return sign_sender(sender, keyring or company.world.store.keyring, now=now)
+    keyring = keyring or company.world.store.keyring
+    return sign_sender(sender, keyring.sender_token_key, now=now)
 
 
 @pytest.mark.parametrize(
