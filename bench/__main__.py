@@ -14,8 +14,8 @@ from bench.parts import PARTS
 from bench.results import QUICK, Size
 from bench.run import STARTUP, measure
 from bench.targets import readings
-from shared.logs import silence_logs
-from shared.processes import allow_open_files
+from shared.process.logs import silence_logs
+from shared.process.system import allow_open_files
 
 _OWN_PROGRAMS = ("protheus", "panel")
 

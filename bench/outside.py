@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from channel_bridge.simulator.handsets import new_message_id
-from shared.serving import listen, local_url, serving
+from shared.web.serving import listen, local_url, serving
 
 MODEL_SECONDS = 3
 BY_MODEL = "Segundo o sistema"

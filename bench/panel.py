@@ -12,8 +12,8 @@ from types import SimpleNamespace
 import click
 import httpx2
 
-from shared.settings import Settings, load_settings
-from shared.store import open_store
+from shared.db.store import open_store
+from shared.process.settings import Settings, load_settings
 from tests.support.commands import running_stack
 from tests.support.panel import form_in, sign_in
 from tests.support.stores import public_folder

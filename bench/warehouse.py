@@ -9,7 +9,7 @@ from bench.calls import call_tool, headers_for
 from bench.lab import Lab
 from bench.load import Link, WrongReplyError
 from bench.sites import new_site, tenant, token_of
-from shared.tool_library import built_in_folder
+from shared.definitions.library import built_in_folder
 from tests.support.stores import run_sql
 
 # Enough for the driver to prepare the statement, and PostgreSQL to settle on a plan for it.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from shared.cli import (
+from shared.process.cli import (
     branch_option,
     data_dir_option,
     host_option,
@@ -25,10 +25,10 @@ def ingress(host: str | None, port: int | None) -> None:
     """Run the webhook receiver alone."""
     from channel_bridge.ingress import open_ingress
     from channel_bridge.settings import BridgeSettings
-    from shared.logs import configure_logs
-    from shared.serving import listen, serve_until_stopped
-    from shared.settings import load_settings
-    from shared.tracing import configure_tracing
+    from shared.process.logs import configure_logs
+    from shared.process.settings import load_settings
+    from shared.process.tracing import configure_tracing
+    from shared.web.serving import listen, serve_until_stopped
 
     settings = load_settings(BridgeSettings, guarita_host=host, port=port)
     configure_logs(settings, process="ingress")
@@ -43,10 +43,10 @@ def worker() -> None:
     """Run one worker."""
     from channel_bridge.settings import BridgeSettings
     from channel_bridge.worker import open_worker
-    from shared.logs import configure_logs
-    from shared.processes import stop_signal
-    from shared.settings import load_settings
-    from shared.tracing import configure_tracing
+    from shared.process.logs import configure_logs
+    from shared.process.settings import load_settings
+    from shared.process.system import stop_signal
+    from shared.process.tracing import configure_tracing
 
     async def main() -> None:
         stopping = stop_signal()
@@ -84,8 +84,8 @@ def chat(
     from channel_bridge.local_console import open_local_console
     from channel_bridge.settings import BridgeSettings
     from channel_bridge.terminal_chat import run_chat
-    from shared.logs import configure_logs
-    from shared.settings import load_settings
+    from shared.process.logs import configure_logs
+    from shared.process.settings import load_settings
 
     if not pack and (sample or branches):
         raise click.UsageError("--sample and --branch go with --pack.")
@@ -115,8 +115,8 @@ def evaluate(
     from channel_bridge import evaluation
     from channel_bridge.console import open_console
     from channel_bridge.settings import BridgeSettings
-    from shared.logs import configure_logs
-    from shared.settings import load_settings
+    from shared.process.logs import configure_logs
+    from shared.process.settings import load_settings
 
     own = Path(
         str(importlib.resources.files("tool_definitions")), file.name, "evals/questions.yaml"

@@ -12,8 +12,8 @@ from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.inbox import Arrival
 from channel_bridge.trace import Event
 from shared.errors import SetupError
-from shared.tenants import Tenant
-from shared.text import clean
+from shared.tenants.tenant import Tenant
+from shared.text.words import clean
 
 CHANNEL = "cli"
 

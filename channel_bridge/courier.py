@@ -17,10 +17,10 @@ from channel_bridge.store.leases import Lease
 from channel_bridge.store.numbers import Numbers
 from channel_bridge.store.outbox import SERVICE_WINDOW, Outbox, Queued
 from channel_bridge.whatsapp.graph import Graph, GraphError, Remedy
-from shared.database import insist
-from shared.store import Store
-from shared.tenants import Tenant
-from shared.tracing import resume_trace
+from shared.db.database import retry_through_outage
+from shared.db.store import Store
+from shared.process.tracing import resume_trace
+from shared.tenants.tenant import Tenant
 
 log = structlog.get_logger()
 
@@ -79,7 +79,9 @@ class Courier:
             return False
         # An outcome that is not written down would be guessed at, and the reply perhaps repeated.
         cost = self._meter.message_cost(tenant)
-        await insist(partial(self._outbox.sent, lease, queued, provider_id, cost=cost))
+        await retry_through_outage(
+            partial(self._outbox.sent, lease, queued, provider_id, cost=cost)
+        )
         SENDS.labels(lease.tenant_id, "sent").inc()
         log.info("reply_sent")
         await self._meter.count_message(tenant)
@@ -108,7 +110,9 @@ class Courier:
         retry_in = None
         if error.remedy is not Remedy.GIVE_UP:
             retry_in = self._retry_in(queued, factor=1 << queued.attempts)
-        await insist(partial(self._outbox.not_sent, lease, queued, error.reason, retry_in=retry_in))
+        await retry_through_outage(
+            partial(self._outbox.not_sent, lease, queued, error.reason, retry_in=retry_in)
+        )
         if error.remedy is Remedy.FIX_TENANT:
             probe_in = self._retry_delay * _PROBE_FACTOR
             await self._numbers.hold(tenant, error.reason, probe_in=probe_in)

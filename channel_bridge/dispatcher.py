@@ -18,9 +18,9 @@ from channel_bridge.slots import SET_BUSY, Slot, Slots
 from channel_bridge.store.inbox import Inbox
 from channel_bridge.store.leases import Lease, LeaseLostError, Leases
 from channel_bridge.turns import Turns
-from shared.database import DatabaseUnavailableError
-from shared.tenant_store import Tenants
-from shared.tracing import resume_trace
+from shared.db.tenants import Tenants
+from shared.errors import DatabaseUnavailableError
+from shared.process.tracing import resume_trace
 
 log = structlog.get_logger()
 

@@ -16,7 +16,7 @@ from channel_bridge.console import CHANNEL, Answer, Console
 from shared.documents import DocumentError, read_document, validate_document
 from shared.errors import SetupError
 from shared.models import FileModel
-from shared.text import fold
+from shared.text.words import fold
 from shared.wire import PERIOD_ARGUMENTS
 
 _RELATIVE_DATE = re.compile(r"(today|monday|month|last_month|year)([-+]\d{1,4})?")

@@ -9,8 +9,8 @@ from channel_bridge.jobs import WakeUps, open_wake_ups
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.answers import Answers
 from channel_bridge.store.inbox import Arrival, Inbox
-from shared.group_commit import GroupCommit
-from shared.store import Store, open_store
+from shared.db.group_commit import GroupCommit
+from shared.db.store import Store, open_store
 from shared.wire import CallError, ErrorCode
 
 _COUNT_EVERY_SECONDS = 1

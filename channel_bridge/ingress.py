@@ -10,7 +10,7 @@ from channel_bridge.operations.metrics import ingress_probes
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.tool_client import open_tool_client
 from channel_bridge.whatsapp.routes import Webhook
-from shared.web import Routes
+from shared.web.requests import Routes
 
 
 @asynccontextmanager

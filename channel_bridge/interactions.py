@@ -21,8 +21,8 @@ from channel_bridge.tool_client import ServerUnavailableError, ToolClient
 from shared.fields import Slug
 from shared.identities import WHATSAPP
 from shared.models import FileModel, complaints
-from shared.text import clean
-from shared.web import (
+from shared.text.words import clean
+from shared.web.requests import (
     NO_TOKEN,
     Endpoint,
     Routes,

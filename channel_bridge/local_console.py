@@ -25,9 +25,9 @@ from channel_bridge.settings import BridgeSettings
 from channel_bridge.tool_client import PROTOCOL, Result, ServerUnavailableError, ToolSession
 from channel_bridge.trace import Trace
 from shared.errors import SetupError
-from shared.http_clients import http_client
-from shared.tenants import Tenant
-from shared.text import clean
+from shared.tenants.tenant import Tenant
+from shared.text.words import clean
+from shared.web.clients import http_client
 from shared.wire import CONFIRMATION_ID
 
 _STOPPED = "The pack's server stopped."

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import httpx2
 
-from shared.orchestration import Endpoint
+from shared.tenants.llm import Endpoint
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI

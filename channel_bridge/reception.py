@@ -15,9 +15,9 @@ from channel_bridge.speech.voice_notes import UnheardError
 from channel_bridge.store.inbox import Claimed
 from channel_bridge.store.leases import Lease
 from channel_bridge.tool_client import Signer
-from shared import link_codes
-from shared.config_cache import MAX_AGE_SECONDS
+from shared.db.config_cache import MAX_AGE_SECONDS
 from shared.identities import WHATSAPP
+from shared.text import link_codes
 from shared.wire import CallError, ErrorCode
 
 LINKED = "Pronto, agora sei quem você é. Mande *ajuda* para ver o que você pode consultar."

@@ -3,8 +3,8 @@
 from pydantic import Field, PositiveInt, SecretStr, ValidationInfo, field_validator
 
 from shared.models import BaseUrl
-from shared.settings import HomePath, Settings
-from shared.tenant_operations import Prices, Url
+from shared.process.settings import HomePath, Settings
+from shared.tenants.operations import Prices, Url
 
 
 class BridgeSettings(Settings):

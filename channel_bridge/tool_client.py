@@ -12,7 +12,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp_types import TextContent, Tool
 
 from channel_bridge.transport import quick_transport
-from shared.http_clients import http_client
+from shared.web.clients import http_client
 from shared.wire import (
     HINTS_KEY,
     MARKDOWN,

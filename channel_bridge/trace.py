@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from channel_bridge.operations.counters import STEP_SECONDS
 from shared.models import WireModel
-from shared.tracing import span
+from shared.process.tracing import span
 
 Kind = Literal["transcription", "model", "tool", "figure_check", "synthesis"]
 

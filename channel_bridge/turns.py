@@ -26,10 +26,10 @@ from channel_bridge.tool_client import Signer, ToolClient
 from channel_bridge.trace import Trace
 from channel_bridge.whatsapp.graph import Graph, GraphError
 from channel_bridge.whatsapp.payloads import split_reply
+from shared.db.keyring import Keyring
 from shared.identities import WHATSAPP
-from shared.keyring import Keyring
-from shared.sender_tokens import Sender, sign_sender
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
+from shared.web.sender_tokens import Sender, sign_sender
 
 log = structlog.get_logger()
 

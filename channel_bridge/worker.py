@@ -27,12 +27,12 @@ from channel_bridge.transport import quick_transport
 from channel_bridge.turns import Turns
 from channel_bridge.whatsapp.graph import Graph
 from channel_bridge.whatsapp.media import Media
-from shared.http_clients import http_client
-from shared.logs import configure_logs
-from shared.processes import allow_open_files
-from shared.settings import load_settings
-from shared.store import open_store
-from shared.tracing import configure_tracing
+from shared.db.store import open_store
+from shared.process.logs import configure_logs
+from shared.process.settings import load_settings
+from shared.process.system import allow_open_files
+from shared.process.tracing import configure_tracing
+from shared.web.clients import http_client
 
 log = structlog.get_logger()
 

@@ -9,9 +9,10 @@ from zoneinfo import ZoneInfo
 from edge_agent.link import Link, LinkError
 from edge_agent.operations import Operation, Operations
 from edge_agent.settings import EdgeSettings
+from shared.definitions.statements import bare, binds_of
 from shared.sql.direct import open_source, run_query
 from shared.sql.queries import Query, require_columns
-from shared.sql.statements import SqlSource, bare, binds_of
+from shared.sql.source import SqlSource
 from shared.wire import CallError
 
 Finding = tuple[Literal["ok", "warning", "FAILED"], str]

@@ -5,7 +5,7 @@ import asyncio
 import click
 
 from shared import __version__
-from shared.cli import Commands, reload_option
+from shared.process.cli import Commands, reload_option
 
 
 @click.group(cls=Commands, invoke_without_command=True)
@@ -20,9 +20,9 @@ def main(context: click.Context) -> None:
 
 async def _serve() -> None:
     from edge_agent.settings import EdgeSettings
-    from shared.logs import configure_logs
-    from shared.processes import stop_signal
-    from shared.settings import read_settings
+    from shared.process.logs import configure_logs
+    from shared.process.settings import read_settings
+    from shared.process.system import stop_signal
 
     settings, stopping = read_settings(EdgeSettings), stop_signal()
     configure_logs(settings, process="edge", shares_file=False)
@@ -32,7 +32,7 @@ async def _serve() -> None:
         await run_reverse_client(settings, stopping)
     else:
         from edge_agent.legacy_server import run_legacy_server
-        from shared.serving import listen
+        from shared.web.serving import listen
 
         listener = listen(
             settings.edge_agent_host, settings.edge_agent_port, flag="EDGE_AGENT_PORT"
@@ -45,8 +45,8 @@ def statements() -> None:
     """Print every statement that this agent could run."""
     from edge_agent import checks
     from edge_agent.settings import EdgeSettings
-    from shared.logs import configure_logs
-    from shared.settings import read_settings
+    from shared.process.logs import configure_logs
+    from shared.process.settings import read_settings
 
     settings = read_settings(EdgeSettings)
     configure_logs(settings, process="edge", shares_file=False)
@@ -58,8 +58,8 @@ def check() -> None:
     """Test the database, each statement and the link to the server."""
     from edge_agent import checks
     from edge_agent.settings import EdgeSettings
-    from shared.logs import silence_logs
-    from shared.settings import read_settings
+    from shared.process.logs import silence_logs
+    from shared.process.settings import read_settings
 
     async def count_failures() -> int:
         failures = 0

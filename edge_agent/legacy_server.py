@@ -10,9 +10,9 @@ from starlette.routing import Route
 
 from edge_agent.runner import open_runner
 from edge_agent.settings import EdgeSettings
-from shared.edge_wire import QUERY_PATH, DirectCommand, read_message
-from shared.serving import serving
-from shared.web import read_body, refusals_as_json, token_in
+from shared.sql.edge_wire import QUERY_PATH, DirectCommand, read_message
+from shared.web.requests import read_body, refusals_as_json, token_in
+from shared.web.serving import serving
 from shared.wire import CallError, ErrorCode
 
 _MAX_COMMAND_BYTES = 2**20

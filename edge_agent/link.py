@@ -8,9 +8,9 @@ from uuid import UUID
 import httpx2
 
 from edge_agent.settings import EdgeSettings
-from shared.edge_wire import POLL_PATH, RESULT_PATH, Message, Outcome, Poll, PollAnswer, Result
 from shared.errors import SetupError
-from shared.http_clients import NO_PROXY
+from shared.sql.edge_wire import POLL_PATH, RESULT_PATH, Message, Outcome, Poll, PollAnswer, Result
+from shared.web.clients import NO_PROXY
 
 # The server is asked to answer well before our own timeout.
 _WAIT_SHARE = 0.75

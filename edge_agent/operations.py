@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from edge_agent.settings import EdgeSettings
-from shared.arguments import ArgumentChecker
+from shared.definitions.arguments import ArgumentChecker
+from shared.definitions.library import DEFAULT_PACK, LoadedTool, ToolLibrary
+from shared.definitions.statements import Dialect
 from shared.errors import SetupError
 from shared.sql.direct import Address, open_source, run_query, statement_for, variable_faults
 from shared.sql.queries import Query
 from shared.sql.samples import load_samples
-from shared.sql.statements import Dialect, SqlSource, Table
-from shared.tool_library import DEFAULT_PACK, LoadedTool, ToolLibrary
+from shared.sql.source import SqlSource, Table
 from shared.wire import CallError, ErrorCode
 
 _DIALECTS: dict[str, Dialect] = {"postgres": "postgres", "oracle": "oracle", "mock": "sqlite"}

@@ -11,8 +11,8 @@ import structlog
 from edge_agent.link import Link, LinkError
 from edge_agent.runner import Runner, open_runner
 from edge_agent.settings import EdgeSettings
-from shared.edge_wire import Command, Outcome
-from shared.sql.statements import failed
+from shared.sql.edge_wire import Command, Outcome
+from shared.sql.source import failed
 
 log = structlog.get_logger()
 

@@ -9,8 +9,8 @@ import structlog
 
 from edge_agent.operations import Operations
 from edge_agent.settings import EdgeSettings
-from shared.edge_wire import Command, Outcome
-from shared.sql.statements import Table, failed
+from shared.sql.edge_wire import Command, Outcome
+from shared.sql.source import Table, failed
 from shared.wire import CallError, ErrorCode
 
 log = structlog.get_logger()

@@ -7,7 +7,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, SecretStr
 from shared.errors import SetupError
 from shared.fields import Slug, Token
 from shared.models import BaseUrl
-from shared.settings import HomePath
+from shared.process.settings import HomePath
 from shared.sql.settings import SqlSettings
 
 

@@ -8,8 +8,8 @@ from mcp_server.callers import Caller
 from mcp_server.catalog import Tool
 from mcp_server.credentials import EVERY
 from mcp_server.people import Person
-from shared.tenants import Branch, Tenant
-from shared.wire import CallError, ErrorCode
+from shared.tenants.tenant import Tenant
+from shared.wire import Branch, CallError, ErrorCode
 
 
 class Directory(Protocol):

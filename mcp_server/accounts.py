@@ -12,9 +12,9 @@ from pydantic import AfterValidator, SecretStr
 from mcp_server import passwords
 from mcp_server.rate_limits import RateLimits
 from mcp_server.settings import ServerSettings
-from shared.database import Connection
+from shared.db.database import Connection
+from shared.db.store import Store
 from shared.errors import SetupError
-from shared.store import Store
 
 log = structlog.get_logger()
 

@@ -22,7 +22,7 @@ from mcp_server.routes import about_routes
 from mcp_server.services import open_services
 from mcp_server.settings import ServerSettings
 from mcp_server.switches import sync_tools
-from shared.web import Routes
+from shared.web.requests import Routes
 
 log = structlog.get_logger()
 

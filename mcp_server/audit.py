@@ -9,10 +9,10 @@ import structlog
 from psycopg.types.json import Jsonb
 from pydantic_core import to_json
 
-from shared.cpfs import without_cpfs
-from shared.database import Database
-from shared.group_commit import GroupCommit
-from shared.text import clean
+from shared.db.database import Database
+from shared.db.group_commit import GroupCommit
+from shared.text.cpfs import without_cpfs
+from shared.text.words import clean
 
 log = structlog.get_logger()
 

@@ -9,7 +9,7 @@ from mcp_server.oauth.grants import grant_credential, grant_id_in
 from mcp_server.oauth.key_sets import KeySets, unverified_claims, verified_claims
 from mcp_server.oauth.tokens import ACCESS_PREFIX, verify_access
 from mcp_server.settings import ServerSettings
-from shared.store import Store
+from shared.db.store import Store
 
 # No stored credential's id can hold a colon.
 _SERVER_CREDENTIAL = Credential("env:MCP_SERVER_TOKEN", allowed_tenant_ids=[EVERY])

@@ -14,7 +14,7 @@ from mcp_server.catalog import Tool
 from mcp_server.routes import for_callers
 from mcp_server.services import Services
 from shared.models import FileModel, complaints
-from shared.web import Routes, read_body
+from shared.web.requests import Routes, read_body
 from shared.wire import CORRELATION_ID, CallError, ErrorCode
 
 _Label = Annotated[str, StringConstraints(max_length=128, pattern=r"^[^\x00]*$")]

@@ -9,10 +9,10 @@ from mcp_server.credentials import EVERY, Credential
 from mcp_server.oauth.key_sets import KeysUnavailableError
 from mcp_server.people import People, Person
 from mcp_server.settings import ServerSettings
-from shared.sender_tokens import Sender, verify_sender
-from shared.store import Store
-from shared.tenants import Tenant
-from shared.web import NO_TOKEN
+from shared.db.store import Store
+from shared.tenants.tenant import Tenant
+from shared.web.requests import NO_TOKEN
+from shared.web.sender_tokens import Sender, verify_sender
 from shared.wire import CallError, ErrorCode, new_trace_id
 
 _NO_CAP = frozenset({EVERY})

@@ -12,13 +12,13 @@ from mcp_server.handlers import Function, Handler
 from mcp_server.packs import load_pack
 from mcp_server.schemas import describe_tool
 from mcp_server.settings import ServerSettings
-from shared.arguments import ArgumentChecker
+from shared.definitions.arguments import ArgumentChecker
+from shared.definitions.library import BUILT_IN_PACKAGE, LoadedTool, ToolLibrary
 from shared.documents import DocumentError
 from shared.errors import SetupError
 from shared.sql.direct import variable_faults
 from shared.sql.samples import load_samples
-from shared.tenants import Tenant
-from shared.tool_library import BUILT_IN_PACKAGE, LoadedTool, ToolLibrary
+from shared.tenants.tenant import Tenant
 
 
 @dataclass(frozen=True)

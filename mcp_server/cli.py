@@ -10,7 +10,7 @@ import click
 from mcp_server import credentials_cli
 from mcp_server.admin import cli as admin_cli
 from mcp_server.tools_cli import tools
-from shared.cli import data_dir_option, host_option, port_option, reload_option, run
+from shared.process.cli import data_dir_option, host_option, port_option, reload_option, run
 
 if TYPE_CHECKING:
     from mcp_server.apply.commit import Report
@@ -24,10 +24,10 @@ def server(host: str | None, port: int | None) -> None:
     """Run the MCP server alone."""
     from mcp_server.app import open_server
     from mcp_server.settings import ServerSettings
-    from shared.logs import configure_logs
-    from shared.serving import listen, serve_until_stopped
-    from shared.settings import load_settings
-    from shared.tracing import configure_tracing
+    from shared.process.logs import configure_logs
+    from shared.process.settings import load_settings
+    from shared.process.tracing import configure_tracing
+    from shared.web.serving import listen, serve_until_stopped
 
     settings = load_settings(ServerSettings, guarita_host=host, port=port)
     configure_logs(settings, process="server")
@@ -46,9 +46,9 @@ def apply(file: Path, dry_run: bool, data_dir: Path | None) -> None:
     from mcp_server.apply.manifest import read_manifest
     from mcp_server.catalog import Catalog
     from mcp_server.settings import ServerSettings
-    from shared.logs import silence_logs
-    from shared.settings import load_settings
-    from shared.store import open_store
+    from shared.db.store import open_store
+    from shared.process.logs import silence_logs
+    from shared.process.settings import load_settings
 
     silence_logs()
 
@@ -73,9 +73,9 @@ def bootstrap_test_data(data_dir: Path | None) -> None:
     from mcp_server.catalog import Catalog
     from mcp_server.fixture import load_fixture
     from mcp_server.settings import ServerSettings
-    from shared.logs import silence_logs
-    from shared.settings import load_settings
-    from shared.store import open_store
+    from shared.db.store import open_store
+    from shared.process.logs import silence_logs
+    from shared.process.settings import load_settings
 
     silence_logs()
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import yaml
 
 from shared.errors import SetupError
-from shared.settings import Settings
-from shared.stack_file import read_stack
+from shared.process.settings import Settings
+from shared.process.stack_file import read_stack
 
 _NAME = "guarita"
 

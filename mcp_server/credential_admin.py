@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from mcp_server.credentials import Credential, hash_token, save_credential
-from shared.database import Connection
+from shared.db.database import Connection
+from shared.db.store import Store
 from shared.errors import SetupError
-from shared.store import Store
 
 TOKEN_PREFIX = "guarita_"  # noqa: S105
 DEFAULT_OVERLAP = timedelta(hours=24)

@@ -14,11 +14,11 @@ from mcp_server.credentials import EVERY, Credential
 from mcp_server.oauth.grants import ID_PREFIX, Grant, grant_id_in, list_grants, revoke_grant
 from mcp_server.people import People
 from mcp_server.settings import ServerSettings
+from shared.db.store import Store
 from shared.errors import SetupError
 from shared.fields import Slug
 from shared.pages.changes import record_change
-from shared.store import Store
-from shared.text import clean, did_you_mean
+from shared.text.words import clean, did_you_mean
 from shared.wire import CallError
 
 _HEADINGS = ("ID", "NAME", "TENANTS", "ACTS AS", "STATE", "EXPIRES (UTC)", "LAST USE (UTC)")

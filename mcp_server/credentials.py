@@ -11,10 +11,10 @@ from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
 from pydantic import BeforeValidator, field_validator
 
-from shared.database import Connection
+from shared.db.database import Connection
+from shared.db.store import Store
 from shared.models import FileModel
-from shared.settings import is_loopback
-from shared.store import Store
+from shared.process.settings import is_loopback
 
 EVERY = "*"
 

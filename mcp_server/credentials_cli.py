@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from shared.cli import data_dir_option, run
+from shared.process.cli import data_dir_option, run
 
 if TYPE_CHECKING:
     from mcp_server.credential_desk import Desk
@@ -48,8 +48,8 @@ as_option = click.option("--as", "user", help="The person: a userId, or channel/
 
 def _settings(data_dir: Path | None) -> ServerSettings:
     from mcp_server.settings import ServerSettings
-    from shared.logs import silence_logs
-    from shared.settings import load_settings
+    from shared.process.logs import silence_logs
+    from shared.process.settings import load_settings
 
     silence_logs()
     return load_settings(ServerSettings, guarita_data_dir=data_dir)
@@ -57,7 +57,7 @@ def _settings(data_dir: Path | None) -> ServerSettings:
 
 def _at_desk(data_dir: Path | None, work: Callable[[Desk], Awaitable[T]]) -> T:
     from mcp_server.credential_desk import Desk
-    from shared.store import open_store
+    from shared.db.store import open_store
 
     async def main() -> T:
         settings = _settings(data_dir)

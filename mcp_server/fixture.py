@@ -11,9 +11,9 @@ from mcp_server.apply.manifest import read_manifest
 from mcp_server.catalog import Catalog
 from mcp_server.passwords import is_sample
 from mcp_server.settings import ServerSettings
+from shared.db.store import Store
 from shared.documents import DocumentError
 from shared.models import field_path
-from shared.store import Store
 
 FIXTURE = Path(__file__).with_name("fixture.yaml")
 

@@ -25,9 +25,9 @@ from mcp_server.results import ask_to_choose, rate_limited
 from mcp_server.settings import ServerSettings
 from mcp_server.sources import Sources
 from mcp_server.switches import Switches
-from shared.database import DatabaseUnavailableError
-from shared.tenants import Tenant
-from shared.tracing import annotate, begin_trace
+from shared.errors import DatabaseUnavailableError
+from shared.process.tracing import annotate, begin_trace
+from shared.tenants.tenant import Tenant
 from shared.wire import SCHEMA_VERSION, WHOAMI, CallError, Choice, ErrorCode
 
 log = structlog.get_logger()

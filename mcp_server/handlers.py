@@ -10,8 +10,8 @@ from mcp_server.callers import Caller
 from mcp_server.results import declared_result, own_arguments
 from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import source_type
-from shared.definitions import ToolDefinition
-from shared.tenants import Tenant
+from shared.definitions.tool import ToolDefinition
+from shared.tenants.tenant import Tenant
 from shared.wire import MARKDOWN, Outcome
 
 Function = Callable[..., dict[str, Any] | Awaitable[dict[str, Any]]]

@@ -6,7 +6,7 @@ from contextvars import Context
 
 import structlog
 
-from shared.database import Database
+from shared.db.database import Database
 
 log = structlog.get_logger()
 

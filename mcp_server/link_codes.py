@@ -10,11 +10,11 @@ from starlette.routing import Route
 from mcp_server.audit import Entry
 from mcp_server.people import Person
 from mcp_server.services import Services
+from shared.db.store import Store
 from shared.identities import BUSINESS_SCOPED_ID, WHATSAPP, match_key
-from shared.link_codes import PATH, new_code
-from shared.sender_tokens import Sender, verify_sender
-from shared.store import Store
-from shared.web import NO_TOKEN, Routes, read_body, refusals_as_json, token_in
+from shared.text.link_codes import PATH, new_code
+from shared.web.requests import NO_TOKEN, Routes, read_body, refusals_as_json, token_in
+from shared.web.sender_tokens import Sender, verify_sender
 from shared.wire import CallError, ErrorCode
 
 CODE_HOURS = 72

@@ -28,12 +28,13 @@ from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import source_type
 from mcp_server.sources import Sources
 from mcp_server.switches import Switches
+from shared.db.keyring import Keyring
 from shared.errors import SetupError
-from shared.keyring import Keyring
 from shared.models import complaints
-from shared.settings import environment
-from shared.tenants import Branch, Source, Tenant
-from shared.text import did_you_mean
+from shared.process.settings import environment
+from shared.tenants.tenant import Source, Tenant
+from shared.text.words import did_you_mean
+from shared.wire import Branch
 
 TENANT_ID = "local"
 

@@ -20,8 +20,8 @@ from mcp_server.protocol import REFUSED, Context, build_server
 from mcp_server.public_packs import admit_visitor
 from mcp_server.services import Services
 from mcp_server.settings import ServerSettings
-from shared.serving import DirectRoute
-from shared.web import Routes, status_of, token_in
+from shared.web.requests import Routes, status_of, token_in
+from shared.web.serving import DirectRoute
 from shared.wire import CallError
 
 _CALLER = "guarita.caller"

@@ -10,10 +10,10 @@ from mcp_server.audit import Audit, Entry
 from mcp_server.catalog import Catalog
 from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import source_type
-from shared.probes import LATENCY_BUCKETS, gauge, probe_routes
-from shared.store import Store
-from shared.tenants import Tenant
-from shared.web import Routes
+from shared.db.store import Store
+from shared.tenants.tenant import Tenant
+from shared.web.probes import LATENCY_BUCKETS, gauge, probe_routes
+from shared.web.requests import Routes
 from shared.wire import WHOAMI, ErrorCode
 
 _ERRORS = frozenset(ErrorCode)

@@ -7,7 +7,7 @@ from mcp import MCPError
 
 from mcp_server.catalog import Tool
 from mcp_server.packs import Pack
-from shared.templates import fill
+from shared.text.templates import fill
 
 _INSTRUCTIONS = (
     "Sistemas da empresa, com as permissões de quem está conectado; whoami diz quais são. "

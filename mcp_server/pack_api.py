@@ -5,9 +5,9 @@ from mcp_server.pack_support import PackSettings, decode_text, find_data_dir
 from mcp_server.public_web import FetchError, PublicWeb
 from mcp_server.sheets import Column, SheetError, read_sheet
 from shared.errors import SetupError
-from shared.http_clients import http_client
-from shared.settings import read_settings
-from shared.text import did_you_mean, fold
+from shared.process.settings import read_settings
+from shared.text.words import did_you_mean, fold
+from shared.web.clients import http_client
 from shared.wire import CallError, ErrorCode
 
 __all__ = [

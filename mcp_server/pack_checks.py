@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from mcp_server.catalog import Catalog, Tool
 from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import source_type
+from shared.definitions.library import BUILT_IN_PACKAGE
 from shared.sql.direct import statement_for
-from shared.tenants import Tenant
-from shared.tool_library import BUILT_IN_PACKAGE
+from shared.tenants.tenant import Tenant
 from shared.wire import CallError
 
 

@@ -5,14 +5,13 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from shared.cli import run
-from shared.database import DatabaseUnavailableError
+from shared.db.store import open_store
 from shared.documents import encoding_of
-from shared.errors import SetupError
+from shared.errors import DatabaseUnavailableError, SetupError
 from shared.fields import Slug
-from shared.settings import ProcessSettings, Settings, load_settings
-from shared.store import open_store
-from shared.text import clean
+from shared.process.cli import run
+from shared.process.settings import ProcessSettings, Settings, load_settings
+from shared.text.words import clean
 
 
 class PackSettings(ProcessSettings):

@@ -7,13 +7,13 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 from starlette.types import ASGIApp
 
-from shared.api_sources import ApiSource
-from shared.definitions import FieldName, ToolName
+from shared.definitions.library import BUILT_IN_PACKAGE, PACK_FILE, built_in_folder
+from shared.definitions.tool import FieldName, ToolName
 from shared.documents import read_document, validate_document
 from shared.fields import Slug
 from shared.models import FileModel
-from shared.templates import slots
-from shared.tool_library import BUILT_IN_PACKAGE, PACK_FILE, built_in_folder
+from shared.tenants.api_source import ApiSource
+from shared.text.templates import slots
 
 PublicKeys = Callable[[], Awaitable[dict[str, Any]]]
 

@@ -10,8 +10,8 @@ from argon2.exceptions import InvalidHashError, VerificationError
 from pydantic import AfterValidator, SecretStr
 
 from shared.fields import Secret
-from shared.settings import SAMPLE_PREFIX
-from shared.text import clean
+from shared.process.settings import SAMPLE_PREFIX
+from shared.text.words import clean
 
 MIN_LENGTH, MAX_LENGTH = 8, 256
 

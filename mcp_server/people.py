@@ -8,10 +8,11 @@ from uuid import UUID
 from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
 
-from shared.database import Connection
+from shared.db.database import Connection
+from shared.db.store import Store
 from shared.identities import WHATSAPP, match_key
-from shared.store import Store
-from shared.tenants import Branch, Tenant
+from shared.tenants.tenant import Tenant
+from shared.wire import Branch
 
 _SELECT = """
     SELECT id, tenant_id, name, email, scopes, max_info_level, branches, active,

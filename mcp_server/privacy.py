@@ -11,14 +11,14 @@ from mcp_server.link_codes import linked_id
 from mcp_server.people import People, Person
 from mcp_server.roster.phones import read_phone
 from mcp_server.roster.remarks import CellError
-from shared.conversations import (
+from shared.db.history.conversations import (
     erase_conversations,
     export_conversation,
     find_conversations,
     whatsapp_ids_in,
 )
+from shared.db.store import Store
 from shared.identities import WHATSAPP, tidy_user_id
-from shared.store import Store
 
 # These ids are chosen by hand, and often spell their holder's name.
 _CREDENTIALS = "SELECT id FROM mcp_clients WHERE person_id = %(person)s"

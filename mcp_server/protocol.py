@@ -19,7 +19,7 @@ from mcp_server.gate import Gate
 from mcp_server.offerings import Offerings
 from mcp_server.shortcut import Shortcut, ToolResult
 from shared import __version__
-from shared.tracing import is_tracing
+from shared.process.tracing import is_tracing
 from shared.wire import CONFIRMATION_ID, MARKDOWN, TOOLS_DIGEST_KEY, WHOAMI, CallError, ErrorCode
 
 Context = ServerRequestContext[Any, Any]

@@ -7,8 +7,8 @@ from mcp_server.catalog import Catalog
 from mcp_server.credentials import EVERY
 from mcp_server.results import rate_limited
 from mcp_server.services import Services
-from shared.tenants import Tenant
-from shared.text import clean
+from shared.tenants.tenant import Tenant
+from shared.text.words import clean
 from shared.wire import CallError, ErrorCode
 
 

@@ -14,8 +14,8 @@ from limits.aio.strategies import FixedWindowRateLimiter
 from redis import RedisError
 from redis.asyncio import BlockingConnectionPool, Redis
 
+from shared.db.group_commit import GroupCommit
 from shared.errors import SetupError
-from shared.group_commit import GroupCommit
 
 log = structlog.get_logger()
 

@@ -11,8 +11,8 @@ from uuid import UUID, uuid4
 
 import structlog
 
-from shared.database import DatabaseUnavailableError
-from shared.store import Store
+from shared.db.store import Store
+from shared.errors import DatabaseUnavailableError
 
 log = structlog.get_logger()
 

@@ -9,8 +9,7 @@ from mcp_server.reports import Question, run_report
 from mcp_server.results import ask_to_choose
 from mcp_server.settings import ServerSettings
 from mcp_server.sources import Sources
-from shared.tenants import Branch
-from shared.wire import BRANCH_ARGUMENT, CallError, Choice, ErrorCode
+from shared.wire import BRANCH_ARGUMENT, Branch, CallError, Choice, ErrorCode
 
 
 async def call_report(call: Admitted, sources: Sources, settings: ServerSettings) -> Result:

@@ -14,11 +14,11 @@ from zoneinfo import ZoneInfo
 
 from mcp_server.access import View
 from mcp_server.periods import Period
-from shared.definitions import DATA_DATE, ToolDefinition
+from shared.definitions.tool import DATA_DATE, ToolDefinition
 from shared.sql.queries import Query, require_columns
-from shared.sql.statements import Table, failed
-from shared.tenants import Branch
-from shared.wire import BRANCH_ARGUMENT, DATE, DATETIME, MONEY, TEXT
+from shared.sql.source import Table, failed
+from shared.text.formats import DATE, DATETIME, MONEY, TEXT
+from shared.wire import BRANCH_ARGUMENT, Branch
 
 _BRANCHES_AT_ONCE = 8
 _CENT = Decimal("0.01")

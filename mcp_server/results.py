@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from shared.definitions import ToolDefinition
+from shared.definitions.tool import ToolDefinition
 from shared.wire import CallError, Choice, ErrorCode, Next
 
 

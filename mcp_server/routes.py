@@ -12,11 +12,11 @@ from mcp_server.services import Services
 from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import source_type
 from shared import __version__
-from shared.orchestration import resolve_mode, resolve_model
-from shared.speech_providers import resolve_transcriber, resolve_voice
-from shared.tenants import Tenant
-from shared.text import clean
-from shared.web import Endpoint, Routes, error_response, refusals_as_json, token_in
+from shared.tenants.llm import resolve_mode, resolve_model
+from shared.tenants.speech import resolve_transcriber, resolve_voice
+from shared.tenants.tenant import Tenant
+from shared.text.words import clean
+from shared.web.requests import Endpoint, Routes, error_response, refusals_as_json, token_in
 
 
 def for_callers(door: Door, endpoint: Callable[[Request, Caller], Awaitable[Response]]) -> Endpoint:

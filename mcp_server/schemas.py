@@ -4,8 +4,8 @@ from typing import Any, get_args
 
 import mcp_types
 
-from shared.action_definitions import Channel
-from shared.definitions import ToolDefinition
+from shared.definitions.http import Channel
+from shared.definitions.tool import ToolDefinition
 from shared.wire import (
     ACCEPTANCE,
     BRANCH_ARGUMENT,

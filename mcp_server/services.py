@@ -22,7 +22,7 @@ from mcp_server.records import StoredRecords
 from mcp_server.settings import ServerSettings
 from mcp_server.sources import Sources, clashing_ids
 from mcp_server.switches import switches
-from shared.store import Store, open_store
+from shared.db.store import Store, open_store
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from pydantic import PositiveInt
 from mcp_server.admin.settings import AdminSettings
 from mcp_server.oauth.settings import OAuthSettings
 from shared.fields import Token
-from shared.settings import HomePath
+from shared.process.settings import HomePath
 from shared.sql.settings import SqlSettings
-from shared.tenants import SourceType
+from shared.tenants.tenant import SourceType
 
 
 class ServerSettings(OAuthSettings, AdminSettings, SqlSettings):

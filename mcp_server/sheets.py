@@ -13,7 +13,7 @@ from zipfile import ZipFile
 
 from mcp_server.xlsx import DAMAGE, Workbook
 from shared.errors import SetupError
-from shared.text import clean, fold
+from shared.text.words import clean, fold
 
 Records = Iterator[tuple[int, list[str]]]
 

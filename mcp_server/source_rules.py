@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from mcp_server.settings import ServerSettings
-from shared.orchestration import reveal
+from shared.definitions.library import LoadedTool
+from shared.fields import reveal
 from shared.sql.direct import override_fault
 from shared.sql.settings import OracleAddress, PostgresAddress
-from shared.tenants import SourceType, Tenant
-from shared.tool_library import LoadedTool
+from shared.tenants.tenant import SourceType, Tenant
 
 WAREHOUSE = "wms"
 """The source that DATA_BACKEND, POSTGRES_* and ORACLE_* stand in for."""

@@ -13,12 +13,12 @@ from mcp_server.source_rules import (
     source_type,
     uses_global_connection,
 )
+from shared.db.store import Store
+from shared.process.tracing import span
 from shared.sql.direct import Address, open_source, run_query
 from shared.sql.queries import Query
-from shared.sql.statements import SqlSource, Table
-from shared.store import Store
-from shared.tenants import Tenant
-from shared.tracing import span
+from shared.sql.source import SqlSource, Table
+from shared.tenants.tenant import Tenant
 from shared.wire import CallError, ErrorCode
 
 

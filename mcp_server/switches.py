@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from psycopg.types.json import Jsonb
 
 from mcp_server.catalog import Catalog
-from shared.store import Store
+from shared.db.store import Store
 
 
 async def sync_tools(store: Store, catalog: Catalog) -> None:

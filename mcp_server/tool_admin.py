@@ -13,11 +13,11 @@ from mcp_server.services import open_services
 from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import query_faults
 from mcp_server.switches import set_switch, switches, sync_tools
+from shared.db.store import open_store
+from shared.definitions.library import built_in_folder
 from shared.errors import SetupError
-from shared.store import open_store
-from shared.tenants import Tenant
-from shared.text import did_you_mean
-from shared.tool_library import built_in_folder
+from shared.tenants.tenant import Tenant
+from shared.text.words import did_you_mean
 
 
 async def list_tools(settings: ServerSettings, tenant_id: str | None) -> list[str]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from shared.definitions import ToolDefinition
+from shared.definitions.library import built_in_files
+from shared.definitions.tool import ToolDefinition
 from shared.errors import SetupError
-from shared.tool_library import built_in_files
 
 SCHEMA_FILE = "tool.schema.json"
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from shared.cli import data_dir_option, run
+from shared.process.cli import data_dir_option, run
 
 if TYPE_CHECKING:
     from mcp_server.settings import ServerSettings
@@ -18,8 +18,8 @@ tenant_option = click.option("--tenant", help="For this tenant only.")
 
 def _settings(data_dir: Path | None, folder: Path | None = None) -> ServerSettings:
     from mcp_server.settings import ServerSettings
-    from shared.logs import silence_logs
-    from shared.settings import load_settings
+    from shared.process.logs import silence_logs
+    from shared.process.settings import load_settings
 
     silence_logs()
     return load_settings(ServerSettings, guarita_data_dir=data_dir, tool_definitions_dir=folder)

@@ -9,8 +9,8 @@ from mcp_server.access import View
 from mcp_server.callers import Caller
 from mcp_server.catalog import Catalog, Tool
 from mcp_server.schemas import IDENTITY_SCHEMAS, output_schema
-from shared.arguments import ArgumentChecker
-from shared.definitions import Annotations
+from shared.definitions.arguments import ArgumentChecker
+from shared.definitions.tool import Annotations
 from shared.wire import HINTS_KEY, WHOAMI, Identity, ToolHints
 
 _ARGUMENTS = {name: IDENTITY_SCHEMAS[name] for name in ("tenantId", "userId", "channel")}

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from shared.errors import SetupError
 from shared.models import complaints, field_path
-from shared.text import clean
+from shared.text.words import clean
 
 M = TypeVar("M", bound=BaseModel)
 Place = tuple[str | int, ...]

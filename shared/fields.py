@@ -41,3 +41,7 @@ TimeZone = Annotated[str, AfterValidator(_check_timezone)]
 Secret = Annotated[SecretStr, BeforeValidator(_as_text)]
 Token = Annotated[Secret, AfterValidator(_check_header_value)]
 PostgresUrl = Annotated[Secret, AfterValidator(_check_postgres_url)]
+
+
+def reveal(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None

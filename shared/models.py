@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, mod
 from pydantic.alias_generators import to_camel
 from pydantic_core import PydanticCustomError
 
-from shared.text import did_you_mean
+from shared.text.words import did_you_mean
 
 _PLAINER = {"model_type": "expected keys and values", "tuple_type": "expected a list, as in [a, b]"}
 

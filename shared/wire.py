@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, Final, Literal
 
-from pydantic import Field
+from pydantic import (
+    Field,
+)
 
 from shared.models import FileModel, WireModel
-from shared.tenants import Branch
 
 SCHEMA_VERSION = "1.0"
 HINTS_KEY = "guarita/hints"
@@ -25,11 +26,6 @@ IDEMPOTENCY_KEY = "idempotencyKey"
 CONFIRMATION_ID = "confirmationId"
 ACCEPTANCE = "acceptance"
 
-MONEY = "BRL"
-PERCENT = "%"
-TEXT = "text"
-DATE = "date"
-DATETIME = "datetime"
 
 Outcome = Literal["ok", "not_found", "needs_input", "needs_confirmation", "step_required"]
 
@@ -78,6 +74,15 @@ class CallError(Exception):
 
     def to_wire(self) -> dict[str, Any]:
         return {"code": self.code.value, "message": self.message, **self.details}
+
+
+class Branch(FileModel):
+    code: str = Field(max_length=64)
+    description: str | None = Field(default=None, max_length=200)
+
+    @property
+    def label(self) -> str:
+        return f"{self.code} · {self.description}" if self.description else self.code
 
 
 class Choice(WireModel):

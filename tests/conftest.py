@@ -9,8 +9,8 @@ from guarita.data_dir import open_data_dir
 from guarita.embedded.stores import start_stores
 from guarita.settings import StackSettings
 from guarita.supervisor import open_supervisor
-from shared.logs import configure_logs
-from shared.serving import listen, local_url, serving
+from shared.process.logs import configure_logs
+from shared.web.serving import listen, local_url, serving
 from tests.support.commands import running_stack
 from tests.support.definitions import Definitions
 from tests.support.model_server import ModelServer

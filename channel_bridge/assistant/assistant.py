@@ -18,7 +18,7 @@ from channel_bridge.language.periods import read_period
 from channel_bridge.language.words import keys_of, split_words
 from channel_bridge.messages import Reply
 from channel_bridge.settings import BridgeSettings
-from shared.orchestration import resolve_mode, resolve_model
+from shared.tenants.llm import resolve_mode, resolve_model
 from shared.wire import CallError, Choice, ErrorCode, Identity
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from channel_bridge.openai_clients import OpenAIClients
-from shared.orchestration import ChatModel
-from shared.text import clean
+from shared.tenants.llm import ChatModel
+from shared.text.words import clean
 
 Message = dict[str, Any]
 

@@ -11,7 +11,7 @@ from channel_bridge.language.words import split_words
 from channel_bridge.messages import Reply
 from channel_bridge.tool_client import RemoteTool
 from shared.identities import WHATSAPP
-from shared.text import fold
+from shared.text.words import fold
 from shared.wire import Choice
 
 _HELP = {"ajuda", "ajudar", "ajude", "menu", "help", "comandos", "opcoes"}

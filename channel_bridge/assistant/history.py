@@ -10,7 +10,7 @@ from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.assistant.memory import Exchange
 from channel_bridge.assistant.prompts import essentials
 from channel_bridge.language.figures import figures_in
-from shared.orchestration import ChatModel
+from shared.tenants.llm import ChatModel
 
 _MAX_TURNS = 8
 _MAX_CHARACTERS = 24_000

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from channel_bridge.language.words import FILLERS, Word, is_typo_of
 from channel_bridge.tool_client import RemoteTool
-from shared.text import fold
+from shared.text.words import fold
 
 
 @dataclass(frozen=True)

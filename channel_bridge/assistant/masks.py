@@ -2,7 +2,7 @@
 
 from channel_bridge.assistant.memory import Memory
 from channel_bridge.language.cpfs import find_cpfs
-from shared.cpfs import PLACEHOLDER
+from shared.text.cpfs import PLACEHOLDER
 
 
 class Masks:

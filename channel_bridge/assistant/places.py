@@ -7,7 +7,7 @@ from channel_bridge.assistant.choices import name_keys
 from channel_bridge.language.moments import MONTHS, WEEKDAYS
 from channel_bridge.language.periods import is_about_time
 from channel_bridge.language.words import FILLERS, Word, keys_of
-from shared.text import fold
+from shared.text.words import fold
 from shared.wire import Choice
 
 _AT = ("em", "no", "na", "do", "da")

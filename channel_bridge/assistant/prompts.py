@@ -7,7 +7,7 @@ from typing import Any
 from channel_bridge.assistant.commands import examples
 from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.tool_client import RemoteTool, Result
-from shared.orchestration import ChatModel
+from shared.tenants.llm import ChatModel
 from shared.wire import CONFIRMATION_ID, CORRELATION_ID
 
 _WEEKDAYS = "segunda-feira terça-feira quarta-feira quinta-feira sexta-feira sábado domingo".split()

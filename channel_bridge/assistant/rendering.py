@@ -9,9 +9,8 @@ from zoneinfo import ZoneInfo
 from channel_bridge.assistant import phrases
 from channel_bridge.language.markup import literal, to_whatsapp
 from channel_bridge.tool_client import RemoteTool, Result
-from shared.formats import format_date, format_moment, format_value
-from shared.tenants import Branch
-from shared.wire import MARKDOWN, Identity
+from shared.text.formats import format_date, format_moment, format_value
+from shared.wire import MARKDOWN, Branch, Identity
 
 _MAX_ROWS = 8
 _FIELD = re.compile(r"\{(\w+)\}")

@@ -24,7 +24,7 @@ from channel_bridge.language.markup import to_whatsapp
 from channel_bridge.messages import Reply
 from channel_bridge.slots import waiting_outside
 from channel_bridge.tool_client import Result
-from shared.orchestration import ChatModel
+from shared.tenants.llm import ChatModel
 from shared.wire import CallError, ErrorCode
 
 log = structlog.get_logger()

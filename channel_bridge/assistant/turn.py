@@ -9,7 +9,7 @@ from channel_bridge.assistant.memory import Memory
 from channel_bridge.messages import Inbound
 from channel_bridge.tool_client import ToolSession
 from channel_bridge.trace import Trace
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
 from shared.wire import Identity
 
 

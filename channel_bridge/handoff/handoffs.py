@@ -10,10 +10,10 @@ from channel_bridge.store.inbox import Claimed
 from channel_bridge.store.leases import Lease, fenced_transaction
 from channel_bridge.store.notices import add_notice
 from channel_bridge.store.outbox import SERVICE_WINDOW
-from shared.database import Connection
+from shared.db.database import Connection
+from shared.db.store import Store
 from shared.pages.formats import phone
-from shared.store import Store
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
 from shared.wire import new_trace_id
 
 PAGES_PATH = "/conversations"

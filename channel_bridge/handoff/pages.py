@@ -16,10 +16,10 @@ from channel_bridge.store import backlog
 from channel_bridge.store.threads import Thread, Threads
 from channel_bridge.whatsapp.payloads import split_reply
 from channel_bridge.whatsapp.reasons import explain
-from shared.pages.marks import marked
+from shared.pages.markup import marked
 from shared.pages.site import Site
 from shared.pages.visits import OperatorVisit, PageError
-from shared.web import Routes
+from shared.web.requests import Routes
 
 _HERE = Path(__file__).parent
 _PAGE_SIZE = 50

@@ -2,8 +2,8 @@
 
 import re
 
-from shared.tenant_operations import Handoff
-from shared.text import fold
+from shared.tenants.operations import Handoff
+from shared.text.words import fold
 
 CALLING = (
     "Certo, chamei um atendente. Pode escrever aqui o que precisa enquanto espera. "

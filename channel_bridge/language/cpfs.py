@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from channel_bridge.language.numbers import read_spelled
-from shared.cpfs import LENGTH
-from shared.text import fold
+from shared.text.cpfs import LENGTH
+from shared.text.words import fold
 
 # A punctuated CPF is one token, so that a number just before it cannot take its first digits.
 _TOKEN = re.compile(r"\d{3}\.\d{3}\.\d{3}-\d\d(?!\d)|\d+|[^\W\d_]+")

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from channel_bridge.language.moments import MONTHS
 from channel_bridge.language.numbers import SCALES, read_spelled, readings
-from shared.text import fold
+from shared.text.words import fold
 
 _MONTH = "|".join(map(fold, MONTHS))
 _SHORT_MONTH = "|".join(fold(name)[:3] for name in MONTHS)

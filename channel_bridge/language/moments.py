@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from shared.text import fold
+from shared.text.words import fold
 
 MONTHS = """
     janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from shared.text import fold
+from shared.text.words import fold
 
 _SMALL = """
     zero um dois três quatro cinco seis sete oito nove dez onze doze treze quatorze quinze

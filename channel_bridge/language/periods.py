@@ -16,7 +16,7 @@ from channel_bridge.language.moments import (
     find_moments,
 )
 from channel_bridge.language.words import Word, is_typo_of
-from shared.text import fold
+from shared.text.words import fold
 
 _RANGE_JOINT = re.compile(r" (?:a|ao|ate|-)(?: [oa])? ")
 _BETWEEN_JOINT = re.compile(r" e(?: [oa])? ")

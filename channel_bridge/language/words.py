@@ -8,7 +8,7 @@ from functools import lru_cache
 from rapidfuzz.distance import OSA
 
 from channel_bridge.language.numbers import SCALES, read_spelled, readings
-from shared.text import fold
+from shared.text.words import fold
 
 # Codes, dates and decimals stay whole. A minus sign belongs to the number that it touches.
 _WORD = re.compile(r"(?<![\w)])-?\w+(?:(?:[-./*']|(?<=\d)[,:](?=\d))\w+)*|[-+*/×÷]")

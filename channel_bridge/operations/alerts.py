@@ -7,8 +7,8 @@ import structlog
 from channel_bridge.store.notices import add_notice
 from channel_bridge.store.numbers import credentials_key
 from channel_bridge.whatsapp.reasons import explain
-from shared.store import Store
-from shared.tenants import Tenant
+from shared.db.store import Store
+from shared.tenants.tenant import Tenant
 
 log = structlog.get_logger()
 

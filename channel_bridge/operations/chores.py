@@ -17,8 +17,9 @@ from channel_bridge.operations.notifier import Notifier
 from channel_bridge.operations.retention import enforce_retention
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.numbers import Numbers
-from shared.database import Database, DatabaseUnavailableError
-from shared.store import Store
+from shared.db.database import Database
+from shared.db.store import Store
+from shared.errors import DatabaseUnavailableError
 
 log = structlog.get_logger()
 

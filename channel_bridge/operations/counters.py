@@ -8,8 +8,8 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, Pro
 from starlette.requests import Request
 from starlette.responses import Response
 
-from shared.probes import LATENCY_BUCKETS
-from shared.web import Endpoint
+from shared.web.probes import LATENCY_BUCKETS
+from shared.web.requests import Endpoint
 
 AT_INGRESS, _AT_WORKER = CollectorRegistry(), CollectorRegistry()
 

@@ -11,13 +11,13 @@ import structlog
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.notices import add_notice
 from channel_bridge.trace import Event
-from shared.database import DatabaseUnavailableError
-from shared.group_commit import GroupCommit
+from shared.db.group_commit import GroupCommit
+from shared.db.history.usage import DayUsage, add_usage, month_spend
+from shared.db.store import Store
+from shared.errors import DatabaseUnavailableError
 from shared.pages.formats import money
-from shared.store import Store
-from shared.tenant_operations import Prices
-from shared.tenants import Audio, Orchestration, Tenant
-from shared.usage import DayUsage, add_usage, month_spend
+from shared.tenants.operations import Prices
+from shared.tenants.tenant import Audio, Orchestration, Tenant
 
 log = structlog.get_logger()
 

@@ -10,10 +10,10 @@ from redis.asyncio import Redis
 from channel_bridge.operations.chores import living_workers
 from channel_bridge.operations.counters import AT_INGRESS, merge_reports
 from channel_bridge.settings import BridgeSettings
-from shared.database import Database
-from shared.probes import gauge, probe_routes
-from shared.store import Store
-from shared.web import Routes
+from shared.db.database import Database
+from shared.db.store import Store
+from shared.web.probes import gauge, probe_routes
+from shared.web.requests import Routes
 
 _TENANT_QUEUE = ("tenant", "queue")
 

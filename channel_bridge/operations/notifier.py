@@ -10,7 +10,7 @@ import structlog
 
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.notices import Notice, Notices
-from shared.store import Store
+from shared.db.store import Store
 
 log = structlog.get_logger()
 

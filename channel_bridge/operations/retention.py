@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import structlog
 
-from shared.store import Store
+from shared.db.store import Store
 
 log = structlog.get_logger()
 

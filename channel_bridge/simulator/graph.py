@@ -16,7 +16,7 @@ from channel_bridge.simulator.deliveries import Deliveries, webhook_body
 from channel_bridge.simulator.handsets import DISPLAY_NUMBER, Handset, Node, new_message_id
 from channel_bridge.simulator.limits import Allowance, MetaError, check_message
 from channel_bridge.simulator.media import File, Files
-from shared.web import Endpoint, Routes
+from shared.web.requests import Endpoint, Routes
 
 _WINDOW_SECONDS = 24 * 3600
 _TYPING_SECONDS = 25

@@ -25,11 +25,11 @@ from channel_bridge.simulator.limits import MetaError
 from channel_bridge.simulator.media import MAX_AUDIO_BYTES
 from channel_bridge.speech.audio import AudioTooLongError, CorruptAudioError, decode, to_voice_note
 from channel_bridge.whatsapp.routes import WEBHOOK_PATH
-from shared.http_clients import http_client
+from shared.db.tenants import Tenants
+from shared.fields import reveal
 from shared.identities import PHONE
-from shared.orchestration import reveal
-from shared.tenant_store import Tenants
-from shared.web import Routes, read_body
+from shared.web.clients import http_client
+from shared.web.requests import Routes, read_body
 
 _STATIC = Path(__file__).with_name("static")
 _LONGEST_CONVERSION_SECONDS = 300

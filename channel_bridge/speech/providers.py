@@ -7,8 +7,8 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from channel_bridge.openai_clients import OpenAIClients
-from shared.http_clients import NO_PROXY, no_cookies
-from shared.speech_providers import Transcriber, Voice
+from shared.tenants.speech import Transcriber, Voice
+from shared.web.clients import NO_PROXY, no_cookies
 
 if TYPE_CHECKING:
     import httpx

@@ -15,9 +15,9 @@ from channel_bridge.speech.providers import SpeechError, SpeechProviders, header
 from channel_bridge.trace import Trace
 from channel_bridge.whatsapp.graph import GraphError
 from channel_bridge.whatsapp.media import Media, MediaTooLargeError
-from shared.speech_providers import resolve_transcriber, resolve_voice
-from shared.tenants import Tenant
-from shared.text import clean, fold
+from shared.tenants.speech import resolve_transcriber, resolve_voice
+from shared.tenants.tenant import Tenant
+from shared.text.words import clean, fold
 
 log = structlog.get_logger()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from channel_bridge.messages import Inbound, Outbound, Reply
 from channel_bridge.trace import Event
-from shared.store import Store
+from shared.db.store import Store
 
 _FIRST_POLL_SECONDS, _SLOWEST_POLL_SECONDS = 0.02, 0.25
 

@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from channel_bridge.messages import Reply
 from channel_bridge.store.outbox import SERVICE_WINDOW
 from channel_bridge.store.sealed import read_sealed
-from shared.cpfs import as_shown
-from shared.store import Store
+from shared.db.store import Store
+from shared.text.cpfs import as_shown
 
 Kind = Literal["message", "reply", "notice"]
 

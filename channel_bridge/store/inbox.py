@@ -11,9 +11,9 @@ from channel_bridge.messages import Inbound, Outbound
 from channel_bridge.store.leases import HELD, Lease, LeaseLostError
 from channel_bridge.store.sealed import read_sealed, unseal_or_none
 from channel_bridge.trace import Event
+from shared.db.store import Store
 from shared.identities import WHATSAPP, match_key
-from shared.store import Store
-from shared.tracing import record_arrival
+from shared.process.tracing import record_arrival
 from shared.wire import new_trace_id
 
 

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
-from shared.database import Connection, Database, DatabaseUnavailableError
+from shared.db.database import Connection, Database
+from shared.errors import DatabaseUnavailableError
 
 HELD = "SELECT FROM conversations WHERE id = %(conversation)s AND fence = %(fence)s FOR SHARE"
 """For `EXISTS (…)` in a fenced statement. Nobody can take over until that statement commits."""

@@ -7,9 +7,9 @@ from uuid import UUID, uuid4
 
 from psycopg.rows import DictRow
 
-from shared.database import Connection, Database
-from shared.keyring import Keyring
-from shared.store import Store
+from shared.db.database import Connection, Database
+from shared.db.keyring import Keyring
+from shared.db.store import Store
 
 
 @dataclass(frozen=True)

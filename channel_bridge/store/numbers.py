@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from shared.keyring import Keyring
-from shared.orchestration import reveal
-from shared.store import Store
-from shared.tenants import Tenant
+from shared.db.keyring import Keyring
+from shared.db.store import Store
+from shared.fields import reveal
+from shared.tenants.tenant import Tenant
 
 
 @dataclass(frozen=True)

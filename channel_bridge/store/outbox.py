@@ -9,7 +9,7 @@ from uuid import UUID
 from channel_bridge.messages import Outbound
 from channel_bridge.store.leases import HELD, Lease, LeaseLostError
 from channel_bridge.store.sealed import read_sealed
-from shared.store import Store
+from shared.db.store import Store
 
 SERVICE_WINDOW = timedelta(hours=24)
 """This long after a sender's last message, Meta takes only templates."""

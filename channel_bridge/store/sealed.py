@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from cryptography.exceptions import InvalidTag
 from pydantic import BaseModel, ValidationError
 
-from shared.keyring import Keyring
+from shared.db.keyring import Keyring
 
 M = TypeVar("M", bound=BaseModel)
 

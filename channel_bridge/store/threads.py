@@ -10,9 +10,9 @@ from psycopg.rows import DictRow
 
 from channel_bridge.messages import Inbound, Outbound
 from channel_bridge.store.outbox import SERVICE_WINDOW
-from shared.cpfs import as_shown
+from shared.db.store import Store
 from shared.identities import WHATSAPP, match_key
-from shared.store import Store
+from shared.text.cpfs import as_shown
 
 _THREADS = f"""
     SELECT conversations.id, conversations.tenant_id, user_id, content, state, received_at,

@@ -10,7 +10,7 @@ import httpx2
 from channel_bridge.messages import Outbound
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.whatsapp.payloads import to_payload
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
 
 
 class Remedy(Enum):

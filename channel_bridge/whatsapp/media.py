@@ -10,7 +10,7 @@ import httpx2
 
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.whatsapp.graph import Graph, GraphError, Remedy, authorization
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
 
 
 class MediaTooLargeError(Exception):

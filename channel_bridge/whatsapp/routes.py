@@ -16,11 +16,11 @@ from channel_bridge.store.inbox import Arrival
 from channel_bridge.store.outbox import Outbox, Status
 from channel_bridge.whatsapp.graph import TENANT_FAULTS
 from channel_bridge.whatsapp.webhook import SIGNATURE_HEADER, is_signed_by, read_changes
-from shared.group_commit import GroupCommit
+from shared.db.group_commit import GroupCommit
+from shared.fields import reveal
 from shared.identities import WHATSAPP
-from shared.orchestration import reveal
-from shared.tenants import Tenant
-from shared.web import Routes, error_response, read_body, refusals_as_json
+from shared.tenants.tenant import Tenant
+from shared.web.requests import Routes, error_response, read_body, refusals_as_json
 
 log = structlog.get_logger()
 

@@ -11,7 +11,7 @@ from uuid import UUID
 from channel_bridge.messages import Address, Inbound
 from channel_bridge.store.outbox import Status
 from shared.identities import BUSINESS_SCOPED_ID, PHONE, WHATSAPP, tidy_user_id
-from shared.text import clean
+from shared.text.words import clean
 
 SIGNATURE_HEADER = "X-Hub-Signature-256"
 

@@ -10,7 +10,7 @@ from guarita import operator_cli
 from guarita.backups import cli as backups_cli
 from guarita.pack_commands import pack_commands
 from shared import __version__
-from shared.cli import (
+from shared.process.cli import (
     Commands,
     branch_option,
     data_dir_option,
@@ -47,7 +47,7 @@ def up(host: str | None, port: int | None, data_dir: Path | None) -> None:
     """Run the whole product on this machine."""
     from guarita.settings import StackSettings
     from guarita.stack import run_up, until_stopped
-    from shared.settings import load_settings
+    from shared.process.settings import load_settings
 
     settings = load_settings(
         StackSettings, find_stack=False, guarita_host=host, port=port, guarita_data_dir=data_dir
@@ -65,7 +65,7 @@ def demo(port: int | None, data_dir: Path | None, check: bool) -> None:
     from guarita.demo.run import run_demo
     from guarita.settings import StackSettings
     from guarita.stack import until_stopped
-    from shared.settings import load_settings
+    from shared.process.settings import load_settings
 
     settings = load_settings(
         StackSettings,
@@ -82,7 +82,7 @@ def demo(port: int | None, data_dir: Path | None, check: bool) -> None:
 def rotate_key(data_dir: Path | None) -> None:
     """Replace the secret key that `up` generated. Stored secrets are kept."""
     from guarita.secret_key import plan_rotation
-    from shared.settings import Settings, load_settings
+    from shared.process.settings import Settings, load_settings
 
     plan_rotation(load_settings(Settings, find_stack=False, guarita_data_dir=data_dir))
     click.echo("The new key takes over when Guarita next starts. Back up secrets.json after that.")
@@ -95,8 +95,8 @@ def rotate_key(data_dir: Path | None) -> None:
 @data_dir_option
 def stdio(pack: str | None, sample: bool, branches: tuple[str, ...], data_dir: Path | None) -> None:
     """Serve MCP on stdin and stdout, as the credential in GUARITA_TOKEN."""
-    from shared.logs import configure_logs
-    from shared.settings import load_settings
+    from shared.process.logs import configure_logs
+    from shared.process.settings import load_settings
 
     if pack:
         from mcp_server.settings import ServerSettings
@@ -122,10 +122,10 @@ def web(fd: int, simulator: bool) -> None:
 
     from guarita.settings import StackSettings
     from guarita.web import open_web
-    from shared.logs import configure_logs
-    from shared.serving import local_url, serve_until_stopped
-    from shared.settings import load_settings
-    from shared.tracing import configure_tracing
+    from shared.process.logs import configure_logs
+    from shared.process.settings import load_settings
+    from shared.process.tracing import configure_tracing
+    from shared.web.serving import local_url, serve_until_stopped
 
     settings, listener = load_settings(StackSettings), socket.socket(fileno=fd)
     configure_logs(settings, process="web")

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from shared.errors import SetupError
-from shared.stack_file import STACK_FILE
+from shared.process.stack_file import STACK_FILE
 
 # As long as a killed stack's keeper may take to stop its servers.
 _LOCK_WAIT_SECONDS = 5

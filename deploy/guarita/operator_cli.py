@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from guarita.people_cli import excel_option, people, with_store
-from shared.cli import data_dir_option, run
+from shared.process.cli import data_dir_option, run
 
 
 @click.command()
@@ -25,8 +25,8 @@ def cost(
 ) -> None:
     """Print use and cost by tenant and day, as CSV."""
     from guarita.settings import StackSettings
-    from shared.store import Store
-    from shared.usage import usage_by_day, usage_csv
+    from shared.db.history.usage import usage_by_day, usage_csv
+    from shared.db.store import Store
 
     if first and last and first > last:
         raise click.UsageError("--from is after --to.")
@@ -49,8 +49,8 @@ def doctor(tenant: str | None, data_dir: Path | None) -> None:
     """Try everything that an answer depends on, and say how to fix what fails."""
     from guarita.doctor.run import examine
     from guarita.settings import StackSettings
-    from shared.logs import silence_logs
-    from shared.settings import load_settings
+    from shared.process.logs import silence_logs
+    from shared.process.settings import load_settings
 
     async def main() -> Counter[str]:
         verdicts = Counter[str]()

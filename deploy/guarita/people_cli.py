@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from shared.cli import data_dir_option, run
 from shared.errors import SetupError
+from shared.process.cli import data_dir_option, run
 
 if TYPE_CHECKING:
     from guarita.settings import StackSettings
     from mcp_server.privacy import Subject
     from mcp_server.roster.importing import Outcome, Remark
-    from shared.store import Store
+    from shared.db.store import Store
 
 T = TypeVar("T")
 
@@ -32,9 +32,9 @@ excel_option = click.option(
 
 def with_store(data_dir: Path | None, work: Callable[[Store, StackSettings], Awaitable[T]]) -> T:
     from guarita.settings import StackSettings
-    from shared.logs import silence_logs
-    from shared.settings import load_settings
-    from shared.store import open_store
+    from shared.db.store import open_store
+    from shared.process.logs import silence_logs
+    from shared.process.settings import load_settings
 
     async def main() -> T:
         settings = load_settings(StackSettings, guarita_data_dir=data_dir)

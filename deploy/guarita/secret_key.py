@@ -1,11 +1,11 @@
 """The secret key that a data folder keeps, and replacing it."""
 
 from guarita.data_dir import Secrets
-from shared.database import connect
+from shared.db.database import connect
+from shared.db.keyring import open_keyring
+from shared.db.migrate import migrate
 from shared.errors import SetupError
-from shared.keyring import open_keyring
-from shared.migrate import migrate
-from shared.settings import Settings
+from shared.process.settings import Settings
 
 KEY, NEXT_KEY = "secretKey", "nextSecretKey"
 

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from channel_bridge.settings import BridgeSettings
 from mcp_server.settings import ServerSettings
-from shared.settings import HomePath
+from shared.process.settings import HomePath
 
 
 def _default_cache_dir() -> Path:

@@ -19,12 +19,12 @@ from guarita.embedded.stores import start_stores
 from guarita.settings import StackSettings
 from guarita.supervisor import Program, Supervisor, open_supervisor
 from mcp_server.catalog import Catalog
-from shared.http_clients import http_client
-from shared.logs import configure_logs
-from shared.processes import stop_signal
-from shared.serving import listen, local_url
-from shared.settings import load_settings
-from shared.store import Store, open_store
+from shared.db.store import Store, open_store
+from shared.process.logs import configure_logs
+from shared.process.settings import load_settings
+from shared.process.system import stop_signal
+from shared.web.clients import http_client
+from shared.web.serving import listen, local_url
 
 RAN_UP = "ranUp"
 """Remembered in a data folder whose tenants may be real."""

@@ -11,8 +11,8 @@ from guarita.settings import StackSettings
 from guarita.supervisor import open_supervisor
 from mcp_server.stdio import serve_credential
 from shared.errors import SetupError
-from shared.logs import configure_logs
-from shared.settings import load_settings
+from shared.process.logs import configure_logs
+from shared.process.settings import load_settings
 
 
 async def run_stdio(settings: StackSettings) -> None:

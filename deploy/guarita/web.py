@@ -11,9 +11,9 @@ from guarita.demo.sandboxes import sandbox_routes
 from guarita.settings import StackSettings
 from mcp_server.app import open_server
 from mcp_server.catalog import Catalog
-from shared.http_clients import http_client
-from shared.store import open_store
-from shared.web import Routes
+from shared.db.store import open_store
+from shared.web.clients import http_client
+from shared.web.requests import Routes
 
 
 @asynccontextmanager

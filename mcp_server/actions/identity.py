@@ -7,9 +7,9 @@ from datetime import timedelta
 from validate_docbr import CPF
 
 from mcp_server.records import Content, Key, Records, update
-from shared import cpfs
 from shared.identities import PHONE, WHATSAPP, match_key
-from shared.sender_tokens import Sender
+from shared.text import cpfs
+from shared.web.sender_tokens import Sender
 from shared.wire import CallError, ErrorCode
 
 

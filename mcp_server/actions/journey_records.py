@@ -12,9 +12,9 @@ from mcp_server.actions.journeys import Journey, State
 from mcp_server.calls import Admitted
 from mcp_server.catalog import Tool
 from mcp_server.records import Content, Key, Records, update
-from shared.action_definitions import Channel, Step
+from shared.db.keyring import Keyring
+from shared.definitions.http import Channel, Step
 from shared.identities import WHATSAPP
-from shared.keyring import Keyring
 from shared.wire import CORRELATION_ID, CallError, ErrorCode
 
 _DEFAULT_CHANNEL: Channel = "web"

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mcp_server.apis.connection import failed
-from shared.action_definitions import CUSTOMER, JOURNEY, PHONE, Ask, Channel, Step
-from shared.definitions import ToolDefinition
+from shared.definitions.http import CUSTOMER, JOURNEY, PHONE, Ask, Channel, Step
+from shared.definitions.tool import ToolDefinition
 from shared.models import WireModel
-from shared.templates import MISSING, fill
+from shared.text.templates import MISSING, fill
 from shared.wire import CORRELATION_ID, CallError, Choice, ErrorCode, Next
 
 

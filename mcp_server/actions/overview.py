@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from mcp_server.actions.journeys import State
-from shared.cpfs import without_cpfs
-from shared.store import Store
+from shared.db.store import Store
+from shared.text.cpfs import without_cpfs
 
 _MOST = 200
 _SHOWN_CHARACTERS = 4

@@ -19,10 +19,10 @@ from mcp_server.rate_limits import RateLimits
 from mcp_server.records import Key, Records
 from mcp_server.results import own_arguments, rate_limited
 from mcp_server.settings import ServerSettings
-from shared import cpfs
-from shared.action_definitions import CUSTOMER, JOURNEY, PHONE, PICKED
+from shared.db.keyring import Keyring
+from shared.definitions.http import CUSTOMER, JOURNEY, PHONE, PICKED
 from shared.identities import WHATSAPP
-from shared.keyring import Keyring
+from shared.text import cpfs
 from shared.wire import ACCEPTANCE, CallError, ErrorCode, Next
 
 _SHARE_PHONE = "Para continuar, preciso do número deste WhatsApp. Pode compartilhá-lo?"

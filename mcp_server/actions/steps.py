@@ -11,8 +11,8 @@ from mcp_server.actions.journeys import Journey
 from mcp_server.apis.sources import Apis
 from mcp_server.calls import Admitted, Result
 from mcp_server.results import declared_result
-from shared.action_definitions import CUSTOMER, JOURNEY, RESPONSE, Step
-from shared.templates import fill
+from shared.definitions.http import CUSTOMER, JOURNEY, RESPONSE, Step
+from shared.text.templates import fill
 from shared.wire import CORRELATION_ID, CallError
 
 _NOW_LOCKED = "Por segurança, bloqueei novas tentativas por um tempo. Tente de novo mais tarde."

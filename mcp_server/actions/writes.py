@@ -18,7 +18,7 @@ from mcp_server.apis.sources import Apis
 from mcp_server.calls import Admitted, Result
 from mcp_server.records import Key, Records
 from mcp_server.results import declared_result
-from shared.action_definitions import CONSENT, PICKED
+from shared.definitions.http import CONSENT, PICKED
 from shared.wire import (
     ACCEPTANCE,
     CONFIRMATION_ID,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
-from shared.database import Database
-from shared.tenants import Tenant
+from shared.db.database import Database
+from shared.tenants.tenant import Tenant
 
 TENANTS = "unnest(%(tenants)s::text[], %(zones)s::text[]) AS tenant(tenant_id, zone)"
 """A table to join, which takes what `tenant_params` gives."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from shared.cli import data_dir_option, run
+from shared.process.cli import data_dir_option, run
 
 
 @click.group()

@@ -8,13 +8,13 @@ from mcp_server.accounts import Account, new_account, read_accounts, save_accoun
 from mcp_server.admin.timeline import read_timeline
 from mcp_server.admin.timeline_text import as_text
 from mcp_server.admin.writing import writing
-from shared.database import Connection
+from shared.db.database import Connection
+from shared.db.store import open_store
 from shared.errors import SetupError
-from shared.logs import silence_logs
 from shared.pages.changes import record_change
-from shared.settings import Settings, load_settings
-from shared.store import open_store
-from shared.text import clean
+from shared.process.logs import silence_logs
+from shared.process.settings import Settings, load_settings
+from shared.text.words import clean
 
 # No account's name has a space.
 _OPERATOR = "linha de comando"

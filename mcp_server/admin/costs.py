@@ -12,9 +12,9 @@ from starlette.responses import Response
 from mcp_server.admin.people_files import CSV
 from mcp_server.admin.tenants import by_name, chosen_tenants
 from mcp_server.services import Services
+from shared.db.history.usage import DayUsage, usage_by_day, usage_csv
 from shared.pages.formats import DEFAULT_ZONE
 from shared.pages.visits import OperatorVisit
-from shared.usage import DayUsage, usage_by_day, usage_csv
 
 _MONTHS = "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro"
 _MONTHS_OFFERED = 24

@@ -12,7 +12,7 @@ from mcp_server.admin.tenants import by_name
 from mcp_server.credentials import EVERY, Credential
 from mcp_server.services import Services
 from shared.pages.formats import DEFAULT_ZONE
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
 
 _SCOPES_HINT = "Só para um integrador. Sem nenhum, valem as ferramentas que só leem."
 _PERSON_HINT = "Nome ou telefone. Em branco, é um integrador: vê todas as filiais e valores."

@@ -24,7 +24,7 @@ from mcp_server.credentials import EVERY, read_credentials, save_credential
 from mcp_server.oauth.grants import Grant, list_grants, revoke_grant
 from mcp_server.services import Services
 from shared.pages.visits import OperatorVisit, PageError
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
 
 _COPY_NOW = "Copie agora: o token não aparece de novo. Envie-o como Authorization: Bearer."
 

@@ -7,7 +7,7 @@ from mcp_server.admin.offered import tools_of
 from mcp_server.catalog import Catalog
 from mcp_server.services import Services
 from shared.pages.visits import OperatorVisit
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
 
 
 async def index(services: Services, visit: OperatorVisit) -> Response:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from mcp_server.admin.forms import Field, options_of
 from mcp_server.catalog import Catalog, Tool
 from mcp_server.credentials import EVERY
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
 
 
 def tools_of(catalog: Catalog, tenant: Tenant | None) -> list[Tool]:

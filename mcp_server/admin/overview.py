@@ -13,9 +13,9 @@ from mcp_server.admin.source_fields import SOURCE_TYPES
 from mcp_server.admin.tenants import by_name, tenant_in_path
 from mcp_server.services import Services
 from mcp_server.source_rules import source_type
+from shared.db.history.usage import month_spend, usage_by_day
 from shared.pages.visits import OperatorVisit
-from shared.tenants import Tenant
-from shared.usage import month_spend, usage_by_day
+from shared.tenants.tenant import Tenant
 
 _PERIODS = ("7", "14", "30")
 

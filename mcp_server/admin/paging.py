@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from shared.pages.visits import Visit
-from shared.text import fold
+from shared.text.words import fold
 
 PAGE_SIZE = 50
 

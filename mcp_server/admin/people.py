@@ -12,7 +12,7 @@ from mcp_server.admin.writing import changed_fields, writing
 from mcp_server.people import Person, save_people
 from mcp_server.roster.phones import whatsapp_id
 from mcp_server.services import Services
-from shared.database import Connection
+from shared.db.database import Connection
 from shared.identities import WHATSAPP, match_key
 from shared.pages.visits import OperatorVisit, PageError
 

@@ -11,7 +11,7 @@ from mcp_server.roster.phones import read_phone
 from mcp_server.roster.remarks import CellError
 from mcp_server.services import Services
 from shared.identities import WHATSAPP, match_key
-from shared.text import fold
+from shared.text.words import fold
 
 _PHONE_LIKE = re.compile(r"[^A-Za-z]*[0-9][^A-Za-z]*")
 _MOST_WORDS = 8

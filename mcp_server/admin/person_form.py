@@ -15,7 +15,8 @@ from mcp_server.people import Person
 from mcp_server.roster.phones import read_phone, spell_phone, whatsapp_id
 from mcp_server.roster.remarks import CellError
 from shared.identities import WHATSAPP
-from shared.tenants import Branch, Tenant
+from shared.tenants.tenant import Tenant
+from shared.wire import Branch
 
 _LONGEST_TEXT = 200
 

@@ -26,10 +26,10 @@ from mcp_server.admin import (
 )
 from mcp_server.admin.people_search import handle_of
 from mcp_server.services import Services
-from shared.pages.marks import marked
+from shared.pages.markup import marked
 from shared.pages.site import Site
 from shared.pages.visits import OperatorVisit, PageError
-from shared.web import Routes
+from shared.web.requests import Routes
 
 Page = Callable[[Services, OperatorVisit], Awaitable[Response]]
 Pages = list[tuple[str, Page, list[str]]]

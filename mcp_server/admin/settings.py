@@ -2,7 +2,7 @@
 
 from pydantic import PositiveFloat
 
-from shared.settings import Settings
+from shared.process.settings import Settings
 
 
 class AdminSettings(Settings):

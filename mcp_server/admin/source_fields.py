@@ -7,7 +7,7 @@ from mcp_server.admin.forms import DEFAULT, Field, Section, secret_field, url_fi
 from mcp_server.admin.offered import tools_of
 from mcp_server.catalog import Catalog, Tool
 from mcp_server.source_rules import WAREHOUSE
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
 
 SOURCE_TYPES = {
     "mock": "Dados de exemplo",

@@ -13,9 +13,9 @@ from mcp_server.apply.manifest import Manifest
 from mcp_server.apply.plan import make_plan
 from mcp_server.apply.records import Records
 from mcp_server.services import Services
+from shared.db.tenants import read_tenants, save_tenant
 from shared.pages.visits import OperatorVisit
-from shared.tenant_store import read_tenants, save_tenant
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
 
 Document = dict[str, Any]
 

@@ -8,7 +8,7 @@ from mcp_server.admin.offered import tools_of
 from mcp_server.admin.source_fields import DATABASES, source_sections, type_field
 from mcp_server.catalog import Catalog
 from shared.pages.sessions import Operator
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
 
 _COMPATIBLE = ("openai-compatible", "Compatível com OpenAI")
 _OFF = ("disabled", "Desligado")

@@ -8,8 +8,8 @@ from mcp_server.admin.tenant_edits import form_of, save_form
 from mcp_server.admin.tenant_fields import new_tenant_fields, sections_for
 from mcp_server.services import Services
 from shared.pages.visits import OperatorVisit, PageError
-from shared.tenants import Tenant
-from shared.text import fold
+from shared.tenants.tenant import Tenant
+from shared.text.words import fold
 
 
 def tenant_url(tenant_id: str, *rest: object) -> str:

@@ -15,7 +15,7 @@ from mcp_server.catalog import Tool
 from mcp_server.people import Person
 from mcp_server.services import Services
 from shared.pages.visits import OperatorVisit, PageError
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
 from shared.wire import IDENTITY_ARGUMENTS, CallError
 
 # No argument's name holds a hyphen.

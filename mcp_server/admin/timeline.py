@@ -6,9 +6,9 @@ from typing import Any
 from uuid import UUID
 
 from mcp_server.people import People, Person
-from shared.cpfs import as_shown
-from shared.store import Store
-from shared.tenants import Tenant
+from shared.db.store import Store
+from shared.tenants.tenant import Tenant
+from shared.text.cpfs import as_shown
 from shared.wire import WHOAMI
 
 Row = dict[str, Any]

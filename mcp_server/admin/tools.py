@@ -17,7 +17,7 @@ from mcp_server.public_packs import visitor_of
 from mcp_server.services import Services
 from mcp_server.switches import set_switch, switches
 from shared.pages.visits import OperatorVisit, PageError
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
 
 
 @dataclass(frozen=True)

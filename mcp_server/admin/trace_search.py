@@ -9,10 +9,10 @@ from uuid import UUID
 from mcp_server.admin.activity import TENANTS, tenant_params
 from mcp_server.admin.people_search import MATCHES, search_params, spellings
 from mcp_server.admin.timeline import Row, read_opened
-from shared.conversations import find_conversations
+from shared.db.history.conversations import find_conversations
+from shared.db.store import Store
 from shared.identities import WHATSAPP
-from shared.store import Store
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
 
 MOST_PEOPLE = 1000
 

@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 from dataclasses import fields
 from typing import Any
 
-from shared.database import Connection
-from shared.store import Store
+from shared.db.database import Connection
+from shared.db.store import Store
 
 
 @asynccontextmanager

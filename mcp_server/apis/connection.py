@@ -10,8 +10,8 @@ from typing import Any
 
 import httpx2
 
-from shared.api_sources import ApiSource
-from shared.http_clients import NO_PROXY, no_cookies
+from shared.tenants.api_source import ApiSource
+from shared.web.clients import NO_PROXY, no_cookies
 from shared.wire import CallError, ErrorCode
 
 _MAX_CONNECTIONS = 20

@@ -6,10 +6,10 @@ from typing import Any
 import jsonschema_rs
 
 from mcp_server.apis.connection import failed
-from shared.definitions import ToolDefinition
+from shared.definitions.tool import ToolDefinition
 from shared.models import field_path
-from shared.templates import MISSING, fill
-from shared.text import clean
+from shared.text.templates import MISSING, fill
+from shared.text.words import clean
 
 
 class ResponseReader:

@@ -13,11 +13,11 @@ from mcp_server.apis.signing import Signing
 from mcp_server.packs import Pack
 from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import source_type
-from shared.action_definitions import HttpRequest
-from shared.api_sources import ApiSource
-from shared.templates import MISSING, fill
-from shared.tenants import Tenant
-from shared.tracing import span
+from shared.definitions.http import HttpRequest
+from shared.process.tracing import span
+from shared.tenants.api_source import ApiSource
+from shared.tenants.tenant import Tenant
+from shared.text.templates import MISSING, fill
 from shared.wire import CallError, ErrorCode
 
 _SANDBOX_URL = "http://sandbox.invalid"

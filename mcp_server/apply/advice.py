@@ -9,9 +9,9 @@ from mcp_server.passwords import is_sample
 from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import WAREHOUSE, database_address, shared_token_holder, source_type
 from shared.identities import WHATSAPP
-from shared.orchestration import resolve_mode, resolve_model
-from shared.tenants import EdgeAgent, Tenant
-from shared.text import did_you_mean, is_near
+from shared.tenants.llm import resolve_mode, resolve_model
+from shared.tenants.tenant import EdgeAgent, Tenant
+from shared.text.words import did_you_mean, is_near
 
 _SHORTEST_GOOD_TOKEN = 16
 _DIGITS_WITHOUT_COUNTRY = (10, 11)

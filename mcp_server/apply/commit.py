@@ -23,12 +23,12 @@ from mcp_server.credentials import (
 from mcp_server.oauth.clients import Client, read_clients, save_client
 from mcp_server.people import Person, read_people, save_people
 from mcp_server.settings import ServerSettings
-from shared.database import Connection
+from shared.db.database import Connection
+from shared.db.keyring import Keyring
+from shared.db.store import Store
+from shared.db.tenants import read_tenants, save_tenant
 from shared.documents import DocumentError
-from shared.keyring import Keyring
-from shared.store import Store
-from shared.tenant_store import read_tenants, save_tenant
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
 
 _KEY_IN_FILE = {
     "branches": "branchIds",

@@ -21,9 +21,9 @@ from shared.documents import DocumentError, read_document, validate_document
 from shared.fields import Slug, Token
 from shared.identities import BUSINESS_SCOPED_ID, PHONE, WHATSAPP, match_key, tidy_user_id
 from shared.models import FileModel, field_path
-from shared.settings import environment
-from shared.tenants import Branches, Tenant
-from shared.text import clean
+from shared.process.settings import environment
+from shared.tenants.tenant import Branches, Tenant
+from shared.text.words import clean
 
 SlugOrEvery = Annotated[str, StringConstraints(pattern=r"^(\*|[A-Za-z0-9_.-]+)$", max_length=64)]
 

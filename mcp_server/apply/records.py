@@ -8,8 +8,8 @@ from mcp_server.credentials import Credential
 from mcp_server.oauth.clients import Client
 from mcp_server.people import Person
 from shared.identities import match_key
-from shared.tenants import Tenant
-from shared.text import did_you_mean
+from shared.tenants.tenant import Tenant
+from shared.text.words import did_you_mean
 
 IdentityKey = tuple[str, str, str]
 

@@ -11,11 +11,11 @@ from uuid import UUID, uuid4
 from psycopg.rows import DictRow
 
 from mcp_server.edge.signals import CHANNEL, Signals, wait_for
-from shared.database import DatabaseUnavailableError
-from shared.edge_wire import Outcome
+from shared.db.store import Store
+from shared.errors import DatabaseUnavailableError
+from shared.sql.edge_wire import Outcome
 from shared.sql.queries import Query
-from shared.sql.statements import Table
-from shared.store import Store
+from shared.sql.source import Table
 from shared.wire import CallError, ErrorCode
 
 SILENCE = timedelta(seconds=3)

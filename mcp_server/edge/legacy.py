@@ -7,11 +7,11 @@ import httpx2
 
 from mcp_server.edge.calls import offline, too_slow
 from mcp_server.settings import ServerSettings
-from shared.edge_wire import QUERY_PATH, DirectCommand, Outcome, read_message
-from shared.http_clients import http_client
+from shared.sql.edge_wire import QUERY_PATH, DirectCommand, Outcome, read_message
 from shared.sql.queries import Query
-from shared.sql.statements import Table, failed
-from shared.tenants import EdgeAgent
+from shared.sql.source import Table, failed
+from shared.tenants.tenant import EdgeAgent
+from shared.web.clients import http_client
 from shared.wire import CallError, ErrorCode
 
 

@@ -7,9 +7,9 @@ from uuid import UUID, uuid4
 
 from mcp_server.edge.calls import SILENCE
 from mcp_server.edge.signals import CHANNEL, Signals, wait_for
-from shared.edge_wire import Command, Poll, Result
+from shared.db.store import Store
+from shared.sql.edge_wire import Command, Poll, Result
 from shared.sql.queries import Query
-from shared.store import Store
 from shared.wire import ErrorCode
 
 _COMMANDS_PER_POLL = 16

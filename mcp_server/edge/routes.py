@@ -12,12 +12,20 @@ from starlette.routing import Route
 from mcp_server.edge.polls import EdgePolls
 from mcp_server.settings import ServerSettings
 from mcp_server.source_rules import WAREHOUSE, shared_token_holder, source_type
-from shared.edge_wire import POLL_PATH, RESULT_PATH, Message, Poll, PollAnswer, Result, read_message
-from shared.orchestration import reveal
-from shared.serving import stopping_of
-from shared.store import Store
-from shared.tenants import Tenant
-from shared.web import Routes, error_response, read_body, refusals_as_json, token_in
+from shared.db.store import Store
+from shared.fields import reveal
+from shared.sql.edge_wire import (
+    POLL_PATH,
+    RESULT_PATH,
+    Message,
+    Poll,
+    PollAnswer,
+    Result,
+    read_message,
+)
+from shared.tenants.tenant import Tenant
+from shared.web.requests import Routes, error_response, read_body, refusals_as_json, token_in
+from shared.web.serving import stopping_of
 from shared.wire import CallError, ErrorCode
 
 log = structlog.get_logger()

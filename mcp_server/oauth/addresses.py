@@ -9,7 +9,7 @@ from pydantic import AfterValidator, AnyHttpUrl
 from starlette.requests import HTTPConnection
 
 from mcp_server.oauth.errors import OAuthError
-from shared.settings import Settings
+from shared.process.settings import Settings
 
 MCP_PATH = "/mcp"
 RESOURCE_METADATA_PATH = "/.well-known/oauth-protected-resource"

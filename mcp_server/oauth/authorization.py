@@ -12,7 +12,7 @@ from mcp_server.oauth.addresses import MCP_PATH, check_resources, is_registered
 from mcp_server.oauth.clients import Client
 from mcp_server.oauth.errors import OAuthError
 from mcp_server.oauth.parameters import Parameters
-from shared.database import Database
+from shared.db.database import Database
 
 # Long enough for someone to paste the address into a terminal on another machine.
 CODE_LIFETIME = timedelta(minutes=5)

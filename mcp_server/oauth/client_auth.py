@@ -14,7 +14,7 @@ from mcp_server.oauth.clients import Client, find_client
 from mcp_server.oauth.errors import invalid_client, try_later
 from mcp_server.oauth.parameters import Parameters
 from mcp_server.services import Services
-from shared.text import clean
+from shared.text.words import clean
 
 _LONGEST_ASSERTION_SECONDS = 3600
 

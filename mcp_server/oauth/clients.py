@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from psycopg.types.json import Jsonb
 
-from shared.database import Connection, Database
+from shared.db.database import Connection, Database
 
 UNUSED_LIFETIME = timedelta(hours=24)
 

@@ -7,8 +7,8 @@ from uuid import UUID
 from mcp_server.accounts import usable_account
 from mcp_server.credentials import Credential
 from mcp_server.settings import ServerSettings
-from shared.database import Database
-from shared.store import Store
+from shared.db.database import Database
+from shared.db.store import Store
 
 ID_PREFIX = "oauth:"
 

@@ -14,7 +14,7 @@ from mcp_server.oauth.addresses import (
 )
 from mcp_server.oauth.key_sets import ALGORITHMS
 from mcp_server.oauth.settings import OAuthSettings
-from shared.web import token_in
+from shared.web.requests import token_in
 
 SCOPE = "mcp"
 """The only one. What a token opens is its person's profile, and not something a client asks for."""

@@ -4,7 +4,7 @@ from starlette.datastructures import QueryParams
 from starlette.requests import Request
 
 from mcp_server.oauth.errors import OAuthError
-from shared.web import read_body
+from shared.web.requests import read_body
 
 _FORM = "application/x-www-form-urlencoded"
 _MAX_BYTES = 16 * 1024

@@ -21,8 +21,8 @@ from mcp_server.oauth.clients import Client, find_client, save_client
 from mcp_server.oauth.errors import OAuthError, invalid_client, try_later
 from mcp_server.oauth.metadata import AUTH_METHODS, GRANT_TYPES
 from mcp_server.services import Services
-from shared.text import clean
-from shared.web import read_body
+from shared.text.words import clean
+from shared.web.requests import read_body
 
 _DOCUMENT_FRESH = timedelta(minutes=5)
 _ADDRESSES_TO_FILL_THE_LIMIT = 10

@@ -18,7 +18,7 @@ from mcp_server.oauth.pages import AuthorizePages
 from mcp_server.oauth.registration import Registry
 from mcp_server.services import Services
 from shared.pages.site import Site
-from shared.web import Endpoint, Routes
+from shared.web.requests import Endpoint, Routes
 
 
 @asynccontextmanager

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import NonNegativeInt, PositiveInt
 
-from shared.settings import Settings
+from shared.process.settings import Settings
 
 
 class OAuthSettings(Settings):

@@ -11,8 +11,8 @@ from uuid import UUID
 import jwt
 
 from mcp_server.oauth.addresses import is_own_resource
-from shared.keyring import Keyring
-from shared.settings import Settings
+from shared.db.keyring import Keyring
+from shared.process.settings import Settings
 
 ACCESS_PREFIX = "gaccess_"
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 from mcp_server.credentials import EVERY
 from mcp_server.people import Person, branch_of
 from mcp_server.roster.remarks import CellError, quoted
-from shared.tenants import Branch
-from shared.text import fold
+from shared.text.words import fold
+from shared.wire import Branch
 
 _MAX_NAME, _MAX_CODE, _MAX_LISTED = 200, 64, 20
 _SEPARATOR = re.compile(r"[,;|\n]")

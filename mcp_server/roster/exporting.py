@@ -2,8 +2,8 @@
 
 from mcp_server.people import Person, read_people
 from mcp_server.roster.phones import spell_phone, whatsapp_id
-from shared.spreadsheets import write_csv
-from shared.store import Store
+from shared.db.store import Store
+from shared.text.spreadsheets import write_csv
 
 HEADER = ("nome", "telefone", "filiais", "escopos", "nivel", "ativo")
 

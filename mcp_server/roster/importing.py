@@ -9,8 +9,8 @@ from mcp_server.roster.cells import Cells
 from mcp_server.roster.plan import Change, Outcome, Planner
 from mcp_server.roster.remarks import Remark
 from mcp_server.sheets import Column, Row, SheetError, read_sheet
-from shared.store import Store
-from shared.tenants import Tenant
+from shared.db.store import Store
+from shared.tenants.tenant import Tenant
 
 __all__ = ["MAX_BYTES", "MAX_ROWS", "Change", "Outcome", "Remark", "import_people"]
 

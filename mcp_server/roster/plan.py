@@ -12,7 +12,7 @@ from mcp_server.roster.phones import read_phone, whatsapp_id
 from mcp_server.roster.remarks import CellError, Remark, quoted, remark
 from mcp_server.sheets import Row
 from shared.identities import WHATSAPP, match_key, tidy_user_id
-from shared.spreadsheets import undefuse
+from shared.text.spreadsheets import undefuse
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from shared.database import Connection, Database
+from shared.db.database import Connection, Database
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
-from shared.wire import MONEY
+from shared.text.formats import MONEY
 
 DEFAULT_ZONE = ZoneInfo("America/Sao_Paulo")
 """For times that belong to no one tenant."""

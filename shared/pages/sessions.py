@@ -5,7 +5,7 @@ import secrets
 from dataclasses import dataclass
 from datetime import timedelta
 
-from shared.database import Database
+from shared.db.database import Database
 
 SESSION_COOKIE = "session"
 SIGN_IN_PATH = "/admin/login"

@@ -16,14 +16,14 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Message
 
-from shared.database import DatabaseUnavailableError
+from shared.db.store import Store
+from shared.errors import DatabaseUnavailableError
 from shared.pages.formats import FILTERS, number
 from shared.pages.protection import Cookies, csrf_token, harden, is_own_form
 from shared.pages.sessions import SESSION_COOKIE, SIGN_IN_PATH, find_operator
 from shared.pages.visits import OperatorVisit, PageError, Visit
-from shared.settings import Settings
-from shared.store import Store
-from shared.web import BodyTooLargeError, read_body
+from shared.process.settings import Settings
+from shared.web.requests import BodyTooLargeError, read_body
 
 log = structlog.get_logger()
 

@@ -12,13 +12,13 @@ from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from shared.database import Connection
+from shared.db.database import Connection
+from shared.db.store import Store
 from shared.pages.changes import record_change
 from shared.pages.protection import Cookies, content_policy
 from shared.pages.sessions import Operator
-from shared.store import Store
-from shared.tenants import Tenant
-from shared.text import clean
+from shared.tenants.tenant import Tenant
+from shared.text.words import clean
 
 _NOTICE = "notice"
 

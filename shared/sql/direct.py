@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from shared.definitions.library import LoadedTool
+from shared.definitions.statements import Dialect
 from shared.sql.oracle import OracleSource
 from shared.sql.postgres import PostgresSource
 from shared.sql.queries import Query, binds_for
 from shared.sql.samples import Sample
 from shared.sql.settings import OracleAddress, PostgresAddress, SqlSettings
-from shared.sql.statements import Dialect, SqlSource, Table, failed
-from shared.text import did_you_mean
-from shared.tool_library import LoadedTool
+from shared.sql.source import SqlSource, Table, failed
+from shared.text.words import did_you_mean
 
 Address = PostgresAddress | OracleAddress | Sample
 

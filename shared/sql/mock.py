@@ -9,8 +9,9 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
+from shared.definitions.statements import Dialect, bare
 from shared.sql.samples import Sample
-from shared.sql.statements import Dialect, SqlLimits, Table, bare, failed, timed_out
+from shared.sql.source import SqlLimits, Table, failed, timed_out
 
 _BRANCH_WHEN_NONE = "MATRIZ"
 _AS_TEXT = (date, Decimal)

@@ -14,17 +14,9 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
+from shared.definitions.statements import Dialect, bare, binds_of
 from shared.sql.settings import OracleAddress, SqlSettings
-from shared.sql.statements import (
-    CONNECT_TIMEOUT_SECONDS,
-    Dialect,
-    Table,
-    bare,
-    binds_of,
-    failed,
-    timed_out,
-    unreachable,
-)
+from shared.sql.source import CONNECT_TIMEOUT_SECONDS, Table, failed, timed_out, unreachable
 from shared.wire import CallError, ErrorCode
 
 if TYPE_CHECKING:

@@ -10,14 +10,13 @@ from psycopg.pq.abc import PGresult
 from psycopg.rows import TupleRow
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
 
-from shared.cursors import CursorKeeper
-from shared.sql.statements import (
+from shared.definitions.statements import Dialect, number_binds
+from shared.process.cursors import CursorKeeper
+from shared.sql.source import (
     CONNECT_TIMEOUT_SECONDS,
-    Dialect,
     SqlLimits,
     Table,
     failed,
-    number_binds,
     timed_out,
     unreachable,
 )

@@ -7,10 +7,10 @@ from typing import Any
 from pydantic import Field, NaiveDatetime
 from pydantic.alias_generators import to_snake
 
-from shared.definitions import PATTERN_SUFFIX, ToolDefinition
+from shared.definitions.tool import PATTERN_SUFFIX, ToolDefinition
 from shared.fields import TimeZone
 from shared.models import WireModel
-from shared.sql.statements import Table, failed, search_pattern
+from shared.sql.source import Table, failed, search_pattern
 
 _bind_name = lru_cache(maxsize=4096)(to_snake)
 

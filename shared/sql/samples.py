@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from shared.tool_library import BUILT_IN_PACKAGE, built_in_folder
+from shared.definitions.library import BUILT_IN_PACKAGE, built_in_folder
 
 
 @dataclass(frozen=True)

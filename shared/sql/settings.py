@@ -7,8 +7,8 @@ from psycopg.conninfo import make_conninfo
 from pydantic import Field, PositiveInt, SecretStr
 
 from shared.fields import PostgresUrl
-from shared.settings import HomePath, ProcessSettings, environment
-from shared.sql.statements import SqlLimits
+from shared.process.settings import HomePath, ProcessSettings, environment
+from shared.sql.source import SqlLimits
 
 _QUERY_VARIABLE = re.compile(r"(?:POSTGRES|ORACLE)_QUERY_\w+")
 

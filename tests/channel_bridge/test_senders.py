@@ -2,7 +2,7 @@ import pytest
 
 from channel_bridge.assistant import phrases
 from channel_bridge.tool_client import open_tool_client
-from shared.sender_tokens import Sender, sign_sender
+from shared.web.sender_tokens import Sender, sign_sender
 from shared.wire import new_trace_id
 
 

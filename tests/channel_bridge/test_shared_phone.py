@@ -9,7 +9,7 @@ from channel_bridge.simulator.limits import check_message
 from channel_bridge.simulator.page import Contact, open_simulator
 from channel_bridge.whatsapp.graph import Graph
 from channel_bridge.whatsapp.payloads import split_reply, to_payload
-from shared.serving import listen, local_url, serving
+from shared.web.serving import listen, local_url, serving
 
 
 def test_request_for_the_phone_fits_metas_format_however_long_the_text():

@@ -12,8 +12,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from channel_bridge.transport import quick_transport
-from shared.http_clients import http_client
-from shared.serving import listen, local_url, serving
+from shared.web.clients import http_client
+from shared.web.serving import listen, local_url, serving
 
 
 @pytest.fixture(autouse=True)

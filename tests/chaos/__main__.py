@@ -7,7 +7,7 @@ from statistics import median
 import click
 import uvloop
 
-from shared.logs import silence_logs
+from shared.process.logs import silence_logs
 from tests.chaos import runs
 from tests.chaos.traffic import Load
 from tests.support.stores import public_folder

@@ -20,9 +20,9 @@ from guarita.embedded.stores import start_stores
 from guarita.settings import StackSettings
 from guarita.supervisor import Program, Supervisor, open_supervisor
 from mcp_server.catalog import Catalog
-from shared.http_clients import http_client
-from shared.serving import listen, local_url, serving
-from shared.store import open_store
+from shared.db.store import open_store
+from shared.web.clients import http_client
+from shared.web.serving import listen, local_url, serving
 from tests.support.commands import GUARITA
 from tests.support.edge import GUARITA_EDGE, put_behind_the_edge, variables_for
 from tests.support.stores import run_sql

@@ -8,7 +8,7 @@ from random import Random
 
 from redis.asyncio import Redis
 
-from shared.database import DatabaseUnavailableError
+from shared.errors import DatabaseUnavailableError
 from tests.chaos.faults import FAULTS, inflict, plan_faults, plan_mishaps
 from tests.chaos.rig import SERVERS, WORKERS, open_rig
 from tests.chaos.traffic import enrol, talk

@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from channel_bridge.simulator.deliveries import Deliveries
 from channel_bridge.simulator.graph import Account, GraphStandIn
-from shared.serving import listen, local_url, serving
+from shared.web.serving import listen, local_url, serving
 from tests.deployment.services import Host, free_ports, resolve
 from tests.support.oauth import PASSWORD, App, register
 from tests.support.stores import public_folder
@@ -243,7 +243,7 @@ async def test_backup_and_restore_through_pipes(up):
 
 async def test_development_overlays_reload(up):
     await up.runtimes.aclose()
-    source = up.checkout / "shared/probes.py"
+    source = up.checkout / "shared/web/probes.py"
 
     async def says(words):
         return words in (await up.http.get(f"{up.url}/ready")).text

@@ -17,7 +17,7 @@ from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from shared.serving import listen
+from shared.web.serving import listen
 from tests.deployment.images import IS_ROOT, Image, replay
 from tests.support.waiting import eventually
 

@@ -18,9 +18,9 @@ from channel_bridge.whatsapp.webhook import read_changes
 from mcp_server.catalog import Catalog
 from mcp_server.settings import ServerSettings
 from mcp_server.sheets import Column, SheetError, read_sheet
+from shared.definitions.library import built_in_files
 from shared.documents import read_document
-from shared.text import clean
-from shared.tool_library import built_in_files
+from shared.text.words import clean
 from tests.support.mutations import ODD_VALUES, garble, mutate
 
 LETTERS = "abcçãéõ XYZ019;,|\"'\n\t=/<@%&"

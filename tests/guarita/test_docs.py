@@ -12,7 +12,7 @@ import edge_agent.cli
 import guarita.cli
 from mcp_server.catalog import Catalog
 from mcp_server.settings import ServerSettings
-from shared.web import status_of
+from shared.web.requests import status_of
 from shared.wire import CallError, ErrorCode
 from tests.support.commands import GUARITA
 from tests.support.commands import guarita as run

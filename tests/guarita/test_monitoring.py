@@ -11,9 +11,9 @@ from starlette.routing import Route
 
 from channel_bridge.operations import chores
 from shared.errors import SetupError
-from shared.serving import listen, local_url, serving
-from shared.settings import Settings
-from shared.tracing import configure_tracing
+from shared.process.settings import Settings
+from shared.process.tracing import configure_tracing
+from shared.web.serving import listen, local_url, serving
 from tests.support.commands import running_stack
 from tests.support.stores import run_sql
 from tests.support.waiting import eventually

@@ -5,7 +5,7 @@ import httpx2
 import pytest
 
 import edge_agent
-from shared.serving import listen
+from shared.web.serving import listen
 from tests.support.commands import GUARITA, running
 from tests.support.waiting import eventually
 

@@ -3,7 +3,7 @@ import pytest
 from guarita.data_dir import Secrets
 from guarita.secret_key import settle_key
 from shared.errors import SetupError
-from shared.settings import Settings
+from shared.process.settings import Settings
 from tests.support.commands import guarita
 from tests.support.oauth import App, new_account, new_app
 

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from shared.config_cache import MAX_AGE_SECONDS
+from shared.db.config_cache import MAX_AGE_SECONDS
 from tests.support.commands import guarita
 from tests.support.panel import open_browser
 from tests.support.speech_server import sound

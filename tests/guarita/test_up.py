@@ -10,7 +10,7 @@ import psycopg
 import pytest
 
 from guarita.embedded.valkey import redis_answers
-from shared.serving import listen
+from shared.web.serving import listen
 from tests.support.commands import GUARITA, guarita, is_alive, running, running_stack
 from tests.support.stores import run_sql
 from tests.support.waiting import eventually

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from shared.serving import listen, local_url, serving
+from shared.web.serving import listen, local_url, serving
 from tests.interop.machine import HERE, TOOLS
 from tests.interop.messages_api import MessagesApi
 

@@ -8,7 +8,7 @@ import pytest
 from starlette.responses import StreamingResponse
 from starlette.routing import Route
 
-from shared.serving import listen, local_url, serving
+from shared.web.serving import listen, local_url, serving
 
 IN_BOTH = "tools-list prompts-list resources-list dns-rebinding-protection"
 SCENARIOS = {

@@ -3,8 +3,8 @@ import time
 import pytest
 from mcp import MCPError
 
-from shared.keyring import Keyring
-from shared.sender_tokens import Sender, sign_sender
+from shared.db.keyring import Keyring
+from shared.web.sender_tokens import Sender, sign_sender
 
 TWO = [{"code": "SP01", "description": "São Paulo"}, "RJ02"]
 

@@ -7,7 +7,7 @@ import yaml
 from click.testing import CliRunner
 
 from mcp_server import credentials_cli
-from shared.cli import Commands
+from shared.process.cli import Commands
 from tests.support.oauth import new_account, new_app
 from tests.support.waiting import eventually
 from tests.support.world import digits, mcp_client
@@ -16,7 +16,7 @@ from tests.support.world import digits, mcp_client
 @pytest.fixture
 def cli(world, monkeypatch):
     """The commands in a thread, which spares each call a new interpreter."""
-    monkeypatch.setattr("shared.logs.silence_logs", lambda: None)
+    monkeypatch.setattr("shared.process.logs.silence_logs", lambda: None)
     names = ("database_url", "redis_url", "guarita_secret_key")
     env = {name.upper(): world.settings.require(name) for name in names}
     env["MCP_SERVER_URL"] = f"{world.url}/mcp"

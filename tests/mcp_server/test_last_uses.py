@@ -2,7 +2,7 @@ import asyncio
 from contextlib import aclosing
 
 from mcp_server.last_uses import LastUses
-from shared.database import connect
+from shared.db.database import connect
 from tests.support.waiting import eventually
 from tests.support.world import digits
 

@@ -1,6 +1,6 @@
 import asyncio
 
-from shared.group_commit import GroupCommit
+from shared.db.group_commit import GroupCommit
 
 
 async def test_failure_reaches_its_own_batch_and_a_caller_who_leaves_stops_nobody():

@@ -1,7 +1,7 @@
 import pytest
 from cryptography.exceptions import InvalidTag
 
-from shared.keyring import Keyring
+from shared.db.keyring import Keyring
 
 KEYRING = Keyring(secret_key=b"secret", data_key=b"data")
 

@@ -6,8 +6,8 @@ from tests.support.commands import guarita
 
 PROGRAM = """
 import logging, structlog
-from shared.logs import configure_logs
-from shared.settings import Settings, load_settings
+from shared.process.logs import configure_logs
+from shared.process.settings import Settings, load_settings
 
 configure_logs(load_settings(Settings), process="test")
 for _ in range(30):

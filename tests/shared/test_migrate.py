@@ -3,10 +3,10 @@ import asyncio
 import pytest
 
 from guarita.settings import StackSettings
-from shared.database import connect
+from shared.db.database import connect
+from shared.db.migrate import migrate
+from shared.db.store import open_store
 from shared.errors import SetupError
-from shared.migrate import migrate
-from shared.store import open_store
 from tests.support.stores import run_sql
 
 

@@ -9,9 +9,9 @@ from decimal import Decimal
 
 import pytest
 
-from shared.serving import listen
 from shared.sql.oracle import OracleSource
 from shared.sql.settings import OracleAddress, SqlSettings
+from shared.web.serving import listen
 from shared.wire import CallError
 from tests.support.edge import agent
 from tests.support.warehouse import stock

@@ -6,7 +6,7 @@ import pytest
 
 from shared.pages.sessions import Operator, start_session
 from shared.pages.site import Site
-from shared.serving import listen, local_url, serving
+from shared.web.serving import listen, local_url, serving
 from tests.support.panel import sign_in, words
 
 TEMPLATE = """{% extends "panel.html" if operator else "card.html" %}

@@ -4,7 +4,7 @@ from tests.support.commands import guarita
 
 PROGRAM = """
 import asyncio, resource
-from shared.cli import run
+from shared.process.cli import run
 
 resource.setrlimit(resource.RLIMIT_NOFILE, (256, 1000))
 run(asyncio.sleep(0))

@@ -7,9 +7,9 @@ import pytest
 from edge_agent.settings import EdgeSettings
 from guarita.settings import StackSettings
 from shared.errors import SetupError
-from shared.orchestration import resolve_mode
-from shared.settings import load_settings
-from shared.tenants import Tenant
+from shared.process.settings import load_settings
+from shared.tenants.llm import resolve_mode
+from shared.tenants.tenant import Tenant
 
 ROOT = Path(__file__).parents[2]
 

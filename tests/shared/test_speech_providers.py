@@ -1,8 +1,8 @@
 import pytest
 
-from shared.settings import Settings
-from shared.speech_providers import resolve_transcriber, resolve_voice
-from shared.tenants import Tenant
+from shared.process.settings import Settings
+from shared.tenants.speech import resolve_transcriber, resolve_voice
+from shared.tenants.tenant import Tenant
 
 CHAT = {"llm_base_url": "https://chat.test", "llm_api_key": "chat"}
 AUDIO = {"audio_base_url": "https://audio.test", "audio_api_key": "audio"}

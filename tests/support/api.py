@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount
 
-from shared.serving import listen, local_url, serving
+from shared.web.serving import listen, local_url, serving
 
 
 @dataclass

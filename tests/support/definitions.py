@@ -2,8 +2,8 @@
 
 import json
 
+from shared.definitions.library import built_in_folder
 from shared.documents import read_document
-from shared.tool_library import built_in_folder
 
 
 class Definitions:

@@ -9,7 +9,7 @@ from pathlib import Path
 from edge_agent.legacy_server import run_legacy_server
 from edge_agent.reverse_client import run_reverse_client
 from edge_agent.settings import EdgeSettings
-from shared.serving import listen, local_url
+from shared.web.serving import listen, local_url
 from tests.support.commands import running
 from tests.support.waiting import eventually
 

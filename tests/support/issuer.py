@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from shared.serving import listen, local_url, serving
+from shared.web.serving import listen, local_url, serving
 
 
 class Issuer:

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from starlette.responses import Response
 from starlette.routing import Route
 
-from shared.serving import listen, local_url, serving
+from shared.web.serving import listen, local_url, serving
 
 SECRET = "segredo-do-webhook"
 

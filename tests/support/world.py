@@ -21,9 +21,9 @@ from mcp_server.app import open_server
 from mcp_server.apply.commit import apply_manifest
 from mcp_server.apply.manifest import read_manifest
 from mcp_server.catalog import Catalog
-from shared.config_cache import MAX_AGE_SECONDS
-from shared.serving import listen, local_url, serving
-from shared.store import open_store
+from shared.db.config_cache import MAX_AGE_SECONDS
+from shared.db.store import open_store
+from shared.web.serving import listen, local_url, serving
 from tests.support.chat import Chat
 
 ALL_SCOPES = ["receiving_status", "stock_summary", "picking_status", "orders_flow", "billed_orders"]

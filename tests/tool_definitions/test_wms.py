@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from shared.text import fold
+from shared.text.words import fold
 from tests.support.edge import agent, legacy_agent
 from tests.support.oracle import open_oracle
 from tests.support.warehouse import SAMPLE, Warehouse, local_now, order, stock

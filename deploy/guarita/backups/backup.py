@@ -16,10 +16,10 @@ from guarita.settings import StackSettings
 from guarita.supervisor import open_supervisor
 from mcp_server.catalog import Catalog
 from shared import __version__
-from shared.database import connect
+from shared.db.database import connect
+from shared.db.keyring import open_keyring
 from shared.errors import SetupError
-from shared.keyring import open_keyring
-from shared.orchestration import reveal
+from shared.fields import reveal
 
 
 async def back_up(settings: StackSettings, path: Path, *, with_key: bool) -> archive.Manifest:

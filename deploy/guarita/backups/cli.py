@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from shared.cli import data_dir_option, run
+from shared.process.cli import data_dir_option, run
 
 file_argument = click.argument(
     "file", type=click.Path(path_type=Path, dir_okay=False, allow_dash=True)
@@ -21,8 +21,8 @@ def backup(file: Path, without_key: bool, data_dir: Path | None) -> None:
     from guarita.backups.archive import PIPE
     from guarita.backups.backup import back_up
     from guarita.settings import StackSettings
-    from shared.logs import silence_logs
-    from shared.settings import load_settings
+    from shared.process.logs import silence_logs
+    from shared.process.settings import load_settings
 
     if file == PIPE and sys.stdout.isatty():
         raise click.UsageError("Stdout is a terminal. Redirect it, and give Docker -T.")
@@ -42,8 +42,8 @@ def restore(file: Path, replace: bool, data_dir: Path | None) -> None:
     """Bring back the backup in FILE, or with - on stdin. Stop Guarita first."""
     from guarita.backups.restore import restore
     from guarita.settings import StackSettings
-    from shared.logs import silence_logs
-    from shared.settings import load_settings
+    from shared.process.logs import silence_logs
+    from shared.process.settings import load_settings
 
     silence_logs()
     settings = load_settings(StackSettings, find_stack=False, guarita_data_dir=data_dir)

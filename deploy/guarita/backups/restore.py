@@ -15,10 +15,10 @@ from guarita.data_dir import Secrets, open_data_dir
 from guarita.secret_key import KEY, NEXT_KEY
 from guarita.settings import StackSettings
 from guarita.stack import RAN_UP
-from shared.database import Connection, connect
+from shared.db.database import Connection, connect
+from shared.db.migrate import latest_version, migrate
 from shared.errors import SetupError
-from shared.migrate import latest_version, migrate
-from shared.orchestration import reveal
+from shared.fields import reveal
 
 _HOLD_WORK_IN_HAND = """
     WITH messages AS (

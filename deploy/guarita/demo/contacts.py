@@ -2,8 +2,8 @@
 
 from channel_bridge.simulator.page import Contact
 from mcp_server.people import Person, read_people
+from shared.db.store import Store
 from shared.identities import WHATSAPP
-from shared.store import Store
 
 _MAX_CONTACTS = 50
 # The loan sandbox knows all but the last of these phones.

@@ -6,8 +6,8 @@ import sys
 from guarita.demo.seed import warehouse_url
 from guarita.stack import Stack
 from guarita.supervisor import Program
-from shared.orchestration import reveal
-from shared.tenants import Tenant
+from shared.fields import reveal
+from shared.tenants.tenant import Tenant
 
 
 def start_agent(stack: Stack, tenant: Tenant) -> None:

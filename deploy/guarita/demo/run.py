@@ -16,10 +16,11 @@ from guarita.settings import StackSettings
 from guarita.stack import Stack, open_stack
 from mcp_server.apply.manifest import Manifest
 from shared.errors import SetupError
+from shared.fields import reveal
 from shared.identities import WHATSAPP
-from shared.orchestration import resolve_mode, resolve_model, reveal
-from shared.stack_file import default_data_dir
-from shared.tenants import Tenant
+from shared.process.stack_file import default_data_dir
+from shared.tenants.llm import resolve_mode, resolve_model
+from shared.tenants.tenant import Tenant
 
 _QUESTION = "estoque"
 _INTERACTION = {

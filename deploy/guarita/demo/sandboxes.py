@@ -6,7 +6,7 @@ import httpx2
 from starlette.routing import Mount
 
 from mcp_server.catalog import Catalog
-from shared.web import Routes
+from shared.web.requests import Routes
 
 _TRUSTED_TENANT = "cliente-demo"
 

@@ -14,8 +14,8 @@ from mcp_server.apply.manifest import Manifest, read_manifest
 from mcp_server.fixture import load_fixture
 from mcp_server.source_rules import WAREHOUSE
 from shared.errors import SetupError
-from shared.orchestration import reveal
-from shared.settings import SAMPLE_PREFIX
+from shared.fields import reveal
+from shared.process.settings import SAMPLE_PREFIX
 
 _TENANTS = Path(__file__).with_name("tenants.yaml")
 _TENANT_IDS = ("cliente-demo", "cliente-edge")

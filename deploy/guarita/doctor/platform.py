@@ -11,10 +11,10 @@ from channel_bridge.operations.chores import living_workers
 from guarita.doctor.findings import Finding
 from guarita.settings import StackSettings
 from mcp_server.services import Services
-from shared.database import connect
+from shared.db.database import connect
+from shared.db.keyring import open_keyring
+from shared.db.migrate import pending_migrations
 from shared.errors import SetupError
-from shared.keyring import open_keyring
-from shared.migrate import pending_migrations
 
 FIX_DEFINITIONS = "Correct the file, and run `guarita tools check`."
 

@@ -14,9 +14,9 @@ from channel_bridge.whatsapp.graph import Graph, GraphError, Remedy
 from guarita.doctor.findings import Finding
 from guarita.settings import StackSettings
 from shared.identities import WHATSAPP
-from shared.orchestration import Endpoint, resolve_mode, resolve_model
-from shared.speech_providers import Voice, resolve_transcriber, resolve_voice
-from shared.tenants import Tenant
+from shared.tenants.llm import Endpoint, resolve_mode, resolve_model
+from shared.tenants.speech import Voice, resolve_transcriber, resolve_voice
+from shared.tenants.tenant import Tenant
 
 _FIX_ACCESS = (
     "Make a permanent system-user token with whatsapp_business_messaging for this number, "

@@ -12,8 +12,8 @@ from guarita.settings import StackSettings
 from mcp_server.catalog import Catalog
 from mcp_server.services import open_services
 from shared.errors import SetupError
-from shared.http_clients import http_client
-from shared.tenants import Tenant
+from shared.tenants.tenant import Tenant
+from shared.web.clients import http_client
 
 _TENANTS_AT_ONCE = 4
 _HTTP_TIMEOUT_SECONDS = 10

@@ -12,10 +12,10 @@ from mcp_server.catalog import Tool
 from mcp_server.credentials import EVERY
 from mcp_server.services import Services
 from mcp_server.source_rules import source_type
-from shared.store import Store
-from shared.tenants import Branch, Tenant
-from shared.usage import month_spend
-from shared.wire import CallError, ErrorCode
+from shared.db.history.usage import month_spend
+from shared.db.store import Store
+from shared.tenants.tenant import Tenant
+from shared.wire import Branch, CallError, ErrorCode
 
 _PLACEHOLDERS = {"integer": 1, "number": 1, "boolean": False, "array": []}
 # After one of these, a source's other tools would all say the same.

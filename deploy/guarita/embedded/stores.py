@@ -8,7 +8,7 @@ from guarita.secret_key import settle_key
 from guarita.settings import StackSettings
 from guarita.supervisor import Supervisor
 from shared.errors import SetupError
-from shared.orchestration import reveal
+from shared.fields import reveal
 
 
 async def start_stores(

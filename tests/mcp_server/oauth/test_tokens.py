@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from mcp_server.oauth.tokens import sign_access
-from shared.database import Database
+from shared.db.database import Database
 from tests.support.oauth import App, error_of, new_account, new_app
 
 INVALID_GRANT = (400, "invalid_grant")

@@ -13,7 +13,7 @@ from starlette.responses import JSONResponse, Response
 
 from mcp_server.actions import journey_records
 from mcp_server.actions.overview import list_journeys
-from shared.serving import listen, local_url
+from shared.web.serving import listen, local_url
 from tests.support.commands import running
 from tests.support.loans import (
     BLOCKED_PHONE,

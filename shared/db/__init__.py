@@ -1,0 +1,1 @@
+"""Guarita's own PostgreSQL database."""

@@ -1,0 +1,1 @@
+"""The bridge's tables, as the panel and the commands read them."""

@@ -1,0 +1,35 @@
+"""Opening Guarita's database, as every runtime and command does first."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from shared.db.config_cache import ConfigCache
+from shared.db.database import Database, connect, open_database
+from shared.db.keyring import Keyring, open_keyring
+from shared.db.migrate import migrate
+from shared.db.tenants import Tenants
+from shared.process.settings import Settings
+
+
+@dataclass(frozen=True)
+class Store:
+    db: Database
+    keyring: Keyring
+    cache: ConfigCache
+    tenants: Tenants
+
+
+@asynccontextmanager
+async def open_store(settings: Settings) -> AsyncIterator[Store]:
+    """Migrate the database, check the secret key and open the pool."""
+    url, secret_key = settings.require("database_url"), settings.require("guarita_secret_key")
+    previous = settings.guarita_previous_secret_key
+    async with await connect(url) as connection:
+        await migrate(connection)
+        keyring = await open_keyring(
+            connection, secret_key, previous.get_secret_value() if previous else None
+        )
+    async with open_database(url, pool_size=settings.database_pool_size) as db:
+        cache = ConfigCache(db)
+        yield Store(db, keyring, cache, Tenants(db, keyring, cache))

@@ -1,0 +1,1 @@
+"""Definition files: what each kind of tool may say, and which files are in force."""

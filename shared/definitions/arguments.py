@@ -1,0 +1,72 @@
+"""Checking a call's arguments against the tool's input schema."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+import jsonschema_rs
+
+from shared.models import field_path
+from shared.text.words import clean, did_you_mean
+from shared.wire import CallError, ErrorCode
+
+_MAX_FAULTS = 5
+
+
+class ArgumentChecker:
+    def __init__(self, schema: dict[str, Any]) -> None:
+        self._names = list(schema["properties"])
+        self._structured = [
+            name
+            for name, part in schema["properties"].items()
+            if isinstance(part, dict) and part.get("type") in ("object", "array")
+        ]
+        # Masked, so that a complaint never repeats a CPF or a megabyte of text.
+        self._validator = jsonschema_rs.validator_for(
+            schema, validate_formats=True, mask="the value"
+        )
+
+    def decode(self, arguments: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Some clients send an object or a list as JSON text. That is read once."""
+        decoded = {}
+        for name in self._structured:
+            if isinstance(arguments.get(name), str):
+                with suppress(ValueError, RecursionError):
+                    decoded[name] = json.loads(arguments[name])
+        return {**arguments, **decoded} if decoded else arguments
+
+    def check(self, arguments: Mapping[str, Any], *, max_depth: int) -> None:
+        if faults := list(islice(self._faults(arguments, max_depth), _MAX_FAULTS)):
+            raise CallError(ErrorCode.INVALID_ARGUMENTS, " ".join(faults))
+
+    def _faults(self, arguments: Mapping[str, Any], max_depth: int) -> Iterator[str]:
+        sound = True
+        for name, value in arguments.items():
+            if name not in self._names:
+                shown = clean(name[:64])
+                yield f"Unknown argument {shown!r}. {did_you_mean(shown, self._names)}"
+                sound = False
+            elif reason := _why_unusable(value, max_depth - 1):
+                yield f"Argument {name!r}: {reason}."
+                sound = False
+        if sound:
+            for error in self._validator.iter_errors(dict(arguments)):
+                where = field_path(error.instance_path)
+                yield f"Argument {where!r}: {error.message}." if where else f"{error.message}."
+
+
+def _why_unusable(value: Any, depth_left: int) -> str | None:
+    """What a schema lets through but no database takes."""
+    if isinstance(value, str):
+        return None if clean(value) == value else "holds a NUL or a broken character"
+    if isinstance(value, float):
+        return None if math.isfinite(value) else "is not a finite number"
+    if not isinstance(value, dict | list):
+        return None
+    if depth_left <= 0:
+        return "is nested too deep"
+    items = [*value, *value.values()] if isinstance(value, dict) else value
+    return next(filter(None, (_why_unusable(item, depth_left - 1) for item in items)), None)

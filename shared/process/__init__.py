@@ -1,0 +1,1 @@
+"""What any process needs: settings, logs, tracing and its command line."""

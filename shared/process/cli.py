@@ -1,0 +1,66 @@
+"""What every runtime's commands share. Kept light, so that `--help` is quick."""
+
+import gc
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from shared.errors import SetupError
+
+T = TypeVar("T")
+
+host_option = click.option(
+    "--host", help="Address to listen on.  [default: GUARITA_HOST or 127.0.0.1]"
+)
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), help="Port to listen on.  [default: PORT or 3000]"
+)
+data_dir_option = click.option(
+    "--data-dir",
+    type=click.Path(path_type=Path),
+    help="The stack's data folder.  [default: GUARITA_DATA_DIR]",
+)
+pack_option = click.option("--pack", help="Serve this pack alone, with no database or token.")
+sample_option = click.option("--sample", is_flag=True, help="With --pack: use its sample data.")
+branch_option = click.option(
+    "--branch", "branches", multiple=True, help="With --pack: a branch to read. Repeatable."
+)
+
+
+def _reload(_: click.Context, __: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from shared.process.reloading import run_reloading
+
+        run_reloading()
+
+
+reload_option = click.option(
+    "--reload",
+    is_flag=True,
+    expose_value=False,
+    callback=_reload,
+    help="Start again whenever Guarita's code changes.",
+)
+
+
+class Commands(click.Group):
+    """Shows a `SetupError` as its message, with no traceback."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        # At the default of 700, the collector keeps walking requests that are still in flight.
+        gc.set_threshold(20_000)
+        try:
+            return super().invoke(ctx)
+        except SetupError as error:
+            raise click.ClickException(str(error)) from error
+
+
+def run(main: Coroutine[Any, Any, T]) -> T:
+    import uvloop
+
+    from shared.process.system import allow_open_files
+
+    allow_open_files()
+    return uvloop.run(main)

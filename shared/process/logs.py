@@ -1,0 +1,131 @@
+"""One JSON object a line, to stderr or a rotating file."""
+
+import json
+import logging
+import re
+import sys
+import traceback
+from contextlib import suppress
+from datetime import UTC, datetime
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from typing import Any
+
+import structlog
+from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
+from structlog.stdlib import ProcessorFormatter
+from structlog.typing import EventDict, Processor, WrappedLogger
+
+from shared.errors import SetupError
+from shared.process.settings import ProcessSettings
+
+# Below WARNING, libraries log URLs, bodies and job arguments.
+_LIBRARY_LEVEL = logging.WARNING
+_URL_PASSWORD_OR_LONG_NUMBER = re.compile(r"(?<=://)\S+(?=@)|\d[\d.-]{9,}\d")
+
+
+def configure_logs(settings: ProcessSettings, *, process: str, shares_file: bool = True) -> None:
+    def stamp(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
+        event["timestamp"], event["process"] = datetime.now(UTC), process
+        return event
+
+    common: list[Processor] = [
+        structlog.contextvars.merge_contextvars,
+        structlog.processors.add_log_level,
+        stamp,
+        _describe_exception,
+    ]
+    own_logger = logging.getLogger("guarita")
+    own_logger.setLevel(logging.DEBUG)
+    to_file = bool(settings.log_file)
+    writer = own_logger if to_file else _Stream(sys.stderr)
+    structlog.configure(
+        processors=[*common, ProcessorFormatter.wrap_for_formatter if to_file else _render],
+        wrapper_class=structlog.make_filtering_bound_logger(settings.log_level),
+        logger_factory=lambda *_: writer,
+        cache_logger_on_first_use=True,
+    )
+    handler = _open_handler(settings, shares_file)
+    handler.setFormatter(
+        ProcessorFormatter(
+            processor=_render,
+            foreign_pre_chain=[*common, structlog.stdlib.add_logger_name, _mask_library_message],
+        )
+    )
+    logging.basicConfig(handlers=[handler], level=_LIBRARY_LEVEL, force=True)
+    # The `arq` command gives its logger a handler and a level of its own.
+    logging.getLogger("arq").handlers.clear()
+    logging.getLogger("arq").setLevel(_LIBRARY_LEVEL)
+
+
+def silence_logs() -> None:
+    """For a command whose own output is the whole report."""
+    structlog.configure(logger_factory=structlog.ReturnLoggerFactory(), processors=[lambda *_: ""])
+    logging.basicConfig(handlers=[logging.NullHandler()], force=True)
+
+
+class _Stream(structlog.WriteLogger):
+    """Spares each line the `logging` module, which takes twice as long as making it."""
+
+    def msg(self, message: str) -> None:
+        # A full disk or a closed pipe is no reason to fail a request.
+        with suppress(OSError, ValueError):
+            super().msg(message)
+
+    debug = info = warning = error = critical = exception = msg
+
+
+def _open_handler(settings: ProcessSettings, shares_file: bool) -> logging.Handler:
+    path = settings.log_file
+    if path is None:
+        return logging.StreamHandler(sys.stderr)
+    try:
+        if not path.parent.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+        path.open("a").close()
+    except OSError as error:
+        raise SetupError(f"Cannot write to LOG_FILE {path}: {error.strerror}.") from error
+    sizes: dict[str, Any] = {
+        "maxBytes": settings.log_file_max_bytes,
+        "backupCount": settings.log_file_backups,
+    }
+    if not shares_file:
+        return RotatingFileHandler(path, encoding="utf-8", **sizes)
+    # The standard library's rotation cannot bear several processes. This costs 17 MB.
+    from concurrent_log_handler import ConcurrentRotatingFileHandler
+
+    return ConcurrentRotatingFileHandler(path, encoding="utf-8", **sizes)
+
+
+def _render(_: WrappedLogger, __: str, event: EventDict) -> str:
+    """structlog's own renderer and timestamp are a twentieth of the server's CPU."""
+    try:
+        return to_json(event, fallback=repr).decode()
+    except PydanticSerializationError:
+        # Such as half of a surrogate pair, which only an escape can spell.
+        return json.dumps(
+            {**event, "timestamp": to_jsonable_python(event["timestamp"])}, default=repr
+        )
+
+
+def _describe_exception(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
+    """Keep each exception's type and frames. Its text may quote a message or a secret."""
+    if not (info := event.pop("exc_info", None)):
+        return event
+    error = sys.exception() if info is True else info[1] if isinstance(info, tuple) else info
+    chain: list[dict[str, object]] = []
+    while isinstance(error, BaseException) and len(chain) < 5:
+        frames = [
+            f"{'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno} {frame.name}"
+            for frame in traceback.extract_tb(error.__traceback__, limit=-12)
+        ]
+        chain.append({"type": type(error).__name__, "frames": frames})
+        grouped = error.exceptions[0] if isinstance(error, BaseExceptionGroup) else None
+        error = grouped or error.__cause__ or error.__context__
+    return {**event, "exception": chain} if chain else event
+
+
+def _mask_library_message(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
+    # Validation errors quote their input from the second line on.
+    first_line = str(event["event"]).partition("\n")[0]
+    return {**event, "event": _URL_PASSWORD_OR_LONG_NUMBER.sub("***", first_line)[:300]}

@@ -1,0 +1,137 @@
+"""The messages between the server and an edge agent. docs/edge.md is their specification."""
+
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Annotated, Any, Literal, Self, TypeVar
+from uuid import UUID
+
+from pydantic import Field, StringConstraints, ValidationError, model_validator
+
+from shared.fields import Slug
+from shared.models import WireModel, complaints
+from shared.sql.queries import Query
+from shared.sql.source import Table, failed
+from shared.text.words import clean
+from shared.wire import CallError, ErrorCode
+
+VERSION = 1
+POLL_PATH, RESULT_PATH, QUERY_PATH = "/edge/poll", "/edge/result", "/agent/query"
+
+_AGENT_ERRORS = (
+    *(ErrorCode.SOURCE_NOT_CONFIGURED, ErrorCode.SOURCE_UNAVAILABLE, ErrorCode.SOURCE_TIMEOUT),
+    *(ErrorCode.SOURCE_FAILED, ErrorCode.AGENT_BUSY, ErrorCode.OPERATION_UNKNOWN),
+    *(ErrorCode.INVALID_ARGUMENTS, ErrorCode.INVALID_PERIOD),
+)
+# Before `date`, of which it is a kind.
+_TAGS: dict[str, type[Any]] = {"datetime": datetime, "date": date, "decimal": Decimal}
+
+Cell = (
+    None
+    | bool
+    | int
+    | str
+    | dict[
+        Literal["decimal", "date", "datetime"], Annotated[str, StringConstraints(max_length=200)]
+    ]
+)
+
+
+class Message(WireModel):
+    version: Literal[1]
+    tenant_id: Slug
+
+
+class Poll(Message):
+    agent_id: Slug
+    holding: tuple[UUID, ...] = ()
+    """The commands received and not yet answered. Listing one is its acknowledgement."""
+    wait_ms: int = Field(ge=0)
+    probe: bool = False
+    """Only check the token: take no command, and do not count as online."""
+
+
+class Command(WireModel):
+    id: UUID
+    ttl_ms: int
+    """Relative, so that the two clocks need not agree."""
+    query: Query
+
+
+class PollAnswer(WireModel):
+    commands: tuple[Command, ...] = ()
+    source: str | None = None
+
+
+class DirectCommand(Message, Command):
+    """What the server posts to an agent in `legacy-server` mode."""
+
+
+class Failure(WireModel):
+    code: str
+    message: str
+
+
+class Outcome(WireModel):
+    columns: tuple[str, ...] = ()
+    rows: tuple[tuple[Cell, ...], ...] = ()
+    truncated: bool = False
+    error: Failure | None = None
+
+    @model_validator(mode="after")
+    def _check_widths(self) -> Self:
+        if any(len(row) != len(self.columns) for row in self.rows):
+            raise ValueError("each row must have one value for each column")
+        return self
+
+    @classmethod
+    def of(cls, found: Table | CallError) -> "Outcome":
+        if isinstance(found, CallError):
+            return cls(error=Failure(code=found.code, message=found.message))
+        rows = tuple(tuple(map(_encode, row)) for row in found.rows)
+        return cls(columns=tuple(found.columns), rows=rows, truncated=found.truncated)
+
+    def to_table(self) -> Table:
+        """Raises the agent's error, if it is one that an agent may give."""
+        if self.error:
+            code = ErrorCode(self.error.code) if self.error.code in _AGENT_ERRORS else None
+            raise CallError(code or ErrorCode.SOURCE_FAILED, clean(self.error.message[:500]))
+        try:
+            return Table(
+                self.columns, [list(map(_decode, row)) for row in self.rows], self.truncated
+            )
+        except (ArithmeticError, ValueError) as error:
+            raise failed("the edge agent sent a value that cannot be read") from error
+
+
+class Result(Message):
+    agent_id: Slug
+    id: UUID
+    outcome: Outcome
+
+
+M = TypeVar("M", bound=WireModel)
+
+
+def read_message(kind: type[M], body: bytes) -> M:
+    try:
+        return kind.model_validate_json(body)
+    except ValidationError as error:
+        faults = complaints(error)
+        if any(fault.startswith("version:") for fault in faults):
+            faults = [f"version: this side speaks only version {VERSION}; upgrade the older side"]
+        raise CallError(ErrorCode.INVALID_ARGUMENTS, "; ".join(faults[:3])) from None
+
+
+def _encode(value: Any) -> Any:
+    value = Decimal(str(value)) if isinstance(value, float) else value
+    for tag, kind in _TAGS.items():
+        if isinstance(value, kind):
+            return {tag: str(value) if kind is Decimal else value.isoformat()}
+    return value if isinstance(value, int | None) else str(value)
+
+
+def _decode(cell: Cell) -> Any:
+    if not isinstance(cell, dict):
+        return clean(cell) if isinstance(cell, str) else cell
+    [(tag, text)] = cell.items()
+    return Decimal(text) if tag == "decimal" else _TAGS[tag].fromisoformat(text)

@@ -1,0 +1,1 @@
+"""A tenant, and the model and voice that serve it."""

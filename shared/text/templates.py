@@ -1,0 +1,52 @@
+"""The `{slot}` templates of definition files. A slot is a dotted path, with an optional unit."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Final
+
+from shared.text.formats import format_value
+
+MISSING: Final[Any] = object()
+
+_SLOT = re.compile(r"\{([A-Za-z_][\w.]*)(?::([\w%]+))?\}")
+
+
+def slots(template: Any) -> Iterator[str]:
+    if isinstance(template, str):
+        yield from (match[1] for match in _SLOT.finditer(template))
+    elif isinstance(template, dict | list):
+        for part in template.values() if isinstance(template, dict) else template:
+            yield from slots(part)
+
+
+def look_up(values: Any, path: str) -> Any:
+    for key in path.split("."):
+        if isinstance(values, list):
+            values = {str(index): item for index, item in enumerate(values)}
+        values = values.get(key, MISSING) if isinstance(values, Mapping) else MISSING
+    return values
+
+
+def fill(template: Any, values: Mapping[str, Any], escape: Callable[[str], str] = str) -> Any:
+    """A lone slot keeps its value's type. A field with a slot that has no value is left out.
+
+    Values are never read as templates themselves.
+    """
+    if isinstance(template, dict):
+        filled = {key: fill(part, values) for key, part in template.items()}
+        return {key: value for key, value in filled.items() if value is not MISSING}
+    if isinstance(template, list):
+        return [value for part in template if (value := fill(part, values)) is not MISSING]
+    if not isinstance(template, str):
+        return template
+    if (lone := _SLOT.fullmatch(template)) and not lone[2]:
+        return look_up(values, lone[1])
+    if any(look_up(values, path) in (MISSING, None) for path in slots(template)):
+        return MISSING
+    return _SLOT.sub(lambda slot: escape(_as_text(look_up(values, slot[1]), slot[2])), template)
+
+
+def _as_text(value: Any, unit: str | None) -> str:
+    if unit:
+        return format_value(value, unit)
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,129 @@
+"""Serving a runtime's routes over HTTP."""
+
+import asyncio
+import contextlib
+import socket
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from shared.errors import DatabaseUnavailableError, SetupError
+from shared.process.system import stop_signal
+from shared.web.overload import OverloadLimit
+from shared.web.requests import BodyTooLargeError, Routes, error_response
+
+
+class DirectRoute(Route):
+    """A literal path, for every method, that is busy enough to skip Starlette's layers."""
+
+
+def listen(host: str, port: int, *, flag: str = "--port") -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        reason = str(error.strerror).partition(" (")[0]
+        raise SetupError(
+            f"Cannot listen on {host} port {port}: {reason}. Choose another with {flag}."
+        ) from error
+    # Connections inherit this. Without it, a body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def local_url(listener: socket.socket) -> str:
+    """The address at which this machine reaches `listener`."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)  # noqa: S104
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def stopping_of(request: Request) -> asyncio.Event:
+    """Set when the server begins to stop, for a request that would otherwise hold it up."""
+    stopping: asyncio.Event = request.app.state.stopping
+    return stopping
+
+
+@asynccontextmanager
+async def serving(
+    routes: Routes,
+    listener: socket.socket,
+    *,
+    grace_seconds: float = 5,
+    max_requests: int | None = None,
+) -> AsyncIterator[None]:
+    """Answer on `listener` during the block, then finish the requests in hand."""
+    stopping = asyncio.Event()
+    app = _build_app(routes, stopping)
+    config = uvicorn.Config(
+        OverloadLimit(app, limit=max_requests) if max_requests else app,
+        http="httptools",
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        # Meta puts the verify token in the query string.
+        access_log=False,
+        server_header=False,
+        # Longer than clients keep theirs, so that they never reuse one as it closes.
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=round(grace_seconds),
+    )
+    server = _Server(config)
+    task = asyncio.create_task(server.serve([listener]))
+    try:
+        yield
+    finally:
+        stopping.set()
+        server.should_exit = True
+        await task
+
+
+async def serve_until_stopped(
+    runtime: AbstractAsyncContextManager[Routes], listener: socket.socket, *, max_requests: int
+) -> None:
+    async with runtime as routes, serving(routes, listener, max_requests=max_requests):
+        await stop_signal().wait()
+
+
+def _build_app(routes: Routes, stopping: asyncio.Event) -> ASGIApp:
+    starlette = Starlette(
+        routes=[Route("/health", _health), *routes],
+        exception_handlers={
+            DatabaseUnavailableError: lambda *_: _unavailable(),
+            BodyTooLargeError: lambda _, error: error_response(413, "TOO_LARGE", str(error)),
+            ClientDisconnect: lambda *_: Response(status_code=400),
+        },
+    )
+    starlette.state.stopping = stopping
+    direct = {route.path: route.app for route in routes if isinstance(route, DirectRoute)}
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await direct.get(scope["path"], starlette)(scope, receive, send)
+        except DatabaseUnavailableError:
+            await _unavailable()(scope, receive, send)
+
+    return app
+
+
+class _Server(uvicorn.Server):
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        # uvicorn would re-raise the signal on exit, before the runtime's resources close.
+        yield
+
+
+async def _health(_: Request) -> Response:
+    return JSONResponse({"status": "ok"})
+
+
+def _unavailable() -> Response:
+    response = error_response(503, "UNAVAILABLE", "The database is not answering. Try again.")
+    response.headers["Retry-After"] = "2"
+    return response
