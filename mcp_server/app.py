@@ -7,21 +7,20 @@ from functools import partial
 
 import structlog
 
-from mcp_server.admin.routes import open_admin
-from mcp_server.call_routes import call_routes
-from mcp_server.catalog import Catalog
-from mcp_server.edge.polls import EdgePolls
-from mcp_server.edge.routes import EdgeRoutes
-from mcp_server.fixture import load_fixture
-from mcp_server.link_codes import link_routes
-from mcp_server.mcp_routes import open_mcp
+from mcp_server.kinds.http.records import StoredRecords
+from mcp_server.manage.apply.fixture import load_fixture
 from mcp_server.metrics import server_probes
 from mcp_server.oauth.routes import open_oauth
-from mcp_server.records import StoredRecords
-from mcp_server.routes import about_routes
+from mcp_server.panel.routes import open_panel
 from mcp_server.services import open_services
 from mcp_server.settings import ServerSettings
-from mcp_server.switches import sync_tools
+from mcp_server.sources.edge.polls import EdgePolls
+from mcp_server.tools.catalog import Catalog
+from mcp_server.tools.switches import sync_tools
+from mcp_server.transports.edge import EdgeRoutes
+from mcp_server.transports.link import link_routes
+from mcp_server.transports.mcp_http import open_mcp
+from mcp_server.transports.rest import about_routes, call_routes
 from shared.web.requests import Routes
 
 log = structlog.get_logger()
@@ -53,5 +52,5 @@ async def open_server(
             *link_routes(services),
             *EdgeRoutes(settings, store, polls).routes,
             *await enter(open_oauth(services)),
-            *await enter(open_admin(services)),
+            *await enter(open_panel(services)),
         ]

@@ -12,19 +12,19 @@ from typing import Any
 import structlog
 
 from mcp_server import whoami
-from mcp_server.access import Directory, View, choose_tenant, may_use, view_of
-from mcp_server.actions.runner import Actions
 from mcp_server.audit import Audit, Entry
-from mcp_server.callers import Caller
-from mcp_server.calls import BARE, Admitted, Envelope, Result
-from mcp_server.catalog import Catalog, Tool
-from mcp_server.handlers import Call
+from mcp_server.auth.callers import Caller
+from mcp_server.kinds.http.runner import Actions
+from mcp_server.kinds.python import Call
+from mcp_server.kinds.sql.runner import call_report
 from mcp_server.rate_limits import RateLimits
-from mcp_server.report_calls import call_report
-from mcp_server.results import ask_to_choose, rate_limited
 from mcp_server.settings import ServerSettings
-from mcp_server.sources import Sources
-from mcp_server.switches import Switches
+from mcp_server.sources.databases import Sources
+from mcp_server.tools.call import BARE, Admitted, Envelope, Result
+from mcp_server.tools.catalog import Catalog, Tool
+from mcp_server.tools.permissions import Directory, View, choose_tenant, may_use, view_of
+from mcp_server.tools.results import ask_to_choose, rate_limited
+from mcp_server.tools.switches import Switches
 from shared.errors import DatabaseUnavailableError
 from shared.process.tracing import annotate, begin_trace
 from shared.tenants.tenant import Tenant

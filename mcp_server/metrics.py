@@ -7,9 +7,9 @@ from functools import cache, partial
 from prometheus_client import CollectorRegistry, Counter, Histogram, Metric
 
 from mcp_server.audit import Audit, Entry
-from mcp_server.catalog import Catalog
 from mcp_server.settings import ServerSettings
-from mcp_server.source_rules import source_type
+from mcp_server.sources.configuration import source_type
+from mcp_server.tools.catalog import Catalog
 from shared.db.store import Store
 from shared.tenants.tenant import Tenant
 from shared.web.probes import LATENCY_BUCKETS, gauge, probe_routes

@@ -5,23 +5,22 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from mcp_server.actions.runner import Actions
-from mcp_server.apis.signing import Signing
-from mcp_server.apis.sources import Apis
 from mcp_server.audit import StoredAudit
-from mcp_server.callers import Callers
-from mcp_server.catalog import Catalog
-from mcp_server.door import Door
-from mcp_server.edge.calls import EdgeCalls
-from mcp_server.edge.signals import Signals
+from mcp_server.auth.authenticate import Authenticator, Callers
+from mcp_server.auth.people import People
 from mcp_server.gate import Gate
+from mcp_server.kinds.http.api.client import Apis
+from mcp_server.kinds.http.api.signing import Signing
+from mcp_server.kinds.http.records import StoredRecords
+from mcp_server.kinds.http.runner import Actions
 from mcp_server.metrics import CountedAudit
-from mcp_server.people import People
 from mcp_server.rate_limits import RateLimits, open_rate_limits
-from mcp_server.records import StoredRecords
 from mcp_server.settings import ServerSettings
-from mcp_server.sources import Sources, clashing_ids
-from mcp_server.switches import switches
+from mcp_server.sources.databases import Sources, clashing_ids
+from mcp_server.sources.edge.calls import EdgeCalls
+from mcp_server.sources.edge.signals import Signals
+from mcp_server.tools.catalog import Catalog
+from mcp_server.tools.switches import switches
 from shared.db.store import Store, open_store
 
 
@@ -36,7 +35,7 @@ class Services:
     signals: Signals
     sources: Sources
     apis: Apis
-    door: Door
+    authenticator: Authenticator
     gate: Gate
 
 
@@ -56,10 +55,20 @@ async def open_services(settings: ServerSettings, catalog: Catalog) -> AsyncIter
         actions = Actions(settings, catalog, apis, records, store.keyring, limits)
         people, audit = People(store), CountedAudit(StoredAudit(store.db), catalog)
         callers = await enter(aclosing(Callers(store, people, settings)))
-        door = Door(settings, callers, limits, audit)
+        authenticator = Authenticator(settings, callers, limits, audit)
         gate = Gate(
             settings, catalog, partial(switches, store), people, sources, actions, limits, audit
         )
         yield Services(
-            settings, store, catalog, people, callers, limits, signals, sources, apis, door, gate
+            settings,
+            store,
+            catalog,
+            people,
+            callers,
+            limits,
+            signals,
+            sources,
+            apis,
+            authenticator,
+            gate,
         )

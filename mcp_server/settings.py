@@ -1,16 +1,27 @@
 """The server's settings."""
 
-from pydantic import PositiveInt
+from typing import Literal
 
-from mcp_server.admin.settings import AdminSettings
-from mcp_server.oauth.settings import OAuthSettings
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+
 from shared.fields import Token
-from shared.process.settings import HomePath
+from shared.process.settings import HomePath, Settings
 from shared.sql.settings import SqlSettings
 from shared.tenants.tenant import SourceType
 
 
-class ServerSettings(OAuthSettings, AdminSettings, SqlSettings):
+class ServerSettings(Settings, SqlSettings):
+    sign_in_attempts: PositiveInt = 10
+    sign_ins_per_minute: PositiveInt = 120
+
+    oauth_access_token_seconds: PositiveInt = 3600
+    oauth_refresh_token_days: PositiveInt = 30
+    oauth_refresh_grace_seconds: NonNegativeInt = 60
+    oauth_dynamic_registration: bool = True
+    oauth_registrations_per_minute: PositiveInt = 30
+    oauth_client_documents: Literal["public", "loopback", "off"] = "public"
+    admin_session_hours: PositiveFloat = 12
+
     mcp_server_token: Token | None = None
     guarita_token: Token | None = None
     guarita_user_email: str | None = None

@@ -5,10 +5,10 @@ from typing import Any
 
 import mcp_types
 
-from mcp_server.access import View
-from mcp_server.callers import Caller
-from mcp_server.catalog import Catalog, Tool
-from mcp_server.schemas import IDENTITY_SCHEMAS, output_schema
+from mcp_server.auth.callers import Caller
+from mcp_server.tools.catalog import Catalog, Tool
+from mcp_server.tools.listing import IDENTITY_SCHEMAS, output_schema
+from mcp_server.tools.permissions import View
 from shared.definitions.arguments import ArgumentChecker
 from shared.definitions.tool import Annotations
 from shared.wire import HINTS_KEY, WHOAMI, Identity, ToolHints

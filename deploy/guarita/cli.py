@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 import channel_bridge.cli
-import mcp_server.cli
+import mcp_server.cli.main
 from guarita import operator_cli
 from guarita.backups import cli as backups_cli
 from guarita.pack_commands import pack_commands
@@ -26,7 +26,7 @@ from shared.process.cli import (
 @click.group(
     cls=Commands,
     commands=[
-        *mcp_server.cli.COMMANDS,
+        *mcp_server.cli.main.COMMANDS,
         *channel_bridge.cli.COMMANDS,
         *operator_cli.COMMANDS,
         *backups_cli.COMMANDS,
@@ -100,7 +100,7 @@ def stdio(pack: str | None, sample: bool, branches: tuple[str, ...], data_dir: P
 
     if pack:
         from mcp_server.settings import ServerSettings
-        from mcp_server.stdio import serve_pack
+        from mcp_server.transports.stdio import serve_pack
 
         settings = load_settings(ServerSettings, find_stack=False, guarita_data_dir=data_dir)
         configure_logs(settings, process="stdio")

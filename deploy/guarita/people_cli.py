@@ -16,8 +16,8 @@ from shared.process.cli import data_dir_option, run
 
 if TYPE_CHECKING:
     from guarita.settings import StackSettings
-    from mcp_server.privacy import Subject
-    from mcp_server.roster.importing import Outcome, Remark
+    from mcp_server.manage.privacy import Subject
+    from mcp_server.manage.roster.importing import Outcome, Remark
     from shared.db.store import Store
 
 T = TypeVar("T")
@@ -61,8 +61,8 @@ def people() -> None:
 @data_dir_option
 def import_(file: Path, tenant: str, dry_run: bool, sync: bool, data_dir: Path | None) -> None:
     """Create or update people from a CSV or XLSX sheet."""
-    from mcp_server.catalog import Catalog
-    from mcp_server.roster.importing import MAX_BYTES, import_people
+    from mcp_server.manage.roster.importing import MAX_BYTES, import_people
+    from mcp_server.tools.catalog import Catalog
 
     sheet = sys.stdin.buffer.read(MAX_BYTES + 1) if str(file) == "-" else file
 
@@ -84,7 +84,7 @@ def import_(file: Path, tenant: str, dry_run: bool, sync: bool, data_dir: Path |
 @data_dir_option
 def export(tenant: str, excel: bool, data_dir: Path | None) -> None:
     """Print the people who have a WhatsApp identity, as CSV."""
-    from mcp_server.roster.exporting import export_people
+    from mcp_server.manage.roster.exporting import export_people
 
     async def work(store: Store, _: StackSettings) -> bytes:
         await store.tenants.require(tenant)
@@ -100,7 +100,7 @@ def export(tenant: str, excel: bool, data_dir: Path | None) -> None:
 @data_dir_option
 def link(who: str, tenant: str, remove: bool, data_dir: Path | None) -> None:
     """Print a one-time code for a person whose phone Meta hides."""
-    from mcp_server.link_codes import CODE_HOURS, issue_code, unlink
+    from mcp_server.auth.link_codes import CODE_HOURS, issue_code, unlink
 
     async def work(store: Store, _: StackSettings) -> str:
         person = (await _subject(store, tenant, who)).person
@@ -124,7 +124,7 @@ def link(who: str, tenant: str, remove: bool, data_dir: Path | None) -> None:
 @data_dir_option
 def data(who: str, tenant: str, data_dir: Path | None) -> None:
     """Print all that is held about one sender, as JSON."""
-    from mcp_server.privacy import export_data
+    from mcp_server.manage.privacy import export_data
 
     async def work(store: Store, _: StackSettings) -> dict[str, Any]:
         subject = await _subject(store, tenant, who)
@@ -141,7 +141,7 @@ def data(who: str, tenant: str, data_dir: Path | None) -> None:
 @data_dir_option
 def erase(who: str, tenant: str, yes: bool, data_dir: Path | None) -> None:
     """Remove all that is held about one sender. There is no undoing it."""
-    from mcp_server import privacy
+    from mcp_server.manage import privacy
 
     async def work(store: Store, _: StackSettings) -> dict[str, int]:
         counts = await privacy.erase(store, await _subject(store, tenant, who))
@@ -157,7 +157,7 @@ def erase(who: str, tenant: str, yes: bool, data_dir: Path | None) -> None:
 
 
 async def _subject(store: Store, tenant_id: str, who: str) -> Subject:
-    from mcp_server.privacy import find_subject
+    from mcp_server.manage.privacy import find_subject
 
     await store.tenants.require(tenant_id)
     if subject := await find_subject(store, tenant_id, who):

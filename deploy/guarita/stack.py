@@ -18,7 +18,7 @@ from guarita.data_dir import DataDir, open_data_dir, write_private
 from guarita.embedded.stores import start_stores
 from guarita.settings import StackSettings
 from guarita.supervisor import Program, Supervisor, open_supervisor
-from mcp_server.catalog import Catalog
+from mcp_server.tools.catalog import Catalog
 from shared.db.store import Store, open_store
 from shared.process.logs import configure_logs
 from shared.process.settings import load_settings

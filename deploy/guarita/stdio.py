@@ -9,7 +9,7 @@ from guarita.data_dir import DataDir, open_data_dir, write_private
 from guarita.embedded.stores import start_stores
 from guarita.settings import StackSettings
 from guarita.supervisor import open_supervisor
-from mcp_server.stdio import serve_credential
+from mcp_server.transports.stdio import serve_credential
 from shared.errors import SetupError
 from shared.process.logs import configure_logs
 from shared.process.settings import load_settings

@@ -10,7 +10,7 @@ from guarita.demo.contacts import list_contacts
 from guarita.demo.sandboxes import sandbox_routes
 from guarita.settings import StackSettings
 from mcp_server.app import open_server
-from mcp_server.catalog import Catalog
+from mcp_server.tools.catalog import Catalog
 from shared.db.store import open_store
 from shared.web.clients import http_client
 from shared.web.requests import Routes

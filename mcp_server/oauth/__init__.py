@@ -1,1 +1,1 @@
-"""The OAuth 2.1 authorization server."""
+"""The OAuth 2.1 authorization server: its endpoints and pages."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import timedelta
 from urllib.parse import urlencode
 
-from mcp_server.accounts import Account
-from mcp_server.credentials import hash_token
-from mcp_server.oauth.addresses import MCP_PATH, check_resources, is_registered
-from mcp_server.oauth.clients import Client
-from mcp_server.oauth.errors import OAuthError
+from mcp_server.auth.accounts import Account
+from mcp_server.auth.credentials import hash_token
+from mcp_server.auth.oauth.addresses import MCP_PATH, check_resources, is_registered
+from mcp_server.auth.oauth.clients import Client
+from mcp_server.auth.oauth.errors import OAuthError
 from mcp_server.oauth.parameters import Parameters
 from shared.db.database import Database
 

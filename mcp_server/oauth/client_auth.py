@@ -7,11 +7,11 @@ from urllib.parse import unquote
 
 from starlette.requests import Request
 
-from mcp_server.credentials import hash_token
-from mcp_server.oauth import key_sets
-from mcp_server.oauth.addresses import PREFIX, issuer_of
-from mcp_server.oauth.clients import Client, find_client
-from mcp_server.oauth.errors import invalid_client, try_later
+from mcp_server.auth import key_sets
+from mcp_server.auth.credentials import hash_token
+from mcp_server.auth.oauth.addresses import PREFIX, issuer_of
+from mcp_server.auth.oauth.clients import Client, find_client
+from mcp_server.auth.oauth.errors import invalid_client, try_later
 from mcp_server.oauth.parameters import Parameters
 from mcp_server.services import Services
 from shared.text.words import clean

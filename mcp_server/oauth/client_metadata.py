@@ -8,12 +8,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
 
-from mcp_server.oauth.addresses import RedirectUri
-from mcp_server.oauth.clients import Client
-from mcp_server.oauth.errors import OAuthError, invalid_client
-from mcp_server.oauth.key_sets import read_keys
+from mcp_server.auth.key_sets import read_keys
+from mcp_server.auth.oauth.addresses import RedirectUri
+from mcp_server.auth.oauth.clients import Client
+from mcp_server.auth.oauth.errors import OAuthError, invalid_client
 from mcp_server.oauth.metadata import GRANT_TYPES
-from mcp_server.public_web import FetchError, PublicWeb, Reach
+from mcp_server.safe_fetch import FetchError, PublicWeb, Reach
 from shared.models import complaints
 
 MAX_BYTES = 16 * 1024

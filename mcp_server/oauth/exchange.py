@@ -11,15 +11,15 @@ from psycopg.rows import DictRow
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from mcp_server.credentials import hash_token
-from mcp_server.oauth.addresses import check_resources, is_own_resource
+from mcp_server.auth.credentials import hash_token
+from mcp_server.auth.oauth.addresses import SCOPE, check_resources, is_own_resource
+from mcp_server.auth.oauth.clients import Client
+from mcp_server.auth.oauth.errors import OAuthError, invalid_grant
+from mcp_server.auth.oauth.grants import grant_credential, revoke_grant
+from mcp_server.auth.oauth.tokens import RefreshToken, sign_access, verify_access
 from mcp_server.oauth.client_auth import ClientAuth
-from mcp_server.oauth.clients import Client
-from mcp_server.oauth.errors import OAuthError, invalid_grant
-from mcp_server.oauth.grants import grant_credential, revoke_grant
-from mcp_server.oauth.metadata import GRANT_TYPES, SCOPE
+from mcp_server.oauth.metadata import GRANT_TYPES
 from mcp_server.oauth.parameters import Parameters, read_form
-from mcp_server.oauth.tokens import RefreshToken, sign_access, verify_access
 from mcp_server.services import Services
 
 log = structlog.get_logger()

@@ -9,16 +9,16 @@ import structlog
 from cryptography.exceptions import InvalidTag
 from starlette.responses import Response
 
-from mcp_server.access import view_of
-from mcp_server.accounts import Account, Accounts, SignInError
-from mcp_server.callers import RefusedError
-from mcp_server.credentials import Credential, hash_token
-from mcp_server.oauth.addresses import issuer_of, site_of
+from mcp_server.auth.accounts import Account, Accounts, SignInError
+from mcp_server.auth.callers import RefusedError
+from mcp_server.auth.credentials import Credential, hash_token
+from mcp_server.auth.oauth.addresses import issuer_of, site_of
+from mcp_server.auth.oauth.errors import OAuthError
 from mcp_server.oauth.authorization import Authorization
-from mcp_server.oauth.errors import OAuthError
 from mcp_server.oauth.parameters import Parameters
 from mcp_server.oauth.registration import Registry
 from mcp_server.services import Services
+from mcp_server.tools.permissions import view_of
 from shared.pages.visits import Visit
 
 log = structlog.get_logger()

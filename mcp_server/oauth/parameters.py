@@ -3,7 +3,7 @@
 from starlette.datastructures import QueryParams
 from starlette.requests import Request
 
-from mcp_server.oauth.errors import OAuthError
+from mcp_server.auth.oauth.errors import OAuthError
 from shared.web.requests import read_body
 
 _FORM = "application/x-www-form-urlencoded"

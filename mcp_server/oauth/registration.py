@@ -9,16 +9,16 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from mcp_server.credentials import hash_token
-from mcp_server.oauth.addresses import is_document_url
+from mcp_server.auth.credentials import hash_token
+from mcp_server.auth.oauth.addresses import is_document_url
+from mcp_server.auth.oauth.clients import Client, find_client, save_client
+from mcp_server.auth.oauth.errors import OAuthError, invalid_client, try_later
 from mcp_server.oauth.client_metadata import (
     MAX_BYTES,
     fetch_document,
     invalid_metadata,
     parse_metadata,
 )
-from mcp_server.oauth.clients import Client, find_client, save_client
-from mcp_server.oauth.errors import OAuthError, invalid_client, try_later
 from mcp_server.oauth.metadata import AUTH_METHODS, GRANT_TYPES
 from mcp_server.services import Services
 from shared.text.words import clean

@@ -10,8 +10,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from mcp_server.oauth.addresses import MCP_PATH, PREFIX, RESOURCE_METADATA_PATH
-from mcp_server.oauth.errors import OAuthError
+from mcp_server.auth.oauth.addresses import MCP_PATH, PREFIX, RESOURCE_METADATA_PATH
+from mcp_server.auth.oauth.errors import OAuthError
 from mcp_server.oauth.exchange import Exchange
 from mcp_server.oauth.metadata import describe_resource, describe_server
 from mcp_server.oauth.pages import AuthorizePages

@@ -1,7 +1,7 @@
 from channel_bridge import reception
 from channel_bridge.assistant import phrases
-from mcp_server.link_codes import issue_code, unlink
-from mcp_server.people import People
+from mcp_server.auth.link_codes import issue_code, unlink
+from mcp_server.auth.people import People
 
 
 async def person_and_code(company, **fields):

@@ -19,7 +19,7 @@ from guarita.data_dir import open_data_dir
 from guarita.embedded.stores import start_stores
 from guarita.settings import StackSettings
 from guarita.supervisor import Program, Supervisor, open_supervisor
-from mcp_server.catalog import Catalog
+from mcp_server.tools.catalog import Catalog
 from shared.db.store import open_store
 from shared.web.clients import http_client
 from shared.web.serving import listen, local_url, serving

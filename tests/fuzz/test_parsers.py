@@ -15,9 +15,9 @@ from channel_bridge.messages import Inbound
 from channel_bridge.simulator.deliveries import webhook_body
 from channel_bridge.simulator.handsets import Handset
 from channel_bridge.whatsapp.webhook import read_changes
-from mcp_server.catalog import Catalog
 from mcp_server.settings import ServerSettings
 from mcp_server.sheets import Column, SheetError, read_sheet
+from mcp_server.tools.catalog import Catalog
 from shared.definitions.library import built_in_files
 from shared.documents import read_document
 from shared.text.words import clean

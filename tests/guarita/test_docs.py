@@ -10,8 +10,8 @@ import pytest
 
 import edge_agent.cli
 import guarita.cli
-from mcp_server.catalog import Catalog
 from mcp_server.settings import ServerSettings
+from mcp_server.tools.catalog import Catalog
 from shared.web.requests import status_of
 from shared.wire import CallError, ErrorCode
 from tests.support.commands import GUARITA

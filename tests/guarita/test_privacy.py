@@ -1,7 +1,7 @@
 import json
 
 from channel_bridge.operations.retention import enforce_retention
-from mcp_server import privacy
+from mcp_server.manage import privacy
 from tests.support.commands import guarita
 from tests.support.panel import sign_in
 from tests.support.stores import dump, everything_held

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from mcp_server.apply.manifest import read_manifest
+from mcp_server.manage.apply.manifest import read_manifest
 from shared.documents import DocumentError
 from tests.support.commands import guarita
 from tests.support.stores import dump

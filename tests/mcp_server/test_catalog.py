@@ -6,9 +6,9 @@ import jsonschema_rs
 import pytest
 from mcp import MCPError
 
-from mcp_server.catalog import Catalog
+from mcp_server.manage.tools import bootstrap
 from mcp_server.settings import ServerSettings
-from mcp_server.tool_folder import bootstrap
+from mcp_server.tools.catalog import Catalog
 from shared.documents import DocumentError, read_document
 from shared.errors import SetupError
 from tests.support.commands import guarita

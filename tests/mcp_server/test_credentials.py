@@ -6,7 +6,7 @@ import pytest
 import yaml
 from click.testing import CliRunner
 
-from mcp_server import credentials_cli
+from mcp_server.cli import credentials
 from shared.process.cli import Commands
 from tests.support.oauth import new_account, new_app
 from tests.support.waiting import eventually
@@ -22,7 +22,7 @@ def cli(world, monkeypatch):
     env["MCP_SERVER_URL"] = f"{world.url}/mcp"
 
     async def run(line, *, fails=False, **variables):
-        group = Commands(commands=credentials_cli.COMMANDS)
+        group = Commands(commands=credentials.COMMANDS)
         result = await asyncio.to_thread(CliRunner().invoke, group, line, env=env | variables)
         assert bool(result.exit_code) == fails, result.output
         return (result.stderr if fails else result.stdout).strip()

@@ -1,6 +1,6 @@
 import pytest
 
-from mcp_server.fixture import FIXTURE
+from mcp_server.manage.apply.fixture import FIXTURE
 from shared.documents import DocumentError
 from tests.support.commands import guarita
 

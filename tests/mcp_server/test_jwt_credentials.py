@@ -4,7 +4,7 @@ import time
 import jwt
 import pytest
 
-from mcp_server.oauth import key_sets
+from mcp_server.auth import key_sets
 from shared.documents import DocumentError
 from tests.support.issuer import Issuer, open_issuer
 from tests.support.world import digits

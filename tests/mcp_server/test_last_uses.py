@@ -1,7 +1,7 @@
 import asyncio
 from contextlib import aclosing
 
-from mcp_server.last_uses import LastUses
+from mcp_server.auth.last_uses import LastUses
 from shared.db.database import connect
 from tests.support.waiting import eventually
 from tests.support.world import digits

@@ -9,7 +9,7 @@ import trustme
 from starlette.responses import RedirectResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from mcp_server.public_web import FetchError, PublicWeb, is_within
+from mcp_server.safe_fetch import FetchError, PublicWeb, is_within
 from shared.web.serving import listen, local_url, serving
 
 WEB = PublicWeb(max_bytes=1000, timeout_seconds=5, max_redirects=2, reach="loopback")

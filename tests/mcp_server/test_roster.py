@@ -5,11 +5,11 @@ import random
 import openpyxl
 import pytest
 
-from mcp_server.people import read_people
-from mcp_server.roster.exporting import export_people
-from mcp_server.roster.importing import import_people
-from mcp_server.roster.phones import read_phone
-from mcp_server.roster.remarks import CellError
+from mcp_server.auth.people import read_people
+from mcp_server.manage.roster.exporting import export_people
+from mcp_server.manage.roster.importing import import_people
+from mcp_server.manage.roster.phones import read_phone
+from mcp_server.manage.roster.remarks import CellError
 
 SHEET = [
     ["nome", "telefone", "filiais", "escopos", "nivel", "ativo"],

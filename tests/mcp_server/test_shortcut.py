@@ -10,8 +10,8 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.shared.memory import create_client_server_memory_streams
 from mcp.shared.message import SessionMessage
 
-from mcp_server import elicitation
-from mcp_server.shortcut import Shortcut
+from mcp_server.transports import mcp
+from mcp_server.transports.shortcut import Shortcut
 from shared.wire import CONFIRMATION_ID
 
 TEXT = {"resultType": "complete", "content": [{"type": "text", "text": "ação"}], "isError": False}
@@ -20,7 +20,7 @@ RESULTS = {
     "structured": {**TEXT, "structuredContent": {"branchId": None, "rows": [{"qty": 1.5}]}},
     "failure": {**TEXT, "isError": True, "structuredContent": {"code": "LOCKED"}},
     "meta": {**TEXT, "_meta": {"guarita/digest": "abc"}},
-    "question": elicitation.question({"terms": "Aceita?", CONFIRMATION_ID: "c1"}),
+    "question": mcp.ask_confirmation({"terms": "Aceita?", CONFIRMATION_ID: "c1"}),
 }
 MODERN, LEGACY = "2026-07-28", "2025-11-25"
 META = {

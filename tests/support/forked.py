@@ -15,7 +15,7 @@ _context.set_forkserver_preload(
         "guarita.cli",
         "guarita.web",
         "guarita.stack",
-        "mcp_server.stdio",
+        "mcp_server.transports.stdio",
         "channel_bridge.local_console",
     ]
 )

@@ -11,7 +11,7 @@ from html.parser import HTMLParser
 import pytest
 from playwright.async_api import async_playwright
 
-from mcp_server.people import People
+from mcp_server.auth.people import People
 from shared.pages.changes import list_changes
 from shared.pages.protection import csrf_token
 from shared.pages.sessions import Operator, start_session

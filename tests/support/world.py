@@ -18,9 +18,9 @@ from channel_bridge.simulator.graph import Account, GraphStandIn
 from channel_bridge.worker import open_worker
 from guarita.settings import StackSettings
 from mcp_server.app import open_server
-from mcp_server.apply.commit import apply_manifest
-from mcp_server.apply.manifest import read_manifest
-from mcp_server.catalog import Catalog
+from mcp_server.manage.apply.commit import apply_manifest
+from mcp_server.manage.apply.manifest import read_manifest
+from mcp_server.tools.catalog import Catalog
 from shared.db.config_cache import MAX_AGE_SECONDS
 from shared.db.store import open_store
 from shared.web.serving import listen, local_url, serving

@@ -14,7 +14,7 @@ from guarita.embedded.programs import Programs
 from guarita.secret_key import KEY
 from guarita.settings import StackSettings
 from guarita.supervisor import open_supervisor
-from mcp_server.catalog import Catalog
+from mcp_server.tools.catalog import Catalog
 from shared import __version__
 from shared.db.database import connect
 from shared.db.keyring import open_keyring

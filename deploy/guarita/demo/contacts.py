@@ -1,7 +1,7 @@
 """The people whom the simulator offers to play."""
 
 from channel_bridge.simulator.page import Contact
-from mcp_server.people import Person, read_people
+from mcp_server.auth.people import Person, read_people
 from shared.db.store import Store
 from shared.identities import WHATSAPP
 

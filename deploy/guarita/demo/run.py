@@ -14,7 +14,7 @@ from guarita.demo.edge import start_agent, wait_for_agent
 from guarita.demo.seed import refuse_real_data, seed
 from guarita.settings import StackSettings
 from guarita.stack import Stack, open_stack
-from mcp_server.apply.manifest import Manifest
+from mcp_server.manage.apply.manifest import Manifest
 from shared.errors import SetupError
 from shared.fields import reveal
 from shared.identities import WHATSAPP

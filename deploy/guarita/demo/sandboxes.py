@@ -5,7 +5,7 @@ from typing import Any
 import httpx2
 from starlette.routing import Mount
 
-from mcp_server.catalog import Catalog
+from mcp_server.tools.catalog import Catalog
 from shared.web.requests import Routes
 
 _TRUSTED_TENANT = "cliente-demo"

@@ -9,10 +9,10 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from guarita.demo.warehouse import load_tables
 from guarita.embedded.postgres import create_database, database_exists
 from guarita.stack import RAN_UP, Stack
-from mcp_server.apply.commit import apply_manifest
-from mcp_server.apply.manifest import Manifest, read_manifest
-from mcp_server.fixture import load_fixture
-from mcp_server.source_rules import WAREHOUSE
+from mcp_server.manage.apply.commit import apply_manifest
+from mcp_server.manage.apply.fixture import load_fixture
+from mcp_server.manage.apply.manifest import Manifest, read_manifest
+from mcp_server.sources.configuration import WAREHOUSE
 from shared.errors import SetupError
 from shared.fields import reveal
 from shared.process.settings import SAMPLE_PREFIX

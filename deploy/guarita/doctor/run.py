@@ -9,8 +9,8 @@ from guarita.doctor.findings import Finding
 from guarita.doctor.providers import Providers
 from guarita.doctor.tenants import check_operations, check_tools
 from guarita.settings import StackSettings
-from mcp_server.catalog import Catalog
 from mcp_server.services import open_services
+from mcp_server.tools.catalog import Catalog
 from shared.errors import SetupError
 from shared.tenants.tenant import Tenant
 from shared.web.clients import http_client

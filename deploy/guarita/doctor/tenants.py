@@ -7,11 +7,11 @@ from typing import Any
 
 from guarita.doctor.findings import Finding
 from guarita.settings import StackSettings
-from mcp_server.callers import Caller
-from mcp_server.catalog import Tool
-from mcp_server.credentials import EVERY
+from mcp_server.auth.callers import Caller
+from mcp_server.auth.credentials import EVERY
 from mcp_server.services import Services
-from mcp_server.source_rules import source_type
+from mcp_server.sources.configuration import source_type
+from mcp_server.tools.catalog import Tool
 from shared.db.history.usage import month_spend
 from shared.db.store import Store
 from shared.tenants.tenant import Tenant

@@ -9,8 +9,8 @@ import pytest
 import trustme
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
-from mcp_server.catalog import Catalog
 from mcp_server.settings import ServerSettings
+from mcp_server.tools.catalog import Catalog
 from shared.documents import DocumentError
 from tests.support.api import open_api
 from tests.support.definitions import Definitions

@@ -6,7 +6,7 @@ from urllib.parse import urlencode, urlsplit
 
 from playwright.async_api import expect
 
-from mcp_server.admin.routes import ANY_OPERATOR, ONE_TENANT, PLATFORM, TENANT
+from mcp_server.panel.routes import ANY_OPERATOR, ONE_TENANT, PLATFORM, TENANT
 from shared.db.config_cache import MAX_AGE_SECONDS
 from tests.support.model_server import call, calls, says
 from tests.support.oauth import new_account, new_app

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from mcp_server.admin.values import read_number
+from mcp_server.panel.forms import read_number
 from tests.support.panel import changes_of, errors_in, form_in, words
 from tests.support.world import digits
 

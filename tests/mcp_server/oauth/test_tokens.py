@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from mcp_server.oauth.tokens import sign_access
+from mcp_server.auth.oauth.tokens import sign_access
 from shared.db.database import Database
 from tests.support.oauth import App, error_of, new_account, new_app
 

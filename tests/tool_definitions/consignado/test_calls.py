@@ -11,8 +11,8 @@ import httpx2
 import pytest
 from starlette.responses import JSONResponse, Response
 
-from mcp_server.actions import journey_records
-from mcp_server.actions.overview import list_journeys
+from mcp_server.kinds.http import journey_records
+from mcp_server.kinds.http.journey_records import list_journeys
 from shared.web.serving import listen, local_url
 from tests.support.commands import running
 from tests.support.loans import (

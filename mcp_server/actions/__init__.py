@@ -1,1 +1,0 @@
-"""What makes an HTTP tool safe to act: journeys, idempotency and confirmation."""

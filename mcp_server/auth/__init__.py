@@ -1,0 +1,1 @@
+"""Who is calling: credentials, people, accounts and OAuth tokens."""

@@ -1,0 +1,1 @@
+"""OAuth's records and tokens. Its endpoints and pages are in `mcp_server.oauth`."""

@@ -1,0 +1,40 @@
+"""`guarita tools test`: one call as a person, from the command line."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from pydantic_core import from_json
+
+from mcp_server.services import open_services
+from mcp_server.settings import ServerSettings
+from mcp_server.tools.catalog import Catalog
+from shared.errors import SetupError
+
+
+async def try_tool(
+    settings: ServerSettings, name: str, tenant_id: str, user: str, pairs: Sequence[str]
+) -> dict[str, Any]:
+    """Through the same gate as any call, audit included. Raises `CallError`."""
+    catalog = Catalog(settings)
+    async with open_services(settings, catalog) as services:
+        tenant = await services.store.tenants.require(tenant_id)
+        caller = await services.callers.impersonate(tenant, user)
+        tool = catalog.of(tenant_id).get(name)
+        return await services.gate.call(
+            caller, name, _arguments(pairs, tool.definition.arguments if tool else {})
+        )
+
+
+def _arguments(pairs: Sequence[str], schemas: Mapping[str, Any]) -> dict[str, Any]:
+    arguments: dict[str, Any] = {}
+    for pair in pairs:
+        name, equals, text = pair.partition("=")
+        if not equals:
+            raise SetupError(f"Write each argument as name=value, not {pair!r}.")
+        arguments[name] = text
+        if schemas.get(name, {}).get("type", "string") != "string":
+            # What is not JSON stays text, and the gate names the argument.
+            with suppress(ValueError):
+                arguments[name] = from_json(text)
+    return arguments

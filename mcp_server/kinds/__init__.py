@@ -1,0 +1,1 @@
+"""What a tool is made of: one module or folder a kind."""

@@ -1,0 +1,149 @@
+"""Calling a tool's API as the tenant has set it up, or the pack's sandbox in its place."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+from urllib.parse import quote
+
+import httpx2
+
+from mcp_server.kinds.http.api.connection import Connection, NothingDoneError, Response, failed
+from mcp_server.kinds.http.api.signing import Signing
+from mcp_server.settings import ServerSettings
+from mcp_server.sources.configuration import source_type
+from mcp_server.tools.packs import Pack
+from mcp_server.tools.permissions import View
+from shared.definitions.http import HttpRequest
+from shared.process.tracing import span
+from shared.tenants.api_source import ApiSource
+from shared.tenants.tenant import Tenant
+from shared.text.templates import MISSING, fill
+from shared.wire import CallError, ErrorCode
+
+_SANDBOX_URL = "http://sandbox.invalid"
+
+
+class Apis:
+    """Each tenant has its own connections, so that a slow API delays only its owner."""
+
+    def __init__(
+        self, packs: Mapping[str, Pack], settings: ServerSettings, signing: Signing
+    ) -> None:
+        self._packs, self._settings, self._signing = packs, settings, signing
+        self._open: dict[tuple[str, str], tuple[ApiSource, Connection]] = {}
+
+    def is_sandbox(self, tenant: Tenant, name: str) -> bool:
+        return source_type(tenant, name, self._settings) == "mock"
+
+    def timeout_seconds(self, tenant: Tenant, name: str) -> float:
+        return (tenant.source(name).timeout_ms or self._settings.http_timeout_ms) / 1000
+
+    async def call(
+        self,
+        view: View,
+        name: str,
+        request: HttpRequest,
+        values: Mapping[str, Any],
+        *,
+        idempotency_key: str | None,
+    ) -> Response | None:
+        """A successful response, or `None` for "not found". Only a read comes without a key."""
+        if (source := self._source(view.tenant, name)) is None:
+            message = f"This tenant has no HTTP source {name!r}. Ask the operator to configure it."
+            raise NothingDoneError(ErrorCode.SOURCE_NOT_CONFIGURED, message)
+        connection = await self._connection(view.tenant, name, source)
+        headers = {"Idempotency-Key": idempotency_key} if idempotency_key else {}
+        if token := await self._token(view, source):
+            headers["Authorization"] = f"Bearer {token}"
+        query = {k: v for k, v in fill(request.query, values).items() if v is not None}
+        body = fill(request.body, values)
+        built = connection.client.build_request(
+            request.method,
+            _path(request.path, values),
+            params=query or None,
+            json=None if body is MISSING else body,
+            headers=headers,
+        )
+        with span("http", source=name, method=request.method):
+            response = await connection.send(built, is_read=idempotency_key is None)
+        return None if response.status in request.not_found_on else _successful(response)
+
+    async def public_keys(self, tenant: Tenant) -> dict[str, Any]:
+        """The JWKS that verifies this tenant's tokens."""
+        sources = filter(None, (self._source(tenant, name) for name in tenant.sources))
+        keys = [await self._signing.public_key(tenant.tenant_id, s.jwt) for s in sources if s.jwt]
+        return {"keys": list({key["kid"]: key for key in keys}.values())}
+
+    async def aclose(self) -> None:
+        for _, connection in self._open.values():
+            await connection.client.aclose()
+
+    def _source(self, tenant: Tenant, name: str) -> ApiSource | None:
+        if not self.is_sandbox(tenant, name):
+            return tenant.source(name) if tenant.source(name).base_url else None
+        sandbox = self._packs[name].sandbox if name in self._packs else None
+        return sandbox and sandbox.model_copy(update={"base_url": _SANDBOX_URL})
+
+    async def _connection(self, tenant: Tenant, name: str, source: ApiSource) -> Connection:
+        opened_as, current = self._open.get((tenant.tenant_id, name), (None, None))
+        if current and opened_as == source:
+            return current
+        transport = None
+        if self.is_sandbox(tenant, name):
+            app = self._packs[name].open_sandbox(partial(self.public_keys, tenant))
+            transport = httpx2.ASGITransport(app)
+        connection = Connection(
+            source,
+            timeout_seconds=self.timeout_seconds(tenant, name),
+            max_bytes=self._settings.http_max_response_bytes,
+            transport=transport,
+        )
+        self._open[tenant.tenant_id, name] = source, connection
+        if current:
+            await current.client.aclose()
+        return connection
+
+    async def _token(self, view: View, source: ApiSource) -> str | None:
+        """Where people are named to the API, a person never goes under the service's token."""
+        if source.jwt and view.person and view.person.email:
+            return await self._signing.token(view.tenant.tenant_id, source.jwt, view.person.email)
+        if source.jwt and (view.person or not source.token):
+            message = (
+                "The company's system knows callers by e-mail, and this caller has none. "
+                "Ask the administrator to add it to the profile."
+            )
+            raise NothingDoneError(ErrorCode.USER_NOT_ALLOWED, message)
+        return source.token.get_secret_value() if source.token else None
+
+
+def _path(template: str, values: Mapping[str, Any]) -> str:
+    def escape(segment: str) -> str:
+        # Escaped or not, these would be read as another path.
+        if segment in ("", ".", ".."):
+            message = "An argument that names a record cannot be empty or only dots."
+            raise NothingDoneError(ErrorCode.INVALID_ARGUMENTS, message)
+        return quote(segment, safe="")
+
+    if (path := fill(template, values, escape)) is MISSING:
+        raise NothingDoneError(ErrorCode.INVALID_ARGUMENTS, f"{template} lacks a value.")
+    return str(path)
+
+
+def _successful(response: Response) -> Response:
+    status = response.status
+    if 200 <= status < 300:
+        return response
+    if status in (401, 403):
+        message = f"The company's system denied access (HTTP {status}). Tell the operator."
+        raise NothingDoneError(ErrorCode.SOURCE_FAILED, message)
+    busy = f"The company's system is not answering (HTTP {status}). Try again in a few minutes."
+    if status == 429:
+        raise NothingDoneError(ErrorCode.SOURCE_UNAVAILABLE, busy)
+    if status >= 500:
+        raise CallError(ErrorCode.SOURCE_UNAVAILABLE, busy)
+    # The body stays out: it may quote the request, and with it a CPF.
+    refusal = f"The company's system refused the request (HTTP {status}). Check the arguments."
+    if status >= 400:
+        # A 409 may say that an earlier attempt is still under way.
+        raise (CallError if status == 409 else NothingDoneError)(ErrorCode.SOURCE_REFUSED, refusal)
+    raise failed(f"answered with HTTP {status}")

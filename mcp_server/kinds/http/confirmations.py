@@ -1,0 +1,33 @@
+"""Confirmation ids: each is bound to a caller, a call and its terms, and allows one write."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import timedelta
+
+from mcp_server.kinds.http.records import Key, Records
+
+
+@dataclass(frozen=True)
+class Confirmations:
+    records: Records
+    tenant_id: str
+    owner: str
+    lifetime: timedelta
+
+    async def offer(self, digest: str) -> str:
+        confirmation_id = f"cnf_{secrets.token_urlsafe(18)}"
+        await self.records.swap(self._key(confirmation_id), None, {"digest": digest}, self.lifetime)
+        return confirmation_id
+
+    async def spend(self, confirmation_id: str, digest: str, write: str) -> bool:
+        """Whether the id confirms this write. Once spent, it confirms only repeats of the same."""
+        key = self._key(confirmation_id)
+        while (seen := await self.records.get(key)) and seen.content["digest"] == digest:
+            if "write" in seen.content:
+                return bool(seen.content["write"] == write)
+            if await self.records.swap(key, seen, {**seen.content, "write": write}, self.lifetime):
+                return True
+        return False
+
+    def _key(self, confirmation_id: str) -> Key:
+        return Key(self.tenant_id, "confirmation", self.owner, confirmation_id)

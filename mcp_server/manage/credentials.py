@@ -1,0 +1,142 @@
+"""Creating, listing, rotating and revoking credentials, for the commands and the panel."""
+
+import secrets
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from mcp_server.auth.credentials import Credential, hash_token, save_credential
+from shared.db.database import Connection
+from shared.db.store import Store
+from shared.errors import SetupError
+
+TOKEN_PREFIX = "guarita_"  # noqa: S105
+DEFAULT_OVERLAP = timedelta(hours=24)
+
+
+class CredentialError(SetupError):
+    """The id is taken, or names no credential."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    credential: Credential
+    tenant_ids: list[str]
+    """The person's tenant, or the integrator's list."""
+    person_name: str | None
+    last_used_at: datetime | None
+    """To the minute."""
+    overlap_until: datetime | None
+    """Until when a token from before a rotation still works."""
+
+
+async def create_credential(store: Store, credential: Credential) -> str:
+    """Store `credential` with a new token, which is returned and never seen again."""
+    token = _new_token()
+    async with store.db.connection() as connection, connection.transaction():
+        if await _lock(connection, credential.id):
+            raise CredentialError(
+                f"The credential {credential.id!r} exists. Rotate it, or choose another id."
+            )
+        await save_credential(connection, replace(credential, token_hash=hash_token(token)))
+    return token
+
+
+async def list_credentials(store: Store, tenant_id: str | None = None) -> list[Listed]:
+    """With `tenant_id`, only those that reach that tenant and no other."""
+    rows = await store.db.all(
+        """
+        SELECT c.id, c.name, token_hash, person_id, allowed_tenant_ids, c.scopes, c.active,
+               expires_at, jwt, tenant_ids, p.name AS person_name, last_used_at,
+               (SELECT max(works_until) FROM retired_tokens r
+                WHERE r.credential_id = c.id AND works_until > now()) AS overlap_until
+        FROM mcp_clients c
+        LEFT JOIN user_access p ON p.id = person_id
+        LEFT JOIN credential_uses ON credential_id = c.id,
+        LATERAL (SELECT coalesce(allowed_tenant_ids, ARRAY[p.tenant_id]) AS tenant_ids) reach
+        WHERE %(tenant)s::text IS NULL OR tenant_ids = ARRAY[%(tenant)s::text]
+        ORDER BY c.id
+        """,
+        {"tenant": tenant_id},
+    )
+    listed = []
+    for row in rows:
+        about = [row.pop(k) for k in ("tenant_ids", "person_name", "last_used_at", "overlap_until")]
+        listed.append(Listed(Credential.from_row(row), *about))
+    return listed
+
+
+async def rotate_credential(
+    store: Store,
+    credential_id: str,
+    *,
+    overlap: timedelta = DEFAULT_OVERLAP,
+    expires_at: datetime | None = None,
+) -> str:
+    """A new token. Earlier ones work for `overlap` at most, and never longer than they would have.
+
+    A revoked credential comes back. The expiry stays unless `expires_at` is given.
+    """
+    token = _new_token()
+    async with store.db.connection() as connection, connection.transaction():
+        await _retire(connection, credential_id, overlap)
+        cursor = await connection.execute(
+            """
+            UPDATE mcp_clients
+            SET token_hash = %(hash)s, active = true, expires_at = coalesce(%(end)s, expires_at)
+            WHERE id = %(id)s RETURNING expires_at <= now() AS expired
+            """,
+            {"id": credential_id, "hash": hash_token(token), "end": expires_at},
+        )
+        if any([row["expired"] async for row in cursor]):
+            raise CredentialError(
+                f"The credential {credential_id!r} has expired. Give a new expiry."
+            )
+    return token
+
+
+async def revoke_credential(store: Store, credential_id: str) -> None:
+    """Ends every token that the credential has had, for good."""
+    async with store.db.connection() as connection, connection.transaction():
+        await _retire(connection, credential_id, timedelta(0))
+        await connection.execute(
+            "UPDATE mcp_clients SET token_hash = NULL, active = false WHERE id = %s",
+            (credential_id,),
+        )
+
+
+async def _retire(connection: Connection, credential_id: str, overlap: timedelta) -> None:
+    if not await _lock(connection, credential_id):
+        raise CredentialError(
+            f"No credential is called {credential_id!r}. See `guarita credentials list`."
+        )
+    params = {"id": credential_id, "overlap": overlap}
+    await connection.execute(
+        """
+        INSERT INTO retired_tokens (token_hash, credential_id, works_until)
+        SELECT token_hash, id, 'infinity' FROM mcp_clients
+        WHERE id = %(id)s AND token_hash IS NOT NULL
+        ON CONFLICT DO NOTHING
+        """,
+        params,
+    )
+    await connection.execute(
+        """
+        UPDATE retired_tokens SET works_until = least(
+            works_until, expires_at, CASE WHEN active THEN now() + %(overlap)s ELSE now() END
+        )
+        FROM mcp_clients WHERE credential_id = id AND id = %(id)s
+        """,
+        params,
+    )
+
+
+async def _lock(connection: Connection, credential_id: str) -> bool:
+    """Keep `apply` and other operators out until the commit. Returns whether the id exists."""
+    await connection.execute("SELECT pg_advisory_xact_lock(hashtext('guarita.apply'))")
+    cursor = await connection.execute("SELECT 1 FROM mcp_clients WHERE id = %s", (credential_id,))
+    return await cursor.fetchone() is not None
+
+
+def _new_token() -> str:
+    # Hexadecimal, so that a double click selects all of it.
+    return TOKEN_PREFIX + secrets.token_hex(24)

@@ -1,0 +1,69 @@
+"""Importing a sheet of people: all of it in one transaction, or none."""
+
+import asyncio
+from pathlib import Path
+
+from mcp_server.auth.people import Person, read_people, save_people
+from mcp_server.manage.roster.cells import Cells
+from mcp_server.manage.roster.plan import Change, Outcome, Planner
+from mcp_server.manage.roster.remarks import Remark
+from mcp_server.sheets import Column, Row, SheetError, read_sheet
+from mcp_server.tools.catalog import Catalog
+from shared.db.store import Store
+from shared.tenants.tenant import Tenant
+
+__all__ = ["MAX_BYTES", "MAX_ROWS", "Change", "Outcome", "Remark", "import_people"]
+
+MAX_BYTES, MAX_ROWS = 20 * 2**20, 50_000
+
+_COLUMNS = (
+    Column("nome", ("name", "nome completo", "full name"), required=False),
+    Column("telefone", ("phone", "celular", "whatsapp", "fone", "phone number", "telephone")),
+    Column("filiais", ("branches", "filial", "branch", "branchIds"), required=False),
+    Column("escopos", ("scopes", "escopo", "scope"), required=False),
+    Column("nivel", ("level", "info level", "maxInfoLevel", "nivel de acesso"), required=False),
+    Column("ativo", ("active", "ativa"), required=False),
+)
+
+
+async def import_people(
+    store: Store,
+    catalog: Catalog,
+    tenant: Tenant,
+    sheet: Path | bytes,
+    *,
+    sync: bool = False,
+    dry_run: bool = False,
+    max_bytes: int = MAX_BYTES,
+    max_rows: int = MAX_ROWS,
+) -> Outcome:
+    """`sync` deactivates whoever has a WhatsApp identity and no row. A bad file raises nothing."""
+
+    def read() -> list[Row]:
+        return list(read_sheet(sheet, _COLUMNS, max_bytes=max_bytes, max_rows=max_rows))
+
+    def plan(people: list[Person]) -> Outcome:
+        planner = Planner(tenant.tenant_id, people, _cells(catalog, tenant, people))
+        return planner.plan(rows, sync=sync)
+
+    try:
+        rows = await asyncio.to_thread(read)
+    except SheetError as error:
+        return Outcome(faults=[Remark(None, str(error), error.portuguese)])
+    async with store.db.connection() as connection, connection.transaction():
+        await connection.execute("SELECT pg_advisory_xact_lock(hashtext('guarita.apply'))")
+        outcome = await asyncio.to_thread(plan, await read_people(connection, [tenant.tenant_id]))
+        if outcome.changes and not dry_run:
+            await save_people(connection, [change.person for change in outcome.changes])
+    return outcome
+
+
+def _cells(catalog: Catalog, tenant: Tenant, people: list[Person]) -> Cells:
+    scopes = {tool.definition.scope for tool in catalog.of(tenant.tenant_id).values()}
+    scopes.update(*(person.scopes for person in people))
+    if tenant.branches is not None:
+        return Cells(scopes, tenant.branches, are_all_branches=True)
+    held = {branch for person in people for branch in person.branches}
+    # Where one code comes with and without a description, the later wins.
+    in_order = sorted(held, key=lambda branch: (branch.code, branch.description or ""))
+    return Cells(scopes, in_order, are_all_branches=False)

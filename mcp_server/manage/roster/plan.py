@@ -1,0 +1,116 @@
+"""Working out what a sheet would make of a tenant's people. Nothing here touches the database."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+from uuid import UUID, uuid4
+
+from mcp_server.auth.people import Person
+from mcp_server.manage.roster.cells import Cells
+from mcp_server.manage.roster.exporting import cells_of
+from mcp_server.manage.roster.phones import read_phone, whatsapp_id
+from mcp_server.manage.roster.remarks import CellError, Remark, quoted, remark
+from mcp_server.sheets import Row
+from shared.identities import WHATSAPP, match_key, tidy_user_id
+from shared.text.spreadsheets import undefuse
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: Literal["created", "updated", "deactivated"]
+    person: Person
+    phone: str
+    columns: tuple[str, ...] = ()
+    row: int | None = None
+
+
+@dataclass
+class Outcome:
+    """With any fault, there are no changes."""
+
+    changes: list[Change] = field(default_factory=list)
+    unchanged: int = 0
+    faults: list[Remark] = field(default_factory=list)
+    warnings: list[Remark] = field(default_factory=list)
+
+
+class Planner:
+    def __init__(self, tenant_id: str, people: Sequence[Person], cells: Cells) -> None:
+        self._tenant_id, self._people, self._cells = tenant_id, people, cells
+        self._by_key = {
+            match_key(channel, user_id): person
+            for person in people
+            for channel, user_id in person.identities
+            if channel == WHATSAPP
+        }
+        self._rows_of: dict[UUID | str, int] = {}
+        self._outcome = Outcome()
+
+    def plan(self, rows: Sequence[Row], *, sync: bool) -> Outcome:
+        outcome = self._outcome
+        for row in rows:
+            self._plan_row(row.number, {name: undefuse(text) for name, text in row.cells.items()})
+        if outcome.faults or not rows:
+            return Outcome(faults=outcome.faults or [remark(None, "nobody")])
+        if any(change.kind == "created" for change in outcome.changes):
+            absent = (name for name in ("filiais", "escopos") if name not in rows[0].cells)
+            outcome.warnings += (remark(None, "column_absent", name) for name in absent)
+        if sync:
+            outcome.changes += (
+                Change("deactivated", replace(person, active=False), phone)
+                for person in self._people
+                if person.active and person.id not in self._rows_of
+                if (phone := whatsapp_id(person))
+            )
+        return outcome
+
+    def _plan_row(self, number: int, texts: Mapping[str, str]) -> None:
+        phone, stored = "", None
+        try:
+            phone, stored = self._identify(number, texts["telefone"])
+        except CellError as error:
+            self._fault(number, error)
+        before = stored or self._newcomer(phone)
+        person, held = before, cells_of(before)
+        # What an export wrote is not read again, so it comes back the same whatever it holds.
+        for column in (name for name, text in texts.items() if text != held[name]):
+            try:
+                person = self._cells.change(person, column, texts[column])
+            except CellError as error:
+                self._fault(number, error)
+        if not person.active and not texts.get("ativo"):
+            self._outcome.warnings.append(remark(number, "stays_inactive"))
+        if stored is None:
+            self._outcome.changes.append(Change("created", person, phone, row=number))
+        elif person == stored:
+            self._outcome.unchanged += 1
+        else:
+            columns = tuple(name for name, text in cells_of(person).items() if text != held[name])
+            self._outcome.changes.append(Change("updated", person, phone, columns, number))
+
+    def _identify(self, number: int, text: str) -> tuple[str, Person | None]:
+        # `apply` takes ids that are no valid phone, and those must still be found.
+        phone = tidy_user_id(WHATSAPP, text)
+        if not text.startswith(("+", "55")) or phone not in self._by_key:
+            phone = read_phone(text)
+        key = match_key(WHATSAPP, phone)
+        stored = self._by_key.get(key)
+        if (first := self._rows_of.setdefault(stored.id if stored else key, number)) != number:
+            raise CellError("duplicate", quoted(text), first)
+        return phone, stored
+
+    def _newcomer(self, phone: str) -> Person:
+        return Person(
+            id=uuid4(),
+            tenant_id=self._tenant_id,
+            name=None,
+            email=None,
+            scopes=frozenset(),
+            max_info_level=1,
+            branches=(),
+            active=True,
+            identities=frozenset({(WHATSAPP, phone)}),
+        )
+
+    def _fault(self, number: int, error: CellError) -> None:
+        self._outcome.faults.append(Remark(number, error.english, error.portuguese))

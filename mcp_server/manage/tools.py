@@ -1,0 +1,129 @@
+"""Listing, checking and switching tools, and copying their definitions to an editable folder."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mcp_server.kinds.sql.checks import pack_warnings
+from mcp_server.settings import ServerSettings
+from mcp_server.sources.configuration import query_faults
+from mcp_server.tools.catalog import Catalog, Tool
+from mcp_server.tools.switches import set_switch, switches, sync_tools
+from shared.db.store import open_store
+from shared.definitions.library import built_in_files, built_in_folder
+from shared.definitions.tool import ToolDefinition
+from shared.errors import SetupError
+from shared.tenants.tenant import Tenant
+from shared.text.words import did_you_mean
+
+
+async def list_tools(settings: ServerSettings, tenant_id: str | None) -> list[str]:
+    catalog = Catalog(settings)
+    async with open_store(settings) as store:
+        tenant = await store.tenants.require(tenant_id) if tenant_id else None
+        off = await switches(store)
+
+    def state(tool: Tool) -> str:
+        if tenant and tool.pack not in tenant.packs:
+            return "off (pack)"
+        if not tool.definition.active:
+            return "off (file)"
+        return "on" if off.allow(tenant_id or tool.tenant_id, tool.definition.name) else "off"
+
+    tools = catalog.of(tenant_id).values() if tenant_id else catalog.every_tool()
+    rows = [("NAME", "STATE", "PACK", "SCOPE", "FILE")] + [
+        (t.definition.name, state(t), t.pack, t.definition.scope, _origin(t)) for t in tools
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+@dataclass(frozen=True)
+class Findings:
+    tool_count: int
+    faults: list[str]
+    warnings: list[str]
+
+
+async def check_tools(settings: ServerSettings, tenant_id: str | None = None) -> Findings:
+    """With no database, a tenant is known only by its folder or by `tenant_id`."""
+    catalog = Catalog(settings)
+    faults = list(catalog.faults.values())
+    if settings.database_url:
+        async with open_store(settings) as store:
+            known = await store.tenants.all()
+            tenants = [await store.tenants.require(tenant_id)] if tenant_id else known
+        faults += _stray_folders(catalog, [tenant.tenant_id for tenant in known])
+    else:
+        ids, packs = [tenant_id] if tenant_id else catalog.tenant_ids, tuple(catalog.packs)
+        tenants = [Tenant.model_construct(tenant_id=id_, name=id_, packs=packs) for id_ in ids]
+    for tenant in tenants:
+        found = query_faults(tenant, catalog.of(tenant.tenant_id).values(), settings)
+        faults += (f"tenant {tenant.tenant_id}: {fault}" for fault in found)
+    return Findings(len(catalog.every_tool()), faults, pack_warnings(catalog, tenants, settings))
+
+
+def _stray_folders(catalog: Catalog, tenant_ids: Sequence[str]) -> Iterator[str]:
+    for name in (id_ for id_ in catalog.tenant_ids if id_ not in tenant_ids):
+        hint = did_you_mean(name, [*tenant_ids, *catalog.packs])
+        yield f"The folder {name!r} is neither a tenant nor a pack. {hint}"
+
+
+async def switch_tool(
+    settings: ServerSettings, name: str, tenant_id: str | None, *, on: bool
+) -> str:
+    catalog = Catalog(settings)
+    tools = catalog.of(tenant_id).values() if tenant_id else catalog.every_tool()
+    found = [tool for tool in tools if tool.definition.name == name]
+    if not found:
+        raise SetupError(
+            f"Unknown tool {name!r}. {did_you_mean(name, (t.definition.name for t in tools))}"
+        )
+    async with open_store(settings) as store:
+        if tenant_id:
+            await store.tenants.require(tenant_id)
+        await sync_tools(store, catalog)
+        await set_switch(store, name, tenant_id, on=on)
+        allowed = (await switches(store)).allow(tenant_id, name)
+    if on and not found[0].definition.active:
+        return f"{name} stays off: {found[0].path} says `active: false`."
+    if on and not allowed:
+        return f"{name} stays off: it is disabled for every tenant."
+    return f"{name} is {'on' if on else 'off'} for {tenant_id or 'every tenant'}."
+
+
+def _origin(tool: Tool) -> str:
+    return "built in" if tool.path.is_relative_to(built_in_folder()) else str(tool.path)
+
+
+SCHEMA_FILE = "tool.schema.json"
+
+
+def definition_schema() -> dict[str, Any]:
+    """A JSON Schema of definition files, for editors."""
+    schema = ToolDefinition.model_json_schema(by_alias=True)
+    for model in (schema, *schema["$defs"].values()):
+        if "properties" in model:
+            model["additionalProperties"] = False
+    # Without one, the operation is the name.
+    schema["required"].remove("operation")
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+
+
+def bootstrap(folder: Path) -> Iterator[str]:
+    """Yields a line for each file. One that exists is never overwritten, except the schema."""
+    try:
+        for source in built_in_files():
+            target = folder / source.parent.name / source.name
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if target.exists():
+                yield f"kept {target}"
+                continue
+            header = f"# yaml-language-server: $schema=../{SCHEMA_FILE}\n"
+            target.write_text(header + source.read_text("utf-8"), "utf-8")
+            yield f"created {target}"
+        (folder / SCHEMA_FILE).write_text(json.dumps(definition_schema(), indent=2) + "\n")
+    except OSError as error:
+        raise SetupError(f"Cannot write to {folder}: {error.strerror}.") from error

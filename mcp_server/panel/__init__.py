@@ -1,0 +1,1 @@
+"""The operators' panel: pages only."""

@@ -1,0 +1,1 @@
+"""What happened: the overview, costs, traces and the audit of changes."""

@@ -1,0 +1,93 @@
+"""The overview, of every tenant within reach or of one: what needs attention, and the charts."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+
+from starlette.responses import Response
+
+from mcp_server.panel.activity.charts import chart
+from mcp_server.panel.activity.counts import Activity, Agents, Turns, read_activity, read_agents
+from mcp_server.panel.tenants.pages import by_name, tenant_in_path
+from mcp_server.panel.tenants.source_fields import SOURCE_TYPES
+from mcp_server.services import Services
+from mcp_server.sources.configuration import source_type
+from shared.db.history.usage import month_spend, usage_by_day
+from shared.pages.visits import OperatorVisit
+from shared.tenants.tenant import Tenant
+
+_PERIODS = ("7", "14", "30")
+
+
+@dataclass(frozen=True)
+class Health:
+    tenant: Tenant
+    source: str | None
+    awaits_agent: bool
+    """Whether an edge agent should be polling for this tenant."""
+    calls_agent: bool
+    agents: Agents | None
+    turns: Turns
+    calls: int
+    failed: int
+    spend: Decimal
+    """This month's."""
+
+    @property
+    def is_offline(self) -> bool:
+        return self.awaits_agent and not (self.agents and self.agents.online)
+
+    @property
+    def is_over_budget(self) -> bool:
+        return self.tenant.monthly_budget is not None and self.spend >= self.tenant.monthly_budget
+
+
+async def show(services: Services, visit: OperatorVisit) -> Response:
+    db, tenant = services.store.db, await tenant_in_path(visit)
+    tenants = [tenant] if tenant else by_name(await visit.tenants())
+    period = visit.query("days") if visit.query("days") in _PERIODS else "14"
+    today = max((datetime.now(each.zone).date() for each in tenants), default=date.today())
+    days = [today - timedelta(days=ago) for ago in reversed(range(int(period)))]
+
+    activity, agents = await read_activity(db, tenants, days[0]), await read_agents(db, tenants)
+    spend: dict[date, float] = defaultdict(float)
+    for used in await usage_by_day(db, [each.tenant_id for each in tenants], days[0], today):
+        if used.cost is not None:
+            spend[used.day] += float(used.cost)
+    by_day = activity.by_day.items()
+    return visit.render(
+        "overview.html",
+        tenant=tenant,
+        period=period,
+        periods=_PERIODS,
+        health=[await _health(services, each, activity, agents) for each in tenants],
+        total=activity.total,
+        failed=sum(activity.failed_by_tenant.values()),
+        spent=sum(spend.values()) if spend else None,
+        volume=chart(days, {day: turns.count for day, turns in by_day}, activity.failed_by_day),
+        latency=chart(
+            days,
+            {day: turns.slow_ms for day, turns in by_day},
+            {day: turns.median_ms for day, turns in by_day},
+        ),
+        spend=chart(days, spend),
+    )
+
+
+async def _health(
+    services: Services, tenant: Tenant, activity: Activity, agents: dict[str, Agents]
+) -> Health:
+    kinds = {source_type(tenant, name, services.settings) for name in tenant.packs}
+    polls = not tenant.edge_agent or tenant.edge_agent.mode == "reverse-client"
+    return Health(
+        tenant=tenant,
+        source=", ".join(sorted(SOURCE_TYPES.get(kind, kind) for kind in kinds if kind)) or None,
+        awaits_agent=tenant.active and polls and "edge-agent" in kinds,
+        calls_agent=not polls and "edge-agent" in kinds,
+        agents=agents.get(tenant.tenant_id),
+        turns=activity.by_tenant.get(tenant.tenant_id, Turns()),
+        calls=activity.calls_by_tenant.get(tenant.tenant_id, 0),
+        failed=activity.failed_by_tenant.get(tenant.tenant_id, 0),
+        spend=await month_spend(services.store.db, tenant),
+    )

@@ -1,0 +1,170 @@
+"""Forms as data: their fields, what was typed in them, its value, and what is wrong with it."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import partial
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from shared.pages.visits import Visit
+
+Kind = Literal[
+    "text", "textarea", "number", "date", "select", "checkbox", "choices", "branches", "secret"
+]
+Options = Sequence[tuple[str, str]]
+
+DEFAULT = ("", "Padrão da instalação")
+REQUIRED = "Preencha este campo."
+_INVALID = "Este valor não serve."
+_TYPE_AGAIN = "Digite de novo: segredos não voltam para a tela."
+_COMPLAINTS = {
+    "missing": REQUIRED,
+    "string_too_long": "Use até {max_length} caracteres.",
+    "string_pattern_mismatch": "Use só letras sem acento, números e hífen, sem espaços.",
+    "greater_than": "Use um número maior que {gt:.0f}.",
+    "greater_than_equal": "Use um número a partir de {ge:.0f}.",
+    "less_than_equal": "Use um número até {le:.0f}.",
+    "int_parsing": "Use um número inteiro.",
+    "float_parsing": "Use um número, como 1.500,00.",
+    "literal_error": "Escolha uma das opções.",
+}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    kind: Kind = "text"
+    hint: str = ""
+    options: Options = ()
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """What to say under each option."""
+    invalid: str = _INVALID
+    """What to say when the field's own validator refuses it."""
+    for_tenant_admin: bool = False
+    only_for: str | None = None
+    """The type of source that uses it. With another one chosen, the page folds it away."""
+    sent_to: str | None = None
+    """For a secret: the field with the address that receives it."""
+
+
+url_field = partial(Field, invalid="Use um endereço que comece com https:// ou http://.")
+secret_field = partial(Field, kind="secret", invalid="Não pode ter espaços nem acentos.")
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    about: str
+    fields: Sequence[Field]
+
+
+@dataclass
+class Form:
+    fields: Sequence[Field]
+    values: dict[str, Any] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
+    """By field. The one under "" is about the whole form."""
+    stored_secrets: set[str] = field(default_factory=set)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values.get(name, "")
+
+    @property
+    def status(self) -> int:
+        return 422 if self.errors else 200
+
+    def read(self, visit: Visit) -> None:
+        self.values = {each.name: _posted(visit, each, self[each.name]) for each in self.fields}
+        for each in self.fields:
+            chosen = {"select": [self[each.name]], "choices": self[each.name]}.get(each.kind, [])
+            if not set(chosen) <= dict(each.options).keys():
+                self.refuse(each.name, _COMPLAINTS["literal_error"])
+
+    def require(self, *names: str) -> None:
+        for name in names:
+            if not self[name]:
+                self.refuse(name, REQUIRED)
+
+    def refuse(self, name: str, message: str) -> None:
+        is_shown = any(each.name == name for each in self.fields)
+        self.errors.setdefault(name if is_shown else "", message)
+
+    def blame(self, error: ValidationError, aliases: Mapping[str, str] | None = None) -> None:
+        """Put each complaint beside its field. `aliases` maps a model's paths to field names."""
+        for problem in error.errors(include_input=False):
+            path = ".".join(map(str, problem["loc"]))
+            found = self._nearest((aliases or {}).get(path, path))
+            if found is None:
+                self.refuse("", f"{_INVALID} ({path}: {problem['msg']})")
+            elif wording := _COMPLAINTS.get(problem["type"]):
+                self.refuse(found.name, wording.format_map(problem.get("ctx", {})))
+            else:
+                self.refuse(found.name, found.invalid)
+
+    def error_of(self, each: Field) -> str:
+        is_lost = each.kind == "secret" and self.errors and self[each.name]
+        return self.errors.get(each.name, _TYPE_AGAIN if is_lost else "")
+
+    def _nearest(self, path: str) -> Field | None:
+        return next((f for f in self.fields if f"{path}.".startswith(f"{f.name}.")), None)
+
+
+def options_of(values: Iterable[str]) -> Options:
+    return [(value, value) for value in sorted(set(values))]
+
+
+def _posted(visit: Visit, each: Field, before: Any) -> Any:
+    if each.kind == "choices":
+        # In their stored order, which a page of checkboxes does not keep.
+        chosen = visit.fields(each.name)
+        return list(dict.fromkeys([*(value for value in before if value in chosen), *chosen]))
+    return each.name in visit.form if each.kind == "checkbox" else visit.field(each.name)
+
+
+_WITH_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(\.[0-9]{3})+(,[0-9]+)?")
+
+
+def show_value(field: Field, value: Any) -> Any:
+    match field.kind:
+        case "checkbox":
+            return bool(value)
+        case "choices":
+            return list(value or ())
+        case "branches":
+            return show_branches(value or ())
+        case "number" if value is not None:
+            return f"{Decimal(str(value)).normalize():f}".replace(".", ",")
+    return "" if value is None or field.kind == "secret" else str(value)
+
+
+def read_value(field: Field, typed: Any) -> Any:
+    """What to validate. An empty field is unset."""
+    if field.kind == "branches":
+        return read_branches(typed) or None
+    return read_number(typed) if field.kind == "number" else typed
+
+
+def read_number(text: str) -> str:
+    """`R$ 1.500,5` as `1500.5`. What is no number is left for validation to name."""
+    text = text.removeprefix("R$").strip()
+    return (text.replace(".", "") if _WITH_THOUSANDS.fullmatch(text) else text).replace(",", ".")
+
+
+def show_branches(branches: Iterable[Mapping[str, Any]]) -> str:
+    return "\n".join(
+        " = ".join(filter(None, [branch["code"], branch.get("description")])) for branch in branches
+    )
+
+
+def read_branches(text: str) -> list[dict[str, str]]:
+    """One a line, as `SP01 = São Paulo`. Bare codes may share a line, between commas."""
+    branches = []
+    for line in text.splitlines():
+        code, equals, description = line.partition("=")
+        codes = [code] if equals else filter(str.strip, re.split("[,;]", line))
+        branches += [{"code": each, "description": description} for each in codes]
+    return branches

@@ -1,0 +1,116 @@
+"""A person as a form, and back."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from uuid import uuid4
+
+from pydantic import ValidationError
+
+from mcp_server.auth.people import Person
+from mcp_server.manage.apply.manifest import IdentityEntry, PersonEntry
+from mcp_server.manage.roster.phones import read_phone, spell_phone, whatsapp_id
+from mcp_server.manage.roster.remarks import CellError
+from mcp_server.panel.forms import REQUIRED, Field, Form, read_branches, show_branches
+from mcp_server.panel.tool_choices import scope_field
+from mcp_server.tools.catalog import Catalog
+from shared.identities import WHATSAPP
+from shared.tenants.tenant import Tenant
+from shared.wire import Branch
+
+_LONGEST_TEXT = 200
+
+
+def blank_person(tenant: Tenant) -> Person:
+    return Person(uuid4(), tenant.tenant_id, None, None, frozenset(), 1, (), True, frozenset())
+
+
+def form_of(person: Person, tenant: Tenant, catalog: Catalog) -> Form:
+    phone = whatsapp_id(person)
+    branches, chosen = _branch_field(person, tenant)
+    fields = [
+        Field("name", "Nome"),
+        Field("phone", "WhatsApp", hint="Com DDD. De outro país, com + e o código."),
+        Field("email", "E-mail"),
+        Field("maxInfoLevel", "Nível", "number", "1 vê quantidades; 2 vê também valores em R$."),
+        scope_field(catalog, tenant, person.scopes),
+        branches,
+        Field("identities", "Outros canais", "textarea", "Um por linha, como mcp/ana."),
+        Field("active", "Pessoa ativa", "checkbox", "Desativada, perde o acesso em todo canal."),
+    ]
+    values = {
+        "name": person.name or "",
+        "phone": spell_phone(phone) if phone else "",
+        "email": person.email or "",
+        "maxInfoLevel": str(person.max_info_level),
+        "scopes": sorted(person.scopes),
+        "branchIds": chosen,
+        "identities": "\n".join(map("/".join, sorted(person.identities - {(WHATSAPP, phone)}))),
+        "active": person.active,
+    }
+    return Form(fields, values)
+
+
+def read_person(form: Form, old: Person) -> Person | None:
+    """`old` as the form would have it, or `None` if the form has errors."""
+    for name in ("name", "email"):
+        if len(form[name]) > _LONGEST_TEXT:
+            form.refuse(name, f"Use até {_LONGEST_TEXT} caracteres.")
+    identities = [*_phone(form, old), *_other_identities(form)]
+    if not identities and "identities" not in form.errors:
+        form.refuse("phone", REQUIRED)
+    document = {name: form[name] for name in ("name", "email", "scopes", "maxInfoLevel", "active")}
+    document |= {"tenantId": old.tenant_id, "channel": "form", "userId": "form"}
+    try:
+        entry = PersonEntry.model_validate(document | {"branchIds": _branches(form, old)})
+    except ValidationError as error:
+        form.blame(error)
+    if form.errors:
+        return None
+    distinct = {identity.key: identity for identity in identities}.values()
+    return replace(
+        old,
+        name=entry.name,
+        email=entry.email,
+        scopes=frozenset(entry.scopes),
+        max_info_level=entry.max_info_level,
+        branches=entry.branch_ids,
+        active=entry.active,
+        identities=frozenset((identity.channel, identity.user_id) for identity in distinct),
+    )
+
+
+def _branch_field(person: Person, tenant: Tenant) -> tuple[Field, object]:
+    if tenant.branches is None:
+        hint, repeated = "Uma por linha, como SP01 = São Paulo.", "Há uma filial repetida."
+        field = Field("branchIds", "Filiais", "branches", hint, invalid=repeated)
+        return field, show_branches(branch.to_wire() for branch in person.branches)
+    labels = {branch.code: f"{branch.code} (fora da lista)" for branch in person.branches}
+    labels |= {branch.code: branch.label for branch in tenant.branches}
+    field = Field("branchIds", "Filiais", "choices", options=sorted(labels.items()))
+    return field, [branch.code for branch in person.branches]
+
+
+def _branches(form: Form, old: Person) -> list[Branch | str] | list[dict[str, str]]:
+    if isinstance(chosen := form["branchIds"], str):
+        return read_branches(chosen)
+    kept = [branch for branch in old.branches if branch.code in chosen]
+    return [*kept, *(code for code in chosen if all(code != branch.code for branch in kept))]
+
+
+def _phone(form: Form, old: Person) -> Iterator[IdentityEntry]:
+    typed, stored = form["phone"], whatsapp_id(old)
+    try:
+        if typed:
+            phone = stored if stored and typed == spell_phone(stored) else read_phone(typed)
+            yield IdentityEntry.model_validate({"channel": WHATSAPP, "userId": phone})
+    except CellError as error:
+        form.refuse("phone", error.portuguese)
+
+
+def _other_identities(form: Form) -> Iterator[IdentityEntry]:
+    for line in filter(str.strip, form["identities"].splitlines()):
+        channel, _, user_id = line.partition("/")
+        try:
+            yield IdentityEntry.model_validate({"channel": channel, "userId": user_id})
+        except ValidationError:
+            form.refuse("identities", f"“{line[:60]}” não é um canal/identificador válido.")

@@ -1,0 +1,107 @@
+"""A tenant's people: the list, one person's form, and their link code."""
+
+from starlette.responses import Response
+
+from mcp_server.auth import link_codes
+from mcp_server.auth.people import Person, save_people
+from mcp_server.manage.changes import changed_fields, writing
+from mcp_server.manage.roster.phones import whatsapp_id
+from mcp_server.panel.forms import Form
+from mcp_server.panel.paging import Paging
+from mcp_server.panel.people.form import blank_person, form_of, read_person
+from mcp_server.panel.people.search import person_by_id, search_people
+from mcp_server.panel.tenants.pages import tenant_url
+from mcp_server.services import Services
+from shared.db.database import Connection
+from shared.identities import WHATSAPP, match_key
+from shared.pages.visits import OperatorVisit, PageError
+
+
+async def index(services: Services, visit: OperatorVisit) -> Response:
+    tenant, paging = await visit.tenant(), Paging.of(visit)
+    active = {"active": True, "inactive": False}.get(visit.query("state"))
+    found = await search_people(
+        services, tenant.tenant_id, visit.query("q"), active=active, **paging.window
+    )
+    context = paging.context(found.people)
+    return visit.render("people.html", tenant=tenant, total=found.total, **context)
+
+
+async def create(services: Services, visit: OperatorVisit) -> Response:
+    return await _edit(services, visit, blank_person(await visit.tenant()), is_new=True)
+
+
+async def edit(services: Services, visit: OperatorVisit) -> Response:
+    return await _edit(services, visit, await person_in_path(services, visit), is_new=False)
+
+
+async def link(services: Services, visit: OperatorVisit) -> Response:
+    person = await person_in_path(services, visit)
+    back = tenant_url(person.tenant_id, "people", person.id)
+    if visit.field("undo"):
+        await link_codes.unlink(services.store, person)
+        await visit.audit("Desfez um vínculo de WhatsApp", person.tenant_id, person.id)
+        return visit.redirect(back, "Vínculo desfeito.")
+    code = await link_codes.issue_code(services.store, person)
+    await visit.audit("Gerou um código de vínculo", person.tenant_id, person.id)
+    about = (
+        f"{person.name or 'A pessoa'} manda este código ao WhatsApp da empresa. "
+        f"Ele vale uma vez, por {link_codes.CODE_HOURS} horas."
+    )
+    return visit.render(
+        "shown_once.html", title="Código de vínculo", secret=code, about=about, back=back
+    )
+
+
+async def person_in_path(services: Services, visit: OperatorVisit) -> Person:
+    path = visit.request.path_params
+    if person := await person_by_id(services, path["tenant_id"], path["person_id"]):
+        return person
+    raise PageError
+
+
+async def _edit(services: Services, visit: OperatorVisit, old: Person, *, is_new: bool) -> Response:
+    tenant = await visit.tenant()
+    form = form_of(old, tenant, services.catalog)
+    if visit.is_post:
+        form.read(visit)
+        new = read_person(form, old)
+        if new and await _save(services, visit, form, None if is_new else old, new):
+            return visit.redirect(tenant_url(tenant.tenant_id, "people", new.id), "Pessoa salva.")
+    return visit.render(
+        "person.html",
+        status=form.status,
+        tenant=tenant,
+        form=form,
+        person=None if is_new else old,
+        is_linked=await link_codes.is_linked(services.store, old),
+    )
+
+
+async def _save(
+    services: Services, visit: OperatorVisit, form: Form, old: Person | None, new: Person
+) -> bool:
+    async with writing(services.store) as connection:
+        for channel, key in await _taken_identities(connection, new):
+            if (channel, key) == (WHATSAPP, match_key(WHATSAPP, whatsapp_id(new) or "")):
+                form.refuse("phone", "Este telefone já é de outra pessoa.")
+            else:
+                form.refuse("identities", f"{channel}/{key} já é de outra pessoa.")
+        if not form.errors and new != old:
+            await save_people(connection, [new])
+            changed = changed_fields(old or new, new)
+            action = "Alterou uma pessoa" if old else "Cadastrou uma pessoa"
+            await visit.audit(action, new.tenant_id, new.id, fields=changed, connection=connection)
+    return not form.errors
+
+
+async def _taken_identities(connection: Connection, person: Person) -> set[tuple[str, str]]:
+    wanted = {(channel, match_key(channel, user_id)) for channel, user_id in person.identities}
+    cursor = await connection.execute(
+        """
+        SELECT channel, match_key FROM user_identities
+        WHERE tenant_id = %(tenant)s AND match_key = ANY(%(keys)s) AND person_id <> %(id)s
+        """,
+        {"tenant": person.tenant_id, "keys": [key for _, key in wanted], "id": person.id},
+    )
+    return wanted & {(row["channel"], row["match_key"]) async for row in cursor}

@@ -1,0 +1,62 @@
+"""Importing a sheet of people, with a preview, and exporting one."""
+
+import base64
+import binascii
+from collections import Counter
+
+from starlette.datastructures import UploadFile
+from starlette.responses import Response
+
+from mcp_server.manage.roster.exporting import export_people
+from mcp_server.manage.roster.importing import MAX_BYTES, import_people
+from mcp_server.panel.tenants.pages import tenant_url
+from mcp_server.services import Services
+from shared.pages.visits import OperatorVisit, PageError
+
+CSV = "text/csv; charset=utf-8"
+MAX_FORM_BYTES = MAX_BYTES * 3 // 2
+"""Room for the largest sheet, in base64."""
+
+
+async def import_(services: Services, visit: OperatorVisit) -> Response:
+    """The preview carries the file back in its form, so nothing is stored before it is agreed."""
+    tenant, sync, is_agreed = await visit.tenant(), "sync" in visit.form, "sheet" in visit.form
+    if not (data := await _sheet(visit)):
+        error = "Escolha uma planilha que não esteja vazia." if visit.is_post else ""
+        return visit.render("import.html", status=422 if error else 200, tenant=tenant, error=error)
+    outcome = await import_people(
+        services.store, services.catalog, tenant, data, sync=sync, dry_run=not is_agreed
+    )
+    counts = Counter(change.kind for change in outcome.changes)
+    if is_agreed and not outcome.faults:
+        summary = (
+            f"{counts['created']} novas, {counts['updated']} alteradas, "
+            f"{counts['deactivated']} desativadas"
+        )
+        await visit.audit("Importou pessoas", tenant.tenant_id, fields=[summary])
+        return visit.redirect(tenant_url(tenant.tenant_id, "people"), f"Importado: {summary}.")
+    return visit.render(
+        "import_preview.html",
+        status=422 if outcome.faults else 200,
+        tenant=tenant,
+        outcome=outcome,
+        counts=counts,
+        sync=sync,
+        sheet=base64.b64encode(data).decode(),
+    )
+
+
+async def export(services: Services, visit: OperatorVisit) -> Response:
+    tenant_id = (await visit.tenant()).tenant_id
+    sheet = await export_people(services.store, tenant_id, for_excel=True)
+    await visit.audit("Exportou as pessoas", tenant_id)
+    return visit.download(sheet, name=f"pessoas-{tenant_id}.csv", media_type=CSV)
+
+
+async def _sheet(visit: OperatorVisit) -> bytes:
+    if isinstance(upload := visit.form.get("file"), UploadFile):
+        return await upload.read()
+    try:
+        return base64.b64decode(visit.field("sheet").encode())
+    except binascii.Error:
+        raise PageError(400, "A planilha chegou incompleta. Envie de novo.") from None

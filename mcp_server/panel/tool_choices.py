@@ -1,0 +1,32 @@
+"""The tools and scopes that a page offers: one tenant's, or everyone's."""
+
+from collections.abc import Iterable
+
+from mcp_server.auth.credentials import EVERY
+from mcp_server.panel.forms import Field, options_of
+from mcp_server.tools.catalog import Catalog, Tool
+from shared.tenants.tenant import Tenant
+
+
+def tools_of(catalog: Catalog, tenant: Tenant | None) -> list[Tool]:
+    if tenant:
+        tools = [t for t in catalog.of(tenant.tenant_id).values() if t.pack in tenant.packs]
+    else:
+        tools = list({t.definition.name: t for t in reversed(catalog.every_tool())}.values())
+    return sorted(tools, key=lambda tool: (tool.pack, tool.definition.title))
+
+
+def scope_field(
+    catalog: Catalog, tenant: Tenant | None, held: Iterable[str], hint: str = ""
+) -> Field:
+    """Scopes that are `held` are offered too, so that saving the form drops none."""
+    titles: dict[str, list[str]] = {scope: [] for scope in held if scope != EVERY}
+    for tool in tools_of(catalog, tenant):
+        titles.setdefault(tool.definition.scope, []).append(tool.definition.title)
+        for scope in catalog.manifests[tool.pack].scopes:
+            titles.setdefault(scope, [])
+    notes = {scope: ", ".join(each) for scope, each in titles.items()}
+    notes[EVERY] = "Até os que surgirem depois"
+    return Field(
+        "scopes", "Escopos", "choices", hint, [*options_of(titles), (EVERY, "Todos")], notes
+    )

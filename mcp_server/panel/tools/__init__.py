@@ -1,0 +1,1 @@
+"""The tools' pages: switches, the tester and open journeys."""

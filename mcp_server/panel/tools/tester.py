@@ -1,0 +1,107 @@
+"""Trying a tool as a person. The call goes through the gate, and is audited like any other."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from pydantic_core import from_json
+from starlette.responses import Response
+
+from mcp_server.auth.people import Person
+from mcp_server.panel.forms import Field, Form, Kind, read_number
+from mcp_server.panel.people.search import handle_of, person_named
+from mcp_server.panel.tool_choices import tools_of
+from mcp_server.services import Services
+from mcp_server.tools.catalog import Tool
+from shared.pages.visits import OperatorVisit, PageError
+from shared.tenants.tenant import Tenant
+from shared.wire import IDENTITY_ARGUMENTS, CallError
+
+# No argument's name holds a hyphen.
+_PERSON = "as-person"
+_PREFIX = "argument-"
+
+
+async def try_tool(services: Services, visit: OperatorVisit) -> Response:
+    tenant, name = await visit.tenant(), visit.request.path_params["tool"]
+    if not (
+        tool := next(
+            (t for t in tools_of(services.catalog, tenant) if t.definition.name == name), None
+        )
+    ):
+        raise PageError
+    who = Field(_PERSON, "Como quem", hint="Nome, telefone ou canal/identificador.")
+    form = Form([who, *(_field(*argument) for argument in _schemas(tool).items())])
+    outcome: dict[str, Any] = {}
+    if visit.is_post:
+        form.read(visit)
+        form.require(_PERSON)
+        if isinstance(person := await person_named(services, tenant.tenant_id, form[_PERSON]), str):
+            form.refuse(_PERSON, person)
+        elif not form.errors:
+            outcome = await _call(services, visit, tenant, person, tool, _arguments(form, tool))
+    return visit.render(
+        "tester.html",
+        status=form.status,
+        tenant=tenant,
+        tool=tool.definition,
+        form=form,
+        outcome=outcome,
+    )
+
+
+async def _call(
+    services: Services,
+    visit: OperatorVisit,
+    tenant: Tenant,
+    person: Person,
+    tool: Tool,
+    arguments: dict[str, Any],
+) -> dict[str, Any]:
+    name, outcome = tool.definition.name, dict[str, Any](person=person)
+    await visit.audit("Testou uma ferramenta", tenant.tenant_id, person.id, fields=[name])
+    try:
+        caller = await services.callers.impersonate(tenant, handle_of(person))
+        caller = replace(caller, credential_id=f"panel:{visit.operator.username}")
+        outcome["trace_id"] = caller.trace_id
+        outcome["result"] = await services.gate.call(caller, name, arguments)
+    except CallError as error:
+        outcome["error"] = error.to_wire()
+        # What the database said may name hosts and accounts, which are the platform's.
+        if visit.operator.is_platform:
+            outcome["cause"] = str(error.__cause__ or "").partition("\n")[0]
+    return outcome
+
+
+def _schemas(tool: Tool) -> dict[str, dict[str, Any]]:
+    properties = tool.listing.input_schema["properties"]
+    return {name: schema for name, schema in properties.items() if name not in IDENTITY_ARGUMENTS}
+
+
+def _field(name: str, schema: dict[str, Any]) -> Field:
+    hint = schema.get("description", "")
+    if schema.get("type") == "boolean":
+        options = [("", ""), ("true", "Sim"), ("false", "Não")]
+        return Field(_PREFIX + name, name, "select", hint, options)
+    if "enum" in schema:
+        return Field(
+            _PREFIX + name, name, "select", hint, [(v, v) for v in ["", *map(str, schema["enum"])]]
+        )
+    kind: Kind = "date" if schema.get("format") == "date" else "text"
+    return Field(_PREFIX + name, name, "textarea" if _is_nested(schema) else kind, hint)
+
+
+def _arguments(form: Form, tool: Tool) -> dict[str, Any]:
+    arguments = {}
+    for name, schema in _schemas(tool).items():
+        if text := form[_PREFIX + name]:
+            arguments[name] = text
+            # What is not JSON stays text, and the gate names the argument.
+            with suppress(ValueError):
+                if schema.get("type", "string") != "string":
+                    arguments[name] = from_json(text if _is_nested(schema) else read_number(text))
+    return arguments
+
+
+def _is_nested(schema: dict[str, Any]) -> bool:
+    return schema.get("type") in ("object", "array")

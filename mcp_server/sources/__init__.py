@@ -1,0 +1,1 @@
+"""Where a tenant's data is, and running a statement there."""

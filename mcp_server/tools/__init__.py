@@ -1,0 +1,1 @@
+"""What every tool has, whatever its kind: catalog, listing, permissions, call and result."""

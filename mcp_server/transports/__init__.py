@@ -1,0 +1,1 @@
+"""The ways by which a request reaches the server."""

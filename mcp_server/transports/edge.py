@@ -1,0 +1,102 @@
+"""`/edge/poll` and `/edge/result`, which a tenant's token opens for that tenant only."""
+
+import asyncio
+import hmac
+from typing import TypeVar
+
+import structlog
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from mcp_server.settings import ServerSettings
+from mcp_server.sources.configuration import WAREHOUSE, shared_token_holder, source_type
+from mcp_server.sources.edge.polls import EdgePolls
+from shared.db.store import Store
+from shared.fields import reveal
+from shared.sql.edge_wire import (
+    POLL_PATH,
+    RESULT_PATH,
+    Message,
+    Poll,
+    PollAnswer,
+    Result,
+    read_message,
+)
+from shared.tenants.tenant import Tenant
+from shared.web.requests import Routes, error_response, read_body, refusals_as_json, token_in
+from shared.web.serving import stopping_of
+from shared.wire import CallError, ErrorCode
+
+log = structlog.get_logger()
+
+M = TypeVar("M", bound=Message)
+
+_BAD_TOKEN = "Send this tenant's edgeAgent.token as `Authorization: Bearer <token>`."  # noqa: S105
+
+
+class EdgeRoutes:
+    def __init__(self, settings: ServerSettings, store: Store, polls: EdgePolls) -> None:
+        self._settings, self._store, self._polls = settings, store, polls
+
+    @property
+    def routes(self) -> Routes:
+        return [
+            Route(POLL_PATH, refusals_as_json(self._poll), methods=["POST"]),
+            Route(RESULT_PATH, refusals_as_json(self._result), methods=["POST"]),
+        ]
+
+    async def _poll(self, request: Request) -> Response:
+        poll, tenant = await self._read(Poll, request)
+        source = source_type(tenant, WAREHOUSE, self._settings)
+        if poll.probe:
+            return JSONResponse(PollAnswer(source=source).to_wire())
+        # The body has been read, so all that can still arrive is the hang-up.
+        hung_up: asyncio.Future[object] = asyncio.ensure_future(request.receive())
+        stopping: asyncio.Future[object] = asyncio.ensure_future(stopping_of(request).wait())
+        try:
+            commands = await self._polls.poll(poll, hung_up=hung_up, stopping=stopping)
+        finally:
+            hung_up.cancel()
+            stopping.cancel()
+        # The token may have been replaced while the poll waited.
+        await self._authorize(poll.tenant_id, request)
+        return JSONResponse(PollAnswer(commands=tuple(commands), source=source).to_wire())
+
+    async def _result(self, request: Request) -> Response:
+        result, _ = await self._read(Result, request)
+        if await self._polls.accept(result):
+            return Response(status_code=204)
+        return error_response(
+            404, "NOT_OUTSTANDING", "This tenant has no open command with this id."
+        )
+
+    async def _read(self, kind: type[M], request: Request) -> tuple[M, Tenant]:
+        if not token_in(request.headers):
+            raise CallError(ErrorCode.UNAUTHENTICATED, _BAD_TOKEN)
+        message = read_message(
+            kind, await read_body(request, max_bytes=self._settings.max_body_bytes)
+        )
+        return message, await self._authorize(message.tenant_id, request)
+
+    async def _authorize(self, tenant_id: str, request: Request) -> Tenant:
+        tenant = await self._store.tenants.get(tenant_id)
+        expected = await self._token_of(tenant) if tenant and tenant.active else None
+        offered = (token_in(request.headers) or "").encode()
+        if tenant and expected and self._settings.trusts(expected):  # noqa: SIM102
+            if hmac.compare_digest(expected.encode(), offered):
+                return tenant
+        log.warning("edge_agent_refused", tenant=tenant and tenant.tenant_id)
+        raise CallError(ErrorCode.UNAUTHENTICATED, _BAD_TOKEN)
+
+    async def _token_of(self, tenant: Tenant) -> str | None:
+        if tenant.edge_agent and tenant.edge_agent.token:
+            return reveal(tenant.edge_agent.token)
+
+        async def load() -> str:
+            return shared_token_holder(await self._store.tenants.all(), self._settings) or ""
+
+        holder = await self._store.cache.get("shared edge token", load)
+        return (
+            reveal(self._settings.edge_agent_shared_token) if holder == tenant.tenant_id else None
+        )

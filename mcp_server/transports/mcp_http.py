@@ -1,0 +1,117 @@
+"""MCP over HTTP: `/mcp` for a credential, and `/public/{tenantId}/mcp` for a published pack."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+from urllib.parse import urlsplit
+
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from mcp_server.auth.authenticate import Authenticator
+from mcp_server.auth.callers import Caller, RefusedError
+from mcp_server.services import Services
+from mcp_server.settings import ServerSettings
+from mcp_server.tools.permissions import visitor_of
+from mcp_server.tools.results import rate_limited
+from mcp_server.transports.mcp import REFUSED, Context, build_server
+from shared.text.words import clean
+from shared.web.requests import Routes, status_of, token_in
+from shared.web.serving import DirectRoute
+from shared.wire import CallError, ErrorCode
+
+_CALLER = "guarita.caller"
+_CURL_DEFAULT = (b"content-type", b"application/x-www-form-urlencoded")
+
+
+@asynccontextmanager
+async def open_mcp(services: Services) -> AsyncIterator[Routes]:
+    authenticator = services.authenticator
+    manager = StreamableHTTPSessionManager(
+        build_server(services.gate, _caller_of),
+        stateless=True,
+        json_response=True,
+        security_settings=_known_addresses(services.settings),
+        max_request_body_size=services.settings.max_body_bytes,
+    )
+    private = _Endpoint(
+        lambda request: authenticator.admit(token_in(request.headers)), authenticator, manager
+    )
+    public = _Endpoint(partial(admit_visitor, services), authenticator, manager)
+    async with manager.run():
+        # Two routes and no mount: clients do not follow a redirect from one spelling to the other.
+        yield [
+            *(DirectRoute("/mcp" + end, private) for end in ("", "/")),
+            *(Route("/public/{tenant_id}/mcp" + end, public) for end in ("", "/")),
+        ]
+
+
+@dataclass(frozen=True)
+class _Endpoint:
+    admit: Callable[[Request], Awaitable[Caller]]
+    authenticator: Authenticator
+    manager: StreamableHTTPSessionManager
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope)
+        try:
+            scope[_CALLER] = await self.admit(request)
+        except CallError as refusal:
+            # As a JSON-RPC error, which is the only body that SDK clients show.
+            error = {"code": REFUSED, "message": refusal.message, "data": refusal.to_wire()}
+            body = {"jsonrpc": "2.0", "id": None, "error": error}
+            if isinstance(refusal, RefusedError):
+                await self.authenticator.refusal_response(refusal, body, request)(
+                    scope, receive, send
+                )
+            else:
+                await JSONResponse(body, *status_of(refusal))(scope, receive, send)
+            return
+        # A browser's form could send this too, but is stopped by its Origin.
+        if _CURL_DEFAULT in scope["headers"]:
+            MutableHeaders(scope=scope)["content-type"] = "application/json"
+        await self.manager.handle_request(scope, receive, send)
+
+
+async def _caller_of(ctx: Context) -> Caller:
+    request: Request = ctx.request  # type: ignore[assignment]  # Always set over HTTP.
+    caller: Caller = request.scope[_CALLER]
+    return caller
+
+
+def _known_addresses(settings: ServerSettings) -> TransportSecuritySettings:
+    """The names that this server goes by. Any other Host or Origin may be DNS rebinding."""
+    urls = filter(None, [settings.public_url, settings.mcp_server_url])
+    names = {
+        "localhost",
+        "127.0.0.1",
+        "::1",
+        settings.guarita_host,
+        *(urlsplit(u).hostname for u in urls),
+    }
+    hosts = [
+        (f"[{name}]" if ":" in name else name) + port
+        for name in filter(None, names)
+        for port in ("", ":*")
+    ]
+    origins = [f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts]
+    return TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
+
+
+async def admit_visitor(services: Services, request: Request) -> Caller:
+    limit, address = (
+        services.settings.public_calls_per_minute,
+        request.client and request.client.host,
+    )
+    if wait := await services.rate_limits.seconds_to_wait(f"visitor:{address}", per_minute=limit):
+        raise rate_limited(f"Over {limit} requests a minute.", wait)
+    tenant = await services.store.tenants.get(clean(request.path_params["tenant_id"]))
+    if not (tenant and tenant.active and (visitor := visitor_of(services.catalog, tenant))):
+        raise CallError(ErrorCode.NOT_FOUND, "Nothing is published at this address.")
+    return visitor
