@@ -3,25 +3,25 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from channel_bridge.front_desk import open_front_desk
+from channel_bridge.channels.http import Interactions
+from channel_bridge.channels.whatsapp.routes import Webhook
+from channel_bridge.clients.mcp import open_tool_client
 from channel_bridge.handoff.pages import ConversationPages
-from channel_bridge.interactions import Interactions
+from channel_bridge.intake.arrivals import open_intake
 from channel_bridge.operations.metrics import ingress_probes
 from channel_bridge.settings import BridgeSettings
-from channel_bridge.tool_client import open_tool_client
-from channel_bridge.whatsapp.routes import Webhook
 from shared.web.requests import Routes
 
 
 @asynccontextmanager
 async def open_ingress(settings: BridgeSettings) -> AsyncIterator[Routes]:
     async with (
-        open_front_desk(settings) as desk,
+        open_intake(settings) as intake,
         open_tool_client(settings.mcp_server_url) as tools,
     ):
         yield [
-            *Webhook(settings, desk).routes,
-            *Interactions(settings, desk, tools).routes,
-            *ConversationPages(settings, desk).routes,
-            *ingress_probes(settings, desk.store),
+            *Webhook(settings, intake).routes,
+            *Interactions(settings, intake, tools).routes,
+            *ConversationPages(settings, intake).routes,
+            *ingress_probes(settings, intake.store),
         ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
-from channel_bridge.operations.counters import STEP_SECONDS
+from channel_bridge.counters import STEP_SECONDS
 from shared.models import WireModel
 from shared.process.tracing import span
 

@@ -8,25 +8,25 @@ from typing import Any
 
 import structlog
 
-from channel_bridge import jobs
-from channel_bridge.assistant.chat_models import ChatModels
-from channel_bridge.courier import Courier
-from channel_bridge.dispatcher import Dispatcher
+from channel_bridge.channels.whatsapp.graph import Graph
+from channel_bridge.channels.whatsapp.media import Media
+from channel_bridge.clients.llm import ChatModels
+from channel_bridge.clients.mcp import open_tool_client
+from channel_bridge.clients.openai_sdk import OpenAIClients
+from channel_bridge.clients.speech import SpeechProviders
+from channel_bridge.clients.transport import quick_transport
 from channel_bridge.handoff.handoffs import Handoffs
-from channel_bridge.openai_clients import OpenAIClients
-from channel_bridge.operations.chores import running_chores
+from channel_bridge.intake import jobs
 from channel_bridge.operations.meter import Meter
-from channel_bridge.reception import Reception
+from channel_bridge.operations.periodic import running_periodic_jobs
 from channel_bridge.settings import BridgeSettings
-from channel_bridge.speech.providers import SpeechProviders
 from channel_bridge.speech.voice_notes import VoiceNotes
 from channel_bridge.store.inbox import Inbox
 from channel_bridge.store.leases import Leases
-from channel_bridge.tool_client import open_tool_client
-from channel_bridge.transport import quick_transport
-from channel_bridge.turns import Turns
-from channel_bridge.whatsapp.graph import Graph
-from channel_bridge.whatsapp.media import Media
+from channel_bridge.turns.delivery import Delivery
+from channel_bridge.turns.dispatcher import Dispatcher
+from channel_bridge.turns.routing import Routing
+from channel_bridge.turns.runner import TurnRunner
 from shared.db.store import open_store
 from shared.process.logs import configure_logs
 from shared.process.settings import load_settings
@@ -53,13 +53,13 @@ async def open_worker(settings: BridgeSettings) -> AsyncIterator[None]:
         speech = SpeechProviders(clients, timeout_seconds=settings.audio_timeout_ms / 1000)
         voice_notes = VoiceNotes(settings, Media(graph, http, settings), speech)
         meter = Meter(store, settings)
-        reception = Reception(Handoffs(store, settings), http, settings.mcp_server_url)
+        routing = Routing(Handoffs(store, settings), http, settings.mcp_server_url)
         dispatcher = Dispatcher(
             settings,
             tenants=store.tenants,
             leases=Leases(store.db, duration=timedelta(milliseconds=settings.lease_ms)),
             inbox=inbox,
-            turns=Turns(
+            turns=TurnRunner(
                 settings,
                 store.keyring,
                 inbox,
@@ -67,14 +67,14 @@ async def open_worker(settings: BridgeSettings) -> AsyncIterator[None]:
                 ChatModels(clients),
                 voice_notes,
                 graph,
-                reception,
+                routing,
                 meter,
             ),
-            courier=Courier(store, graph, meter, settings),
+            delivery=Delivery(store, graph, meter, settings),
         )
         async with (
             aclosing(speech),
-            running_chores(store, http, settings),
+            running_periodic_jobs(store, http, settings),
             dispatcher.running(),
             jobs.taking_wake_ups(redis_url, dispatcher.wake),
         ):

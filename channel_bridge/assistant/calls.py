@@ -8,8 +8,8 @@ from typing import Any
 
 from channel_bridge.assistant.memory import Journey, Memory, StoredCall
 from channel_bridge.assistant.turn import Turn
-from channel_bridge.slots import waiting_outside
-from channel_bridge.tool_client import RemoteTool, Result
+from channel_bridge.clients.mcp import RemoteTool, Result
+from channel_bridge.clients.waiting import waiting_outside
 from shared.wire import CORRELATION_ID, IDEMPOTENCY_KEY, CallError, ErrorCode
 
 

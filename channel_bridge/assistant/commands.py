@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from channel_bridge.assistant import phrases
 from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.assistant.memory import Pending
 from channel_bridge.assistant.places import take_branches
+from channel_bridge.clients.mcp import RemoteTool
+from channel_bridge.language import phrases
 from channel_bridge.language.words import split_words
 from channel_bridge.messages import Reply
-from channel_bridge.tool_client import RemoteTool
 from shared.identities import WHATSAPP
 from shared.text.words import fold
 from shared.wire import Choice

@@ -8,10 +8,10 @@ from typing import Any
 
 from channel_bridge.assistant.calls import make_call
 from channel_bridge.assistant.memory import Call, Memory, Pending, SelectedBranch
-from channel_bridge.assistant.rendering import render_result
+from channel_bridge.assistant.replies.text import render_result
 from channel_bridge.assistant.turn import Turn
+from channel_bridge.clients.mcp import RemoteTool, Result
 from channel_bridge.messages import Option, Reply
-from channel_bridge.tool_client import RemoteTool, Result
 from shared.wire import Choice, Identity, Next
 
 _SAYS = "says:"

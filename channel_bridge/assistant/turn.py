@@ -6,8 +6,8 @@ from datetime import datetime
 
 from channel_bridge.assistant.masks import Masks
 from channel_bridge.assistant.memory import Memory
+from channel_bridge.clients.mcp import ToolSession
 from channel_bridge.messages import Inbound
-from channel_bridge.tool_client import ToolSession
 from channel_bridge.trace import Trace
 from shared.tenants.tenant import Tenant
 from shared.wire import Identity

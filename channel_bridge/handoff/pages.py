@@ -8,14 +8,14 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
-from channel_bridge.front_desk import FrontDesk
+from channel_bridge.channels.whatsapp.payloads import split_reply
+from channel_bridge.channels.whatsapp.reasons import explain
 from channel_bridge.handoff.handoffs import PAGES_PATH, Handoffs, WindowClosedError
+from channel_bridge.intake.arrivals import Intake
 from channel_bridge.messages import Reply
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store import backlog
 from channel_bridge.store.threads import Thread, Threads
-from channel_bridge.whatsapp.payloads import split_reply
-from channel_bridge.whatsapp.reasons import explain
 from shared.pages.markup import marked
 from shared.pages.site import Site
 from shared.pages.visits import OperatorVisit, PageError
@@ -29,10 +29,10 @@ _NOT_RETRIED = "Isto já saiu da fila, ou a janela de 24 horas desta conversa fe
 
 
 class ConversationPages:
-    def __init__(self, settings: BridgeSettings, desk: FrontDesk) -> None:
-        self._desk, self._threads = desk, Threads(desk.store)
-        self._handoffs = Handoffs(desk.store, settings)
-        self._site = Site(desk.store, settings, prefix=PAGES_PATH, templates=_HERE / "templates")
+    def __init__(self, settings: BridgeSettings, intake: Intake) -> None:
+        self._intake, self._threads = intake, Threads(intake.store)
+        self._handoffs = Handoffs(intake.store, settings)
+        self._site = Site(intake.store, settings, prefix=PAGES_PATH, templates=_HERE / "templates")
         self._site.templates.filters.update(explain=explain, marked=marked)
 
     @property
@@ -108,7 +108,7 @@ class ConversationPages:
         await self._handoffs.attend(tenant, thread.id, attendant, text, reference=reference)
 
     async def _done(self, visit: OperatorVisit, thread: Thread, action: str) -> Response:
-        self._desk.wake(thread.id, thread.tenant_id)
+        self._intake.wake(thread.id, thread.tenant_id)
         await visit.audit(action, thread.tenant_id, thread.id)
         return visit.redirect(f"{PAGES_PATH}/{thread.id}")
 

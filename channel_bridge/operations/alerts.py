@@ -4,9 +4,9 @@ from datetime import datetime
 
 import structlog
 
+from channel_bridge.channels.whatsapp.reasons import explain
 from channel_bridge.store.notices import add_notice
 from channel_bridge.store.numbers import credentials_key
-from channel_bridge.whatsapp.reasons import explain
 from shared.db.store import Store
 from shared.tenants.tenant import Tenant
 

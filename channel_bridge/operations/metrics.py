@@ -7,8 +7,8 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from redis import RedisError
 from redis.asyncio import Redis
 
-from channel_bridge.operations.chores import living_workers
-from channel_bridge.operations.counters import AT_INGRESS, merge_reports
+from channel_bridge.counters import AT_INGRESS, merge_reports
+from channel_bridge.operations.periodic import living_workers
 from channel_bridge.settings import BridgeSettings
 from shared.db.database import Database
 from shared.db.store import Store

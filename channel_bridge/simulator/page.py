@@ -16,6 +16,7 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from channel_bridge.channels.whatsapp.routes import WEBHOOK_PATH
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.simulator import GRAPH_PATH, PAGE_PATH
 from channel_bridge.simulator.deliveries import Deliveries
@@ -24,7 +25,6 @@ from channel_bridge.simulator.handsets import Handset
 from channel_bridge.simulator.limits import MetaError
 from channel_bridge.simulator.media import MAX_AUDIO_BYTES
 from channel_bridge.speech.audio import AudioTooLongError, CorruptAudioError, decode, to_voice_note
-from channel_bridge.whatsapp.routes import WEBHOOK_PATH
 from shared.db.tenants import Tenants
 from shared.fields import reveal
 from shared.identities import PHONE

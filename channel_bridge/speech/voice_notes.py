@@ -6,15 +6,15 @@ import unicodedata
 
 import structlog
 
-from channel_bridge.assistant import phrases
+from channel_bridge.channels.whatsapp.graph import GraphError
+from channel_bridge.channels.whatsapp.media import Media, MediaTooLargeError
+from channel_bridge.clients.speech import SpeechError, SpeechProviders, headerless_format
+from channel_bridge.language import phrases
 from channel_bridge.language.spoken import for_the_ear, suits_the_ear
 from channel_bridge.messages import Reply
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.speech.audio import AudioTooLongError, CorruptAudioError, decode, to_voice_note
-from channel_bridge.speech.providers import SpeechError, SpeechProviders, headerless_format
 from channel_bridge.trace import Trace
-from channel_bridge.whatsapp.graph import GraphError
-from channel_bridge.whatsapp.media import Media, MediaTooLargeError
 from shared.tenants.speech import resolve_transcriber, resolve_voice
 from shared.tenants.tenant import Tenant
 from shared.text.words import clean, fold

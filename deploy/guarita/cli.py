@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-import channel_bridge.cli
+import channel_bridge.cli.main
 import mcp_server.cli.main
 from guarita import operator_cli
 from guarita.backups import cli as backups_cli
@@ -27,7 +27,7 @@ from shared.process.cli import (
     cls=Commands,
     commands=[
         *mcp_server.cli.main.COMMANDS,
-        *channel_bridge.cli.COMMANDS,
+        *channel_bridge.cli.main.COMMANDS,
         *operator_cli.COMMANDS,
         *backups_cli.COMMANDS,
         *pack_commands(),

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from channel_bridge.evaluation import read_questions
+from channel_bridge.cli.evaluation import read_questions
 from shared.documents import DocumentError
 from tests.support.commands import guarita
 from tests.support.model_server import call, calls, says

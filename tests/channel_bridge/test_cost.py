@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from channel_bridge.assistant import phrases
+from channel_bridge.language import phrases
 from shared.db.history.usage import DayUsage, add_usage, usage_by_day, usage_csv
 from tests.support.model_server import says
 from tests.support.receiver import SECRET, open_receiver

@@ -7,8 +7,8 @@ from datetime import timedelta
 import pytest
 from redis.asyncio import Redis
 
-from channel_bridge import jobs
-from channel_bridge.assistant import phrases
+from channel_bridge.intake import jobs
+from channel_bridge.language import phrases
 from channel_bridge.messages import Outbound, Reply
 from channel_bridge.simulator.graph import Mishap
 from channel_bridge.simulator.limits import MetaError

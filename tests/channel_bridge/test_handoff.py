@@ -4,8 +4,8 @@ from uuid import uuid4
 import pytest
 from playwright.async_api import expect
 
-from channel_bridge.assistant import phrases
 from channel_bridge.handoff import wording
+from channel_bridge.language import phrases
 from channel_bridge.simulator.graph import Mishap
 from channel_bridge.simulator.limits import MetaError
 from tests.support.panel import sign_in, words

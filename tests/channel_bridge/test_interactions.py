@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from channel_bridge.assistant import phrases
+from channel_bridge.language import phrases
 from tests.support.waiting import eventually
 
 

@@ -1,5 +1,5 @@
-from channel_bridge import reception
-from channel_bridge.assistant import phrases
+from channel_bridge.language import phrases
+from channel_bridge.turns import routing
 from mcp_server.auth.link_codes import issue_code, unlink
 from mcp_server.auth.people import People
 
@@ -13,25 +13,25 @@ async def person_and_code(company, **fields):
 async def test_person_with_a_hidden_phone_links_once_and_stays_linked_through_apply(company):
     phone, person, code = await person_and_code(company)
     chat, other = company.phone(user_id="BR.1"), company.phone(user_id="BR.2")
-    assert await chat.ask("estoque") == reception.HIDDEN_PHONE
-    assert await chat.ask(f"meu código é {code.lower().replace('-', ' ')}.") == reception.LINKED
+    assert await chat.ask("estoque") == routing.HIDDEN_PHONE
+    assert await chat.ask(f"meu código é {code.lower().replace('-', ' ')}.") == routing.LINKED
     assert "Em estoque" in await chat.ask("estoque")
-    assert await other.ask(code) == reception.BAD_CODE
+    assert await other.ask(code) == routing.BAD_CODE
 
     await company.update_person(phone, name="Ana Lima")
     assert "Em estoque" in await chat.ask("estoque")
     await unlink(company.world.store, person)
     await company.world.settle()
-    assert await chat.ask("estoque") == reception.HIDDEN_PHONE
+    assert await chat.ask("estoque") == routing.HIDDEN_PHONE
 
 
 async def test_link_ends_when_the_persons_phone_changes(company):
     kept = [{"channel": "mcp", "userId": "ana"}]
     phone, _, code = await person_and_code(company, identities=kept)
     chat = company.phone(user_id="BR.1")
-    assert await chat.ask(code) == reception.LINKED
+    assert await chat.ask(code) == routing.LINKED
     await company.update_person(phone, userId="5511900003333")
-    assert await chat.ask("estoque") == reception.HIDDEN_PHONE
+    assert await chat.ask("estoque") == routing.HIDDEN_PHONE
 
 
 async def test_code_that_is_not_good_for_this_sender_links_nobody(world, company):
@@ -44,13 +44,13 @@ async def test_code_that_is_not_good_for_this_sender_links_nobody(world, company
         "UPDATE links SET expires_at = now() WHERE person_id = %(id)s", {"id": late.id}
     )
     colleague = company.phone(await company.person(), "BR.3")
-    assert await colleague.ask(good) == reception.BAD_CODE
+    assert await colleague.ask(good) == routing.BAD_CODE
 
     chat = company.phone(user_id="BR.1")
     for code in (foreign, inactive, replaced, expired, "GUA-22222-22222"):
-        assert await chat.ask(code) == reception.BAD_CODE
+        assert await chat.ask(code) == routing.BAD_CODE
     assert await chat.ask(good) == phrases.SLOW_DOWN
-    assert await company.phone(user_id="BR.2").ask(good) == reception.LINKED
+    assert await company.phone(user_id="BR.2").ask(good) == routing.LINKED
 
 
 async def test_only_the_worker_may_bring_a_code(world, company):

@@ -5,7 +5,7 @@ from collections import Counter
 from uuid import uuid4
 
 from channel_bridge.simulator.deliveries import webhook_body
-from channel_bridge.slots import Slots
+from channel_bridge.turns.scheduler import Scheduler
 from tests.support.model_server import says
 from tests.support.waiting import eventually
 
@@ -19,7 +19,7 @@ def tenants_of(taken):
 
 
 def test_no_tenant_holds_more_slots_than_it_leaves_free():
-    slots, taken = Slots(200, max_busy=200), []
+    slots, taken = Scheduler(200, max_busy=200), []
     for tenant in "abc":
         slots.add({uuid4(): tenant for _ in range(1000)})
         taken += take_all(slots)
@@ -30,7 +30,7 @@ def test_no_tenant_holds_more_slots_than_it_leaves_free():
 
 
 def test_flood_starts_no_more_until_one_of_its_own_waits_or_ends():
-    slots = Slots(200, max_busy=2)
+    slots = Scheduler(200, max_busy=2)
     slots.add({uuid4(): "a" for _ in range(1000)})
     waiting, ending = take_all(slots)
     slots.add({uuid4(): "b"})
@@ -41,7 +41,7 @@ def test_flood_starts_no_more_until_one_of_its_own_waits_or_ends():
 
 
 def test_tenants_take_turns_at_a_single_slot():
-    slots, order = Slots(1, max_busy=1), ""
+    slots, order = Scheduler(1, max_busy=1), ""
     slots.add({uuid4(): tenant for tenant in "aaabb"})
     while slot := slots.take():
         order += slot.tenant_id

@@ -2,9 +2,9 @@ from random import Random
 
 import pytest
 
+from channel_bridge.channels.whatsapp.payloads import split_reply, to_payload
 from channel_bridge.messages import Address, Option, Outbound, Reply
 from channel_bridge.simulator.limits import check_message
-from channel_bridge.whatsapp.payloads import split_reply, to_payload
 
 PIECES = ["a", "ção", "😀", "Centro de Distribuição", " ", "\n", "\n\n", "x" * 300]
 

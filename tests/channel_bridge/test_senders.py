@@ -1,7 +1,7 @@
 import pytest
 
-from channel_bridge.assistant import phrases
-from channel_bridge.tool_client import open_tool_client
+from channel_bridge.clients.mcp import open_tool_client
+from channel_bridge.language import phrases
 from shared.web.sender_tokens import Sender, sign_sender
 from shared.wire import new_trace_id
 

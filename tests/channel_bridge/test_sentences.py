@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from channel_bridge.assistant import phrases
+from channel_bridge.language import phrases
 from tests.support.warehouse import local_now
 
 BRANCHES = [

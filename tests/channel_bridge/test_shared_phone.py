@@ -3,12 +3,12 @@ from uuid import uuid4
 import pytest
 from playwright.async_api import expect
 
+from channel_bridge.channels.whatsapp.graph import Graph
+from channel_bridge.channels.whatsapp.payloads import split_reply, to_payload
 from channel_bridge.messages import Address, Outbound, Reply
 from channel_bridge.simulator import GRAPH_PATH, PAGE_PATH
 from channel_bridge.simulator.limits import check_message
 from channel_bridge.simulator.page import Contact, open_simulator
-from channel_bridge.whatsapp.graph import Graph
-from channel_bridge.whatsapp.payloads import split_reply, to_payload
 from shared.web.serving import listen, local_url, serving
 
 

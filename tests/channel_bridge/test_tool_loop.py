@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from starlette.responses import JSONResponse, Response
 
-from channel_bridge.assistant import phrases
+from channel_bridge.language import phrases
 from tests.support.model_server import call, calls, says, tool_results
 from tests.support.warehouse import local_now, stock
 

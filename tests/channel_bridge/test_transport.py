@@ -11,7 +11,7 @@ import trustme
 from starlette.responses import Response
 from starlette.routing import Route
 
-from channel_bridge.transport import quick_transport
+from channel_bridge.clients.transport import quick_transport
 from shared.web.clients import http_client
 from shared.web.serving import listen, local_url, serving
 

@@ -2,11 +2,11 @@ import httpx2
 import pytest
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
-from channel_bridge.assistant import phrases
+from channel_bridge.channels.whatsapp.media import may_receive_token
+from channel_bridge.language import phrases
 from channel_bridge.simulator.graph import Mishap
 from channel_bridge.simulator.limits import MetaError
 from channel_bridge.speech.audio import decode
-from channel_bridge.whatsapp.media import may_receive_token
 from tests.support.speech_server import sound, voice_note
 from tests.support.warehouse import stock
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from channel_bridge.assistant import phrases
+from channel_bridge.language import phrases
 from shared.wire import ErrorCode
 from tests.support.chat import text_of
 

@@ -8,13 +8,13 @@ from datetime import date, timedelta
 import pytest
 from openpyxl import Workbook
 
+from channel_bridge.channels.whatsapp.webhook import read_changes
 from channel_bridge.language.moments import MONTHS
 from channel_bridge.language.periods import read_period
 from channel_bridge.language.words import split_words
 from channel_bridge.messages import Inbound
 from channel_bridge.simulator.deliveries import webhook_body
 from channel_bridge.simulator.handsets import Handset
-from channel_bridge.whatsapp.webhook import read_changes
 from mcp_server.settings import ServerSettings
 from mcp_server.sheets import Column, SheetError, read_sheet
 from mcp_server.tools.catalog import Catalog

@@ -16,7 +16,7 @@ _context.set_forkserver_preload(
         "guarita.web",
         "guarita.stack",
         "mcp_server.transports.stdio",
-        "channel_bridge.local_console",
+        "channel_bridge.cli.chat",
     ]
 )
 

@@ -6,11 +6,11 @@ from contextlib import aclosing
 
 import httpx2
 
-from channel_bridge.assistant.chat_models import ChatModels, ModelError
-from channel_bridge.openai_clients import OpenAIClients
+from channel_bridge.channels.whatsapp.graph import Graph, GraphError, Remedy
+from channel_bridge.clients.llm import ChatModels, ModelError
+from channel_bridge.clients.openai_sdk import OpenAIClients
+from channel_bridge.clients.speech import SpeechError, SpeechProviders, headerless_format
 from channel_bridge.speech.audio import CorruptAudioError, decode, silence, to_voice_note
-from channel_bridge.speech.providers import SpeechError, SpeechProviders, headerless_format
-from channel_bridge.whatsapp.graph import Graph, GraphError, Remedy
 from guarita.doctor.findings import Finding
 from guarita.settings import StackSettings
 from shared.identities import WHATSAPP

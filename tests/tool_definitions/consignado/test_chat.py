@@ -7,7 +7,7 @@ import re
 import pytest
 from starlette.responses import Response
 
-from channel_bridge.assistant import phrases
+from channel_bridge.language import phrases
 from mcp_server.manage.privacy import erase, export_data, find_subject
 from tests.support.loans import CPF, OWN_PHONE, SHARED_PHONE, lender
 from tests.support.model_server import call, calls, says

@@ -1,0 +1,1 @@
+"""Reading the sender's answers to a journey's questions."""

@@ -1,0 +1,49 @@
+"""The recent turns that the model sees, and the figures that they vouch for."""
+
+import hashlib
+import json
+from datetime import date
+from decimal import Decimal
+
+from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.memory import Exchange
+from channel_bridge.assistant.model.prompts import essentials
+from channel_bridge.clients.llm import Message
+from channel_bridge.language.figures import figures_in
+from shared.tenants.llm import ChatModel
+
+_MAX_TURNS = 8
+_MAX_CHARACTERS = 24_000
+
+
+def open_history(dialog: Dialog, model: ChatModel) -> None:
+    """Start afresh if the rights changed, or the model, whose private fields the history holds."""
+    identity = dialog.identity
+    rights = [identity.max_info_level, [b.code for b in identity.branches], list(dialog.tools)]
+    owner = hashlib.sha256(json.dumps([model.endpoint.base_url, model.name, rights]).encode())
+    if dialog.memory.history_owner != owner.hexdigest():
+        dialog.memory.history, dialog.memory.history_owner = [], owner.hexdigest()
+
+
+def figures_of_turn(dialog: Dialog, text: str) -> set[Decimal]:
+    """From the sender's words and this turn's results. Nothing that the model wrote counts."""
+    figures = figures_in(text)
+    for fetched in dialog.fetched:
+        result = essentials(fetched.result)
+        figures |= figures_in(result)
+        if result.get("rows"):
+            figures.add(Decimal(len(result["rows"])))
+        if period := result.get("period"):
+            first, last = (date.fromisoformat(period[end]) for end in ("from", "to"))
+            figures.add(Decimal((last - first).days + 1))
+    return figures
+
+
+def remember(dialog: Dialog, text: str, messages: list[Message]) -> None:
+    """Whole turns are dropped, oldest first, so that no result ever loses its call."""
+    history = dialog.memory.history
+    opening = {"role": "user", "content": text or "(compartilhou o telefone)"}
+    history.append(Exchange(messages=[opening, *messages], figures=figures_of_turn(dialog, text)))
+    sizes = [len(json.dumps(turn.messages, ensure_ascii=False)) for turn in history]
+    while len(history) > _MAX_TURNS or sum(sizes) > _MAX_CHARACTERS:
+        del history[0], sizes[0]

@@ -1,0 +1,192 @@
+"""The model's turn: rounds of tool calls, then an answer whose figures are checked."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import structlog
+
+from channel_bridge.assistant.calls import known_arguments, start_journey
+from channel_bridge.assistant.dialog import Dialog, Fetched
+from channel_bridge.assistant.model import prompts
+from channel_bridge.assistant.model.history import figures_of_turn
+from channel_bridge.assistant.next_step import is_led, lead
+from channel_bridge.clients.llm import ChatModels, Completion, Message, ModelError, ToolCall
+from channel_bridge.clients.mcp import Result
+from channel_bridge.clients.waiting import waiting_outside
+from channel_bridge.language.figures import unsupported_figures
+from channel_bridge.language.markup import to_whatsapp
+from channel_bridge.messages import Reply
+from shared.tenants.llm import ChatModel
+from shared.wire import CallError, ErrorCode
+
+log = structlog.get_logger()
+
+_NOT_RUN = {"message": "Not run: the user has to answer first."}
+
+
+class ToolLoop:
+    def __init__(
+        self,
+        dialog: Dialog,
+        text: str,
+        models: ChatModels,
+        model: ChatModel,
+        *,
+        with_tools: bool,
+        patience_seconds: float,
+    ) -> None:
+        """`patience_seconds` is for all of the turn's requests to the model together."""
+        self._dialog, self._text, self._models, self._model = dialog, text, models, model
+        self._seconds_left = patience_seconds
+        self._rounds_left = model.max_tool_rounds if with_tools else 0
+        self._instructions = prompts.instructions(dialog, model, with_tools=with_tools)
+        self._correction: list[Message] = []
+        self._corrected_at = 0
+        self.messages: list[Message] = []
+        """What followed the sender's message, for the history. Rejected answers are left out."""
+
+    async def run(self) -> Reply | None:
+        """The answer, else the plain results. `None` if the model failed and fetched nothing."""
+        await self._models.prepare(self._model)
+        try:
+            return await self._converse()
+        except ModelError as error:
+            log.warning("model_failed", reason=str(error))
+        return self._plain_results()
+
+    async def _converse(self) -> Reply:
+        while True:
+            completion = await self._complete()
+            if completion.calls and self._rounds_left:
+                if question := await self._run_round(completion):
+                    return question
+                continue
+            written = to_whatsapp(completion.text, codes=self._codes())
+            if not written or completion.calls:
+                raise ModelError("no_answer")
+            if not (figures := self._unsupported(completion.text)):
+                self.messages.append(completion.message)
+                return Reply(text=written)
+            if self._correction:
+                raise ModelError("unsupported_figures")
+            self._corrected_at = len(self.messages)
+            self._correction = [
+                completion.message,
+                {"role": "user", "content": prompts.correction(figures)},
+            ]
+
+    async def _complete(self) -> Completion:
+        tools = [
+            prompts.function_for(tool, known_arguments(tool, self._dialog.memory))
+            for tool in self._dialog.tools.values()
+        ]
+        exhausted = self.messages and not self._rounds_left
+        system = (
+            f"{self._instructions}\n{prompts.NO_MORE_TOOLS}" if exhausted else self._instructions
+        )
+        messages = [
+            {"role": "system", "content": system},
+            *(message for turn in self._dialog.memory.history for message in turn.messages),
+            {"role": "user", "content": self._text},
+            *self.messages[: self._corrected_at],
+            *self._correction,
+            *self.messages[self._corrected_at :],
+        ]
+        started = time.monotonic()
+        with (
+            self._dialog.turn.trace.record("model", model=self._model.name) as detail,
+            waiting_outside(),
+        ):
+            try:
+                async with asyncio.timeout(self._seconds_left):
+                    completion = await self._models.complete(
+                        self._model, messages, tools if self._rounds_left else []
+                    )
+            except TimeoutError:
+                raise ModelError("timeout") from None
+            detail |= {
+                "text": completion.text,
+                "calls": [call.name for call in completion.calls],
+                "inputTokens": completion.input_tokens,
+                "outputTokens": completion.output_tokens,
+            }
+        self._seconds_left -= time.monotonic() - started
+        return completion
+
+    async def _run_round(self, completion: Completion) -> Reply | None:
+        """Returns a question, if a result offers choices: those are the sender's to make."""
+        self._rounds_left -= 1
+        tools, calls = self._dialog.tools, completion.calls
+        named = [tools[call.name] for call in calls if call.name in tools]
+        if all(tool.is_read_only and not tool.hints.journey for tool in named):
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(self._run_call(call)) for call in calls]
+            results = [task.result() for task in tasks]
+        else:
+            results = [_NOT_RUN if self._led else await self._run_call(call) for call in calls]
+        self.messages += [
+            completion.message,
+            *map(prompts.tool_message, (c.id for c in calls), results),
+        ]
+
+        if self._led:
+            return await lead(self._dialog, self._led)
+        for fetched in self._dialog.fetched:
+            if fetched.result.get("next", {}).get("choices"):
+                question = self._dialog.present(fetched)
+                if pending := self._dialog.memory.pending:
+                    pending.asked_of_model = self._text
+                return question
+        return None
+
+    @property
+    def _led(self) -> Fetched | None:
+        """From a journey's step or a tool's terms on, the words are the server's."""
+        return next(filter(is_led, self._dialog.fetched), None)
+
+    async def _run_call(self, call: ToolCall) -> Result:
+        tools = self._dialog.tools
+        try:
+            if (tool := tools.get(call.name)) is None:
+                message = f"Unknown tool {call.name[:64]!r}. Use one of: {', '.join(tools)}."
+                raise CallError(ErrorCode.UNKNOWN_TOOL, message)
+            if call.arguments is None:
+                raise CallError(ErrorCode.INVALID_ARGUMENTS, "Send the arguments as a JSON object.")
+            # Models fill in what they were meant to leave out with null or "".
+            arguments = {
+                name: value
+                for name, value in call.arguments.items()
+                if name not in tool.hints.identity_arguments and value not in (None, "")
+            }
+            start_journey(tool, self._dialog.memory)
+            return prompts.essentials((await self._dialog.call(tool, arguments)).result)
+        except CallError as error:
+            return dict(error.to_wire())
+
+    def _unsupported(self, answer: str) -> list[str]:
+        known = figures_of_turn(self._dialog, self._text)
+        known = known.union(*(turn.figures for turn in self._dialog.memory.history))
+        with self._dialog.turn.trace.record("figure_check") as detail:
+            detail["unsupported"] = figures = unsupported_figures(answer, known)
+        if figures:
+            log.warning("unsupported_figures", count=len(figures), check=self._model.figure_check)
+        return figures if self._model.figure_check == "enforce" else []
+
+    def _plain_results(self) -> Reply | None:
+        replies = [self._dialog.present(f) for f in self._dialog.fetched if f.tool.is_presentable]
+        texts = dict.fromkeys(reply.text for reply in replies)
+        return Reply(text="\n\n".join(texts)) if texts else None
+
+    def _codes(self) -> set[str]:
+        results = [fetched.result.get("rows", []) for fetched in self._dialog.fetched]
+        return {word for text in _strings(results) for word in text.split()}
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)

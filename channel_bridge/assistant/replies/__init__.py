@@ -1,0 +1,1 @@
+"""A tool's result as a reply."""

@@ -1,0 +1,99 @@
+"""The rule engine: a sentence becomes one tool call, or one question."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from channel_bridge.assistant.calls import start_journey
+from channel_bridge.assistant.commands import examples, help_text
+from channel_bridge.assistant.dialog import Dialog, question, shortcut
+from channel_bridge.assistant.memory import Call, Pending
+from channel_bridge.assistant.next_step import take_step
+from channel_bridge.assistant.rules.intents import Reader, Request, Several, take_value
+from channel_bridge.clients.mcp import RemoteTool
+from channel_bridge.language import phrases
+from channel_bridge.language.words import split_words
+from channel_bridge.messages import Reply
+
+_GREETINGS = {"oi", "ola", "opa", "tarde", "noite"}
+_THANKS = {"obrigado", "obrigada", "valeu"}
+
+
+async def answer_by_rule(dialog: Dialog, text: str) -> Reply | None:
+    """`None` if no rule understands `text`."""
+    reader = Reader(dialog.tools, dialog.branches, dialog.now.date())
+    pending = dialog.memory.pending
+    # While we wait for an argument, a bare value is that argument and no follow-up.
+    last = None if pending and not pending.choices else dialog.memory.last_call
+    match reader.read(text, last):
+        case Request() as request:
+            return await _fulfil(dialog, request)
+        case Several(tools):
+            return Reply(text="\n".join([phrases.ONLY_THESE, "", *examples(tools)]))
+    if (
+        pending
+        and not (pending.choices or pending.wants)
+        and (tool := dialog.tools.get(pending.tool or ""))
+    ):
+        hint = tool.hints.chat.arguments.get(pending.argument)
+        if (value := take_value(hint.take if hint else "text", split_words(text))) is not None:
+            return await run_tool(dialog, tool, {**pending.arguments, pending.argument: value})
+    return None
+
+
+def small_talk(dialog: Dialog, text: str) -> Reply:
+    """For what no rule and no model answered."""
+    words = split_words(text)
+    keys = {word.key for word in words} if all(word.is_filler for word in words) else set()
+    if keys & _THANKS:
+        return Reply(text=phrases.WELCOME)
+    if (pending := dialog.memory.pending) and pending.wants:
+        dialog.ask(pending)
+        hint = phrases.CONFIRM_AGAIN if pending.wants == "confirmation" else phrases.NOT_AN_ANSWER
+        return question(pending, preface="" if keys & _GREETINGS else hint)
+    if keys & _GREETINGS:
+        return Reply(text=help_text(dialog))
+    if pending and pending.choices:
+        return question(pending, preface=phrases.NOT_AN_OPTION)
+    return Reply(text=phrases.NOT_UNDERSTOOD)
+
+
+async def run_tool(dialog: Dialog, tool: RemoteTool, arguments: Mapping[str, Any]) -> Reply:
+    dialog.memory.pending = None
+    for name, hint in tool.hints.chat.arguments.items():
+        if hint.prompt and name not in arguments:
+            waiting = {"tool": tool.name, "argument": name, "arguments": arguments}
+            return dialog.ask(Pending(prompt=hint.prompt, **waiting))
+    if tool.is_read_only and not tool.hints.journey:
+        return dialog.present(await dialog.call(tool, arguments))
+    start_journey(tool, dialog.memory)
+    return await take_step(dialog, tool, arguments)
+
+
+async def _fulfil(dialog: Dialog, request: Request) -> Reply:
+    tool, arguments, today = request.tool, dict(request.arguments), dialog.now.date()
+    dates, branch_argument = tool.hints.period_arguments, tool.hints.branch_argument
+    dialog.memory.pending = None
+    if len(request.branches) == 1:
+        dialog.select_branch(request.branches[0].value)
+    if dates and request.period:
+        arguments |= {
+            name: day.isoformat() for name, day in zip(dates, request.period, strict=True)
+        }
+
+    if branch_argument and request.unknown_place:
+        return Reply(text=phrases.unknown_branch(request.unknown_place, dialog.branches))
+    if dates and (request.period_unclear or request.unknown_words):
+        # The answer arrives as a follow-up to this call.
+        dialog.memory.last_call = Call(tool=tool.name, arguments=arguments)
+        text = phrases.which_period("" if request.period_unclear else request.unknown_words)
+        return Reply(text=text, options=tuple(map(shortcut, phrases.USUAL_PERIODS)))
+    is_about_now = not request.period_unclear and request.period in (None, (today, today))
+    if not (dates or is_about_now or tool.hints.journey):
+        return Reply(text=phrases.ONLY_NOW.format(title=tool.title))
+    if branch_argument and len(request.branches) > 1:
+        waiting = {"tool": tool.name, "argument": branch_argument, "arguments": arguments}
+        choices = tuple(request.branches)
+        return dialog.ask(
+            Pending(prompt=phrases.ONE_BRANCH, choices=choices, is_branch=True, **waiting)
+        )
+    return await run_tool(dialog, tool, arguments)

@@ -1,0 +1,80 @@
+"""Which tool a sentence's keywords point to."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from channel_bridge.clients.mcp import RemoteTool
+from channel_bridge.language.words import FILLERS, Word, is_typo_of
+from shared.text.words import fold
+
+
+@dataclass(frozen=True)
+class Hit:
+    tool: RemoteTool
+    positions: tuple[int, ...]
+    """Where each word of the keyword is in the sentence."""
+    is_exact: bool
+
+
+class Keywords:
+    """A keyword's words may come in any order. `fatur*` is any word that starts so."""
+
+    def __init__(self, tools: Iterable[RemoteTool]) -> None:
+        self._tools = list(tools)
+        self._terms = _by_initial(tuple(tool.hints.chat.keywords for tool in self._tools))
+        self._fitting: dict[Word, set[str]] = {}
+
+    def knows(self, word: Word) -> bool:
+        return bool(self._terms_for(word))
+
+    def belongs_to(self, tool: RemoteTool, word: Word) -> bool:
+        return not self._terms_for(word).isdisjoint(_terms_of(tool.hints.chat.keywords))
+
+    def hits(self, words: Sequence[Word]) -> list[Hit]:
+        first_at: dict[str, int] = {}
+        for index, word in enumerate(words):
+            for term in self._terms_for(word):
+                first_at.setdefault(term, index)
+        hits = []
+        for tool in self._tools:
+            for terms in map(_split, tool.hints.chat.keywords):
+                if terms and first_at.keys() >= set(terms):
+                    positions = tuple(first_at[term] for term in terms)
+                    exact = all(map(_is, (words[i] for i in positions), terms))
+                    hits.append(Hit(tool, positions, exact))
+        return hits
+
+    def _terms_for(self, word: Word) -> set[str]:
+        if word not in self._fitting:
+            near = [*self._terms.get(word.key[:1], ()), *self._terms.get("", ())]
+            # "pedidos" is a keyword of its own, and so no slip for "pedido".
+            may_slip = not word.is_filler and word.key not in near
+            self._fitting[word] = {
+                t for t in near if _is(word, t) or (may_slip and is_typo_of(word.key, t))
+            }
+        return self._fitting[word]
+
+
+def _is(word: Word, term: str) -> bool:
+    return word.key.startswith(term[:-1]) if term.endswith("*") else word.key == term
+
+
+@lru_cache(maxsize=128)
+def _by_initial(keywords: tuple[tuple[str, ...], ...]) -> Mapping[str, set[str]]:
+    """Neither a prefix nor a slip changes a word's first letter."""
+    terms: dict[str, set[str]] = {}
+    for term in frozenset().union(*map(_terms_of, keywords)):
+        terms.setdefault(term.removesuffix("*")[:1], set()).add(term)
+    return terms
+
+
+@lru_cache(maxsize=1024)
+def _terms_of(keywords: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(term for keyword in keywords for term in _split(keyword))
+
+
+@lru_cache(maxsize=4096)
+def _split(keyword: str) -> tuple[str, ...]:
+    terms = fold(keyword).split()
+    return tuple([term for term in terms if term not in FILLERS] or terms)

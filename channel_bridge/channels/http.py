@@ -1,0 +1,156 @@
+"""`/api/interactions`: the same turn as on WhatsApp, for any program with an MCP credential."""
+
+import secrets
+import unicodedata
+from codecs import BOM_UTF8
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, StringConstraints, ValidationError
+from pydantic_core import from_json
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from channel_bridge.clients.mcp import ServerUnavailableError, ToolClient
+from channel_bridge.intake.arrivals import Intake
+from channel_bridge.messages import Address, Inbound
+from channel_bridge.settings import BridgeSettings
+from channel_bridge.store.answers import Asked
+from channel_bridge.store.inbox import Arrival
+from shared.fields import Slug
+from shared.identities import WHATSAPP
+from shared.models import FileModel, complaints
+from shared.text.words import clean
+from shared.web.requests import (
+    NO_TOKEN,
+    Endpoint,
+    Routes,
+    error_response,
+    read_body,
+    refusals_as_json,
+    token_in,
+)
+from shared.wire import CallError, ErrorCode, Identity
+
+PATH = "/api/interactions"
+
+_MAX_KEY_LENGTH = 255
+
+Text = Annotated[str, AfterValidator(lambda text: unicodedata.normalize("NFC", clean(text)))]
+
+
+class Interaction(FileModel):
+    tenant_id: Slug | None = None
+    channel: Annotated[Slug, StringConstraints(to_lower=True)] = "http"
+    user_id: str = Field(max_length=256)
+    user_name: Annotated[Text, Field(max_length=200)] | None = None
+    text: Annotated[Text, Field(max_length=4096)]
+
+
+class Interactions:
+    def __init__(self, settings: BridgeSettings, intake: Intake, tools: ToolClient) -> None:
+        self._settings, self._intake, self._tools = settings, intake, tools
+
+    @property
+    def routes(self) -> Routes:
+        return [
+            Route(PATH, _guarded(self._ask), methods=["POST"]),
+            Route(PATH + "/{trace_id}", _guarded(self._poll), methods=["GET"]),
+        ]
+
+    async def _ask(self, request: Request, token: str) -> Response:
+        asked = _parse(await read_body(request, max_bytes=self._settings.max_body_bytes))
+        key = request.headers.get("idempotency-key") or secrets.token_hex(16)
+        if len(key) > _MAX_KEY_LENGTH:
+            raise _invalid(f"Idempotency-Key is over {_MAX_KEY_LENGTH} characters.")
+        identity = await self._authorize(token, asked.tenant_id, asked.channel, asked.user_id)
+        message = Inbound(
+            provider_id=f"{identity.credential_id}\n{key}",
+            sender=Address(user_id=asked.user_id),
+            kind="text",
+            text=asked.text,
+            name=asked.user_name,
+            credential_id=identity.credential_id,
+        )
+        trace_id = await self._intake.submit(
+            Arrival(str(identity.tenant_id), asked.channel, message)
+        )
+        stored = await self._intake.answers.find(trace_id)
+        if stored and (stored.message, stored.channel) != (message, asked.channel):
+            why = "This Idempotency-Key was used for another message. Send a new key."
+            return error_response(409, "IDEMPOTENCY_CONFLICT", why)
+        wait_seconds = self._settings.interaction_wait_ms / 1000
+        return self._respond(
+            request, await self._intake.answers.find(trace_id, wait_seconds=wait_seconds)
+        )
+
+    async def _poll(self, request: Request, token: str) -> Response:
+        async with self._tools.session(lambda _: token) as session:
+            identity = await session.whoami()
+        asked = await self._intake.answers.find(clean(request.path_params["trace_id"]))
+        if asked is None or asked.message.credential_id != identity.credential_id:
+            return self._respond(request, None)
+        await self._authorize(token, asked.tenant_id, asked.channel, asked.message.sender.user_id)
+        return self._respond(request, asked)
+
+    async def _authorize(
+        self, token: str, tenant_id: str | None, channel: str, user_id: str | None
+    ) -> Identity:
+        """The server says whether this credential may speak for this person."""
+        names = {"tenantId": tenant_id, "channel": channel, "userId": user_id}
+        async with self._tools.session(lambda _: token) as session:
+            result = await session.call("whoami", {k: v for k, v in names.items() if v})
+        if result["outcome"] != "ok":
+            raise _invalid("tenantId: this credential has several tenants, so name one.")
+        return Identity.model_validate(result)
+
+    def _respond(self, request: Request, asked: Asked | None) -> Response:
+        if asked is None:
+            return error_response(404, "NOT_FOUND", "This credential has no such interaction.")
+        if asked.state == "open":
+            origin = str(request.base_url).rstrip("/")
+            url = f"{self._settings.public_url or origin}{PATH}/{asked.trace_id}"
+            body = {"status": "pending", "url": url, "traceId": asked.trace_id}
+            return JSONResponse(body, 202, {"Location": url, "Retry-After": "1"})
+        if asked.state == "throttled" or asked.reply is None:
+            limit = self._settings.sender_messages_per_minute
+            raise CallError(
+                ErrorCode.RATE_LIMITED, f"Over {limit} messages a minute from this user."
+            )
+        choices = [{"value": option.value, "label": option.label} for option in asked.reply.options]
+        return JSONResponse(
+            {"text": asked.reply.text, "choices": choices, "traceId": asked.trace_id}
+        )
+
+
+def _guarded(endpoint: Callable[[Request, str], Awaitable[Response]]) -> Endpoint:
+    async def guarded(request: Request) -> Response:
+        token = token_in(request.headers)
+        if not (token and token.isascii() and token.isprintable()):
+            raise CallError(ErrorCode.UNAUTHENTICATED, NO_TOKEN)
+        try:
+            return await endpoint(request, token)
+        except ServerUnavailableError as error:
+            raise CallError(
+                ErrorCode.UNAVAILABLE, "The server is not answering. Try again."
+            ) from error
+
+    return refusals_as_json(guarded)
+
+
+def _parse(body: bytes) -> Interaction:
+    try:
+        document = from_json(body.removeprefix(BOM_UTF8), allow_inf_nan=False)
+        asked = Interaction.model_validate(document)
+    except ValidationError as error:
+        raise _invalid("; ".join(complaints(error)[:5])) from error
+    except ValueError as error:
+        raise _invalid(f"The body is not JSON in UTF-8: {error}.") from error
+    if asked.channel == WHATSAPP:
+        raise _invalid("channel: whatsapp messages come only from Meta's signed webhook.")
+    return asked
+
+
+def _invalid(message: str) -> CallError:
+    return CallError(ErrorCode.INVALID_ARGUMENTS, message)

@@ -1,0 +1,115 @@
+"""`/meta/webhook`: Meta's verification, and its deliveries."""
+
+import hmac
+from collections.abc import Iterable
+
+import structlog
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from channel_bridge.channels.whatsapp.graph import TENANT_FAULTS
+from channel_bridge.channels.whatsapp.webhook import SIGNATURE_HEADER, is_signed_by, read_changes
+from channel_bridge.counters import timed_webhook
+from channel_bridge.intake.arrivals import Intake
+from channel_bridge.operations.alerts import alert_refused
+from channel_bridge.settings import BridgeSettings
+from channel_bridge.store.inbox import Arrival
+from channel_bridge.store.outbox import Outbox, Status
+from shared.db.group_commit import GroupCommit
+from shared.fields import reveal
+from shared.identities import WHATSAPP
+from shared.tenants.tenant import Tenant
+from shared.web.requests import Routes, error_response, read_body, refusals_as_json
+
+log = structlog.get_logger()
+
+WEBHOOK_PATH = "/meta/webhook"
+
+# Bounds the hashing that a stranger can cause with a body that names no known number.
+_MAX_BYTES_TO_TRY_EVERY_SECRET = 16 * 1024
+
+
+class Webhook:
+    def __init__(self, settings: BridgeSettings, intake: Intake) -> None:
+        self._settings, self._intake, self._tenants = settings, intake, intake.store.tenants
+        self._statuses = GroupCommit(Outbox(intake.store).record)
+
+    @property
+    def routes(self) -> Routes:
+        return [
+            Route(WEBHOOK_PATH, self._verify, methods=["GET"]),
+            Route(WEBHOOK_PATH, timed_webhook(refusals_as_json(self._receive)), methods=["POST"]),
+        ]
+
+    async def _verify(self, request: Request) -> Response:
+        query = request.query_params
+        offered = query.get("hub.verify_token", "").encode()
+        tenants = await self._tenants.all()
+        tokens = [self._settings.meta_verify_token, *(tenant.verify_token for tenant in tenants)]
+        known = (token.encode() for token in self._usable(map(reveal, tokens)))
+        if query.get("hub.mode") == "subscribe" and any(
+            hmac.compare_digest(token, offered) for token in known
+        ):
+            headers = {"X-Content-Type-Options": "nosniff"}
+            return PlainTextResponse(query.get("hub.challenge", ""), headers=headers)
+        message = "hub.verify_token is neither META_VERIFY_TOKEN nor a tenant's verifyToken."
+        return error_response(403, "BAD_VERIFY_TOKEN", message)
+
+    async def _receive(self, request: Request) -> Response:
+        """200 means committed. If the database is down, the 503 makes Meta try again."""
+        signature = request.headers.get(SIGNATURE_HEADER)
+        if not signature:
+            return _refuse("unsigned")
+        body = await read_body(request, max_bytes=self._settings.max_webhook_bytes)
+        changes = read_changes(body)
+        owners = await self._tenants.by_numbers({change.phone_number_id for change in changes})
+        secrets = await self._candidate_secrets(list(owners.values()), len(body))
+        signer = next((secret for secret in secrets if is_signed_by(secret, body, signature)), None)
+        if signer is None:
+            return _refuse("wrong_signature" if secrets else "no_app_secret")
+
+        arrivals: list[Arrival] = []
+        statuses: list[Status] = []
+        for change in changes:
+            tenant = owners.get(change.phone_number_id)
+            # One tenant's app must not be able to speak for another's number.
+            if tenant is None or self._secret_of(tenant) != signer:
+                log.warning("change_dropped", tenant=tenant and tenant.tenant_id)
+                continue
+            arrivals += [Arrival(tenant.tenant_id, WHATSAPP, m) for m in change.messages()]
+            statuses += change.statuses(tenant.tenant_id)
+        # Statuses go first: they shorten a backlog, for which the messages may be refused.
+        if statuses:
+            await self._statuses.submit(*statuses)
+            await self._alert(statuses)
+        if arrivals:
+            await self._intake.accept(*arrivals)
+        return Response()
+
+    async def _alert(self, statuses: list[Status]) -> None:
+        """Meta reports some faults, such as an unpaid bill, only after it has taken the send."""
+        faults = {(s.tenant_id, s.error_code) for s in statuses if s.error_code in TENANT_FAULTS}
+        for tenant_id, code in faults:
+            await alert_refused(
+                self._intake.store, await self._tenants.require(tenant_id), str(code)
+            )
+
+    async def _candidate_secrets(self, tenants: list[Tenant], size: int) -> set[str]:
+        # Account notices name no number. A genuine one gets a 200, or Meta repeats it for days.
+        if not tenants and size <= _MAX_BYTES_TO_TRY_EVERY_SECRET:
+            tenants = await self._tenants.all()
+        secrets = {reveal(self._settings.meta_app_secret), *map(self._secret_of, tenants)}
+        return self._usable(secrets)
+
+    def _usable(self, secrets: Iterable[str | None]) -> set[str]:
+        return {secret for secret in secrets if secret and self._settings.trusts(secret)}
+
+    def _secret_of(self, tenant: Tenant) -> str | None:
+        return reveal(tenant.app_secret or self._settings.meta_app_secret)
+
+
+def _refuse(reason: str) -> Response:
+    log.warning("webhook_refused", reason=reason)
+    message = f"{SIGNATURE_HEADER} is missing, or not made with this number's app secret."
+    return error_response(401, "BAD_SIGNATURE", message)

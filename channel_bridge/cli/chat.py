@@ -1,0 +1,248 @@
+"""`guarita chat`: a conversation in the terminal, with the running worker or with one pack."""
+
+import asyncio
+import json
+import os
+import re
+import secrets
+import sys
+import textwrap
+import time
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+import click
+import uvloop
+from mcp import Client, StdioServerParameters, stdio_client
+
+from channel_bridge.assistant.answer import answer
+from channel_bridge.assistant.masks import Masks
+from channel_bridge.assistant.memory import Memory
+from channel_bridge.assistant.model.prompts import essentials
+from channel_bridge.assistant.turn import Turn
+from channel_bridge.clients.llm import ChatModels
+from channel_bridge.clients.mcp import PROTOCOL, Result, ServerUnavailableError, ToolSession
+from channel_bridge.clients.openai_sdk import OpenAIClients
+from channel_bridge.intake.arrivals import Intake, open_intake
+from channel_bridge.language import phrases
+from channel_bridge.messages import Address, Inbound, Reply
+from channel_bridge.settings import BridgeSettings
+from channel_bridge.store.inbox import Arrival
+from channel_bridge.trace import Event, Trace
+from shared.documents import encoding_of
+from shared.errors import SetupError
+from shared.tenants.tenant import Tenant
+from shared.text.words import clean
+from shared.web.clients import http_client
+from shared.wire import CONFIRMATION_ID
+
+CHANNEL = "cli"
+
+MAX_TEXT = 4096
+
+
+@dataclass(frozen=True)
+class Answer:
+    reply: Reply | None
+    """`None` for a message over the sender's rate."""
+    events: list[Event]
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Console:
+    intake: Intake
+    tenant: Tenant
+    user_id: str
+    name: str | None
+    wait_seconds: float
+
+    async def ask(self, text: str, *, thread: str | None = None) -> Answer:
+        """`thread` names a conversation apart from the user's usual one."""
+        message = Inbound(
+            provider_id=secrets.token_hex(16),
+            sender=Address(user_id=self.user_id),
+            kind="text",
+            text=clean(text[:MAX_TEXT]),
+            name=self.name,
+            thread=thread,
+        )
+        started, answers = time.perf_counter(), self.intake.answers
+        trace_id = await self.intake.submit(Arrival(self.tenant.tenant_id, CHANNEL, message))
+        asked = await answers.find(trace_id, wait_seconds=self.wait_seconds)
+        seconds = time.perf_counter() - started
+        if asked is None or asked.state == "open":
+            raise SetupError(
+                f"No answer in {seconds:.0f} s. Is a worker running? (trace {trace_id})"
+            )
+        return Answer(asked.reply, await answers.events(asked), seconds)
+
+
+@asynccontextmanager
+async def open_console(
+    settings: BridgeSettings, tenant_id: str, user_id: str, name: str | None = None
+) -> AsyncIterator[Console]:
+    async with open_intake(settings) as intake:
+        tenant = await intake.store.tenants.require(tenant_id)
+        yield Console(intake, tenant, user_id, name, settings.turn_timeout_seconds)
+
+
+_STOPPED = "The pack's server stopped."
+
+
+class _LocalSession(ToolSession):
+    """With no token to sign a confirmation into, it goes as any person's client sends it."""
+
+    async def call(
+        self, name: str, arguments: Mapping[str, Any], confirmed: str | None = None
+    ) -> Result:
+        return await super().call(
+            name, {**arguments, **({CONFIRMATION_ID: confirmed} if confirmed else {})}
+        )
+
+
+@dataclass
+class LocalConsole:
+    settings: BridgeSettings
+    tenant: Tenant
+    session: ToolSession
+    models: ChatModels
+    name: str | None
+    memory: Memory = field(default_factory=Memory)
+    asked: int = 0
+
+    async def ask(self, text: str) -> Answer:
+        self.asked += 1
+        started, trace, text = time.perf_counter(), Trace(), clean(text[:MAX_TEXT])
+        message = Inbound(
+            provider_id=secrets.token_hex(16),
+            sender=Address(),
+            kind="text",
+            text=text,
+            name=self.name,
+        )
+        turn = Turn(
+            message=message,
+            message_id=self.asked,
+            follows=self.asked - 1,
+            tenant=self.tenant,
+            channel=CHANNEL,
+            session=self.session,
+            memory=self.memory,
+            masks=Masks(self.memory),
+            trace=trace,
+            now=datetime.now(self.tenant.zone),
+            hear=lambda: asyncio.sleep(0, text),
+            save_memory=lambda: asyncio.sleep(0),
+        )
+        try:
+            reply = await answer(turn, self.settings, self.models)
+        except ServerUnavailableError:
+            raise SetupError(_STOPPED) from None
+        return Answer(reply, trace.events, time.perf_counter() - started)
+
+
+@asynccontextmanager
+async def open_local_console(
+    settings: BridgeSettings, stdio_flags: Sequence[str], name: str | None
+) -> AsyncIterator[LocalConsole]:
+    mode = settings.orchestration_mode_default or ("llm-mcp" if settings.llm_model else None)
+    tenant = Tenant.model_validate(
+        {"tenantId": "local", "name": "Guarita", "orchestration": {"mode": mode}}
+    )
+    async with _server(stdio_flags) as session, http_client(timeout_seconds=10) as http:
+        yield LocalConsole(settings, tenant, session, ChatModels(OpenAIClients(http)), name)
+
+
+@asynccontextmanager
+async def _server(flags: Sequence[str]) -> AsyncIterator[ToolSession]:
+    """The SDK's client lives in a task of its own, since each question is asked from a new one."""
+    # The audit would interleave with the chat, unless it has a file to go to.
+    quiet = {} if os.environ.get("LOG_FILE") else {"LOG_LEVEL": "warning"}
+    program = StdioServerParameters(
+        command=sys.executable,
+        args=["-P", "-m", "guarita", "stdio", *flags],
+        env={**quiet, **os.environ},
+    )
+    ready, done = asyncio.Future[ToolSession](), asyncio.Event()
+
+    async def hold() -> None:
+        async with Client(stdio_client(program), mode=PROTOCOL, cache=None) as client:
+            await client.list_tools()
+            ready.set_result(_LocalSession(client, {}))
+            await done.wait()
+
+    task = asyncio.create_task(hold())
+    try:
+        either: list[asyncio.Future[Any]] = [task, ready]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        if not ready.done():
+            raise SetupError(_STOPPED) from task.exception()
+        yield ready.result()
+    finally:
+        done.set()
+        await asyncio.wait([task])
+
+
+_PROMPT = "Você: "
+_LEAVE = ("sair", "exit", "quit")
+_MAX_RESULT_CHARACTERS = 1500
+# A tool's data must not be able to drive the terminal.
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def run_chat(opening: AbstractAsyncContextManager[Console | LocalConsole]) -> None:
+    # The loop runs only while a question is out, so that the prompt keeps Ctrl-C and line editing.
+    with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
+        resources = AsyncExitStack()
+        console = runner.run(resources.enter_async_context(opening))
+        try:
+            with suppress(KeyboardInterrupt):
+                for line in _typed_lines() if sys.stdin.isatty() else _piped_lines():
+                    if line.lower() in _LEAVE:
+                        break
+                    _show(runner.run(console.ask(line)))
+        finally:
+            runner.run(resources.aclose())
+
+
+def _typed_lines() -> Iterator[str]:
+    with suppress(ImportError):
+        import readline  # noqa: F401 - gives `input` editing and history
+
+    click.echo("Mande ajuda para ver o que pedir, ou sair para encerrar.\n")
+    with suppress(EOFError):
+        while True:
+            if line := input(_PROMPT).strip():
+                yield line
+    click.echo()
+
+
+def _piped_lines() -> Iterator[str]:
+    for raw in sys.stdin.buffer:
+        if line := raw.decode(encoding_of(raw), errors="replace").strip():
+            _echo(_PROMPT + line)
+            yield line
+
+
+def _show(answer: Answer) -> None:
+    for detail in (event.detail for event in answer.events if event.kind == "tool"):
+        result = _json(essentials(detail["result"]) if "result" in detail else detail["error"])
+        if len(result) > _MAX_RESULT_CHARACTERS:
+            result = f"{result[:_MAX_RESULT_CHARACTERS]}…"
+        _echo(f"  Ferramenta: {detail['tool']}", fg="cyan")
+        _echo(f"  Argumentos: {_json(detail['arguments'])}\n  Resultado: {result}", dim=True)
+    text = answer.reply.text if answer.reply else phrases.SLOW_DOWN
+    options = [f"• {option.label}" for option in (answer.reply.options if answer.reply else ())]
+    _echo("Assistente:\n" + textwrap.indent("\n".join([text, *options]), "  ") + "\n")
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _echo(text: str, *, fg: str | None = None, dim: bool | None = None) -> None:
+    click.secho(_CONTROL.sub(" ", text), fg=fg, dim=dim)

@@ -1,0 +1,134 @@
+"""The bridge's commands. Imports wait until one runs, so that `--help` is quick."""
+
+import importlib.resources
+from pathlib import Path
+
+import click
+
+from shared.process.cli import (
+    branch_option,
+    data_dir_option,
+    host_option,
+    pack_option,
+    port_option,
+    reload_option,
+    run,
+    sample_option,
+)
+
+
+@click.command()
+@host_option
+@port_option
+@reload_option
+def ingress(host: str | None, port: int | None) -> None:
+    """Run the webhook receiver alone."""
+    from channel_bridge.ingress import open_ingress
+    from channel_bridge.settings import BridgeSettings
+    from shared.process.logs import configure_logs
+    from shared.process.settings import load_settings
+    from shared.process.tracing import configure_tracing
+    from shared.web.serving import listen, serve_until_stopped
+
+    settings = load_settings(BridgeSettings, guarita_host=host, port=port)
+    configure_logs(settings, process="ingress")
+    configure_tracing(settings, process="ingress")
+    runtime, listener = open_ingress(settings), listen(settings.guarita_host, settings.port)
+    run(serve_until_stopped(runtime, listener, max_requests=settings.max_requests_in_hand))
+
+
+@click.command()
+@reload_option
+def worker() -> None:
+    """Run one worker."""
+    from channel_bridge.settings import BridgeSettings
+    from channel_bridge.worker import open_worker
+    from shared.process.logs import configure_logs
+    from shared.process.settings import load_settings
+    from shared.process.system import stop_signal
+    from shared.process.tracing import configure_tracing
+
+    async def main() -> None:
+        stopping = stop_signal()
+        async with open_worker(settings):
+            await stopping.wait()
+
+    settings = load_settings(BridgeSettings)
+    configure_logs(settings, process="worker")
+    configure_tracing(settings, process="worker")
+    run(main())
+
+
+tenant_option = click.option("--tenant", default="cliente-demo", show_default=True)
+
+
+@click.command()
+@tenant_option
+@click.option("--user", default="operador-01", show_default=True, help="A userId on channel cli.")
+@click.option("--name", help="What to call a user whose profile has no name.")
+@pack_option
+@sample_option
+@branch_option
+@data_dir_option
+def chat(
+    tenant: str,
+    user: str,
+    name: str | None,
+    pack: str | None,
+    sample: bool,
+    branches: tuple[str, ...],
+    data_dir: Path | None,
+) -> None:
+    """Chat in the terminal and see each tool call. Also reads piped lines."""
+    from channel_bridge.cli.chat import open_console, open_local_console, run_chat
+    from channel_bridge.settings import BridgeSettings
+    from shared.process.logs import configure_logs
+    from shared.process.settings import load_settings
+
+    if not pack and (sample or branches):
+        raise click.UsageError("--sample and --branch go with --pack.")
+    settings = load_settings(BridgeSettings, find_stack=not pack, guarita_data_dir=data_dir)
+    configure_logs(settings, process="chat")
+    if pack:
+        flags = [
+            f"--pack={pack}",
+            f"--data-dir={settings.guarita_data_dir}",
+            *["--sample"] * sample,
+        ]
+        run_chat(open_local_console(settings, [*flags, *(f"--branch={b}" for b in branches)], name))
+    else:
+        run_chat(open_console(settings, tenant, user, name))
+
+
+@click.command("eval")
+@click.argument("file", type=click.Path(path_type=Path))
+@tenant_option
+@click.option("--user", default="avaliador", show_default=True, help="A userId on channel cli.")
+@click.option("--min-accuracy", type=click.FloatRange(0, 1), default=0, help="Exit 1 below this.")
+@data_dir_option
+def evaluate(
+    file: Path, tenant: str, user: str, min_accuracy: float, data_dir: Path | None
+) -> None:
+    """Score a tenant's assistant on FILE's questions, or on a pack's own."""
+    from channel_bridge.cli import evaluation
+    from channel_bridge.cli.chat import open_console
+    from channel_bridge.settings import BridgeSettings
+    from shared.process.logs import configure_logs
+    from shared.process.settings import load_settings
+
+    own = Path(
+        str(importlib.resources.files("tool_definitions")), file.name, "evals/questions.yaml"
+    )
+    questions = evaluation.read_questions(own if own.is_file() and not file.is_file() else file)
+    settings = load_settings(BridgeSettings, guarita_data_dir=data_dir)
+    configure_logs(settings, process="eval")
+
+    async def main() -> float:
+        async with open_console(settings, tenant, user) as console:
+            return await evaluation.evaluate(console, questions)
+
+    if run(main()) < min_accuracy:
+        raise click.ClickException(f"Accuracy is below {min_accuracy:.0%}.")
+
+
+COMMANDS = (ingress, worker, chat, evaluate)

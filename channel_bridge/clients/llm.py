@@ -1,0 +1,145 @@
+"""Chat completions at any OpenAI-compatible endpoint, with each vendor's quirks ironed out."""
+
+import json
+import re
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from channel_bridge.clients.openai_sdk import OpenAIClients
+from shared.tenants.llm import ChatModel
+from shared.text.words import clean
+
+Message = dict[str, Any]
+
+_MAX_CALLS = 12
+_TAG = "(?:think|thinking|thought)"
+# Thinking may lack its opening tag, which the chat template wrote, or be cut before its close.
+_THINKING = re.compile(
+    rf"<{_TAG}>.*?(?:</{_TAG}>|\Z)|\A(?:(?!<{_TAG}>).)*?</{_TAG}>", re.DOTALL | re.I
+)
+# A call that the server failed to parse, a special token, or a page of HTML.
+_MACHINERY = re.compile(
+    r"</?(?:tool_call|function|html)\b|<[|\uff5c]|\[TOOL_CALLS]|^(?:```\w*\s*)?\[?\s*\{\s*\"", re.I
+)
+
+
+class ModelError(Exception):
+    """The model is down, slow or answered nonsense."""
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: dict[str, Any] | None
+    """`None` if the model's were not a JSON object."""
+
+
+@dataclass(frozen=True)
+class Completion:
+    message: Message
+    """To send back in later requests. Vendors' own fields are kept, since some require them."""
+    text: str
+    calls: list[ToolCall]
+    input_tokens: int | None
+    output_tokens: int | None
+
+
+class ChatModels:
+    def __init__(self, clients: OpenAIClients) -> None:
+        self._clients = clients
+
+    async def prepare(self, model: ChatModel) -> None:
+        """Load the SDK, so that the first turn's deadline is not spent on it."""
+        await self._clients.at(model.endpoint)
+
+    async def complete(
+        self, model: ChatModel, messages: Sequence[Message], tools: Sequence[Any]
+    ) -> Completion:
+        client = await self._clients.at(model.endpoint)
+        import openai
+
+        # Without tools, servers refuse the parameters that are about them.
+        about_tools = () if tools else ("tool_choice", "parallel_tool_calls")
+        extra = {k: v for k, v in model.extra_body.items() if k not in about_tools}
+        # As arguments, the SDK would walk every message and schema, and change none.
+        body = {"messages": messages, "tools": tools or openai.omit, **extra}
+        try:
+            # Raw, because the SDK neither checks a response nor survives every shape of one.
+            response = await client.chat.completions.with_raw_response.create(
+                model=model.name, messages=(), extra_body=body
+            )
+            return _read(response.http_response.json(), messages)
+        except openai.APIStatusError as error:
+            raise ModelError(f"http_{error.status_code}") from error
+        except (openai.OpenAIError, ValueError, RecursionError) as error:
+            raise ModelError(type(error).__name__) from error
+
+
+def _read(body: Any, earlier: Sequence[Message]) -> Completion:
+    match _cleaned(body):
+        case {"choices": [{"message": dict(raw)}, *_]} as whole:
+            usage = whole["usage"] if isinstance(whole.get("usage"), dict) else {}
+        case _:
+            raise ModelError("no_message")
+    text = _THINKING.sub("", _text_of(raw.get("content"))).strip()
+    if _MACHINERY.search(text) or not any(map(str.isalnum, text)):
+        text = ""
+    message = {
+        key: value for key, value in raw.items() if value is not None and key != "tool_calls"
+    }
+    message |= {"role": "assistant", "content": text}
+
+    taken = {call["id"] for old in earlier for call in old.get("tool_calls", ())}
+    calls = []
+    for item in raw["tool_calls"][:_MAX_CALLS] if isinstance(raw.get("tool_calls"), list) else ():
+        if call := _read_call(item, taken):
+            taken.add(call.id)
+            calls.append(call)
+            # Broken JSON is not sent back: some servers fail on it in the history.
+            function = {"name": call.name, "arguments": json.dumps(call.arguments or {})}
+            replayed = {**item, "id": call.id, "type": "function", "function": function}
+            message.setdefault("tool_calls", []).append(replayed)
+    if calls and not text:
+        message["content"] = None
+    tokens = [usage.get(key) for key in ("prompt_tokens", "completion_tokens")]
+    return Completion(message, text, calls, *(n if type(n) is int else None for n in tokens))
+
+
+def _read_call(item: Any, taken: set[str]) -> ToolCall | None:
+    match item:
+        case {"function": {"name": str(name)} as function} if name:
+            call_id, arguments = item.get("id"), function.get("arguments") or {}
+        case _:
+            return None
+    if not (call_id and isinstance(call_id, str)) or call_id in taken:
+        # Mistral's templates want exactly nine letters or digits.
+        call_id = secrets.token_hex(5)[:9]
+    try:
+        arguments = (
+            json.loads(arguments.strip() or "{}") if isinstance(arguments, str) else arguments
+        )
+        json.dumps(arguments, allow_nan=False)
+    except ValueError:
+        arguments = None
+    return ToolCall(call_id, name, _cleaned(arguments) if isinstance(arguments, dict) else None)
+
+
+def _text_of(content: Any) -> str:
+    if not isinstance(content, list):
+        return content if isinstance(content, str) else ""
+    parts = (
+        p.get("text") if isinstance(p, dict) and p.get("type", "text") == "text" else p
+        for p in content
+    )
+    return "".join(part for part in parts if isinstance(part, str))
+
+
+def _cleaned(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {clean(key): _cleaned(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_cleaned(item) for item in value]
+    return clean(value) if isinstance(value, str) else value

@@ -1,0 +1,169 @@
+"""The worker as an ordinary MCP client, calling the server as the sender."""
+
+from collections.abc import AsyncIterator, Callable, Generator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+
+import httpx2
+from mcp import Client, MCPError
+from mcp.client.streamable_http import streamable_http_client
+from mcp_types import TextContent, Tool
+
+from channel_bridge.clients.transport import quick_transport
+from shared.web.clients import http_client
+from shared.wire import (
+    HINTS_KEY,
+    MARKDOWN,
+    TOOLS_DIGEST_KEY,
+    WHOAMI,
+    CallError,
+    ErrorCode,
+    Identity,
+    ToolHints,
+)
+
+PROTOCOL = "2026-07-28"
+_TIMEOUT_SECONDS = 60
+_MAX_KNOWN_LISTS = 128
+
+# The SDK has no headers for one call, and an HTTP client for each turn would cost 60 ms.
+_token: ContextVar[Callable[[], str]] = ContextVar("token")
+
+Result = dict[str, Any]
+Signer = Callable[[str | None], str]
+"""From the confirmation id that a request carries, if any, to its token."""
+
+
+class ServerUnavailableError(Exception):
+    """The server did not answer. The same turn may work later."""
+
+
+@dataclass(frozen=True)
+class RemoteTool:
+    name: str
+    title: str
+    description: str
+    input_schema: dict[str, Any]
+    hints: ToolHints
+    is_read_only: bool
+
+    @classmethod
+    def of(cls, tool: Tool) -> "RemoteTool":
+        return cls(
+            name=tool.name,
+            title=tool.title or tool.name,
+            description=tool.description or "",
+            input_schema=tool.input_schema,
+            hints=ToolHints.model_validate((tool.meta or {}).get(HINTS_KEY, {})),
+            is_read_only=bool(tool.annotations and tool.annotations.read_only_hint),
+        )
+
+    @property
+    def is_presentable(self) -> bool:
+        return self.name != WHOAMI
+
+
+Tools = dict[str, RemoteTool]
+
+
+class ToolSession:
+    """One sender's view of the server. A refusal is a `CallError`."""
+
+    def __init__(self, client: Client, known: dict[str, Tools]) -> None:
+        self._client, self._known = client, known
+        self._digest: str | None = None
+        self.confirmed: str | None = None
+        """The confirmation id that goes with the call in hand."""
+
+    async def whoami(self) -> Identity:
+        return Identity.model_validate(await self.call(WHOAMI, {}))
+
+    async def tools(self) -> Tools:
+        """Not asked for again if `whoami` has just named a list that some session has seen."""
+        if self._digest in self._known:
+            return dict(self._known[self._digest])
+        with _translated_errors():
+            listing = await self._client.list_tools()
+        tools = {tool.name: RemoteTool.of(tool) for tool in listing.tools}
+        # Under the list's own digest: the sender's rights may have changed since `whoami`.
+        if digest := (listing.meta or {}).get(TOOLS_DIGEST_KEY):
+            if len(self._known) >= _MAX_KNOWN_LISTS:
+                del self._known[next(iter(self._known))]
+            self._known[digest] = dict(tools)
+        return tools
+
+    async def call(
+        self, name: str, arguments: Mapping[str, Any], confirmed: str | None = None
+    ) -> Result:
+        self.confirmed = confirmed
+        try:
+            with _translated_errors():
+                result = await self._client.call_tool(name, dict(arguments))
+        finally:
+            self.confirmed = None
+        self._digest = (result.meta or {}).get(TOOLS_DIGEST_KEY)
+        content: Result | None = result.structured_content
+        if result.is_error:
+            raise _failure(content)
+        texts = (part.text for part in result.content if isinstance(part, TextContent))
+        return content or {"outcome": "ok", MARKDOWN: "\n".join(texts)}
+
+
+class ToolClient:
+    def __init__(self, url: str, http: httpx2.AsyncClient) -> None:
+        self._url, self._http = url, http
+        self._known: dict[str, Tools] = {}
+
+    @asynccontextmanager
+    async def session(self, token: Signer) -> AsyncIterator[ToolSession]:
+        """`token` is asked at each request, so that a long turn outlives none."""
+        transport = streamable_http_client(
+            self._url, http_client=self._http, keep_open_on_network_error=True
+        )
+        # No cache: the SDK's does not tell one sender from another.
+        client = Client(transport, mode=PROTOCOL, cache=None, validate_tool_results=False)
+        session = ToolSession(client, self._known)
+        previous = _token.set(lambda: token(session.confirmed))
+        try:
+            async with client:
+                yield session
+        except ExceptionGroup as group:
+            # The SDK's task groups wrap whatever the block raised.
+            raise _first_leaf(group)  # noqa: B904 - keeps the leaf's own cause
+        finally:
+            _token.reset(previous)
+
+
+@asynccontextmanager
+async def open_tool_client(url: str) -> AsyncIterator[ToolClient]:
+    async with http_client(
+        timeout_seconds=_TIMEOUT_SECONDS, auth=_AsSender(), transport=quick_transport()
+    ) as http:
+        yield ToolClient(url, http)
+
+
+class _AsSender(httpx2.Auth):
+    def auth_flow(self, request: httpx2.Request) -> Generator[httpx2.Request, Any, None]:
+        request.headers["Authorization"] = f"Bearer {_token.get()()}"
+        yield request
+
+
+@contextmanager
+def _translated_errors() -> Iterator[None]:
+    try:
+        yield
+    except MCPError as error:
+        raise _failure(error.data) from error
+
+
+def _failure(content: object) -> Exception:
+    match content:
+        case {"code": str(code), "message": str(message)} if code != ErrorCode.UNAVAILABLE:
+            return CallError(ErrorCode.__members__.get(code, ErrorCode.INTERNAL), message)
+    return ServerUnavailableError()
+
+
+def _first_leaf(error: Exception) -> Exception:
+    return _first_leaf(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error

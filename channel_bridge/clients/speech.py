@@ -1,0 +1,112 @@
+"""Speech to text and text to speech, through the vendors' SDKs."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+from typing import TYPE_CHECKING, Any
+
+from channel_bridge.clients.openai_sdk import OpenAIClients
+from shared.tenants.speech import Transcriber, Voice
+from shared.web.clients import NO_PROXY, no_cookies
+
+if TYPE_CHECKING:
+    import httpx
+
+_HEADERLESS = {"pcm": "s16le", "ulaw": "mulaw", "alaw": "alaw"}
+
+
+class SpeechError(Exception):
+    """The provider is down, slow or answered nonsense."""
+
+
+class SpeechProviders:
+    def __init__(self, clients: OpenAIClients, *, timeout_seconds: float) -> None:
+        self._clients, self._timeout_seconds = clients, timeout_seconds
+        self._httpx: httpx.AsyncClient | None = None
+        self._loading = asyncio.Lock()
+
+    async def transcribe(self, transcriber: Transcriber, ogg: bytes) -> str:
+        client = await self._clients.at(transcriber.endpoint)
+        import openai
+
+        newer = "gpt-transcribe" in transcriber.model
+        language: dict[str, Any] = {"languages": ["pt"]} if newer else {"language": "pt"}
+        try:
+            async with asyncio.timeout(self._timeout_seconds):
+                response = await client.audio.transcriptions.with_raw_response.create(
+                    # Providers go by the name, and refuse the same bytes as `.opus`.
+                    file=("audio.ogg", ogg, "audio/ogg"),
+                    model=transcriber.model,
+                    **language,
+                )
+            text: str = response.http_response.text
+            if not response.headers.get("content-type", "").startswith("text/plain"):
+                text = json.loads(text)["text"]
+            return text.strip()
+        except (
+            openai.OpenAIError,
+            TimeoutError,
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+        ) as error:
+            raise SpeechError(type(error).__name__) from error
+
+    async def synthesize(self, voice: Voice, text: str) -> bytes:
+        """Audio in the provider's format, unchecked: any 200 counts as audio to the SDKs."""
+        if voice.provider == "elevenlabs":
+            return await self._elevenlabs(voice, text)
+        client = await self._clients.at(voice.endpoint)
+        import openai
+
+        try:
+            async with asyncio.timeout(self._timeout_seconds):
+                response = await client.audio.speech.create(
+                    model=voice.model, voice=voice.name, input=text, **voice.options
+                )
+        except (openai.OpenAIError, TimeoutError) as error:
+            raise SpeechError(type(error).__name__) from error
+        return response.content
+
+    async def aclose(self) -> None:
+        if self._httpx:
+            await self._httpx.aclose()
+
+    async def _elevenlabs(self, voice: Voice, text: str) -> bytes:
+        async with self._loading:
+            # Seconds and 85 MB, spent only once a tenant that uses it is spoken to.
+            self._httpx = self._httpx or await asyncio.to_thread(_load_elevenlabs)
+        import httpx
+        from elevenlabs.client import AsyncElevenLabs
+        from elevenlabs.core.api_error import ApiError
+
+        client = AsyncElevenLabs(
+            base_url=voice.endpoint.base_url,
+            # Given no key, the SDK would send ELEVENLABS_API_KEY to whatever address this is.
+            api_key=voice.endpoint.api_key or "none",
+            httpx_client=self._httpx,
+        )
+        try:
+            async with asyncio.timeout(self._timeout_seconds):
+                chunks = client.text_to_speech.convert(
+                    voice.name, text=text, model_id=voice.model, **voice.options
+                )
+                return b"".join([chunk async for chunk in chunks])
+        except (ApiError, httpx.HTTPError, TimeoutError) as error:
+            raise SpeechError(type(error).__name__) from error
+
+
+def headerless_format(voice: Voice) -> tuple[str, int] | None:
+    """ElevenLabs' `pcm_16000` and the like are bare samples, which no decoder can recognise."""
+    kind, _, rate = str(voice.options.get("output_format", "")).partition("_")
+    return (_HEADERLESS[kind], int(rate)) if kind in _HEADERLESS and rate.isdigit() else None
+
+
+def _load_elevenlabs() -> httpx.AsyncClient:
+    import elevenlabs.client
+    import elevenlabs.text_to_speech.client  # noqa: F401
+    import httpx
+
+    return httpx.AsyncClient(timeout=None, cookies=no_cookies(), mounts=dict(NO_PROXY))  # noqa: S113

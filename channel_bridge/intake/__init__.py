@@ -1,0 +1,1 @@
+"""Where every channel's messages enter."""

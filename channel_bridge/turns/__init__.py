@@ -1,0 +1,1 @@
+"""A worker's path for a message: scheduled, answered, delivered."""

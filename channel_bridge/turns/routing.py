@@ -1,0 +1,90 @@
+"""What is settled before the assistant sees a message: a link code, or a call for a person."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
+
+import httpx2
+
+from channel_bridge.assistant.turn import Turn
+from channel_bridge.clients.mcp import Signer
+from channel_bridge.handoff import wording
+from channel_bridge.handoff.handoffs import Handoffs
+from channel_bridge.language import phrases
+from channel_bridge.messages import Reply
+from channel_bridge.speech.voice_notes import UnheardError
+from channel_bridge.store.inbox import Claimed
+from channel_bridge.store.leases import Lease
+from shared.db.config_cache import MAX_AGE_SECONDS
+from shared.identities import WHATSAPP
+from shared.text import link_codes
+from shared.wire import CallError, ErrorCode
+
+LINKED = "Pronto, agora sei quem você é. Mande *ajuda* para ver o que você pode consultar."
+BAD_CODE = "Esse código não vale ou já venceu. Confira-o, ou peça outro ao administrador."
+HIDDEN_PHONE = (
+    "Olá! O WhatsApp não me mostra o seu número, e sem ele você não tem acesso por aqui. "
+    "Peça um código de vínculo ao administrador da sua empresa e mande-o nesta conversa."
+)
+
+
+@dataclass(frozen=True)
+class Routing:
+    handoffs: Handoffs
+    http: httpx2.AsyncClient
+    mcp_server_url: str
+
+    async def receive(
+        self, lease: Lease, claimed: Claimed, turn: Turn, token: Signer
+    ) -> Reply | None:
+        """`None` leaves the message to the assistant."""
+        text, is_voice = turn.message.text, turn.message.kind == "audio"
+        if turn.channel == WHATSAPP and (code := link_codes.find_code(text)):
+            return Reply(text=await self._link(code, token(None)))
+        if not (is_voice or wording.asks_for_attendant(text)):
+            return None
+        try:
+            # A stranger is neither transcribed nor able to call the attendants.
+            identity = await turn.identify()
+        except CallError as error:
+            if error.code is ErrorCode.UNAUTHENTICATED:
+                raise
+            return Reply(text=phrases.for_error(error.code))
+        if is_voice and not wording.asks_for_attendant(text := await turn.hear()):
+            return None
+        if not (turn.tenant.handoff.attendants and turn.channel == WHATSAPP):
+            return Reply(text=wording.no_attendants(turn.tenant.handoff))
+        text = turn.masks.hide(text)
+        await self.handoffs.request(lease, turn.tenant, claimed, name=identity.name, text=text)
+        return Reply(text=wording.CALLING)
+
+    async def while_with_attendant(self, lease: Lease, turn: Turn) -> Reply | None:
+        """For a conversation that is with a person. `None` is silence."""
+        text = turn.message.text
+        if turn.message.kind == "audio":
+            # The attendant reads the transcript in the trace.
+            with suppress(UnheardError):
+                text = await turn.hear()
+        if wording.gives_up(text) and await self.handoffs.withdraw(lease):
+            return Reply(text=wording.RESUMED)
+        return None
+
+    async def _link(self, code: str, token: str) -> str:
+        response = await self.http.post(
+            self.mcp_server_url + link_codes.PATH,
+            json={"code": code},
+            headers={"Authorization": f"Bearer {token}"},
+        )
+        if response.status_code == 429:
+            return phrases.SLOW_DOWN
+        if not response.raise_for_status().json()["linked"]:
+            return BAD_CODE
+        # By the sender's next message, every replica has heard of it.
+        await asyncio.sleep(MAX_AGE_SECONDS)
+        return LINKED
+
+
+def explain_refusal(reply: Reply, claimed: Claimed) -> Reply:
+    """Someone who is refused with their phone hidden may well be on the list."""
+    is_hidden = claimed.user_ids == (claimed.message.sender.scoped_id,)
+    return Reply(text=HIDDEN_PHONE) if is_hidden and reply.text == phrases.NO_ACCESS else reply

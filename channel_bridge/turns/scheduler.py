@@ -1,0 +1,55 @@
+"""Sharing a worker between tenants: which waiting conversation starts next."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from uuid import UUID
+
+
+@dataclass
+class Slot:
+    conversation_id: UUID
+    tenant_id: str
+    is_busy: bool = False
+
+
+class Scheduler:
+    """Says which waiting conversation starts next: one of the tenant with the fewest in hand.
+
+    No tenant holds more slots than it leaves free, so a dead model never takes the last. And none
+    starts another while `max_busy` of its own are working, so a flood leaves room on the processor.
+    """
+
+    def __init__(self, count: int, *, max_busy: int) -> None:
+        self._free, self._max_busy = count, max_busy
+        self._in_hand, self._busy = Counter[str](), Counter[str]()
+        self._waiting: dict[str, dict[UUID, None]] = {}
+
+    def add(self, waiting: Mapping[UUID, str]) -> None:
+        for conversation_id, tenant_id in waiting.items():
+            self._waiting.setdefault(tenant_id, {})[conversation_id] = None
+
+    def take(self) -> Slot | None:
+        ready = (tenant for tenant in self._waiting if self._busy[tenant] < self._max_busy)
+        tenant_id = min(ready, key=self._in_hand.__getitem__, default=None)
+        if tenant_id is None or self._in_hand[tenant_id] >= self._free:
+            return None
+        queue = self._waiting.pop(tenant_id)
+        slot = Slot(next(iter(queue)), tenant_id)
+        del queue[slot.conversation_id]
+        if queue:
+            # At the back, so that tenants with equal shares take turns.
+            self._waiting[tenant_id] = queue
+        self._free -= 1
+        self._in_hand[tenant_id] += 1
+        self.set_busy(slot, True)
+        return slot
+
+    def set_busy(self, slot: Slot, is_busy: bool) -> None:
+        self._busy[slot.tenant_id] += is_busy - slot.is_busy
+        slot.is_busy = is_busy
+
+    def give_back(self, slot: Slot) -> None:
+        self.set_busy(slot, False)
+        self._free += 1
+        self._in_hand[slot.tenant_id] -= 1
