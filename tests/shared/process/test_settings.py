@@ -11,7 +11,7 @@ from shared.process.settings import load_settings
 from shared.tenants.llm import resolve_mode
 from shared.tenants.tenant import Tenant
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
