@@ -126,6 +126,6 @@ def test_edge_manifest_follows_the_full_one():
         tomllib.loads((ROOT / f / "pyproject.toml").read_text())["project"]
         for f in (".", "deploy/edge")
     )
-    assert edge["version"] == full["version"]
+    assert edge["dynamic"] == full["dynamic"] == ["version"]
     assert set(edge["dependencies"]) < set(full["dependencies"])
     assert edge["optional-dependencies"]["oracle"] == full["optional-dependencies"]["oracle"]
