@@ -8,6 +8,7 @@ from functools import partial
 import structlog
 
 from mcp_server.kinds.http.records import StoredRecords
+from mcp_server.kinds.registry import load_catalog
 from mcp_server.manage.apply.fixture import load_fixture
 from mcp_server.metrics import server_probes
 from mcp_server.oauth.routes import open_oauth
@@ -30,7 +31,7 @@ log = structlog.get_logger()
 async def open_server(
     settings: ServerSettings, catalog: Catalog | None = None
 ) -> AsyncIterator[Routes]:
-    catalog = catalog or Catalog(settings)
+    catalog = catalog or load_catalog(settings)
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
         services = await enter(open_services(settings, catalog))

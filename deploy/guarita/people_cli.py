@@ -61,13 +61,13 @@ def people() -> None:
 @data_dir_option
 def import_(file: Path, tenant: str, dry_run: bool, sync: bool, data_dir: Path | None) -> None:
     """Create or update people from a CSV or XLSX sheet."""
+    from mcp_server.kinds.registry import load_catalog
     from mcp_server.manage.roster.importing import MAX_BYTES, import_people
-    from mcp_server.tools.catalog import Catalog
 
     sheet = sys.stdin.buffer.read(MAX_BYTES + 1) if str(file) == "-" else file
 
     async def work(store: Store, settings: StackSettings) -> Outcome:
-        owner, catalog = await store.tenants.require(tenant), Catalog(settings)
+        owner, catalog = await store.tenants.require(tenant), load_catalog(settings)
         outcome = await import_people(store, catalog, owner, sheet, sync=sync, dry_run=dry_run)
         if outcome.changes and not dry_run:
             await _record(store, "Importou pessoas", tenant)

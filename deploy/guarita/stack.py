@@ -18,6 +18,7 @@ from guarita.data_dir import DataDir, open_data_dir, write_private
 from guarita.embedded.stores import start_stores
 from guarita.settings import StackSettings
 from guarita.supervisor import Program, Supervisor, open_supervisor
+from mcp_server.kinds.registry import load_catalog
 from mcp_server.tools.catalog import Catalog
 from shared.db.store import Store, open_store
 from shared.process.logs import configure_logs
@@ -121,7 +122,7 @@ async def open_stack(settings: StackSettings, *, demo: bool = False) -> AsyncIte
         configure_logs(settings, process="supervisor")
         # A wrong statement or key, or a newer database, is one clear line here, and not a child
         # that keeps dying.
-        catalog = Catalog(settings)
+        catalog = load_catalog(settings)
         store = await enter(open_store(settings))
 
         command, env = [sys.executable, "-P", "-m", "guarita"], {**os.environ, **variables}

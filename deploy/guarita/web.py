@@ -10,7 +10,7 @@ from guarita.demo.contacts import list_contacts
 from guarita.demo.sandboxes import sandbox_routes
 from guarita.settings import StackSettings
 from mcp_server.app import open_server
-from mcp_server.tools.catalog import Catalog
+from mcp_server.kinds.registry import load_catalog
 from shared.db.store import open_store
 from shared.web.clients import http_client
 from shared.web.requests import Routes
@@ -20,7 +20,7 @@ from shared.web.requests import Routes
 async def open_web(settings: StackSettings, *, url: str, simulator: bool) -> AsyncIterator[Routes]:
     async with AsyncExitStack() as resources:
         enter = resources.enter_async_context
-        catalog = Catalog(settings)
+        catalog = load_catalog(settings)
         routes = [
             *await enter(open_server(settings, catalog)),
             *await enter(open_ingress(settings)),

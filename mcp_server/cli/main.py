@@ -42,10 +42,10 @@ def server(host: str | None, port: int | None) -> None:
 @data_dir_option
 def apply(file: Path, dry_run: bool, data_dir: Path | None) -> None:
     """Create or update tenants, people and credentials from YAML or JSON."""
+    from mcp_server.kinds.registry import load_catalog
     from mcp_server.manage.apply.commit import apply_manifest
     from mcp_server.manage.apply.manifest import read_manifest
     from mcp_server.settings import ServerSettings
-    from mcp_server.tools.catalog import Catalog
     from shared.db.store import open_store
     from shared.process.logs import silence_logs
     from shared.process.settings import load_settings
@@ -58,7 +58,7 @@ def apply(file: Path, dry_run: bool, data_dir: Path | None) -> None:
             load_settings(ServerSettings, guarita_data_dir=data_dir),
         )
         async with open_store(settings) as store:
-            catalog = Catalog(settings)
+            catalog = load_catalog(settings)
             return await apply_manifest(manifest, file, store, catalog, settings, dry_run=dry_run)
 
     _show(run(main()))
@@ -70,9 +70,9 @@ def apply(file: Path, dry_run: bool, data_dir: Path | None) -> None:
 @data_dir_option
 def bootstrap_test_data(data_dir: Path | None) -> None:
     """Load the test fixture, or TEST_DATA_FIXTURE_FILE."""
+    from mcp_server.kinds.registry import load_catalog
     from mcp_server.manage.apply.fixture import load_fixture
     from mcp_server.settings import ServerSettings
-    from mcp_server.tools.catalog import Catalog
     from shared.db.store import open_store
     from shared.process.logs import silence_logs
     from shared.process.settings import load_settings
@@ -82,7 +82,7 @@ def bootstrap_test_data(data_dir: Path | None) -> None:
     async def main() -> Report:
         settings = load_settings(ServerSettings, guarita_data_dir=data_dir)
         async with open_store(settings) as store:
-            return await load_fixture(store, Catalog(settings), settings)
+            return await load_fixture(store, load_catalog(settings), settings)
 
     _show(run(main()))
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic_core import from_json
 
+from mcp_server.kinds.registry import load_catalog
 from mcp_server.services import open_services
 from mcp_server.settings import ServerSettings
-from mcp_server.tools.catalog import Catalog
 from shared.errors import SetupError
 
 
@@ -16,7 +16,7 @@ async def try_tool(
     settings: ServerSettings, name: str, tenant_id: str, user: str, pairs: Sequence[str]
 ) -> dict[str, Any]:
     """Through the same gate as any call, audit included. Raises `CallError`."""
-    catalog = Catalog(settings)
+    catalog = load_catalog(settings)
     async with open_services(settings, catalog) as services:
         tenant = await services.store.tenants.require(tenant_id)
         caller = await services.callers.impersonate(tenant, user)

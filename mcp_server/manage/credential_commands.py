@@ -10,10 +10,10 @@ from mcp_server.auth.authenticate import Callers
 from mcp_server.auth.credentials import EVERY, Credential
 from mcp_server.auth.oauth.grants import ID_PREFIX, Grant, grant_id_in, list_grants, revoke_grant
 from mcp_server.auth.people import People
+from mcp_server.kinds.registry import load_catalog
 from mcp_server.manage import credentials
 from mcp_server.manage.credentials import Listed
 from mcp_server.settings import ServerSettings
-from mcp_server.tools.catalog import Catalog
 from shared.db.store import Store
 from shared.errors import SetupError
 from shared.fields import Slug
@@ -47,7 +47,7 @@ class CredentialCommands:
         credential = Credential(credential_id, name and clean(name), expires_at=expires_at)
         if user is None:
             _check("tenant", tenant_ids, [*tenants, EVERY])
-            _check("scope", scopes, [*sorted(Catalog(self.settings).scopes), EVERY])
+            _check("scope", scopes, [*sorted(load_catalog(self.settings).scopes), EVERY])
             allowed, cap = sorted(set(tenant_ids)), sorted(set(scopes)) or None
             credential = replace(credential, allowed_tenant_ids=allowed, scopes=cap)
         else:

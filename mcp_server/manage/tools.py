@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from mcp_server.kinds.registry import load_catalog
 from mcp_server.kinds.sql.checks import pack_warnings
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import query_faults
@@ -20,7 +21,7 @@ from shared.text.words import did_you_mean
 
 
 async def list_tools(settings: ServerSettings, tenant_id: str | None) -> list[str]:
-    catalog = Catalog(settings)
+    catalog = load_catalog(settings)
     async with open_store(settings) as store:
         tenant = await store.tenants.require(tenant_id) if tenant_id else None
         off = await switches(store)
@@ -49,7 +50,7 @@ class Findings:
 
 async def check_tools(settings: ServerSettings, tenant_id: str | None = None) -> Findings:
     """With no database, a tenant is known only by its folder or by `tenant_id`."""
-    catalog = Catalog(settings)
+    catalog = load_catalog(settings)
     faults = list(catalog.faults.values())
     if settings.database_url:
         async with open_store(settings) as store:
@@ -74,7 +75,7 @@ def _stray_folders(catalog: Catalog, tenant_ids: Sequence[str]) -> Iterator[str]
 async def switch_tool(
     settings: ServerSettings, name: str, tenant_id: str | None, *, on: bool
 ) -> str:
-    catalog = Catalog(settings)
+    catalog = load_catalog(settings)
     tools = catalog.of(tenant_id).values() if tenant_id else catalog.every_tool()
     found = [tool for tool in tools if tool.definition.name == name]
     if not found:

@@ -21,11 +21,11 @@ from mcp_server.kinds.http.api.client import Apis
 from mcp_server.kinds.http.api.signing import Signing
 from mcp_server.kinds.http.records import MemoryRecords
 from mcp_server.kinds.http.runner import Actions
+from mcp_server.kinds.registry import load_catalog
 from mcp_server.rate_limits import RateLimits
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import source_type
 from mcp_server.sources.databases import Sources
-from mcp_server.tools.catalog import Catalog
 from mcp_server.tools.packs import Pack
 from mcp_server.tools.switches import Switches
 from shared.db.keyring import Keyring
@@ -71,7 +71,7 @@ class LocalUser:
 async def open_local_gate(
     settings: ServerSettings, pack: str, *, sample: bool, branches: Sequence[str]
 ) -> AsyncIterator[tuple[Gate, LocalUser]]:
-    catalog = Catalog(settings)
+    catalog = load_catalog(settings)
     if pack not in catalog.manifests:
         raise SetupError(f"Unknown pack {pack!r}. {did_you_mean(pack, catalog.manifests)}")
     source = Source(type="mock") if sample else _source_of(catalog.manifests[pack])

@@ -11,9 +11,9 @@ from mcp.shared.message import SessionMessage
 
 from mcp_server.auth.callers import Caller, RefusedError
 from mcp_server.gate import Gate
+from mcp_server.kinds.registry import load_catalog
 from mcp_server.services import open_services
 from mcp_server.settings import ServerSettings
-from mcp_server.tools.catalog import Catalog
 from mcp_server.transports.mcp import REFUSED, CallerOf, Context, build_server
 from mcp_server.transports.standalone import open_local_gate
 from shared.errors import SetupError
@@ -24,7 +24,7 @@ _LAST_ANSWERS_SECONDS = 30
 
 async def serve_credential(settings: ServerSettings, token: str) -> None:
     """The token is checked at each request, so revoking it cuts off a running client too."""
-    async with open_services(settings, Catalog(settings)) as services:
+    async with open_services(settings, load_catalog(settings)) as services:
 
         async def caller_of(_: Context) -> Caller:
             try:

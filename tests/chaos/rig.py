@@ -19,7 +19,7 @@ from guarita.data_dir import open_data_dir
 from guarita.embedded.stores import start_stores
 from guarita.settings import StackSettings
 from guarita.supervisor import Program, Supervisor, open_supervisor
-from mcp_server.tools.catalog import Catalog
+from mcp_server.kinds.registry import load_catalog
 from shared.db.store import open_store
 from shared.web.clients import http_client
 from shared.web.serving import listen, local_url, serving
@@ -108,7 +108,7 @@ async def open_rig(folder, orders_of, *, fsync=True, **overrides):
             start(name, GUARITA, "worker")
         settings = _settings(variables)
         store = await enter(open_store(settings))
-        world = World(url, settings, store, meta, accounts, http, Catalog(settings))
+        world = World(url, settings, store, meta, accounts, http, load_catalog(settings))
         companies = [await _company(world, f"wms{n}", orders_of) for n in range(TENANTS)]
         edge = variables_for(companies[-1], postgres_url=companies[-1].tenant["wms"]["url"])
         await put_behind_the_edge(companies[-1])

@@ -15,9 +15,9 @@ from channel_bridge.language.words import split_words
 from channel_bridge.messages import Inbound
 from channel_bridge.simulator.deliveries import webhook_body
 from channel_bridge.simulator.handsets import Handset
+from mcp_server.kinds.registry import load_catalog
 from mcp_server.settings import ServerSettings
 from mcp_server.sheets import Column, SheetError, read_sheet
-from mcp_server.tools.catalog import Catalog
 from shared.definitions.library import built_in_files
 from shared.documents import read_document
 from shared.text.words import clean
@@ -109,7 +109,7 @@ def test_any_words_on_any_day_give_a_past_period_or_none(chances):
 
 
 def test_damaged_definition_is_served_whole_or_rejected_by_name(chances, definitions):
-    catalog, rejected = Catalog(ServerSettings(tool_definitions_dir=definitions.folder)), 0
+    catalog, rejected = load_catalog(ServerSettings(tool_definitions_dir=definitions.folder)), 0
     originals = {path: read_document(path) for path in built_in_files()}
     for chance in chances(400):
         original = chance.choice(list(originals))
@@ -136,7 +136,7 @@ def test_damaged_definition_is_served_whole_or_rejected_by_name(chances, definit
 @pytest.mark.parametrize("description", ["a\x00b", "\ud800"])
 def test_definition_that_the_database_cannot_hold_is_rejected(definitions, description):
     path = definitions.copy("get_order", description=description)
-    faults = Catalog(ServerSettings(tool_definitions_dir=definitions.folder)).faults
+    faults = load_catalog(ServerSettings(tool_definitions_dir=definitions.folder)).faults
     assert faults[path].startswith(f"{path}: description: holds a NUL")
 
 

@@ -10,8 +10,8 @@ import pytest
 
 import edge_agent.cli
 import guarita.cli
+from mcp_server.kinds.registry import load_catalog
 from mcp_server.settings import ServerSettings
-from mcp_server.tools.catalog import Catalog
 from shared.web.requests import status_of
 from shared.wire import CallError, ErrorCode
 from tests.support.commands import GUARITA
@@ -73,7 +73,7 @@ def test_every_error_code_is_listed_with_its_status():
 
 
 def test_every_tool_is_listed_with_its_arguments():
-    for name, tool in Catalog(ServerSettings()).of(None).items():
+    for name, tool in load_catalog(ServerSettings()).of(None).items():
         own_page = ROOT / f"docs/{tool.pack}.md"
         text = (own_page if own_page.exists() else ROOT / "docs/tools.md").read_text()
         named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", text))))

@@ -18,6 +18,7 @@ from channel_bridge.simulator.graph import Account, GraphStandIn
 from channel_bridge.worker import open_worker
 from guarita.settings import StackSettings
 from mcp_server.app import open_server
+from mcp_server.kinds.registry import load_catalog
 from mcp_server.manage.apply.commit import apply_manifest
 from mcp_server.manage.apply.manifest import read_manifest
 from mcp_server.tools.catalog import Catalog
@@ -218,7 +219,7 @@ async def open_world(variables, *, worker=True, port=0, **overrides):
             return accounts.get(number)
 
         meta = GraphStandIn(Deliveries(http, f"{url}/meta/webhook"), find_account)
-        catalog = Catalog(settings)
+        catalog = load_catalog(settings)
         server = await enter(open_server(settings, catalog))
         await enter(
             serving(

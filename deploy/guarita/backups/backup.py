@@ -14,7 +14,7 @@ from guarita.embedded.programs import Programs
 from guarita.secret_key import KEY
 from guarita.settings import StackSettings
 from guarita.supervisor import open_supervisor
-from mcp_server.tools.catalog import Catalog
+from mcp_server.kinds.registry import load_catalog
 from shared import __version__
 from shared.db.database import connect
 from shared.db.keyring import open_keyring
@@ -34,7 +34,9 @@ async def back_up(settings: StackSettings, path: Path, *, with_key: bool) -> arc
             zipped.writestr(archive.MANIFEST, manifest.model_dump_json(by_alias=True, indent=2))
             with zipped.open(archive.DUMP, "w", force_zip64=True) as target:
                 dumps.dump(tools, url, target)
-            archive.add_pack_files(zipped, settings.guarita_data_dir, set(Catalog(settings).packs))
+            archive.add_pack_files(
+                zipped, settings.guarita_data_dir, set(load_catalog(settings).packs)
+            )
     return manifest
 
 

@@ -9,8 +9,8 @@ from guarita.doctor.findings import Finding
 from guarita.doctor.providers import Providers
 from guarita.doctor.tenants import check_operations, check_tools
 from guarita.settings import StackSettings
+from mcp_server.kinds.registry import load_catalog
 from mcp_server.services import open_services
-from mcp_server.tools.catalog import Catalog
 from shared.errors import SetupError
 from shared.tenants.tenant import Tenant
 from shared.web.clients import http_client
@@ -27,7 +27,7 @@ async def examine(settings: StackSettings, tenant_id: str | None) -> AsyncIterat
     if any(finding.verdict != "ok" for finding in stores[:-1]) or not settings.redis_url:
         return
     try:
-        catalog = Catalog(settings)
+        catalog = load_catalog(settings)
     except SetupError as error:
         yield Finding("FAILED", "tool definitions", str(error), platform.FIX_DEFINITIONS)
         return

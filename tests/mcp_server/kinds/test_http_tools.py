@@ -9,8 +9,8 @@ import pytest
 import trustme
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
+from mcp_server.kinds.registry import load_catalog
 from mcp_server.settings import ServerSettings
-from mcp_server.tools.catalog import Catalog
 from shared.documents import DocumentError
 from tests.support.api import open_api
 from tests.support.definitions import Definitions
@@ -318,5 +318,5 @@ async def test_apply_names_a_sources_mistake(world, source, complaint):
 )
 def test_definitions_mistake_is_named(definitions, changes, complaint):
     definitions.write("ler.yaml", READ | changes)
-    [fault] = Catalog(ServerSettings(tool_definitions_dir=definitions.folder)).faults.values()
+    [fault] = load_catalog(ServerSettings(tool_definitions_dir=definitions.folder)).faults.values()
     assert complaint in fault

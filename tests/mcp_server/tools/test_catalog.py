@@ -6,9 +6,9 @@ import jsonschema_rs
 import pytest
 from mcp import MCPError
 
+from mcp_server.kinds.registry import load_catalog
 from mcp_server.manage.tools import bootstrap
 from mcp_server.settings import ServerSettings
-from mcp_server.tools.catalog import Catalog
 from shared.documents import DocumentError, read_document
 from shared.errors import SetupError
 from tests.support.commands import guarita
@@ -126,7 +126,7 @@ def test_file_broken_from_the_start_withholds_its_tool_and_removing_it_restores_
     definitions,
 ):
     path = definitions.write("acme/estoque.yaml", "name: get_stock_summary\nscope: [")
-    catalog = Catalog(ServerSettings(tool_definitions_dir=definitions.folder))
+    catalog = load_catalog(ServerSettings(tool_definitions_dir=definitions.folder))
     assert (
         "get_stock_summary" in catalog.of("acme"),
         "get_stock_summary" in catalog.of("beta"),
@@ -168,7 +168,7 @@ def test_each_documented_variable_is_known_and_checked(monkeypatch, dialect):
         monkeypatch.setenv(f"{dialect}_QUERY_{name}", "SELECT 1 FROM t")
     monkeypatch.setenv(f"{dialect}_QUERY_STOK", "SELECT 1")
     with pytest.raises(SetupError) as raised:
-        Catalog(ServerSettings())
+        load_catalog(ServerSettings())
     assert str(raised.value).count("must filter by :branch_id") == 6
     assert f"{dialect}_QUERY_STOK: no tool has the operation 'stok'. Did you mean 'stock'?" in str(
         raised.value
@@ -244,7 +244,7 @@ def schema_with(**fields):
 )
 def test_complaint_names_the_file_and_the_field(definitions, changes, complaint):
     path = definitions.write("tool.yaml", DEFINITION | changes)
-    fault = Catalog(ServerSettings(tool_definitions_dir=definitions.folder)).faults[path]
+    fault = load_catalog(ServerSettings(tool_definitions_dir=definitions.folder)).faults[path]
     assert fault.startswith(f"{path}: ")
     assert complaint in fault
 
@@ -252,8 +252,8 @@ def test_complaint_names_the_file_and_the_field(definitions, changes, complaint)
 def test_bootstrapped_files_load_fit_the_schema_and_are_never_overwritten(tmp_path):
     list(bootstrap(tmp_path))
     catalog, built_in = (
-        Catalog(ServerSettings(tool_definitions_dir=tmp_path)),
-        Catalog(ServerSettings()),
+        load_catalog(ServerSettings(tool_definitions_dir=tmp_path)),
+        load_catalog(ServerSettings()),
     )
     assert [t.listing for t in catalog.every_tool()] == [t.listing for t in built_in.every_tool()]
     schema = jsonschema_rs.validator_for(json.loads((tmp_path / "tool.schema.json").read_text()))
