@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from shared.text.formats import DAY_AND_TIME_WITHOUT_YEAR, format_moment
 from shared.wire import Choice, ErrorCode
 
 NO_ACCESS = (
@@ -80,9 +81,10 @@ def unknown_branch(said: str, branches: Sequence[Choice]) -> str:
 
 
 def late(sent_at: datetime) -> str:
+    when = format_moment(sent_at, DAY_AND_TIME_WITHOUT_YEAR)
     return (
-        f"Desculpe, só agora vi o que você mandou em {sent_at:%d/%m} às {sent_at:%H:%M}, e não fiz "
-        "nada. Se ainda precisar, mande de novo."
+        f"Desculpe, só agora vi o que você mandou em {when}, e não fiz nada. "
+        "Se ainda precisar, mande de novo."
     )
 
 

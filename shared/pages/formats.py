@@ -1,40 +1,45 @@
-"""Numbers and times as a Brazilian reads them: the templates' filters."""
+"""The templates' filters: `shared.text.formats`, with a dash for unknown and no-break spaces."""
 
 import json
 import re
-from datetime import datetime
+from contextlib import suppress
+from datetime import date, datetime
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
-from shared.text.formats import MONEY
+from shared.text import formats
 
 DEFAULT_ZONE = ZoneInfo("America/Sao_Paulo")
 """For times that belong to no one tenant."""
 
 _UNKNOWN = "—"
-_SWAP_SEPARATORS = str.maketrans(",.", ".,")
-_ISO_MOMENT = re.compile(r"\A(\d{4})-(\d\d)-(\d\d)(?:T(\d\d:\d\d)[\d:.+Z-]*)?\Z")
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d[\d:.+Z-]*")
 _BRAZILIAN_PHONE = re.compile(r"55([0-9]{2})([0-9]{4,5})([0-9]{4})")
 
 
 def number(value: float | Decimal | None, places: int = 0) -> str:
-    return _UNKNOWN if value is None else f"{value:,.{places}f}".translate(_SWAP_SEPARATORS)
+    return _UNKNOWN if value is None else formats.format_number(value, places=places)
 
 
 def money(value: float | Decimal | None, places: int = 2) -> str:
-    return _UNKNOWN if value is None else f"R$\u00a0{number(value, places)}"
+    return _UNKNOWN if value is None else _unbroken(formats.format_money(value, places=places))
 
 
 def duration(milliseconds: float | None) -> str:
     if milliseconds is None:
         return _UNKNOWN
     if milliseconds < 1000:
-        return f"{number(milliseconds)}\u00a0ms"
-    return f"{number(milliseconds / 1000, 1)}\u00a0s"
+        return _unbroken(f"{number(milliseconds)} ms")
+    return _unbroken(f"{number(milliseconds / 1000, 1)} s")
 
 
-def moment(at: datetime | None, zone: ZoneInfo | None, pattern: str = "%d/%m/%Y %H:%M") -> str:
-    return _UNKNOWN if at is None else at.astimezone(zone or DEFAULT_ZONE).strftime(pattern)
+def moment(
+    at: datetime | None, zone: ZoneInfo | None, pattern: str = formats.DAY_AND_TIME_IN_A_TABLE
+) -> str:
+    if at is None:
+        return _UNKNOWN
+    return formats.format_moment(at.astimezone(zone or DEFAULT_ZONE), pattern)
 
 
 def phone(user_id: str | None) -> str:
@@ -49,18 +54,23 @@ def as_json(value: object) -> str:
 
 def in_unit(value: object, unit: str | None) -> str:
     """A field of a tool's result."""
-    if isinstance(value, bool):
-        return "sim" if value else "não"
+    if value is None:
+        return _UNKNOWN
     if isinstance(value, int | float):
-        if unit == MONEY:
-            return money(value)
-        figure = number(value, 6).rstrip("0").rstrip(",")
-        return figure if unit in (None, "count") else f"{figure}\u00a0{unit}"
-    return _UNKNOWN if value is None else _ISO_MOMENT.sub(_day_first, str(value))
+        return _unbroken(formats.format_value(value, unit))
+    text = str(value)
+    # What only looks like a date, such as a code, is shown as it is.
+    with suppress(ValueError):
+        if _ISO_DAY.fullmatch(text):
+            return formats.format_date(date.fromisoformat(text))
+        if _ISO_MOMENT.fullmatch(text):
+            at = datetime.fromisoformat(text)
+            return formats.format_moment(at, formats.DAY_AND_TIME_IN_A_TABLE)
+    return text
 
 
-def _day_first(moment: re.Match[str]) -> str:
-    return moment.expand(r"\3/\2/\1 \4").strip()
+def _unbroken(text: str) -> str:
+    return text.replace(" ", "\u00a0")
 
 
 FILTERS = {f.__name__: f for f in (number, money, duration, moment, phone, as_json, in_unit)}

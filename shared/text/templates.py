@@ -8,14 +8,16 @@ from shared.text.formats import format_value
 
 MISSING: Final[Any] = object()
 
-_SLOT = re.compile(r"\{([A-Za-z_][\w.]*)(?::([\w%]+))?\}")
+_SLOT = re.compile(r"\{(?P<path>[A-Za-z_][\w.]*)(?::(?P<unit>[\w%]+))?\}")
 
 
 def slots(template: Any) -> Iterator[str]:
     if isinstance(template, str):
-        yield from (match[1] for match in _SLOT.finditer(template))
-    elif isinstance(template, dict | list):
-        for part in template.values() if isinstance(template, dict) else template:
+        yield from (slot["path"] for slot in _SLOT.finditer(template))
+    elif isinstance(template, dict):
+        yield from slots(list(template.values()))
+    elif isinstance(template, list):
+        for part in template:
             yield from slots(part)
 
 
@@ -36,14 +38,20 @@ def fill(template: Any, values: Mapping[str, Any], escape: Callable[[str], str] 
         filled = {key: fill(part, values) for key, part in template.items()}
         return {key: value for key, value in filled.items() if value is not MISSING}
     if isinstance(template, list):
-        return [value for part in template if (value := fill(part, values)) is not MISSING]
+        items = [fill(part, values) for part in template]
+        return [item for item in items if item is not MISSING]
     if not isinstance(template, str):
         return template
-    if (lone := _SLOT.fullmatch(template)) and not lone[2]:
-        return look_up(values, lone[1])
+    lone = _SLOT.fullmatch(template)
+    if lone and not lone["unit"]:
+        return look_up(values, lone["path"])
     if any(look_up(values, path) in (MISSING, None) for path in slots(template)):
         return MISSING
-    return _SLOT.sub(lambda slot: escape(_as_text(look_up(values, slot[1]), slot[2])), template)
+
+    def text_of(slot: re.Match[str]) -> str:
+        return escape(_as_text(look_up(values, slot["path"]), slot["unit"]))
+
+    return _SLOT.sub(text_of, template)
 
 
 def _as_text(value: Any, unit: str | None) -> str:
