@@ -67,7 +67,9 @@ async def test_eval_scores_the_tenants_own_model(new_world, stores, model, tmp_p
     assert (result.returncode, re.findall("Missed: (.)", result.stdout)) == (1, ["b", "c"])
     for line in ("tool: 3/4 (75%)", "tool and arguments: 2/4 (50%)", "Tokens: 700 in, 70 out"):
         assert line in " ".join(result.stdout.split())
-    assert all(request["messages"][1]["content"] in "abcd" for request in model.requests)
+    # No question sees the one before it. One that calls a tool takes two requests.
+    first_questions = [request["messages"][1]["content"] for request in model.requests]
+    assert first_questions == ["a", "a", "b", "b", "c", "c", "d"]
 
 
 @pytest.mark.parametrize(
