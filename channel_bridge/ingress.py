@@ -10,13 +10,16 @@ from channel_bridge.handoff.pages import ConversationPages
 from channel_bridge.intake.arrivals import open_intake
 from channel_bridge.operations.metrics import ingress_probes
 from channel_bridge.settings import BridgeSettings
+from shared.db.store import StoreOpener, open_store
 from shared.web.requests import Routes
 
 
 @asynccontextmanager
-async def open_ingress(settings: BridgeSettings) -> AsyncIterator[Routes]:
+async def open_ingress(
+    settings: BridgeSettings, *, open_store: StoreOpener = open_store
+) -> AsyncIterator[Routes]:
     async with (
-        open_intake(settings) as intake,
+        open_intake(settings, open_store=open_store) as intake,
         open_tool_client(settings.mcp_server_url) as tools,
     ):
         yield [

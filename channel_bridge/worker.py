@@ -27,7 +27,7 @@ from channel_bridge.turns.delivery import Delivery
 from channel_bridge.turns.dispatcher import Dispatcher
 from channel_bridge.turns.routing import Routing
 from channel_bridge.turns.runner import TurnRunner
-from shared.db.store import open_store
+from shared.db.store import StoreOpener, open_store
 from shared.process.logs import configure_logs
 from shared.process.settings import load_settings
 from shared.process.system import allow_open_files
@@ -40,7 +40,9 @@ _GRAPH_TIMEOUT_SECONDS = 10
 
 
 @asynccontextmanager
-async def open_worker(settings: BridgeSettings) -> AsyncIterator[None]:
+async def open_worker(
+    settings: BridgeSettings, *, open_store: StoreOpener = open_store
+) -> AsyncIterator[None]:
     """Work during the block. Turns in hand finish before it ends."""
     redis_url = settings.require("redis_url")
     async with (

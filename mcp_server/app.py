@@ -22,6 +22,7 @@ from mcp_server.transports.edge import EdgeRoutes
 from mcp_server.transports.link import link_routes
 from mcp_server.transports.mcp_http import open_mcp
 from mcp_server.transports.rest import about_routes, call_routes
+from shared.db.store import StoreOpener, open_store
 from shared.web.requests import Routes
 
 log = structlog.get_logger()
@@ -29,12 +30,15 @@ log = structlog.get_logger()
 
 @asynccontextmanager
 async def open_server(
-    settings: ServerSettings, catalog: Catalog | None = None
+    settings: ServerSettings,
+    catalog: Catalog | None = None,
+    *,
+    open_store: StoreOpener = open_store,
 ) -> AsyncIterator[Routes]:
     catalog = catalog or load_catalog(settings)
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
-        services = await enter(open_services(settings, catalog))
+        services = await enter(open_services(settings, catalog, open_store=open_store))
         store = services.store
         await sync_tools(store, catalog)
         if settings.test_data_bootstrap_enabled:

@@ -21,7 +21,7 @@ from mcp_server.sources.edge.calls import EdgeCalls
 from mcp_server.sources.edge.signals import Signals
 from mcp_server.tools.catalog import Catalog
 from mcp_server.tools.switches import switches
-from shared.db.store import Store, open_store
+from shared.db.store import Store, StoreOpener, open_store
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,9 @@ class Services:
 
 
 @asynccontextmanager
-async def open_services(settings: ServerSettings, catalog: Catalog) -> AsyncIterator[Services]:
+async def open_services(
+    settings: ServerSettings, catalog: Catalog, *, open_store: StoreOpener = open_store
+) -> AsyncIterator[Services]:
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
         store = await enter(open_store(settings))

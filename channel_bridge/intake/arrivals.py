@@ -10,7 +10,7 @@ from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.answers import Answers
 from channel_bridge.store.inbox import Arrival, Inbox
 from shared.db.group_commit import GroupCommit
-from shared.db.store import Store, open_store
+from shared.db.store import Store, StoreOpener, open_store
 from shared.wire import CallError, ErrorCode
 
 _COUNT_EVERY_SECONDS = 1
@@ -54,7 +54,9 @@ class Intake:
 
 
 @asynccontextmanager
-async def open_intake(settings: BridgeSettings) -> AsyncIterator[Intake]:
+async def open_intake(
+    settings: BridgeSettings, *, open_store: StoreOpener = open_store
+) -> AsyncIterator[Intake]:
     async with (
         open_store(settings) as store,
         open_wake_ups(settings.require("redis_url")) as wake_ups,

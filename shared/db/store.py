@@ -1,8 +1,9 @@
 """Opening Guarita's database, as every runtime and command does first."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from shared.db.config_cache import ConfigCache
 from shared.db.database import Database, connect, open_database
@@ -20,16 +21,20 @@ class Store:
     tenants: Tenants
 
 
+StoreOpener: TypeAlias = Callable[[Settings], AbstractAsyncContextManager[Store]]
+"""How a runtime opens its store: `open_store`, or a wrapper by which its host sees the store."""
+
+
 @asynccontextmanager
 async def open_store(settings: Settings) -> AsyncIterator[Store]:
     """Migrate the database, check the secret key and open the pool."""
-    url, secret_key = settings.require("database_url"), settings.require("guarita_secret_key")
+    url = settings.require("database_url")
+    secret_key = settings.require("guarita_secret_key")
     previous = settings.guarita_previous_secret_key
+    previous_key = previous.get_secret_value() if previous else None
     async with await connect(url) as connection:
         await migrate(connection)
-        keyring = await open_keyring(
-            connection, secret_key, previous.get_secret_value() if previous else None
-        )
+        keyring = await open_keyring(connection, secret_key, previous_key)
     async with open_database(url, pool_size=settings.database_pool_size) as db:
         cache = ConfigCache(db)
         yield Store(db, keyring, cache, Tenants(db, keyring, cache))

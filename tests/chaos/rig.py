@@ -112,6 +112,7 @@ async def open_rig(folder, orders_of, *, fsync=True, **overrides):
         companies = [await _company(world, f"wms{n}", orders_of) for n in range(TENANTS)]
         edge = variables_for(companies[-1], postgres_url=companies[-1].tenant["wms"]["url"])
         await put_behind_the_edge(companies[-1])
+        await world.outlast_caches()
         start("edge", GUARITA_EDGE, env=edge)
 
         # Or the first crash would replay all this set-up.

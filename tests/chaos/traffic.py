@@ -57,7 +57,7 @@ async def enrol(rig, load):
             conversations.append(Conversation(*about, load.numbers_of(person)))
     rights = {"name": "Ana Teste", "scopes": ["orders_flow"], "branchIds": ["SP01"]}
     await rig.world.apply({"userAccess": [person | rights for person in people]})
-    await rig.world.settle()
+    await rig.world.outlast_caches()
     return conversations
 
 

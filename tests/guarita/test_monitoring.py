@@ -138,7 +138,7 @@ async def test_ready_follows_the_database_and_not_redis(new_world, stores):
 
     assert (await status("/ready"), (await scrape(world))("guarita_redis_up")) == (200, 0)
     await stores.set_reachable(world.database_url, False)
-    await world.settle()
+    await world.outlast_caches()
     assert (await status("/ready"), await status("/health")) == (503, 200)
     refusal = await world.rpc("any-token")
     assert (refusal.status_code, refusal.json()["code"]) == (503, "UNAVAILABLE")

@@ -54,6 +54,7 @@ async def test_credential_has_the_same_tools_until_it_is_revoked(world, company)
         result = (await client.call_tool("get_stock_summary")).structured_content
         assert result["metricas"] == (await world.call(token, "get_stock_summary"))["metricas"]
         await company.update(active=False)
+        await world.outlast_caches()
         with pytest.raises(MCPError, match="no active access"):
             await client.call_tool("get_stock_summary")
     refused = await guarita("stdio", env=env | {"GUARITA_TOKEN": "errado"})

@@ -4,6 +4,7 @@ import asyncio
 import json
 import secrets
 import tempfile
+from collections import defaultdict
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -28,6 +29,22 @@ from shared.web.serving import listen, local_url, serving
 from tests.support.chat import Chat
 
 ALL_SCOPES = ["receiving_status", "stock_summary", "picking_status", "orders_flow", "billed_orders"]
+
+
+# By database address, since two worlds on one database are replicas of each other.
+_open_stores = defaultdict(list)
+
+
+@asynccontextmanager
+async def open_known_store(settings):
+    """A store that `World.settle` can reach while it is open."""
+    stores = _open_stores[settings.require("database_url")]
+    async with open_store(settings) as store:
+        stores.append(store)
+        try:
+            yield store
+        finally:
+            stores.remove(store)
 
 
 def digits(count):
@@ -61,7 +78,12 @@ class World:
         )
 
     async def settle(self):
-        """Wait out the time for which a process may serve what it has cached."""
+        """Have every runtime in this process see what has been written to the database."""
+        for store in list(_open_stores[self.database_url]):
+            await store.cache.catch_up()
+
+    async def outlast_caches(self):
+        """Let what is cached expire: for runtimes in other processes, or to test the expiry."""
         await asyncio.sleep(MAX_AGE_SECONDS)
 
     async def company(self, **fields):
@@ -85,7 +107,7 @@ class World:
         return token
 
     def worker(self, **overrides):
-        return open_worker(self.settings.model_copy(update=overrides))
+        return open_worker(self.settings.model_copy(update=overrides), open_store=open_known_store)
 
     def mcp(self, token, **options):
         return mcp_client(f"{self.url}/mcp", {"Authorization": f"Bearer {token}"}, **options)
@@ -220,19 +242,13 @@ async def open_world(variables, *, worker=True, port=0, **overrides):
 
         meta = GraphStandIn(Deliveries(http, f"{url}/meta/webhook"), find_account)
         catalog = load_catalog(settings)
-        server = await enter(open_server(settings, catalog))
-        await enter(
-            serving(
-                [*server, *await enter(open_ingress(settings))],
-                web,
-                max_requests=settings.max_requests_in_hand,
-            )
-        )
+        server = await enter(open_server(settings, catalog, open_store=open_known_store))
+        ingress = await enter(open_ingress(settings, open_store=open_known_store))
+        await enter(serving([*server, *ingress], web, max_requests=settings.max_requests_in_hand))
         stack.push_async_callback(meta.deliveries.close)
         await enter(serving(meta.routes, graph))
-        world = World(
-            url, settings, await enter(open_store(settings)), meta, accounts, http, catalog
-        )
+        store = await enter(open_known_store(settings))
+        world = World(url, settings, store, meta, accounts, http, catalog)
         if worker:
             await enter(world.worker())
         yield world

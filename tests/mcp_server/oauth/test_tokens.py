@@ -158,7 +158,7 @@ async def test_replicas_share_grants_and_calls_read_no_table(new_world, stores, 
 
     monkeypatch.setattr(Database, "all", record)
     tokens = (await twin.refresh(tokens)).json()
-    await one.settle()
+    await one.outlast_caches()
     statements.clear()
     assert await status(one, tokens) == 200
     assert statements == ["SELECT revision FROM config_revision"]

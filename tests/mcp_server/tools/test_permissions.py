@@ -212,7 +212,7 @@ async def test_credential_revoked_by_hand_stops_working(world, company):
     await world.store.db.execute(
         f"UPDATE mcp_clients SET active = false WHERE id = 'erp-{company.id}'"
     )
-    await world.settle()
+    await world.outlast_caches()
     assert (await world.rpc(token)).status_code == 401
 
 
