@@ -15,7 +15,7 @@ from typing import Any
 from shared.errors import SetupError
 from shared.process.stack_file import STACK_FILE
 
-# As long as a killed stack's keeper may take to stop its servers.
+# As long as a killed stack's watchdog may take to stop its servers.
 _LOCK_WAIT_SECONDS = 5
 
 
@@ -117,7 +117,7 @@ async def _lock(data_dir: DataDir) -> None:
             fcntl.flock(data_dir.lock_fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             await asyncio.sleep(0.2)
-            # A keeper removes the stack file first, so one that stays means a living stack.
+            # A watchdog removes the stack file first, so one that stays means a living stack.
             if data_dir.stack_file.exists() or time.monotonic() > deadline:
                 raise SetupError(
                     f"Guarita is already running in {data_dir.path}. "

@@ -50,22 +50,23 @@ class _Child:
 class Supervisor:
     def __init__(self, *, lock_fd: int, remove_on_death: Path) -> None:
         self._children: dict[str, _Child] = {}
-        # The keeper inherits the lock, so a new stack waits until the old one's servers are gone.
-        self._keeper_program = Program(
-            "keeper",
-            [sys.executable, "-I", "-S", Path(__file__).with_name("keeper.py"), remove_on_death],
+        # The watchdog inherits the lock, so a new stack waits until the old one's servers are gone.
+        self._watchdog_program = Program(
+            "watchdog",
+            [sys.executable, "-I", "-S", Path(__file__).with_name("watchdog.py"), remove_on_death],
             options={"stdin": subprocess.PIPE, "bufsize": 0, "pass_fds": [lock_fd]},
         )
-        self._keeper = _spawn(self._keeper_program)
+        self._watchdog = _spawn(self._watchdog_program)
 
     @property
     def pids(self) -> dict[str, int]:
         children = {name: child.process.pid for name, child in self._children.items()}
-        return {**children, "keeper": self._keeper.pid}
+        # "keeper" is the name that `stack.json` has always given it.
+        return {**children, "keeper": self._watchdog.pid}
 
     def start(self, program: Program) -> None:
         self._children[program.name] = _Child(program, _spawn(program))
-        self._tell_keeper()
+        self._tell_watchdog()
 
     async def run(self, program: Program) -> bool:
         """Run a program to its end. True if it succeeded."""
@@ -89,10 +90,10 @@ class Supervisor:
         """Restart whatever dies, until cancelled."""
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            if self._keeper.poll() is not None:
-                self._keeper.communicate()
-                self._keeper = _spawn(self._keeper_program)
-                self._tell_keeper()
+            if self._watchdog.poll() is not None:
+                self._watchdog.communicate()
+                self._watchdog = _spawn(self._watchdog_program)
+                self._tell_watchdog()
                 on_restart()
             for child in list(self._children.values()):
                 code = child.process.poll()
@@ -114,18 +115,18 @@ class Supervisor:
                 child.process.kill()
                 await _exit_of(child.process)
             self._forget(name)
-        self._keeper.communicate()
+        self._watchdog.communicate()
 
     def _forget(self, name: str) -> None:
         del self._children[name]
-        self._tell_keeper()
+        self._tell_watchdog()
 
-    def _tell_keeper(self) -> None:
+    def _tell_watchdog(self) -> None:
         children = [(c.process.pid, c.program.stop_signal) for c in self._children.values()]
-        # A dead keeper is replaced by `watch`, and told again.
+        # A dead watchdog is replaced by `watch`, and told again.
         with contextlib.suppress(BrokenPipeError):
-            if self._keeper.stdin:
-                self._keeper.stdin.write(json.dumps(children).encode() + b"\n")
+            if self._watchdog.stdin:
+                self._watchdog.stdin.write(json.dumps(children).encode() + b"\n")
 
 
 @asynccontextmanager

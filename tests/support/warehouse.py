@@ -3,7 +3,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from guarita.demo.warehouse import load_tables
+from guarita.demo.sample_data import load_tables
 from shared.sql.samples import load_samples
 
 SAMPLE = load_samples()["wms"]

@@ -1,1 +1,1 @@
-"""`guarita backup` and `guarita restore`."""
+"""Making a backup, and restoring one."""

@@ -6,7 +6,7 @@ from pathlib import Path
 import psycopg
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from guarita.demo.warehouse import load_tables
+from guarita.demo.sample_data import load_tables
 from guarita.embedded.postgres import create_database, database_exists
 from guarita.stack import RAN_UP, Stack
 from mcp_server.manage.apply.commit import apply_manifest

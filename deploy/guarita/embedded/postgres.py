@@ -8,8 +8,14 @@ import psycopg
 from psycopg import sql
 
 from guarita.data_dir import DataDir
+from guarita.embedded.isolation import (
+    LOOPBACK,
+    keep_port,
+    popen_options,
+    server_file,
+    server_folder,
+)
 from guarita.embedded.programs import Programs
-from guarita.embedded.sandbox import LOOPBACK, keep_port, popen_options, server_file, server_folder
 from guarita.supervisor import Program, Supervisor
 from shared.errors import SetupError
 

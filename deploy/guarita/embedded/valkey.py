@@ -4,8 +4,14 @@ from redis import RedisError
 from redis.asyncio import Redis
 
 from guarita.data_dir import DataDir
+from guarita.embedded.isolation import (
+    LOOPBACK,
+    keep_port,
+    popen_options,
+    server_file,
+    server_folder,
+)
 from guarita.embedded.programs import Programs
-from guarita.embedded.sandbox import LOOPBACK, keep_port, popen_options, server_file, server_folder
 from guarita.supervisor import Program, Supervisor
 
 

@@ -1,4 +1,4 @@
-"""The operator's commands that span the runtimes. Imports wait until one runs."""
+"""`guarita cost` and `guarita doctor`, which report on all the runtimes at once."""
 
 from collections import Counter
 from datetime import datetime
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from guarita.people_cli import excel_option, people, with_store
+from guarita.cli.people import excel_option, with_store
 from shared.process.cli import data_dir_option, run
 
 
@@ -68,4 +68,4 @@ def doctor(tenant: str | None, data_dir: Path | None) -> None:
         raise SystemExit(1)
 
 
-COMMANDS: tuple[click.Command, ...] = (people, cost, doctor)
+COMMANDS = (cost, doctor)

@@ -1,4 +1,4 @@
-"""The two commands. Imports wait until one runs."""
+"""`guarita backup` and `guarita restore`."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`guarita people`. Imports wait until a command runs, so that `--help` is quick."""
+"""`guarita people`."""
 
 from __future__ import annotations
 
@@ -191,3 +191,6 @@ def _show(outcome: Outcome, file: Path) -> None:
     counts = Counter[str](change.kind for change in outcome.changes)
     summary = [f"{count} {kind}" for kind, count in counts.items()] or ["Nothing changed"]
     click.echo(f"{', '.join(summary)}; {outcome.unchanged} already as in the sheet.")
+
+
+COMMANDS = (people,)

@@ -1,17 +1,10 @@
-"""The `guarita` command. Imports wait until a command runs, so that `--help` is quick."""
+"""The commands that run the product: `up`, `demo` and `stdio`, and `rotate-key` for their key."""
 
 from pathlib import Path
 
 import click
 
-import channel_bridge.cli.main
-import mcp_server.cli.main
-from guarita import operator_cli
-from guarita.backups import cli as backups_cli
-from guarita.pack_commands import pack_commands
-from shared import __version__
 from shared.process.cli import (
-    Commands,
     branch_option,
     data_dir_option,
     host_option,
@@ -23,22 +16,7 @@ from shared.process.cli import (
 )
 
 
-@click.group(
-    cls=Commands,
-    commands=[
-        *mcp_server.cli.main.COMMANDS,
-        *channel_bridge.cli.main.COMMANDS,
-        *operator_cli.COMMANDS,
-        *backups_cli.COMMANDS,
-        *pack_commands(),
-    ],
-)
-@click.version_option(__version__, prog_name="guarita")
-def main() -> None:
-    """A company's systems on WhatsApp and in any MCP client, behind one gate."""
-
-
-@main.command()
+@click.command()
 @host_option
 @port_option
 @data_dir_option
@@ -55,7 +33,7 @@ def up(host: str | None, port: int | None, data_dir: Path | None) -> None:
     run(until_stopped(run_up(settings)))
 
 
-@main.command()
+@click.command()
 @port_option
 @data_dir_option
 @click.option("--check", is_flag=True, help="Exit after the first question is answered.")
@@ -77,7 +55,7 @@ def demo(port: int | None, data_dir: Path | None, check: bool) -> None:
     run(until_stopped(run_demo(settings, check=check)))
 
 
-@main.command("rotate-key")
+@click.command("rotate-key")
 @data_dir_option
 def rotate_key(data_dir: Path | None) -> None:
     """Replace the secret key that `up` generated. Stored secrets are kept."""
@@ -88,7 +66,7 @@ def rotate_key(data_dir: Path | None) -> None:
     click.echo("The new key takes over when Guarita next starts. Back up secrets.json after that.")
 
 
-@main.command()
+@click.command()
 @pack_option
 @sample_option
 @branch_option
@@ -113,7 +91,7 @@ def stdio(pack: str | None, sample: bool, branches: tuple[str, ...], data_dir: P
     return run(run_stdio(load_settings(StackSettings, guarita_data_dir=data_dir)))
 
 
-@main.command(hidden=True)
+@click.command(hidden=True)
 @click.option("--fd", type=int, required=True)
 @click.option("--simulator", is_flag=True)
 def web(fd: int, simulator: bool) -> None:
@@ -132,3 +110,6 @@ def web(fd: int, simulator: bool) -> None:
     configure_tracing(settings, process="web")
     runtime = open_web(settings, url=local_url(listener), simulator=simulator)
     run(serve_until_stopped(runtime, listener, max_requests=settings.max_requests_in_hand))
+
+
+COMMANDS = (up, demo, rotate_key, stdio, web)
