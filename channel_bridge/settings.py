@@ -4,7 +4,7 @@ from pydantic import Field, PositiveInt, SecretStr, ValidationInfo, field_valida
 
 from shared.models import BaseUrl
 from shared.process.settings import HomePath, Settings
-from shared.tenants.operations import Prices, Url
+from shared.tenants.tenant import Prices, Url
 
 
 class BridgeSettings(Settings):

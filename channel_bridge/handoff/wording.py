@@ -2,7 +2,7 @@
 
 import re
 
-from shared.tenants.operations import Handoff
+from shared.tenants.tenant import Handoff
 from shared.text.words import fold
 
 CALLING = (

@@ -16,8 +16,7 @@ from shared.db.history.usage import DayUsage, add_usage, month_spend
 from shared.db.store import Store
 from shared.errors import DatabaseUnavailableError
 from shared.pages.formats import money
-from shared.tenants.operations import Prices
-from shared.tenants.tenant import Audio, Orchestration, Tenant
+from shared.tenants.tenant import Audio, Orchestration, Prices, Tenant
 
 log = structlog.get_logger()
 

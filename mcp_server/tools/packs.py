@@ -12,7 +12,7 @@ from shared.definitions.tool import FieldName, ToolName
 from shared.documents import read_document, validate_document
 from shared.fields import Slug
 from shared.models import FileModel
-from shared.tenants.api_source import ApiSource
+from shared.tenants.tenant import ApiSource
 from shared.text.templates import slots
 
 PublicKeys = Callable[[], Awaitable[dict[str, Any]]]

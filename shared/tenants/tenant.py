@@ -1,4 +1,4 @@
-"""A tenant, as `apply` reads it and the runtimes use it."""
+"""A tenant, as `apply` reads it and the runtimes use it: first its parts, then `Tenant` itself."""
 
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
@@ -10,18 +10,21 @@ from pydantic import (
     Field,
     JsonValue,
     PositiveInt,
+    SecretStr,
     StringConstraints,
     model_validator,
 )
 
 from shared.fields import MetaId, PostgresUrl, Secret, Slug, TimeZone, Token
-from shared.models import BaseUrl, FileModel
+from shared.models import BaseUrl, FileModel, check_url
 from shared.process.settings import AudioProvider, FigureCheck, Fraction, LlmProvider, Mode
-from shared.tenants.api_source import ApiSource
-from shared.tenants.operations import TenantOperations
 from shared.wire import Branch
 
 SourceType = Literal["mock", "postgres", "oracle", "edge-agent", "http"]
+Url = Annotated[str, AfterValidator(check_url)]
+Reais = Annotated[float, Field(ge=0, le=10**9)]
+Minutes = Annotated[float, Field(gt=0, le=23 * 60)]
+"""Under a day, so that Meta still takes the message which ends the wait."""
 
 
 def _expand_bare_code(value: object) -> object:
@@ -48,6 +51,47 @@ Branches = Annotated[
     tuple[Annotated[Branch, BeforeValidator(_expand_bare_code)], ...],
     AfterValidator(_refuse_repeats),
 ]
+
+
+def _read_pem(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    if "-----BEGIN " not in value:
+        raise ValueError("must be the PEM text itself, from its -----BEGIN line on")
+    # On the one line of a variable, a PEM file has its line breaks spelled out.
+    return value.replace("\\n", "\n").replace("\r\n", "\n")
+
+
+def _check_header(value: SecretStr) -> SecretStr:
+    if not all(" " <= character <= "~" for character in value.get_secret_value()):
+        raise ValueError("travels in an HTTP header, so it cannot hold line breaks or accents")
+    return value
+
+
+Pem = Annotated[SecretStr, BeforeValidator(_read_pem)]
+HeaderName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]+$")]
+
+
+class PersonJwt(FileModel):
+    issuer: str = "guarita"
+    audience: str
+    private_key: Pem | None = None
+    """Without one, Guarita makes the tenant a key."""
+
+
+class ApiSource(FileModel):
+    """The fields of a source that describe an HTTP API."""
+
+    base_url: BaseUrl | None = None
+    token: Token | None = None
+    headers: dict[HeaderName, Annotated[Secret, AfterValidator(_check_header)]] = Field(
+        default_factory=dict
+    )
+    jwt: PersonJwt | None = None
+    client_certificate: Pem | None = None
+    client_key: Pem | None = None
+    ca_certificate: Pem | None = None
+    timeout_ms: PositiveInt | None = None
 
 
 class Source(ApiSource):
@@ -118,7 +162,34 @@ class Guests(FileModel):
     scopes: tuple[Slug, ...] = ()
 
 
-class Tenant(TenantOperations):
+class Handoff(FileModel):
+    attendants: bool = False
+    contact: str | None = Field(default=None, max_length=500)
+    timeout_minutes: Minutes = 15
+    idle_minutes: Minutes = 120
+    webhook_url: Url | None = None
+    webhook_secret: Secret | None = None
+
+    @model_validator(mode="after")
+    def _check_signed(self) -> Self:
+        if self.webhook_url and not self.webhook_secret:
+            raise ValueError("webhookUrl needs a webhookSecret to sign with")
+        return self
+
+
+class Prices(FileModel):
+    million_input_tokens: Reais | None = None
+    million_output_tokens: Reais | None = None
+    transcribed_minute: Reais | None = None
+    million_spoken_characters: Reais | None = None
+    whatsapp_message: Reais | None = None
+
+    def over(self, defaults: Self) -> Self:
+        own = self.model_dump(by_alias=False, exclude_none=True)
+        return defaults.model_copy(update=own)
+
+
+class Tenant(FileModel):
     tenant_id: Slug
     name: str
     active: bool = True
@@ -141,6 +212,12 @@ class Tenant(TenantOperations):
     wms: Source | None = None
     sources: dict[Slug, Source] = Field(default_factory=dict)
     edge_agent: EdgeAgent | None = None
+
+    handoff: Handoff = Handoff()
+    messages_per_second: float = Field(default=80, ge=1, le=100_000)
+    prices: Prices = Prices()
+    monthly_budget: Reais | None = None
+    retention_days: int = Field(default=180, ge=1, le=36_500)
 
     @model_validator(mode="after")
     def _check_one_warehouse(self) -> Self:

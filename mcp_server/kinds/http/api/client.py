@@ -15,8 +15,7 @@ from mcp_server.tools.packs import Pack
 from mcp_server.tools.permissions import View
 from shared.definitions.http import HttpRequest
 from shared.process.tracing import span
-from shared.tenants.api_source import ApiSource
-from shared.tenants.tenant import Tenant
+from shared.tenants.tenant import ApiSource, Tenant
 from shared.text.templates import MISSING, fill
 from shared.wire import CallError, ErrorCode
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import httpx2
 
-from shared.tenants.api_source import ApiSource
+from shared.tenants.tenant import ApiSource
 from shared.web.clients import NO_PROXY, no_cookies
 from shared.wire import CallError, ErrorCode
 

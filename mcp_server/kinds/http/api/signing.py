@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from jwt.algorithms import RSAAlgorithm
 
 from mcp_server.kinds.http.records import FOREVER, Key, Records, update
-from shared.tenants.api_source import PersonJwt
+from shared.tenants.tenant import PersonJwt
 from shared.wire import CallError, ErrorCode
 
 _LIFETIME_SECONDS = 300
