@@ -1,11 +1,21 @@
 """The commands that go with the panel. Imports wait until one runs."""
 
+from __future__ import annotations
+
+import secrets
 import sys
+from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from mcp_server.cli.trace import trace
 from shared.process.cli import data_dir_option, run
+
+if TYPE_CHECKING:
+    from mcp_server.auth.accounts import Account
+    from shared.db.store import Store
 
 
 @click.group()
@@ -22,8 +32,10 @@ def create(username: str, tenant: str | None, password_stdin: bool, data_dir: Pa
     """Make an account for /admin."""
     from mcp_server.manage.admins import create_admin
 
-    password = sys.stdin.readline() if password_stdin else None
-    click.echo(run(create_admin(data_dir, username, tenant, password)))
+    async def save(store: Store, password: str) -> Account:
+        return await create_admin(store, username, password, tenant_id=tenant)
+
+    _set_password(data_dir, save, from_stdin=password_stdin)
 
 
 @admin.command()
@@ -34,18 +46,38 @@ def reset(username: str, password_stdin: bool, data_dir: Path | None) -> None:
     """Give an account a new password, and end its sessions."""
     from mcp_server.manage.admins import reset_password
 
-    password = sys.stdin.readline() if password_stdin else None
-    click.echo(run(reset_password(data_dir, username, password)))
+    async def save(store: Store, password: str) -> Account:
+        return await reset_password(store, username, password)
+
+    _set_password(data_dir, save, from_stdin=password_stdin)
 
 
-@click.command()
-@click.argument("trace_id", metavar="ID")
-@data_dir_option
-def trace(trace_id: str, data_dir: Path | None) -> None:
-    """Print everything that happened in one turn or call."""
-    from mcp_server.manage.admins import describe_trace
+def _set_password(
+    data_dir: Path | None,
+    save: Callable[[Store, str], Awaitable[Account]],
+    *,
+    from_stdin: bool,
+) -> None:
+    """Read or make up a password, have `save` store it, and say how to sign in."""
+    from shared.db.store import open_store
+    from shared.process.logs import silence_logs
+    from shared.process.settings import Settings, load_settings
 
-    click.echo(run(describe_trace(data_dir, trace_id)))
+    silence_logs()
+    password = sys.stdin.readline() if from_stdin else secrets.token_hex(12)
+
+    async def main() -> str:
+        settings = load_settings(Settings, guarita_data_dir=data_dir)
+        async with open_store(settings) as store:
+            account = await save(store, password)
+        url = settings.public_url or settings.mcp_server_url.removesuffix("/mcp")
+        return f"Sign in at {url}/admin as {account.username}"
+
+    advice = run(main())
+    if from_stdin:
+        click.echo(f"{advice}.")
+    else:
+        click.echo(f"{advice} with this password, which is not shown again:\n{password}")
 
 
 COMMANDS: tuple[click.Command, ...] = (admin, trace)

@@ -10,22 +10,31 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from shared.errors import SetupError
 from shared.process.cli import data_dir_option, run
 
 if TYPE_CHECKING:
-    from mcp_server.manage.credential_commands import CredentialCommands
+    from mcp_server.auth.credentials import Credential
+    from mcp_server.auth.oauth.grants import Grant
+    from mcp_server.manage.credentials import Listed
     from mcp_server.settings import ServerSettings
+    from shared.db.store import Store
 
 T = TypeVar("T")
 
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _SHOWN_ONCE = "The token is shown only now: Guarita keeps just its hash."
+_HEADINGS = ("ID", "NAME", "TENANTS", "ACTS AS", "STATE", "EXPIRES (UTC)", "LAST USE (UTC)")
 
 
 def _duration(text: str) -> timedelta:
-    if not (match := re.fullmatch(r"([0-9]{1,5}) ?([smhd])|0", text.strip().lower())):
+    if text.strip() == "0":
+        return timedelta()
+    match = re.fullmatch(r"([0-9]{1,5}) ?([smhd])", text.strip().lower())
+    if match is None:
         raise click.BadParameter("write a time such as 30m, 24h or 90d")
-    return timedelta(seconds=int(match[1]) * _UNIT_SECONDS[match[2]] if match[1] else 0)
+    amount, unit = match.groups()
+    return timedelta(seconds=int(amount) * _UNIT_SECONDS[unit])
 
 
 def _expiry(text: str) -> datetime:
@@ -55,14 +64,13 @@ def _settings(data_dir: Path | None) -> ServerSettings:
     return load_settings(ServerSettings, guarita_data_dir=data_dir)
 
 
-def _run(data_dir: Path | None, work: Callable[[CredentialCommands], Awaitable[T]]) -> T:
-    from mcp_server.manage.credential_commands import CredentialCommands
+def _run(data_dir: Path | None, work: Callable[[Store, ServerSettings], Awaitable[T]]) -> T:
     from shared.db.store import open_store
 
     async def main() -> T:
         settings = _settings(data_dir)
         async with open_store(settings) as store:
-            return await work(CredentialCommands(store, settings))
+            return await work(store, settings)
 
     return run(main())
 
@@ -92,16 +100,23 @@ def create(
     data_dir: Path | None,
 ) -> None:
     """Print a new token: one person's with --as, else an integrator's."""
+    from mcp_server.kinds.registry import load_catalog
+    from mcp_server.manage.credentials import draft_credential, for_integrator, for_person
+
     if user is not None and (scopes or len(tenants) > 1):
         raise click.UsageError("With --as the rights are that person's: one --tenant, no --scope.")
-    click.echo(
-        _run(
-            data_dir,
-            lambda commands: commands.create(
-                id_, tenants, user, scopes, name=name, expires_at=expires
-            ),
-        )
-    )
+
+    async def work(store: Store, settings: ServerSettings) -> str:
+        draft = draft_credential(id_, name=name, expires_at=expires)
+        if user is None:
+            credential = await for_integrator(
+                store, load_catalog(settings), draft, tenant_ids=tenants, scopes=scopes
+            )
+        else:
+            credential = await for_person(store, settings, draft, tenant_id=tenants[0], user=user)
+        return await _create(store, credential)
+
+    click.echo(_run(data_dir, work))
     click.echo(_SHOWN_ONCE, err=True)
 
 
@@ -110,7 +125,20 @@ def create(
 @data_dir_option
 def list_(tenant: str | None, data_dir: Path | None) -> None:
     """Show credentials and OAuth connections, with their last use."""
-    click.echo(_run(data_dir, lambda commands: commands.table(tenant)))
+    from mcp_server.auth.oauth.grants import list_grants
+    from mcp_server.manage.credentials import known_tenant, list_credentials
+
+    async def work(store: Store, _: ServerSettings) -> list[list[str]]:
+        if tenant:
+            await known_tenant(store, tenant)
+        rows = [_credential_row(listed) for listed in await list_credentials(store, tenant)]
+        return rows + [_grant_row(grant) for grant in await list_grants(store.db, tenant)]
+
+    rows = _run(data_dir, work)
+    if rows:
+        _print_table([list(_HEADINGS), *rows])
+    else:
+        click.echo("No credentials. Make one with `guarita credentials create`.")
 
 
 @credentials.command()
@@ -127,7 +155,17 @@ def list_(tenant: str | None, data_dir: Path | None) -> None:
 @data_dir_option
 def rotate(id_: str, overlap: timedelta, expires: datetime | None, data_dir: Path | None) -> None:
     """Print a new token for a credential."""
-    click.echo(_run(data_dir, lambda commands: commands.rotate(id_, overlap, expires)))
+    from mcp_server.auth.oauth.grants import grant_id_in
+    from mcp_server.manage.credentials import rotate_credential
+
+    async def work(store: Store, _: ServerSettings) -> str:
+        if grant_id_in(id_):
+            raise SetupError("An OAuth connection rotates its own tokens. It can only be revoked.")
+        token = await rotate_credential(store, id_, overlap=overlap, expires_at=expires)
+        await _record(store, "Trocou o token de uma credencial", id_)
+        return token
+
+    click.echo(_run(data_dir, work))
     end = f"{datetime.now(UTC) + overlap:%Y-%m-%d %H:%M} UTC at the latest" if overlap else "now"
     click.echo(f"{_SHOWN_ONCE} The old one stops {end}.", err=True)
 
@@ -137,7 +175,17 @@ def rotate(id_: str, overlap: timedelta, expires: datetime | None, data_dir: Pat
 @data_dir_option
 def revoke(id_: str, data_dir: Path | None) -> None:
     """End a credential or an OAuth connection, on every replica."""
-    _run(data_dir, lambda commands: commands.revoke(id_))
+    from mcp_server.auth.oauth.grants import grant_id_in, revoke_grant
+    from mcp_server.manage.credentials import revoke_credential
+
+    async def work(store: Store, _: ServerSettings) -> None:
+        grant_id = grant_id_in(id_)
+        was_connection = grant_id is not None and await revoke_grant(store.db, grant_id)
+        if not was_connection:
+            await revoke_credential(store, id_)
+        await _record(store, "Revogou uma credencial", id_)
+
+    _run(data_dir, work)
     click.echo(f"Revoked {id_}.")
 
 
@@ -158,12 +206,83 @@ def connect(
     if bool(user) != bool(tenant) or (user and token):
         raise click.UsageError("Give --token, or both --as and --tenant, or none of them.")
     if user and tenant:
+        from mcp_server.manage.credentials import draft_credential, for_person
+
         id_ = f"{client}-{secrets.token_hex(4)}"
-        token = _run(data_dir, lambda commands: commands.create(id_, [tenant], user, name=client))
+
+        async def work(store: Store, settings: ServerSettings) -> str:
+            draft = draft_credential(id_, name=client)
+            credential = await for_person(store, settings, draft, tenant_id=tenant, user=user)
+            return await _create(store, credential)
+
+        token = _run(data_dir, work)
         click.echo(f"Created the credential {id_}. {_SHOWN_ONCE}", err=True)
-    setup = SETUPS[client](_settings(data_dir), token and token.strip())
+    setup = SETUPS[client](_settings(data_dir), token.strip() if token else None)
     click.echo(setup.advice, err=True)
     click.echo(setup.text)
+
+
+async def _create(store: Store, credential: Credential) -> str:
+    from mcp_server.manage.credentials import create_credential
+
+    token = await create_credential(store, credential)
+    await _record(store, "Criou uma credencial", credential.id)
+    return token
+
+
+async def _record(store: Store, action: str, credential_id: str) -> None:
+    from shared.pages.changes import record_change
+
+    await record_change(store.db, "cli", action, tenant_id=None, target=credential_id)
+
+
+def _print_table(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
+        click.echo("  ".join(cells).rstrip())
+
+
+def _credential_row(listed: Listed) -> list[str]:
+    credential = listed.credential
+    person = listed.person_name or "a person"
+    return [
+        credential.id,
+        credential.name or "-",
+        ",".join(listed.tenant_ids),
+        person if credential.person_id else "integrator",
+        _state(listed),
+        _when(credential.expires_at),
+        _when(listed.last_used_at),
+    ]
+
+
+def _state(listed: Listed) -> str:
+    if not listed.credential.active:
+        return "revoked"
+    if not listed.credential.works:
+        return "expired"
+    if listed.overlap_until:
+        return f"active, old token until {_when(listed.overlap_until)}"
+    return "active"
+
+
+def _grant_row(grant: Grant) -> list[str]:
+    from mcp_server.auth.oauth.grants import ID_PREFIX
+
+    return [
+        ID_PREFIX + grant.id.hex,
+        grant.client_name,
+        grant.tenant_id,
+        grant.username,
+        "active",
+        _when(grant.expires_at),
+        _when(grant.renewed_at),
+    ]
+
+
+def _when(moment: datetime | None) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M}" if moment else "never"
 
 
 COMMANDS = (credentials, connect)

@@ -1,4 +1,4 @@
-"""The transaction in which the panel changes a record and audits the change."""
+"""The transaction in which `apply`, the commands and the panel change records."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,7 +11,7 @@ from shared.db.store import Store
 
 @asynccontextmanager
 async def writing(store: Store) -> AsyncIterator[Connection]:
-    """Holds the lock of `apply`, so what was checked is still true at the commit."""
+    """One writer at a time, so what was checked is still true at the commit."""
     async with store.db.connection() as connection, connection.transaction():
         await connection.execute("SELECT pg_advisory_xact_lock(hashtext('guarita.apply'))")
         yield connection

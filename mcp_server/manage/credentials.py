@@ -1,16 +1,30 @@
 """Creating, listing, rotating and revoking credentials, for the commands and the panel."""
 
 import secrets
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from mcp_server.auth.credentials import Credential, hash_token, save_credential
+from pydantic import TypeAdapter, ValidationError
+
+from mcp_server.auth.authenticate import Callers
+from mcp_server.auth.credentials import EVERY, Credential, hash_token, save_credential
+from mcp_server.auth.people import People
+from mcp_server.manage.changes import writing
+from mcp_server.settings import ServerSettings
+from mcp_server.tools.catalog import Catalog
 from shared.db.database import Connection
 from shared.db.store import Store
 from shared.errors import SetupError
+from shared.fields import Slug
+from shared.tenants.tenant import Tenant
+from shared.text.words import clean, did_you_mean
+from shared.wire import CallError
 
 TOKEN_PREFIX = "guarita_"  # noqa: S105
 DEFAULT_OVERLAP = timedelta(hours=24)
+
+_BESIDE_THE_CREDENTIAL = ("tenant_ids", "person_name", "last_used_at", "overlap_until")
 
 
 class CredentialError(SetupError):
@@ -29,11 +43,57 @@ class Listed:
     """Until when a token from before a rotation still works."""
 
 
+def draft_credential(
+    credential_id: str, *, name: str | None, expires_at: datetime | None = None
+) -> Credential:
+    """It reaches nothing until `for_integrator` or `for_person` gives it rights."""
+    try:
+        TypeAdapter(Slug).validate_python(credential_id)
+    except ValidationError:
+        raise SetupError("An id is up to 64 plain letters, digits and . _ -") from None
+    return Credential(credential_id, clean(name) if name else name, expires_at=expires_at)
+
+
+async def for_integrator(
+    store: Store,
+    catalog: Catalog,
+    draft: Credential,
+    *,
+    tenant_ids: Sequence[str],
+    scopes: Sequence[str],
+) -> Credential:
+    """Without `scopes`, it has every read-only tool."""
+    known = [tenant.tenant_id for tenant in await store.tenants.all()]
+    _check_known("tenant", tenant_ids, [*known, EVERY])
+    _check_known("scope", scopes, [*sorted(catalog.scopes), EVERY])
+    return replace(
+        draft, allowed_tenant_ids=sorted(set(tenant_ids)), scopes=sorted(set(scopes)) or None
+    )
+
+
+async def for_person(
+    store: Store, settings: ServerSettings, draft: Credential, *, tenant_id: str, user: str
+) -> Credential:
+    """`user` is a userId, or channel/userId."""
+    tenant = await known_tenant(store, tenant_id)
+    try:
+        caller = await Callers(store, People(store), settings).impersonate(tenant, user)
+    except CallError as error:
+        raise SetupError(error.message) from error
+    return replace(draft, person_id=caller.person.id if caller.person else None)
+
+
+async def known_tenant(store: Store, tenant_id: str) -> Tenant:
+    tenants = {tenant.tenant_id: tenant for tenant in await store.tenants.all()}
+    _check_known("tenant", [tenant_id], list(tenants))
+    return tenants[tenant_id]
+
+
 async def create_credential(store: Store, credential: Credential) -> str:
     """Store `credential` with a new token, which is returned and never seen again."""
     token = _new_token()
-    async with store.db.connection() as connection, connection.transaction():
-        if await _lock(connection, credential.id):
+    async with writing(store) as connection:
+        if await _exists(connection, credential.id):
             raise CredentialError(
                 f"The credential {credential.id!r} exists. Rotate it, or choose another id."
             )
@@ -60,8 +120,8 @@ async def list_credentials(store: Store, tenant_id: str | None = None) -> list[L
     )
     listed = []
     for row in rows:
-        about = [row.pop(k) for k in ("tenant_ids", "person_name", "last_used_at", "overlap_until")]
-        listed.append(Listed(Credential.from_row(row), *about))
+        about = {name: row.pop(name) for name in _BESIDE_THE_CREDENTIAL}
+        listed.append(Listed(Credential.from_row(row), **about))
     return listed
 
 
@@ -77,7 +137,7 @@ async def rotate_credential(
     A revoked credential comes back. The expiry stays unless `expires_at` is given.
     """
     token = _new_token()
-    async with store.db.connection() as connection, connection.transaction():
+    async with writing(store) as connection:
         await _retire(connection, credential_id, overlap)
         cursor = await connection.execute(
             """
@@ -87,7 +147,8 @@ async def rotate_credential(
             """,
             {"id": credential_id, "hash": hash_token(token), "end": expires_at},
         )
-        if any([row["expired"] async for row in cursor]):
+        [row] = await cursor.fetchall()
+        if row["expired"]:
             raise CredentialError(
                 f"The credential {credential_id!r} has expired. Give a new expiry."
             )
@@ -96,7 +157,7 @@ async def rotate_credential(
 
 async def revoke_credential(store: Store, credential_id: str) -> None:
     """Ends every token that the credential has had, for good."""
-    async with store.db.connection() as connection, connection.transaction():
+    async with writing(store) as connection:
         await _retire(connection, credential_id, timedelta(0))
         await connection.execute(
             "UPDATE mcp_clients SET token_hash = NULL, active = false WHERE id = %s",
@@ -105,7 +166,7 @@ async def revoke_credential(store: Store, credential_id: str) -> None:
 
 
 async def _retire(connection: Connection, credential_id: str, overlap: timedelta) -> None:
-    if not await _lock(connection, credential_id):
+    if not await _exists(connection, credential_id):
         raise CredentialError(
             f"No credential is called {credential_id!r}. See `guarita credentials list`."
         )
@@ -130,11 +191,15 @@ async def _retire(connection: Connection, credential_id: str, overlap: timedelta
     )
 
 
-async def _lock(connection: Connection, credential_id: str) -> bool:
-    """Keep `apply` and other operators out until the commit. Returns whether the id exists."""
-    await connection.execute("SELECT pg_advisory_xact_lock(hashtext('guarita.apply'))")
+async def _exists(connection: Connection, credential_id: str) -> bool:
     cursor = await connection.execute("SELECT 1 FROM mcp_clients WHERE id = %s", (credential_id,))
     return await cursor.fetchone() is not None
+
+
+def _check_known(kind: str, names: Iterable[str], known: list[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise SetupError(f"Unknown {kind} {name!r}. {did_you_mean(name, known)}")
 
 
 def _new_token() -> str:

@@ -9,6 +9,7 @@ from pydantic_core import to_jsonable_python
 
 from mcp_server.auth.link_codes import linked_id
 from mcp_server.auth.people import People, Person
+from mcp_server.manage.changes import writing
 from mcp_server.manage.roster.phones import read_phone
 from mcp_server.manage.roster.remarks import CellError
 from shared.db.history.conversations import (
@@ -70,11 +71,15 @@ class Subject:
     conversation_ids: list[UUID]
 
     @property
+    def person_id(self) -> UUID | None:
+        return self.person.id if self.person else None
+
+    @property
     def params(self) -> dict[str, object]:
-        person_id = self.person.id if self.person else None
         owners = [f"conversation:{id_}" for id_ in self.conversation_ids]
-        owners += [f"person:{person_id}"] if person_id else []
-        return {"tenant": self.tenant_id, "person": person_id, "owners": owners}
+        if self.person_id:
+            owners.append(f"person:{self.person_id}")
+        return {"tenant": self.tenant_id, "person": self.person_id, "owners": owners}
 
 
 async def find_subject(store: Store, tenant_id: str, who: str | UUID) -> Subject | None:
@@ -87,13 +92,12 @@ async def find_subject(store: Store, tenant_id: str, who: str | UUID) -> Subject
         identities = set(person.identities)
     else:
         identities = await _with_aliases(store, tenant_id, _read_identities(who))
-        found = [
-            p for c, id_ in sorted(identities) for p in await people.find(tenant_id, [c], [id_])
-        ]
-        person = next(iter(found), None)
+        person = await _first_person(people, tenant_id, identities)
     if person:
+        identities |= person.identities
         linked = await linked_id(store, person)
-        identities |= person.identities | ({(WHATSAPP, linked)} if linked else set())
+        if linked:
+            identities.add((WHATSAPP, linked))
     identities = await _with_aliases(store, tenant_id, identities)
     conversation_ids = await find_conversations(store, tenant_id, identities)
     if not (person or conversation_ids):
@@ -103,13 +107,15 @@ async def find_subject(store: Store, tenant_id: str, who: str | UUID) -> Subject
 
 async def export_data(store: Store, subject: Subject) -> dict[str, Any]:
     """Ready for JSON. Hashes of tokens and passwords are left out."""
-    tenant_id, params = subject.tenant_id, subject.params
+    tenant_id = subject.tenant_id
+    params = subject.params
+    conversations = [
+        await export_conversation(store, tenant_id, id_) for id_ in subject.conversation_ids
+    ]
     document = {
         "tenant_id": tenant_id,
-        "profile": subject.person and asdict(subject.person),
-        "conversations": [
-            await export_conversation(store, tenant_id, id_) for id_ in subject.conversation_ids
-        ],
+        "profile": asdict(subject.person) if subject.person else None,
+        "conversations": [conversation for conversation in conversations if conversation],
         "journeys": [
             {"kind": row["kind"], **store.keyring.unseal(row["content"], tenant_id=tenant_id)}
             for row in await store.db.all(_STATE, params)
@@ -122,8 +128,7 @@ async def export_data(store: Store, subject: Subject) -> dict[str, Any]:
 async def erase(store: Store, subject: Subject) -> dict[str, int]:
     """In one transaction. The audit keeps what was called and when, and no longer by whom."""
     params = subject.params
-    async with store.db.connection() as connection, connection.transaction():
-        await connection.execute("SELECT pg_advisory_xact_lock(hashtext('guarita.apply'))")
+    async with writing(store) as connection:
         await connection.execute(_FORGET, params)
         messages = await erase_conversations(
             connection, subject.tenant_id, subject.conversation_ids
@@ -141,11 +146,22 @@ async def erase(store: Store, subject: Subject) -> dict[str, int]:
 def _read_identities(who: str) -> set[tuple[str, str]]:
     channel, _, user_id = who.strip().partition("/")
     if not (user_id and channel[:1].isalpha()):
-        channel, user_id = WHATSAPP, who.strip()
+        channel = WHATSAPP
+        user_id = who.strip()
     if channel.lower() == WHATSAPP:
         with suppress(CellError):
             user_id = read_phone(user_id)
     return {(channel.lower(), tidy_user_id(channel.lower(), user_id))}
+
+
+async def _first_person(
+    people: People, tenant_id: str, identities: set[tuple[str, str]]
+) -> Person | None:
+    for channel, user_id in sorted(identities):
+        found = await people.find(tenant_id, [channel], [user_id])
+        if found:
+            return found[0]
+    return None
 
 
 async def _with_aliases(

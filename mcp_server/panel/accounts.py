@@ -8,9 +8,9 @@ from mcp_server.auth.accounts import Account, check_username, read_accounts, sav
 from mcp_server.manage.changes import changed_fields, writing
 from mcp_server.panel.forms import Field, Form
 from mcp_server.panel.paging import Paging, is_wanted
-from mcp_server.panel.people.search import handle_of, person_named
+from mcp_server.panel.people.lookup import handle_of, person_in_field
 from mcp_server.panel.sign_in import PASSWORD_HINT, with_password
-from mcp_server.panel.tenants.pages import by_name
+from mcp_server.panel.tenants.lookup import by_name
 from mcp_server.services import Services
 from shared.pages.visits import OperatorVisit, PageError
 
@@ -90,9 +90,8 @@ async def _read_account(services: Services, form: Form, old: Account | None) -> 
     if not form["role"]:
         form.require("person")
     if form["person"] and form["tenant"]:
-        if isinstance(person := await person_named(services, form["tenant"], form["person"]), str):
-            form.refuse("person", person)
-        else:
+        person = await person_in_field(services, form["tenant"], form, "person")
+        if person:
             account = replace(account, person_id=person.id)
     if account.username and (form["password"] or not old):
         return await with_password(account, form, "password")

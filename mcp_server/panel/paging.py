@@ -1,5 +1,6 @@
 """Long lists, a page at a time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -23,10 +24,10 @@ class Paging:
         """One row more than a page, which tells whether another follows."""
         return {"limit": PAGE_SIZE + 1, "offset": (self.number - 1) * PAGE_SIZE}
 
-    def of_list(self, everything: list[Any]) -> dict[str, Any]:
+    def of_list(self, everything: Sequence[object]) -> dict[str, Any]:
         return self.context(everything[self.window["offset"] :])
 
-    def context(self, rows: list[Any]) -> dict[str, Any]:
+    def context(self, rows: Sequence[object]) -> dict[str, Any]:
         return {"rows": rows[:PAGE_SIZE], "page": self.number, "has_more": len(rows) > PAGE_SIZE}
 
 

@@ -10,13 +10,19 @@ from starlette.routing import Route
 
 from mcp_server.panel import accounts, sign_in
 from mcp_server.panel.activity import changes, costs, overview, traces
-from mcp_server.panel.credentials import pages as credentials
-from mcp_server.panel.people import pages as people
-from mcp_server.panel.people import people_files, personal_data
-from mcp_server.panel.people.search import handle_of
-from mcp_server.panel.tenants import pages as tenants
-from mcp_server.panel.tools import journeys, tester
-from mcp_server.panel.tools import pages as tools
+from mcp_server.panel.credentials.pages import (
+    disconnect_client,
+    edit_credential,
+    new_credential,
+    revoke_token,
+    rotate_token,
+    show_credentials,
+)
+from mcp_server.panel.people import personal_data, sheets
+from mcp_server.panel.people.lookup import handle_of
+from mcp_server.panel.people.pages import edit_person, link_person, list_people, new_person
+from mcp_server.panel.tenants.pages import configure_tenant, list_tenants, new_tenant
+from mcp_server.panel.tools import access, journeys, switches, tester
 from mcp_server.services import Services
 from shared.pages.markup import marked
 from shared.pages.site import Site
@@ -26,21 +32,23 @@ from shared.web.requests import Routes
 Page = Callable[[Services, OperatorVisit], Awaitable[Response]]
 Pages = list[tuple[str, Page, list[str]]]
 
-READ, WRITE, FORM = ["GET"], ["POST"], ["GET", "POST"]
+READ = ["GET"]
+WRITE = ["POST"]
+FORM = ["GET", "POST"]
 TENANT = "/tenants/{tenant_id}"
 
 _CREDENTIALS: Pages = [
-    ("/credentials", credentials.index, READ),
-    ("/new-credential", credentials.create, FORM),
-    ("/credentials/{credential_id}", credentials.edit, FORM),
-    ("/credentials/{credential_id}/rotate", credentials.rotate, WRITE),
-    ("/credentials/{credential_id}/revoke", credentials.revoke, WRITE),
-    ("/credentials/grants/{grant_id:uuid}", credentials.disconnect, WRITE),
+    ("/credentials", show_credentials, READ),
+    ("/new-credential", new_credential, FORM),
+    ("/credentials/{credential_id}", edit_credential, FORM),
+    ("/credentials/{credential_id}/rotate", rotate_token, WRITE),
+    ("/credentials/{credential_id}/revoke", revoke_token, WRITE),
+    ("/credentials/grants/{grant_id:uuid}", disconnect_client, WRITE),
 ]
 PLATFORM: Pages = [
-    ("/tenants", tenants.index, READ),
-    ("/new-tenant", tenants.create, FORM),
-    ("/tools", tools.index, FORM),
+    ("/tenants", list_tenants, READ),
+    ("/new-tenant", new_tenant, FORM),
+    ("/tools", switches.index, FORM),
     ("/accounts", accounts.index, READ),
     ("/new-account", accounts.edit, FORM),
     ("/accounts/{username}", accounts.edit, FORM),
@@ -49,15 +57,15 @@ PLATFORM: Pages = [
 # Under TENANT, which `Site` checks against the operator.
 ONE_TENANT: Pages = [
     ("", overview.show, READ),
-    ("/settings", tenants.configure, FORM),
-    ("/people", people.index, READ),
-    ("/people/new", people.create, FORM),
-    ("/people/import", people_files.import_, FORM),
-    ("/people/export", people_files.export, READ),
-    ("/people/{person_id:uuid}", people.edit, FORM),
-    ("/people/{person_id:uuid}/link", people.link, WRITE),
-    ("/access", tools.access, READ),
-    ("/tools", tools.index, FORM),
+    ("/settings", configure_tenant, FORM),
+    ("/people", list_people, READ),
+    ("/people/new", new_person, FORM),
+    ("/people/import", sheets.import_sheet, FORM),
+    ("/people/export", sheets.export_sheet, READ),
+    ("/people/{person_id:uuid}", edit_person, FORM),
+    ("/people/{person_id:uuid}/link", link_person, WRITE),
+    ("/access", access.show, READ),
+    ("/tools", switches.index, FORM),
     ("/tools/{tool}", tester.try_tool, FORM),
     ("/journeys", journeys.index, READ),
     ("/privacy", personal_data.show, FORM),
@@ -90,7 +98,7 @@ async def open_panel(services: Services) -> AsyncIterator[Routes]:
             partial(page, services),
             methods=methods,
             platform_only=platform_only,
-            max_bytes=people_files.MAX_FORM_BYTES if page is people_files.import_ else None,
+            max_bytes=sheets.MAX_FORM_BYTES if page is sheets.import_sheet else None,
         )
 
     yield [
@@ -104,6 +112,7 @@ async def open_panel(services: Services) -> AsyncIterator[Routes]:
 
 
 async def _elsewhere(visit: OperatorVisit) -> Response:
-    if not (path := visit.request.url.path).endswith("/"):
+    path = visit.request.url.path
+    if not path.endswith("/"):
         raise PageError
     return visit.redirect(path.rstrip("/"))

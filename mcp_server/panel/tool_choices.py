@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from mcp_server.auth.credentials import EVERY
 from mcp_server.panel.forms import Field, options_of
 from mcp_server.tools.catalog import Catalog, Tool
+from shared.pages.visits import PageError
 from shared.tenants.tenant import Tenant
 
 
@@ -14,6 +15,13 @@ def tools_of(catalog: Catalog, tenant: Tenant | None) -> list[Tool]:
     else:
         tools = list({t.definition.name: t for t in reversed(catalog.every_tool())}.values())
     return sorted(tools, key=lambda tool: (tool.pack, tool.definition.title))
+
+
+def tool_named(catalog: Catalog, tenant: Tenant | None, name: str) -> Tool:
+    for tool in tools_of(catalog, tenant):
+        if tool.definition.name == name:
+            return tool
+    raise PageError
 
 
 def scope_field(

@@ -20,6 +20,8 @@ from shared.pages.sessions import Operator
 from shared.tenants.tenant import Tenant
 from shared.text.words import clean
 
+CSV = "text/csv; charset=utf-8"
+
 _NOTICE = "notice"
 
 

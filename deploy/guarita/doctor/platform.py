@@ -12,6 +12,7 @@ from guarita.doctor.findings import Finding
 from guarita.settings import StackSettings
 from mcp_server.services import Services
 from shared.db.database import connect
+from shared.db.history.counts import count_waiting_messages
 from shared.db.keyring import open_keyring
 from shared.db.migrate import pending_migrations
 from shared.errors import SetupError
@@ -66,15 +67,9 @@ async def check_runtimes(
         yield Finding("ok", "workers", f"{workers} running")
     else:
         yield Finding("FAILED", "workers", "none is running", "Start `guarita worker`.")
-    [late] = await db.all(
-        """
-        SELECT count(*) AS messages FROM inbox
-        WHERE state = 'open' AND received_at < now() - make_interval(secs => %(seconds)s)
-        """,
-        {"seconds": settings.turn_timeout_seconds},
-    )
-    if late["messages"]:
-        detail = f"{late['messages']} messages have waited longer than a turn may take"
+    late = await count_waiting_messages(db, longer_than_seconds=settings.turn_timeout_seconds)
+    if late:
+        detail = f"{late} messages have waited longer than a turn may take"
         yield Finding("warning", "queue", detail, "See why at /conversations/queue.")
 
 

@@ -21,6 +21,7 @@ from mcp_server.manage.apply.manifest import Manifest
 from mcp_server.manage.apply.plan import make_plan
 from mcp_server.manage.apply.records import Plan, Records
 from mcp_server.manage.apply.sign_ins import hash_passwords
+from mcp_server.manage.changes import writing
 from mcp_server.settings import ServerSettings
 from mcp_server.tools.catalog import Catalog
 from shared.db.database import Connection
@@ -56,9 +57,7 @@ async def apply_manifest(
     dry_run: bool = False,
 ) -> Report:
     """Each entry replaces the stored one whole. What the file does not mention is left alone."""
-    async with store.db.connection() as connection, connection.transaction():
-        # Two files that are each sound could otherwise clash unseen.
-        await connection.execute("SELECT pg_advisory_xact_lock(hashtext('guarita.apply'))")
+    async with writing(store) as connection:
         stored = await _read(connection, store.keyring, manifest)
         plan = make_plan(
             manifest, stored, await hash_passwords(manifest, stored), catalog, settings

@@ -4,6 +4,7 @@ import asyncio
 from pathlib import Path
 
 from mcp_server.auth.people import Person, read_people, save_people
+from mcp_server.manage.changes import writing
 from mcp_server.manage.roster.cells import Cells
 from mcp_server.manage.roster.plan import Change, Outcome, Planner
 from mcp_server.manage.roster.remarks import Remark
@@ -50,8 +51,7 @@ async def import_people(
         rows = await asyncio.to_thread(read)
     except SheetError as error:
         return Outcome(faults=[Remark(None, str(error), error.portuguese)])
-    async with store.db.connection() as connection, connection.transaction():
-        await connection.execute("SELECT pg_advisory_xact_lock(hashtext('guarita.apply'))")
+    async with writing(store) as connection:
         outcome = await asyncio.to_thread(plan, await read_people(connection, [tenant.tenant_id]))
         if outcome.changes and not dry_run:
             await save_people(connection, [change.person for change in outcome.changes])

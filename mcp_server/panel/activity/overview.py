@@ -7,12 +7,13 @@ from decimal import Decimal
 
 from starlette.responses import Response
 
+from mcp_server.manage.activity import Activity, Agents, read_activity
 from mcp_server.panel.activity.charts import chart
-from mcp_server.panel.activity.counts import Activity, Agents, Turns, read_activity, read_agents
-from mcp_server.panel.tenants.pages import by_name, tenant_in_path
+from mcp_server.panel.tenants.lookup import by_name, tenant_in_path
 from mcp_server.panel.tenants.source_fields import SOURCE_TYPES
 from mcp_server.services import Services
 from mcp_server.sources.configuration import source_type
+from shared.db.history.counts import TurnCount
 from shared.db.history.usage import month_spend, usage_by_day
 from shared.pages.visits import OperatorVisit
 from shared.tenants.tenant import Tenant
@@ -28,7 +29,7 @@ class Health:
     """Whether an edge agent should be polling for this tenant."""
     calls_agent: bool
     agents: Agents | None
-    turns: Turns
+    turns: TurnCount
     calls: int
     failed: int
     spend: Decimal
@@ -44,28 +45,29 @@ class Health:
 
 
 async def show(services: Services, visit: OperatorVisit) -> Response:
-    db, tenant = services.store.db, await tenant_in_path(visit)
+    db = services.store.db
+    tenant = await tenant_in_path(visit)
     tenants = [tenant] if tenant else by_name(await visit.tenants())
     period = visit.query("days") if visit.query("days") in _PERIODS else "14"
     today = max((datetime.now(each.zone).date() for each in tenants), default=date.today())
     days = [today - timedelta(days=ago) for ago in reversed(range(int(period)))]
 
-    activity, agents = await read_activity(db, tenants, days[0]), await read_agents(db, tenants)
+    activity = await read_activity(db, tenants, days[0])
     spend: dict[date, float] = defaultdict(float)
     for used in await usage_by_day(db, [each.tenant_id for each in tenants], days[0], today):
         if used.cost is not None:
             spend[used.day] += float(used.cost)
-    by_day = activity.by_day.items()
+    by_day = activity.turns.by_day.items()
     return visit.render(
         "overview.html",
         tenant=tenant,
         period=period,
         periods=_PERIODS,
-        health=[await _health(services, each, activity, agents) for each in tenants],
-        total=activity.total,
-        failed=sum(activity.failed_by_tenant.values()),
+        health=[await _health(services, each, activity) for each in tenants],
+        total=activity.turns.total,
+        failed=sum(activity.failed.by_tenant.values()),
         spent=sum(spend.values()) if spend else None,
-        volume=chart(days, {day: turns.count for day, turns in by_day}, activity.failed_by_day),
+        volume=chart(days, {day: turns.count for day, turns in by_day}, activity.failed.by_day),
         latency=chart(
             days,
             {day: turns.slow_ms for day, turns in by_day},
@@ -75,9 +77,7 @@ async def show(services: Services, visit: OperatorVisit) -> Response:
     )
 
 
-async def _health(
-    services: Services, tenant: Tenant, activity: Activity, agents: dict[str, Agents]
-) -> Health:
+async def _health(services: Services, tenant: Tenant, activity: Activity) -> Health:
     kinds = {source_type(tenant, name, services.settings) for name in tenant.packs}
     polls = not tenant.edge_agent or tenant.edge_agent.mode == "reverse-client"
     return Health(
@@ -85,9 +85,9 @@ async def _health(
         source=", ".join(sorted(SOURCE_TYPES.get(kind, kind) for kind in kinds if kind)) or None,
         awaits_agent=tenant.active and polls and "edge-agent" in kinds,
         calls_agent=not polls and "edge-agent" in kinds,
-        agents=agents.get(tenant.tenant_id),
-        turns=activity.by_tenant.get(tenant.tenant_id, Turns()),
+        agents=activity.agents_by_tenant.get(tenant.tenant_id),
+        turns=activity.turns.by_tenant.get(tenant.tenant_id, TurnCount()),
         calls=activity.calls_by_tenant.get(tenant.tenant_id, 0),
-        failed=activity.failed_by_tenant.get(tenant.tenant_id, 0),
+        failed=activity.failed.by_tenant.get(tenant.tenant_id, 0),
         spend=await month_spend(services.store.db, tenant),
     )

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 from mcp_server.auth.credentials import EVERY, Credential
 from mcp_server.panel.forms import Field, Form
-from mcp_server.panel.people.search import person_named
-from mcp_server.panel.tenants.pages import by_name
+from mcp_server.panel.people.lookup import person_in_field
+from mcp_server.panel.tenants.lookup import by_name
 from mcp_server.panel.tool_choices import scope_field
 from mcp_server.services import Services
 from shared.pages.formats import DEFAULT_ZONE
@@ -59,10 +59,9 @@ async def read_credential(
             form.refuse(
                 "scopes", "A credencial de uma pessoa tem os escopos dela. Desmarque estes."
             )
-        person = await person_named(services, tenant.tenant_id, form["person"])
-        if not isinstance(person, str):
+        person = await person_in_field(services, tenant.tenant_id, form, "person")
+        if person:
             return replace(new, person_id=person.id, allowed_tenant_ids=None)
-        form.refuse("person", person)
     return new
 
 

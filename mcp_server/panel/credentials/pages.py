@@ -21,7 +21,7 @@ from mcp_server.manage.credentials import (
 from mcp_server.panel.credentials.form import blank_credential, form_of, read_credential
 from mcp_server.panel.forms import Form
 from mcp_server.panel.paging import Paging, is_wanted
-from mcp_server.panel.tenants.pages import tenant_in_path, tenant_url
+from mcp_server.panel.tenants.lookup import tenant_in_path, tenant_url
 from mcp_server.services import Services
 from shared.pages.visits import OperatorVisit, PageError
 from shared.tenants.tenant import Tenant
@@ -29,7 +29,7 @@ from shared.tenants.tenant import Tenant
 _COPY_NOW = "Copie agora: o token não aparece de novo. Envie-o como Authorization: Bearer."
 
 
-async def index(services: Services, visit: OperatorVisit) -> Response:
+async def show_credentials(services: Services, visit: OperatorVisit) -> Response:
     tenant = await tenant_in_path(visit)
     listed = [
         each
@@ -45,7 +45,7 @@ async def index(services: Services, visit: OperatorVisit) -> Response:
     )
 
 
-async def create(services: Services, visit: OperatorVisit) -> Response:
+async def new_credential(services: Services, visit: OperatorVisit) -> Response:
     tenant = await tenant_in_path(visit)
     blank = blank_credential(tenant)
     form = await form_of(services, blank, tenant, is_new=True)
@@ -60,7 +60,7 @@ async def create(services: Services, visit: OperatorVisit) -> Response:
     return _show_form(visit, tenant, form, None)
 
 
-async def edit(services: Services, visit: OperatorVisit) -> Response:
+async def edit_credential(services: Services, visit: OperatorVisit) -> Response:
     tenant, listed = await _in_path(services, visit)
     old = listed.credential
     form = await form_of(services, old, tenant, is_new=False)
@@ -73,7 +73,7 @@ async def edit(services: Services, visit: OperatorVisit) -> Response:
     return _show_form(visit, tenant, form, listed)
 
 
-async def rotate(services: Services, visit: OperatorVisit) -> Response:
+async def rotate_token(services: Services, visit: OperatorVisit) -> Response:
     tenant, listed = await _in_path(services, visit)
     overlap = DEFAULT_OVERLAP if "overlap" in visit.form else timedelta()
     try:
@@ -84,14 +84,14 @@ async def rotate(services: Services, visit: OperatorVisit) -> Response:
     return _show_token(visit, tenant, token)
 
 
-async def revoke(services: Services, visit: OperatorVisit) -> Response:
+async def revoke_token(services: Services, visit: OperatorVisit) -> Response:
     tenant, listed = await _in_path(services, visit)
     await revoke_credential(services.store, listed.credential.id)
     await visit.audit("Revogou uma credencial", _owner(listed), listed.credential.id)
     return visit.redirect(_home(tenant), "Credencial revogada.")
 
 
-async def disconnect(services: Services, visit: OperatorVisit) -> Response:
+async def disconnect_client(services: Services, visit: OperatorVisit) -> Response:
     """Ends what someone granted an MCP client by OAuth."""
     tenant = await tenant_in_path(visit)
     for grant in await _grants(services, tenant):

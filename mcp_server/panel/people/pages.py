@@ -5,38 +5,39 @@ from starlette.responses import Response
 from mcp_server.auth import link_codes
 from mcp_server.auth.people import Person, save_people
 from mcp_server.manage.changes import changed_fields, writing
+from mcp_server.manage.people import search_people, taken_identities
 from mcp_server.manage.roster.phones import whatsapp_id
 from mcp_server.panel.forms import Form
 from mcp_server.panel.paging import Paging
 from mcp_server.panel.people.form import blank_person, form_of, read_person
-from mcp_server.panel.people.search import person_by_id, search_people
-from mcp_server.panel.tenants.pages import tenant_url
+from mcp_server.panel.people.lookup import person_by_id
+from mcp_server.panel.tenants.lookup import tenant_url
 from mcp_server.services import Services
-from shared.db.database import Connection
 from shared.identities import WHATSAPP, match_key
 from shared.pages.visits import OperatorVisit, PageError
 
 
-async def index(services: Services, visit: OperatorVisit) -> Response:
-    tenant, paging = await visit.tenant(), Paging.of(visit)
+async def list_people(services: Services, visit: OperatorVisit) -> Response:
+    tenant = await visit.tenant()
+    paging = Paging.of(visit)
     active = {"active": True, "inactive": False}.get(visit.query("state"))
     found = await search_people(
-        services, tenant.tenant_id, visit.query("q"), active=active, **paging.window
+        services.store, tenant.tenant_id, visit.query("q"), active=active, **paging.window
     )
     context = paging.context(found.people)
     return visit.render("people.html", tenant=tenant, total=found.total, **context)
 
 
-async def create(services: Services, visit: OperatorVisit) -> Response:
+async def new_person(services: Services, visit: OperatorVisit) -> Response:
     return await _edit(services, visit, blank_person(await visit.tenant()), is_new=True)
 
 
-async def edit(services: Services, visit: OperatorVisit) -> Response:
-    return await _edit(services, visit, await person_in_path(services, visit), is_new=False)
+async def edit_person(services: Services, visit: OperatorVisit) -> Response:
+    return await _edit(services, visit, await _person_in_path(services, visit), is_new=False)
 
 
-async def link(services: Services, visit: OperatorVisit) -> Response:
-    person = await person_in_path(services, visit)
+async def link_person(services: Services, visit: OperatorVisit) -> Response:
+    person = await _person_in_path(services, visit)
     back = tenant_url(person.tenant_id, "people", person.id)
     if visit.field("undo"):
         await link_codes.unlink(services.store, person)
@@ -53,11 +54,12 @@ async def link(services: Services, visit: OperatorVisit) -> Response:
     )
 
 
-async def person_in_path(services: Services, visit: OperatorVisit) -> Person:
+async def _person_in_path(services: Services, visit: OperatorVisit) -> Person:
     path = visit.request.path_params
-    if person := await person_by_id(services, path["tenant_id"], path["person_id"]):
-        return person
-    raise PageError
+    person = await person_by_id(services, path["tenant_id"], path["person_id"])
+    if person is None:
+        raise PageError
+    return person
 
 
 async def _edit(services: Services, visit: OperatorVisit, old: Person, *, is_new: bool) -> Response:
@@ -81,9 +83,10 @@ async def _edit(services: Services, visit: OperatorVisit, old: Person, *, is_new
 async def _save(
     services: Services, visit: OperatorVisit, form: Form, old: Person | None, new: Person
 ) -> bool:
+    phone_key = match_key(WHATSAPP, whatsapp_id(new) or "")
     async with writing(services.store) as connection:
-        for channel, key in await _taken_identities(connection, new):
-            if (channel, key) == (WHATSAPP, match_key(WHATSAPP, whatsapp_id(new) or "")):
+        for channel, key in await taken_identities(connection, new):
+            if channel == WHATSAPP and key == phone_key:
                 form.refuse("phone", "Este telefone já é de outra pessoa.")
             else:
                 form.refuse("identities", f"{channel}/{key} já é de outra pessoa.")
@@ -93,15 +96,3 @@ async def _save(
             action = "Alterou uma pessoa" if old else "Cadastrou uma pessoa"
             await visit.audit(action, new.tenant_id, new.id, fields=changed, connection=connection)
     return not form.errors
-
-
-async def _taken_identities(connection: Connection, person: Person) -> set[tuple[str, str]]:
-    wanted = {(channel, match_key(channel, user_id)) for channel, user_id in person.identities}
-    cursor = await connection.execute(
-        """
-        SELECT channel, match_key FROM user_identities
-        WHERE tenant_id = %(tenant)s AND match_key = ANY(%(keys)s) AND person_id <> %(id)s
-        """,
-        {"tenant": person.tenant_id, "keys": [key for _, key in wanted], "id": person.id},
-    )
-    return wanted & {(row["channel"], row["match_key"]) async for row in cursor}

@@ -2,39 +2,34 @@
 
 from starlette.responses import Response
 
+from mcp_server.manage.people import count_active_people
 from mcp_server.panel.forms import Form
 from mcp_server.panel.paging import is_wanted
 from mcp_server.panel.tenants.edits import form_of, save_form
 from mcp_server.panel.tenants.fields import new_tenant_fields, sections_for
+from mcp_server.panel.tenants.lookup import by_name, tenant_url
 from mcp_server.services import Services
 from shared.pages.visits import OperatorVisit, PageError
 from shared.tenants.tenant import Tenant
-from shared.text.words import fold
 
 
-def tenant_url(tenant_id: str, *rest: object) -> str:
-    return "/".join(["/admin/tenants", tenant_id, *map(str, rest)])
-
-
-async def index(services: Services, visit: OperatorVisit) -> Response:
+async def list_tenants(services: Services, visit: OperatorVisit) -> Response:
     tenants = [t for t in await visit.tenants() if is_wanted(visit, t.name, t.tenant_id)]
-    counts = await services.store.db.all(
-        "SELECT tenant_id, count(*) FROM user_access WHERE active GROUP BY tenant_id"
-    )
-    people = {row["tenant_id"]: row["count"] for row in counts}
+    people = await count_active_people(services.store.db)
     return visit.render("tenants.html", tenants=by_name(tenants), people=people)
 
 
-async def create(services: Services, visit: OperatorVisit) -> Response:
+async def new_tenant(services: Services, visit: OperatorVisit) -> Response:
     defaults = {name: Tenant.model_fields[name].default for name in ("timezone", "packs")}
     form = Form(new_tenant_fields(services.catalog), defaults)
-    if visit.is_post and (tenant := await save_form(services, visit, form, None)):
+    tenant = await save_form(services, visit, form, None) if visit.is_post else None
+    if tenant:
         notice = "Empresa criada. Agora cadastre ou importe as pessoas."
         return visit.redirect(tenant_url(tenant.tenant_id, "people"), notice)
     return visit.render("tenant_new.html", status=form.status, form=form)
 
 
-async def configure(services: Services, visit: OperatorVisit) -> Response:
+async def configure_tenant(services: Services, visit: OperatorVisit) -> Response:
     tenant = await visit.tenant()
     sections = sections_for(visit.operator, tenant, services.catalog)
     key = visit.query("section") or next(iter(sections))
@@ -52,18 +47,3 @@ async def configure(services: Services, visit: OperatorVisit) -> Response:
         public_url=services.settings.public_url or str(visit.request.base_url).rstrip("/"),
         form=form,
     )
-
-
-async def tenant_in_path(visit: OperatorVisit) -> Tenant | None:
-    """For a page that is served both under a tenant and on its own."""
-    return await visit.tenant() if "tenant_id" in visit.request.path_params else None
-
-
-async def chosen_tenants(visit: OperatorVisit) -> list[Tenant]:
-    """The one that a page's filter names, else all within reach."""
-    wanted = visit.query("tenant")
-    return [await visit.tenant(wanted)] if wanted else await visit.tenants()
-
-
-def by_name(tenants: list[Tenant]) -> list[Tenant]:
-    return sorted(tenants, key=lambda tenant: (not tenant.active, fold(tenant.name)))

@@ -1,1 +1,1 @@
-"""The tools' pages: switches, the tester and open journeys."""
+"""The tools' pages: switches, who can see what, the tester and open journeys."""

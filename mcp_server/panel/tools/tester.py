@@ -9,11 +9,11 @@ from starlette.responses import Response
 
 from mcp_server.auth.people import Person
 from mcp_server.panel.forms import Field, Form, Kind, read_number
-from mcp_server.panel.people.search import handle_of, person_named
-from mcp_server.panel.tool_choices import tools_of
+from mcp_server.panel.people.lookup import handle_of, person_in_field
+from mcp_server.panel.tool_choices import tool_named
 from mcp_server.services import Services
 from mcp_server.tools.catalog import Tool
-from shared.pages.visits import OperatorVisit, PageError
+from shared.pages.visits import OperatorVisit
 from shared.tenants.tenant import Tenant
 from shared.wire import IDENTITY_ARGUMENTS, CallError
 
@@ -23,22 +23,16 @@ _PREFIX = "argument-"
 
 
 async def try_tool(services: Services, visit: OperatorVisit) -> Response:
-    tenant, name = await visit.tenant(), visit.request.path_params["tool"]
-    if not (
-        tool := next(
-            (t for t in tools_of(services.catalog, tenant) if t.definition.name == name), None
-        )
-    ):
-        raise PageError
+    tenant = await visit.tenant()
+    tool = tool_named(services.catalog, tenant, visit.request.path_params["tool"])
     who = Field(_PERSON, "Como quem", hint="Nome, telefone ou canal/identificador.")
     form = Form([who, *(_field(*argument) for argument in _schemas(tool).items())])
     outcome: dict[str, Any] = {}
     if visit.is_post:
         form.read(visit)
         form.require(_PERSON)
-        if isinstance(person := await person_named(services, tenant.tenant_id, form[_PERSON]), str):
-            form.refuse(_PERSON, person)
-        elif not form.errors:
+        person = await person_in_field(services, tenant.tenant_id, form, _PERSON)
+        if person and not form.errors:
             outcome = await _call(services, visit, tenant, person, tool, _arguments(form, tool))
     return visit.render(
         "tester.html",

@@ -1,10 +1,12 @@
 """One sender's conversations as a whole, to hand over or to erase."""
 
 from collections.abc import Collection
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, LiteralString
 from uuid import UUID
 
 from shared.db.database import Connection
+from shared.db.history.contents import open_column, open_message
 from shared.db.keyring import Keyring
 from shared.db.store import Store
 from shared.identities import WHATSAPP, match_key
@@ -12,10 +14,33 @@ from shared.identities import WHATSAPP, match_key
 Identities = Collection[tuple[str, str]]
 """Pairs of channel and user id."""
 
+StoredRow = dict[str, Any]
+"""By column, with the sealed ones opened."""
+
+
+@dataclass(frozen=True)
+class ConversationExport:
+    """Its rows are left as stored, because a model would drop whatever it did not know of."""
+
+    id: UUID
+    channel: str
+    user_id: str | None
+    memory: dict[str, Any] | None
+    messages: list[StoredRow]
+    replies: list[StoredRow]
+    trace: list[StoredRow]
+    handoffs: list[StoredRow]
+    notices: list[StoredRow]
+
 
 async def find_conversations(store: Store, tenant_id: str, identities: Identities) -> list[UUID]:
-    keyring, wanted = store.keyring, {(c, match_key(c, id_)) for c, id_ in identities}
-    keys = [keyring.fingerprint(key, tenant_id=tenant_id) for c, key in wanted if c == WHATSAPP]
+    keyring = store.keyring
+    wanted = {(channel, match_key(channel, user_id)) for channel, user_id in identities}
+    keys = [
+        keyring.fingerprint(key, tenant_id=tenant_id)
+        for channel, key in wanted
+        if channel == WHATSAPP
+    ]
     # On other channels a key also covers the credential and the thread, so each id is opened.
     rows = await store.db.all(
         """
@@ -40,7 +65,7 @@ async def find_conversations(store: Store, tenant_id: str, identities: Identitie
         row["id"]
         for row in rows
         if row["channel"] == WHATSAPP
-        or (row["channel"], keyring.unseal(row["user_id"], tenant_id=tenant_id)) in wanted
+        or (row["channel"], open_column(keyring, row["user_id"], tenant_id)) in wanted
     ]
 
 
@@ -48,33 +73,54 @@ async def whatsapp_ids_in(store: Store, tenant_id: str, ids: Collection[UUID]) -
     """Every phone and business-scoped id by which these conversations know their sender."""
     rows = await store.db.all(
         """
-        SELECT user_id, content
+        SELECT user_id, state, content
         FROM conversations LEFT JOIN inbox ON conversation_id = conversations.id
         WHERE conversations.id = ANY(%(ids)s) AND channel = %(whatsapp)s
         """,
         {"ids": list(ids), "whatsapp": WHATSAPP},
     )
     found = set[str | None]()
-    for row in (_opened(row, store.keyring, tenant_id) for row in rows):
-        found |= {row["user_id"], *(row["content"] or {}).get("sender", {}).values()}
+    for row in rows:
+        sender = open_message(store.keyring, row["content"], tenant_id, state=row["state"]).sender
+        found.add(open_column(store.keyring, row["user_id"], tenant_id))
+        found.update([sender.user_id, sender.scoped_id])
     return set(filter(None, found))
 
 
-async def export_conversation(store: Store, tenant_id: str, id_: UUID) -> dict[str, Any]:
-    async def read(select: str) -> list[dict[str, Any]]:
-        rows = await store.db.all(select, {"id": id_})
+async def export_conversation(
+    store: Store, tenant_id: str, conversation_id: UUID
+) -> ConversationExport | None:
+    """`None` if it has been deleted since it was found."""
+
+    async def read(sql: LiteralString) -> list[StoredRow]:
+        rows = await store.db.all(sql, {"id": conversation_id})
         return [_opened(row, store.keyring, tenant_id) for row in rows]
 
-    own = "WHERE conversation_id = %(id)s"
-    about = await read("SELECT id, channel, user_id, memory FROM conversations WHERE id = %(id)s")
-    lists = {
-        "messages": f"trace_id, received_at, state, content FROM inbox {own} ORDER BY id",
-        "replies": f"trace_id, created_at, state, author, content FROM outbox {own} ORDER BY id",
-        "trace": f"trace_id, at, kind, duration_ms, detail FROM trace_events {own} ORDER BY id",
-        "handoffs": f"opened_at, attendant FROM handoffs {own}",
-        "notices": f"created_at, state, content FROM notices {own} ORDER BY created_at",
-    }
-    return next(iter(about), {}) | {name: await read(f"SELECT {q}") for name, q in lists.items()}
+    found = await read("SELECT id, channel, user_id, memory FROM conversations WHERE id = %(id)s")
+    if not found:
+        return None
+    return ConversationExport(
+        **found[0],
+        messages=await read(
+            "SELECT trace_id, received_at, state, content FROM inbox"
+            " WHERE conversation_id = %(id)s ORDER BY id"
+        ),
+        replies=await read(
+            "SELECT trace_id, created_at, state, author, content FROM outbox"
+            " WHERE conversation_id = %(id)s ORDER BY id"
+        ),
+        trace=await read(
+            "SELECT trace_id, at, kind, duration_ms, detail FROM trace_events"
+            " WHERE conversation_id = %(id)s ORDER BY id"
+        ),
+        handoffs=await read(
+            "SELECT opened_at, attendant FROM handoffs WHERE conversation_id = %(id)s"
+        ),
+        notices=await read(
+            "SELECT created_at, state, content FROM notices"
+            " WHERE conversation_id = %(id)s ORDER BY created_at"
+        ),
+    )
 
 
 async def erase_conversations(connection: Connection, tenant_id: str, ids: list[UUID]) -> int:
@@ -104,8 +150,8 @@ async def erase_conversations(connection: Connection, tenant_id: str, ids: list[
     return int(row["messages"])
 
 
-def _opened(row: dict[str, Any], keyring: Keyring, tenant_id: str) -> dict[str, Any]:
+def _opened(row: dict[str, Any], keyring: Keyring, tenant_id: str) -> StoredRow:
     return {
-        name: keyring.unseal(value, tenant_id=tenant_id) if isinstance(value, bytes) else value
+        name: open_column(keyring, value, tenant_id) if isinstance(value, bytes) else value
         for name, value in row.items()
     }

@@ -10,8 +10,14 @@ from shared.tenants.tenant import Tenant
 from shared.text.spreadsheets import write_csv
 
 _HEADER = (
-    *("empresa", "dia", "tokens_de_entrada", "tokens_de_saida", "segundos_transcritos"),
-    *("caracteres_falados", "mensagens_de_whatsapp", "custo_em_reais"),
+    "empresa",
+    "dia",
+    "tokens_de_entrada",
+    "tokens_de_saida",
+    "segundos_transcritos",
+    "caracteres_falados",
+    "mensagens_de_whatsapp",
+    "custo_em_reais",
 )
 
 
@@ -26,6 +32,28 @@ class DayUsage:
     messages: int = 0
     cost: Decimal | None = None
     """In reais. `None` when nothing that was used has a price."""
+
+
+@dataclass(frozen=True)
+class UsageTotal:
+    input_tokens: int
+    output_tokens: int
+    audio_seconds: float
+    spoken_characters: int
+    messages: int
+    cost: Decimal | None
+
+
+def total_usage(uses: Sequence[DayUsage]) -> UsageTotal:
+    costs = [use.cost for use in uses if use.cost is not None]
+    return UsageTotal(
+        input_tokens=sum(use.input_tokens for use in uses),
+        output_tokens=sum(use.output_tokens for use in uses),
+        audio_seconds=sum(use.audio_seconds for use in uses),
+        spoken_characters=sum(use.spoken_characters for use in uses),
+        messages=sum(use.messages for use in uses),
+        cost=sum(costs, Decimal()) if costs else None,
+    )
 
 
 async def add_usage(db: Database, uses: Sequence[DayUsage]) -> None:
@@ -49,8 +77,16 @@ async def add_usage(db: Database, uses: Sequence[DayUsage]) -> None:
             messages = held.messages + excluded.messages,
             cost = coalesce(held.cost + excluded.cost, held.cost, excluded.cost)
         """,
-        {name: [getattr(use, name) for use in uses] for name in vars(uses[0])}
-        | {"audio_seconds": [float(use.audio_seconds) for use in uses]},
+        {
+            "tenant_id": [use.tenant_id for use in uses],
+            "day": [use.day for use in uses],
+            "input_tokens": [use.input_tokens for use in uses],
+            "output_tokens": [use.output_tokens for use in uses],
+            "audio_seconds": [float(use.audio_seconds) for use in uses],
+            "spoken_characters": [use.spoken_characters for use in uses],
+            "messages": [use.messages for use in uses],
+            "cost": [use.cost for use in uses],
+        },
     )
 
 
@@ -79,8 +115,13 @@ async def month_spend(db: Database, tenant: Tenant) -> Decimal:
 def usage_csv(days: Iterable[DayUsage], *, for_excel: bool) -> bytes:
     rows = [
         (
-            *(day.tenant_id, day.day.isoformat(), day.input_tokens, day.output_tokens),
-            *(round(day.audio_seconds), day.spoken_characters, day.messages),
+            day.tenant_id,
+            day.day.isoformat(),
+            day.input_tokens,
+            day.output_tokens,
+            round(day.audio_seconds),
+            day.spoken_characters,
+            day.messages,
             None if day.cost is None else round(day.cost, 4),
         )
         for day in days

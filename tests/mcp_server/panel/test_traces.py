@@ -113,3 +113,30 @@ async def test_overview_tells_whether_the_edge_agent_is_there(company, admin):
     assert "Fora do ar" in await admin.read("/admin")
     async with agent(company):
         assert "Conectado" in await admin.read("/admin")
+
+
+async def test_rows_that_do_not_open_leave_the_rest_to_be_seen(
+    world, company, admin, chat, stack_env
+):
+    await chat.ask("estoque")
+    damaged = await last_trace(company)
+    await chat.ask("separação")
+    sound = await last_trace(company)
+    for table, column in [("inbox", "content"), ("outbox", "content"), ("trace_events", "detail")]:
+        sql = f"UPDATE {table} SET {column} = 'damaged' WHERE trace_id = %(trace)s"
+        assert await world.store.db.execute(sql, {"trace": damaged})
+
+    assert await found(admin) == [sound, damaged]
+    page = await admin.read(f"/admin/traces/{damaged}")
+    assert in_order(page, "Sem texto", "Resposta", "Entrega", "get_stock_summary")
+    printed = (await guarita("trace", damaged, env=stack_env)).stdout
+    assert in_order(printed, "unreadable, done", "tool", "delivery", "get_stock_summary")
+
+
+async def test_step_of_an_unknown_kind_is_shown_as_it_was_stored(world, company, admin, chat):
+    await chat.ask("estoque")
+    trace_id = await last_trace(company)
+    sql = "UPDATE trace_events SET kind = 'newer' WHERE trace_id = %(trace)s"
+    await world.store.db.execute(sql, {"trace": trace_id})
+    page = await admin.read(f"/admin/traces/{trace_id}")
+    assert in_order(page, "newer", '"tool": "get_stock_summary"')

@@ -1,4 +1,4 @@
-"""Tool switches, for one tenant or for all, and the table of who can see what."""
+"""The table of who can see what."""
 
 from dataclasses import dataclass, replace
 
@@ -8,14 +8,12 @@ from mcp_server.auth.callers import Caller
 from mcp_server.auth.credentials import EVERY
 from mcp_server.auth.people import Person
 from mcp_server.manage.credentials import list_credentials
+from mcp_server.manage.people import search_people
 from mcp_server.panel.paging import Paging
-from mcp_server.panel.people.search import search_people
-from mcp_server.panel.tenants.pages import tenant_in_path
 from mcp_server.panel.tool_choices import tools_of
 from mcp_server.services import Services
 from mcp_server.tools.permissions import view_of, visitor_of
-from mcp_server.tools.switches import set_switch, switches
-from shared.pages.visits import OperatorVisit, PageError
+from shared.pages.visits import OperatorVisit
 from shared.tenants.tenant import Tenant
 
 
@@ -28,24 +26,13 @@ class Rights:
     tools: set[str]
 
 
-async def index(services: Services, visit: OperatorVisit) -> Response:
-    tenant = await tenant_in_path(visit)
-    tenant_id, tools = tenant.tenant_id if tenant else None, tools_of(services.catalog, tenant)
-    if not visit.is_post:
-        off = (await switches(services.store)).off
-        faults = [] if tenant else list(services.catalog.faults.values())
-        return visit.render("tools.html", tenant=tenant, tools=tools, off=off, faults=faults)
-    name, on = visit.field("tool"), visit.field("state") == "on"
-    if not (tool := next((tool for tool in tools if tool.definition.name == name), None)):
-        raise PageError
-    await set_switch(services.store, name, tenant_id, on=on)
-    await visit.audit(f"{'Ligou' if on else 'Desligou'} uma ferramenta", tenant_id, name)
-    return visit.redirect("?", f"{tool.definition.title}: {'ligada' if on else 'desligada'}.")
-
-
-async def access(services: Services, visit: OperatorVisit) -> Response:
-    tenant, paging, text = await visit.tenant(), Paging.of(visit), visit.query("q")
-    found = await search_people(services, tenant.tenant_id, text, active=True, **paging.window)
+async def show(services: Services, visit: OperatorVisit) -> Response:
+    tenant = await visit.tenant()
+    paging = Paging.of(visit)
+    text = visit.query("q")
+    found = await search_people(
+        services.store, tenant.tenant_id, text, active=True, **paging.window
+    )
     callers = [_person_caller(tenant, person) for person in found.people]
     others = []
     if not text and paging.number == 1:

@@ -9,19 +9,21 @@ from starlette.responses import Response
 
 from mcp_server.manage.roster.exporting import export_people
 from mcp_server.manage.roster.importing import MAX_BYTES, import_people
-from mcp_server.panel.tenants.pages import tenant_url
+from mcp_server.panel.tenants.lookup import tenant_url
 from mcp_server.services import Services
-from shared.pages.visits import OperatorVisit, PageError
+from shared.pages.visits import CSV, OperatorVisit, PageError
 
-CSV = "text/csv; charset=utf-8"
 MAX_FORM_BYTES = MAX_BYTES * 3 // 2
 """Room for the largest sheet, in base64."""
 
 
-async def import_(services: Services, visit: OperatorVisit) -> Response:
+async def import_sheet(services: Services, visit: OperatorVisit) -> Response:
     """The preview carries the file back in its form, so nothing is stored before it is agreed."""
-    tenant, sync, is_agreed = await visit.tenant(), "sync" in visit.form, "sheet" in visit.form
-    if not (data := await _sheet(visit)):
+    tenant = await visit.tenant()
+    sync = "sync" in visit.form
+    is_agreed = "sheet" in visit.form
+    data = await _sheet(visit)
+    if not data:
         error = "Escolha uma planilha que não esteja vazia." if visit.is_post else ""
         return visit.render("import.html", status=422 if error else 200, tenant=tenant, error=error)
     outcome = await import_people(
@@ -46,7 +48,7 @@ async def import_(services: Services, visit: OperatorVisit) -> Response:
     )
 
 
-async def export(services: Services, visit: OperatorVisit) -> Response:
+async def export_sheet(services: Services, visit: OperatorVisit) -> Response:
     tenant_id = (await visit.tenant()).tenant_id
     sheet = await export_people(services.store, tenant_id, for_excel=True)
     await visit.audit("Exportou as pessoas", tenant_id)
@@ -54,7 +56,8 @@ async def export(services: Services, visit: OperatorVisit) -> Response:
 
 
 async def _sheet(visit: OperatorVisit) -> bytes:
-    if isinstance(upload := visit.form.get("file"), UploadFile):
+    upload = visit.form.get("file")
+    if isinstance(upload, UploadFile):
         return await upload.read()
     try:
         return base64.b64decode(visit.field("sheet").encode())

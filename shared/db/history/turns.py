@@ -1,0 +1,175 @@
+"""One turn, read by its trace id: the message, the steps, the replies and their delivery."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from uuid import UUID
+
+from shared.db.history.contents import (
+    MessageContent,
+    ReplyContent,
+    open_column,
+    open_message,
+    open_object,
+    open_reply,
+)
+from shared.db.history.steps import Step, parse_step
+from shared.db.store import Store
+
+
+@dataclass(frozen=True)
+class Conversation:
+    id: UUID
+    tenant_id: str
+    channel: str
+    user_id: str | None
+
+
+@dataclass(frozen=True)
+class Message:
+    conversation_id: UUID
+    at: datetime
+    state: str
+    attempts: int
+    error: str | None
+    content: MessageContent
+
+
+@dataclass(frozen=True)
+class DeliveryStatus:
+    name: str
+    at: datetime
+
+
+@dataclass(frozen=True)
+class Reply:
+    conversation_id: UUID
+    at: datetime
+    state: str
+    attempts: int
+    error: str | None
+    content: ReplyContent
+    as_voice: bool
+    author: str | None
+    """The attendant who wrote it."""
+    cost: Decimal | None
+    statuses: list[DeliveryStatus]
+
+
+@dataclass(frozen=True)
+class Turn:
+    conversation: Conversation
+    at: datetime
+    message: Message | None
+    """What an attendant writes answers no message."""
+    steps: list[Step]
+    replies: list[Reply]
+
+    @property
+    def sender(self) -> str | None:
+        if self.message is None:
+            return self.conversation.user_id
+        given = self.message.content.sender
+        return given.user_id or self.conversation.user_id or given.scoped_id
+
+    @property
+    def cost(self) -> float | None:
+        """In reais. `None` when nothing in the turn had a price."""
+        costs = [step.cost for step in self.steps if step.cost is not None]
+        costs += [float(reply.cost) for reply in self.replies if reply.cost is not None]
+        return sum(costs) if costs else None
+
+
+async def read_turn(store: Store, trace_id: str) -> Turn | None:
+    message = await _read_message(store, trace_id)
+    replies = await _read_replies(store, trace_id)
+    first = message or next(iter(replies), None)
+    if first is None:
+        return None
+    conversation = await _read_conversation(store, first.conversation_id)
+    if conversation is None:
+        return None
+    steps = await _read_steps(store, trace_id)
+    return Turn(conversation, at=first.at, message=message, steps=steps, replies=replies)
+
+
+async def _read_conversation(store: Store, conversation_id: UUID) -> Conversation | None:
+    row = await store.db.one(
+        "SELECT tenant_id, channel, user_id FROM conversations WHERE id = %(id)s",
+        {"id": conversation_id},
+    )
+    if row is None:
+        return None
+    return Conversation(
+        id=conversation_id,
+        tenant_id=row["tenant_id"],
+        channel=row["channel"],
+        user_id=open_column(store.keyring, row["user_id"], row["tenant_id"]),
+    )
+
+
+async def _read_message(store: Store, trace_id: str) -> Message | None:
+    row = await store.db.one(
+        """
+        SELECT conversation_id, tenant_id, received_at, state, attempts, error, content
+        FROM inbox WHERE trace_id = %(trace)s
+        """,
+        {"trace": trace_id},
+    )
+    if row is None:
+        return None
+    return Message(
+        conversation_id=row["conversation_id"],
+        at=row["received_at"],
+        state=row["state"],
+        attempts=row["attempts"],
+        error=row["error"],
+        content=open_message(store.keyring, row["content"], row["tenant_id"], state=row["state"]),
+    )
+
+
+async def _read_steps(store: Store, trace_id: str) -> list[Step]:
+    rows = await store.db.all(
+        """
+        SELECT tenant_id, kind, duration_ms, detail FROM trace_events
+        WHERE trace_id = %(trace)s ORDER BY id
+        """,
+        {"trace": trace_id},
+    )
+    steps = []
+    for row in rows:
+        detail = open_object(store.keyring, row["detail"], row["tenant_id"])
+        steps.append(parse_step(row["kind"], row["duration_ms"], detail))
+    return steps
+
+
+async def _read_replies(store: Store, trace_id: str) -> list[Reply]:
+    rows = await store.db.all(
+        """
+        SELECT conversation_id, tenant_id, created_at, state, attempts, error, content, as_voice,
+               author, cost, ARRAY(
+                   SELECT jsonb_build_array(status, received_at) FROM delivery_statuses
+                   WHERE tenant_id = outbox.tenant_id AND provider_key = outbox.provider_key
+                   ORDER BY received_at
+               ) AS statuses
+        FROM outbox WHERE trace_id = %(trace)s ORDER BY id
+        """,
+        {"trace": trace_id},
+    )
+    return [
+        Reply(
+            conversation_id=row["conversation_id"],
+            at=row["created_at"],
+            state=row["state"],
+            attempts=row["attempts"],
+            error=row["error"],
+            content=open_reply(store.keyring, row["content"], row["tenant_id"]),
+            as_voice=row["as_voice"],
+            author=row["author"],
+            cost=row["cost"],
+            statuses=[
+                DeliveryStatus(name, datetime.fromisoformat(at)) for name, at in row["statuses"]
+            ],
+        )
+        for row in rows
+    ]
