@@ -9,11 +9,11 @@ from mcp_server.kinds.python import Call, ask_for, markdown
 from mcp_server.safe_fetch import FetchError, PublicWeb
 from mcp_server.sheets import Column, SheetError, read_sheet
 from shared.db.store import open_store
-from shared.documents import encoding_of
 from shared.errors import DatabaseUnavailableError, SetupError
 from shared.fields import Slug
 from shared.process.cli import run
 from shared.process.settings import ProcessSettings, Settings, load_settings, read_settings
+from shared.text import encodings
 from shared.text.words import clean, did_you_mean, fold
 from shared.web.clients import http_client
 from shared.wire import CallError, ErrorCode
@@ -46,7 +46,7 @@ class PackSettings(ProcessSettings):
 
 def decode_text(raw: bytes) -> str:
     """A text file in any ordinary encoding."""
-    return clean(raw.decode(encoding_of(raw), "replace"))
+    return clean(encodings.decode_text(raw))
 
 
 def find_data_dir(given: Path | None, tenant_id: str, *, warn: Callable[[str], None]) -> Path:

@@ -1,26 +1,31 @@
 """Reading CSV and XLSX files the way people save them, a row at a time."""
 
-import codecs
 import csv
 import io
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 from zipfile import ZipFile
 
-from mcp_server.xlsx import DAMAGE, Workbook
 from shared.errors import SetupError
+from shared.text.encodings import encoding_of
 from shared.text.words import clean, fold
-
-Records = Iterator[tuple[int, list[str]]]
 
 _DELIMITERS = ";,\t|"
 _HEADER_WITHIN_ROWS = 50
 _MAX_UNZIPPED_RATIO = 5
-_CHUNK_BYTES = 1024 * 1024
+_MAX_WORKBOOK_ROWS = 2**20
+_MAX_WORKBOOK_COLUMNS = 1024
+_SAMPLE_BYTES = 2**20
+# How XLS (and XLSX with a password), PDF, PNG, JPEG and gzip begin.
+_OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 _PROBLEMS = {
     "unreadable": ("cannot be read: {}", "Não foi possível ler o arquivo."),
@@ -69,6 +74,22 @@ class Row:
     """Trimmed text by column name. A column that the sheet lacks is absent."""
 
 
+class _Record(NamedTuple):
+    number: int
+    values: list[str]
+
+
+_Table = Iterator[_Record]
+
+
+@dataclass(frozen=True)
+class _Header:
+    titles: list[str]
+    places: dict[str, int]
+    """By column name."""
+    records_below: _Table
+
+
 def read_sheet(
     source: Path | bytes,
     columns: Sequence[Column],
@@ -77,23 +98,30 @@ def read_sheet(
     max_rows: int | None = None,
 ) -> Iterator[Row]:
     """The rows under the header that hold something. Raises `SheetError` as it is iterated."""
+    with _open(source) as file:
+        _check_size(file.seek(0, io.SEEK_END), max_bytes)
+        is_workbook = _is_workbook(file)
+        tables = _worksheets(file, max_bytes) if is_workbook else _csv_readings(file)
+        header = _find_header(tables, columns)
+        for count, row in enumerate(_rows(header, is_workbook=is_workbook)):
+            if count == max_rows:
+                raise SheetError("too_long", max_rows)
+            yield row
+
+
+def sheet_encoding(source: Path | bytes) -> str | None:
+    """That in which `read_sheet` reads a CSV file. `None` for a workbook."""
+    with _open(source) as file:
+        return None if _is_workbook(file) else encoding_of(_sample(file))
+
+
+@contextmanager
+def _open(source: Path | bytes) -> Iterator[BinaryIO]:
     try:
         with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
-            _check_size(file.seek(0, io.SEEK_END), max_bytes)
-            file.seek(0)
-            is_workbook = file.read(2) == b"PK"
-            wanted: set[int] = set()
-            tables = _worksheets(file, wanted, max_bytes) if is_workbook else _readings(file)
-            header, places, records = _find_header(tables, columns)
-            wanted.update(places.values())
-            for count, row in enumerate(_rows(header, places, records)):
-                if count == max_rows:
-                    raise SheetError("too_long", max_rows)
-                yield row
+            yield file
     except OSError as error:
         raise SheetError("unreadable", error.strerror) from error
-    except DAMAGE as error:
-        raise SheetError("no_sheet") from error
 
 
 def _check_size(size: float, max_bytes: int | None) -> None:
@@ -101,14 +129,23 @@ def _check_size(size: float, max_bytes: int | None) -> None:
         raise SheetError("too_large", f"{max_bytes / 2**20:.3g}")
 
 
-def _rows(header: list[str], places: dict[str, int], records: Records) -> Iterator[Row]:
-    width = len(header)
-    titles = {name: _trim(header[place]) for name, place in places.items()}
-    for number, values in records:
-        if "".join(values[width:]).strip():
+def _is_workbook(file: BinaryIO) -> bool:
+    file.seek(0)
+    start = file.read(4)
+    if start.startswith(_OTHER_FORMATS):
+        raise SheetError("no_sheet")
+    return start.startswith(b"PK")
+
+
+def _rows(header: _Header, *, is_workbook: bool) -> Iterator[Row]:
+    width = len(header.titles)
+    titles = {name: _trim(header.titles[place]) for name, place in header.places.items()}
+    for number, values in header.records_below:
+        # In a workbook that is a note beside the table. In CSV, the cells have shifted.
+        if not is_workbook and "".join(values[width:]).strip():
             raise SheetError("too_wide", number)
         values += [""] * (width - len(values))
-        cells = {name: _trim(values[place]) for name, place in places.items()}
+        cells = {name: _trim(values[place]) for name, place in header.places.items()}
         if any(cells.values()) and cells != titles:
             yield Row(number, cells)
 
@@ -118,28 +155,26 @@ def _trim(value: str) -> str:
     if not value.isprintable():
         value = clean(value).replace("\xa0", " ").strip(" \t\r\n\x1a\u200b\ufeff")
     # How exports keep a spreadsheet from dropping leading zeros.
-    if value[:1] == "=" and (formula := _TEXT_FORMULA.fullmatch(value)):
-        return formula[1].strip()
-    return value
+    formula = _TEXT_FORMULA.fullmatch(value) if value.startswith("=") else None
+    return formula[1].strip() if formula else value
 
 
-def _find_header(
-    tables: Iterable[Records], columns: Sequence[Column]
-) -> tuple[list[str], dict[str, int], Records]:
-    """The first row that names every required column, each column's place, and what follows."""
+def _find_header(tables: Iterable[_Table], columns: Sequence[Column]) -> _Header:
+    """The first row that names every required column. Failing that, the nearest is blamed."""
     names = {_key(title): c.name for c in columns for title in (c.name, *c.aliases)}
     required = [column.name for column in columns if column.required]
-    fewest, complaint = len(required), SheetError("no_header", ", ".join(required))
+    fewest_missing = len(required)
+    complaint = SheetError("no_header", ", ".join(required))
     for records in tables:
-        filled = (record for record in records if any(record[1]))
+        filled = (record for record in records if any(record.values))
         try:
             for number, values in islice(filled, _HEADER_WITHIN_ROWS):
                 found = [names.get(_key(value)) for value in values]
                 missing = [name for name in required if name not in found]
                 if any(found) and not missing:
-                    return values, _places(found, number), records
-                if len(missing) < fewest:
-                    fewest = len(missing)
+                    return _Header(values, _places(found, number), records)
+                if len(missing) < fewest_missing:
+                    fewest_missing = len(missing)
                     complaint = SheetError("missing", number, ", ".join(missing))
         except _QuoteError:
             continue  # Under the wrong delimiter, good quotes look broken.
@@ -149,8 +184,10 @@ def _find_header(
 def _places(found: list[str | None], number: int) -> dict[str, int]:
     places: dict[str, int] = {}
     for place, name in enumerate(found):
-        if name and places.setdefault(name, place) != place:
+        if name in places:
             raise SheetError("twice", number, name)
+        if name:
+            places[name] = place
     return places
 
 
@@ -158,63 +195,153 @@ def _key(title: str) -> str:
     return re.sub(r"[\W_]", "", fold(title[:100]))
 
 
-def _worksheets(file: BinaryIO, wanted: set[int], max_bytes: int | None) -> Iterator[Records]:
-    archive = ZipFile(file)
-    unzipped_bytes = sum(part.file_size for part in archive.infolist())
-    _check_size(unzipped_bytes / _MAX_UNZIPPED_RATIO, max_bytes)
-    return Workbook(archive, wanted).sheets()
-
-
-def _readings(file: BinaryIO) -> Iterator[Records]:
-    """The text under each delimiter. The right one is that which finds the header."""
-    encoding = _encoding(file)
-    # cp1252 leaves five bytes undefined, and an ERP's flag columns hold them.
-    with io.TextIOWrapper(file, encoding, errors="replace", newline="") as text:
-        for delimiter in _DELIMITERS:
-            text.seek(0)
-            yield _records(iter(text.readline, ""), delimiter)
-
-
-def _encoding(file: BinaryIO) -> str:
-    file.seek(0)
-    start = file.read(8)
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if start.startswith(codecs.BOM_UTF8):
-        return "utf-8-sig"
-    if start.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")):
-        raise SheetError("no_sheet")
-    if start.count(0) == 4:
-        return "utf-16-le" if start[0] else "utf-16-be"
-    file.seek(0)
-    try:
-        for _ in codecs.iterdecode(iter(lambda: file.read(_CHUNK_BYTES), b""), "utf-8"):
-            pass
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+# CSV
 
 
 class _QuoteError(SheetError):
     pass
 
 
-def _records(lines: Iterable[str], delimiter: str) -> Records:
-    taken: list[str] = []
+def _csv_readings(file: BinaryIO) -> Iterator[_Table]:
+    """The text under each delimiter. The right one is that which finds the header."""
+    encoding = encoding_of(_sample(file))
+    # cp1252 leaves five bytes undefined, and an ERP's flag columns hold them.
+    with io.TextIOWrapper(file, encoding, errors="replace", newline="") as text:
+        for delimiter in _DELIMITERS:
+            text.seek(0)
+            yield _csv_records(iter(text.readline, ""), delimiter)
+
+
+def _sample(file: BinaryIO) -> bytes:
+    """The first block that has more than ASCII, if any. An export may not fit in memory."""
+    file.seek(0)
+    while block := file.read(_SAMPLE_BYTES):
+        if not block.isascii():
+            return block
+    file.seek(0)
+    return file.read(_SAMPLE_BYTES)
+
+
+def _csv_records(lines: Iterable[str], delimiter: str) -> _Table:
+    lines_of_record: list[str] = []
 
     def remembered() -> Iterator[str]:
         for line in chain(lines, ["\n"]):
-            taken.append(line)
+            lines_of_record.append(line)
             yield line
 
     number = 1
     try:
         for values in csv.reader(remembered(), delimiter=delimiter, skipinitialspace=True):
             # Loose quotes within a line do no harm. Across lines they swallow the rows between.
-            if len(taken) > 1:
-                next(csv.reader(taken, delimiter=delimiter, skipinitialspace=True, strict=True))
-            taken.clear()
-            yield number, values
+            if len(lines_of_record) > 1:
+                strict = csv.reader(
+                    lines_of_record, delimiter=delimiter, skipinitialspace=True, strict=True
+                )
+                next(strict)
+            lines_of_record.clear()
+            yield _Record(number, values)
             number += 1
     except csv.Error as error:
         raise _QuoteError("quote", number) from error
+    except UnicodeError as error:
+        raise SheetError("no_sheet") from error
+
+
+# XLSX. openpyxl takes 15 MB and a quarter of a second, so it is imported when a workbook arrives.
+
+
+def _worksheets(file: BinaryIO, max_bytes: int | None) -> Iterator[_Table]:
+    with _refusing_damage(), ZipFile(file) as archive:
+        unzipped_bytes = sum(part.file_size for part in archive.infolist())
+    _check_size(unzipped_bytes / _MAX_UNZIPPED_RATIO, max_bytes)
+    with _refusing_damage():
+        sheets = _load_sheets(file, computed=False)
+    for place, sheet in enumerate(sheets):
+        if sheet.sheet_state == "visible":
+            yield _worksheet_records(sheet, _FormulaResults(file, place))
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # openpyxl lets through whatever its parsers raise.
+        raise SheetError("no_sheet") from error
+
+
+def _load_sheets(file: BinaryIO, *, computed: bool) -> list[Any]:
+    import openpyxl
+
+    # It warns of features that it would lose on saving, and nothing is saved.
+    warnings.filterwarnings("ignore", module="openpyxl")
+    book = openpyxl.load_workbook(file, read_only=True, data_only=computed, keep_links=False)
+    sheets: list[Any] = book.worksheets
+    for sheet in sheets:
+        # A declared size may be too small, or reach a stray cell in the far corner.
+        sheet.reset_dimensions()
+    return sheets
+
+
+@dataclass
+class _FormulaResults:
+    """openpyxl gives formulas or their results, so a sheet with formulas is read twice, in step."""
+
+    file: BinaryIO
+    sheet_place: int
+    _row_number: int = 0
+    _row: Sequence[Any] = ()
+
+    def text_of(self, formula: Any) -> str:
+        while self._row_number < formula.row:
+            self._row = next(self._rows)
+            self._row_number += 1
+        result = self._row[formula.column - 1]
+        if result.value is None and result.data_type == "n":
+            # No spreadsheet has computed it, and an empty cell would be a guess.
+            return formula.value if isinstance(formula.value, str) else "="
+        return _cell_text(result)
+
+    @cached_property
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield from _load_sheets(self.file, computed=True)[self.sheet_place].rows
+
+
+def _worksheet_records(sheet: Any, results: _FormulaResults) -> _Table:
+    with _refusing_damage():
+        for number, row in enumerate(sheet.rows, start=1):
+            if number > _MAX_WORKBOOK_ROWS:
+                raise ValueError("no spreadsheet has this many rows")
+            if row:
+                values = [
+                    results.text_of(cell) if cell.data_type == "f" else _cell_text(cell)
+                    for cell in row[:_MAX_WORKBOOK_COLUMNS]
+                ]
+                yield _Record(number, values)
+
+
+def _cell_text(cell: Any) -> str:
+    """As a spreadsheet shows it."""
+    match cell.value:
+        case None:
+            return ""
+        case str(text) if "_x" in text:
+            from openpyxl.utils.escape import unescape
+
+            return unescape(text)
+        case bool(flag):
+            return "true" if flag else "false"
+        case int(whole):
+            return str(whole).zfill(_zero_padding(cell.number_format))
+        case float(number):
+            # Fifteen digits, with no exponent and no binary noise.
+            digits = format(Decimal(f"{number:.15g}"), "f")
+            return digits.zfill(_zero_padding(cell.number_format))
+    return str(cell.value)
+
+
+@lru_cache
+def _zero_padding(number_format: str) -> int:
+    """How many digits a format of zeros shows. A CPF's has punctuation between them."""
+    digits = re.sub(r'\\.|"[^"]*"|-', "", number_format)
+    return len(digits) if re.fullmatch("0{1,30}", digits) else 0

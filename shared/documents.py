@@ -1,10 +1,8 @@
 """Reading YAML and JSON files the way people save them."""
 
-import codecs
 import json
 import re
 from collections.abc import Hashable, Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -13,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from shared.errors import SetupError
 from shared.models import complaints, field_path
+from shared.text.encodings import encoding_of
 from shared.text.words import clean
 
 M = TypeVar("M", bound=BaseModel)
@@ -26,25 +25,25 @@ class DocumentError(SetupError):
 
     def __init__(self, path: Path, faults: Iterable[str]) -> None:
         lines = [f"{path}: {fault}" for fault in faults]
-        if (extra := len(lines) - _MAX_COMPLAINTS) > 0:
+        extra = len(lines) - _MAX_COMPLAINTS
+        if extra > 0:
             lines[_MAX_COMPLAINTS:] = [f"{path}: and {extra} more"]
         super().__init__("\n".join(lines))
 
 
-def read_document(path: Path) -> Any:
-    """Parse a file. A number that would not read back as typed, such as 0101, stays text."""
+def read_document(path: Path, *, encoding: str | None = None) -> Any:
+    """Parse a file. A number that would not read back as typed, such as 0101, stays text.
+
+    Give `encoding` for a file that Guarita ships, so that nothing is loaded to detect it.
+    """
     try:
         raw = path.read_bytes()
-        return _parse(raw.decode(encoding_of(raw)), is_json=path.suffix.lower() == ".json")
+        text = raw.decode(encoding or encoding_of(raw))
+        return _parse(text, is_json=path.suffix.lower() == ".json")
     except OSError as error:
         raise DocumentError(path, [error.strerror or "cannot be read"]) from error
     except yaml.MarkedYAMLError as error:
-        # The default message quotes the line, which may hold a secret.
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        problem = error.problem
-        if re.search(r"\b(tag|alias|anchor)\b", f"{error.context} {problem}"):
-            problem = "a value that starts with !, * or & needs quotes around it"
-        raise DocumentError(path, [f"line {line}: {problem}"]) from error
+        raise DocumentError(path, [_yaml_fault(error, text)]) from error
     except json.JSONDecodeError as error:
         raise DocumentError(path, [f"line {error.lineno}: {error.msg}"]) from error
     except (yaml.YAMLError, UnicodeDecodeError, RecursionError) as error:
@@ -67,15 +66,16 @@ def validate_document(model: type[M], document: Any, path: Path) -> M:
         raise DocumentError(path, complaints(error)) from error
 
 
-def encoding_of(raw: bytes) -> str:
-    """UTF-8, or one of the encodings that Windows programs write."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    try:
-        raw.decode()
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
+def _yaml_fault(error: yaml.MarkedYAMLError, text: str) -> str:
+    """Not the error's own message, which may quote a secret."""
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    # What is left open is noticed on the line after the last.
+    line = min(line, text.count("\n") + 1)
+    if re.search(r"\b(tag|alias|anchor)\b", f"{error.context} {error.problem}"):
+        return f"line {line}: a value that starts with !, * or & needs quotes around it"
+    if error.problem == "found character that cannot start any token":
+        return f"line {line}: indent with spaces, and quote a value that starts with @, % or `"
+    return f"line {line}: {error.problem}"
 
 
 def _unstorable_in(node: Any, place: Place, seen: set[int]) -> Iterator[Place]:
@@ -84,7 +84,8 @@ def _unstorable_in(node: Any, place: Place, seen: set[int]) -> Iterator[Place]:
     # YAML's aliases can put one node in many places, even inside itself.
     elif isinstance(node, dict | list) and id(node) not in seen:
         seen.add(id(node))
-        for key, child in node.items() if isinstance(node, dict) else enumerate(node):
+        children = node.items() if isinstance(node, dict) else enumerate(node)
+        for key, child in children:
             below = (*place, clean(key) if isinstance(key, str) else key)
             yield from _unstorable_in(key, below, seen)
             yield from _unstorable_in(child, below, seen)
@@ -97,10 +98,6 @@ def _parse(text: str, *, is_json: bool) -> Any:
     except json.JSONDecodeError:
         if is_json:
             raise
-    # A fault is read again in Python, whose words for it are the clearer.
-    if yaml.__with_libyaml__:
-        with suppress(yaml.YAMLError):
-            return _QuickLoader(text).get_single_data()
     return yaml.load(text, _Loader)  # noqa: S506 - a SafeLoader
 
 
@@ -118,7 +115,7 @@ def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(yaml.CSafeLoader):
     """YAML without 1.1's guesses: `NO` is no boolean, `0101` no octal and `12:30` no number."""
 
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
@@ -131,16 +128,6 @@ class _Loader(yaml.SafeLoader):
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
-
-
-class _QuickLoader(_Loader):
-    """Events from libyaml, several times faster. Not its nodes: deep nesting would crash it."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__(text)
-        parser = yaml.CBaseLoader(text)
-        for name in ("check_event", "peek_event", "get_event"):
-            setattr(self, name, getattr(parser, name))
 
 
 for _tag, _pattern in {

@@ -1,4 +1,7 @@
-"""Telling when two user ids are the same sender."""
+"""Telling when two user ids are the same sender.
+
+Match keys are stored, so their rule is fixed here and follows no library's numbering plan.
+"""
 
 import re
 
@@ -21,5 +24,7 @@ def tidy_user_id(channel: str, user_id: str) -> str:
 def match_key(channel: str, user_id: str) -> str:
     """The spelling that ids are compared by. Never send to it: Meta wants its own spelling."""
     tidy = tidy_user_id(channel, user_id)
-    short = _MOBILE_WITHOUT_NINTH_DIGIT.fullmatch(tidy) if channel == WHATSAPP else None
+    if channel != WHATSAPP:
+        return tidy
+    short = _MOBILE_WITHOUT_NINTH_DIGIT.fullmatch(tidy)
     return f"{short[1]}9{short[2]}" if short else tidy

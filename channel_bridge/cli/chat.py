@@ -32,9 +32,9 @@ from channel_bridge.messages import Address, Inbound, Reply
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.inbox import Arrival
 from channel_bridge.trace import Event, Trace
-from shared.documents import encoding_of
 from shared.errors import SetupError
 from shared.tenants.tenant import Tenant
+from shared.text.encodings import decode_text
 from shared.text.words import clean
 from shared.web.clients import http_client
 from shared.wire import CONFIRMATION_ID
@@ -223,7 +223,7 @@ def _typed_lines() -> Iterator[str]:
 
 def _piped_lines() -> Iterator[str]:
     for raw in sys.stdin.buffer:
-        if line := raw.decode(encoding_of(raw), errors="replace").strip():
+        if line := decode_text(raw).strip():
             _echo(_PROMPT + line)
             yield line
 

@@ -76,6 +76,5 @@ class Pack(FileModel):
 
 def load_pack(name: str) -> Pack:
     path = built_in_folder() / name / PACK_FILE
-    return validate_document(
-        Pack, {"name": name, **(read_document(path) if path.exists() else {})}, path
-    )
+    document = read_document(path, encoding="utf-8") if path.exists() else {}
+    return validate_document(Pack, {"name": name, **document}, path)

@@ -149,7 +149,8 @@ class ToolLibrary(Generic[T]):
         return tool
 
     def _load(self, path: Path, pack: str | None, tenant_id: str | None) -> T:
-        definition = validate_document(ToolDefinition, read_document(path), path)
+        document = read_document(path, encoding="utf-8" if pack else None)
+        definition = validate_document(ToolDefinition, document, path)
         if definition.name == WHOAMI:
             raise DocumentError(path, [f"name: {WHOAMI!r} is the server's own tool"])
         replaced = None if pack else self._built_in.get(definition.name)

@@ -7,6 +7,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
+from shared.phones import format_phone
 from shared.text import formats
 
 DEFAULT_ZONE = ZoneInfo("America/Sao_Paulo")
@@ -15,7 +16,6 @@ DEFAULT_ZONE = ZoneInfo("America/Sao_Paulo")
 _UNKNOWN = "—"
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d[\d:.+Z-]*")
-_BRAZILIAN_PHONE = re.compile(r"55([0-9]{2})([0-9]{4,5})([0-9]{4})")
 
 
 def number(value: float | Decimal | None, places: int = 0) -> str:
@@ -44,8 +44,7 @@ def moment(
 
 def phone(user_id: str | None) -> str:
     """A Brazilian number with its punctuation; any other id as it is."""
-    parts = _BRAZILIAN_PHONE.fullmatch(user_id or "")
-    return parts.expand(r"+55 \1 \2-\3") if parts else user_id or _UNKNOWN
+    return format_phone(user_id) if user_id else _UNKNOWN
 
 
 def as_json(value: object) -> str:

@@ -10,10 +10,10 @@ from dotenv import dotenv_values
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
-from shared.documents import encoding_of
 from shared.errors import SetupError
 from shared.models import BaseUrl, complaints
 from shared.process.stack_file import default_data_dir, read_stack
+from shared.text.encodings import encoding_of
 
 ENV_FILE = Path(".env")
 SAMPLE_PREFIX = "exemplo-"

@@ -1,11 +1,12 @@
 import io
 import random
+import re
 import zipfile
 
 import pytest
 from openpyxl import Workbook
 
-from mcp_server.sheets import Column, SheetError, read_sheet
+from mcp_server.sheets import Column, SheetError, read_sheet, sheet_encoding
 
 COLUMNS = [Column("nome", ("name",)), Column("filial"), Column("nivel", required=False)]
 PLAIN = "nome;filial\nJoão Ávila;0101\nAna, a chefe;02\n"
@@ -23,6 +24,19 @@ def workbook(*rows, change=lambda book: None):
     change(book)
     book.save(saved)
     return saved.getvalue()
+
+
+def rewritten(saved, pattern, replacement):
+    """The workbook with its first sheet's XML changed, as another program would write it."""
+    changed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(saved)) as old, zipfile.ZipFile(changed, "w") as new:
+        for name in old.namelist():
+            part = old.read(name).decode()
+            if name.endswith("sheet1.xml"):
+                part, count = re.subn(pattern, replacement, part)
+                assert count
+            new.writestr(name, part)
+    return changed.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -49,6 +63,18 @@ def test_any_ordinary_encoding_reads_the_same(encoding):
 )
 def test_any_ordinary_layout_reads_the_same(text):
     assert cells(text.encode()) == PEOPLE
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("utf-8", "utf-8"), ("cp1252", "Windows-1252")])
+def test_a_first_accent_far_into_the_file_is_read(encoding, name):
+    saved = ("nome;filial\n" + f"{'Ana':999};1\n" * 2500 + "João;2\n").encode(encoding)
+    assert cells(saved)[-1] == {"nome": "João", "filial": "2"}
+    assert sheet_encoding(saved) == name
+
+
+def test_an_export_padded_with_control_characters_keeps_its_accents():
+    saved = PLAIN.replace(";0", "\0" * 8 + ";0").encode("cp1252") + b"\x1a"
+    assert cells(saved) == PEOPLE
 
 
 def test_rows_are_numbered_as_a_spreadsheet_shows_them(tmp_path):
@@ -84,6 +110,37 @@ def test_a_cpf_typed_as_a_number_keeps_its_leading_zero():
 
     saved = workbook(["nome", "filial"], ["Ana", 1234567890], change=change)
     assert cells(saved) == [{"nome": "Ana", "filial": "01234567890"}]
+
+
+@pytest.mark.parametrize("declared", ["A1", "B2:B2", "A1:XFD1048576"])
+def test_a_workbook_that_declares_a_wrong_size_is_read_whole(declared):
+    saved = workbook(["nome", "filial"], ["João Ávila", "0101"], ["Ana, a chefe", "02"])
+    assert cells(rewritten(saved, 'dimension ref="A1:B3"', f'dimension ref="{declared}"')) == PEOPLE
+
+
+def test_a_hidden_sheet_is_passed_over():
+    def change(book):
+        old = book.create_sheet("Antiga", 0)
+        old.append(["nome", "filial"])
+        old.append(["Saiu", "9"])
+        old.sheet_state = "hidden"
+        book.active = 1
+
+    saved = workbook(["nome", "filial"], ["Ana", "1"], change=change)
+    assert cells(saved) == [{"nome": "Ana", "filial": "1"}]
+
+
+def test_a_computed_formula_gives_its_result():
+    saved = workbook(["nome", "filial"], [], ["Ana", "=1+1"], ["Bia", '=""'])
+    saved = rewritten(saved, r"(<f>1\+1</f>)<v ?(/>|></v>)", r"\1<v>2</v>")
+    saved = rewritten(saved, '<c r="B4"', '<c r="B4" t="str"')
+    assert cells(saved) == [{"nome": "Ana", "filial": "2"}, {"nome": "Bia", "filial": ""}]
+
+
+def test_a_row_beyond_any_spreadsheet_is_refused():
+    saved = workbook(["nome", "filial"], ["Ana", "1"])
+    with pytest.raises(SheetError, match="damaged"):
+        cells(rewritten(saved, '<row r="2"', '<row r="99999999999"'))
 
 
 def test_a_long_workbook_loses_no_row():
@@ -127,10 +184,8 @@ def test_a_workbook_is_measured_unzipped():
 
 
 def test_a_damaged_workbook_is_read_whole_or_refused():
-    whole, chance = (
-        workbook(["nome", "filial"], *(list(p.values()) for p in PEOPLE)),
-        random.Random(1),
-    )
+    whole = workbook(["nome", "filial"], *(list(p.values()) for p in PEOPLE))
+    chance = random.Random(1)
     for _ in range(200):
         damaged = bytearray(whole)
         damaged[chance.randrange(len(whole))] ^= 0xFF

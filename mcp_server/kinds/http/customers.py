@@ -7,7 +7,7 @@ from datetime import timedelta
 from validate_docbr import CPF
 
 from mcp_server.kinds.http.records import Content, Key, Records, update
-from shared.identities import PHONE, WHATSAPP, match_key
+from shared.identities import PHONE, WHATSAPP
 from shared.text import cpfs
 from shared.web.sender_tokens import Sender
 from shared.wire import CallError, ErrorCode
@@ -16,13 +16,6 @@ from shared.wire import CallError, ErrorCode
 def verified_phone(sender: Sender) -> str | None:
     phones = (id_ for id_ in sender.user_ids if sender.channel == WHATSAPP and PHONE.fullmatch(id_))
     return next((f"+{phone}" for phone in phones), None)
-
-
-def tidy_phone(typed: str) -> str:
-    """One spelling for each phone, so that no other gets round its limits."""
-    digits = re.sub(r"[^0-9]", "", typed).lstrip("0")
-    is_national = len(digits) in (10, 11) and not typed.lstrip().startswith("+")
-    return "+" + match_key(WHATSAPP, "55" * is_national + digits)
 
 
 def tidy_cpf(typed: str, *, last_digits: int | None) -> str:

@@ -13,7 +13,6 @@ from mcp_server.kinds.http.customers import (
     Guesses,
     could_be_cpf,
     tidy_cpf,
-    tidy_phone,
     verified_phone,
 )
 from mcp_server.kinds.http.journey_records import JourneyRecords, OpenJourney
@@ -28,6 +27,7 @@ from mcp_server.tools.results import own_arguments, rate_limited
 from shared.db.keyring import Keyring
 from shared.definitions.http import CUSTOMER, JOURNEY, PHONE, PICKED
 from shared.identities import WHATSAPP
+from shared.phones import canonical_phone
 from shared.text import cpfs
 from shared.wire import ACCEPTANCE, CallError, ErrorCode, Next
 
@@ -52,7 +52,8 @@ class Actions:
             # The local chat has no phone to vouch for either.
             if phone is None or (call.caller.is_local and not phone):
                 return _without_phone(call, name, journey)
-            arguments[name] = tidy_phone(phone)
+            # One spelling, so that no other gets round the phone's limits.
+            arguments[name] = canonical_phone(phone)
             await self._count_lookup(call, arguments[name])
         if name := definition.cpf_argument:
             arguments[name] = tidy_cpf(arguments[name], last_digits=_last_digits(journey))

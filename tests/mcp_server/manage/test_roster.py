@@ -96,6 +96,8 @@ async def test_sheet_gives_the_same_people_however_it_was_saved_and_twice_change
         ),
         ("(55) 99999-0001", "5555999990001"),
         ("55 3333-4444", "555533334444"),
+        ("(31) 8888-7777", "553188887777"),
+        ("0052 1 55 1234 5678", "5215512345678"),
         ("+1 (415) 555-2671", "14155552671"),
         ("BR.1349120865", "BR.1349120865"),
     ],
@@ -187,6 +189,7 @@ async def test_export_holds_no_formula_and_imports_back_unchanged(world, company
     ]
     await world.apply({"userAccess": people})
     cells = [cell for row in await exported(company) for cell in row]
+    assert len(cells) == 6 * (len(ids) + 1)
     assert not [cell for cell in cells if cell.lstrip().startswith(("=", "+", "-", "@"))]
 
     data = await export_people(world.store, company.id, for_excel=for_excel)
