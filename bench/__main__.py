@@ -31,15 +31,21 @@ def main(parts: tuple[str, ...], quick: bool, publish: bool) -> None:
     """
     if publish and (parts or quick):
         raise click.UsageError("--publish takes a full run: no parts, and no --quick.")
-    own = [part for part in parts if part in _OWN_PROGRAMS]
-    failed = [part for part in own if subprocess.call([sys.executable, "-m", f"bench.{part}"])]
-    if shared := set(parts or [*PARTS, STARTUP]) - set(own):
-        failed += _run(shared, QUICK if quick else Size(), publish=publish)
+    chosen = parts or (*PARTS, STARTUP)
+    failed = [part for part in chosen if part in _OWN_PROGRAMS and not _passes_alone(part)]
+    in_one_run = set(chosen) - set(_OWN_PROGRAMS)
+    if in_one_run:
+        failed += _run(in_one_run, QUICK if quick else Size(), publish=publish)
     if failed:
         raise click.ClickException(f"Missed: {'; '.join(failed)}.")
 
 
+def _passes_alone(part: str) -> bool:
+    return subprocess.call([sys.executable, "-m", f"bench.{part}"]) == 0
+
+
 def _run(parts: set[str], size: Size, *, publish: bool) -> list[str]:
+    """Returns the labels of the targets that were missed."""
     silence_logs()
     allow_open_files()
     load = os.getloadavg()[0]
@@ -49,11 +55,15 @@ def _run(parts: set[str], size: Size, *, publish: bool) -> list[str]:
         results = uvloop.run(measure(parts, size))
     except WrongReplyError as error:
         raise click.ClickException(str(error)) from error
-    noise = report.Noise(load, getattr(psutil.cpu_times_percent(), "steal", 0))
+    noise = report.Noise(
+        load_before=load, stolen_percent=getattr(psutil.cpu_times_percent(), "steal", 0)
+    )
     click.echo("\n\n".join(filter(None, report.sections(results, noise).values())))
     if publish:
         report.publish(results, noise)
-    return [t.label for t, reading in readings(results) if not t.meets(t.must, reading.value)]
+    return [
+        target.label for target, reading in readings(results) if target.is_missed(reading.value)
+    ]
 
 
 main()

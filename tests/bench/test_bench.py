@@ -57,17 +57,17 @@ def test_published_page_gives_each_verdict_and_keeps_its_prose(tmp_path, monkeyp
     }
     results = Results(figures={"turns/s": 39.0}, warehouse={"get_order": (9.0, 2.0)})
     for name, ms in costs.items():
-        slices = [Slice(1, 2 * ms / 1000, 0, [0.1, 0.2])] * 2
-        results.add(Case(f"{name}, {MODERN}", 0, [], None, slices=slices))
+        part = Slice(seconds=1, cpu_seconds=2 * ms / 1000, database_seconds=0, latencies=[0.1, 0.2])
+        results.add(Case(f"{name}, {MODERN}", 0, [], None, slices=[part, part]))
     page = tmp_path / "performance.md"
     prose = without_tables(report.PAGE.read_text())
     page.write_text(prose)
     monkeypatch.setattr(report, "PAGE", page)
     report.publish(results, report.Noise(load_before=0.1, stolen_percent=22))
     for line in (
-        f"FastMCP as shipped, {MODERN} | 0.30 (0.30 to 0.30) | ≤ 0.6 | 0.4 | goal |",
-        f"FastMCP tuned, {MODERN} | 0.60 (0.60 to 0.60) | ≤ 0.75 | 0.5 | met |",
-        f"Bare SDK, {MODERN} | 3.00 (3.00 to 3.00) | ≤ 1.5 | 1.15 | **missed** |",
+        f"FastMCP as shipped, {MODERN} | 0.30 (0.30 to 0.30) | ≤ 0.7 | 0.4 | goal |",
+        f"FastMCP tuned, {MODERN} | 0.60 (0.60 to 0.60) | ≤ 0.95 | 0.5 | met |",
+        f"Bare SDK, {MODERN} | 3.00 (3.00 to 3.00) |  |  |  |",
         "sustained | 39.0 turns/s | ≥ 40 | 100 | **missed** |",
         "taken by the host: 22%",
         "| get_order | 9.00 | 2.00 |",
