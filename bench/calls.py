@@ -3,15 +3,16 @@
 import itertools
 import json
 import random
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
 from bench.lab import SECRET, Lab, Server, peer_environment, serve_peer
-from bench.load import Case, Link, WrongReplyError
+from bench.load import Ask, Case, Link, Reply, WrongReplyError
 from bench.sites import ORDERS
 
-MODERN, LEGACY = "2026-07-28", "2025-11-25"
+MODERN = "2026-07-28"
+LEGACY = "2025-11-25"
 
 _CLIENT = {"name": "bench", "version": "1"}
 _META = {
@@ -26,18 +27,16 @@ async def call_tool(
     link: Link, headers: Mapping[str, str], name: str, arguments: Mapping[str, Any]
 ) -> str:
     """The text of a successful result."""
-    id_, params = next(_ids), {"name": name, "arguments": arguments}
+    request_id = next(_ids)
+    params = {"name": name, "arguments": arguments}
     if headers["MCP-Protocol-Version"] == MODERN:
         headers = {**headers, "Mcp-Method": "tools/call", "Mcp-Name": name}
         params["_meta"] = _META
-    reply = await link.post("/mcp", headers, _message("tools/call", id=id_, params=params))
-    is_event = reply.headers.get(b"content-type", b"").startswith(b"text/event-stream")
-    body = reply.body.partition(b"data:")[2] if is_event else reply.body
-    match json.loads(body) if reply.status == 200 else None:
-        case {"id": answered, "result": {"content": [{"text": text}]} as result} if (
-            answered == id_ and not result.get("isError")
-        ):
-            return text
+    reply = await link.post("/mcp", headers, _message("tools/call", id=request_id, params=params))
+    match _answer_in(reply):
+        case {"id": answered_id, "result": {"content": [{"text": text}]} as result}:
+            if answered_id == request_id and not result.get("isError"):
+                return text
     raise WrongReplyError(f"{name} answered {reply.status} {reply.body[:500]!r}")
 
 
@@ -49,11 +48,12 @@ def headers_for(token: str, protocol: str = MODERN) -> dict[str, str]:
     }
 
 
-def asking(callers: Iterator[Mapping[str, str]], tools: int = 1) -> Callable[[Link], Awaitable]:
+def asking(callers: Iterator[Mapping[str, str]], tools: int = 1) -> Ask:
     """Each request is for a random order, with the next of `callers`' headers."""
 
     async def ask(link: Link) -> None:
-        number, tool = random.randint(1, ORDERS), f"sale_{random.randrange(tools)}"
+        number = random.randint(1, ORDERS)
+        tool = f"sale_{random.randrange(tools)}"
         text = await call_tool(link, next(callers), tool, {"number": number})
         if f'"Cliente {number}."' not in text:
             raise WrongReplyError(f"Order {number} came back as {text}")
@@ -66,7 +66,7 @@ async def call_case(
 ) -> Case:
     headers = headers_for(token, protocol)
     if protocol == LEGACY:
-        headers |= await _shake_hands(server, headers)
+        headers |= await _initialize(server, headers)
     ask = asking(itertools.repeat(headers))
     return Case(name, server.port, [server.process], ask, **options)
 
@@ -83,7 +83,8 @@ async def start_peers(lab: Lab, warehouse_url: str) -> dict[str, Server]:
 
 
 async def _start_toolbox(lab: Lab, warehouse_url: str) -> Server:
-    url, config = urlsplit(warehouse_url), lab.folder / "toolbox.yaml"
+    url = urlsplit(warehouse_url)
+    config = lab.folder / "toolbox.yaml"
     address = {"host": url.hostname, "port": url.port, "database": url.path[1:]}
     source = {"kind": "postgres", "user": url.username, "password": url.password, **address}
     tool = {
@@ -105,7 +106,7 @@ async def _start_toolbox(lab: Lab, warehouse_url: str) -> Server:
     )
 
 
-async def _shake_hands(server: Server, headers: Mapping[str, str]) -> dict[str, str]:
+async def _initialize(server: Server, headers: Mapping[str, str]) -> dict[str, str]:
     """The header of the session, if the server keeps one."""
     link = await Link.to(server.port)
     params = {"protocolVersion": LEGACY, "capabilities": {}, "clientInfo": _CLIENT}
@@ -115,6 +116,15 @@ async def _shake_hands(server: Server, headers: Mapping[str, str]) -> dict[str, 
     await link.post("/mcp", {**headers, **session}, _message("notifications/initialized"))
     link.writer.close()
     return session
+
+
+def _answer_in(reply: Reply) -> object:
+    """The JSON-RPC message, whether it came as JSON or as one server-sent event."""
+    if reply.status != 200:
+        return None
+    if reply.headers.get(b"content-type", b"").startswith(b"text/event-stream"):
+        return json.loads(reply.body.partition(b"data:")[2])
+    return json.loads(reply.body)
 
 
 def _message(method: str, **fields: object) -> bytes:

@@ -77,7 +77,8 @@ class Lab:
 
     def database_connections(self, process: psutil.Process) -> int:
         port = urlsplit(self.stores["DATABASE_URL"]).port
-        return sum(link.raddr[1:] == (port,) for link in process.net_connections())
+        remotes = [link.raddr for link in process.net_connections() if link.raddr]
+        return [remote.port for remote in remotes].count(port)
 
     def database_cpu_seconds(self) -> float:
         # Asked of the server: `children()` would read every process of the machine.
@@ -114,23 +115,28 @@ async def _open_stores(folder: Path) -> AsyncIterator[Lab]:
 
 async def peer_environment(name: str) -> Path:
     """An environment that holds exactly `peers/NAME.txt`. Made once, inside this one."""
-    pins, home = PEERS / f"{name}.txt", Path(sys.prefix, "peers", name)
-    installed, python = home / pins.name, home / "bin/python"
-    if not installed.exists() or installed.read_text() != pins.read_text():
-        uv = shutil.which("uv")
-        pip = [uv, "pip", "install", "--python", python] if uv else [python, "-m", "pip", "install"]
-        await _run([sys.executable, "-m", "venv", "--clear", *["--without-pip"] * bool(uv), home])
-        await _run([*pip, "--quiet", "--requirement", pins])
-        shutil.copy(pins, installed)
+    pins = PEERS / f"{name}.txt"
+    home = Path(sys.prefix, "peers", name)
+    installed = home / pins.name
+    if installed.exists() and installed.read_text() == pins.read_text():
+        return home
+    python = home / "bin/python"
+    create = [sys.executable, "-m", "venv", "--clear", home]
+    install = [python, "-m", "pip", "install"]
+    uv = shutil.which("uv")
+    if uv:
+        create.append("--without-pip")
+        install = [uv, "pip", "install", "--python", python]
+    await _run(create)
+    await _run([*install, "--quiet", "--requirement", pins])
+    shutil.copy(pins, installed)
     return home
 
 
 async def serve_peer(lab: Lab, environment: str, app: str, env: Variables) -> Server:
-    command = [
-        *(await peer_environment(environment) / "bin/uvicorn", app, "--factory"),
-        *("--app-dir", PEERS, "--host", "127.0.0.1", "--loop", "uvloop", "--http", "httptools"),
-        *("--no-access-log", "--log-level", "warning"),
-    ]
+    home = await peer_environment(environment)
+    options = "--host 127.0.0.1 --loop uvloop --http httptools --no-access-log --log-level warning"
+    command = [home / "bin/uvicorn", app, "--factory", "--app-dir", PEERS, *options.split()]
     return await lab.serve(app, command, {"BENCH_TOKEN": SECRET, **env})
 
 

@@ -45,7 +45,8 @@ class Link:
 
     @classmethod
     async def to(cls, port: int) -> "Link":
-        return cls(port, *await asyncio.open_connection("127.0.0.1", port))
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        return cls(port, reader, writer)
 
     async def post(self, path: str, headers: Mapping[str, str], body: bytes) -> Reply:
         lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
@@ -57,15 +58,22 @@ class Link:
         reply = Reply()
         parser = httptools.HttpResponseParser(reply)
         while not reply.is_complete:
-            if not (chunk := await self.reader.read(2**16)):
+            chunk = await self.reader.read(2**16)
+            if not chunk:
                 raise WrongReplyError(f"Port {self.port} hung up.")
             parser.feed_data(chunk)
         reply.status = parser.get_status_code()
         return reply
 
 
+Ask = Callable[[Link], Awaitable[None]]
+"""Makes one request, and raises `WrongReplyError` unless the reply is right."""
+
+
 @dataclass(frozen=True)
 class Slice:
+    """One stretch of load on one case."""
+
     seconds: float
     cpu_seconds: float
     database_seconds: float
@@ -77,8 +85,7 @@ class Case:
     name: str
     port: int
     processes: Sequence[psutil.Process]
-    ask: Callable[[Link], Awaitable[None]]
-    """Makes one request, and raises `WrongReplyError` unless the reply is right."""
+    ask: Ask
     connections: int = 16
     warm_up: int = 200
     pause_seconds: float = 0
@@ -108,7 +115,9 @@ class Case:
 
 
 def cpu_ms(slices: Sequence[Slice]) -> float:
-    return 1000 * sum(s.cpu_seconds for s in slices) / sum(len(s.latencies) for s in slices)
+    """For each request."""
+    requests = sum(len(part.latencies) for part in slices)
+    return 1000 * sum(part.cpu_seconds for part in slices) / requests
 
 
 def cpu_seconds(processes: Sequence[psutil.Process]) -> float:
@@ -116,7 +125,8 @@ def cpu_seconds(processes: Sequence[psutil.Process]) -> float:
     total = 0.0
     for process in processes:
         with suppress(psutil.NoSuchProcess):
-            total += sum(process.cpu_times()[:4])
+            times = process.cpu_times()
+            total += times.user + times.system + times.children_user + times.children_system
     return total
 
 
@@ -125,21 +135,29 @@ def resident_mb(*processes: psutil.Process) -> float:
 
 
 async def drive(
-    case: Case, database: Callable[[], float] = float, *, seconds: float = 600, count: int = 10**9
+    case: Case,
+    database_cpu: Callable[[], float] = lambda: 0,
+    *,
+    seconds: float = 600,
+    count: int = 10**9,
 ) -> Slice:
     """Ask until either bound is reached. Every reply is in before the CPU is read."""
     links = [await Link.to(case.port) for _ in range(case.connections)]
-    turns, latencies = iter(range(count)), list[float]()
+    remaining = count
+    latencies: list[float] = []
 
     async def keep_asking(link: Link) -> None:
-        while time.perf_counter() < started + seconds and next(turns, None) is not None:
+        nonlocal remaining
+        while remaining > 0 and time.perf_counter() < started + seconds:
+            remaining -= 1
             if case.pause_seconds:
                 await asyncio.sleep(random.uniform(0, case.pause_seconds))
             asked = time.perf_counter()
             await case.ask(link)
             latencies.append(time.perf_counter() - asked)
 
-    database_before, before = database(), cpu_seconds(case.processes)
+    database_before = database_cpu()
+    before = cpu_seconds(case.processes)
     started = time.perf_counter()
     try:
         async with asyncio.timeout(seconds + _REPLY_TIMEOUT_SECONDS):
@@ -151,17 +169,22 @@ async def drive(
     finally:
         for link in links:
             link.writer.close()
-    return Slice(elapsed, spent, database() - database_before, latencies)
+    return Slice(
+        seconds=elapsed,
+        cpu_seconds=spent,
+        database_seconds=database_cpu() - database_before,
+        latencies=latencies,
+    )
 
 
 async def interleave(
-    cases: Sequence[Case], database: Callable[[], float], *, rounds: int, seconds: float
+    cases: Sequence[Case], database_cpu: Callable[[], float], *, rounds: int, seconds: float
 ) -> None:
-    """Short slices in shuffled order, so that a machine's moods fall on every case alike."""
+    """Short slices in shuffled order, so that drift in the machine's speed affects all alike."""
     for case in cases:
         await drive(case, count=case.warm_up)
     order = random.Random(0)
     for _ in range(rounds):
         for case in order.sample(cases, len(cases)):
-            case.slices.append(await drive(case, database, seconds=seconds))
+            case.slices.append(await drive(case, database_cpu, seconds=seconds))
             case.resident_mb = resident_mb(*case.processes)

@@ -1,15 +1,15 @@
-"""WhatsApp traffic: a signed webhook alone, and a whole turn up to the reply at Meta's door."""
+"""WhatsApp traffic: a signed webhook alone, and a whole turn up to the reply's arrival at Meta."""
 
 import hmac
 import itertools
 import random
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import psutil
 
 from bench.lab import SECRET, Server
-from bench.load import Case, Link, WrongReplyError
+from bench.load import Ask, Case, Link, WrongReplyError
 from bench.outside import Outside
 from bench.sites import ORDERS, Site, number_of, phone_of
 from channel_bridge.simulator.deliveries import webhook_body
@@ -17,11 +17,11 @@ from channel_bridge.simulator.handsets import Handset, Node
 
 
 def handsets(tenants: Iterable[int], people: Iterable[int]) -> list[Handset]:
-    return [
-        Handset(number_of(tenant), "Pessoa", phone, f"BR.{phone}")
-        for tenant, person in itertools.product(tenants, people)
-        for phone in [phone_of(tenant, person)]
-    ]
+    found = []
+    for tenant, person in itertools.product(tenants, people):
+        phone = phone_of(tenant, person)
+        found.append(Handset(number_of(tenant), "Pessoa", phone, f"BR.{phone}"))
+    return found
 
 
 async def post_webhook(link: Link, handset: Handset, **lists: list[Node]) -> None:
@@ -55,20 +55,22 @@ class Bridge:
     async def start(cls, site: Site, server: Server, outside: Outside) -> "Bridge":
         site = site.with_settings(META_GRAPH_BASE_URL=outside.url, LLM_BASE_URL=f"{outside.url}/v1")
         worker = site.start_worker(server)
-        return cls(outside, server, await site.serve("ingress"), worker)
+        ingress = await site.serve("ingress")
+        return cls(outside=outside, server=server, ingress=ingress, worker=worker)
 
-    def case(self, name: str, ask: Callable[[Link], Awaitable[None]], **options: float) -> Case:
+    def case(self, name: str, ask: Ask, **options: float) -> Case:
         processes = [self.server.process, self.ingress.process, self.worker]
         return Case(name, self.ingress.port, processes, ask, **options)
 
     def asking(
         self, senders: list[Handset], *, statuses: tuple[str, ...] = (), expect: str = "*Pedido*"
-    ) -> Callable[[Link], Awaitable[None]]:
+    ) -> Ask:
         """Each sender in turn asks about a random order, and waits to hear whose it is."""
         in_turn = itertools.cycle(senders)
 
         async def ask(link: Link) -> None:
-            handset, number = next(in_turn), random.randint(1, ORDERS)
+            handset = next(in_turn)
+            number = random.randint(1, ORDERS)
             reply = self.outside.next_message_to(handset.wa_id)
             message = handset.compose("text", {"body": f"pedido {number}"})
             await post_webhook(link, handset, messages=[message])

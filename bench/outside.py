@@ -33,11 +33,13 @@ class Outside:
         return self._awaited[phone]
 
     async def _take_message(self, request: Request) -> Response:
-        payload, id_ = await request.json(), new_message_id()
+        payload = await request.json()
         if payload.get("status") == "read":
             return JSONResponse({"success": True})
-        self._awaited.pop(payload["to"].removeprefix("+")).set_result({**payload, "id": id_})
-        return JSONResponse({"messages": [{"id": id_}]})
+        message_id = new_message_id()
+        awaited = self._awaited.pop(payload["to"].removeprefix("+"))
+        awaited.set_result({**payload, "id": message_id})
+        return JSONResponse({"messages": [{"id": message_id}]})
 
     async def _complete(self, request: Request) -> Response:
         """Asks for the order that the sender named, then says whose it is: half its time each."""

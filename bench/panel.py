@@ -55,16 +55,19 @@ TURNS = """
 
 
 async def fill(operator, store, size):
-    tenant_id, names = f"bench-{size}", random.Random(size)
+    tenant_id = f"bench-{size}"
+    names = random.Random(size)
     await operator.submit("/admin/new-tenant", {"wms.type": "mock"}, name="B", tenantId=tenant_id)
     rows = (
         f"{names.choice(FIRST)} {' '.join(names.sample(LAST, 2))};1197{n:07};SP01;stock_summary\n"
         for n in range(size)
     )
     sheet = ("nome;telefone;filiais;escopos\n" + "".join(rows)).encode()
-    path, started = f"/admin/tenants/{tenant_id}/people/import", time.perf_counter()
+    path = f"/admin/tenants/{tenant_id}/people/import"
+    started = time.perf_counter()
     preview = await operator.post(path, {"file": sheet})
-    if not (await operator.post(path, **form_in(preview))).is_redirect:
+    imported = await operator.post(path, **form_in(preview))
+    if not imported.is_redirect:
         raise SystemExit("The import was refused.")
     click.echo(f"{size} people previewed and imported in {time.perf_counter() - started:.1f} s")
     message = {"kind": "text", "text": "estoque", "sender": {}}
@@ -73,7 +76,8 @@ async def fill(operator, store, size):
 
 
 async def median_ms(operator, template, size):
-    tenant_id, times = f"bench-{size}", []
+    tenant_id = f"bench-{size}"
+    times = []
     path = template.format(at=f"/admin/tenants/{tenant_id}", id=tenant_id, last=size // 50)
     for _ in range(ROUNDS):
         started = time.perf_counter()

@@ -18,8 +18,12 @@ from bench.sites import Site, new_site, new_warehouse, run_file, tenant, token_o
 from bench.warehouse import time_tools
 from tests.support.stores import run_sql
 
-RULES, MODEL, EDGE = range(3)
-"""The tenants of the small site."""
+# The tenants of the small site.
+RULES = 0
+MODEL = 1
+EDGE = 2
+
+# The even people, who may use only the warehouse's tools.
 SENDERS = range(0, 2000, 2)
 
 
@@ -49,7 +53,8 @@ async def webhooks(run: Run) -> partial:
     """To a site with no worker, so that nothing but ingress competes for the cores."""
     site = await new_site(run.lab, "hooks", [tenant(0, run.warehouse_url)], people=0)
     ingress = await site.with_settings(MAX_WAITING_MESSAGES=str(10**6)).serve("ingress")
-    pywa, senders = await serve_peer(run.lab, "pywa", "with_pywa:hook", {}), handsets([0], SENDERS)
+    pywa = await serve_peer(run.lab, "pywa", "with_pywa:hook", {})
+    senders = handsets([0], SENDERS)
     run.results.add(
         webhook_case("Guarita, webhook", ingress, senders, warm_up=len(senders)),
         webhook_case("pywa, webhook", pywa, senders),
@@ -70,21 +75,20 @@ async def _count_webhooks(run: Run, site: Site, pywa: Server) -> None:
 
 async def turns(run: Run) -> partial:
     bridge = await Bridge.start(run.site, run.server, run.outside)
-    senders, statuses = handsets([RULES], SENDERS), ("sent", "delivered", "read")
-    ask, and_report = (
-        bridge.asking(senders[:200]),
-        bridge.asking(senders[200:400], statuses=statuses),
-    )
+    senders = handsets([RULES], SENDERS)
+    ask = bridge.asking(senders[:200])
+    ask_and_report = bridge.asking(senders[200:400], statuses=("sent", "delivered", "read"))
     run.results.add(
         bridge.case("Turn", ask),
         bridge.case("Turn, alone", ask, connections=1, warm_up=3, pause_seconds=0.05),
-        bridge.case("Turn and its statuses", and_report),
+        bridge.case("Turn and its statuses", ask_and_report),
     )
     return partial(_load_one_worker, run, bridge)
 
 
 async def _load_one_worker(run: Run, bridge: Bridge) -> None:
-    figures, crowd = run.results.figures, run.size.conversations
+    figures = run.results.figures
+    crowd = run.size.conversations
     case = bridge.case("", bridge.asking(handsets([RULES], SENDERS)), connections=32)
     sustained = await drive(case, seconds=run.size.sustained_seconds)
     figures["turns/s"] = len(sustained.latencies) / sustained.seconds
@@ -93,10 +97,12 @@ async def _load_one_worker(run: Run, bridge: Bridge) -> None:
     ask = bridge.asking(handsets([MODEL], SENDERS), expect=BY_MODEL)
     await drive(bridge.case("", ask, connections=1), count=1)
     waiting = asyncio.create_task(drive(bridge.case("", ask, connections=crowd), count=crowd))
-    counts = [0]
-    while not (await asyncio.wait([waiting], timeout=1))[0]:
-        counts.append(run.lab.database_connections(bridge.worker))
-    figures["model s"], figures["connections"] = waiting.result().seconds, max(counts)
+    most_connections = 0
+    while not waiting.done():
+        await asyncio.wait([waiting], timeout=1)
+        most_connections = max(most_connections, run.lab.database_connections(bridge.worker))
+    figures["model s"] = waiting.result().seconds
+    figures["connections"] = most_connections
     figures["worker with model MB"] = resident_mb(bridge.worker)
 
 
@@ -104,14 +110,15 @@ async def scale(run: Run) -> None:
     indexes = range(run.size.tenants)
     tenants = [tenant(index, run.warehouse_url) for index in indexes]
     site = await new_site(run.lab, "large", tenants, people=100, tools=500)
-    server, senders = await site.serve("server"), handsets(indexes[:200], [0])
+    server = await site.serve("server")
+    senders = handsets(indexes[:200], [0])
     bridge = await Bridge.start(site, server, run.outside)
     turn = bridge.case("Turn, long history", bridge.asking(senders), warm_up=len(senders))
     await drive(turn, count=len(senders))
     await run_file(site.database_url, "history", copies=run.size.messages // len(senders))
     await run_sql(site.database_url, "VACUUM ANALYZE")
 
-    def case(name: str, people: range, warm_up: int) -> Case:
+    def case(name: str, *, people: range, warm_up: int) -> Case:
         callers = [headers_for(token_of(t, person)) for person in people for t in indexes]
         ask = asking(itertools.cycle(callers), tools=500)
         return Case(name, server.port, [server.process], ask, warm_up=warm_up)
@@ -119,8 +126,8 @@ async def scale(run: Run) -> None:
     run.results.add(
         turn,
         # The driver prepares a statement at its sixth use on a connection.
-        case("Guarita, many tenants", range(1, 2), 7 * len(indexes)),
-        case("Guarita, many tenants, first call", range(3, 100, 2), 16),
+        case("Guarita, many tenants", people=range(1, 2), warm_up=7 * len(indexes)),
+        case("Guarita, many tenants, first call", people=range(3, 100, 2), warm_up=16),
     )
 
 

@@ -17,7 +17,8 @@ from types import SimpleNamespace
 from bench.protheus_data import Dictionary
 from tool_definitions.protheus import searches, tables, wiki
 
-BUILD_SECONDS, BUILD_MB, LOOKUP_MS = 30, 300, 10
+# At full size, by the unit that ends a figure's name: the build's time and size, and a lookup.
+LIMITS = {"s": 30, "MB": 300, "ms": 10}
 # Sorting is n log n, and timings on a shared machine are this loose.
 GROWTH_SLACK = 1.25
 ROUNDS = 41
@@ -63,23 +64,31 @@ async def look_up(folder: Path, data: Dictionary) -> dict[str, float]:
         started = time.perf_counter()
         result = await tool(call, **arguments)
         times[f"{name} ms"] = 1000 * (time.perf_counter() - started)
-        if (result["outcome"] == "ok") == ("nothing found" in name):
+        was_found = result["outcome"] == "ok"
+        should_be_found = "nothing found" not in name
+        if was_found != should_be_found:
             sys.exit(f"{name} answered {result}")
     return times
 
 
 async def measure(scales: set[int], suffix: str) -> dict[int, dict[str, float]]:
-    """The sizes take turns at the lookups, so that a machine's moods fall on both alike."""
+    """The sizes take turns at the lookups, so that drift in the machine's speed affects both."""
     with tempfile.TemporaryDirectory() as name:
-        sites = {scale: (Path(name, str(scale)), Dictionary(scale)) for scale in scales}
+        folders = {scale: Path(name, str(scale)) for scale in scales}
+        dictionaries = {scale: Dictionary(scale) for scale in scales}
         figures = {}
-        for scale, (folder, data) in sites.items():
-            data.write(folder, suffix)
-            figures[scale] = build(folder)
-        rounds = [{s: await look_up(*site) for s, site in sites.items()} for _ in range(ROUNDS)]
-    for scale, found in figures.items():
-        found |= {n: statistics.median(r[scale][n] for r in rounds) for n in rounds[0][scale]}
-    return figures
+        for scale in scales:
+            dictionaries[scale].write(folders[scale], suffix)
+            figures[scale] = build(folders[scale])
+        rounds = {scale: [] for scale in scales}
+        for _ in range(ROUNDS):
+            for scale in scales:
+                rounds[scale].append(await look_up(folders[scale], dictionaries[scale]))
+    return {scale: figures[scale] | medians(rounds[scale]) for scale in scales}
+
+
+def medians(rounds: list[dict[str, float]]) -> dict[str, float]:
+    return {name: statistics.median(times[name] for times in rounds) for name in rounds[0]}
 
 
 def main() -> None:
@@ -88,16 +97,20 @@ def main() -> None:
     parser.add_argument("--format", choices=["csv", "xlsx"], default="csv")
     options = parser.parse_args()
     figures = asyncio.run(measure({1, options.scale}, options.format))
-    small, large = figures[1], figures[options.scale]
-    lines, missed = [f"{'':36}{'1×':>9}{options.scale:>8}×{'ratio':>9}"], False
+    small = figures[1]
+    large = figures[options.scale]
+    lines = [f"{'':36}{'1×':>9}{options.scale:>8}×{'ratio':>9}"]
+    missed = False
     for name, figure in small.items():
-        target = {"s": BUILD_SECONDS, "MB": BUILD_MB, "ms": LOOKUP_MS}[name.split()[-1]]
+        unit = name.split()[-1]
         ratio = large[name] / figure
-        fails = figure >= target or ratio > options.scale * GROWTH_SLACK
-        lines.append(f"{name:36}{figure:9.1f}{large[name]:9.1f}{ratio:9.1f}{'  MISSED' * fails}")
-        missed |= fails
+        line = f"{name:36}{figure:9.1f}{large[name]:9.1f}{ratio:9.1f}"
+        if figure >= LIMITS[unit] or ratio > options.scale * GROWTH_SLACK:
+            line += "  MISSED"
+            missed = True
+        lines.append(line)
     sys.stdout.write("\n".join(lines) + "\n")
-    sys.exit(missed)
+    sys.exit(1 if missed else 0)
 
 
 if __name__ == "__main__":

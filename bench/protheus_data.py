@@ -9,7 +9,11 @@ from pathlib import Path
 
 from openpyxl import Workbook
 
-TABLES, FIELDS, INDEXES, RELATIONS, PAGES = 11_000, 175_000, 25_000, 40_000, 300
+TABLES = 11_000
+FIELDS = 175_000
+INDEXES = 25_000
+RELATIONS = 40_000
+PAGES = 300
 
 _COMMON = "código data valor tipo número descrição produto cliente nota item conta saldo".split()
 _SYLLABLES = [a + b for a in "bcdfglmnprstv" for b in ("a", "e", "i", "o", "u", "ar", "en", "ão")]
@@ -24,7 +28,8 @@ _USED = "ARQUIVO ORDEM CAMPO TIPO TAMANHO DECIMAL TITULO DESCRIC CONTEXT PICTURE
 
 class Dictionary:
     def __init__(self, scale: int) -> None:
-        self._scale, self._chance = scale, random.Random(8)
+        self._scale = scale
+        self._chance = random.Random(8)
         symbols = string.ascii_uppercase + string.digits
         codes = ["".join(code) for code in product(symbols, repeat=3)]
         self._chance.shuffle(codes)
@@ -53,7 +58,8 @@ class Dictionary:
     def _sx3(self) -> Iterator[list[str]]:
         yield [f"X3_{name}" for name in (*_USED, *_UNUSED)]
         for code, number in self._spread(FIELDS):
-            title, description = self._text(2)[:12], self._text(4)[:25]
+            title = self._text(2)[:12]
+            description = self._text(4)[:25]
             name = f"{code}_C{number}" if number else f"{code}_FILIAL"
             used = [code, f"{number:02}", name, "C", "10", "0", title, description, "R", "@!", ""]
             flags = ["x" * 15, "1", "xx", "", "", "S", "N", "A"]
@@ -62,7 +68,8 @@ class Dictionary:
     def _six(self) -> Iterator[list[str]]:
         yield ["INDICE", "ORDEM", "CHAVE", "DESCRICAO"]
         for count in range(INDEXES * self._scale):
-            number, code = count // len(self.tables), self.tables[count % len(self.tables)]
+            number, position = divmod(count, len(self.tables))
+            code = self.tables[position]
             yield [code, str(number + 1), f"{code}_FILIAL+{code}_C{number}", self._text(2)]
 
     def _sx9(self) -> Iterator[list[str]]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench.calls import MODERN
+from bench.load import Case
 from bench.results import Results
 from bench.targets import Reading, Target, readings
 
@@ -21,6 +22,18 @@ _CHARTED = {
     "FastMCP tuned": "FastMCP tuned: bearer check",
     "FastMCP as shipped": "FastMCP as shipped: bearer check",
 }
+_TARGET_HEADS = ["Measure", "Result (95%)", "Must", "Goal", ""]
+_CASE_HEADS = [
+    "Case",
+    "Connections",
+    "CPU ms",
+    "Own database ms",
+    "Per second",
+    "p50 ms",
+    "p99 ms",
+    "MB",
+]
+_WAREHOUSE_HEADS = ["Tool", "`schema.sql`, ms", "With `indexes.sql`, ms"]
 
 
 class Noise(NamedTuple):
@@ -31,46 +44,27 @@ class Noise(NamedTuple):
 
 
 def sections(results: Results, noise: Noise) -> dict[str, str]:
-    cases = [
-        (
-            c.name,
-            c.connections,
-            c.cpu_ms,
-            c.database_ms,
-            c.per_second,
-            *map(c.latency_ms, (50, 99)),
-            c.resident_mb,
-        )
-        for c in sorted(results.cases.values(), key=lambda case: case.name.lower())
-    ]
-    case_heads = [
-        "Case",
-        "Connections",
-        "CPU ms",
-        "Own database ms",
-        "Per second",
-        "p50 ms",
-        "p99 ms",
-        "MB",
-    ]
-    targets = [_target_row(*pair) for pair in readings(results)]
+    """The text for each marked place of the page. A part that did not run has none."""
+    cases = sorted(results.cases.values(), key=lambda case: case.name.lower())
+    targets = [_target_row(target, reading) for target, reading in readings(results)]
     warehouse = [(name, *times) for name, times in results.warehouse.items()]
     return {
         "machine": f"{_processor()}, {os.cpu_count()} cores shared with PostgreSQL and the load; "
         f"Python {platform.python_version()}. Load average before the run: "
         f"{noise.load_before:.1f}. CPU time taken by the host: {noise.stolen_percent:.0f}%.",
-        "targets": _table(["Measure", "Result (95%)", "Must", "Goal", ""], targets),
-        "cases": _table(case_heads, cases),
-        "warehouse": _table(["Tool", "`schema.sql`, ms", "With `indexes.sql`, ms"], warehouse),
+        "targets": _table(_TARGET_HEADS, targets),
+        "cases": _table(_CASE_HEADS, [_case_row(case) for case in cases]),
+        "warehouse": _table(_WAREHOUSE_HEADS, warehouse),
     }
 
 
 def publish(results: Results, noise: Noise) -> None:
     page = PAGE.read_text()
     for name, text in sections(results, noise).items():
-        start, end = f"<!-- {name} -->", "<!-- end -->"
+        start = f"<!-- {name} -->"
         before, rest = page.split(start)
-        page = f"{before}{start}\n\n{text}\n\n{rest[rest.index(end) :]}"
+        after = rest[rest.index("<!-- end -->") :]
+        page = f"{before}{start}\n\n{text}\n\n{after}"
     PAGE.write_text(page)
     bars = {label: results.cases[f"{name}, {MODERN}"].cpu_ms for name, label in _CHARTED.items()}
     PAGE.with_suffix(".svg").write_text(
@@ -79,7 +73,9 @@ def publish(results: Results, noise: Noise) -> None:
 
 
 def chart(title: str, bars: dict[str, float]) -> str:
-    left, longest, height = 250, 380, 56 + 32 * len(bars)
+    left = 250
+    longest = 380
+    height = 56 + 32 * len(bars)
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 {height}" width="720" role="img"'
         ' font-family="system-ui, sans-serif" font-size="14" fill="#1f2328">',
@@ -88,7 +84,8 @@ def chart(title: str, bars: dict[str, float]) -> str:
         f'<text x="16" y="28" font-weight="600">{escape(title)}</text>',
     ]
     for row, (label, ms) in enumerate(sorted(bars.items(), key=lambda bar: bar[1])):
-        top, width = 46 + 32 * row, round(longest * ms / max(bars.values()))
+        top = 46 + 32 * row
+        width = round(longest * ms / max(bars.values()))
         color = "#0b7a5b" if label.startswith("Guarita") else "#afb8c1"
         lines += [
             f'<text x="{left - 10}" y="{top + 16}" text-anchor="end">{escape(label)}</text>',
@@ -108,15 +105,38 @@ def _target_row(target: Target, reading: Reading) -> Sequence[str]:
     return target.label, result, must, goal, target.verdict(reading.value)
 
 
-def _table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [f"| {' | '.join(map(_cell, row))} |" for row in (heads, *rows)]
-    return "\n".join([lines[0], "|---" * len(heads) + "|", *lines[1:]]) if lines[1:] else ""
+def _case_row(case: Case) -> Sequence[object]:
+    return [
+        case.name,
+        case.connections,
+        case.cpu_ms,
+        case.database_ms,
+        case.per_second,
+        case.latency_ms(50),
+        case.latency_ms(99),
+        case.resident_mb,
+    ]
+
+
+def _table(heads: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    if not rows:
+        return ""
+    rule = "|---" * len(heads) + "|"
+    return "\n".join([_line(heads), rule, *map(_line, rows)])
+
+
+def _line(cells: Iterable[object]) -> str:
+    return f"| {' | '.join(map(_cell, cells))} |"
 
 
 def _cell(value: object) -> str:
     if not isinstance(value, float):
         return str(value)
-    return f"{value:,.{2 if value < 10 else 1 if value < 100 else 0}f}"
+    if value < 10:
+        return f"{value:.2f}"
+    if value < 100:
+        return f"{value:.1f}"
+    return f"{value:,.0f}"
 
 
 def _processor() -> str:

@@ -1,6 +1,7 @@
 """How much a run measures, and what it found."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bench.load import Case
 
@@ -17,14 +18,30 @@ class Size:
     starts: int = 3
 
 
-QUICK = Size(3, 0.3, 3, 50, 20_000, 20_000, 100, 1)
+QUICK = Size(
+    rounds=3,
+    slice_seconds=0.3,
+    sustained_seconds=3,
+    tenants=50,
+    messages=20_000,
+    orders=20_000,
+    conversations=100,
+    starts=1,
+)
+
+
+class IndexEffect(NamedTuple):
+    """A tool's median time without and with the indexes that it wants."""
+
+    before_ms: float
+    after_ms: float
 
 
 @dataclass
 class Results:
     cases: dict[str, Case] = field(default_factory=dict)
     figures: dict[str, float] = field(default_factory=dict)
-    warehouse: dict[str, tuple[float, float]] = field(default_factory=dict)
+    warehouse: dict[str, IndexEffect] = field(default_factory=dict)
 
     def add(self, *cases: Case) -> None:
         self.cases |= {case.name: case for case in cases}

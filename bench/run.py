@@ -1,4 +1,4 @@
-"""One run: prepare the parts side by side, interleave their cases, then take each one's sequel."""
+"""One run: prepare the parts side by side, interleave their cases, then run their last steps."""
 
 import asyncio
 import time
@@ -20,8 +20,12 @@ STARTUP = "startup"
 
 async def measure(parts: Collection[str], size: Size) -> Results:
     """Start-up comes first, while nothing else of ours runs."""
-    waits = await asyncio.to_thread(time_commands, repeats=size.starts) if STARTUP in parts else {}
-    results = await _measure_servers(parts, size) if PARTS.keys() & parts else Results()
+    waits = {}
+    if STARTUP in parts:
+        waits = await asyncio.to_thread(time_commands, repeats=size.starts)
+    results = Results()
+    if any(part in PARTS for part in parts):
+        results = await _measure_servers(parts, size)
     results.figures |= waits
     return results
 
@@ -42,9 +46,11 @@ async def _measure_servers(parts: Collection[str], size: Size) -> Results:
             cases, lab.database_cpu_seconds, rounds=size.rounds, seconds=size.slice_seconds
         )
         run.results.figures["server MB"] = resident_mb(run.server.process)
-        for sequel in filter(None, (task.result() for task in tasks)):
-            _say(sequel.func.__name__.replace("_", " ").strip())
-            await sequel()
+        for task in tasks:
+            last_step = task.result()
+            if last_step:
+                _say(last_step.func.__name__.replace("_", " ").strip())
+                await last_step()
     return run.results
 
 
@@ -54,7 +60,15 @@ async def _begin(size: Size, lab: Lab, customers: Lab, outside: Outside) -> Run:
     edge = {"wms": {"type": "edge-agent"}, "edgeAgent": {"token": SECRET}}
     tenants = [tenant(RULES, url), tenant(MODEL, url, **model), tenant(EDGE, url, **edge)]
     site = await new_site(lab, "small", tenants, people=SENDERS.stop)
-    run = Run(size, lab, customers, outside, url, site, await site.serve("server"))
+    run = Run(
+        size=size,
+        lab=lab,
+        customers=customers,
+        outside=outside,
+        warehouse_url=url,
+        site=site,
+        server=await site.serve("server"),
+    )
     run.results.add(
         await call_case(f"Guarita, {MODERN}", run.server, token=token_of(RULES, 1)),
         await call_case("Guarita, alone", run.server, token=token_of(RULES, 1), connections=1),

@@ -4,16 +4,23 @@ import json
 import statistics
 import time
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from bench.calls import call_tool, headers_for
 from bench.lab import Lab
 from bench.load import Link, WrongReplyError
+from bench.results import IndexEffect
 from bench.sites import new_site, tenant, token_of
 from shared.definitions.library import built_in_folder
 from tests.support.stores import run_sql
 
 # Enough for the driver to prepare the statement, and PostgreSQL to settle on a plan for it.
 _CALLS = 15
+
+
+class _Timed(NamedTuple):
+    median_ms: float
+    answer: object
 
 
 def _questions() -> dict[str, tuple[str, dict[str, str]]]:
@@ -36,20 +43,22 @@ def _questions() -> dict[str, tuple[str, dict[str, str]]]:
     }
 
 
-async def time_tools(lab: Lab, url: str) -> dict[str, tuple[float, float]]:
+async def time_tools(lab: Lab, url: str) -> dict[str, IndexEffect]:
     """Each question's median in ms, without and with `indexes.sql`. The answers must agree."""
     site = await new_site(lab, "reports", [tenant(0, url)], people=1)
-    link = await Link.to((await site.serve("server")).port)
+    server = await site.serve("server")
+    link = await Link.to(server.port)
     before = {name: await _time(link, *question) for name, question in _questions().items()}
     await run_sql(url, (built_in_folder() / "wms/indexes.sql").read_text() + "ANALYZE")
     after = {name: await _time(link, *question) for name, question in _questions().items()}
     link.writer.close()
-    if changed := [name for name in before if before[name][1] != after[name][1]]:
+    changed = [name for name in before if before[name].answer != after[name].answer]
+    if changed:
         raise WrongReplyError(f"The indexes changed the answer of {changed}.")
-    return {name: (before[name][0], after[name][0]) for name in before}
+    return {name: IndexEffect(before[name].median_ms, after[name].median_ms) for name in before}
 
 
-async def _time(link: Link, tool: str, arguments: dict[str, str]) -> tuple[float, object]:
+async def _time(link: Link, tool: str, arguments: dict[str, str]) -> _Timed:
     times = []
     for _ in range(_CALLS):
         started = time.perf_counter()
@@ -57,4 +66,4 @@ async def _time(link: Link, tool: str, arguments: dict[str, str]) -> tuple[float
         times.append(1000 * (time.perf_counter() - started))
         if result["outcome"] != "ok":
             raise WrongReplyError(f"{tool} answered {result}")
-    return statistics.median(times), (result["metricas"], result["rows"])
+    return _Timed(statistics.median(times), answer=[result["metricas"], result["rows"]])

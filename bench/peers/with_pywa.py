@@ -7,7 +7,8 @@ from pywa_async import WhatsApp
 
 
 def hook():
-    app, handled = FastAPI(), 0
+    app = FastAPI()
+    handled = 0
     # With no token and no callback_url, it never calls Meta.
     whatsapp = WhatsApp(
         server=app,
