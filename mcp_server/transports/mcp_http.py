@@ -23,7 +23,6 @@ from mcp_server.tools.results import rate_limited
 from mcp_server.transports.mcp import REFUSED, Context, build_server
 from shared.text.words import clean
 from shared.web.requests import Routes, status_of, token_in
-from shared.web.serving import DirectRoute
 from shared.wire import CallError, ErrorCode
 
 _CALLER = "guarita.caller"
@@ -47,7 +46,7 @@ async def open_mcp(services: Services) -> AsyncIterator[Routes]:
     async with manager.run():
         # Two routes and no mount: clients do not follow a redirect from one spelling to the other.
         yield [
-            *(DirectRoute("/mcp" + end, private) for end in ("", "/")),
+            *(Route("/mcp" + end, private) for end in ("", "/")),
             *(Route("/public/{tenant_id}/mcp" + end, public) for end in ("", "/")),
         ]
 

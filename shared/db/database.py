@@ -15,23 +15,23 @@ from psycopg.rows import DictRow, dict_row
 from psycopg_pool import AsyncConnectionPool
 
 from shared.errors import DatabaseUnavailableError, SetupError
-from shared.process.cursors import CursorKeeper
 
 log = structlog.get_logger()
 
 T = TypeVar("T")
-Connection: TypeAlias = CursorKeeper[DictRow]
+Connection: TypeAlias = psycopg.AsyncConnection[DictRow]
 Params: TypeAlias = Mapping[str, Any] | None
 
 _CONNECT_TIMEOUT_SECONDS = 3
-_OUTAGE_SECONDS, _PAUSE_SECONDS = 300, 0.25
+_OUTAGE_SECONDS = 300
+_PAUSE_SECONDS = 0.25
 _ATTEMPTS_PER_WARNING = 100
 _OPTIONS: dict[str, Any] = {
     "autocommit": True,
     "row_factory": dict_row,
     "client_encoding": "utf8",
     "connect_timeout": _CONNECT_TIMEOUT_SECONDS,
-    # A host that vanishes closes no socket, and the system's own patience is hours.
+    # A host that vanishes closes no socket, and the system would wait hours for it.
     "keepalives_idle": 5,
     "keepalives_interval": 2,
     "keepalives_count": 3,
@@ -58,19 +58,22 @@ class Database:
 
     async def all(self, sql: LiteralString, params: Params = None) -> list[DictRow]:
         async with self.connection() as connection:
-            return await (await connection.run(sql, params)).fetchall()
+            cursor = await connection.execute(sql, params)
+            return await cursor.fetchall()
 
     async def one(self, sql: LiteralString, params: Params = None) -> DictRow | None:
-        return next(iter(await self.all(sql, params)), None)
+        rows = await self.all(sql, params)
+        return rows[0] if rows else None
 
     async def execute(self, sql: LiteralString, params: Params = None) -> int:
         """Run a statement and return how many rows it changed."""
         async with self.connection() as connection:
-            return (await connection.run(sql, params)).rowcount
+            cursor = await connection.execute(sql, params)
+            return cursor.rowcount
 
     async def _take(self) -> Connection:
         connection = await self._pool.getconn()
-        if not _was_hung_up_on(connection):
+        if not _was_closed_by_server(connection):
             return connection
         await self._give_back(connection, is_dead=True)
         return await self._pool.getconn()
@@ -85,8 +88,8 @@ class Database:
             await self._pool.putconn(connection)
 
 
-def _was_hung_up_on(idle: Connection) -> bool:
-    """A server says nothing to an idle connection but goodbye. Looking costs no round trip."""
+def _was_closed_by_server(idle: Connection) -> bool:
+    """A server writes to an idle connection only to close it. Looking costs no round trip."""
     poller = select.poll()
     poller.register(idle.fileno(), select.POLLIN)
     return bool(poller.poll(0))
@@ -114,7 +117,8 @@ async def connect(url: str) -> Connection:
     except psycopg.OperationalError as error:
         reason = str(error).partition("\n")[0]
         raise SetupError(f"Cannot reach the database in DATABASE_URL: {reason}") from error
-    if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
+    encoding = connection.info.parameter_status("server_encoding")
+    if encoding != "UTF8":
         await connection.close()
         raise SetupError(f"The database in DATABASE_URL is {encoding}. Create one that is UTF8.")
     return connection

@@ -6,12 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 import psycopg
-from psycopg.pq.abc import PGresult
-from psycopg.rows import TupleRow
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
 
 from shared.definitions.statements import Dialect, number_binds
-from shared.process.cursors import CursorKeeper
 from shared.sql.source import (
     CONNECT_TIMEOUT_SECONDS,
     SqlLimits,
@@ -22,11 +19,6 @@ from shared.sql.source import (
 )
 
 
-class _Connection(CursorKeeper[TupleRow]):
-    # There may be thousands of these connections.
-    max_kept = 1
-
-
 class PostgresSource:
     dialect: Dialect = "postgres"
 
@@ -35,9 +27,8 @@ class PostgresSource:
         self._limits = limits
         # Callers queue here, so that a wait on the pool itself means "cannot connect".
         self._slots = asyncio.Semaphore(limits.pool_size)
-        self._pool: AsyncConnectionPool[_Connection] = AsyncConnectionPool(
+        self._pool: AsyncConnectionPool = AsyncConnectionPool(
             url,
-            connection_class=_Connection,
             kwargs={
                 "autocommit": True,
                 "client_encoding": "utf8",
@@ -83,13 +74,14 @@ class PostgresSource:
         # `pool.connection()` would also end a transaction, and there is none.
         connection = await self._pool.getconn()
         try:
-            cursor = await connection.run(sql, values)
-            columns, rows = _column_names(cursor.pgresult), await cursor.fetchall()
+            cursor = await connection.execute(sql, values)
+            columns = [column.name for column in cursor.description or []]
+            rows = await cursor.fetchall()
         finally:
             await self._pool.putconn(connection)
         return Table.capped(columns, rows, self._limits)
 
-    async def _restrict(self, connection: _Connection) -> None:
+    async def _restrict(self, connection: psycopg.AsyncConnection) -> None:
         await connection.execute(
             """
             SELECT set_config('default_transaction_read_only', 'on', false),
@@ -102,10 +94,6 @@ class PostgresSource:
 
 @lru_cache(maxsize=2048)
 def _capped(statement: str, max_rows: int) -> tuple[bytes, list[str]]:
+    """The statement with a limit on its rows, and the names of its binds in their order."""
     text, names = number_binds(statement)
     return f"SELECT * FROM (\n{text}\n) AS result LIMIT {max_rows + 1}".encode(), names  # noqa: S608
-
-
-def _column_names(result: PGresult | None) -> list[str]:
-    """`cursor.description` would look up each column's type as well."""
-    return [(result.fname(i) or b"").decode() for i in range(result.nfields)] if result else []

@@ -11,16 +11,12 @@ from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp
 
 from shared.errors import DatabaseUnavailableError, SetupError
 from shared.process.system import stop_signal
 from shared.web.overload import OverloadLimit
 from shared.web.requests import BodyTooLargeError, Routes, error_response
-
-
-class DirectRoute(Route):
-    """A literal path, for every method, that is busy enough to skip Starlette's layers."""
 
 
 def listen(host: str, port: int, *, flag: str = "--port") -> socket.socket:
@@ -92,23 +88,15 @@ async def serve_until_stopped(
 
 
 def _build_app(routes: Routes, stopping: asyncio.Event) -> ASGIApp:
-    starlette = Starlette(
+    app = Starlette(
         routes=[Route("/health", _health), *routes],
         exception_handlers={
-            DatabaseUnavailableError: lambda *_: _unavailable(),
-            BodyTooLargeError: lambda _, error: error_response(413, "TOO_LARGE", str(error)),
-            ClientDisconnect: lambda *_: Response(status_code=400),
+            DatabaseUnavailableError: _unavailable,
+            BodyTooLargeError: _too_large,
+            ClientDisconnect: _client_left,
         },
     )
-    starlette.state.stopping = stopping
-    direct = {route.path: route.app for route in routes if isinstance(route, DirectRoute)}
-
-    async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        try:
-            await direct.get(scope["path"], starlette)(scope, receive, send)
-        except DatabaseUnavailableError:
-            await _unavailable()(scope, receive, send)
-
+    app.state.stopping = stopping
     return app
 
 
@@ -123,7 +111,15 @@ async def _health(_: Request) -> Response:
     return JSONResponse({"status": "ok"})
 
 
-def _unavailable() -> Response:
+async def _too_large(_: Request, error: Exception) -> Response:
+    return error_response(413, "TOO_LARGE", str(error))
+
+
+async def _client_left(_: Request, __: Exception) -> Response:
+    return Response(status_code=400)
+
+
+async def _unavailable(_: Request, __: Exception) -> Response:
     response = error_response(503, "UNAVAILABLE", "The database is not answering. Try again.")
     response.headers["Retry-After"] = "2"
     return response
