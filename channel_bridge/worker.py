@@ -14,7 +14,6 @@ from channel_bridge.clients.llm import ChatModels
 from channel_bridge.clients.mcp import open_tool_client
 from channel_bridge.clients.openai_sdk import OpenAIClients
 from channel_bridge.clients.speech import SpeechProviders
-from channel_bridge.clients.transport import quick_transport
 from channel_bridge.handoff.handoffs import Handoffs
 from channel_bridge.intake import jobs
 from channel_bridge.operations.meter import Meter
@@ -48,7 +47,7 @@ async def open_worker(
     async with (
         open_store(settings) as store,
         open_tool_client(settings.mcp_server_url) as tools,
-        http_client(timeout_seconds=_GRAPH_TIMEOUT_SECONDS, transport=quick_transport()) as http,
+        http_client(timeout_seconds=_GRAPH_TIMEOUT_SECONDS) as http,
     ):
         inbox, graph = Inbox(store), Graph(http, settings)
         clients = OpenAIClients(http)

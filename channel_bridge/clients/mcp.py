@@ -11,7 +11,6 @@ from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 from mcp_types import TextContent, Tool
 
-from channel_bridge.clients.transport import quick_transport
 from shared.web.clients import http_client
 from shared.wire import (
     HINTS_KEY,
@@ -138,9 +137,7 @@ class ToolClient:
 
 @asynccontextmanager
 async def open_tool_client(url: str) -> AsyncIterator[ToolClient]:
-    async with http_client(
-        timeout_seconds=_TIMEOUT_SECONDS, auth=_AsSender(), transport=quick_transport()
-    ) as http:
+    async with http_client(timeout_seconds=_TIMEOUT_SECONDS, auth=_AsSender()) as http:
         yield ToolClient(url, http)
 
 

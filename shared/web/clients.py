@@ -23,8 +23,13 @@ def http_client(
         auth=auth,
         transport=transport,
         timeout=httpx2.Timeout(timeout_seconds, connect=5),
-        # The worker's own concurrency is the bound; a smaller one would make turns queue here.
-        limits=httpx2.Limits(max_connections=None, max_keepalive_connections=32),
+        limits=httpx2.Limits(
+            # The worker's own concurrency is the bound; a smaller one would make turns queue here.
+            max_connections=None,
+            max_keepalive_connections=32,
+            # Under the five seconds after which many servers close an idle connection.
+            keepalive_expiry=4,
+        ),
         cookies=no_cookies(),
         mounts=NO_PROXY,
     )

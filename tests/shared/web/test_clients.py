@@ -1,6 +1,6 @@
+"""What delivery relies on: a failure says whether the request may have left."""
+
 import asyncio
-import gzip
-import random
 import socket
 import ssl
 from contextlib import asynccontextmanager, suppress
@@ -8,12 +8,8 @@ from contextlib import asynccontextmanager, suppress
 import httpx2
 import pytest
 import trustme
-from starlette.responses import Response
-from starlette.routing import Route
 
-from channel_bridge.clients.transport import quick_transport
 from shared.web.clients import http_client
-from shared.web.serving import listen, local_url, serving
 
 
 @pytest.fixture(autouse=True)
@@ -41,28 +37,17 @@ async def answering(answer, *, tls=None):
         yield f"127.0.0.1:{server.sockets[0].getsockname()[1]}", heads
 
 
-async def post(url, *, seconds=10):
-    async with http_client(timeout_seconds=seconds, transport=quick_transport()) as http:
-        return await http.post(url)
-
-
-async def test_address_headers_and_a_packed_body_arrive_as_they_were_sent():
-    body = gzip.compress("olá".encode())
-    head = f"HTTP/1.1 302 Found\r\nLocation: /\r\nContent-Length: {len(body)}\r\n"
-    async with answering(f"{head}Content-Encoding: gzip\r\n\r\n".encode() + body) as (host, heads):
-        response = await post(f"http://ana:p%40ss@{host}/a%2Fb?q=%C3%A9")
-    assert (response.status_code, response.text) == (302, "olá")
-    [request] = heads
-    assert request.startswith("POST /a%2Fb?q=%C3%A9 HTTP/1.1\r\n")
-    assert "basic yw5honbac3m=" in request.lower()
+async def post(url, *, seconds=10, content=None):
+    async with http_client(timeout_seconds=seconds) as http:
+        return await http.post(url, content=content)
 
 
 @pytest.mark.parametrize(
     ("answer", "error"),
     [
-        (b"", httpx2.ReadError),
-        (b"not http\r\n\r\n", httpx2.ReadError),
-        (b"HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nhalf", httpx2.ReadError),
+        (b"", httpx2.RemoteProtocolError),
+        (b"not http\r\n\r\n", httpx2.RemoteProtocolError),
+        (b"HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nhalf", httpx2.RemoteProtocolError),
         (None, httpx2.ReadTimeout),
     ],
 )
@@ -76,7 +61,7 @@ async def test_request_that_left_is_sent_once_and_is_no_failure_to_connect(answe
 async def test_closed_port_is_a_failure_to_connect():
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        with pytest.raises(httpx2.ConnectError, match="ClientConnector"):
+        with pytest.raises(httpx2.ConnectError):
             await post(f"http://127.0.0.1:{closed.getsockname()[1]}/")
 
 
@@ -101,21 +86,7 @@ async def test_proxy_of_the_environment_is_followed(monkeypatch):
 
 async def test_upload_that_nobody_reads_times_out():
     with socket.create_server(("127.0.0.1", 0)) as deaf:
-        url, patience = f"http://127.0.0.1:{deaf.getsockname()[1]}/", httpx2.Timeout(0.3)
-        async with asyncio.timeout(20), httpx2.AsyncClient(transport=quick_transport()) as http:
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}/"
+        async with asyncio.timeout(20):
             with pytest.raises(httpx2.WriteTimeout):
-                await http.post(url, content=bytes(32 * 2**20), timeout=patience)
-
-
-async def test_large_upload_arrives_whole():
-    async def echo(request):
-        return Response(await request.body())
-
-    body = random.Random(0).randbytes(3 * 2**20)
-    with listen("127.0.0.1", 0) as listener:
-        url = local_url(listener)
-        async with (
-            serving([Route("/", echo, methods=["POST"])], listener),
-            http_client(timeout_seconds=10, transport=quick_transport()) as http,
-        ):
-            assert (await http.post(url, content=body)).content == body
+                await post(url, seconds=0.3, content=bytes(32 * 2**20))
