@@ -86,4 +86,4 @@ def _row(entry: Entry, result: str) -> dict[str, Any]:
 
 def _label(text: str | None) -> str | None:
     """Callers choose these, and some identify a customer by CPF."""
-    return text and without_cpfs(clean(text))
+    return None if text is None else without_cpfs(clean(text))

@@ -29,7 +29,11 @@ _COUNT_EACH = """
         local count, seconds = string.match(key, '(%d+)/(%d+)$')
         local used = redis.call('INCR', key)
         if used == 1 then redis.call('EXPIRE', key, seconds) end
-        waits[index] = used <= tonumber(count) and 0 or math.max(1, redis.call('PTTL', key))
+        if used <= tonumber(count) then
+            waits[index] = 0
+        else
+            waits[index] = math.max(1, redis.call('PTTL', key))
+        end
     end
     return waits
 """
@@ -46,7 +50,8 @@ class RateLimits:
     """Without Redis, or while it is down, each process counts alone."""
 
     def __init__(self, redis: Redis | None = None) -> None:
-        self._redis, self._redis_down_until = redis, 0.0
+        self._redis = redis
+        self._redis_down_until = 0.0
         self._hits = GroupCommit(self._count_in_redis)
         self._local = FixedWindowRateLimiter(MemoryStorage())
 
@@ -55,11 +60,13 @@ class RateLimits:
         return await self.take(key, per_minute, 60)
 
     async def take(self, key: str, count: int, seconds: int) -> int:
-        """Use one of `count` turns in `seconds`. Returns the wait if none is left, else zero."""
-        await self._hits.submit(hit := _Hit(_window(key, count, seconds)))
+        """Use one of `count` attempts in `seconds`. Returns the wait if none is left, else zero."""
+        hit = _Hit(_window(key, count, seconds))
+        await self._hits.submit(hit)
         if hit.wait_seconds is not None:
             return hit.wait_seconds
-        if await self._local.hit(limit := RateLimitItemPerSecond(count, seconds), key):
+        limit = RateLimitItemPerSecond(count, seconds)
+        if await self._local.hit(limit, key):
             return 0
         window = await self._local.get_window_stats(limit, key)
         return max(1, math.ceil(window.reset_time - time.time()))
@@ -69,8 +76,11 @@ class RateLimits:
         await self._ask_redis("DEL", _window(key, count, seconds))
 
     async def _count_in_redis(self, hits: list[_Hit]) -> None:
-        waits_ms = await self._ask_redis("EVAL", _COUNT_EACH, len(hits), *(h.window for h in hits))
-        for hit, wait_ms in zip(hits, waits_ms or (), strict=False):
+        windows = [hit.window for hit in hits]
+        waits_ms = await self._ask_redis("EVAL", _COUNT_EACH, len(windows), *windows)
+        if waits_ms is None:
+            return
+        for hit, wait_ms in zip(hits, waits_ms, strict=True):
             hit.wait_seconds = math.ceil(wait_ms / 1000)
 
     async def _ask_redis(self, *command: str | int) -> Any:

@@ -1,9 +1,10 @@
 """Password accounts in `oauth_users`, which sign in to OAuth and to the panel."""
 
 import hashlib
+import math
 import re
 from dataclasses import asdict, dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 from uuid import UUID
 
 import structlog
@@ -31,7 +32,8 @@ _SELECT = """
 
 
 def check_username(username: str) -> str:
-    if not _USERNAME.fullmatch(tidy := username.strip().lower()):
+    tidy = username.strip().lower()
+    if not _USERNAME.fullmatch(tidy):
         raise ValueError("must be plain letters, digits and . _ - + @, as in ana.souza")
     return tidy
 
@@ -62,9 +64,18 @@ class SignInError(Exception):
     """Its text is for the person at the form."""
 
     def __init__(self, retry_after_seconds: int = 0) -> None:
-        wait = f"Muitas tentativas. Tente de novo em {-(-retry_after_seconds // 60)} min."
-        super().__init__(wait if retry_after_seconds else "Usuário ou senha incorretos.")
+        if retry_after_seconds:
+            minutes = math.ceil(retry_after_seconds / 60)
+            super().__init__(f"Muitas tentativas. Tente de novo em {minutes} min.")
+        else:
+            super().__init__("Usuário ou senha incorretos.")
         self.retry_after_seconds = retry_after_seconds
+
+
+class _Allowance(NamedTuple):
+    key: str
+    attempts: int
+    seconds: int
 
 
 @dataclass(frozen=True)
@@ -79,24 +90,29 @@ class Accounts:
     async def sign_in(self, username: str, password: str, *, address: str) -> Account:
         """Raises `SignInError`, alike for a wrong name, a wrong password and a closed account."""
         username = username.strip().lower()
-        name = hashlib.sha256(ascii(username).encode()).hexdigest()[:32]
-        from_here, attempts = f"sign-in:{name}:{address}", self.settings.sign_in_attempts
-        allowances = [
-            (f"sign-in:{address}", self.settings.sign_ins_per_minute, 60),
-            (from_here, attempts, _ATTEMPT_WINDOW_SECONDS),
-            (f"sign-in:{name}", attempts * _ADDRESSES_TO_LOCK_AN_ACCOUNT, _ATTEMPT_WINDOW_SECONDS),
-        ]
+        name_hash = hashlib.sha256(ascii(username).encode()).hexdigest()[:32]
+        attempts = self.settings.sign_in_attempts
+        of_address = _Allowance(f"sign-in:{address}", self.settings.sign_ins_per_minute, 60)
+        of_account_at_address = _Allowance(
+            f"sign-in:{name_hash}:{address}", attempts, _ATTEMPT_WINDOW_SECONDS
+        )
+        of_account = _Allowance(
+            f"sign-in:{name_hash}",
+            attempts * _ADDRESSES_TO_LOCK_AN_ACCOUNT,
+            _ATTEMPT_WINDOW_SECONDS,
+        )
         # Counted before the check, or guesses sent together would all get through.
-        for key, count, seconds in allowances:
-            if wait := await self.rate_limits.take(key, count, seconds):
+        for allowance in (of_address, of_account_at_address, of_account):
+            wait = await self.rate_limits.take(*allowance)
+            if wait:
                 raise SignInError(wait)
         account = await self.get(username) if _USERNAME.fullmatch(username) else None
         is_right = await passwords.matches(password, account.password_hash if account else None)
         if not (account and is_right):
             log.info("sign_in_refused", address=address)
             raise SignInError
-        for allowance in allowances[1:]:
-            await self.rate_limits.reset(*allowance)
+        await self.rate_limits.reset(*of_account_at_address)
+        await self.rate_limits.reset(*of_account)
         return account
 
 
@@ -123,18 +139,23 @@ async def new_account(
     tenant_id: str | None = None,
 ) -> Account:
     """An account to hand to `save_account`. Raises `SetupError` for a bad name or password."""
-    what = "user name"
     try:
         username = check_username(username)
-        what = "password"
+    except ValueError as error:
+        raise SetupError(f"The user name {error}.") from None
+    try:
         passwords.check_length(SecretStr(password))
     except ValueError as error:
-        raise SetupError(f"The {what} {error}.") from None
-    password_hash, is_sample = (
-        await passwords.hash_password(password),
-        passwords.is_sample(password),
+        raise SetupError(f"The password {error}.") from None
+    return Account(
+        username=username,
+        password_hash=await passwords.hash_password(password),
+        has_sample_password=passwords.is_sample(password),
+        name=name,
+        person_id=person_id,
+        role=role,
+        tenant_id=tenant_id,
     )
-    return Account(username, password_hash, is_sample, name, person_id, role, tenant_id)
 
 
 async def read_accounts(connection: Connection) -> list[Account]:

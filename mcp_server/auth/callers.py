@@ -33,8 +33,9 @@ class Caller:
         """Whether the scope is granted by name or by `*`, which an absent cap does not do."""
         if self.kind == "guest":
             return False
-        grants = [self.scopes or frozenset(), *([self.person.scopes] if self.person else [])]
-        return all(scope in granted or EVERY in granted for granted in grants)
+        if self.person and not _grants(self.person.scopes, scope):
+            return False
+        return self.scopes is not None and _grants(self.scopes, scope)
 
     @property
     def max_info_level(self) -> int | None:
@@ -46,6 +47,10 @@ class Caller:
     @property
     def only_tenant(self) -> Tenant | None:
         return next(iter(self.tenants.values())) if len(self.tenants) == 1 else None
+
+
+def _grants(scopes: frozenset[str], scope: str) -> bool:
+    return scope in scopes or EVERY in scopes
 
 
 class RefusedError(CallError):
@@ -62,5 +67,7 @@ class RefusedError(CallError):
         trace_id: str | None = None,
     ) -> None:
         super().__init__(code, message)
-        self.credential_id, self.tenant_id, self.person = credential_id, tenant_id, person
+        self.credential_id = credential_id
+        self.tenant_id = tenant_id
+        self.person = person
         self.trace_id = trace_id or new_trace_id()

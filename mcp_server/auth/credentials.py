@@ -1,6 +1,7 @@
 """Credentials in `mcp_clients`. Only a token's hash is stored."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from typing import Annotated
@@ -56,6 +57,10 @@ class JwtIssuer(FileModel):
             raise ValueError("must be an address that starts with https://")
         return url
 
+    def covers(self, claims: Mapping[str, object]) -> bool:
+        """Whether a JWT says that it is from this issuer, and about this subject if one is set."""
+        return self.issuer == claims.get("iss") and self.subject in (None, claims.get("sub"))
+
 
 @dataclass(frozen=True, slots=True)
 class Credential:
@@ -75,7 +80,8 @@ class Credential:
 
     @classmethod
     def from_row(cls, row: DictRow) -> "Credential":
-        return replace(cls(**row), jwt=row["jwt"] and JwtIssuer.model_validate(row["jwt"]))
+        issuer = JwtIssuer.model_validate(row["jwt"]) if row["jwt"] else None
+        return replace(cls(**row), jwt=issuer)
 
 
 def hash_token(token: str) -> bytes:
@@ -87,16 +93,20 @@ async def find_credential(store: Store, token_hash: bytes) -> Credential | None:
 
     async def load() -> Credential | None:
         params = {"hash": token_hash}
-        if row := await store.db.one(f"{_SELECT} WHERE token_hash = %(hash)s", params):
+        row = await store.db.one(f"{_SELECT} WHERE token_hash = %(hash)s", params)
+        if row:
             return Credential.from_row(row)
         retired = await store.db.one(
             "SELECT credential_id, works_until FROM retired_tokens WHERE token_hash = %(hash)s",
             params,
         )
-        if retired and (credential := await get_credential(store, retired["credential_id"])):
-            ends = filter(None, [credential.expires_at, retired["works_until"]])
-            return replace(credential, expires_at=min(ends))
-        return None
+        if retired is None:
+            return None
+        credential = await get_credential(store, retired["credential_id"])
+        if credential is None:
+            return None
+        ends = [end for end in (credential.expires_at, retired["works_until"]) if end]
+        return replace(credential, expires_at=min(ends))
 
     return await store.cache.get(token_hash, load)
 
@@ -129,6 +139,7 @@ async def read_retired_hashes(connection: Connection) -> set[bytes]:
 
 
 async def save_credential(connection: Connection, credential: Credential) -> None:
+    issuer = Jsonb(credential.jwt.to_wire()) if credential.jwt else None
     await connection.execute(
         """
         INSERT INTO mcp_clients
@@ -140,5 +151,5 @@ async def save_credential(connection: Connection, credential: Credential) -> Non
             allowed_tenant_ids = excluded.allowed_tenant_ids, scopes = excluded.scopes,
             active = excluded.active, expires_at = excluded.expires_at, jwt = excluded.jwt
         """,
-        asdict(credential) | {"jwt": credential.jwt and Jsonb(credential.jwt.to_wire())},
+        asdict(credential) | {"jwt": issuer},
     )

@@ -47,11 +47,12 @@ class KeySets:
     async def keys_for(self, token: str, url: str) -> list[jwt.PyJWK]:
         """A key id that is not known yet has the set fetched again, but not at every request."""
         if url not in self._sets and len(self._sets) >= _MAX_SETS:
-            del self._sets[next(iter(self._sets))]
+            oldest_url = next(iter(self._sets))
+            del self._sets[oldest_url]
         known = self._sets.setdefault(url, _KeySet())
         age = time.monotonic() - known.fetched_at
         can_answer = age < _USABLE_SECONDS and _candidates(token, known.keys)
-        # While one request renews the keys, the others go on with those in hand.
+        # While one request renews the keys, the others go on with the old ones.
         if not can_answer or (age > _FRESH_SECONDS and not known.lock.locked()):
             await self._renew(known, url)
         if time.monotonic() - known.fetched_at > _USABLE_SECONDS:
@@ -74,10 +75,15 @@ class KeySets:
 def read_keys(document: Any) -> list[jwt.PyJWK]:
     """The signing keys in a JWKS. Raises `ValueError` if it has none."""
     entries = document.get("keys") if isinstance(document, dict) else None
+    if not isinstance(entries, list):
+        entries = []
     keys = []
-    for entry in entries[:_MAX_KEYS] if isinstance(entries, list) else ():
+    for entry in entries[:_MAX_KEYS]:
         with suppress(jwt.PyJWTError, AttributeError, KeyError, TypeError, ValueError):
-            if entry.get("use", "sig") == "sig" and entry["kty"] != "oct" and "d" not in entry:
+            is_for_signing = entry.get("use", "sig") == "sig"
+            # "oct" is a shared secret, and "d" is the private half of a pair.
+            is_public = entry["kty"] != "oct" and "d" not in entry
+            if is_for_signing and is_public:
                 keys.append(jwt.PyJWK(entry))
     if not keys:
         raise ValueError("holds no public signing key")
@@ -112,4 +118,6 @@ def verified_claims(
 
 def _candidates(token: str, keys: list[jwt.PyJWK]) -> list[jwt.PyJWK]:
     key_id = jwt.get_unverified_header(token).get("kid")
-    return [key for key in keys if None in (key_id, key.key_id) or key.key_id == key_id]
+    if key_id is None:
+        return keys
+    return [key for key in keys if key.key_id in (key_id, None)]

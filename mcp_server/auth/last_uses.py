@@ -27,7 +27,8 @@ class LastUses:
         self._writer: asyncio.Task[None] | None = None
 
     def note(self, credential_id: str) -> None:
-        if (now := time.monotonic()) < self._due.get(credential_id, 0):
+        now = time.monotonic()
+        if now < self._due.get(credential_id, 0):
             return
         self._due[credential_id] = now + _PRECISION_SECONDS
         self._unwritten.add(credential_id)

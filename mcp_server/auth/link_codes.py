@@ -14,7 +14,8 @@ CODE_HOURS = 72
 async def issue_code(store: Store, person: Person) -> str:
     """Voids the person's earlier code. A link that they have lasts until this one is used."""
     code = new_code()
-    channel, user_id = min(person.identities, key=lambda pair: (pair[0] != WHATSAPP, pair))
+    on_whatsapp = [(channel, id_) for channel, id_ in person.identities if channel == WHATSAPP]
+    channel, user_id = min(on_whatsapp or person.identities)
     await store.db.execute(
         """
         INSERT INTO links (person_id, tenant_id, match_key, code_key, expires_at)

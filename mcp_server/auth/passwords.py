@@ -13,7 +13,8 @@ from shared.fields import Secret
 from shared.process.settings import SAMPLE_PREFIX
 from shared.text.words import clean
 
-MIN_LENGTH, MAX_LENGTH = 8, 256
+MIN_LENGTH = 8
+MAX_LENGTH = 256
 
 _PUBLISHED = {"claude123", "chatgpt123", "admin123", "token-compartilhado"}
 # OWASP's parameters. With two threads, a flood of sign-ins holds 38 MiB and no more.

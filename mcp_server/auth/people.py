@@ -40,7 +40,8 @@ class People:
     """Cached reads, of inactive people too."""
 
     def __init__(self, store: Store) -> None:
-        self._db, self._cache = store.db, store.cache
+        self._db = store.db
+        self._cache = store.cache
 
     async def get(self, person_id: UUID) -> Person | None:
         async def load() -> Person | None:

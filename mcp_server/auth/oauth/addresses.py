@@ -16,6 +16,8 @@ from shared.web.requests import token_in
 MCP_PATH = "/mcp"
 RESOURCE_METADATA_PATH = "/.well-known/oauth-protected-resource"
 PREFIX = "/oauth"
+SCOPE = "mcp"
+"""The only one. What a token opens is its person's profile, and not something a client asks for."""
 
 # Patterns and not a URL parser, whose idea of the host may differ from a browser's.
 _LOOPBACK = re.compile(r"(https?://(?:localhost|127\.0\.0\.1|\[::1\]))(?::\d{1,5})?(?=[/?]|\Z)")
@@ -28,12 +30,16 @@ _URI = re.compile(r"[\w.~:/?\[\]@!$&'()*+,;=%-]{1,1000}", re.ASCII)
 
 def find_issuer(request: HTTPConnection, settings: Settings) -> str | None:
     """`PUBLIC_URL`, else this machine as the client spelt it, which clients compare strictly."""
+    public_url = _public_url(settings)
+    if public_url:
+        return public_url
     typed = f"http://{request.headers.get('host', '').lower()}"
-    return _public_url(settings) or (_as_url(typed) if _LOOPBACK.fullmatch(typed) else None)
+    return _as_url(typed) if _LOOPBACK.fullmatch(typed) else None
 
 
 def issuer_of(request: HTTPConnection, settings: Settings) -> str:
-    if issuer := find_issuer(request, settings):
+    issuer = find_issuer(request, settings)
+    if issuer:
         return issuer
     why = "To sign in from another machine, the operator must set PUBLIC_URL."
     raise OAuthError("server_error", why, status=421)
@@ -85,7 +91,7 @@ def site_of(uri: str) -> str | None:
 
 
 def _public_url(settings: Settings) -> str | None:
-    return settings.public_url and _as_url(settings.public_url)
+    return _as_url(settings.public_url) if settings.public_url else None
 
 
 @lru_cache(maxsize=64)
@@ -102,16 +108,13 @@ def _without_port(uri: str) -> str:
     return match[1] + uri[match.end() :] if match else uri
 
 
-SCOPE = "mcp"
-"""The only one. What a token opens is its person's profile, and not something a client asks for."""
-
-
 def challenge(request: HTTPConnection, settings: ServerSettings) -> str:
     """The `WWW-Authenticate` of a 401."""
     parts = ['realm="guarita"']
     if token_in(request.headers):
         parts.append('error="invalid_token"')
-    if issuer := find_issuer(request, settings):
+    issuer = find_issuer(request, settings)
+    if issuer:
         url = issuer + RESOURCE_METADATA_PATH + resource_path(request.scope["path"])
         parts += [f'resource_metadata="{url}"', f'scope="{SCOPE}"']
     return f"Bearer {', '.join(parts)}"

@@ -65,7 +65,7 @@ async def save_client(connection: Connection, client: Client) -> None:
         """,
         asdict(client)
         | {
-            "jwks": client.jwks and Jsonb(client.jwks),
+            "jwks": Jsonb(client.jwks) if client.jwks else None,
             "lifetime": None if client.origin == "file" else UNUSED_LIFETIME,
         },
     )

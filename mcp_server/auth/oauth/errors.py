@@ -13,7 +13,9 @@ class OAuthError(Exception):
         headers: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(description)
-        self.code, self.status, self.headers = code, status, headers
+        self.code = code
+        self.status = status
+        self.headers = headers
 
     def to_wire(self) -> dict[str, str]:
         return {"error": self.code, "error_description": str(self)}

@@ -24,10 +24,10 @@ class Grant:
 
 
 def grant_id_in(credential_id: str) -> UUID | None:
+    if not credential_id.startswith(ID_PREFIX):
+        return None
     try:
-        return (
-            UUID(credential_id[len(ID_PREFIX) :]) if credential_id.startswith(ID_PREFIX) else None
-        )
+        return UUID(credential_id.removeprefix(ID_PREFIX))
     except ValueError:
         return None
 
@@ -47,8 +47,10 @@ async def grant_credential(
         )
 
     grant = await store.cache.get(("grant", grant_id), load)
-    account = await usable_account(store, settings, grant["username"]) if grant else None
-    if grant and account and account.stamp == grant["account_stamp"]:
+    if grant is None:
+        return None
+    account = await usable_account(store, settings, grant["username"])
+    if account and account.stamp == grant["account_stamp"]:
         return Credential(ID_PREFIX + grant_id.hex, grant["name"], person_id=account.person_id)
     return None
 

@@ -45,9 +45,11 @@ def verify_access(token: str, keyring: Keyring, settings: Settings) -> UUID | No
 
 @dataclass(frozen=True, slots=True)
 class RefreshToken:
-    """A link in a grant's chain. Any old link is known for what it is, with no row of its own.
+    """One of a grant's refresh tokens. They share `chain`, and each refresh raises `generation`.
 
-    The database lacks the chain's secret, and a link's holder lacks the key to sign the next.
+    So a token that was already used is recognised by its number, and needs no row of its own.
+    Neither a copy of the database nor a token is enough to make the next one: the database has
+    only the hash of `chain`, and the token's holder lacks the key that signs.
     """
 
     chain: str
@@ -59,10 +61,11 @@ class RefreshToken:
 
     @classmethod
     def read(cls, text: str, keyring: Keyring) -> Self | None:
-        if match := _REFRESH.fullmatch(text):
-            token = cls(match[1], int(match[2]))
-            return token if hmac.compare_digest(token.write(keyring), text) else None
-        return None
+        match = _REFRESH.fullmatch(text)
+        if match is None:
+            return None
+        token = cls(chain=match[1], generation=int(match[2]))
+        return token if hmac.compare_digest(token.write(keyring), text) else None
 
     def write(self, keyring: Keyring) -> str:
         body = f"grefresh_{self.chain}_{self.generation}"
