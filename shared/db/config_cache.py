@@ -49,5 +49,6 @@ class ConfigCache:
         asked_at = time.monotonic()
         revision = await self._db.one("SELECT revision FROM config_revision")
         if revision != self._revision:
-            self._entries, self._revision = {}, revision
+            self._entries = {}
+            self._revision = revision
         self._fresh_until = asked_at + MAX_AGE_SECONDS

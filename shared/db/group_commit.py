@@ -29,8 +29,11 @@ class GroupCommit(Generic[T]):
         await waiter
 
     async def _write_all(self) -> None:
-        while waiters := self._waiters:
-            items, self._items, self._waiters = self._items, [], []
+        while self._waiters:
+            items = self._items
+            waiters = self._waiters
+            self._items = []
+            self._waiters = []
             failure = None
             try:
                 await self._write(items)

@@ -51,10 +51,14 @@ async def open_keyring(
         "INSERT INTO data_key (wrapped) VALUES (%s) ON CONFLICT DO NOTHING",
         (_wrap(os.urandom(32), secret_key),),
     )
-    [row] = await (await connection.execute("SELECT wrapped FROM data_key")).fetchall()
+    cursor = await connection.execute("SELECT wrapped FROM data_key")
+    [row] = await cursor.fetchall()
     data_key = _unwrap(row["wrapped"], secret_key)
-    if data_key is None and previous_key and (data_key := _unwrap(row["wrapped"], previous_key)):
-        await connection.execute("UPDATE data_key SET wrapped = %s", (_wrap(data_key, secret_key),))
+    if data_key is None and previous_key:
+        data_key = _unwrap(row["wrapped"], previous_key)
+        if data_key:
+            wrapped = _wrap(data_key, secret_key)
+            await connection.execute("UPDATE data_key SET wrapped = %s", (wrapped,))
     if data_key is None:
         raise SetupError(
             "GUARITA_SECRET_KEY is not the key that this database was set up with. "

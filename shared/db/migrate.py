@@ -45,7 +45,8 @@ async def migrate(connection: Connection, folder: Path = MIGRATIONS) -> None:
 
 async def pending_migrations(connection: Connection) -> list[str]:
     """The names of the files that `migrate` would apply. Refuses what it would refuse."""
-    migrations, applied = _read(MIGRATIONS), await _applied(connection)
+    migrations = _read(MIGRATIONS)
+    applied = await _applied(connection)
     _refuse_foreign_schema(applied, migrations)
     return [migration.name for migration in migrations if migration.version not in applied]
 
@@ -56,7 +57,12 @@ def latest_version() -> int:
 
 def _read(folder: Path) -> list[_Migration]:
     return [
-        _Migration(int(path.name.partition("_")[0]), path.name, path.read_text("utf-8").encode())
+        _Migration(
+            version=int(path.name.partition("_")[0]),
+            name=path.name,
+            # Read as text, so that a checkout with CRLF line ends has the same checksums.
+            sql=path.read_text("utf-8").encode(),
+        )
         for path in sorted(folder.glob("[0-9]*.sql"))
     ]
 
@@ -76,13 +82,15 @@ async def _applied(connection: Connection) -> dict[int, str]:
 
 
 def _refuse_foreign_schema(applied: dict[int, str], migrations: list[_Migration]) -> None:
-    if (found := max(applied, default=0)) > (known := migrations[-1].version):
+    found = max(applied, default=0)
+    known = migrations[-1].version
+    if found > known:
         raise SetupError(
             f"The database is newer than this Guarita (schema {found}, code {known}). "
             "Upgrade Guarita, or restore a backup made before the upgrade."
         )
     for migration in migrations:
-        if applied.get(migration.version, migration.checksum) != migration.checksum:
+        if migration.version in applied and applied[migration.version] != migration.checksum:
             raise SetupError(
                 f"Migration {migration.name} changed after it was applied. "
                 "Restore the file and put the change in a new one."

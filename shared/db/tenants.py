@@ -23,7 +23,9 @@ class Tenants:
     """Cached reads, of inactive tenants too."""
 
     def __init__(self, db: Database, keyring: Keyring, cache: ConfigCache) -> None:
-        self._db, self._keyring, self._cache = db, keyring, cache
+        self._db = db
+        self._keyring = keyring
+        self._cache = cache
 
     async def get(self, tenant_id: str) -> Tenant | None:
         async def load() -> Tenant | None:
@@ -34,7 +36,8 @@ class Tenants:
 
     async def require(self, tenant_id: str) -> Tenant:
         """For a command: an unknown id is the operator's slip."""
-        if tenant := await self.get(tenant_id):
+        tenant = await self.get(tenant_id)
+        if tenant:
             return tenant
         known = [tenant.tenant_id for tenant in await self.all()]
         hint = did_you_mean(tenant_id, known) if known else "Add one with `guarita apply`."
@@ -51,7 +54,8 @@ class Tenants:
         async def load_if_known() -> dict[str, Tenant] | None:
             return await load() or None
 
-        # Nearly every webhook names one number. Other sets are anyone's to invent: not kept.
+        # Nearly every webhook names one number. Anyone can make up other sets of numbers, so
+        # caching those would let a stranger fill the memory.
         if len(phone_number_ids) != 1:
             return await load()
         return await self._cache.get(("number", *phone_number_ids), load_if_known) or {}
@@ -74,7 +78,9 @@ async def save_tenant(connection: Connection, keyring: Keyring, tenant: Tenant) 
         if isinstance(value, SecretStr):
             sealed = keyring.seal(value.get_secret_value(), tenant_id=tenant.tenant_id)
             return {_SEALED: base64.b64encode(sealed).decode()}
-        return {key: seal(item) for key, item in value.items()} if type(value) is dict else value
+        if isinstance(value, dict):
+            return {key: seal(item) for key, item in value.items()}
+        return value
 
     columns = {"tenant_id", "name", "phone_number_id", "active"}
     config = seal(tenant.model_dump(exclude=columns, exclude_defaults=True))

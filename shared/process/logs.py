@@ -21,12 +21,15 @@ from shared.process.settings import ProcessSettings
 
 # Below WARNING, libraries log URLs, bodies and job arguments.
 _LIBRARY_LEVEL = logging.WARNING
+_MAX_CAUSES = 5
+_MAX_FRAMES = 12
 _URL_PASSWORD_OR_LONG_NUMBER = re.compile(r"(?<=://)\S+(?=@)|\d[\d.-]{9,}\d")
 
 
 def configure_logs(settings: ProcessSettings, *, process: str, shares_file: bool = True) -> None:
     def stamp(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
-        event["timestamp"], event["process"] = datetime.now(UTC), process
+        event["timestamp"] = datetime.now(UTC)
+        event["process"] = process
         return event
 
     common: list[Processor] = [
@@ -45,7 +48,7 @@ def configure_logs(settings: ProcessSettings, *, process: str, shares_file: bool
         logger_factory=lambda *_: writer,
         cache_logger_on_first_use=True,
     )
-    handler = _open_handler(settings, shares_file)
+    handler = _open_handler(settings, shares_file=shares_file)
     handler.setFormatter(
         ProcessorFormatter(
             processor=_render,
@@ -75,7 +78,7 @@ class _Stream(structlog.WriteLogger):
     debug = info = warning = error = critical = exception = msg
 
 
-def _open_handler(settings: ProcessSettings, shares_file: bool) -> logging.Handler:
+def _open_handler(settings: ProcessSettings, *, shares_file: bool) -> logging.Handler:
     path = settings.log_file
     if path is None:
         return logging.StreamHandler(sys.stderr)
@@ -110,19 +113,25 @@ def _render(_: WrappedLogger, __: str, event: EventDict) -> str:
 
 def _describe_exception(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
     """Keep each exception's type and frames. Its text may quote a message or a secret."""
-    if not (info := event.pop("exc_info", None)):
-        return event
-    error = sys.exception() if info is True else info[1] if isinstance(info, tuple) else info
+    error = _exception_in(event.pop("exc_info", None))
     chain: list[dict[str, object]] = []
-    while isinstance(error, BaseException) and len(chain) < 5:
+    while error is not None and len(chain) < _MAX_CAUSES:
         frames = [
             f"{'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno} {frame.name}"
-            for frame in traceback.extract_tb(error.__traceback__, limit=-12)
+            for frame in traceback.extract_tb(error.__traceback__, limit=-_MAX_FRAMES)
         ]
         chain.append({"type": type(error).__name__, "frames": frames})
         grouped = error.exceptions[0] if isinstance(error, BaseExceptionGroup) else None
         error = grouped or error.__cause__ or error.__context__
     return {**event, "exception": chain} if chain else event
+
+
+def _exception_in(exc_info: object) -> BaseException | None:
+    """`exc_info` has the three forms that `logging` allows."""
+    if exc_info is True:
+        return sys.exception()
+    error = exc_info[1] if isinstance(exc_info, tuple) else exc_info
+    return error if isinstance(error, BaseException) else None
 
 
 def _mask_library_message(_: WrappedLogger, __: str, event: EventDict) -> EventDict:

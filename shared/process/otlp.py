@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import NamedTuple
 
 from opentelemetry import trace
 from opentelemetry.context import Context
@@ -26,7 +27,7 @@ Attributes = Mapping[str, str]
 
 class Exporter:
     def __init__(self, settings: Settings, process: str) -> None:
-        self._ids = _Ids()
+        self._ids = _IdGenerator()
         service = {"service.name": f"guarita-{process}", "service.version": __version__}
         # Never the global provider. The MCP SDK would write to that one, error messages included.
         # As it is, the SDK records nothing and still carries our span from worker to server.
@@ -38,7 +39,9 @@ class Exporter:
         )
         exporter = OTLPSpanExporter(
             f"{settings.otel_exporter_otlp_endpoint}/v1/traces",
-            headers=parse_env_headers(reveal(settings.otel_exporter_otlp_headers) or "", True),
+            headers=parse_env_headers(
+                reveal(settings.otel_exporter_otlp_headers) or "", liberal=True
+            ),
             timeout=_TIMEOUT_SECONDS,
         )
         provider.add_span_processor(BatchSpanProcessor(exporter))
@@ -47,33 +50,34 @@ class Exporter:
     def part(self, name: str, attributes: Attributes) -> AbstractContextManager[None]:
         if not _in_a_trace():
             return nullcontext()
-        return _in_hand(self._tracer.start_span(name, attributes=_named(attributes)))
+        return _as_current(self._tracer.start_span(name, attributes=_named(attributes)))
 
     def begin(
         self, name: str, trace_id: str, attributes: Attributes
     ) -> AbstractContextManager[None]:
         if _in_a_trace():
             return self.part(name, {**attributes, "trace_id": trace_id})
-        return _in_hand(self._first(name, trace_id, None, attributes))
+        return _as_current(self._start_root(name, trace_id, None, attributes))
 
     def resume(
         self, name: str, trace_id: str, attributes: Attributes
     ) -> AbstractContextManager[None]:
-        first = trace.SpanContext(*_first_ids(trace_id), is_remote=True)
-        parent = trace.set_span_in_context(trace.NonRecordingSpan(first))
+        ids = _root_ids(trace_id)
+        root = trace.SpanContext(ids.trace_id, ids.span_id, is_remote=True)
+        parent = trace.set_span_in_context(trace.NonRecordingSpan(root))
         kind = trace.SpanKind.CONSUMER
-        return _in_hand(self._tracer.start_span(name, parent, kind, _named(attributes)))
+        return _as_current(self._tracer.start_span(name, parent, kind, _named(attributes)))
 
     def record(self, name: str, trace_id: str, since_ns: int, attributes: Attributes) -> None:
-        self._first(name, trace_id, since_ns, attributes).end()
+        self._start_root(name, trace_id, since_ns, attributes).end()
 
     def annotate(self, attributes: Attributes) -> None:
         trace.get_current_span().set_attributes(_named(attributes))
 
-    def _first(
+    def _start_root(
         self, name: str, trace_id: str, since_ns: int | None, attributes: Attributes
     ) -> trace.Span:
-        self._ids.chosen = _first_ids(trace_id)
+        self._ids.chosen = _root_ids(trace_id)
         try:
             return self._tracer.start_span(
                 name, Context(), trace.SpanKind.SERVER, _named(attributes), start_time=since_ns
@@ -82,19 +86,26 @@ class Exporter:
             self._ids.chosen = None
 
 
-class _Ids(RandomIdGenerator):
-    chosen: tuple[int, int] | None = None
+class _SpanIds(NamedTuple):
+    trace_id: int
+    span_id: int
+
+
+class _IdGenerator(RandomIdGenerator):
+    """Random ids, unless some were chosen for the span that is about to start."""
+
+    chosen: _SpanIds | None = None
 
     def generate_trace_id(self) -> int:
-        return self.chosen[0] if self.chosen else super().generate_trace_id()
+        return self.chosen.trace_id if self.chosen else super().generate_trace_id()
 
     def generate_span_id(self) -> int:
-        return self.chosen[1] if self.chosen else super().generate_span_id()
+        return self.chosen.span_id if self.chosen else super().generate_span_id()
 
 
-def _first_ids(trace_id: str) -> tuple[int, int]:
-    """A first span's id follows from its trace's, so a queue needs to carry nothing more."""
-    return int(trace_id, 16), int(trace_id[:16], 16)
+def _root_ids(trace_id: str) -> _SpanIds:
+    """A root span's id follows from its trace's, so a queue needs to carry nothing more."""
+    return _SpanIds(trace_id=int(trace_id, 16), span_id=int(trace_id[:16], 16))
 
 
 def _in_a_trace() -> bool:
@@ -106,9 +117,11 @@ def _named(attributes: Attributes) -> dict[str, str]:
 
 
 @contextmanager
-def _in_hand(span: trace.Span) -> Iterator[None]:
+def _as_current(span: trace.Span) -> Iterator[None]:
     """An exception is noted by its code or type. Its text may quote a message or a secret."""
-    with trace.use_span(span, True, record_exception=False, set_status_on_exception=False):
+    with trace.use_span(
+        span, end_on_exit=True, record_exception=False, set_status_on_exception=False
+    ):
         try:
             yield
         except Exception as error:

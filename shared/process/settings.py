@@ -145,24 +145,36 @@ def load_settings(kind: type[S], *, find_stack: bool = True, **flags: object) ->
     if not find_stack or (settings.database_url and settings.guarita_secret_key):
         return settings
     stack = read_stack(settings.guarita_data_dir)
-    own_url = settings.database_url and settings.database_url.get_secret_value()
+    own_url = settings.database_url.get_secret_value() if settings.database_url else None
     if stack is None or own_url not in (None, stack["env"]["DATABASE_URL"]):
         return settings
-    found = stack.get("settings", {}) | {
-        name.lower(): value for name, value in stack["env"].items()
+    inherited = {
+        name: value
+        for name, value in _settings_of(stack).items()
+        if name in kind.model_fields and name not in settings.model_fields_set
     }
-    # `guarita stdio` starts only the stores.
+    return read_settings(kind, **(inherited | given))
+
+
+def _settings_of(stack: dict[str, Any]) -> dict[str, Any]:
+    found = dict(stack.get("settings", {}))
+    for variable, value in stack["env"].items():
+        found[variable.lower()] = value
+    # `guarita stdio` starts only the stores, and has no address.
     if "mcpUrl" in stack:
-        found |= {"mcp_server_url": stack["mcpUrl"], "public_url": stack.get("publicUrl")}
-    unset = {name: value for name, value in found.items() if name not in settings.model_fields_set}
-    return read_settings(kind, **{k: v for k, v in unset.items() if k in kind.model_fields} | given)
+        found["mcp_server_url"] = stack["mcpUrl"]
+        found["public_url"] = stack.get("publicUrl")
+    return found
 
 
 def read_settings(kind: type[P], **values: Any) -> P:
     try:
         return kind(_env_file=ENV_FILE, _env_file_encoding=env_file_encoding(), **values)
     except ValidationError as error:
-        faults = (line.partition(":") for line in complaints(error))
-        raise SetupError("\n".join(f"{name.upper()}:{why}" for name, _, why in faults)) from error
+        lines = []
+        for complaint in complaints(error):
+            field, _, why = complaint.partition(":")
+            lines.append(f"{field.upper()}:{why}")
+        raise SetupError("\n".join(lines)) from error
     except SettingsError as error:
         raise SetupError(f"A setting is not valid JSON: {error}.") from None

@@ -36,7 +36,7 @@ def is_tracing() -> bool:
 
 
 def span(name: str, **attributes: str) -> AbstractContextManager[None]:
-    """A part of the span in hand. Outside a trace it is nothing."""
+    """A part of the current span. Outside a trace it is nothing."""
     return _exporter.part(name, attributes) if _exporter else _OFF
 
 

@@ -30,7 +30,8 @@ class ChatModel:
 
 
 def resolve_mode(tenant: Tenant, settings: Settings, *, channel: str) -> Mode:
-    if mode := tenant.orchestration.mode or settings.orchestration_mode_default:
+    mode = tenant.orchestration.mode or settings.orchestration_mode_default
+    if mode:
         return mode
     enabled = tenant.llm.mcp_orchestrator_enabled
     if enabled is None:
@@ -61,4 +62,5 @@ def global_endpoint(settings: Settings) -> Endpoint:
 def override(default: Endpoint, base_url: str | None, api_key: SecretStr | None) -> Endpoint:
     """`default` with the given parts replaced. Its key never goes to another address."""
     url = base_url or default.base_url
-    return Endpoint(url, reveal(api_key) or (default.api_key if url == default.base_url else None))
+    default_key = default.api_key if url == default.base_url else None
+    return Endpoint(url, reveal(api_key) or default_key)

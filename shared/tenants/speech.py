@@ -1,4 +1,4 @@
-"""Who hears and who speaks for a tenant.
+"""Which service transcribes a tenant's voice notes, and which speaks its replies.
 
 Each direction takes the most specific endpoint that is set: the tenant's before the global one,
 and one for audio before the chat model's.
@@ -38,12 +38,12 @@ class Voice:
 
 def resolve_transcriber(tenant: Tenant, settings: Settings) -> Transcriber | None:
     audio = tenant.llm.audio
-    provider = audio.stt_provider or (audio.provider if audio.provider == "disabled" else None)
-    if (provider or settings.audio_stt_provider or _provider(tenant, settings)) == "disabled":
+    if _is_transcription_disabled(tenant, settings):
         return None
     endpoint = _openai_endpoint(tenant, settings)
-    has_own = _provider(tenant, settings) != "elevenlabs" and (audio.base_url or audio.api_key)
-    if not has_own and (settings.audio_stt_base_url or settings.audio_stt_api_key):
+    is_elevenlabs = _provider(tenant, settings) == "elevenlabs"
+    has_own_endpoint = not is_elevenlabs and (audio.base_url or audio.api_key)
+    if not has_own_endpoint and (settings.audio_stt_base_url or settings.audio_stt_api_key):
         base = _global_audio(settings) or global_endpoint(settings)
         endpoint = override(base, settings.audio_stt_base_url, settings.audio_stt_api_key)
     endpoint = override(endpoint, audio.stt_base_url, audio.stt_api_key)
@@ -52,20 +52,31 @@ def resolve_transcriber(tenant: Tenant, settings: Settings) -> Transcriber | Non
 
 
 def resolve_voice(tenant: Tenant, settings: Settings) -> Voice | None:
-    audio, provider = tenant.llm.audio, _provider(tenant, settings)
+    audio = tenant.llm.audio
+    provider = _provider(tenant, settings)
     if provider == "disabled" or not settings.wa_voice_reply_enabled:
         return None
     if provider == "elevenlabs":
         return _elevenlabs_voice(tenant, settings)
-    if (endpoint := _openai_endpoint(tenant, settings)) == _NOTHING_SET:
+    endpoint = _openai_endpoint(tenant, settings)
+    if endpoint == _NOTHING_SET:
         return None
     return Voice(
-        "openai-compatible",
-        endpoint,
+        provider="openai-compatible",
+        endpoint=endpoint,
         model=audio.tts_model or settings.tts_model,
         name=audio.tts_voice or settings.tts_voice,
         options=_present(instructions=audio.tts_instructions or settings.tts_instructions),
     )
+
+
+def _is_transcription_disabled(tenant: Tenant, settings: Settings) -> bool:
+    audio = tenant.llm.audio
+    if audio.stt_provider:
+        return audio.stt_provider == "disabled"
+    if audio.provider == "disabled":
+        return True
+    return (settings.audio_stt_provider or _provider(tenant, settings)) == "disabled"
 
 
 def _provider(tenant: Tenant, settings: Settings) -> str:
@@ -74,7 +85,8 @@ def _provider(tenant: Tenant, settings: Settings) -> str:
 
 def _global_audio(settings: Settings) -> Endpoint | None:
     """AUDIO_BASE_URL and AUDIO_API_KEY, unless they are ElevenLabs'."""
-    url, key = settings.audio_base_url, settings.audio_api_key
+    url = settings.audio_base_url
+    key = settings.audio_api_key
     if settings.audio_provider == "elevenlabs" or not (url or key):
         return None
     return override(global_endpoint(settings), url, key)
@@ -89,12 +101,14 @@ def _openai_endpoint(tenant: Tenant, settings: Settings) -> Endpoint:
 
 
 def _elevenlabs_voice(tenant: Tenant, settings: Settings) -> Voice | None:
-    audio, base = tenant.llm.audio, Endpoint(ELEVENLABS_URL, reveal(settings.elevenlabs_api_key))
+    audio = tenant.llm.audio
+    base = Endpoint(ELEVENLABS_URL, reveal(settings.elevenlabs_api_key))
     if settings.audio_provider == "elevenlabs":
         key = settings.audio_api_key or settings.elevenlabs_api_key
         base = override(base, _without_version(settings.audio_base_url), key)
     endpoint = override(base, _without_version(audio.base_url), audio.api_key)
-    if not (name := audio.voice_id or settings.elevenlabs_voice_id):
+    name = audio.voice_id or settings.elevenlabs_voice_id
+    if not name:
         return None
     voice_settings = _present(
         stability=_first(audio.stability, settings.elevenlabs_stability),
@@ -107,13 +121,17 @@ def _elevenlabs_voice(tenant: Tenant, settings: Settings) -> Voice | None:
         voice_settings=voice_settings or None,
     )
     return Voice(
-        "elevenlabs", endpoint, audio.model_id or settings.elevenlabs_model_id, name, options
+        provider="elevenlabs",
+        endpoint=endpoint,
+        model=audio.model_id or settings.elevenlabs_model_id,
+        name=name,
+        options=options,
     )
 
 
 def _without_version(url: str | None) -> str | None:
     # The SDK adds `/v1` itself.
-    return url and url.removesuffix("/v1")
+    return url.removesuffix("/v1") if url else None
 
 
 def _first(own: T | None, fallback: T | None) -> T | None:

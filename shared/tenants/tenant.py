@@ -1,6 +1,5 @@
 """A tenant, as `apply` reads it and the runtimes use it: first its parts, then `Tenant` itself."""
 
-from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
@@ -33,18 +32,12 @@ def _expand_bare_code(value: object) -> object:
 
 def _refuse_repeats(branches: tuple[Branch, ...]) -> tuple[Branch, ...]:
     # A repeated branch would count twice in a total.
-    if code := _first_repeat(branch.code for branch in branches):
-        raise ValueError(f"the branch {code!r} is listed twice")
-    return branches
-
-
-def _first_repeat(names: Iterable[str]) -> str | None:
     seen = set()
-    for name in names:
-        if name in seen:
-            return name
-        seen.add(name)
-    return None
+    for branch in branches:
+        if branch.code in seen:
+            raise ValueError(f"the branch {branch.code!r} is listed twice")
+        seen.add(branch.code)
+    return branches
 
 
 Branches = Annotated[
@@ -210,6 +203,7 @@ class Tenant(FileModel):
     orchestration: Orchestration = Orchestration()
     llm: Llm = Llm()
     wms: Source | None = None
+    """Short for `sources.wms`."""
     sources: dict[Slug, Source] = Field(default_factory=dict)
     edge_agent: EdgeAgent | None = None
 
@@ -220,7 +214,7 @@ class Tenant(FileModel):
     retention_days: int = Field(default=180, ge=1, le=36_500)
 
     @model_validator(mode="after")
-    def _check_one_warehouse(self) -> Self:
+    def _check_short_form(self) -> Self:
         if self.wms and "wms" in self.sources:
             raise ValueError("wms is short for sources.wms; keep only one of them")
         return self
@@ -230,7 +224,9 @@ class Tenant(FileModel):
         return ZoneInfo(self.timezone)
 
     def source(self, name: str) -> Source:
-        return self.sources.get(name) or (self.wms if name == "wms" else None) or _NO_SOURCE
+        if name == "wms" and self.wms:
+            return self.wms
+        return self.sources.get(name, _NO_SOURCE)
 
 
 _NO_SOURCE = Source()

@@ -13,8 +13,8 @@ _CODE = re.compile(rf"(?<![A-Z0-9])GUA{_GROUP}{_GROUP}(?![A-Z0-9])")
 
 
 def new_code() -> str:
-    groups = ("".join(secrets.choice(_ALPHABET) for _ in range(5)) for _ in range(2))
-    return "-".join(["GUA", *groups])
+    letters = "".join(secrets.choice(_ALPHABET) for _ in range(10))
+    return f"GUA-{letters[:5]}-{letters[5:]}"
 
 
 def find_code(text: str) -> str | None:

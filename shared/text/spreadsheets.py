@@ -27,6 +27,7 @@ def write_csv(rows: Iterable[Sequence[Cell]], *, for_excel: bool) -> bytes:
 
 
 def defuse(text: str) -> str:
+    """A leading apostrophe makes a spreadsheet show a formula as text."""
     return f"'{text}" if _LOOKS_LIKE_A_FORMULA.match(text) else text
 
 

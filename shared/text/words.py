@@ -28,6 +28,7 @@ def is_near(word: str, other: str) -> bool:
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence naming the nearest known word, or all of them when none is near."""
     by_folded = {fold(name): name for name in known}
-    if nearest := difflib.get_close_matches(fold(word), by_folded, n=1):
+    nearest = difflib.get_close_matches(fold(word), by_folded, n=1)
+    if nearest:
         return f"Did you mean {by_folded[nearest[0]]!r}?"
     return f"Expected one of: {', '.join(by_folded.values())}." if by_folded else "Remove it."

@@ -1,4 +1,4 @@
-"""Refusing requests at once when a process already has too many in hand."""
+"""Refusing requests at once when a process is already serving too many."""
 
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -10,17 +10,18 @@ _NEVER_REFUSED = {"health", "ready", "metrics", "edge"}
 class OverloadLimit:
     """Each first path segment has an allowance of its own.
 
-    Requests that wait for a turn then cannot shut out the calls that the turn makes. A request
-    counts only once its body is in, so slow uploads crowd out nobody.
+    So requests to `/api` that wait for a turn cannot shut out the calls to `/mcp` that the turn
+    makes. A request counts only once its body is in, so slow uploads take nobody's place.
     """
 
     def __init__(self, app: ASGIApp, *, limit: int) -> None:
-        self._app, self._limit = app, limit
-        self._in_hand: dict[str, int] = {}
+        self._app = app
+        self._limit = limit
+        self._in_flight: dict[str, int] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         segment = scope["path"].lstrip("/").partition("/")[0]
-        if self._in_hand.get(segment, 0) >= self._limit and segment not in _NEVER_REFUSED:
+        if self._in_flight.get(segment, 0) >= self._limit and segment not in _NEVER_REFUSED:
             body = {"code": "UNAVAILABLE", "message": "The server is overloaded. Try again."}
             await JSONResponse(body, 503, {"Retry-After": "1"})(scope, receive, send)
             return
@@ -45,5 +46,7 @@ class OverloadLimit:
             self._count(segment, -1)
 
     def _count(self, segment: str, change: int) -> None:
-        if count := self._in_hand.pop(segment, 0) + change:
-            self._in_hand[segment] = count
+        count = self._in_flight.pop(segment, 0) + change
+        # A zero is not kept, since anyone can make up paths.
+        if count:
+            self._in_flight[segment] = count

@@ -71,7 +71,8 @@ async def _ready(reach_database: Check, _: Request) -> Response:
 class _MetricsRoute(Route):
     def __init__(self, settings: Settings, counted: Collector, read: Reader) -> None:
         super().__init__("/metrics", partial(_metrics, settings))
-        self.counted, self.read = counted, read
+        self.counted = counted
+        self.read = read
 
 
 @dataclass(frozen=True)
@@ -98,14 +99,19 @@ async def _metrics(settings: Settings, request: Request) -> Response:
 async def _read_all(routes: Iterable[_MetricsRoute]) -> list[Metric]:
     try:
         async with asyncio.timeout(_DATABASE_TIMEOUT_SECONDS):
-            families, is_up = [family for route in routes for family in await route.read()], 1
+            families = [family for route in routes for family in await route.read()]
     except (DatabaseUnavailableError, TimeoutError):
-        families, is_up = [], 0
-    return [*families, GaugeMetricFamily("guarita_database_up", "Whether it answers.", is_up)]
+        return [_database_up(0)]
+    return [*families, _database_up(1)]
+
+
+def _database_up(value: int) -> Metric:
+    return GaugeMetricFamily("guarita_database_up", "Whether it answers.", value)
 
 
 def _may_scrape(settings: Settings, request: Request) -> bool:
     if settings.metrics_token is None:
         return settings.is_local and not any(name in request.headers for name in _PROXY_HEADERS)
-    token, offered = settings.metrics_token.get_secret_value(), token_in(request.headers) or ""
+    token = settings.metrics_token.get_secret_value()
+    offered = token_in(request.headers) or ""
     return settings.trusts(token) and hmac.compare_digest(token.encode(), offered.encode())

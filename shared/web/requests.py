@@ -68,9 +68,12 @@ def error_response(status: int, code: str, message: str) -> Response:
 def status_of(error: CallError) -> tuple[int, dict[str, str]]:
     """403, unless the code has a better status; and the headers that go with it."""
     status = _STATUS.get(error.code, 403)
-    if wait := error.details.get("retryAfterSeconds", _RETRY_SECONDS.get(status)):
-        return status, {"Retry-After": str(wait)}
-    return status, {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    wait_seconds = error.details.get("retryAfterSeconds", _RETRY_SECONDS.get(status))
+    if wait_seconds:
+        return status, {"Retry-After": str(wait_seconds)}
+    if status == 401:
+        return status, {"WWW-Authenticate": "Bearer"}
+    return status, {}
 
 
 def refusals_as_json(endpoint: Endpoint) -> Endpoint:
