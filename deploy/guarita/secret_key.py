@@ -7,7 +7,8 @@ from shared.db.migrate import migrate
 from shared.errors import SetupError
 from shared.process.settings import Settings
 
-KEY, NEXT_KEY = "secretKey", "nextSecretKey"
+KEY = "secretKey"
+NEXT_KEY = "nextSecretKey"
 
 
 def plan_rotation(settings: Settings) -> None:
@@ -25,7 +26,8 @@ async def settle_key(settings: Settings, kept: Secrets, database_url: str) -> st
     """The key to run with. A rotation that is cut short anywhere is finished by the next start."""
     if settings.guarita_secret_key:
         return settings.guarita_secret_key.get_secret_value()
-    if next_key := kept.remembered(NEXT_KEY):
+    next_key = kept.remembered(NEXT_KEY)
+    if next_key:
         async with await connect(database_url) as connection:
             await migrate(connection)
             await open_keyring(connection, next_key, kept.secret(KEY))

@@ -30,6 +30,9 @@ from shared.web.serving import listen, local_url
 RAN_UP = "ranUp"
 """Remembered in a data folder whose tenants may be real."""
 
+# Settings that start with one of these describe this process, or are published under `env`.
+_UNPUBLISHED = ("guarita_", "log_", "test_data_", "port", "database_url", "redis_url")
+
 
 @dataclass(frozen=True)
 class Stack:
@@ -50,9 +53,11 @@ class Stack:
 
     @property
     def public_url(self) -> str:
-        host, port = self.settings.guarita_host, self.url.rpartition(":")[2]
-        bound = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-        return self.settings.public_url or bound
+        if self.settings.public_url:
+            return self.settings.public_url
+        host = self.settings.guarita_host
+        port = self.url.rpartition(":")[2]
+        return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
     def start_runtimes(self) -> None:
         for program in self.runtimes:
@@ -74,21 +79,27 @@ class Stack:
         await self.supervisor.watch(on_restart=self._publish)
 
     def _publish(self) -> None:
-        pids = {"supervisor": os.getpid(), **self.supervisor.pids}
-        urls = {"url": self.url, "mcpUrl": self.mcp_url, "publicUrl": self.public_url}
-        stack = {**urls, "env": self.stores, "pids": pids, "settings": _shared(self.settings)}
+        stack = {
+            "url": self.url,
+            "mcpUrl": self.mcp_url,
+            "publicUrl": self.public_url,
+            "env": self.stores,
+            "pids": {"supervisor": os.getpid(), **self.supervisor.pids},
+            "settings": _settings_to_publish(self.settings),
+        }
         write_private(self.data_dir.stack_file, json.dumps(stack, indent=2))
 
 
-def _shared(settings: StackSettings) -> dict[str, Any]:
+def _settings_to_publish(settings: StackSettings) -> dict[str, Any]:
     """What other commands need in order to see tenants and tools as this stack does."""
-    own = ("guarita_", "log_", "test_data_", "port", "database_url", "redis_url")
-    names = [n for n in (*settings.model_fields_set, "query_variables") if not n.startswith(own)]
-    values = settings.model_dump(mode="json", include=set(names))
-    secrets = {
-        n: v.get_secret_value() for n in names if isinstance(v := getattr(settings, n), SecretStr)
-    }
-    return {name: value for name, value in (values | secrets).items() if value != {}}
+    given = {*settings.model_fields_set, "query_variables"}
+    names = {name for name in given if not name.startswith(_UNPUBLISHED)}
+    values = settings.model_dump(mode="json", include=names)
+    for name in names:
+        value = getattr(settings, name)
+        if isinstance(value, SecretStr):
+            values[name] = value.get_secret_value()
+    return {name: value for name, value in values.items() if value != {}}
 
 
 @asynccontextmanager
@@ -99,7 +110,7 @@ async def open_stack(settings: StackSettings, *, demo: bool = False) -> AsyncIte
         data_dir = await enter(open_data_dir(settings.guarita_data_dir))
         # Held here and lent to the web process, so its restart refuses no connection.
         listener = resources.enter_context(listen(settings.guarita_host, settings.port))
-        url, fd = local_url(listener), listener.fileno()
+        url = local_url(listener)
         supervisor = await enter(
             open_supervisor(lock_fd=data_dir.lock_fd, remove_on_death=data_dir.stack_file)
         )
@@ -113,10 +124,7 @@ async def open_stack(settings: StackSettings, *, demo: bool = False) -> AsyncIte
             "MCP_SERVER_URL": f"{url}/mcp",
         }
         if demo:
-            variables["META_GRAPH_BASE_URL"] = url + GRAPH_PATH
-            if settings.llm_model and not settings.orchestration_mode_default:
-                variables["ORCHESTRATION_MODE_DEFAULT"] = "llm-mcp"
-            variables["LOG_FILE"] = str(settings.log_file or data_dir.log_path("guarita"))
+            variables |= _demo_variables(settings, data_dir, url)
         flags: dict[str, Any] = {name.lower(): value for name, value in variables.items()}
         settings = load_settings(StackSettings, **flags)
         configure_logs(settings, process="supervisor")
@@ -125,14 +133,40 @@ async def open_stack(settings: StackSettings, *, demo: bool = False) -> AsyncIte
         catalog = load_catalog(settings)
         store = await enter(open_store(settings))
 
-        command, env = [sys.executable, "-P", "-m", "guarita"], {**os.environ, **variables}
-        web = [*command, "web", f"--fd={fd}", *["--simulator"] * demo]
-        runtimes = [
-            Program("web", web, options={"env": env, "pass_fds": [fd]}),
-            Program("worker", [*command, "worker"], options={"env": env}),
-        ]
         http = await enter(http_client(timeout_seconds=10))
-        yield Stack(url, settings, stores, store, catalog, data_dir, supervisor, http, runtimes)
+        yield Stack(
+            url=url,
+            settings=settings,
+            stores=stores,
+            store=store,
+            catalog=catalog,
+            data_dir=data_dir,
+            supervisor=supervisor,
+            http=http,
+            runtimes=_runtimes(variables, listener.fileno(), simulator=demo),
+        )
+
+
+def _demo_variables(settings: StackSettings, data_dir: DataDir, url: str) -> dict[str, str]:
+    variables = {
+        "META_GRAPH_BASE_URL": url + GRAPH_PATH,
+        "LOG_FILE": str(settings.log_file or data_dir.log_path("guarita")),
+    }
+    if settings.llm_model and not settings.orchestration_mode_default:
+        variables["ORCHESTRATION_MODE_DEFAULT"] = "llm-mcp"
+    return variables
+
+
+def _runtimes(variables: Mapping[str, str], listener_fd: int, *, simulator: bool) -> list[Program]:
+    guarita = [sys.executable, "-P", "-m", "guarita"]
+    env = {**os.environ, **variables}
+    web = [*guarita, "web", f"--fd={listener_fd}"]
+    if simulator:
+        web.append("--simulator")
+    return [
+        Program("web", web, options={"env": env, "pass_fds": [listener_fd]}),
+        Program("worker", [*guarita, "worker"], options={"env": env}),
+    ]
 
 
 async def run_up(settings: StackSettings) -> None:
@@ -150,7 +184,8 @@ async def run_up(settings: StackSettings) -> None:
 
 async def until_stopped(main: Coroutine[Any, Any, None]) -> None:
     """Run `main`, cancelling it on a stop signal and letting it clean up."""
-    stopped, task = asyncio.create_task(stop_signal().wait()), asyncio.create_task(main)
+    stopped = asyncio.create_task(stop_signal().wait())
+    task = asyncio.create_task(main)
     await asyncio.wait([stopped, task], return_when=asyncio.FIRST_COMPLETED)
     stopped.cancel()
     task.cancel()

@@ -35,7 +35,7 @@ class Program:
     options: Mapping[str, Any] = field(default_factory=dict)
     """Further arguments for `subprocess.Popen`."""
 
-    def last_words(self) -> str:
+    def last_log_line(self) -> str:
         lines = self.log_path.read_text(errors="replace").splitlines() if self.log_path else []
         return next((line.strip() for line in reversed(lines) if line.strip()), "")
 
@@ -97,10 +97,8 @@ class Supervisor:
                 on_restart()
             for child in list(self._children.values()):
                 code = child.process.poll()
-                if (
-                    code is not None
-                    and time.monotonic() > child.started + _MIN_SECONDS_BETWEEN_STARTS
-                ):
+                may_restart = time.monotonic() > child.started + _MIN_SECONDS_BETWEEN_STARTS
+                if code is not None and may_restart:
                     log.error("child_restarted", child=child.program.name, exit_code=code)
                     self.start(child.program)
                     on_restart()
@@ -122,7 +120,9 @@ class Supervisor:
         self._tell_watchdog()
 
     def _tell_watchdog(self) -> None:
-        children = [(c.process.pid, c.program.stop_signal) for c in self._children.values()]
+        children = [
+            (child.process.pid, child.program.stop_signal) for child in self._children.values()
+        ]
         # A dead watchdog is replaced by `watch`, and told again.
         with contextlib.suppress(BrokenPipeError):
             if self._watchdog.stdin:
@@ -156,7 +156,6 @@ async def _exit_of(process: subprocess.Popen[bytes]) -> None:
 
 
 def _did_not_start(program: Program) -> str:
-    where = (
-        f"{program.last_words()} (see {program.log_path})" if program.log_path else "see its log"
-    )
-    return f"{program.name} did not start: {where}"
+    if program.log_path is None:
+        return f"{program.name} did not start: see its log"
+    return f"{program.name} did not start: {program.last_log_line()} (see {program.log_path})"

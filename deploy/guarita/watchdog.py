@@ -16,6 +16,7 @@ _GRACE_SECONDS = 3
 
 
 def main() -> None:
+    # Blocks until the supervisor is gone. Only its last list counts.
     children = []
     for line in sys.stdin:
         children = json.loads(line)

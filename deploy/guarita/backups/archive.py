@@ -18,7 +18,8 @@ from shared.errors import SetupError
 from shared.models import WireModel
 
 PIPE = Path("-")
-MANIFEST, DUMP = "manifest.json", "database.dump"
+MANIFEST = "manifest.json"
+DUMP = "database.dump"
 
 _FILES = "files/"
 
@@ -47,7 +48,8 @@ def writing(path: Path) -> Iterator[ZipFile]:
                 yield archive
             return
         with tempfile.TemporaryDirectory(prefix=".guarita-", dir=path.parent) as folder:
-            (draft := Path(folder, "backup")).touch(0o600)
+            draft = Path(folder, "backup")
+            draft.touch(0o600)
             with ZipFile(draft, "w") as archive:
                 yield archive
             draft.replace(path)
@@ -61,7 +63,8 @@ def reading(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
     with ExitStack() as stack:
         enter = stack.enter_context
         try:
-            archive = enter(ZipFile(enter(_spooled_stdin()) if path == PIPE else path))
+            source = enter(_spooled_stdin()) if path == PIPE else path
+            archive = enter(ZipFile(source))
             if archive.testzip() or DUMP not in archive.namelist():
                 raise BadZipFile
             manifest = Manifest.model_validate_json(archive.read(MANIFEST))
@@ -90,7 +93,9 @@ def add_pack_files(archive: ZipFile, data_dir: Path, packs: set[str]) -> None:
 def extract_pack_files(archive: ZipFile, data_dir: Path) -> None:
     with tempfile.TemporaryDirectory(dir=data_dir) as folder:
         archive.extractall(folder, [name for name in archive.namelist() if name.startswith(_FILES)])
-        for file in filter(Path.is_file, list(Path(folder, _FILES).glob("*/**/*"))):
-            target = data_dir / file.relative_to(Path(folder, _FILES))
+        extracted = Path(folder, _FILES)
+        files = [path for path in extracted.glob("*/**/*") if path.is_file()]
+        for file in files:
+            target = data_dir / file.relative_to(extracted)
             target.parent.mkdir(parents=True, exist_ok=True)
             file.replace(target)

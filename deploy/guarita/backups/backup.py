@@ -26,8 +26,11 @@ async def back_up(settings: StackSettings, path: Path, *, with_key: bool) -> arc
     """Only a key that the data folder generated goes in. The operator keeps their own."""
     generated = Secrets(settings.guarita_data_dir).remembered(KEY)
     async with _database(settings) as url:
-        key = reveal(settings.guarita_secret_key) or generated
-        key = key or settings.require("guarita_secret_key")
+        key = (
+            reveal(settings.guarita_secret_key)
+            or generated
+            or settings.require("guarita_secret_key")
+        )
         manifest = await _describe(url, key, holds_key=with_key and key == generated)
         tools = await dumps.find_tools(settings, manifest.postgres_major)
         with archive.writing(path) as zipped:
@@ -43,20 +46,20 @@ async def back_up(settings: StackSettings, path: Path, *, with_key: bool) -> arc
 @asynccontextmanager
 async def database_of(settings: StackSettings, data_dir: DataDir) -> AsyncIterator[str]:
     """`DATABASE_URL`, else the embedded server, started for the block."""
-    if url := reveal(settings.database_url):
-        yield url
+    if settings.database_url:
+        yield settings.database_url.get_secret_value()
         return
     async with open_supervisor(
         lock_fd=data_dir.lock_fd, remove_on_death=data_dir.stack_file
-    ) as parent:
-        programs = Programs(settings, parent, data_major(data_dir))
-        yield await start_postgres(data_dir, programs, parent)
+    ) as supervisor:
+        programs = Programs(settings, supervisor, data_major(data_dir))
+        yield await start_postgres(data_dir, programs, supervisor)
 
 
 @asynccontextmanager
 async def _database(settings: StackSettings) -> AsyncIterator[str]:
-    if url := reveal(settings.database_url):
-        yield url
+    if settings.database_url:
+        yield settings.database_url.get_secret_value()
     elif (settings.guarita_data_dir / "postgres").exists():
         async with (
             open_data_dir(settings.guarita_data_dir) as data_dir,

@@ -23,7 +23,8 @@ _PORTABLE = ("--no-owner", "--no-privileges", "--no-password")
 
 async def find_tools(settings: StackSettings, major: int) -> Path:
     """The folder of both programs: the machine's if of that version, else conda-forge's."""
-    if (own := shutil.which("pg_dump")) and major_of(Path(own)) == major:
+    own = shutil.which("pg_dump")
+    if own and major_of(Path(own)) == major:
         return Path(own).parent
     with tempfile.TemporaryDirectory() as folder:
         async with (

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from shared.db.migrate import latest_version, migrate
 from shared.errors import SetupError
 from shared.fields import reveal
 
-_HOLD_WORK_IN_HAND = """
+_HOLD_UNFINISHED_WORK = """
     WITH messages AS (
         UPDATE inbox SET state = 'failed', error = 'restored' WHERE state = 'open' RETURNING id
     ), replies AS (
@@ -29,6 +30,13 @@ _HOLD_WORK_IN_HAND = """
     )
     SELECT id FROM messages UNION ALL SELECT id FROM replies
 """
+
+
+@dataclass(frozen=True)
+class _Database:
+    name: str
+    postgres_major: int
+    is_empty: bool
 
 
 async def restore(settings: StackSettings, path: Path, *, replace: bool) -> list[str]:
@@ -44,15 +52,16 @@ async def restore(settings: StackSettings, path: Path, *, replace: bool) -> list
             open_data_dir(settings.guarita_data_dir) as data_dir,
             database_of(settings, data_dir) as url,
         ):
-            name, major, is_empty = await _look_at(url)
-            if not (is_empty or replace):
+            existing = await _describe_database(url)
+            if not (existing.is_empty or replace):
                 raise SetupError("The database is not empty. Add --replace to set it aside.")
-            aside = None if is_empty else f"{name[:40]}_before_{stamp}"
-            tools = await dumps.find_tools(settings, max(major, manifest.postgres_major))
-            async with _empty_database(url, name, aside) as target:
+            aside = None if existing.is_empty else f"{existing.name[:40]}_before_{stamp}"
+            major = max(existing.postgres_major, manifest.postgres_major)
+            tools = await dumps.find_tools(settings, major)
+            async with _empty_database(url, existing.name, aside) as target:
                 with zipped.open(archive.DUMP) as source:
                     dumps.load(tools, target, source)
-                held = await _settle(target, manifest)
+                held = await _migrate_and_hold(target, manifest)
             if not settings.guarita_secret_key:
                 _adopt_key(data_dir, key, stamp)
             data_dir.remember(RAN_UP, True)
@@ -70,17 +79,21 @@ def _key_for(manifest: archive.Manifest, settings: StackSettings) -> str:
 
 
 def _adopt_key(kept: Secrets, key: str, stamp: str) -> None:
-    if (previous := kept.remembered(KEY)) not in (None, key):
+    previous = kept.remembered(KEY)
+    if previous not in (None, key):
         kept.remember(f"{KEY}Before{stamp}", previous)
     kept.remember(KEY, key)
     kept.remember(NEXT_KEY, None)
 
 
-async def _look_at(url: str) -> tuple[str, int, bool]:
+async def _describe_database(url: str) -> _Database:
     async with await connect(url) as connection:
         tables = await connection.execute("SELECT FROM pg_stat_user_tables")
-        info = connection.info
-        return info.dbname, info.server_version // 10_000, tables.rowcount == 0
+        return _Database(
+            name=connection.info.dbname,
+            postgres_major=connection.info.server_version // 10_000,
+            is_empty=tables.rowcount == 0,
+        )
 
 
 @asynccontextmanager
@@ -90,8 +103,10 @@ async def _empty_database(url: str, name: str, aside: str | None) -> AsyncIterat
         yield url
         return
     draft = f"{name[:40]}_restoring"
-    old, new = Identifier(name), Identifier(draft)
-    rename, drop = SQL("ALTER DATABASE {} RENAME TO {}"), SQL("DROP DATABASE IF EXISTS {}")
+    old = Identifier(name)
+    new = Identifier(draft)
+    rename = SQL("ALTER DATABASE {} RENAME TO {}")
+    drop = SQL("DROP DATABASE IF EXISTS {}")
     async with await connect(make_conninfo(url, dbname="postgres")) as admin:
         await _execute(admin, drop.format(new))
         await _execute(admin, SQL("CREATE DATABASE {} TEMPLATE template0").format(new))
@@ -116,14 +131,19 @@ async def _execute(admin: Connection, statement: psycopg.sql.Composed) -> None:
         ) from error
 
 
-async def _settle(url: str, manifest: archive.Manifest) -> int:
-    """Workers that outlived the backup probably finished what it shows as unfinished."""
+async def _migrate_and_hold(url: str, manifest: archive.Manifest) -> int:
+    """Returns how many messages and replies were held for the operator.
+
+    Workers that outlived the backup probably finished what it shows as unfinished, and doing that
+    work again would answer people twice.
+    """
     async with await connect(url) as connection:
         await migrate(connection)
         await connection.execute("ANALYZE")
         if not manifest.had_workers:
             return 0
-        return (await connection.execute(_HOLD_WORK_IN_HAND)).rowcount
+        held = await connection.execute(_HOLD_UNFINISHED_WORK)
+        return held.rowcount
 
 
 def _report(manifest: archive.Manifest, held: int, aside: str | None) -> Iterator[str]:

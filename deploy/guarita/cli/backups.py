@@ -28,7 +28,8 @@ def backup(file: Path, without_key: bool, data_dir: Path | None) -> None:
         raise click.UsageError("Stdout is a terminal. Redirect it, and give Docker -T.")
     silence_logs()
     settings = load_settings(StackSettings, guarita_data_dir=data_dir)
-    if run(back_up(settings, file, with_key=not without_key)).secret_key:
+    manifest = run(back_up(settings, file, with_key=not without_key))
+    if manifest.secret_key:
         click.echo("Saved. It holds the secret key, so whoever has it can read it all.", err=True)
     else:
         click.echo("Saved. It cannot be restored without the secret key: keep that too.", err=True)

@@ -67,7 +67,8 @@ def import_(file: Path, tenant: str, dry_run: bool, sync: bool, data_dir: Path |
     sheet = sys.stdin.buffer.read(MAX_BYTES + 1) if str(file) == "-" else file
 
     async def work(store: Store, settings: StackSettings) -> Outcome:
-        owner, catalog = await store.tenants.require(tenant), load_catalog(settings)
+        owner = await store.tenants.require(tenant)
+        catalog = load_catalog(settings)
         outcome = await import_people(store, catalog, owner, sheet, sync=sync, dry_run=dry_run)
         if outcome.changes and not dry_run:
             await _record(store, "Importou pessoas", tenant)
@@ -106,12 +107,12 @@ def link(who: str, tenant: str, remove: bool, data_dir: Path | None) -> None:
         person = (await _subject(store, tenant, who)).person
         if person is None or not (person.active or remove):
             raise SetupError(f"{who!r} is no active person of {tenant}. Import them first.")
-        action = "Desfez um vínculo" if remove else "Gerou um código de vínculo"
-        await _record(store, action, tenant, person.id)
-        if not remove:
-            return await issue_code(store, person)
-        await unlink(store, person)
-        return "Unlinked."
+        if remove:
+            await _record(store, "Desfez um vínculo", tenant, person.id)
+            await unlink(store, person)
+            return "Unlinked."
+        await _record(store, "Gerou um código de vínculo", tenant, person.id)
+        return await issue_code(store, person)
 
     click.echo(with_store(data_dir, work))
     if not remove:
@@ -160,7 +161,8 @@ async def _subject(store: Store, tenant_id: str, who: str) -> Subject:
     from mcp_server.manage.privacy import find_subject
 
     await store.tenants.require(tenant_id)
-    if subject := await find_subject(store, tenant_id, who):
+    subject = await find_subject(store, tenant_id, who)
+    if subject:
         return subject
     raise SetupError(
         f"{tenant_id} holds nothing about {who!r}. "
@@ -176,16 +178,19 @@ async def _record(store: Store, action: str, tenant_id: str, target: object = No
 
 def _show(outcome: Outcome, file: Path) -> None:
     def line(remark: Remark) -> str:
-        return f"{file}: {f'row {remark.row}: ' if remark.row else ''}{remark.english}"
+        where = f"{file}: row {remark.row}" if remark.row else file
+        return f"{where}: {remark.english}"
 
-    if faults := outcome.faults:
-        hidden = len(faults) - _MAX_FAULTS_SHOWN
-        more = [f"… and {hidden} more."] if hidden > 0 else []
-        lines = ["Nothing was imported.", *map(line, faults[:_MAX_FAULTS_SHOWN]), *more]
+    if outcome.faults:
+        lines = ["Nothing was imported.", *map(line, outcome.faults[:_MAX_FAULTS_SHOWN])]
+        hidden = len(outcome.faults) - _MAX_FAULTS_SHOWN
+        if hidden > 0:
+            lines.append(f"… and {hidden} more.")
         raise SetupError("\n".join(lines))
     for change in outcome.changes:
         columns = f": {', '.join(change.columns)}" if change.columns else ""
-        click.echo(f"{change.kind} {change.phone} {change.person.name or ''!r}{columns}")
+        name = change.person.name or ""
+        click.echo(f"{change.kind} {change.phone} {name!r}{columns}")
     for warning in outcome.warnings:
         click.echo(f"Warning: {line(warning)}", err=True)
     counts = Counter[str](change.kind for change in outcome.changes)

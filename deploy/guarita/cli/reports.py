@@ -33,7 +33,8 @@ def cost(
 
     async def read(store: Store, _: StackSettings) -> bytes:
         days = []
-        for each in [await store.tenants.require(tenant)] if tenant else await store.tenants.all():
+        tenants = [await store.tenants.require(tenant)] if tenant else await store.tenants.all()
+        for each in tenants:
             end = (last or datetime.now(each.zone)).date()
             start = first.date() if first else end.replace(day=1)
             days += await usage_by_day(store.db, [each.tenant_id], start, end)
@@ -54,9 +55,8 @@ def doctor(tenant: str | None, data_dir: Path | None) -> None:
 
     async def main() -> Counter[str]:
         verdicts = Counter[str]()
-        async for finding in examine(
-            load_settings(StackSettings, guarita_data_dir=data_dir), tenant
-        ):
+        settings = load_settings(StackSettings, guarita_data_dir=data_dir)
+        async for finding in examine(settings, tenant):
             click.echo(finding)
             verdicts[finding.verdict] += 1
         return verdicts

@@ -105,7 +105,8 @@ def web(fd: int, simulator: bool) -> None:
     from shared.process.tracing import configure_tracing
     from shared.web.serving import local_url, serve_until_stopped
 
-    settings, listener = load_settings(StackSettings), socket.socket(fileno=fd)
+    settings = load_settings(StackSettings)
+    listener = socket.socket(fileno=fd)
     configure_logs(settings, process="web")
     configure_tracing(settings, process="web")
     runtime = open_web(settings, url=local_url(listener), simulator=simulator)

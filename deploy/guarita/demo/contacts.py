@@ -1,42 +1,61 @@
 """The people whom the simulator offers to play."""
 
+from typing import NamedTuple
+
 from channel_bridge.simulator.page import Contact
 from mcp_server.auth.people import Person, read_people
 from shared.db.store import Store
 from shared.identities import WHATSAPP
+from shared.tenants.tenant import Tenant
 
 _MAX_CONTACTS = 50
+
+
+class _Stranger(NamedTuple):
+    user_id: str
+    name: str
+    about: str
+    hidden_phone: str | None = None
+
+
 # The loan sandbox knows all but the last of these phones.
-_GUESTS = [
-    ("5511999999999", "Cliente do consignado", "Sem cadastro · CPF 111.222.333-44", None),
-    ("BR.1349120865", "Cliente com número oculto", "Sem cadastro · consignado", "5511988887777"),
-    ("5511977776666", "Cliente sem crédito", "Sem cadastro · consignado", None),
-    ("5511999990099", "Número desconhecido", "Sem cadastro", None),
+_STRANGERS = [
+    _Stranger("5511999999999", "Cliente do consignado", "Sem cadastro · CPF 111.222.333-44"),
+    _Stranger(
+        "BR.1349120865", "Cliente com número oculto", "Sem cadastro · consignado", "5511988887777"
+    ),
+    _Stranger("5511977776666", "Cliente sem crédito", "Sem cadastro · consignado"),
+    _Stranger("5511999990099", "Número desconhecido", "Sem cadastro"),
 ]
 
 
 async def list_contacts(store: Store) -> list[Contact]:
-    # The strangers write to the first tenant, so one that takes guests goes first.
-    tenants = sorted(await store.tenants.all(), key=lambda tenant: not tenant.guests.scopes)
-    numbers = {t.tenant_id: (t.phone_number_id, t.name) for t in tenants if t.phone_number_id}
+    tenants = {
+        tenant.tenant_id: tenant for tenant in await store.tenants.all() if tenant.phone_number_id
+    }
+    if not tenants:
+        return []
     async with store.db.connection() as connection:
-        people = await read_people(connection, list(numbers))
-    contacts = [
-        Contact(
-            *numbers[person.tenant_id],
-            user_id,
-            person.name or user_id,
-            f"{numbers[person.tenant_id][1]} · {_about(person)}",
-        )
-        for person in people
-        for channel, user_id in sorted(person.identities)
-        if channel == WHATSAPP
-    ]
-    for number in list(numbers.values())[:1]:
-        contacts[_MAX_CONTACTS:] = [
-            Contact(*number, user_id, name, about, phone) for user_id, name, about, phone in _GUESTS
-        ]
-    return contacts
+        people = await read_people(connection, list(tenants))
+
+    contacts = []
+    for person in people:
+        tenant = tenants[person.tenant_id]
+        about = f"{tenant.name} · {_about(person)}"
+        for channel, user_id in sorted(person.identities):
+            if channel == WHATSAPP:
+                contacts.append(_contact(tenant, user_id, person.name or user_id, about))
+
+    # The strangers write to a tenant that takes guests, if there is one.
+    taking_guests = [tenant for tenant in tenants.values() if tenant.guests.scopes]
+    host = next(iter(taking_guests or tenants.values()))
+    return contacts[:_MAX_CONTACTS] + [_contact(host, *stranger) for stranger in _STRANGERS]
+
+
+def _contact(
+    tenant: Tenant, user_id: str, name: str, about: str, hidden_phone: str | None = None
+) -> Contact:
+    return Contact(str(tenant.phone_number_id), tenant.name, user_id, name, about, hidden_phone)
 
 
 def _about(person: Person) -> str:

@@ -16,7 +16,7 @@ def start_agent(stack: Stack, tenant: Tenant) -> None:
         "EDGE_AGENT_MODE": "reverse-client",
         "EDGE_CORE_URL": stack.url,
         "EDGE_AGENT_TENANT_ID": tenant.tenant_id,
-        "EDGE_AGENT_TOKEN": tenant.edge_agent and reveal(tenant.edge_agent.token),
+        "EDGE_AGENT_TOKEN": reveal(tenant.edge_agent.token) if tenant.edge_agent else None,
         "EDGE_DATA_BACKEND": "postgres",
         "POSTGRES_URL": warehouse_url(stack),
         "LOG_FILE": str(stack.data_dir.log_path("edge")),

@@ -51,14 +51,15 @@ async def run_demo(settings: StackSettings, *, check: bool) -> None:
         await refuse_real_data(stack)
         stack.start_runtimes()
         manifest = await seed(stack)
-        start_agent(stack, manifest.tenants[1])
+        direct_tenant, edge_tenant = manifest.tenants
+        start_agent(stack, edge_tenant)
         await stack.wait_until_ready()
-        await wait_for_agent(stack, manifest.tenants[1])
+        await wait_for_agent(stack, edge_tenant)
         person = manifest.user_access[0]
-        answer = await _ask(stack, f"{manifest.tenants[0].phone_number_id}/{person.user_id}")
+        answer = await _ask(stack, f"{direct_tenant.phone_number_id}/{person.user_id}")
         click.echo(f"\n{person.name}, on WhatsApp:\n  {_QUESTION}\n")
         click.echo(f"Guarita:\n{textwrap.indent(answer, '  ')}\n")
-        click.echo(_about_the_model(stack, manifest.tenants[0], answer))
+        click.echo(_about_the_model(stack, direct_tenant, answer))
         if not check:
             await stack.supervise(_next_steps(stack, manifest))
 
@@ -80,7 +81,8 @@ async def _ask(stack: Stack, chat: str) -> str:
 
 def _about_the_model(stack: Stack, tenant: Tenant, answer: str) -> str:
     settings = stack.settings
-    mode, model = resolve_mode(tenant, settings, channel=WHATSAPP), resolve_model(tenant, settings)
+    mode = resolve_mode(tenant, settings, channel=WHATSAPP)
+    model = resolve_model(tenant, settings)
     if model and mode != "rule-engine":
         return f"Mode: {mode}, with {model.name}. Whenever it fails, the rule engine answers.\n"
     # An apology is a reply too, but it does not show that the path works.
@@ -90,12 +92,13 @@ def _about_the_model(stack: Stack, tenant: Tenant, answer: str) -> str:
 
 
 def _next_steps(stack: Stack, manifest: Manifest) -> str:
+    direct_tenant, edge_tenant = manifest.tenants
     person = manifest.user_access[0]
     token, integrator = (reveal(credential.token) for credential in manifest.mcp_clients)
     command = shlex.quote(str(Path(sys.executable).with_name("guarita")))
     if stack.data_dir.path != default_data_dir():
         command = f"GUARITA_DATA_DIR={shlex.quote(str(stack.data_dir.path))} {command}"
-    public = f"{stack.url}/public/{manifest.tenants[0].tenant_id}/mcp"
+    public = f"{stack.url}/public/{direct_tenant.tenant_id}/mcp"
     return f"""\
 Chat in the simulator:
   {stack.url}{PAGE_PATH}
@@ -127,7 +130,7 @@ Chat in another terminal, and see each tool call:
   {command} chat
 
 Ask a tenant whose database is behind an edge agent (Elisa, in the simulator):
-  {command} chat --tenant {manifest.tenants[1].tenant_id}
+  {command} chat --tenant {edge_tenant.tenant_id}
 
 Add tenants and people of your own:
   {command} apply FILE

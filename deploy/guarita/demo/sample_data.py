@@ -6,7 +6,8 @@ from typing import Any
 import psycopg
 from psycopg import sql
 
-Tables = Mapping[str, Sequence[Mapping[str, Any]]]
+Rows = Sequence[Mapping[str, Any]]
+Tables = Mapping[str, Rows]
 
 
 async def load_tables(url: str, schema: str, batches: Iterable[Tables]) -> None:
@@ -17,12 +18,18 @@ async def load_tables(url: str, schema: str, batches: Iterable[Tables]) -> None:
         cursor = connection.cursor()
         await cursor.execute(sql.SQL("DROP TABLE IF EXISTS {} CASCADE").format(names))
         await cursor.execute(schema.encode())
-        for table, rows in (item for batch in batches for item in batch.items() if item[1]):
-            columns = list(rows[0])
-            statement = sql.SQL("COPY {} ({}) FROM STDIN").format(
-                sql.Identifier(table), sql.SQL(", ").join(map(sql.Identifier, columns))
-            )
-            async with cursor.copy(statement) as copy:
-                for row in rows:
-                    await copy.write_row([row[column] for column in columns])
+        for batch in batches:
+            for table, rows in batch.items():
+                if rows:
+                    await _copy(cursor, table, rows)
         await cursor.execute(sql.SQL("ANALYZE {}").format(names))
+
+
+async def _copy(cursor: psycopg.AsyncCursor[Any], table: str, rows: Rows) -> None:
+    columns = list(rows[0])
+    statement = sql.SQL("COPY {} ({}) FROM STDIN").format(
+        sql.Identifier(table), sql.SQL(", ").join(map(sql.Identifier, columns))
+    )
+    async with cursor.copy(statement) as copy:
+        for row in rows:
+            await copy.write_row([row[column] for column in columns])

@@ -55,7 +55,8 @@ def _for_packs(manifest: Manifest, packs: set[str]) -> Manifest:
 
 async def seed(stack: Stack) -> Manifest:
     """The warehouse is generated anew at each start, so that its 90 days end today."""
-    url, catalog = stack.settings.require("database_url"), stack.catalog
+    url = stack.settings.require("database_url")
+    catalog = stack.catalog
     name = _warehouse_name(url)
     manifest = read_manifest(
         _TENANTS, {"DEMO_WAREHOUSE_URL": warehouse_url(stack), "DEMO_URL": stack.url}
@@ -68,7 +69,8 @@ async def seed(stack: Stack) -> Manifest:
             f"The demo needs a database called {name}, which DATABASE_URL's user may not create. "
             "Create it, or unset DATABASE_URL to use the embedded server."
         ) from error
-    if sample := catalog.samples.get(WAREHOUSE):
+    sample = catalog.samples.get(WAREHOUSE)
+    if sample:
         batches = (
             sample.generate(
                 tenant.tenant_id, branch.code, datetime.now(tenant.zone).replace(tzinfo=None)

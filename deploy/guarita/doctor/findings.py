@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+_INDENT = " " * 8
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -12,5 +14,9 @@ class Finding:
     fix: str = ""
 
     def __str__(self) -> str:
-        line = f"{self.verdict:<8}{self.subject}{': ' if self.detail else ''}{self.detail}"
-        return f"{line}\n{'':<8}Fix: {self.fix}" if self.fix else line
+        text = self.verdict.ljust(len(_INDENT)) + self.subject
+        if self.detail:
+            text += f": {self.detail}"
+        if self.fix:
+            text += f"\n{_INDENT}Fix: {self.fix}"
+        return text

@@ -11,7 +11,7 @@ from channel_bridge.operations.periodic import living_workers
 from guarita.doctor.findings import Finding
 from guarita.settings import StackSettings
 from mcp_server.services import Services
-from shared.db.database import connect
+from shared.db.database import Connection, connect
 from shared.db.history.counts import count_waiting_messages
 from shared.db.keyring import open_keyring
 from shared.db.migrate import pending_migrations
@@ -25,20 +25,39 @@ _TIMEOUT_SECONDS = 3
 
 async def check_database(settings: StackSettings) -> list[Finding]:
     """Migrates nothing: older processes may still be running on this schema."""
-    subject, fix, findings = "PostgreSQL", _START.format("DATABASE_URL"), []
     try:
-        async with await connect(settings.require("database_url")) as connection:
-            findings.append(Finding("ok", subject))
-            subject, fix = "migrations", "Run the release that this database was last used with."
-            if pending := await pending_migrations(connection):
-                fix = "Restart Guarita on this release. It migrates as it starts."
-                raise SetupError(f"{len(pending)} not applied, from {pending[0]}")
-            findings.append(Finding("ok", subject))
-            subject, fix = "secret key", "Set GUARITA_SECRET_KEY to the key that the server has."
-            await open_keyring(connection, settings.require("guarita_secret_key"))
+        connection = await connect(settings.require("database_url"))
     except SetupError as error:
-        return [*findings, Finding("FAILED", subject, str(error), fix)]
-    return [*findings, Finding("ok", subject)]
+        return [Finding("FAILED", "PostgreSQL", str(error), _START.format("DATABASE_URL"))]
+    async with connection:
+        migrations = await _check_migrations(connection)
+        findings = [Finding("ok", "PostgreSQL"), migrations]
+        if migrations.verdict == "ok":
+            findings.append(await _check_secret_key(connection, settings))
+    return findings
+
+
+async def _check_migrations(connection: Connection) -> Finding:
+    try:
+        pending = await pending_migrations(connection)
+    except SetupError as error:
+        fix = "Run the release that this database was last used with."
+        return Finding("FAILED", "migrations", str(error), fix)
+    if pending:
+        fix = "Restart Guarita on this release. It migrates as it starts."
+        return Finding(
+            "FAILED", "migrations", f"{len(pending)} not applied, from {pending[0]}", fix
+        )
+    return Finding("ok", "migrations")
+
+
+async def _check_secret_key(connection: Connection, settings: StackSettings) -> Finding:
+    try:
+        await open_keyring(connection, settings.require("guarita_secret_key"))
+    except SetupError as error:
+        fix = "Set GUARITA_SECRET_KEY to the key that the server has."
+        return Finding("FAILED", "secret key", str(error), fix)
+    return Finding("ok", "secret key")
 
 
 async def check_redis(settings: StackSettings) -> Finding:
@@ -63,7 +82,8 @@ async def check_runtimes(
     yield await _check_server(settings.mcp_server_url, http)
 
     db = services.store.db
-    if workers := len(await living_workers(db)):
+    workers = len(await living_workers(db))
+    if workers:
         yield Finding("ok", "workers", f"{workers} running")
     else:
         yield Finding("FAILED", "workers", "none is running", "Start `guarita worker`.")
@@ -76,14 +96,12 @@ async def check_runtimes(
 async def _check_server(url: str, http: httpx2.AsyncClient) -> Finding:
     """As a worker reaches it. With no token, only an MCP endpoint answers 401."""
     try:
-        status = (
-            await http.post(url, json={"jsonrpc": "2.0", "id": 1, "method": "ping"})
-        ).status_code
+        response = await http.post(url, json={"jsonrpc": "2.0", "id": 1, "method": "ping"})
     except httpx2.HTTPError as error:
         detail = f"no answer at {url} ({type(error).__name__})"
     else:
-        if status in (200, 401):
+        if response.status_code in (200, 401):
             return Finding("ok", "server", url)
-        detail = f"{url} answered {status}"
+        detail = f"{url} answered {response.status_code}"
     fix = "Start `guarita server`, and give it and the workers the same MCP_SERVER_URL."
     return Finding("FAILED", "server", detail, fix)

@@ -26,7 +26,9 @@ _FIX_ACCESS = (
 
 class Providers:
     def __init__(self, settings: StackSettings, http: httpx2.AsyncClient, tenant: Tenant) -> None:
-        self._settings, self._http, self._tenant = settings, http, tenant
+        self._settings = settings
+        self._http = http
+        self._tenant = tenant
         self._clients = OpenAIClients(http)
 
     async def check(self) -> list[Finding]:
@@ -35,7 +37,8 @@ class Providers:
         return [await self._meta(), await self._model(), *await self._speech()]
 
     async def _meta(self) -> Finding:
-        tenant, graph = self._tenant, Graph(self._http, self._settings)
+        tenant = self._tenant
+        graph = Graph(self._http, self._settings)
         if not (tenant.app_secret or self._settings.meta_app_secret):
             fix = "Set the tenant's `appSecret`, or META_APP_SECRET."
             return Finding("FAILED", "Meta", "no app secret, so every webhook is refused", fix)
@@ -50,10 +53,11 @@ class Providers:
         return Finding("ok", "Meta token")
 
     async def _model(self) -> Finding:
-        tenant, settings = self._tenant, self._settings
-        if resolve_mode(tenant, settings, channel=WHATSAPP) == "rule-engine":
+        settings = self._settings
+        if resolve_mode(self._tenant, settings, channel=WHATSAPP) == "rule-engine":
             return Finding("skipped", "model", "the mode is rule-engine")
-        if (model := resolve_model(tenant, settings)) is None:
+        model = resolve_model(self._tenant, settings)
+        if model is None:
             fix = "Set `llm.model` or LLM_MODEL. Until then it answers by rule."
             return Finding("FAILED", "model", "the mode needs one, and none is set", fix)
         models = ChatModels(self._clients)
@@ -65,17 +69,19 @@ class Providers:
         return await _attempt(f"model {model.name}", request, model.endpoint, "`llm` or LLM_*")
 
     async def _speech(self) -> list[Finding]:
-        tenant, settings, where = self._tenant, self._settings, "`llm.audio` or AUDIO_*"
-        timeout_seconds, findings = settings.audio_timeout_ms / 1000, []
+        transcriber = resolve_transcriber(self._tenant, self._settings)
+        voice = resolve_voice(self._tenant, self._settings)
+        timeout_seconds = self._settings.audio_timeout_ms / 1000
+        where = "`llm.audio` or AUDIO_*"
+        findings = []
         async with aclosing(
             SpeechProviders(self._clients, timeout_seconds=timeout_seconds)
         ) as speech:
-            if ear := resolve_transcriber(tenant, settings):
-                heard = speech.transcribe(ear, to_voice_note(silence()))
-                findings.append(
-                    await _attempt(f"transcription {ear.model}", heard, ear.endpoint, where)
-                )
-            if voice := resolve_voice(tenant, settings):
+            if transcriber:
+                subject = f"transcription {transcriber.model}"
+                heard = speech.transcribe(transcriber, to_voice_note(silence()))
+                findings.append(await _attempt(subject, heard, transcriber.endpoint, where))
+            if voice:
                 said = _say(speech, voice)
                 findings.append(await _attempt(f"voice {voice.model}", said, voice.endpoint, where))
         return findings or [Finding("skipped", "speech", "not set up")]

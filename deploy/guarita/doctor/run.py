@@ -20,11 +20,11 @@ _HTTP_TIMEOUT_SECONDS = 10
 
 
 async def examine(settings: StackSettings, tenant_id: str | None) -> AsyncIterator[Finding]:
-    stores = [*await platform.check_database(settings), await platform.check_redis(settings)]
-    for finding in stores:
+    database = await platform.check_database(settings)
+    for finding in [*database, await platform.check_redis(settings)]:
         yield finding
     # Without Redis the rest can still be tried, as long as there is an address for it.
-    if any(finding.verdict != "ok" for finding in stores[:-1]) or not settings.redis_url:
+    if any(finding.verdict != "ok" for finding in database) or not settings.redis_url:
         return
     try:
         catalog = load_catalog(settings)
@@ -35,7 +35,8 @@ async def examine(settings: StackSettings, tenant_id: str | None) -> AsyncIterat
         open_services(settings, catalog) as services,
         http_client(timeout_seconds=_HTTP_TIMEOUT_SECONDS) as http,
     ):
-        store, slots = services.store, asyncio.Semaphore(_TENANTS_AT_ONCE)
+        store = services.store
+        slots = asyncio.Semaphore(_TENANTS_AT_ONCE)
         named = [await store.tenants.require(tenant_id)] if tenant_id else None
         async for finding in platform.check_runtimes(settings, services, http):
             yield finding
@@ -52,6 +53,7 @@ async def examine(settings: StackSettings, tenant_id: str | None) -> AsyncIterat
 
         async with asyncio.TaskGroup() as group:
             tenants = named or await store.tenants.all()
-            for id_, task in [(t.tenant_id, group.create_task(check(t))) for t in tenants]:
+            tasks = [group.create_task(check(tenant)) for tenant in tenants]
+            for tenant, task in zip(tenants, tasks, strict=True):
                 for finding in await task:
-                    yield replace(finding, subject=f"{id_}: {finding.subject}")
+                    yield replace(finding, subject=f"{tenant.tenant_id}: {finding.subject}")

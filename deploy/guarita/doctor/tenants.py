@@ -45,10 +45,17 @@ async def check_tools(services: Services, tenant: Tenant) -> AsyncIterator[Findi
     """Calls each read-only tool through the gate, for one branch."""
     branches = (await services.people.tenant_branches(tenant))[:1] or (Branch(code="0"),)
     narrowed = {tenant.tenant_id: tenant.model_copy(update={"branches": branches})}
-    caller = Caller("integrator", "cli:doctor", None, narrowed, frozenset({EVERY}))
+    caller = Caller(
+        kind="integrator",
+        credential_id="cli:doctor",
+        name=None,
+        tenants=narrowed,
+        scopes=frozenset({EVERY}),
+    )
     tools = sorted(await services.gate.tools_for(caller), key=lambda tool: tool.pack)
     for pack, group in groupby(tools, key=lambda tool: tool.pack):
-        kind, findings = source_type(tenant, pack, services.settings), []
+        kind = source_type(tenant, pack, services.settings)
+        findings = []
         source = Finding("ok", f"source {pack}", kind or "")
         for tool in group:
             try:
@@ -66,12 +73,13 @@ async def check_tools(services: Services, tenant: Tenant) -> AsyncIterator[Findi
 async def check_operations(
     settings: StackSettings, store: Store, tenant: Tenant
 ) -> AsyncIterator[Finding]:
-    handoff, budget = tenant.handoff, tenant.monthly_budget
+    handoff = tenant.handoff
     if tenant.phone_number_id and not (handoff.attendants or handoff.contact):
         detail = "Meta requires a way to reach a person, and there is none"
         yield Finding(
             "warning", "handoff", detail, "Set `handoff.attendants` or `handoff.contact`."
         )
+    budget = tenant.monthly_budget
     if budget is None:
         return
     spent = await month_spend(store.db, tenant)
@@ -89,7 +97,8 @@ async def check_operations(
 async def _try(services: Services, caller: Caller, tool: Tool, tenant_id: str) -> Finding:
     """Raises `CallError` when the fault is the whole source's."""
     definition = tool.definition
-    name, subject = definition.name, f"tool {definition.name}"
+    name = definition.name
+    subject = f"tool {name}"
     if not definition.annotations.read_only_hint:
         return Finding("skipped", subject, "it changes data")
     if definition.annotations.open_world_hint:
@@ -112,7 +121,8 @@ async def _try(services: Services, caller: Caller, tool: Tool, tenant_id: str) -
 
 def _placeholder(schema: Mapping[str, Any]) -> Any:
     """A value that may match nothing, which still proves the tables, columns and rights."""
-    if given := schema.get("examples") or schema.get("enum"):
+    given = schema.get("examples") or schema.get("enum")
+    if given:
         return given[0]
     if schema.get("format") == "date":
         return date.today().isoformat()

@@ -21,7 +21,8 @@ def _account() -> pwd.struct_passwd | None:
 def popen_options() -> dict[str, Any]:
     # Our environment holds secrets, and PG* variables that would steer the server.
     options: dict[str, Any] = {"cwd": "/", "env": {"PATH": os.defpath, "LC_ALL": "C"}}
-    if account := _account():
+    account = _account()
+    if account:
         options |= {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
     return options
 
@@ -29,7 +30,8 @@ def popen_options() -> dict[str, Any]:
 def server_folder(data_dir: DataDir, name: str) -> Path:
     if _account():
         folders = [data_dir.path.resolve(), *data_dir.path.resolve().parents]
-        if closed := [folder for folder in folders if not folder.stat().st_mode & stat.S_IXOTH]:
+        closed = [folder for folder in folders if not folder.stat().st_mode & stat.S_IXOTH]
+        if closed:
             raise SetupError(
                 f"Cannot use {data_dir.path} as the data folder: the servers run as `nobody`, who "
                 f"cannot enter {closed[-1]}. "
@@ -37,12 +39,12 @@ def server_folder(data_dir: DataDir, name: str) -> Path:
             )
     folder = data_dir.path / name
     folder.mkdir(mode=0o700, exist_ok=True)
-    return _hand_over(folder)
+    return _chown_to_servers(folder)
 
 
 def server_file(path: Path, text: str) -> Path:
     write_private(path, text)
-    return _hand_over(path)
+    return _chown_to_servers(path)
 
 
 def keep_port(data_dir: DataDir, name: str) -> int:
@@ -57,7 +59,8 @@ def keep_port(data_dir: DataDir, name: str) -> int:
     return port
 
 
-def _hand_over(path: Path) -> Path:
-    if account := _account():
+def _chown_to_servers(path: Path) -> Path:
+    account = _account()
+    if account:
         os.chown(path, account.pw_uid, account.pw_gid, follow_symlinks=False)
     return path

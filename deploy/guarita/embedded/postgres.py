@@ -35,7 +35,8 @@ async def start_postgres(data_dir: DataDir, programs: Programs, supervisor: Supe
         raise SetupError(
             f"{data_dir.secrets_file} is gone, and {data} cannot be opened without it."
         )
-    folder, password = await programs.postgres_folder(), data_dir.secret(_PASSWORD)
+    folder = await programs.postgres_folder()
+    password = data_dir.secret(_PASSWORD)
     log_path = data_dir.log_path("postgres")
     if not data.exists():
         await _initialize(folder / "initdb", data, password, log_path, supervisor)
@@ -55,9 +56,11 @@ async def start_postgres(data_dir: DataDir, programs: Programs, supervisor: Supe
         str(folder / "postgres"),
         "-D",
         str(data),
-        *(f"--{k}={v}" for k, v in options.items()),
+        *(f"--{name}={value}" for name, value in options.items()),
     ]
-    supervisor.start(Program("postgres", command, log_path, signal.SIGINT, popen_options()))
+    supervisor.start(
+        Program("postgres", command, log_path, stop_signal=signal.SIGINT, options=popen_options())
+    )
     server = f"postgresql://{_NAME}:{password}@{LOOPBACK}:{port}"
     await supervisor.wait_until("postgres", lambda: _answers(f"{server}/postgres"))
     await create_database(f"{server}/postgres", _NAME)
@@ -84,14 +87,21 @@ async def _initialize(
     shutil.rmtree(draft, ignore_errors=True)
     password_file = server_file(data.with_name("password"), password)
     command = [
-        *(str(initdb), f"--pgdata={draft}", f"--username={_NAME}", f"--pwfile={password_file}"),
-        *("--auth=scram-sha-256", "--encoding=UTF8", "--locale=C"),
-        *("--locale-provider=icu", "--icu-locale=pt-BR"),
+        str(initdb),
+        f"--pgdata={draft}",
+        f"--username={_NAME}",
+        f"--pwfile={password_file}",
+        "--auth=scram-sha-256",
+        "--encoding=UTF8",
+        "--locale=C",
+        "--locale-provider=icu",
+        "--icu-locale=pt-BR",
     ]
     program = Program("initdb", command, log_path, options=popen_options())
     try:
         if not await supervisor.run(program):
-            raise SetupError(f"Cannot create the database: {program.last_words()} (see {log_path})")
+            reason = program.last_log_line()
+            raise SetupError(f"Cannot create the database: {reason} (see {log_path})")
     finally:
         password_file.unlink()
     draft.rename(data)
@@ -99,7 +109,8 @@ async def _initialize(
 
 async def _answers(url: str) -> bool:
     try:
-        await (await psycopg.AsyncConnection.connect(url, connect_timeout=2)).close()
+        connection = await psycopg.AsyncConnection.connect(url, connect_timeout=2)
     except psycopg.OperationalError:
         return False
+    await connection.close()
     return True

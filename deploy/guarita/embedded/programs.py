@@ -32,7 +32,8 @@ class Programs:
         self, settings: StackSettings, supervisor: Supervisor, data_major: int | None
     ) -> None:
         """`data_major` is the PostgreSQL version that wrote the data, which no other can open."""
-        self._supervisor, self._data_major = supervisor, data_major
+        self._supervisor = supervisor
+        self._data_major = data_major
         self._channel = settings.guarita_conda_channel
         self._cache = settings.guarita_cache_dir
         self._major = data_major or _POSTGRES_MAJOR
@@ -40,8 +41,10 @@ class Programs:
         self._tried_to_install = False
 
     async def postgres_folder(self) -> Path:
-        name = f"PostgreSQL {self._data_major or f'{_OLDEST_POSTGRES_MAJOR} or later'}"
-        return (await self._find("postgres", self._own_postgres, name, "DATABASE_URL")).parent
+        version = self._data_major or f"{_OLDEST_POSTGRES_MAJOR} or later"
+        name = f"PostgreSQL {version}"
+        postgres = await self._find("postgres", self._own_postgres, name, "DATABASE_URL")
+        return postgres.parent
 
     async def valkey(self) -> Path:
         return await self._find("valkey-server", _own_valkey, "Valkey or Redis", "REDIS_URL")
@@ -51,12 +54,14 @@ class Programs:
     ) -> Path:
         if not (self._prefix / MARKER).exists():
             # A stack that began on the machine's servers stays on them, and asks no network.
-            if self._data_major and (own := find_own()):
+            own = find_own() if self._data_major else None
+            if own:
                 return own
             await self._install()
         if (self._prefix / MARKER).exists():
             return self._prefix / "bin" / program
-        if own := find_own():
+        own = find_own()
+        if own:
             click.echo(f"Using this machine's {own} instead.", err=True)
             return own
         raise SetupError(
@@ -80,7 +85,8 @@ class Programs:
 
     def _own_postgres(self) -> Path | None:
         found = [path for glob in _POSTGRES_FOLDERS for path in Path("/").glob(f"{glob}/postgres")]
-        if on_path := shutil.which("postgres"):
+        on_path = shutil.which("postgres")
+        if on_path:
             found.append(Path(on_path).resolve())
         by_major = {major_of(path): path for path in found if path.with_name("initdb").exists()}
         major = self._data_major or max([*by_major, _OLDEST_POSTGRES_MAJOR])

@@ -15,7 +15,8 @@ async def start_stores(
     settings: StackSettings, data_dir: DataDir, supervisor: Supervisor
 ) -> dict[str, str]:
     """Start whichever store is not given. Returns the variables that lead to both."""
-    database_url, redis_url = reveal(settings.database_url), reveal(settings.redis_url)
+    database_url = reveal(settings.database_url)
+    redis_url = reveal(settings.redis_url)
     if redis_url and not await redis_answers(redis_url):
         raise SetupError("Cannot reach Redis at REDIS_URL. Check the address and the password.")
     try:

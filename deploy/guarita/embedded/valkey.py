@@ -17,8 +17,10 @@ from guarita.supervisor import Program, Supervisor
 
 async def start_valkey(data_dir: DataDir, programs: Programs, supervisor: Supervisor) -> str:
     """Returns its address."""
-    folder, program = server_folder(data_dir, "valkey"), await programs.valkey()
-    port, password = keep_port(data_dir, "valkeyPort"), data_dir.secret("valkeyPassword")
+    folder = server_folder(data_dir, "valkey")
+    program = await programs.valkey()
+    port = keep_port(data_dir, "valkeyPort")
+    password = data_dir.secret("valkeyPassword")
     # In a file, because any user can read a command line.
     lines = [f"bind {LOOPBACK}", f"port {port}", f"requirepass {password}", 'save ""']
     config = server_file(folder / "valkey.conf", "\n".join(lines))
