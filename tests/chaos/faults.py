@@ -39,7 +39,8 @@ async def inflict(rig, plan, seconds, say):
         for count, (kind, name) in enumerate(plan, 1):
             await asyncio.sleep(gap)
             say(f"{count * gap:5.0f} s  {kind}")
-            rig.signal(name, number := FAULTS[kind][1])
+            _, number = FAULTS[kind]
+            rig.signal(name, number)
             if number == SIGSTOP:
                 leases = 1.5 * rig.world.settings.lease_ms / 1000
                 group.create_task(_thaw(rig.supervisor.pids[name], after=leases))

@@ -30,7 +30,8 @@ from tests.support.waiting import eventually
 from tests.support.warehouse import Warehouse
 from tests.support.world import World
 
-SERVERS, WORKERS = ("server-1", "server-2"), ("worker-1", "worker-2")
+SERVERS = ("server-1", "server-2")
+WORKERS = ("worker-1", "worker-2")
 TENANTS = 4
 
 
@@ -81,7 +82,9 @@ async def open_rig(folder, orders_of, *, fsync=True, **overrides):
         data_dir = await enter(open_data_dir(folder))
         # Both servers accept on one socket, as they would behind a load balancer.
         web, graph = (stack.enter_context(listen("127.0.0.1", 0)) for _ in range(2))
-        url, http, accounts = local_url(web), await enter(http_client(timeout_seconds=10)), {}
+        url = local_url(web)
+        http = await enter(http_client(timeout_seconds=10))
+        accounts = {}
 
         async def find_account(number):
             return accounts.get(number)

@@ -53,8 +53,13 @@ async def enrol(rig, load):
         for person in load.people:
             phone = f"551198{person:07}"
             people.append({"tenantId": company.id, "channel": "whatsapp", "userId": phone})
-            about = company.id, company.tenant["appSecret"], company.phone(phone).handset
-            conversations.append(Conversation(*about, load.numbers_of(person)))
+            conversation = Conversation(
+                tenant_id=company.id,
+                app_secret=company.tenant["appSecret"],
+                handset=company.phone(phone).handset,
+                numbers=load.numbers_of(person),
+            )
+            conversations.append(conversation)
     rights = {"name": "Ana Teste", "scopes": ["orders_flow"], "branchIds": ["SP01"]}
     await rig.world.apply({"userAccess": [person | rights for person in people]})
     await rig.world.outlast_caches()
@@ -64,7 +69,9 @@ async def enrol(rig, load):
 def talk(rig, conversation, load, chance):
     """The moments are drawn now, so that a seed gives the same ones however the run goes."""
     moments = sorted(chance.uniform(0, load.seconds) for _ in conversation.numbers)
-    repeats = [chance.random() < _REDELIVERED_SHARE and chance.uniform(0, 1) for _ in moments]
+    repeats = [
+        chance.uniform(0, 1) if chance.random() < _REDELIVERED_SHARE else None for _ in moments
+    ]
     return _talk(rig.world.meta.deliveries, conversation, moments, repeats)
 
 

@@ -62,7 +62,8 @@ class Judge:
     def _first_copies(self, conversation, verdict):
         firsts = {}
         for reply in conversation.replies:
-            first = firsts.setdefault(reference := _reference(reply), reply)
+            reference = _reference(reply)
+            first = firsts.setdefault(reference, reply)
             if first is reply:
                 continue
             # The wait began a little before the first copy arrived.
@@ -74,10 +75,13 @@ class Judge:
         return list(firsts.values())
 
     def _check_answers(self, conversation, replies, verdict):
-        answered, excused = [], 0
+        answered = []
+        excused = 0
         for text in (text_of(reply.payload) for reply in replies):
-            excused += text == _SOURCE_IS_DOWN
-            if not (answer := _ANSWER.search(text)):
+            if text == _SOURCE_IS_DOWN:
+                excused += 1
+            answer = _ANSWER.search(text)
+            if not answer:
                 continue
             number = int(answer[1])
             if answer[2] != conversation.tenant_id or number not in conversation.numbers:
@@ -85,7 +89,8 @@ class Judge:
             elif number in answered:
                 verdict.duplicated += 1
             else:
-                verdict.reordered += number < max(answered, default=0)
+                if number < max(answered, default=0):
+                    verdict.reordered += 1
                 answered.append(number)
         missing = len(conversation.accepted_at) - len(answered) - excused
         verdict.accepted += len(conversation.accepted_at)

@@ -25,7 +25,8 @@ def portainer(checkout):
 def test_nothing_starts_without(tools, checkout, portainer, name):
     for folder, file in [(checkout, "compose.yaml"), (portainer, "stack.yaml")]:
         result = compose(tools, folder, file, env={name: ""})
-        assert (result.returncode, name in result.stderr) == (1, True)
+        assert result.returncode == 1
+        assert name in result.stderr
 
 
 def test_only_the_gateway_is_published_and_every_service_is_watched(tools, checkout):

@@ -71,6 +71,7 @@ class Container:
             process = subprocess.Popen(self.command, stdout=log, stderr=log, **self.options)
 
         async def started():
+            # Paces the health checks, each a process. A service without one has to stay up so long.
             await asyncio.sleep(0.5)
             assert process.poll() is None, self.log.read_text()
             return await self.is_healthy()

@@ -22,7 +22,8 @@ def settings_of(variables, folder):
 @pytest.mark.slow
 async def test_embedded_stack_comes_back_in_another_folder(demo, folder):
     file, data = folder / "cópia de sexta.zip", folder / "data"
-    (index := demo.data_dir / "protheus" / "outra.sqlite").parent.mkdir(exist_ok=True)
+    index = demo.data_dir / "protheus" / "outra.sqlite"
+    index.parent.mkdir(exist_ok=True)
     index.write_bytes(b"indice")
     saved = await guarita("backup", file, "--data-dir", demo.data_dir)
     index.unlink()
@@ -32,7 +33,9 @@ async def test_embedded_stack_comes_back_in_another_folder(demo, folder):
     assert (data / "protheus" / "outra.sqlite").read_bytes() == b"indice"
 
     await back_up(settings_of({}, folder), folder / "b.zip", with_key=False)
-    assert demo.stack["env"]["GUARITA_SECRET_KEY"].encode() not in (folder / "b.zip").read_bytes()
+    key = demo.stack["env"]["GUARITA_SECRET_KEY"].encode()
+    assert key in file.read_bytes()
+    assert key not in (folder / "b.zip").read_bytes()
     async with open_stack(StackSettings(guarita_data_dir=data, port=0)) as stack:
         # It was stored encrypted, so the key came along too.
         assert (await stack.store.tenants.require("cliente-demo")).access_token
@@ -74,10 +77,12 @@ async def test_refusals_change_nothing_and_replacing_keeps_the_old_database(stor
         await world.company(tenantId="depois")
     before, whole = await dump(url), file.read_bytes()
 
-    def altered(name, content):
-        with ZipFile(file) as source, ZipFile(path := folder / name, "w") as target:
+    def altered(name, change):
+        path = folder / name
+        with ZipFile(file) as source, ZipFile(path, "w") as target:
             for member in source.namelist():
-                target.writestr(member, (content if member == name else bytes)(source.read(member)))
+                content = source.read(member)
+                target.writestr(member, change(content) if member == name else content)
         return path
 
     def saved(name, content):

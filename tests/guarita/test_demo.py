@@ -127,14 +127,14 @@ async def test_printed_public_address_serves_the_dictionary_and_no_other_pack(de
     async with mcp_client(url, {}) as client:
         names = {tool.name for tool in (await client.list_tools()).tools}
         assert "A1_COD" in (await client.call_tool("campos", {"tabela": "SA1"})).content[0].text
+    assert "campos" in names
     assert not names & {"lookup_customer_by_phone", "get_stock_summary"}
 
 
 async def test_doctor_finds_nothing_wrong_with_the_demo(demo):
     done = await guarita("doctor", "--tenant", "cliente-demo", "--data-dir", demo.data_dir)
-    assert (done.returncode, "ok      cliente-demo: source crm" in done.stdout) == (0, True), (
-        done.stdout
-    )
+    assert done.returncode == 0, done.stdout
+    assert "ok      cliente-demo: source crm" in done.stdout
 
 
 def test_children_are_told_the_data_folder(demo):

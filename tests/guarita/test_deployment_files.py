@@ -19,6 +19,7 @@ async def test_gateway_knows_every_route(world, name, runtime):
     patterns = re.findall(r"/\S+", re.search(rf"@{name} (.*?)handle", caddyfile, re.S)[1])
     async with runtime(world.settings) as routes:
         paths = {route.path for route in routes} - {"/metrics", "/ready"}
+    assert paths
     assert [path for path in paths if not any(fnmatch(path, each) for each in patterns)] == []
 
 
@@ -32,6 +33,7 @@ async def test_alerts_and_docs_name_real_metrics_and_sections(world):
     )
     used = {re.sub(r"_(bucket|count)$", "", name) for name in re.findall(r"guarita_\w+", alerts)}
     documented = set(re.findall(r"`(guarita_\w+)`", manual))
+    assert used
     assert used <= served
     assert {name for name in served if "_process_" not in name} == documented
     sections = {title.lower().replace(" ", "-") for title in re.findall(r"^## (.*)", runbook, re.M)}

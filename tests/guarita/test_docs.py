@@ -32,20 +32,23 @@ COMMANDS_HEAD = """\
 """
 
 
+def usage_of(parameter, context):
+    if isinstance(parameter, click.Argument):
+        return parameter.make_metavar(context).replace("|", "\\|")
+    return parameter.opts[0] if parameter.required else f"[{parameter.opts[0]}]"
+
+
 def command_rows(command, name):
     context = click.Context(command)
     if not isinstance(command, click.Group) or command.invoke_without_command:
         parts = [
-            p.make_metavar(context)
-            if isinstance(p, click.Argument)
-            else p.opts[0]
-            if p.required
-            else f"[{p.opts[0]}]"
-            for p in command.params
-            if not getattr(p, "hidden", False) and p.name != "version"
+            usage_of(parameter, context)
+            for parameter in command.params
+            if not getattr(parameter, "hidden", False) and parameter.name != "version"
         ]
-        usage, summary = " ".join([name, *parts]), " ".join(command.help.split("\n\n")[0].split())
-        yield f"| `{usage.replace('|', chr(92) + '|')}` | {summary} |\n"
+        usage = " ".join([name, *parts])
+        summary = " ".join(command.help.split("\n\n")[0].split())
+        yield f"| `{usage}` | {summary} |\n"
     for own_name, part in sorted(getattr(command, "commands", {}).items()):
         if not part.hidden:
             yield from command_rows(part, f"{name} {own_name}")

@@ -42,7 +42,8 @@ async def scrape(world):
 
 async def scrape_until(world, check):
     async def matching():
-        return figures if check(figures := await scrape(world)) else None
+        figures = await scrape(world)
+        return figures if check(figures) else None
 
     return await eventually(matching)
 
@@ -155,12 +156,14 @@ class Collector:
     """Takes OTLP over HTTP, and only with its key."""
 
     def __init__(self):
-        self.spans, self.bytes = [], b""
+        self.spans = []
+        self.bytes = b""
 
     async def take(self, request):
         if request.headers.get("x-key") != "chave":
             return Response(status_code=401)
-        self.bytes += (body := await request.body())
+        body = await request.body()
+        self.bytes += body
         for batch in ExportTraceServiceRequest.FromString(body).resource_spans:
             service = attributes_of(batch.resource)["service.name"]
             self.spans += [(service, span) for scope in batch.scope_spans for span in scope.spans]

@@ -29,7 +29,8 @@ async def test_operator_imports_exports_and_links_people_and_reads_the_cost(worl
     good = "Nome;Telefone;Filiais;Escopos\nJoão;(11) 99999-0001;0101;stock_summary\n"
     sheet.write_text(good + "Rui;5,51E+12;0101;\n", "cp1252")
     refused = await run("people", "import", sheet)
-    assert (refused.returncode, f"{sheet}: row 3: the spreadsheet" in refused.stderr) == (1, True)
+    assert refused.returncode == 1
+    assert f"{sheet}: row 3: the spreadsheet" in refused.stderr
     sheet.write_text(good, "cp1252")
     assert "created 5511999990001 'João'" in (await run("people", "import", sheet)).stdout
     assert "João,55 11 99999-0001,0101," in (await run("people", "export")).stdout
@@ -67,7 +68,8 @@ async def test_doctor_names_each_thing_that_is_broken(world, model, speech, ware
     tools = {"tool get_picking_status", "tool get_order"}
     assert failed(found) == {*tools, "Meta token", "model modelo", "voice tts-1"}
     assert "picking_orders" in found["tool get_picking_status"].detail
-    assert ("API key" in found["model modelo"].fix, found["handoff"].verdict) == (True, "warning")
+    assert "API key" in found["model modelo"].fix
+    assert found["handoff"].verdict == "warning"
 
     edge = await world.company(
         wms={"type": "edge-agent"},
@@ -75,7 +77,8 @@ async def test_doctor_names_each_thing_that_is_broken(world, model, speech, ware
         llm={"audio": {"provider": "disabled"}},
     )
     found = await findings(world.settings, edge.id)
-    assert (failed(found), "edge agent" in found["source wms"].fix) == ({"source wms"}, True)
+    assert failed(found) == {"source wms"}
+    assert "edge agent" in found["source wms"].fix
 
 
 async def test_doctor_names_what_the_platform_lacks_and_migrates_nothing(new_world):
@@ -97,4 +100,5 @@ async def test_doctor_names_what_the_platform_lacks_and_migrates_nothing(new_wor
 
 async def test_doctor_with_no_stack_fails_and_says_how_to_start_one():
     done = await guarita("doctor")
-    assert (done.returncode, "Fix: Start `guarita up`" in done.stdout) == (1, True)
+    assert done.returncode == 1
+    assert "Fix: Start `guarita up`" in done.stdout

@@ -33,7 +33,9 @@ async def test_senders_data_is_exported_then_erased_from_both_stores_and_stays_g
     )
     # First with the phone hidden, then by phone alone: two conversations until both ids meet.
     chat = company.phone(PHONE, SCOPED_ID)
-    for chat.handset.wa_id, chat.handset.user_id in (None, SCOPED_ID), (PHONE, None):
+    for wa_id, user_id in (None, SCOPED_ID), (PHONE, None):
+        chat.handset.wa_id = wa_id
+        chat.handset.user_id = user_id
         await chat.ask("aqui é a Zuleica Quaresma")
     chat.handset.user_id = SCOPED_ID
     message = chat.message("atendente")
@@ -51,7 +53,8 @@ async def test_senders_data_is_exported_then_erased_from_both_stores_and_stays_g
     data = json.loads((await people("data", "(11) 98765-4321")).stdout)
     assert data["profile"]["name"] == "Zuleica Quaresma"
     assert sorted(len(each["messages"]) for each in data["conversations"]) == [1, 1, 2]
-    assert ("Oi, Zuleica" in str(data), colleague.handset.wa_id in str(data)) == (True, False)
+    assert "Oi, Zuleica" in str(data)
+    assert colleague.handset.wa_id not in str(data)
     assert (await people("erase", PHONE, stdin="n\n")).returncode == 1
     before = await everything_held(world, company.id)
     assert all(trace in before for trace in TRACES_OF_HER)
@@ -118,4 +121,5 @@ async def test_what_is_past_its_tenants_retention_is_deleted_and_not_redelivered
         await eventually(is_enforced)
     await gone.post(messages=[message])
     await enforce_retention(world.store)
-    assert (await is_enforced(), await counts(lasting)) == (True, [1, 1, 1, 1, 1])
+    assert await is_enforced()
+    assert await counts(lasting) == [1, 1, 1, 1, 1]

@@ -1,4 +1,3 @@
-import asyncio
 import json
 import os
 import re
@@ -6,10 +5,10 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from shared.db.config_cache import MAX_AGE_SECONDS
 from tests.support.commands import guarita
 from tests.support.panel import open_browser
 from tests.support.speech_server import sound
+from tests.support.waiting import eventually
 
 FAKE_MICROPHONE = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 
@@ -89,8 +88,14 @@ async def test_person_uploads_and_records_audio_and_plays_the_reply(page, demo, 
     person = {"tenantId": "voz", "channel": "whatsapp", "userId": "5511999990077", "name": "Vera"}
     person |= {"scopes": ["*"], "branchIds": ["A1"]}
     (tmp_path / "voz.json").write_text(json.dumps({"tenants": [tenant], "userAccess": [person]}))
-    await guarita("apply", tmp_path / "voz.json", "--data-dir", demo.data_dir)
-    await asyncio.sleep(MAX_AGE_SECONDS)
+    applied = await guarita("apply", tmp_path / "voz.json", "--data-dir", demo.data_dir)
+    assert applied.returncode == 0, applied.stderr
+
+    async def is_offered():
+        contacts = await page.request.get(f"{demo.stack['url']}/simulator/api/contacts")
+        return "Vera" in await contacts.text()
+
+    await eventually(is_offered)
     await page.reload()
     await page.get_by_role("button", name="Vera").click()
 

@@ -48,9 +48,8 @@ async def test_credential_has_the_same_tools_until_it_is_revoked(world, company)
     names = ("database_url", "redis_url", "guarita_secret_key")
     env = {name.upper(): world.settings.require(name) for name in names} | {"GUARITA_TOKEN": token}
     async with client_of(env=env) as client:
-        assert {tool.name for tool in (await client.list_tools()).tools} == await world.tool_names(
-            token
-        )
+        names = {tool.name for tool in (await client.list_tools()).tools}
+        assert names == await world.tool_names(token)
         result = (await client.call_tool("get_stock_summary")).structured_content
         assert result["metricas"] == (await world.call(token, "get_stock_summary"))["metricas"]
         await company.update(active=False)
@@ -58,11 +57,8 @@ async def test_credential_has_the_same_tools_until_it_is_revoked(world, company)
         with pytest.raises(MCPError, match="no active access"):
             await client.call_tool("get_stock_summary")
     refused = await guarita("stdio", env=env | {"GUARITA_TOKEN": "errado"})
-    assert (refused.returncode, refused.stdout, "GUARITA_TOKEN was refused" in refused.stderr) == (
-        1,
-        "",
-        True,
-    )
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert "GUARITA_TOKEN was refused" in refused.stderr
 
 
 @pytest.mark.slow
@@ -75,6 +71,7 @@ async def test_embedded_stores_are_started_shared_and_stopped(folder):
     }
     async with client_of(env=env, mode="legacy"):
         pids = json.loads((folder / "data/stack.json").read_text())["pids"].values()
+        assert {is_alive(pid) for pid in pids} == {True}
         assert (await piped("whoami", {}, env=env))[0]["kind"] == "integrator"
     await eventually(lambda: not any(map(is_alive, pids)))
 
@@ -132,7 +129,8 @@ async def test_older_client_is_asked_to_confirm_over_stdio():
                 step["tool"], step["arguments"] | answers[step["argument"]]
             )
     assert "formalizationUrl" in result.structured_content
-    assert ["Você recebe: R$ 5.000,00" in terms for terms in shown] == [True]
+    [terms] = shown
+    assert "Você recebe: R$ 5.000,00" in terms
 
 
 @pytest.mark.parametrize(

@@ -115,7 +115,8 @@ async def test_without_conda_forge_the_machines_servers_are_used(folder, offline
     env = {**offline, "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
     result = await guarita("demo", "--check", "--port", 0, "--data-dir", folder / "data", env=env)
     assert "Using this machine's" in result.stderr
-    assert (result.returncode, "Em estoque" in result.stdout) == (0, True)
+    assert result.returncode == 0
+    assert "Em estoque" in result.stdout
     assert not (folder / "data" / "stack.json").exists()
 
 
@@ -158,9 +159,6 @@ async def test_each_runtime_runs_alone(folder, stores, new_world, worker):
         await working.wait_for("worker_started")
         assert await world.meta.say(chat.handset, "text", {"body": "estoque"})
         assert "Em estoque" in await chat.reply()
-        assert [await process.stop(signal.SIGTERM) for process in (working, ingress, server)] == [
-            0,
-            0,
-            0,
-        ]
+        for process in (working, ingress, server):
+            assert await process.stop(signal.SIGTERM) == 0, process.output
         assert "get_stock_summary" in server.output

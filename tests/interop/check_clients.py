@@ -92,7 +92,8 @@ async def test_claude_code(machine, model, token, way):
         server = json.dumps(config["mcpServers"]["guarita"])
         await machine.run("claude", "mcp", "add-json", "guarita", server)
     else:
-        pasted = await machine.connect("claude-code", *["--token", token] * (way == "token"))
+        options = ["--token", token] if way == "token" else []
+        pasted = await machine.connect("claude-code", *options)
         await machine.run("bash", "-c", pasted)
     if way == "oauth":
         assert "Connected" not in await machine.run("claude", "mcp", "list")

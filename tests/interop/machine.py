@@ -9,9 +9,12 @@ import termios
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import httpx2
+
 from tests.support.commands import guarita
 from tests.support.oauth import Tab
 from tests.support.panel import words
+from tests.support.waiting import eventually
 
 HERE = Path(__file__).parent
 TOOLS = Path(sys.prefix, "interop")
@@ -72,8 +75,10 @@ class Machine:
         try:
             while chunk := await asyncio.to_thread(_read, ours):
                 output += chunk
-                if not asked and (asked := _SIGN_IN_URL.search(output.decode(errors="replace"))):
-                    await self._sign_in(asked[1])
+                if not asked:
+                    asked = _SIGN_IN_URL.search(output.decode(errors="replace"))
+                    if asked:
+                        await self._sign_in(asked[1])
         finally:
             process.terminate()
             await asyncio.to_thread(process.wait)
@@ -86,9 +91,16 @@ class Machine:
         consent = await tab.sign_in("claude.teste", "claude123")
         assert consent.status_code == 200, (url, words(consent))
         callback = (await tab.submit(decision="allow")).headers["location"]
-        # Some print the address a moment before they listen.
-        await asyncio.sleep(1)
-        await self.http.get(callback)
+
+        async def is_delivered():
+            # Some print the address a moment before they listen.
+            try:
+                await self.http.get(callback)
+            except httpx2.ConnectError:
+                return False
+            return True
+
+        await eventually(is_delivered)
 
 
 def _read(terminal):

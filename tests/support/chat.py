@@ -19,7 +19,9 @@ def options_of(payload):
 
 class Chat:
     def __init__(self, company, handset):
-        self.company, self.world, self.handset = company, company.world, handset
+        self.company = company
+        self.world = company.world
+        self.handset = handset
         self.last = None
 
     def message(self, text):

@@ -53,7 +53,7 @@ class Stores:
         }
 
     async def set_reachable(self, url, reachable):
-        """Shut a database's door and throw its clients out, or open it again."""
+        """Have a database refuse connections and end those that it has, or accept them again."""
         name = url.rpartition("/")[2]
         await run_sql(
             self._variables["DATABASE_URL"], f"ALTER DATABASE {name} ALLOW_CONNECTIONS {reachable}"

@@ -4,9 +4,9 @@ import time
 import jwt
 import pytest
 
-from mcp_server.auth import key_sets
 from shared.documents import DocumentError
 from tests.support.issuer import Issuer, open_issuer
+from tests.support.waiting import eventually
 from tests.support.world import digits
 
 CLAIMS = {"aud": "guarita", "sub": "erp"}
@@ -53,14 +53,19 @@ async def test_any_flaw_in_a_jwt_refuses_it(world, company, issuer):
         assert (await world.rpc(token)).status_code == 401
 
 
-async def test_new_keys_are_fetched_but_not_at_every_request(world, company, issuer, monkeypatch):
+async def test_new_keys_are_fetched_but_not_at_every_request(world, company, issuer):
     await trust(company, issuer)
     old = issuer.sign(**CLAIMS)
     assert (await world.rpc(old)).status_code == 200
     issuer.rotate()
     assert (await world.rpc(issuer.sign(**CLAIMS))).status_code == 401
-    monkeypatch.setattr(key_sets, "RETRY_SECONDS", 0)
-    assert (await world.rpc(issuer.sign(**CLAIMS))).status_code == 200
+    new = issuer.sign(**CLAIMS)
+
+    async def is_accepted():
+        return (await world.rpc(new)).status_code == 200
+
+    await eventually(is_accepted)
+    assert issuer.fetched == ["/keys", "/keys"]
     assert (await world.rpc(old)).status_code == 401
 
 
