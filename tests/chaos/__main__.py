@@ -14,7 +14,9 @@ from tests.support.stores import public_folder
 
 _RECOVERY_SECONDS = 10
 # Memory may grow by this share, and a count by this share and a few, and still be called flat.
-_MEMORY_SLACK, _COUNT_SLACK, _FEW = 1.05, 1.25, 5
+_MEMORY_SLACK = 1.05
+_COUNT_SLACK = 1.25
+_FEW = 5
 
 
 def load_options(messages, conversations, seconds):
@@ -48,7 +50,8 @@ def soak(seed, logs, **load):
     click.echo(f"\n{'median of':24}  2nd quarter  4th quarter")
     for name, values in readings.items():
         quarter = len(values) // 4
-        early, late = median(values[quarter : 2 * quarter]), median(values[-quarter:])
+        early = median(values[quarter : 2 * quarter])
+        late = median(values[-quarter:])
         limit = early * _MEMORY_SLACK if name.endswith("MiB") else early * _COUNT_SLACK + _FEW
         grown.append(late > limit)
         click.echo(f"{name:24}  {early:11}  {late:11}{'  grew' * grown[-1]}")

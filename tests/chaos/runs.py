@@ -27,7 +27,8 @@ async def chaos(folder, load, *, seed, rounds, kinds=tuple(FAULTS), say=print, *
 
 async def soak(folder, load, *, seed, samples=20, say=print):
     """Returns the verdict, and each gauge's readings."""
-    chance, readings = Random(seed), {}
+    chance = Random(seed)
+    readings = {}
 
     async def watch():
         for _ in range(samples):

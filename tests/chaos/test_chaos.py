@@ -31,7 +31,8 @@ def test_judge_sees_each_kind_of_fault():
         conversation = Conversation("t1", "", handset, range(1, 3), accepted_at=[0, 0])
         return Judge({}, set(), status_wait_seconds=30).judge([conversation]).faults
 
-    first, second = ("a", 1, "t1"), ("b", 2, "t1")
+    first = ("a", 1, "t1")
+    second = ("b", 2, "t1")
     assert judged(first, second) == (0, 0, 0, 0)
     assert judged(first) == (1, 0, 0, 0)
     assert judged(second, first) == (0, 1, 0, 0)

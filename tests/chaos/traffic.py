@@ -48,7 +48,8 @@ class Conversation:
 
 
 async def enrol(rig, load):
-    conversations, people = [], []
+    conversations = []
+    people = []
     for company in rig.companies:
         for person in load.people:
             phone = f"551198{person:07}"
@@ -76,7 +77,8 @@ def talk(rig, conversation, load, chance):
 
 
 async def _talk(deliveries, conversation, moments, repeats):
-    began, handset = time.monotonic(), conversation.handset
+    began = time.monotonic()
+    handset = conversation.handset
 
     async def redeliver(body, delay):
         await asyncio.sleep(delay)

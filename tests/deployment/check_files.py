@@ -14,7 +14,8 @@ REQUIRED = ["PUBLIC_URL", "GUARITA_SECRET_KEY", "GUARITA_DB_PASSWORD", "GUARITA_
 @pytest.fixture(scope="module")
 def portainer(checkout):
     """The stack alone in a folder, with its example filled in."""
-    folder, own = checkout / "deploy/portainer", dotenv_values(checkout / ".env")
+    folder = checkout / "deploy/portainer"
+    own = dotenv_values(checkout / ".env")
     filled = dotenv_values(folder / ".env.example") | own
     for name in (".env", "stack.env"):
         (folder / name).write_text("\n".join(f"{k}={json.dumps(v)}" for k, v in filled.items()))
@@ -39,10 +40,8 @@ def test_only_the_gateway_is_published_and_every_service_is_watched(tools, check
 
 
 def test_portainer_stack_is_compose_yaml_without_its_files(tools, checkout, portainer):
-    stack, example = (
-        resolve(tools, portainer, "stack.yaml"),
-        dotenv_values(portainer / ".env.example"),
-    )
+    stack = resolve(tools, portainer, "stack.yaml")
+    example = dotenv_values(portainer / ".env.example")
 
     def essence(service):
         kept = {k: v for k, v in service.items() if k not in ("build", "pull_policy")}

@@ -22,7 +22,8 @@ from tests.support.world import Company, in_own_task
 
 pytestmark = pytest.mark.timeout(900)
 
-PHONE, AGENT_TOKEN = "5511988880001", "um-token-longo-para-o-agente"
+PHONE = "5511988880001"
+AGENT_TOKEN = "um-token-longo-para-o-agente"
 TENANT = {
     "tenantId": "acme",
     "name": "Acme",
@@ -43,9 +44,12 @@ FILE = {
 
 class Deployment:
     def __init__(self, tools, checkout, folder):
-        self.tools, self.checkout, self.host = tools, checkout, Host(folder, tools)
+        self.tools = tools
+        self.checkout = checkout
+        self.host = Host(folder, tools)
         self.env = dotenv_values(checkout / ".env")
-        self.url, self.runtimes = self.env["PUBLIC_URL"], AsyncExitStack()
+        self.url = self.env["PUBLIC_URL"]
+        self.runtimes = AsyncExitStack()
         self.authority = folder / "volume-certificates/caddy/pki/authorities/local/root.crt"
 
     def container(self, name, *files, folder=".", **env):
@@ -54,10 +58,8 @@ class Deployment:
         return self.host.container(name, services[name])
 
     async def start_runtimes(self):
-        enter, workers = (
-            self.runtimes.enter_async_context,
-            resolve(self.tools, self.checkout)["worker"],
-        )
+        enter = self.runtimes.enter_async_context
+        workers = resolve(self.tools, self.checkout)["worker"]
         self.server = await enter(self.container("server").running())
         self.ingress = await enter(self.container("ingress").running())
         for _ in range(workers["deploy"]["replicas"]):
@@ -71,7 +73,8 @@ class Deployment:
 
     @asynccontextmanager
     async def agent(self, *files):
-        (tools := self.checkout / "deploy/edge/tools").mkdir(exist_ok=True)
+        tools = self.checkout / "deploy/edge/tools"
+        tools.mkdir(exist_ok=True)
         (tools / "ca.pem").write_text(self.authority.read_text())
         example = (self.checkout / "deploy/edge/.env.example").read_text()
         (self.checkout / "deploy/edge/.env").write_text(
@@ -97,7 +100,8 @@ async def open_deployment(tools, checkout):
         return Account(TENANT["accessToken"], TENANT["appSecret"])
 
     async with AsyncExitStack() as stack:
-        enter, graph = stack.enter_async_context, stack.enter_context(listen("127.0.0.1", 0))
+        enter = stack.enter_async_context
+        graph = stack.enter_context(listen("127.0.0.1", 0))
         with (checkout / ".env").open("a") as env:
             env.write(f"\nMETA_GRAPH_BASE_URL={local_url(graph)}\n")
         up = Deployment(tools, checkout, stack.enter_context(public_folder()))
@@ -208,16 +212,16 @@ async def test_the_rest_goes_to_a_site_and_only_a_trusted_proxy_names_the_visito
         return JSONResponse(request.headers["x-forwarded-for"])
 
     with listen("127.0.0.1", 0) as site:
-        ports, env = (
-            up.host.ports,
-            {"GATEWAY_SITE": local_url(site), "GATEWAY_TRUSTED_PROXIES": trusted},
-        )
-        real, ports["ingress"] = ports["ingress"], site.getsockname()[1]
+        ports = up.host.ports
+        env = {"GATEWAY_SITE": local_url(site), "GATEWAY_TRUSTED_PROXIES": trusted}
+        real = ports["ingress"]
+        ports["ingress"] = site.getsockname()[1]
         async with (
             serving([Route("/{path:path}", echo)], site),
             other_gateway(up, "http", **env) as (url, _),
         ):
-            ports["ingress"], claimed = real, {"X-Forwarded-For": "198.51.100.1, 203.0.113.9"}
+            ports["ingress"] = real
+            claimed = {"X-Forwarded-For": "198.51.100.1, 203.0.113.9"}
             assert (await up.http.get(f"{url}/conversations", headers=claimed)).json() == visitor
             assert (await up.http.get(f"{url}/wiki/tabelas")).status_code == 200
             assert (await up.http.get(f"{url}/metrics")).status_code == 404

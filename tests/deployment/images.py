@@ -31,14 +31,17 @@ class Image:
 
 
 def replay(dockerfile, context, root, *, path, args=None):
-    image, stage, args = None, None, dict(args or {})
+    image = None
+    stage = None
+    args = dict(args or {})
     for word, rest in _instructions(dockerfile):
         match word:
             case "FROM":
                 if image:
                     root.rename(root.with_suffix(f".{stage}"))
                 root.mkdir()
-                image, stage = Image(root, {"PATH": path}), rest.partition(" AS ")[2]
+                image = Image(root, {"PATH": path})
+                stage = rest.partition(" AS ")[2]
             case "ARG":
                 args.setdefault(*rest.split("="))
             case "COPY":

@@ -87,14 +87,18 @@ class Container:
 
 class Host:
     def __init__(self, folder, tools):
-        self.folder, self.path = folder, f"{tools}:{os.defpath}"
+        self.folder = folder
+        self.path = f"{tools}:{os.defpath}"
         self.ports = dict(zip(_PORTS, free_ports(len(_PORTS)), strict=True))
-        self._images, self._numbers = {}, itertools.count()
+        self._images = {}
+        self._numbers = itertools.count()
 
     def build(self, services):
         for service in services.values():
-            if (build := service.get("build")) and service["image"] not in self._images:
-                context, root = Path(build["context"]), self.folder / f"image{len(self._images)}"
+            build = service.get("build")
+            if build and service["image"] not in self._images:
+                context = Path(build["context"])
+                root = self.folder / f"image{len(self._images)}"
                 self._images[service["image"]] = replay(
                     context / build["dockerfile"],
                     context,
@@ -127,13 +131,15 @@ class Host:
             user = image.user or _NOBODY
             options |= {"user": user, "group": user, "extra_groups": []}
         kind, *check = service.get("healthcheck", {}).get("test", [None])
-        check = [*["sh", "-c"] * (kind == "CMD-SHELL"), *map(here, check)]
+        shell = ["sh", "-c"] if kind == "CMD-SHELL" else []
+        check = [*shell, *map(here, check)]
         container = Container(command, check, options, own.with_suffix(".log"))
         self._stand_in_for_base_image(name, container, mounts)
         return container
 
     def _stand_in_for_base_image(self, name, container, mounts):
-        env, port = container.options["env"], str(self.ports.get(name))
+        env = container.options["env"]
+        port = str(self.ports.get(name))
         match name:
             case "postgres":
                 env |= {"PGPORT": port, "PGDATA": f"{mounts['/var/lib/postgresql/data']}/17"}

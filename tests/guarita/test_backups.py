@@ -21,7 +21,8 @@ def settings_of(variables, folder):
 
 @pytest.mark.slow
 async def test_embedded_stack_comes_back_in_another_folder(demo, folder):
-    file, data = folder / "cópia de sexta.zip", folder / "data"
+    file = folder / "cópia de sexta.zip"
+    data = folder / "data"
     index = demo.data_dir / "protheus" / "outra.sqlite"
     index.parent.mkdir(exist_ok=True)
     index.write_bytes(b"indice")
@@ -67,15 +68,18 @@ async def test_unfinished_work_is_held_only_if_workers_may_have_finished_it(
 
 @pytest.mark.slow
 async def test_refusals_change_nothing_and_replacing_keeps_the_old_database(stores, folder):
-    variables, file = await stores.new_variables(), folder / "b.zip"
-    settings, url = settings_of(variables, folder), variables["DATABASE_URL"]
+    variables = await stores.new_variables()
+    file = folder / "b.zip"
+    settings = settings_of(variables, folder)
+    url = variables["DATABASE_URL"]
     with pytest.raises(SetupError, match="never run"):
         await back_up(settings, file, with_key=True)
     async with in_own_task(open_world(variables, worker=False)) as world:
         await world.company(tenantId="antes")
         assert (await back_up(settings, file, with_key=True)).secret_key is None
         await world.company(tenantId="depois")
-    before, whole = await dump(url), file.read_bytes()
+    before = await dump(url)
+    whole = file.read_bytes()
 
     def altered(name, change):
         path = folder / name

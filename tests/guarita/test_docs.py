@@ -59,7 +59,8 @@ def test_command_reference_is_current():
         *command_rows(guarita.cli.main, "guarita"),
         *command_rows(edge_agent.cli.main, "guarita-edge"),
     ]
-    page, expected = ROOT / "docs/commands.md", COMMANDS_HEAD + "".join(rows)
+    page = ROOT / "docs/commands.md"
+    expected = COMMANDS_HEAD + "".join(rows)
     if os.environ.get("UPDATE_DOCS"):
         page.write_text(expected)
     assert page.read_text() == expected

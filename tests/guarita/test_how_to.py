@@ -32,7 +32,8 @@ async def test_another_schema_reaches_whatsapp_through_the_edge(demo, stores, fo
     database = await stores.new_database_url()
     page = PAGE.read_text().replace("http://127.0.0.1:3000", demo.stack["url"])
     page = page.replace("postgresql://leitor:senha@127.0.0.1/acme", database)
-    env, printed = {"GUARITA_DATA_DIR": str(demo.data_dir)}, {}
+    env = {"GUARITA_DATA_DIR": str(demo.data_dir)}
+    printed = {}
 
     async with AsyncExitStack() as stack:
 

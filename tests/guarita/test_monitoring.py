@@ -81,7 +81,8 @@ async def test_queue_expired_token_and_the_workers_own_figures(new_world, monkey
     monkeypatch.setattr(periodic, "_HEARTBEAT_SECONDS", 0.3)
     world = await new_world(worker=False)
     company = await world.company()
-    chat, valid = await company.chat(), company.tenant["accessToken"]
+    chat = await company.chat()
+    valid = company.tenant["accessToken"]
     await company.update(accessToken="vencido")
     await chat.say("estoque")
     inbox, outbox = ({"tenant": company.id, "queue": queue} for queue in ("inbox", "outbox"))
@@ -194,13 +195,15 @@ async def open_collector():
 
 @pytest.mark.slow
 async def test_one_trace_runs_from_webhook_to_sql_and_quotes_nothing(folder, stores):
-    variables, token = await stores.new_variables(), "exemplo-ana-claude-code"
+    variables = await stores.new_variables()
+    token = "exemplo-ana-claude-code"
     theirs = secrets.token_hex(16)
     async with open_collector() as collector:
         env = {"OTEL_EXPORTER_OTLP_ENDPOINT": collector.url}
         env |= {"OTEL_EXPORTER_OTLP_HEADERS": "x-key=chave", **variables}
         async with running_stack(folder, "demo", env=env) as demo:
-            url, headers = demo.stack["mcpUrl"], {"x-mcp-token": token}
+            url = demo.stack["mcpUrl"]
+            headers = {"x-mcp-token": token}
             async with mcp_client(url, headers) as client:
                 assert (await client.call_tool("get_stock_summary", {"branchId": CPF})).is_error
                 found = await client.call_tool("find_product", {"query": f"sigiloso {CPF}"})

@@ -19,7 +19,8 @@ def failed(found):
 
 
 async def test_operator_imports_exports_and_links_people_and_reads_the_cost(world, tmp_path):
-    company, sheet = await world.company(prices={"whatsappMessage": 0.04}), tmp_path / "equipe.csv"
+    company = await world.company(prices={"whatsappMessage": 0.04})
+    sheet = tmp_path / "equipe.csv"
     names = ("database_url", "redis_url", "guarita_secret_key")
     env = {name.upper(): world.settings.require(name) for name in names}
 

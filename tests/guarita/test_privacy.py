@@ -7,7 +7,8 @@ from tests.support.panel import sign_in
 from tests.support.stores import dump, everything_held
 from tests.support.waiting import eventually
 
-PHONE, SCOPED_ID = "5511987654321", "BR.9081726354"
+PHONE = "5511987654321"
+SCOPED_ID = "BR.9081726354"
 TRACES_OF_HER = ("987654321", "87654321", "9081726354", "zuleica", "quaresma")
 
 
@@ -92,8 +93,11 @@ async def test_erasing_a_person_does_not_remove_an_operators_account(world, comp
 
 
 async def test_what_is_past_its_tenants_retention_is_deleted_and_not_redelivered(world):
-    brief, lasting = await world.company(retentionDays=2), await world.company()
-    gone, stays, kept = await brief.chat(), await brief.chat(), await lasting.chat()
+    brief = await world.company(retentionDays=2)
+    lasting = await world.company()
+    gone = await brief.chat()
+    stays = await brief.chat()
+    kept = await lasting.chat()
     message = gone.message("estoque")
     await gone.post(messages=[message])
     await gone.receive()

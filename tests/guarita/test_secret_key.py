@@ -11,8 +11,10 @@ from tests.support.oauth import App, new_account, new_app
 async def test_new_key_keeps_secrets_tokens_and_connections(new_world, stores):
     old = await stores.new_variables()
     before = await new_world(old, worker=False)
-    company, app = await before.company(), await new_app(before)
-    token, tokens = await company.integrator(), await app.connect(await new_account(company))
+    company = await before.company()
+    app = await new_app(before)
+    token = await company.integrator()
+    tokens = await app.connect(await new_account(company))
 
     new = old | {"GUARITA_SECRET_KEY": "another key, long enough"}
     with pytest.raises(SetupError, match="GUARITA_PREVIOUS_SECRET_KEY"):
@@ -31,7 +33,8 @@ async def test_new_key_keeps_secrets_tokens_and_connections(new_world, stores):
 
 @pytest.mark.slow
 async def test_kept_key_changes_at_the_next_start_even_after_a_crash(new_world, stores, tmp_path):
-    variables, kept = await stores.new_variables(), Secrets(tmp_path)
+    variables = await stores.new_variables()
+    kept = Secrets(tmp_path)
     company = await (await new_world(variables, worker=False)).company()
     assert "not one that" in (await guarita("rotate-key", "--data-dir", tmp_path)).stderr
     kept.remember("secretKey", variables["GUARITA_SECRET_KEY"])

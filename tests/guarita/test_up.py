@@ -69,7 +69,8 @@ async def test_stack_heals_leaves_no_orphan_and_keeps_its_data(folder):
 
 
 async def test_embedded_servers_want_a_password_and_listen_on_loopback(demo):
-    database, redis = demo.stack["env"]["DATABASE_URL"], demo.stack["env"]["REDIS_URL"]
+    database = demo.stack["env"]["DATABASE_URL"]
+    redis = demo.stack["env"]["REDIS_URL"]
     assert await run_sql(database, "SHOW listen_addresses") == [("127.0.0.1",)]
     with pytest.raises(psycopg.OperationalError, match="password"):
         await run_sql(database.replace(urlsplit(database).password, "errada"), "SELECT 1")

@@ -108,7 +108,8 @@ async def test_claude_code(machine, model, token, way):
 async def test_hermes(machine, token, way):
     config = machine.home / ".hermes/config.yaml"
     config.parent.mkdir()
-    config.write_text(await machine.connect("hermes", *["--token", token] * (way == "token")))
+    options = ["--token", token] if way == "token" else []
+    config.write_text(await machine.connect("hermes", *options))
     if way == "oauth":
         await machine.run_signing_in("hermes", "mcp", "login", "guarita")
     assert "get_stock_summary" in await machine.run("hermes", "mcp", "test", "guarita")

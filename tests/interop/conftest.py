@@ -47,7 +47,8 @@ async def demo(authority):
 @pytest.fixture
 async def client_document(authority):
     """Inspector's Client ID Metadata Document, over https on this machine."""
-    site, tls = SimpleNamespace(reads=0), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    site = SimpleNamespace(reads=0)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("localhost").configure_cert(tls)
 
     async def answer(reader, writer):

@@ -71,7 +71,8 @@ class Machine:
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
         process = subprocess.Popen(["timeout", "90", *command], **streams, **self._options)
         os.close(theirs)
-        output, asked = b"", None
+        output = b""
+        asked = None
         try:
             while chunk := await asyncio.to_thread(_read, ours):
                 output += chunk

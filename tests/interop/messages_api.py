@@ -9,7 +9,8 @@ from starlette.routing import Route
 
 class MessagesApi:
     def __init__(self, calls):
-        self.calls, self.offered = calls, set()
+        self.calls = calls
+        self.offered = set()
         self.routes = [
             Route("/v1/messages", self._answer, methods=["POST"]),
             Route("/v1/messages/count_tokens", _count, methods=["POST"]),

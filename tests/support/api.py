@@ -27,11 +27,15 @@ class Api:
     response that `app` gave, which has by then done its work."""
 
     def __init__(self, app, url):
-        self.app, self.url, self.requests, self.script = app, url, [], deque()
+        self.app = app
+        self.url = url
+        self.requests = []
+        self.script = deque()
 
     async def __call__(self, scope, receive, send):
         request = Request(scope, receive)
-        body, query = await request.body(), scope["query_string"].decode()
+        body = await request.body()
+        query = scope["query_string"].decode()
         target = scope["raw_path"].decode() + (query and f"?{query}")
         self.requests.append(
             Seen(request.method, target, dict(request.headers), body and json.loads(body))

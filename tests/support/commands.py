@@ -17,7 +17,8 @@ GUARITA = Path(sys.executable).with_name("guarita")
 
 
 async def guarita(*arguments, env=None, cwd="/", program=GUARITA, stdin=""):
-    arguments, env = [*map(str, arguments)], {**os.environ, **(env or {})}
+    arguments = [*map(str, arguments)]
+    env = {**os.environ, **(env or {})}
     options = {"env": {name: str(value) for name, value in env.items()}, "cwd": cwd, "timeout": 110}
     if program == GUARITA and env.get("PYTHONPATH") == os.environ.get("PYTHONPATH"):
         return await asyncio.to_thread(run_forked, arguments, stdin=stdin, **options)

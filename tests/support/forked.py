@@ -44,5 +44,6 @@ def _main(arguments, env, cwd, paths):
     os.chdir(cwd)
     for number, path in enumerate(paths):
         os.dup2(os.open(path, os.O_WRONLY if number else os.O_RDONLY), number)
-    sys.stdin, sys.argv = open(0), ["guarita", *arguments]  # noqa: SIM115
+    sys.stdin = open(0)  # noqa: SIM115
+    sys.argv = ["guarita", *arguments]
     main(prog_name="guarita")

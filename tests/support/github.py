@@ -29,7 +29,8 @@ class GitHub:
             ),
         ]
         self.branches = {"main": {}, "exemplos": {}}
-        self.commits, self.statuses = [], []
+        self.commits = []
+        self.statuses = []
         self.allowance = 5000
         self.pushes = []
         """Others' commits, as {path: text}. Each lands while one of our writes is under way."""
@@ -45,7 +46,8 @@ class GitHub:
         return response
 
     async def _answer(self, request):
-        headers, place = request.headers, request.path_params
+        headers = request.headers
+        place = request.path_params
         if "user-agent" not in headers:
             return error(403, "Request forbidden by administrative rules.")
         if headers.get("x-github-api-version", "2022-11-28") != "2022-11-28":
@@ -64,7 +66,8 @@ class GitHub:
 
     def _get(self, path, request):
         ref = request.query_params.get("ref", "main")
-        if (files := self.branches.get(ref)) is None:
+        files = self.branches.get(ref)
+        if files is None:
             return error(404, f"No commit found for the ref {ref}")
         if path in files:
             is_small = len(files[path]) <= 2**20
@@ -75,7 +78,8 @@ class GitHub:
         else:
             inside = [name[len(path) + 1 :] for name in files if name.startswith(f"{path}/")]
             names = sorted({name.partition("/")[0] for name in inside})[:1000]
-            if not (found := [self._entry(files, f"{path}/{name}") for name in names]):
+            found = [self._entry(files, f"{path}/{name}") for name in names]
+            if not found:
                 return error(404, "Not Found")
         etag = f'W/"{blob_sha(json.dumps(found).encode())}"'
         if request.headers.get("if-none-match") == etag:
@@ -88,7 +92,9 @@ class GitHub:
                 return error(422, f'Invalid request.\n\n"{name}" wasn\'t supplied.')
         if {"", ".", "..", ".git"} & set(path.split("/")):
             return error(422, "path contains a malformed path component")
-        if (files := self.branches.get(branch := body.get("branch", "main"))) is None:
+        branch = body.get("branch", "main")
+        files = self.branches.get(branch)
+        if files is None:
             return error(404, f"Branch {branch} not found")
         try:
             content = base64.b64decode(body["content"], validate=True)
@@ -102,11 +108,13 @@ class GitHub:
             return error(409, f"{path} does not match {body['sha']}")
         if pushed:
             return error(409, f"{branch} is at another commit than expected")
-        status, files[path] = 200 if path in files else 201, content
+        status = 200 if path in files else 201
+        files[path] = content
         self.commits.append(body["message"])
         commit = {"sha": blob_sha(repr(self.commits).encode())}
         return JSONResponse({"content": self._entry(files, path), "commit": commit}, status)
 
     def _entry(self, files, path):
-        kind, sha = "file" if path in files else "dir", blob_sha(files.get(path, b""))
+        kind = "file" if path in files else "dir"
+        sha = blob_sha(files.get(path, b""))
         return {"type": kind, "name": path.rpartition("/")[2], "path": path, "sha": sha}

@@ -14,12 +14,15 @@ from shared.web.serving import listen, local_url, serving
 
 class Issuer:
     def __init__(self, url):
-        self.url, self.documents, self.fetched = url, {}, []
+        self.url = url
+        self.documents = {}
+        self.fetched = []
         self.jwks_url = f"{url}/keys"
         self.rotate()
 
     def rotate(self):
-        self.key, self.key_id = ec.generate_private_key(ec.SECP256R1()), secrets.token_hex(4)
+        self.key = ec.generate_private_key(ec.SECP256R1())
+        self.key_id = secrets.token_hex(4)
         public = jwt.algorithms.ECAlgorithm.to_jwk(self.key.public_key(), as_dict=True)
         self.documents["/keys"] = {"keys": [{**public, "kid": self.key_id}]}
 

@@ -3,8 +3,11 @@
 import uuid
 from dataclasses import dataclass, field
 
-SHARED_PHONE, OWN_PHONE, BLOCKED_PHONE = "+5511999999999", "+5511988887777", "+5511977776666"
-CPF, CUSTOMER = "11144477735", "cust_tok_302557"
+SHARED_PHONE = "+5511999999999"
+OWN_PHONE = "+5511988887777"
+BLOCKED_PHONE = "+5511977776666"
+CPF = "11144477735"
+CUSTOMER = "cust_tok_302557"
 """Of one of the two who share a phone."""
 
 
@@ -36,7 +39,8 @@ class Journey:
     async def call(self, tool, **arguments):
         response = await self.post(tool, arguments)
         assert response.status_code == 200, response.text
-        self.known |= (output := response.json()["output"])
+        output = response.json()["output"]
+        self.known |= output
         return output
 
     async def refusal(self, tool, arguments, **context):

@@ -54,7 +54,10 @@ class ModelServer:
         body = await request.json()
         self.requests.append(body)
         self.headers.append(request.headers)
-        if fault := _fault_in(body) or (not self.steps and "the script has ended"):
+        fault = _fault_in(body)
+        if not fault and not self.steps:
+            fault = "the script has ended"
+        if fault:
             self.refusals.append(fault)
             return JSONResponse({"error": {"message": fault}}, 400)
         step = self.steps.popleft()

@@ -42,7 +42,10 @@ class Tab:
     """Submits a page's form as a browser would, with a cookie of its own."""
 
     def __init__(self, http, url):
-        self.http, self.url, self.cookie, self.page = http, url, "", None
+        self.http = http
+        self.url = url
+        self.cookie = ""
+        self.page = None
 
     async def open(self):
         return await self._send("GET")

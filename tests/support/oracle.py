@@ -27,7 +27,8 @@ _TYPES = {r"\btext\b": "VARCHAR2(200)", r"\bnumeric\b": "NUMBER", r"\btimestamp\
 
 class Oracle:
     def __init__(self, address, emulator_url=None):
-        self.address, self._emulator_url = address, emulator_url
+        self.address = address
+        self._emulator_url = emulator_url
         self.is_emulated = emulator_url is not None
 
     @property
@@ -101,7 +102,8 @@ class _DebiansPostgres:
 
 @asynccontextmanager
 async def open_oracle():
-    if given := os.environ.get("TEST_ORACLE_URL"):
+    given = os.environ.get("TEST_ORACLE_URL")
+    if given:
         url = urlsplit(given)
         location = f"{url.hostname}:{url.port or 1521}{url.path}"
         yield Oracle(OracleAddress(location, unquote(url.username), unquote(url.password)))

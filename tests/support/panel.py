@@ -86,7 +86,9 @@ class _Form(HTMLParser):
 
     def __init__(self, html):
         super().__init__()
-        self.values, self._open, self._is_inside = {}, None, False
+        self.values = {}
+        self._open = None
+        self._is_inside = False
         self.feed(html)
 
     def handle_starttag(self, tag, attrs):
@@ -99,7 +101,8 @@ class _Form(HTMLParser):
             default = "on" if attrs["type"] == "checkbox" else ""
             self.values.setdefault(attrs["name"], []).append(attrs.get("value", default))
         elif tag in ("textarea", "select"):
-            self._open, self.values[attrs["name"]] = attrs["name"], []
+            self._open = attrs["name"]
+            self.values[attrs["name"]] = []
         elif tag == "option" and ("selected" in attrs or not self.values[self._open]):
             self.values[self._open] = [attrs["value"]]
 

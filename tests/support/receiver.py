@@ -14,7 +14,9 @@ SECRET = "segredo-do-webhook"
 
 class Receiver:
     def __init__(self, url):
-        self.url, self.notices, self.status = f"{url}/avisos/", [], 200
+        self.url = f"{url}/avisos/"
+        self.notices = []
+        self.status = 200
 
     async def take(self, request):
         body = await request.body()

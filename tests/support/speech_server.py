@@ -44,7 +44,9 @@ class SpeechServer:
         self.transcription = self.synthesis = None
         """A `Response` to give instead of the usual one."""
         self.delay = 0
-        self.uploads, self.spoken, self.refusals = [], [], []
+        self.uploads = []
+        self.spoken = []
+        self.refusals = []
 
     @property
     def routes(self):
@@ -63,7 +65,8 @@ class SpeechServer:
 
     async def _transcribe(self, request):
         async with request.form() as form:
-            fields, file = dict(form), form["file"]
+            fields = dict(form)
+            file = form["file"]
             data = await file.read()
         self.uploads.append({**_about(request), **fields, "file": data})
         if file.filename.rpartition(".")[2] not in FORMATS or not data.startswith(b"OggS"):

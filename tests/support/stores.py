@@ -41,7 +41,8 @@ class Stores:
         return f"{self.shared_redis_url.removesuffix('/0')}/{next(self._redis_numbers)}"
 
     async def new_database_url(self):
-        name, url = f"test_{secrets.token_hex(4)}", self._variables["DATABASE_URL"]
+        name = f"test_{secrets.token_hex(4)}"
+        url = self._variables["DATABASE_URL"]
         await create_database(url, name)
         return f"{url.rpartition('/')[0]}/{name}"
 
@@ -87,7 +88,8 @@ async def everything_held(world, tenant_id):
                 return world.store.keyring.unseal(value, tenant_id=tenant_id)
         return value
 
-    url, held = world.database_url, []
+    url = world.database_url
+    held = []
     for (table,) in await run_sql(url, "SELECT tablename FROM pg_tables WHERE schemaname='public'"):
         held += [(table, *map(opened, row)) for row in await run_sql(url, f"TABLE {table}")]
     async with Redis.from_url(world.settings.require("redis_url")) as redis:

@@ -257,7 +257,8 @@ async def open_world(variables, *, worker=True, port=0, **overrides):
 @asynccontextmanager
 async def in_own_task(context):
     """Enter and leave `context` in one task, as the SDK needs. A fixture's halves run in two."""
-    entered, done = asyncio.get_running_loop().create_future(), asyncio.Event()
+    entered = asyncio.get_running_loop().create_future()
+    done = asyncio.Event()
 
     async def hold():
         async with context as value:
