@@ -1,1 +1,1 @@
-"""The bridge: conversations on WhatsApp, answered through the server as an MCP client."""
+"""The bridge: conversations on any channel, answered through the server as an MCP client."""

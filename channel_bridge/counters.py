@@ -11,11 +11,12 @@ from starlette.responses import Response
 from shared.web.probes import LATENCY_BUCKETS
 from shared.web.requests import Endpoint
 
-AT_INGRESS, _AT_WORKER = CollectorRegistry(), CollectorRegistry()
+AT_INGRESS = CollectorRegistry()
+_AT_WORKER = CollectorRegistry()
 
 _WEBHOOK_SECONDS = Histogram(
     "guarita_webhook_seconds",
-    "Meta's deliveries, by the status or the error that they met.",
+    "Deliveries to a channel's webhook, by the status or the error that they met.",
     ["result"],
     buckets=LATENCY_BUCKETS,
     registry=AT_INGRESS,
@@ -35,17 +36,19 @@ STEP_SECONDS = Histogram(
 )
 SENDS = Counter(
     "guarita_sends",
-    "Attempts to send a reply: `sent`, or Meta's error code.",
+    "Attempts to send a reply: `sent`, or the channel's error code.",
     ["tenant", "result"],
     registry=_AT_WORKER,
 )
 
 Report = list[list[Any]]
+"""JSON: for each metric its name, meaning, kind and samples."""
 
 
 def timed_webhook(endpoint: Endpoint) -> Endpoint:
     async def answer(request: Request) -> Response:
-        started, result = time.perf_counter(), "cancelled"
+        started = time.perf_counter()
+        result = "cancelled"
         try:
             response = await endpoint(request)
             result = str(response.status_code)
@@ -62,10 +65,11 @@ def timed_webhook(endpoint: Endpoint) -> Endpoint:
 def worker_report() -> Report:
     """A worker has no port. Its figures go out with its heartbeat, and ingress serves them."""
     process = ProcessCollector(namespace="guarita_worker", registry=None)
-    return [
-        [family.name, family.documentation, family.type, [s[:3] for s in family.samples]]
-        for family in (*_AT_WORKER.collect(), *process.collect())
-    ]
+    report: Report = []
+    for family in (*_AT_WORKER.collect(), *process.collect()):
+        samples = [(sample.name, sample.labels, sample.value) for sample in family.samples]
+        report.append([family.name, family.documentation, family.type, samples])
+    return report
 
 
 def merge_reports(by_worker: Mapping[str, Report]) -> Iterable[Metric]:

@@ -11,10 +11,12 @@ class Address(WireModel):
 
     user_id: str | None = None
     scoped_id: str | None = None
+    """An id that the provider gives the sender for this business alone."""
 
 
 class Inbound(WireModel):
     provider_id: str
+    """Tells a redelivery from a new message, so it is unique across a tenant's channels."""
     sender: Address
     kind: Literal["text", "audio", "attachment", "unreadable", "phone"]
     sent_at: datetime | None = None

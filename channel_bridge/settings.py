@@ -18,7 +18,6 @@ class BridgeSettings(Settings):
     max_webhook_bytes: PositiveInt = 4 * 2**20
     max_waiting_messages: PositiveInt = 50_000
     sender_messages_per_minute: PositiveInt = 30
-    # Meta allows a burst of 45. The rest is for what the number sends by other means.
     recipient_burst: PositiveInt = 40
     recipient_interval_ms: PositiveInt = 6000
     late_message_ms: PositiveInt = 12 * 3_600_000

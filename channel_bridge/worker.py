@@ -1,23 +1,27 @@
 """The worker. `guarita worker` and `arq channel_bridge.worker.WorkerSettings` both start it."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing, asynccontextmanager
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
+import httpx2
 import structlog
 
-from channel_bridge.channels.whatsapp.graph import Graph
-from channel_bridge.channels.whatsapp.media import Media
+from channel_bridge.channel import ChannelFactory, ChannelResources, Channels
+from channel_bridge.channels.registry import CHANNELS
 from channel_bridge.clients.llm import ChatModels
 from channel_bridge.clients.mcp import open_tool_client
 from channel_bridge.clients.openai_sdk import OpenAIClients
 from channel_bridge.clients.speech import SpeechProviders
 from channel_bridge.handoff.handoffs import Handoffs
 from channel_bridge.intake import jobs
+from channel_bridge.operations.heartbeat import sending_heartbeats
 from channel_bridge.operations.meter import Meter
-from channel_bridge.operations.periodic import running_periodic_jobs
+from channel_bridge.operations.notifier import Notifier
+from channel_bridge.operations.retention import enforce_retention
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.speech.voice_notes import VoiceNotes
 from channel_bridge.store.inbox import Inbox
@@ -26,8 +30,9 @@ from channel_bridge.turns.delivery import Delivery
 from channel_bridge.turns.dispatcher import Dispatcher
 from channel_bridge.turns.routing import Routing
 from channel_bridge.turns.runner import TurnRunner
-from shared.db.store import StoreOpener, open_store
+from shared.db.store import Store, StoreOpener, open_store
 from shared.process.logs import configure_logs
+from shared.process.periodic import PeriodicJob, running_periodically
 from shared.process.settings import load_settings
 from shared.process.system import allow_open_files
 from shared.process.tracing import configure_tracing
@@ -35,52 +40,75 @@ from shared.web.clients import http_client
 
 log = structlog.get_logger()
 
-_GRAPH_TIMEOUT_SECONDS = 10
+_HTTP_TIMEOUT_SECONDS = 10
 
 
 @asynccontextmanager
 async def open_worker(
-    settings: BridgeSettings, *, open_store: StoreOpener = open_store
+    settings: BridgeSettings,
+    *,
+    channels: Sequence[ChannelFactory] = CHANNELS,
+    open_store: StoreOpener = open_store,
 ) -> AsyncIterator[None]:
     """Work during the block. Turns in hand finish before it ends."""
     redis_url = settings.require("redis_url")
     async with (
         open_store(settings) as store,
         open_tool_client(settings.mcp_server_url) as tools,
-        http_client(timeout_seconds=_GRAPH_TIMEOUT_SECONDS) as http,
+        http_client(timeout_seconds=_HTTP_TIMEOUT_SECONDS) as http,
     ):
-        inbox, graph = Inbox(store), Graph(http, settings)
+        registered = Channels(channels, ChannelResources(settings, http))
+        inbox = Inbox(store)
         clients = OpenAIClients(http)
         speech = SpeechProviders(clients, timeout_seconds=settings.audio_timeout_ms / 1000)
-        voice_notes = VoiceNotes(settings, Media(graph, http, settings), speech)
         meter = Meter(store, settings)
-        routing = Routing(Handoffs(store, settings), http, settings.mcp_server_url)
+        handoffs = Handoffs(store, settings, registered.windows)
+        delivery = Delivery(store, registered, meter, settings)
+        turns = TurnRunner(
+            settings=settings,
+            keyring=store.keyring,
+            inbox=inbox,
+            tools=tools,
+            models=ChatModels(clients),
+            voice_notes=VoiceNotes(settings, speech),
+            channels=registered,
+            routing=Routing(handoffs, http, settings.mcp_server_url),
+            meter=meter,
+        )
         dispatcher = Dispatcher(
             settings,
             tenants=store.tenants,
             leases=Leases(store.db, duration=timedelta(milliseconds=settings.lease_ms)),
             inbox=inbox,
-            turns=TurnRunner(
-                settings,
-                store.keyring,
-                inbox,
-                tools,
-                ChatModels(clients),
-                voice_notes,
-                graph,
-                routing,
-                meter,
-            ),
-            delivery=Delivery(store, graph, meter, settings),
+            turns=turns,
+            delivery=delivery,
         )
         async with (
             aclosing(speech),
-            running_periodic_jobs(store, http, settings),
+            sending_heartbeats(store.db, settings.worker_heartbeat_file),
+            running_periodically(*_periodic_jobs(settings, store, http, handoffs, delivery)),
             dispatcher.running(),
             jobs.taking_wake_ups(redis_url, dispatcher.wake),
         ):
             log.info("worker_started")
             yield
+
+
+def _periodic_jobs(
+    settings: BridgeSettings,
+    store: Store,
+    http: httpx2.AsyncClient,
+    handoffs: Handoffs,
+    delivery: Delivery,
+) -> list[PeriodicJob]:
+    sweep_seconds = settings.sweep_interval_ms / 1000
+    retention_seconds = settings.retention_interval_ms / 1000
+    return [
+        PeriodicJob("handoffs", handoffs.end_overdue, sweep_seconds),
+        PeriodicJob("holds", delivery.release_replaced_holds, sweep_seconds),
+        PeriodicJob("notices", Notifier(store, http, settings).send_due, sweep_seconds),
+        PeriodicJob("retention", partial(enforce_retention, store), retention_seconds),
+    ]
 
 
 def __getattr__(name: str) -> dict[str, Any]:

@@ -10,7 +10,6 @@ from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
 from channel_bridge.language.words import split_words
 from channel_bridge.messages import Reply
-from shared.identities import WHATSAPP
 from shared.text.words import fold
 from shared.wire import Choice
 
@@ -60,7 +59,7 @@ def help_text(dialog: Dialog) -> str:
         lines.append("• *minhas filiais*: onde você tem acesso")
     if len(dialog.branches) > 1:
         lines.append("• *trocar filial*: consultar outra filial")
-    if dialog.turn.tenant.handoff.attendants and dialog.turn.channel == WHATSAPP:
+    if dialog.turn.has_attendants:
         lines.append("• *atendente*: falar com uma pessoa")
     name = (dialog.identity.name or "").partition(" ")[0]
     return "\n".join([f"Olá{', ' + name if name else ''}! Você pode me pedir:", "", *lines])

@@ -21,6 +21,8 @@ class Turn:
     """The message whose reply the sender had last been sent when they wrote this one."""
     tenant: Tenant
     channel: str
+    has_attendants: bool = False
+    """Whether this sender can call a person, which both the tenant and the channel decide."""
     session: ToolSession
     memory: Memory
     """Updated in place."""

@@ -1,4 +1,7 @@
-"""`/api/interactions`: the same turn as on WhatsApp, for any program with an MCP credential."""
+"""`/api/interactions`: a turn for any program with an MCP credential, which waits for the reply.
+
+The caller names the channel that its user is on: `http`, or any name that no `PushChannel` has.
+"""
 
 import secrets
 import unicodedata
@@ -12,14 +15,13 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from channel_bridge.clients.mcp import ServerUnavailableError, ToolClient
-from channel_bridge.intake.arrivals import Intake
+from channel_bridge.channel import Channel, ChannelResources, Ingress
+from channel_bridge.clients.mcp import ServerUnavailableError
 from channel_bridge.messages import Address, Inbound
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.answers import Asked
 from channel_bridge.store.inbox import Arrival
 from shared.fields import Slug
-from shared.identities import WHATSAPP
 from shared.models import FileModel, complaints
 from shared.text.words import clean
 from shared.web.requests import (
@@ -48,19 +50,29 @@ class Interaction(FileModel):
     text: Annotated[Text, Field(max_length=4096)]
 
 
-class Interactions:
-    def __init__(self, settings: BridgeSettings, intake: Intake, tools: ToolClient) -> None:
-        self._settings, self._intake, self._tools = settings, intake, tools
+class Http(Channel):
+    def __init__(self, resources: ChannelResources) -> None:
+        self._settings = resources.settings
 
-    @property
-    def routes(self) -> Routes:
+    def routes(self, ingress: Ingress) -> Routes:
+        interactions = _Interactions(self._settings, ingress)
         return [
-            Route(PATH, _guarded(self._ask), methods=["POST"]),
-            Route(PATH + "/{trace_id}", _guarded(self._poll), methods=["GET"]),
+            Route(PATH, _guarded(interactions.ask), methods=["POST"]),
+            Route(PATH + "/{trace_id}", _guarded(interactions.poll), methods=["GET"]),
         ]
 
-    async def _ask(self, request: Request, token: str) -> Response:
+
+class _Interactions:
+    def __init__(self, settings: BridgeSettings, ingress: Ingress) -> None:
+        self._settings = settings
+        self._intake = ingress.intake
+        self._tools = ingress.tools
+        self._channels = ingress.channels
+
+    async def ask(self, request: Request, token: str) -> Response:
         asked = _parse(await read_body(request, max_bytes=self._settings.max_body_bytes))
+        if self._channels.pushing(asked.channel):
+            raise _invalid(f"channel: {asked.channel} messages come only from its own webhook.")
         key = request.headers.get("idempotency-key") or secrets.token_hex(16)
         if len(key) > _MAX_KEY_LENGTH:
             raise _invalid(f"Idempotency-Key is over {_MAX_KEY_LENGTH} characters.")
@@ -81,11 +93,10 @@ class Interactions:
             why = "This Idempotency-Key was used for another message. Send a new key."
             return error_response(409, "IDEMPOTENCY_CONFLICT", why)
         wait_seconds = self._settings.interaction_wait_ms / 1000
-        return self._respond(
-            request, await self._intake.answers.find(trace_id, wait_seconds=wait_seconds)
-        )
+        answered = await self._intake.answers.find(trace_id, wait_seconds=wait_seconds)
+        return self._respond(request, answered)
 
-    async def _poll(self, request: Request, token: str) -> Response:
+    async def poll(self, request: Request, token: str) -> Response:
         async with self._tools.session(lambda _: token) as session:
             identity = await session.whoami()
         asked = await self._intake.answers.find(clean(request.path_params["trace_id"]))
@@ -142,14 +153,11 @@ def _guarded(endpoint: Callable[[Request, str], Awaitable[Response]]) -> Endpoin
 def _parse(body: bytes) -> Interaction:
     try:
         document = from_json(body.removeprefix(BOM_UTF8), allow_inf_nan=False)
-        asked = Interaction.model_validate(document)
+        return Interaction.model_validate(document)
     except ValidationError as error:
         raise _invalid("; ".join(complaints(error)[:5])) from error
     except ValueError as error:
         raise _invalid(f"The body is not JSON in UTF-8: {error}.") from error
-    if asked.channel == WHATSAPP:
-        raise _invalid("channel: whatsapp messages come only from Meta's signed webhook.")
-    return asked
 
 
 def _invalid(message: str) -> CallError:

@@ -22,7 +22,8 @@ class SpeechError(Exception):
 
 class SpeechProviders:
     def __init__(self, clients: OpenAIClients, *, timeout_seconds: float) -> None:
-        self._clients, self._timeout_seconds = clients, timeout_seconds
+        self._clients = clients
+        self._timeout_seconds = timeout_seconds
         self._httpx: httpx.AsyncClient | None = None
         self._loading = asyncio.Lock()
 
@@ -77,7 +78,8 @@ class SpeechProviders:
     async def _elevenlabs(self, voice: Voice, text: str) -> bytes:
         async with self._loading:
             # Seconds and 85 MB, spent only once a tenant that uses it is spoken to.
-            self._httpx = self._httpx or await asyncio.to_thread(_load_elevenlabs)
+            if self._httpx is None:
+                self._httpx = await asyncio.to_thread(_load_elevenlabs)
         import httpx
         from elevenlabs.client import AsyncElevenLabs
         from elevenlabs.core.api_error import ApiError

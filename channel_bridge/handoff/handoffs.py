@@ -9,7 +9,7 @@ from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.inbox import Claimed
 from channel_bridge.store.leases import Lease, fenced_transaction
 from channel_bridge.store.notices import add_notice
-from channel_bridge.store.outbox import SERVICE_WINDOW
+from channel_bridge.store.windows import IS_WINDOW_OPEN, Windows, window_params
 from shared.db.database import Connection
 from shared.db.store import Store
 from shared.pages.formats import phone
@@ -20,19 +20,23 @@ PAGES_PATH = "/conversations"
 
 
 class WindowClosedError(Exception):
-    """The sender has not written for 24 hours, so Meta takes nothing but templates."""
+    """The sender last wrote too long ago for their channel to take a reply."""
 
 
 class Handoffs:
-    def __init__(self, store: Store, settings: BridgeSettings) -> None:
-        self._db, self._keyring, self._tenants = store.db, store.keyring, store.tenants
+    def __init__(self, store: Store, settings: BridgeSettings, windows: Windows) -> None:
+        self._windows = windows
+        self._db = store.db
+        self._keyring = store.keyring
+        self._tenants = store.tenants
         self._origin = settings.public_url or settings.mcp_server_url.removesuffix("/mcp")
 
     async def request(
         self, lease: Lease, tenant: Tenant, claimed: Claimed, *, name: str | None, text: str
     ) -> None:
         """Safe to repeat for the same message."""
-        url, user_id = f"{self._origin}{PAGES_PATH}/{lease.conversation_id}", claimed.user_ids[0]
+        url = f"{self._origin}{PAGES_PATH}/{lease.conversation_id}"
+        user_id = claimed.user_ids[0]
         facts = {
             "conversationId": str(lease.conversation_id),
             "userId": user_id,
@@ -57,7 +61,11 @@ class Handoffs:
                 },
             )
             await add_notice(
-                *(connection, self._keyring, tenant.tenant_id, "handoff.requested", facts),
+                connection,
+                self._keyring,
+                tenant_id=tenant.tenant_id,
+                event="handoff.requested",
+                facts=facts,
                 about=claimed.id,
                 conversation_id=lease.conversation_id,
             )
@@ -97,7 +105,10 @@ class Handoffs:
                 await self._tell(connection, id_, wording.HANDED_BACK, uuid4())
 
     async def end_overdue(self) -> None:
-        for row in await self._db.all("SELECT * FROM handoffs WHERE expires_at <= now()"):
+        overdue = await self._db.all(
+            "SELECT conversation_id, tenant_id, attendant FROM handoffs WHERE expires_at <= now()"
+        )
+        for row in overdue:
             handoff = (await self._tenants.require(row["tenant_id"])).handoff
             text = wording.HANDED_BACK if row["attendant"] else wording.nobody_came(handoff)
             async with self._db.connection() as connection, connection.transaction():
@@ -115,14 +126,16 @@ class Handoffs:
     ) -> bool:
         """Queue a message to where the sender last wrote from. False if the window has closed."""
         cursor = await connection.execute(
-            """
-            SELECT tenant_id, content FROM inbox
-            WHERE conversation_id = %(id)s AND received_at > now() - %(window)s
+            f"""
+            SELECT inbox.tenant_id, content
+            FROM inbox JOIN conversations ON conversations.id = conversation_id
+            WHERE conversation_id = %(id)s AND {IS_WINDOW_OPEN}
             ORDER BY received_at DESC LIMIT 1
-            """,
-            {"id": id_, "window": SERVICE_WINDOW},
+            """,  # noqa: S608 - constants only
+            {"id": id_, **window_params(self._windows)},
         )
-        if (last := await cursor.fetchone()) is None:
+        last = await cursor.fetchone()
+        if last is None:
             return False
         tenant_id = last["tenant_id"]
         message = Inbound.model_validate(self._keyring.unseal(last["content"], tenant_id=tenant_id))

@@ -1,5 +1,6 @@
 """`/conversations`: reading and answering conversations, and what is waiting or has failed."""
 
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from uuid import UUID, uuid4
@@ -8,8 +9,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
-from channel_bridge.channels.whatsapp.payloads import split_reply
-from channel_bridge.channels.whatsapp.reasons import explain
+from channel_bridge.channel import Channels, explain
 from channel_bridge.handoff.handoffs import PAGES_PATH, Handoffs, WindowClosedError
 from channel_bridge.intake.arrivals import Intake
 from channel_bridge.messages import Reply
@@ -19,21 +19,29 @@ from channel_bridge.store.threads import Thread, Threads
 from shared.pages.markup import marked
 from shared.pages.site import Site
 from shared.pages.visits import OperatorVisit, PageError
+from shared.text.formats import format_number
 from shared.web.requests import Routes
 
 _HERE = Path(__file__).parent
 _PAGE_SIZE = 50
-_TOO_LONG = "O WhatsApp aceita até 4.096 caracteres. Divida a resposta em duas."
-_WINDOW_CLOSED = "A resposta não foi enviada: a janela de 24 horas fechou."
-_NOT_RETRIED = "Isto já saiu da fila, ou a janela de 24 horas desta conversa fechou."
+_WINDOW_CLOSED = "A resposta não foi enviada: a janela de resposta fechou."
+_NOT_RETRIED = "Isto já saiu da fila, ou a janela de resposta desta conversa fechou."
 
 
 class ConversationPages:
-    def __init__(self, settings: BridgeSettings, intake: Intake) -> None:
-        self._intake, self._threads = intake, Threads(intake.store)
-        self._handoffs = Handoffs(intake.store, settings)
+    def __init__(self, settings: BridgeSettings, intake: Intake, channels: Channels) -> None:
+        self._intake = intake
+        self._channels = channels
+        self._windows = channels.windows
+        self._threads = Threads(
+            intake.store, channels=list(channels.attended), windows=self._windows
+        )
+        self._handoffs = Handoffs(intake.store, settings, self._windows)
         self._site = Site(intake.store, settings, prefix=PAGES_PATH, templates=_HERE / "templates")
-        self._site.templates.filters.update(explain=explain, marked=marked)
+        self._site.templates.filters.update(
+            explain=self._explain, window_hours=self._window_hours, marked=marked
+        )
+        self._site.templates.globals["attended"] = channels.attended
 
     @property
     def routes(self) -> Routes:
@@ -57,16 +65,22 @@ class ConversationPages:
         return await _render(visit, "list.html", recent, handed_over=handed_over)
 
     async def _queue(self, visit: OperatorVisit) -> Response:
-        tenant_ids, is_platform = await _chosen_tenants(visit), visit.operator.is_platform
+        tenant_ids = await _chosen_tenants(visit)
+        is_platform = visit.operator.is_platform
         items = await backlog.list_backlog(
-            visit.store, tenant_ids, is_platform=is_platform, **_slice(visit)
+            visit.store, self._windows, tenant_ids, is_platform=is_platform, **_slice(visit)
         )
         return await _render(visit, "queue.html", items)
 
     async def _retry(self, visit: OperatorVisit) -> Response:
         tenant_id = (await visit.tenant(visit.field("tenant"))).tenant_id
-        kind, id_, is_platform = visit.field("kind"), visit.field("id"), visit.operator.is_platform
-        if not await backlog.retry(visit.store, tenant_id, kind, id_, is_platform=is_platform):
+        kind = visit.field("kind")
+        id_ = visit.field("id")
+        is_platform = visit.operator.is_platform
+        is_queued = await backlog.retry(
+            visit.store, self._windows, tenant_id, kind, id_, is_platform=is_platform
+        )
+        if not is_queued:
             raise PageError(409, _NOT_RETRIED)
         await visit.audit("Tentou de novo um item da fila", tenant_id, f"{kind} {id_}")
         return visit.redirect(f"{PAGES_PATH}/queue", "De volta à fila.")
@@ -79,9 +93,15 @@ class ConversationPages:
         return await _render(visit, "thread.html", lines, thread=thread, status=status, **form)
 
     async def _reply(self, visit: OperatorVisit) -> Response:
-        thread, text = await self._thread(visit), visit.field("text")
-        if not text or len(split_reply(Reply(text=text))) > 1:
-            return await self._show(visit, _TOO_LONG if text else "Escreva a resposta.")
+        thread = await self._thread(visit)
+        text = visit.field("text")
+        channel = self._channels.attended[thread.channel]
+        if not text:
+            return await self._show(visit, "Escreva a resposta.")
+        if len(channel.split(Reply(text=text))) > 1:
+            limit = format_number(channel.max_length)
+            error = f"O {channel.title} aceita até {limit} caracteres. Divida a resposta em duas."
+            return await self._show(visit, error)
         try:
             await self._attend(visit, thread, text)
         except WindowClosedError:
@@ -104,7 +124,8 @@ class ConversationPages:
             reference = UUID(visit.field("reference"))
         except ValueError:
             reference = uuid4()
-        tenant, attendant = await visit.tenant(thread.tenant_id), visit.operator.username
+        tenant = await visit.tenant(thread.tenant_id)
+        attendant = visit.operator.username
         await self._handoffs.attend(tenant, thread.id, attendant, text, reference=reference)
 
     async def _done(self, visit: OperatorVisit, thread: Thread, action: str) -> Response:
@@ -114,14 +135,22 @@ class ConversationPages:
 
     async def _thread(self, visit: OperatorVisit) -> Thread:
         tenant_ids = [tenant.tenant_id for tenant in await visit.tenants()]
-        if thread := await self._threads.get(tenant_ids, visit.request.path_params["id"]):
-            return thread
-        raise PageError
+        thread = await self._threads.get(tenant_ids, visit.request.path_params["id"])
+        if thread is None:
+            raise PageError
+        return thread
+
+    def _explain(self, reason: str, channel: str | None) -> str:
+        return explain(reason, self._channels.pushing(channel) if channel else None)
+
+    def _window_hours(self, channel: str) -> str:
+        return format_number(self._windows[channel] / timedelta(hours=1))
 
 
 async def _chosen_tenants(visit: OperatorVisit) -> list[str]:
     named = visit.query("tenant")
-    return [t.tenant_id for t in ([await visit.tenant(named)] if named else await visit.tenants())]
+    tenants = [await visit.tenant(named)] if named else await visit.tenants()
+    return [tenant.tenant_id for tenant in tenants]
 
 
 def _page_number(visit: OperatorVisit) -> int:

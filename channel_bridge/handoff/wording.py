@@ -31,12 +31,14 @@ _REFUSED = re.compile(r"\b(?:nao|sem|nem) (?:(?:quero|preciso|precisa|precisar|m
 _PLAIN_NO = re.compile(r"\bnao ?[,.!]")
 _GIVING_UP = {"voltar", "volta", "cancelar", "cancela", "sair", "desistir", "desisto", "menu"}
 _MAX_WORDS = 60
+_MAX_WORDS_ALONE = 12
 
 
 def asks_for_attendant(text: str) -> bool:
     words = re.findall(r"\w+", _PLAIN_NO.sub("", fold(text)))[:_MAX_WORDS]
-    said = " ".join([*words, ""])
-    if len(words) <= 12 and _ALONE.fullmatch(said):
+    # The patterns expect a space after every word.
+    said = "".join(f"{word} " for word in words)
+    if len(words) <= _MAX_WORDS_ALONE and _ALONE.fullmatch(said):
         return True
     return any(not _REFUSED.search(said[: found.start()]) for found in _WITHIN.finditer(said))
 

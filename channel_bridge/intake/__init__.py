@@ -1,1 +1,1 @@
-"""Where every channel's messages enter."""
+"""Taking messages in, and waking a worker for them."""

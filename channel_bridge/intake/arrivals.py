@@ -3,6 +3,7 @@
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from uuid import UUID
 
 from channel_bridge.intake.jobs import WakeUps, open_wake_ups
@@ -19,15 +20,20 @@ _RETRY_AFTER_SECONDS = 30
 
 class Intake:
     def __init__(self, store: Store, wake_ups: WakeUps, *, max_waiting: int) -> None:
-        self.store, self.answers = store, Answers(store)
-        self._inbox, self._wake_ups = Inbox(store), wake_ups
+        self.store = store
+        self.answers = Answers(store)
+        self._inbox = Inbox(store)
+        self._wake_ups = wake_ups
         self._commit = GroupCommit(self._write)
-        self._max_waiting, self._full, self._counted_until = max_waiting, set[str](), 0.0
+        self._max_waiting = max_waiting
+        self._full = set[str]()
+        self._counted_until = 0.0
 
     async def accept(self, *arrivals: Arrival) -> None:
         """Raises for a tenant whose backlog is full, once the others' messages are committed."""
         full = await self._full_tenants()
-        if admitted := [arrival for arrival in arrivals if arrival.tenant_id not in full]:
+        admitted = [arrival for arrival in arrivals if arrival.tenant_id not in full]
+        if admitted:
             await self._commit.submit(*admitted)
         if len(admitted) < len(arrivals):
             message = f"This tenant has {self._max_waiting} messages waiting. Try again later."
@@ -35,8 +41,11 @@ class Intake:
             raise CallError(ErrorCode.RATE_LIMITED, message, details)
 
     async def submit(self, arrival: Arrival) -> str:
-        """Returns the turn's trace id: the first one's, if the message was seen before."""
-        await self.accept(arrival)
+        """For a sender who waits on the line, and finds the reply in `answers`.
+
+        Returns the turn's trace id: the first one's, if the message was seen before.
+        """
+        await self.accept(replace(arrival, entry="interaction"))
         return await self.answers.trace_id_of(arrival.tenant_id, arrival.message.provider_id)
 
     def wake(self, conversation_id: UUID, tenant_id: str) -> None:

@@ -52,7 +52,8 @@ class WakeUps:
     async def run(self) -> None:
         while await self._any_waiting.wait():
             self._any_waiting.clear()
-            pairs, self._waiting = list(self._waiting.items()), {}
+            pairs = list(self._waiting.items())
+            self._waiting = {}
             try:
                 for start in range(0, len(pairs), _CONVERSATIONS_PER_JOB):
                     some = pairs[start : start + _CONVERSATIONS_PER_JOB]

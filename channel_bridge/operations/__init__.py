@@ -1,1 +1,1 @@
-"""What a worker does beside answering: counting cost, sending notices and forgetting."""
+"""What a worker does beside answering: cost, notices, heartbeat and retention."""

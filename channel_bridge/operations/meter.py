@@ -8,6 +8,7 @@ from functools import partial
 
 import structlog
 
+from channel_bridge.channel import PushChannel
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.notices import add_notice
 from channel_bridge.trace import Event
@@ -27,7 +28,8 @@ _MAX_TOKENS = 10**8
 
 class Meter:
     def __init__(self, store: Store, settings: BridgeSettings) -> None:
-        self._store, self._prices = store, settings.prices
+        self._store = store
+        self._prices = settings.prices
         self._commit = GroupCommit[DayUsage](partial(add_usage, store.db))
 
     async def within_budget(self, tenant: Tenant) -> Tenant:
@@ -40,20 +42,25 @@ class Meter:
 
     async def count_turn(self, tenant: Tenant, events: Sequence[Event]) -> None:
         """Each priced event gains its `cost`."""
-        prices, nothing, uses = tenant.prices.over(self._prices), _nothing_today(tenant), []
+        prices = tenant.prices.over(self._prices)
+        nothing = _nothing_today(tenant)
+        uses = []
         for event in events:
-            if use := _use_in(event, nothing, prices):
-                uses.append(use)
-                if use.cost is not None:
-                    event.detail["cost"] = float(use.cost)
+            use = _use_in(event, nothing, prices)
+            if use is None:
+                continue
+            uses.append(use)
+            if use.cost is not None:
+                event.detail["cost"] = float(use.cost)
         if uses:
             await self._count(tenant, uses)
 
-    def message_cost(self, tenant: Tenant) -> Decimal | None:
-        return _cost((1, tenant.prices.over(self._prices).whatsapp_message))
+    def message_cost(self, tenant: Tenant, channel: PushChannel) -> Decimal | None:
+        price = channel.message_price(tenant.prices.over(self._prices))
+        return _cost((1, price))
 
-    async def count_message(self, tenant: Tenant) -> None:
-        use = replace(_nothing_today(tenant), messages=1, cost=self.message_cost(tenant))
+    async def count_message(self, tenant: Tenant, channel: PushChannel) -> None:
+        use = replace(_nothing_today(tenant), messages=1, cost=self.message_cost(tenant, channel))
         await self._count(tenant, [use])
 
     async def _count(self, tenant: Tenant, uses: list[DayUsage]) -> None:
@@ -66,17 +73,26 @@ class Meter:
 
     async def _is_over(self, tenant: Tenant) -> bool:
         """Tells the operator, once for each month and amount."""
-        store, budget = self._store, tenant.monthly_budget
-        if budget is None or (spent := await month_spend(store.db, tenant)) < Decimal(str(budget)):
+        budget = tenant.monthly_budget
+        if budget is None:
+            return False
+        spent = await month_spend(self._store.db, tenant)
+        if spent < Decimal(str(budget)):
             return False
         month = f"{datetime.now(tenant.zone):%Y-%m}"
         text = (
             f"{tenant.name} atingiu o orçamento do mês, de {money(budget)}. Até o mês virar ou o "
             "orçamento subir, o assistente responde só por regras e em texto."
         )
-        facts = {"month": month, "budget": budget, "spent": float(spent), "text": text}
-        event, about = "budget.reached", f"{month} {budget}"
-        if await add_notice(store.db, store.keyring, tenant.tenant_id, event, facts, about=about):
+        is_new = await add_notice(
+            self._store.db,
+            self._store.keyring,
+            tenant_id=tenant.tenant_id,
+            event="budget.reached",
+            facts={"month": month, "budget": budget, "spent": float(spent), "text": text},
+            about=f"{month} {budget}",
+        )
+        if is_new:
             log.warning("budget_reached", tenant=tenant.tenant_id, budget=budget)
         return True
 
@@ -88,12 +104,13 @@ def _nothing_today(tenant: Tenant) -> DayUsage:
 def _use_in(event: Event, nothing: DayUsage, prices: Prices) -> DayUsage | None:
     detail = event.detail
     if event.kind == "model" and (detail.get("inputTokens") or detail.get("outputTokens")):
-        read, written = (
-            min(max(detail.get(name) or 0, 0), _MAX_TOKENS)
-            for name in ("inputTokens", "outputTokens")
+        read = _plausible(detail.get("inputTokens"))
+        written = _plausible(detail.get("outputTokens"))
+        cost = _cost(
+            (read, prices.million_input_tokens),
+            (written, prices.million_output_tokens),
+            per=_MILLION,
         )
-        parts = (read, prices.million_input_tokens), (written, prices.million_output_tokens)
-        cost = _cost(*parts, per=_MILLION)
         return replace(nothing, input_tokens=read, output_tokens=written, cost=cost)
     if event.kind == "transcription" and "text" in detail:
         cost = _cost((detail["seconds"], prices.transcribed_minute), per=60)
@@ -102,6 +119,10 @@ def _use_in(event: Event, nothing: DayUsage, prices: Prices) -> DayUsage | None:
         cost = _cost((len(detail["text"]), prices.million_spoken_characters), per=_MILLION)
         return replace(nothing, spoken_characters=len(detail["text"]), cost=cost)
     return None
+
+
+def _plausible(tokens: int | None) -> int:
+    return min(max(tokens or 0, 0), _MAX_TOKENS)
 
 
 def _cost(*parts: tuple[float, float | None], per: int = 1) -> Decimal | None:

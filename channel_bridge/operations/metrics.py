@@ -8,7 +8,7 @@ from redis import RedisError
 from redis.asyncio import Redis
 
 from channel_bridge.counters import AT_INGRESS, merge_reports
-from channel_bridge.operations.periodic import living_workers
+from channel_bridge.operations.heartbeat import living_workers
 from channel_bridge.settings import BridgeSettings
 from shared.db.database import Database
 from shared.db.store import Store
@@ -23,10 +23,11 @@ def ingress_probes(settings: BridgeSettings, store: Store) -> Routes:
 
 
 async def _read(settings: BridgeSettings, db: Database) -> list[Metric]:
-    workers, redis_is_up = await living_workers(db), await _answers(settings.require("redis_url"))
+    workers = await living_workers(db)
+    redis_is_up = await _is_redis_up(settings.require("redis_url"))
     return [
         *await _queues(db),
-        await _troubles(db),
+        await _errors(db),
         *await _use(db),
         GaugeMetricFamily("guarita_redis_up", "Whether it answers.", redis_is_up),
         GaugeMetricFamily("guarita_workers", "Workers with a recent heartbeat.", len(workers)),
@@ -53,8 +54,8 @@ async def _queues(db: Database) -> list[Metric]:
     ]
 
 
-async def _troubles(db: Database) -> Metric:
-    """From the rows, since a send that Meta accepted can fail later, in a status."""
+async def _errors(db: Database) -> Metric:
+    """From the rows, since a send that a provider accepted can fail later, in a status."""
     rows = await db.all(
         """
         SELECT tenant_id AS tenant, queue, coalesce(error, '') AS reason, count(*),
@@ -78,20 +79,21 @@ async def _troubles(db: Database) -> Metric:
 async def _use(db: Database) -> list[Metric]:
     tokens = CounterMetricFamily("guarita_model_tokens", "Tokens.", labels=["tenant", "direction"])
     cost = CounterMetricFamily("guarita_cost_reais", "At the tenant's prices.", labels=["tenant"])
-    for row in await db.all(
+    rows = await db.all(
         """
         SELECT tenant_id, sum(input_tokens) AS input, sum(output_tokens) AS output,
                coalesce(sum(cost), 0) AS cost
         FROM usage_days GROUP BY tenant_id
         """
-    ):
+    )
+    for row in rows:
         cost.add_metric([row["tenant_id"]], float(row["cost"]))
         for direction in ("input", "output"):
             tokens.add_metric([row["tenant_id"], direction], float(row[direction]))
     return [tokens, cost]
 
 
-async def _answers(redis_url: str) -> bool:
+async def _is_redis_up(redis_url: str) -> bool:
     try:
         async with Redis.from_url(redis_url, socket_timeout=1, socket_connect_timeout=1) as redis:
             return bool(await redis.ping())

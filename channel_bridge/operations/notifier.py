@@ -1,4 +1,4 @@
-"""Posting stored notices, signed as Meta signs its own webhooks."""
+"""Posting stored notices, each signed with an HMAC of its body."""
 
 import asyncio
 import hmac
@@ -23,27 +23,34 @@ _BATCH = 50
 
 class Notifier:
     def __init__(self, store: Store, http: httpx2.AsyncClient, settings: BridgeSettings) -> None:
-        self._notices, self._tenants = Notices(store), store.tenants
-        self._http, self._settings = http, settings
+        self._notices = Notices(store)
+        self._tenants = store.tenants
+        self._http = http
+        self._settings = settings
 
     async def send_due(self) -> None:
         hold = timedelta(seconds=3 * _TIMEOUT_SECONDS)
-        await asyncio.gather(*map(self._send, await self._notices.claim(hold=hold, limit=_BATCH)))
+        due = await self._notices.claim(hold=hold, limit=_BATCH)
+        await asyncio.gather(*(self._send(notice) for notice in due))
 
     async def _send(self, notice: Notice) -> None:
-        error, retry_in = await self._post(notice), None
+        error = await self._post(notice)
+        retry_in = None
         if error:
             log.warning("notice_not_sent", tenant=notice.tenant_id, reason=error)
         if error and notice.attempts < _MAX_ATTEMPTS:
-            retry_in = timedelta(milliseconds=self._settings.retry_delay_ms << notice.attempts - 1)
+            factor = 2 ** (notice.attempts - 1)
+            retry_in = timedelta(milliseconds=self._settings.retry_delay_ms * factor)
         await self._notices.settle(notice, error, retry_in)
 
     async def _post(self, notice: Notice) -> str | None:
         """Why it failed, if it did. With no address set, there is nothing to fail."""
-        url, secret = self._settings.operator_webhook_url, self._settings.operator_webhook_secret
+        url = self._settings.operator_webhook_url
+        secret = self._settings.operator_webhook_secret
         if notice.conversation_id:
             handoff = (await self._tenants.require(notice.tenant_id)).handoff
-            url, secret = handoff.webhook_url, handoff.webhook_secret
+            url = handoff.webhook_url
+            secret = handoff.webhook_secret
         if not (url and secret):
             return None
         body = json.dumps(notice.content).encode()

@@ -19,7 +19,7 @@ _EXPIRED = {
     "outbox": "created_at < now() - %(age)s AND state NOT IN ('pending', 'sending')",
     "trace_events": "at < now() - %(age)s",
     "delivery_statuses": "received_at < now() - %(age)s",
-    # The operator's name nobody, and keep a budget from being announced twice.
+    # Notices to the operator stay: they name nobody, and keep a budget from being announced twice.
     "notices": "created_at < now() - %(age)s AND conversation_id IS NOT NULL",
     "erased_messages": "keep_until < current_date",
 }

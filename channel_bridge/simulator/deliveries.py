@@ -24,7 +24,8 @@ def webhook_body(*entries: list[Node]) -> bytes:
 
 class Deliveries:
     def __init__(self, http: httpx2.AsyncClient, webhook_url: str) -> None:
-        self._http, self.url = http, webhook_url
+        self._http = http
+        self.url = webhook_url
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def post(self, body: bytes, app_secret: str) -> httpx2.Response:

@@ -82,7 +82,8 @@ class GraphStandIn:
 
     async def _messages(self, request: Request) -> Response:
         number = request.path_params["number"]
-        account, payload = await self._authorize(request, number), await _payload(request)
+        account = await self._authorize(request, number)
+        payload = await _payload(request)
         if payload.get("status") == "read":
             return self._mark_read(number, payload)
         return await self._send(number, account, payload)
@@ -96,8 +97,9 @@ class GraphStandIn:
             upload = form.get("file")
             if form.get("messaging_product") != "whatsapp" or not isinstance(upload, UploadFile):
                 raise MetaError(100, "The parameters messaging_product and file are required.")
-            about = upload.content_type or "", upload.filename or ""
-            return JSONResponse({"id": self.files.upload(number, await upload.read(), *about).id})
+            data = await upload.read()
+            file = self.files.upload(number, data, upload.content_type or "", upload.filename or "")
+            return JSONResponse({"id": file.id})
 
     async def _describe(self, request: Request) -> Response:
         object_id = request.path_params["object_id"]
@@ -105,7 +107,9 @@ class GraphStandIn:
             await self._authorize(request, object_id)
             return JSONResponse({"id": object_id, "display_phone_number": DISPLAY_NUMBER})
         file = await self._file(request, object_id)
-        url = f"{str(request.url.replace(query='')).rsplit('/', 2)[0]}/attachments/{file.id}"
+        # The stand-in may be mounted anywhere: its root is this address without version and id.
+        root = str(request.url.replace(query="")).rsplit("/", 2)[0]
+        url = f"{root}/attachments/{file.id}"
         return JSONResponse({**file.describe(), "url": url, "file_size": len(file.data)})
 
     async def _download(self, request: Request) -> Response:
@@ -118,7 +122,8 @@ class GraphStandIn:
         return file
 
     async def _authorize(self, request: Request, number: str) -> Account:
-        if (account := await self._find_account(number)) is None:
+        account = await self._find_account(number)
+        if account is None:
             raise MetaError(100, f"No phone number has the id {number}.")
         if request.headers.get("authorization") != f"Bearer {account.access_token}":
             raise MetaError(190, "The access token is not valid.", http_status=401)
@@ -168,7 +173,9 @@ class GraphStandIn:
         return handset
 
     def _mark_read(self, number: str, payload: Node) -> Response:
-        for handset in (h for (owner, _), h in self._handsets.items() if owner == number):
+        for handset in self._handsets.values():
+            if handset.phone_number_id != number:
+                continue
             ids = [bubble.id for bubble in handset.bubbles]
             if payload.get("message_id") in ids:
                 for bubble in handset.bubbles[: ids.index(payload["message_id"]) + 1]:

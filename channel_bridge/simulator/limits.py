@@ -12,7 +12,9 @@ class MetaError(Exception):
 
     def __init__(self, code: int, details: str = "", *, http_status: int = 400) -> None:
         super().__init__(details)
-        self.code, self.details, self.http_status = code, details, http_status
+        self.code = code
+        self.details = details
+        self.http_status = http_status
 
 
 def _at_most(limit: int) -> AfterValidator:
@@ -43,9 +45,10 @@ class _Buttons(BaseModel):
 
     @model_validator(mode="after")
     def _check_distinct(self) -> Self:
-        for values in ({b.reply.id for b in self.buttons}, {b.reply.title for b in self.buttons}):
-            if len(values) < len(self.buttons):
-                raise ValueError("ids and titles must be unique")
+        ids = {button.reply.id for button in self.buttons}
+        titles = {button.reply.title for button in self.buttons}
+        if len(ids) < len(self.buttons) or len(titles) < len(self.buttons):
+            raise ValueError("ids and titles must be unique")
         return self
 
 
@@ -139,8 +142,10 @@ class Allowance:
     """A bucket that holds `burst` messages and refills at `per_second`."""
 
     def __init__(self, *, burst: int, per_second: float) -> None:
-        self._burst, self._per_second = burst, per_second
-        self._left, self._at = float(burst), 0.0
+        self._burst = burst
+        self._per_second = per_second
+        self._left = float(burst)
+        self._at = 0.0
 
     def take(self, now: float) -> bool:
         self._left = min(self._burst, self._left + (now - self._at) * self._per_second)

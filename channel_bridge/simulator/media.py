@@ -22,8 +22,10 @@ class File:
     @property
     def is_voice_note(self) -> bool:
         """Mono Opus in Ogg, named as such. Meta takes other uploads and fails them later."""
-        header = self.data[:4], self.data[28:36], self.data[37:38]
-        return header == (b"OggS", b"OpusHead", b"\x01") and self.name.endswith(".ogg")
+        is_ogg = self.data.startswith(b"OggS") and self.name.endswith(".ogg")
+        is_opus = self.data[28:36] == b"OpusHead"
+        is_mono = self.data[37:38] == b"\x01"
+        return is_ogg and is_opus and is_mono
 
     def describe(self) -> dict[str, object]:
         digest = hashlib.sha256(self.data).hexdigest()

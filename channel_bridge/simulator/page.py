@@ -65,7 +65,8 @@ class _Page:
     def __init__(
         self, stand_in: GraphStandIn, contacts: Callable[[], Awaitable[list[Contact]]]
     ) -> None:
-        self._stand_in, self._contacts = stand_in, contacts
+        self._stand_in = stand_in
+        self._contacts = contacts
 
     @property
     def routes(self) -> Routes:
@@ -131,7 +132,8 @@ class _Page:
         return Response(status_code=204)
 
     def _handset(self, request: Request) -> Handset:
-        number, user_id = request.path_params["number"], request.path_params["user_id"]
+        number = request.path_params["number"]
+        user_id = request.path_params["user_id"]
         if PHONE.fullmatch(user_id):
             return self._stand_in.handset(number, name="Simulador", wa_id=user_id)
         return self._stand_in.handset(number, name="Simulador", user_id=user_id)
@@ -159,8 +161,10 @@ async def open_simulator(
 
     async def find_account(number: str) -> Account | None:
         tenant = (await tenants.by_numbers({number})).get(number)
-        token = tenant and reveal(tenant.access_token)
-        secret = tenant and reveal(tenant.app_secret or settings.meta_app_secret)
+        if tenant is None:
+            return None
+        token = reveal(tenant.access_token)
+        secret = reveal(tenant.app_secret or settings.meta_app_secret)
         return Account(token, secret) if token and secret else None
 
     async with http_client(timeout_seconds=10) as http:

@@ -31,11 +31,11 @@ class Sound:
         return len(self.samples) / 2 / _RATE
 
     def is_silent(self) -> bool:
-        samples, window = array("h", self.samples), _RATE // 50
+        samples = array("h", self.samples)
+        window = _RATE // 50
         peaks = (max(samples[start : start + window]) for start in range(0, len(samples), window))
-        return (
-            sum(peak > _AUDIBLE_PEAK for peak in peaks) * window / _RATE < _SHORTEST_SPEECH_SECONDS
-        )
+        audible_windows = sum(1 for peak in peaks if peak > _AUDIBLE_PEAK)
+        return audible_windows * window / _RATE < _SHORTEST_SPEECH_SECONDS
 
 
 def silence() -> Sound:
@@ -47,9 +47,13 @@ def decode(data: bytes, *, max_seconds: float, headerless: tuple[str, int] | Non
     """Stops at `max_seconds`, whatever the header claims. `headerless` is a format and its rate."""
     import av
 
-    name, rate = headerless or (None, None)
-    options = {"format_whitelist": _FORMATS} | ({"sample_rate": str(rate)} if rate else {})
-    resampler, samples = av.AudioResampler("s16", "mono", _RATE), bytearray()
+    name = None
+    options = {"format_whitelist": _FORMATS}
+    if headerless:
+        name, rate = headerless
+        options["sample_rate"] = str(rate)
+    resampler = av.AudioResampler("s16", "mono", _RATE)
+    samples = bytearray()
     try:
         with av.open(io.BytesIO(data), "r", name, container_options=options) as container:
             for frame in container.decode(audio=0):
@@ -65,7 +69,7 @@ def decode(data: bytes, *, max_seconds: float, headerless: tuple[str, int] | Non
 
 
 def to_voice_note(sound: Sound) -> bytes:
-    """Mono Opus in Ogg: the one format that WhatsApp plays as a voice note."""
+    """Mono Opus in Ogg, which is what phones play as a voice note."""
     import av
 
     frame = av.AudioFrame("s16", "mono", len(sound.samples) // 2, align=1)

@@ -1,4 +1,4 @@
-"""From a WhatsApp voice note to its words, and from a reply to a voice note."""
+"""From a voice note to its words, and from a reply to a voice note."""
 
 import asyncio
 import re
@@ -6,16 +6,15 @@ import unicodedata
 
 import structlog
 
-from channel_bridge.channels.whatsapp.graph import GraphError
-from channel_bridge.channels.whatsapp.media import Media, MediaTooLargeError
+from channel_bridge.channel import ChannelError, Media, MediaTooLargeError
 from channel_bridge.clients.speech import SpeechError, SpeechProviders, headerless_format
 from channel_bridge.language import phrases
 from channel_bridge.language.spoken import for_the_ear, suits_the_ear
-from channel_bridge.messages import Reply
+from channel_bridge.messages import Inbound, Reply
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.speech.audio import AudioTooLongError, CorruptAudioError, decode, to_voice_note
 from channel_bridge.trace import Trace
-from shared.tenants.speech import resolve_transcriber, resolve_voice
+from shared.tenants.speech import Voice, resolve_transcriber, resolve_voice
 from shared.tenants.tenant import Tenant
 from shared.text.words import clean, fold
 
@@ -31,16 +30,21 @@ class UnheardError(Exception):
 
 
 class VoiceNotes:
-    def __init__(self, settings: BridgeSettings, media: Media, providers: SpeechProviders) -> None:
-        self._settings, self._media, self._providers = settings, media, providers
+    def __init__(self, settings: BridgeSettings, providers: SpeechProviders) -> None:
+        self._settings = settings
+        self._providers = providers
 
-    async def hear(self, tenant: Tenant, media_id: str, trace: Trace) -> str:
-        if (transcriber := resolve_transcriber(tenant, self._settings)) is None:
+    async def hear(
+        self, tenant: Tenant, media: Media | None, message: Inbound, trace: Trace
+    ) -> str:
+        transcriber = resolve_transcriber(tenant, self._settings)
+        if transcriber is None or media is None or message.media_id is None:
             raise UnheardError(phrases.CANNOT_HEAR)
         with trace.record("transcription", model=transcriber.model) as detail:
             try:
-                data = await self._media.download(tenant, media_id)
-                ogg, detail["seconds"] = await asyncio.to_thread(self._prepare, data)
+                data = await media.download(tenant, message.media_id)
+                ogg, seconds = await asyncio.to_thread(self._prepare, data)
+                detail["seconds"] = seconds
                 text = await self._providers.transcribe(transcriber, ogg)
             except (MediaTooLargeError, AudioTooLongError) as error:
                 raise UnheardError(
@@ -48,18 +52,19 @@ class VoiceNotes:
                 ) from error
             except CorruptAudioError as error:
                 raise UnheardError(phrases.AUDIO_CORRUPT) from error
-            except GraphError as error:
+            except ChannelError as error:
                 log.warning("audio_not_downloaded", reason=error.reason)
                 raise UnheardError(phrases.AUDIO_NOT_DOWNLOADED) from error
             except SpeechError as error:
                 log.warning("transcription_failed", reason=str(error))
                 raise UnheardError(phrases.AUDIO_NOT_TRANSCRIBED) from error
-            detail["text"] = text = unicodedata.normalize("NFC", clean(text[:_MAX_TRANSCRIPT]))
+            text = unicodedata.normalize("NFC", clean(text[:_MAX_TRANSCRIPT]))
+            detail["text"] = text
         if _INVENTED.search(fold(text)) or not any(map(str.isalnum, text)):
             raise UnheardError(phrases.AUDIO_SILENT)
         return text
 
-    async def speak(self, tenant: Tenant, reply: Reply, trace: Trace) -> str | None:
+    async def speak(self, tenant: Tenant, media: Media, reply: Reply, trace: Trace) -> str | None:
         """The uploaded voice note's media id. `None` means that the reply goes as text."""
         voice = resolve_voice(tenant, self._settings)
         if voice is None or reply.options or reply.asks_phone or not suits_the_ear(reply.text):
@@ -68,21 +73,23 @@ class VoiceNotes:
             words = for_the_ear(reply.text)
             with trace.record("synthesis", model=voice.model, text=words):
                 data = await self._providers.synthesize(voice, words)
-                limit, headerless = self._settings.max_audio_seconds, headerless_format(voice)
-                sound = await asyncio.to_thread(
-                    decode, data, max_seconds=limit, headerless=headerless
-                )
-                return await self._media.upload(
-                    tenant, await asyncio.to_thread(to_voice_note, sound)
-                )
+                ogg = await asyncio.to_thread(self._convert, data, voice)
+                return await media.upload_voice(tenant, ogg)
         except Exception:
             # The answer is ready, and no failure to voice it may hold it back.
             log.exception("voice_reply_failed")
             return None
 
     def _prepare(self, data: bytes) -> tuple[bytes, float]:
+        """The audio as Ogg, and its length in seconds."""
         sound = decode(data, max_seconds=self._settings.max_audio_seconds)
         if sound.is_silent():
             raise UnheardError(phrases.AUDIO_SILENT)
         # Forwarded audio may be AMR or AAC, which providers do not take.
-        return data if data.startswith(b"OggS") else to_voice_note(sound), sound.seconds
+        ogg = data if data.startswith(b"OggS") else to_voice_note(sound)
+        return ogg, sound.seconds
+
+    def _convert(self, data: bytes, voice: Voice) -> bytes:
+        max_seconds = self._settings.max_audio_seconds
+        sound = decode(data, max_seconds=max_seconds, headerless=headerless_format(voice))
+        return to_voice_note(sound)

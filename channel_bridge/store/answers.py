@@ -8,7 +8,8 @@ from channel_bridge.messages import Inbound, Outbound, Reply
 from channel_bridge.trace import Event
 from shared.db.store import Store
 
-_FIRST_POLL_SECONDS, _SLOWEST_POLL_SECONDS = 0.02, 0.25
+_FIRST_POLL_SECONDS = 0.02
+_SLOWEST_POLL_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,8 @@ class Asked:
 
 class Answers:
     def __init__(self, store: Store) -> None:
-        self._db, self._keyring = store.db, store.keyring
+        self._db = store.db
+        self._keyring = store.keyring
 
     async def trace_id_of(self, tenant_id: str, provider_id: str) -> str:
         key = self._keyring.fingerprint(provider_id, tenant_id=tenant_id)
@@ -35,9 +37,11 @@ class Answers:
 
     async def find(self, trace_id: str, *, wait_seconds: float = 0) -> Asked | None:
         """The turn as it stands once it is closed, or once the wait is over."""
-        deadline, pause = time.monotonic() + wait_seconds, _FIRST_POLL_SECONDS
+        deadline = time.monotonic() + wait_seconds
+        pause = _FIRST_POLL_SECONDS
         while (asked := await self._read(trace_id)) and asked.state == "open":
-            if (left := deadline - time.monotonic()) <= 0:
+            left = deadline - time.monotonic()
+            if left <= 0:
                 break
             await asyncio.sleep(min(pause, left))
             pause = min(pause * 1.2, _SLOWEST_POLL_SECONDS)
@@ -69,6 +73,15 @@ class Answers:
             return None
         tenant_id = row["tenant_id"]
         message = Inbound.model_validate(self._keyring.unseal(row["content"], tenant_id=tenant_id))
-        stored = row["reply"] and self._keyring.unseal(row["reply"], tenant_id=tenant_id)
-        reply = Outbound.model_validate(stored).reply if stored else None
-        return Asked(tenant_id, row["channel"], trace_id, message, row["state"], reply)
+        reply = None
+        if row["reply"]:
+            stored = self._keyring.unseal(row["reply"], tenant_id=tenant_id)
+            reply = Outbound.model_validate(stored).reply
+        return Asked(
+            tenant_id=tenant_id,
+            channel=row["channel"],
+            trace_id=trace_id,
+            message=message,
+            state=row["state"],
+            reply=reply,
+        )

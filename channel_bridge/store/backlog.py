@@ -9,18 +9,14 @@ from uuid import UUID
 from pydantic import BaseModel
 
 from channel_bridge.messages import Reply
-from channel_bridge.store.outbox import SERVICE_WINDOW
 from channel_bridge.store.sealed import read_sealed
+from channel_bridge.store.windows import IS_WINDOW_OPEN, Windows, window_params
 from shared.db.store import Store
 from shared.text.cpfs import as_shown
 
 Kind = Literal["message", "reply", "notice"]
 
-_IS_REACHABLE = """(
-    channel <> 'whatsapp' OR EXISTS (SELECT FROM inbox AS said
-        WHERE said.conversation_id = conversations.id AND said.received_at > now() - %(window)s))
-"""
-_REACHABLE = f"EXISTS (SELECT FROM conversations WHERE id = conversation_id AND {_IS_REACHABLE})"
+_REACHABLE = f"EXISTS (SELECT FROM conversations WHERE id = conversation_id AND {IS_WINDOW_OPEN})"
 _RETRIES: dict[str, str] = {
     "message": f"""
         UPDATE inbox SET state = 'open', attempts = 0, not_before = 'epoch', is_retried = true
@@ -67,12 +63,18 @@ class _Said(BaseModel):
 
 
 async def list_backlog(
-    store: Store, tenant_ids: Sequence[str], *, is_platform: bool, limit: int, offset: int
+    store: Store,
+    windows: Windows,
+    tenant_ids: Sequence[str],
+    *,
+    is_platform: bool,
+    limit: int,
+    offset: int,
 ) -> list[Item]:
     """What waits, then what failed, each newest first. The operator's notices are theirs alone."""
     rows = await store.db.all(
         f"""
-        SELECT item.*, channel, kind = 'notice' OR {_IS_REACHABLE} AS is_reachable FROM (
+        SELECT item.*, channel, kind = 'notice' OR {IS_WINDOW_OPEN} AS is_reachable FROM (
             SELECT 'message' AS kind, id::text, tenant_id, conversation_id, trace_id,
                    received_at AS at, replace(state, 'throttled', 'failed') AS state,
                    attempts, error, content
@@ -92,23 +94,26 @@ async def list_backlog(
         {
             "tenants": list(tenant_ids),
             "is_platform": is_platform,
-            "window": SERVICE_WINDOW,
+            **window_params(windows),
             "limit": limit,
             "offset": offset,
         },
     )
     for row in rows:
         said = read_sealed(_Said, row.pop("content"), store.keyring, row["tenant_id"]) or _Said()
-        row["text"] = as_shown({"text": (said.reply or said).text}, row["state"])["text"]
+        text = said.reply.text if said.reply else said.text
+        row["text"] = as_shown({"text": text}, row["state"])["text"]
     return [Item(**row) for row in rows]
 
 
-async def retry(store: Store, tenant_id: str, kind: str, id_: str, *, is_platform: bool) -> bool:
-    """False if there is no such item, it has gone out since, or Meta would refuse it now."""
+async def retry(
+    store: Store, windows: Windows, tenant_id: str, kind: str, id_: str, *, is_platform: bool
+) -> bool:
+    """False if there is no such item, it has gone out since, or its window has closed."""
     try:
         key = UUID(id_) if kind == "notice" else int(id_)
         sql = _RETRIES[kind]
     except (ValueError, KeyError):
         return False
-    params = {"id": key, "tenant": tenant_id, "window": SERVICE_WINDOW, "is_platform": is_platform}
+    params = {"id": key, "tenant": tenant_id, "is_platform": is_platform, **window_params(windows)}
     return await store.db.execute(sql, params) > 0

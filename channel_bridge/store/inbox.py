@@ -1,4 +1,4 @@
-"""Messages received, from the commit that earns Meta's 200 to the reply that closes them."""
+"""Messages received, from the commit that earns a webhook its 200 to the reply that closes them."""
 
 import time
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from channel_bridge.store.leases import HELD, Lease, LeaseLostError
 from channel_bridge.store.sealed import read_sealed, unseal_or_none
 from channel_bridge.trace import Event
 from shared.db.store import Store
-from shared.identities import WHATSAPP, match_key
+from shared.identities import match_key
 from shared.process.tracing import record_arrival
 from shared.wire import new_trace_id
 
@@ -22,6 +22,8 @@ class Arrival:
     tenant_id: str
     channel: str
     message: Inbound
+    entry: Literal["webhook", "interaction"] = "webhook"
+    """Names the first span of the message's trace."""
 
 
 @dataclass(frozen=True)
@@ -59,28 +61,29 @@ class Closing:
 
 class Inbox:
     def __init__(self, store: Store) -> None:
-        self._db, self._keyring = store.db, store.keyring
+        self._db = store.db
+        self._keyring = store.keyring
 
     async def accept(self, arrivals: Sequence[Arrival]) -> dict[UUID, str]:
         """Commit in order, skipping redeliveries. Returns each gaining conversation's tenant."""
-        # Each tenant has a lock, and taking them in one order rules out a deadlock.
         began = time.time_ns()
+        # Each tenant has a lock, and taking them in one order rules out a deadlock.
         rows = [self._row(arrival) for arrival in sorted(arrivals, key=lambda a: a.tenant_id)]
         accepted = await self._db.all(
             """
             SELECT accept_message(tenant, channel, user_key, scoped_key, user_id, key, trace,
-                                  content) AS conversation_id, tenant, channel, trace
+                                  content) AS conversation_id, tenant, trace, entry
             FROM unnest(%(tenant)s::text[], %(channel)s::text[], %(user_key)s::bytea[],
                         %(scoped_key)s::bytea[], %(user_id)s::bytea[], %(key)s::bytea[],
-                        %(trace)s::text[], %(content)s::bytea[])
-                AS arrival(tenant, channel, user_key, scoped_key, user_id, key, trace, content)
+                        %(trace)s::text[], %(content)s::bytea[], %(entry)s::text[])
+                AS arrival(tenant, channel, user_key, scoped_key, user_id, key, trace, content,
+                           entry)
             """,
             {column: [row[column] for row in rows] for column in rows[0]},
         )
         new = [row for row in accepted if row["conversation_id"]]
         for row in new:
-            name = "webhook" if row["channel"] == WHATSAPP else "interaction"
-            record_arrival(name, row["trace"], began, tenant=row["tenant"])
+            record_arrival(row["entry"], row["trace"], began, tenant=row["tenant"])
         return {row["conversation_id"]: row["tenant"] for row in new}
 
     async def tenants_with(self, *, waiting: int) -> set[str]:
@@ -136,7 +139,7 @@ class Inbox:
         if message is None:
             await self._give_up(lease, row["id"], "unreadable")
             return None
-        # Meta may hide a phone that it once showed beside the same business-scoped id.
+        # A provider may hide a phone that it once showed beside the same scoped id.
         user_ids = (message.sender.user_id or unseal("user_id"), message.sender.scoped_id)
         return Claimed(
             id=row["id"],
@@ -156,17 +159,23 @@ class Inbox:
     async def remember(self, lease: Lease, memory: dict[str, Any]) -> None:
         """Save the memory in the middle of a turn."""
         sealed = self._keyring.seal(memory, tenant_id=lease.tenant_id)
-        if not await self._db.execute(
+        changed = await self._db.execute(
             """
             UPDATE conversations SET memory = %(memory)s
             WHERE id = %(conversation)s AND fence = %(fence)s
             """,
             {**lease.params, "memory": sealed},
-        ):
+        )
+        if not changed:
             raise LeaseLostError
 
-    async def close(self, lease: Lease, claimed: Claimed, closing: Closing) -> None:
-        """Close the message and store its reply, memory and trace: all of it or none."""
+    async def close(
+        self, lease: Lease, claimed: Claimed, closing: Closing, *, must_send: bool
+    ) -> None:
+        """Close the message and store its reply, memory and trace: all of it or none.
+
+        Without `must_send` the reply counts as sent at once, since the sender comes for it.
+        """
 
         def seal(value: Any) -> bytes:
             return self._keyring.seal(value, tenant_id=lease.tenant_id)
@@ -207,9 +216,8 @@ class Inbox:
                 "state": closing.state,
                 "error": closing.error,
                 "memory": None if closing.memory is None else seal(closing.memory),
-                "message": closing.message and seal(closing.message.to_wire()),
-                # On other channels the sender comes for the reply.
-                "outbox_state": "pending" if lease.channel == WHATSAPP else "sent",
+                "message": seal(closing.message.to_wire()) if closing.message else None,
+                "outbox_state": "pending" if must_send else "sent",
                 "parts": [seal(part.to_wire()) for part in closing.parts],
                 "as_voice": [part.voice_id is not None for part in closing.parts],
                 "kinds": [event.kind for event in closing.events],
@@ -239,25 +247,28 @@ class Inbox:
         )
 
     def _row(self, arrival: Arrival) -> dict[str, Any]:
-        tenant_id, message = arrival.tenant_id, arrival.message
+        tenant_id = arrival.tenant_id
+        message = arrival.message
         user_id = message.sender.user_id or message.shared_phone
         scoped_id = message.sender.scoped_id
 
         def key(value: str | None) -> bytes | None:
             return self._keyring.fingerprint(value, tenant_id=tenant_id) if value else None
 
-        # The real message may follow Meta's "unavailable" placeholder under the same id.
+        # The real message may follow a provider's "unavailable" placeholder under the same id.
         suffix = "\nplaceholder" if message.kind == "unreadable" else ""
         # Each credential has a conversation of its own with a user, and sees no other's history.
         apart = "".join(f"{label}\n" for label in (message.credential_id, message.thread) if label)
+        user_key = key(apart + match_key(arrival.channel, user_id)) if user_id else None
         return {
             "tenant": tenant_id,
             "channel": arrival.channel,
-            "user_key": key(user_id and apart + match_key(arrival.channel, user_id)),
+            "user_key": user_key,
             "scoped_key": key(scoped_id),
             "user_id": self._keyring.seal(user_id, tenant_id=tenant_id) if user_id else None,
             "key": key(message.provider_id + suffix),
             "trace": new_trace_id(),
+            "entry": arrival.entry,
             "content": self._keyring.seal(message.to_wire(), tenant_id=tenant_id),
         }
 

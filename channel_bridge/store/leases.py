@@ -4,15 +4,13 @@ It is a row, not a lock, so no connection is held while a model thinks. Each hol
 fence, and every write names its fence: a worker that wakes after losing its lease writes nothing.
 """
 
-import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
 from shared.db.database import Connection, Database
-from shared.errors import DatabaseUnavailableError
 
 HELD = "SELECT FROM conversations WHERE id = %(conversation)s AND fence = %(fence)s FOR SHARE"
 """For `EXISTS (…)` in a fenced statement. Nobody can take over until that statement commits."""
@@ -56,8 +54,10 @@ async def fenced_transaction(db: Database, lease: Lease) -> AsyncIterator[Connec
 
 class Leases:
     def __init__(self, db: Database, *, duration: timedelta) -> None:
-        self._db, self._duration = db, duration
+        self._db = db
+        self._duration = duration
         self._held: set[Lease] = set()
+        self.renewal_seconds = duration.total_seconds() / _RENEWALS_PER_LEASE
 
     @asynccontextmanager
     async def hold(
@@ -86,12 +86,22 @@ class Leases:
         if has_work and await self._is_due(conversation_id):
             if_still_due(lease)
 
-    async def keep_renewing(self) -> None:
-        while True:
-            await asyncio.sleep(self._duration.total_seconds() / _RENEWALS_PER_LEASE)
-            if self._held:
-                with suppress(DatabaseUnavailableError):
-                    await self._renew(list(self._held))
+    async def renew(self) -> None:
+        """Extend every lease in hand. Call it each `renewal_seconds`."""
+        if not self._held:
+            return
+        await self._db.execute(
+            """
+            UPDATE conversations SET leased_until = now() + %(duration)s
+            FROM unnest(%(ids)s::uuid[], %(fences)s::bigint[]) AS held(id, fence)
+            WHERE conversations.id = held.id AND conversations.fence = held.fence
+            """,
+            {
+                "duration": self._duration,
+                "ids": [lease.conversation_id for lease in self._held],
+                "fences": [lease.fence for lease in self._held],
+            },
+        )
 
     async def due(self) -> dict[UUID, str]:
         """Each with its tenant, the longest waiting first."""
@@ -114,17 +124,3 @@ class Leases:
     async def _is_due(self, conversation_id: UUID) -> bool:
         sql = "SELECT id FROM due_conversations WHERE id = %(id)s"
         return await self._db.one(sql, {"id": conversation_id}) is not None
-
-    async def _renew(self, leases: list[Lease]) -> None:
-        await self._db.execute(
-            """
-            UPDATE conversations SET leased_until = now() + %(duration)s
-            FROM unnest(%(ids)s::uuid[], %(fences)s::bigint[]) AS held(id, fence)
-            WHERE conversations.id = held.id AND conversations.fence = held.fence
-            """,
-            {
-                "duration": self._duration,
-                "ids": [lease.conversation_id for lease in leases],
-                "fences": [lease.fence for lease in leases],
-            },
-        )

@@ -24,15 +24,16 @@ class Notice:
 async def add_notice(
     db: Database | Connection,
     keyring: Keyring,
+    *,
     tenant_id: str,
     event: str,
     facts: dict[str, Any],
-    *,
     about: object,
     conversation_id: UUID | None = None,
 ) -> bool:
     """False if this event was already noted about the same thing."""
-    id_, at = uuid4(), datetime.now(UTC).isoformat(timespec="seconds")
+    id_ = uuid4()
+    at = datetime.now(UTC).isoformat(timespec="seconds")
     content = {"id": str(id_), "event": event, "at": at, "tenantId": tenant_id, **facts}
     added = await db.execute(
         """
@@ -53,7 +54,8 @@ async def add_notice(
 
 class Notices:
     def __init__(self, store: Store) -> None:
-        self._db, self._keyring = store.db, store.keyring
+        self._db = store.db
+        self._keyring = store.keyring
 
     async def claim(self, *, hold: timedelta, limit: int) -> list[Notice]:
         """No other worker takes these for `hold`."""
@@ -70,6 +72,12 @@ class Notices:
         return [self._from_row(row) for row in rows]
 
     async def settle(self, notice: Notice, error: str | None, retry_in: timedelta | None) -> None:
+        if error is None:
+            state = "sent"
+        elif retry_in is None:
+            state = "failed"
+        else:
+            state = "pending"
         await self._db.execute(
             """
             UPDATE notices SET state = %(state)s, error = %(error)s, not_before = now() + %(delay)s
@@ -77,7 +85,7 @@ class Notices:
             """,
             {
                 "id": notice.id,
-                "state": "sent" if error is None else "failed" if retry_in is None else "pending",
+                "state": state,
                 "error": error,
                 "delay": retry_in or timedelta(),
             },

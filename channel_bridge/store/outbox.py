@@ -11,9 +11,6 @@ from channel_bridge.store.leases import HELD, Lease, LeaseLostError
 from channel_bridge.store.sealed import read_sealed
 from shared.db.store import Store
 
-SERVICE_WINDOW = timedelta(hours=24)
-"""This long after a sender's last message, Meta takes only templates."""
-
 # Statuses arrive in any order, and a reply only moves forward along this list.
 _PROGRESS = ["pending", "sending", "sent", "failed", "delivered", "read", "played"]
 
@@ -36,6 +33,8 @@ class Queued:
 
 @dataclass(frozen=True)
 class Status:
+    """What a provider reports of a reply that it took."""
+
     tenant_id: str
     provider_id: str
     status: str
@@ -45,10 +44,11 @@ class Status:
 
 class Outbox:
     def __init__(self, store: Store) -> None:
-        self._db, self._keyring = store.db, store.keyring
+        self._db = store.db
+        self._keyring = store.keyring
 
     async def head(self, lease: Lease) -> Queued | None:
-        """The conversation's oldest reply that Meta is not known to have."""
+        """The conversation's oldest reply that its provider is not known to have."""
         row = await self._db.one(
             """
             SELECT id, reference, trace_id, content, as_voice, attempts, unconfirmed,
@@ -71,7 +71,7 @@ class Outbox:
     async def start(
         self, lease: Lease, queued: Queued, *, wait: timedelta, pace: timedelta
     ) -> None:
-        """Record the intent to send. If no outcome follows, the reply rests for `wait`."""
+        """Record the intent to send. If no outcome follows, the reply is due again after `wait`."""
         changed = await self._db.execute(
             """
             WITH held AS (
@@ -87,7 +87,7 @@ class Outbox:
         if not changed:
             raise LeaseLostError
 
-    async def rest(self, lease: Lease, queued: Queued, delay: timedelta) -> None:
+    async def postpone(self, lease: Lease, queued: Queued, delay: timedelta) -> None:
         # By reference, which changes when a voice note that failed is queued again as text.
         changed = await self._db.execute(
             f"""
@@ -102,7 +102,7 @@ class Outbox:
     async def sent(
         self, lease: Lease, queued: Queued, provider_id: str, *, cost: Decimal | None
     ) -> None:
-        # Not fenced: that Meta took the message is true whoever holds the conversation now.
+        # Not fenced: that the provider took the message is true whoever holds the conversation now.
         await self._db.execute(
             """
             UPDATE outbox SET provider_key = %(key)s, unconfirmed = %(unconfirmed)s,

@@ -1,4 +1,4 @@
-"""WhatsApp conversations as an attendant reads them."""
+"""Conversations as an attendant reads them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,18 +9,18 @@ from uuid import UUID
 from psycopg.rows import DictRow
 
 from channel_bridge.messages import Inbound, Outbound
-from channel_bridge.store.outbox import SERVICE_WINDOW
+from channel_bridge.store.windows import IS_WINDOW_OPEN, Windows, window_params
 from shared.db.store import Store
-from shared.identities import WHATSAPP, match_key
+from shared.identities import match_key
 from shared.text.cpfs import as_shown
 
 _THREADS = f"""
-    SELECT conversations.id, conversations.tenant_id, user_id, content, state, received_at,
-           received_at > now() - %(window)s AS is_window_open,
+    SELECT conversations.id, conversations.tenant_id, channel, user_id, content, state,
+           received_at, {IS_WINDOW_OPEN} AS is_window_open,
            opened_at AS handed_over_at, attendant, expires_at
     FROM inbox JOIN conversations ON conversations.id = conversation_id
     LEFT JOIN handoffs USING (conversation_id)
-    WHERE inbox.tenant_id = ANY(%(tenants)s) AND channel = '{WHATSAPP}' AND NOT EXISTS (
+    WHERE inbox.tenant_id = ANY(%(tenants)s) AND channel = ANY(%(channels)s) AND NOT EXISTS (
         SELECT FROM inbox AS later WHERE later.conversation_id = inbox.conversation_id
            AND later.received_at >= inbox.received_at AND later.id > inbox.id)
 """  # noqa: S608 - constants only
@@ -30,6 +30,7 @@ _THREADS = f"""
 class Thread:
     id: UUID
     tenant_id: str
+    channel: str
     user_id: str
     name: str | None
     last_message: Inbound
@@ -56,8 +57,11 @@ class Line:
 
 
 class Threads:
-    def __init__(self, store: Store) -> None:
-        self._db, self._keyring = store.db, store.keyring
+    def __init__(self, store: Store, *, channels: Sequence[str], windows: Windows) -> None:
+        self._channels = list(channels)
+        self._windows = windows
+        self._db = store.db
+        self._keyring = store.keyring
 
     async def recent(self, tenant_ids: Sequence[str], *, limit: int, offset: int) -> list[Thread]:
         more = "AND opened_at IS NULL ORDER BY inbox.id DESC LIMIT %(limit)s OFFSET %(offset)s"
@@ -92,7 +96,8 @@ class Threads:
         return [self._line(row, thread.tenant_id) for row in rows]
 
     async def _read(self, more: str, tenant_ids: Sequence[str], **params: object) -> list[Thread]:
-        params |= {"tenants": list(tenant_ids), "window": SERVICE_WINDOW}
+        params |= {"tenants": list(tenant_ids), "channels": self._channels}
+        params |= window_params(self._windows)
         rows = await self._db.all(f"{_THREADS} {more}", params)
         for row in rows:
             content = self._open(row.pop("content"), row["tenant_id"])
@@ -107,11 +112,12 @@ class Threads:
         found = await self._db.all(
             """
             SELECT place, name
-            FROM unnest(%(tenants)s::text[], %(keys)s::text[])
-                WITH ORDINALITY AS sender(tenant, key, place)
+            FROM unnest(%(tenants)s::text[], %(channels)s::text[], %(keys)s::text[])
+                WITH ORDINALITY AS sender(tenant, channel, key, place)
             JOIN LATERAL (
                 SELECT person_id FROM user_identities
-                WHERE tenant_id = tenant AND match_key = key AND channel = %(channel)s
+                WHERE tenant_id = tenant AND match_key = key
+                  AND user_identities.channel = sender.channel
                 UNION SELECT person_id FROM current_links
                 WHERE tenant_id = tenant AND scoped_id = key
             ) AS known ON true
@@ -119,23 +125,27 @@ class Threads:
             """,
             {
                 "tenants": [row["tenant_id"] for row in rows],
-                "keys": [match_key(WHATSAPP, row["user_id"]) for row in rows],
-                "channel": WHATSAPP,
+                "keys": [match_key(row["channel"], row["user_id"]) for row in rows],
+                "channels": [row["channel"] for row in rows],
             },
         )
         return {row["place"]: row["name"] for row in found}
 
     def _line(self, row: DictRow, tenant_id: str) -> Line:
-        message, sent, heard = (
-            self._open(row.pop(name), tenant_id) for name in ("message", "sent", "heard")
-        )
-        del row["id"]
+        message = self._open(row["message"], tenant_id)
+        sent = self._open(row["sent"], tenant_id)
+        heard = self._open(row["heard"], tenant_id)
         return Line(
-            message=message and Inbound.model_validate(as_shown(message, row["state"])),
-            transcript=heard and heard.get("text"),
-            sent=sent and Outbound.model_validate(sent),
-            **row,
+            at=row["at"],
+            trace_id=row["trace_id"],
+            state=row["state"],
+            error=row["error"],
+            author=row["author"],
+            is_turn=row["is_turn"],
+            message=Inbound.model_validate(as_shown(message, row["state"])) if message else None,
+            transcript=heard.get("text") if heard else None,
+            sent=Outbound.model_validate(sent) if sent else None,
         )
 
     def _open(self, sealed: bytes | None, tenant_id: str) -> Any:
-        return sealed and self._keyring.unseal(sealed, tenant_id=tenant_id)
+        return self._keyring.unseal(sealed, tenant_id=tenant_id) if sealed else None

@@ -1,22 +1,23 @@
-"""Sending a conversation's stored replies, in order and within Meta's rates."""
+"""Sending a conversation's stored replies, in order and within its channel's rates."""
 
 import asyncio
 import time
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
 
 import structlog
 
-from channel_bridge.channels.whatsapp.graph import Graph, GraphError, Remedy
+from channel_bridge.channel import ChannelError, Channels, PushChannel, Rates, Remedy
 from channel_bridge.clients.waiting import waiting_outside
 from channel_bridge.counters import SENDS
 from channel_bridge.messages import Outbound
-from channel_bridge.operations.alerts import alert_refused
 from channel_bridge.operations.meter import Meter
+from channel_bridge.operations.refusals import account_of, report_refusal
 from channel_bridge.settings import BridgeSettings
+from channel_bridge.store.accounts import Accounts
 from channel_bridge.store.leases import Lease
-from channel_bridge.store.numbers import Numbers
-from channel_bridge.store.outbox import SERVICE_WINDOW, Outbox, Queued
+from channel_bridge.store.outbox import Outbox, Queued
 from shared.db.database import retry_through_outage
 from shared.db.store import Store
 from shared.process.tracing import resume_trace
@@ -27,17 +28,57 @@ log = structlog.get_logger()
 _MAX_UNCONFIRMED = 2
 _MAX_BACKOFF_FACTOR = 60
 _PROBE_FACTOR = 5
+# For a channel that has no window to end the retries.
+_RETRY_FOR = timedelta(hours=24)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Attempt:
+    """One try at sending one reply."""
+
+    lease: Lease
+    tenant: Tenant
+    channel: PushChannel
+    rates: Rates | None
+    queued: Queued
+    outbound: Outbound
+
+    @property
+    def gap(self) -> timedelta:
+        """How long the tenant's next send has to wait for this one."""
+        if self.rates is None:
+            return timedelta()
+        return timedelta(seconds=1 / self.rates.messages_per_second)
+
+    @property
+    def allowance_used(self) -> timedelta:
+        """A reply draws on its recipient's allowance once, however often it is tried."""
+        if self.rates is None or self.queued.attempts:
+            return timedelta()
+        return self.rates.recipient_interval
+
+    @property
+    def wait_for_allowance(self) -> timedelta:
+        """Zero unless the recipient's burst is spent."""
+        if self.rates is None or self.queued.attempts:
+            return timedelta()
+        burst = self.rates.recipient_interval * (self.rates.recipient_burst - 1)
+        return max(self.queued.paced_for - burst, timedelta())
 
 
 class Delivery:
-    def __init__(self, store: Store, graph: Graph, meter: Meter, settings: BridgeSettings) -> None:
-        self._store, self._outbox, self._numbers = store, Outbox(store), Numbers(store)
-        self._graph, self._meter = graph, meter
+    def __init__(
+        self, store: Store, channels: Channels, meter: Meter, settings: BridgeSettings
+    ) -> None:
+        self._store = store
+        self._outbox = Outbox(store)
+        self._accounts = Accounts(store)
+        self._channels = channels
+        self._meter = meter
         self._lease_seconds = settings.lease_ms / 1000
         self._status_wait = timedelta(milliseconds=settings.send_status_wait_ms)
         self._retry_delay = timedelta(milliseconds=settings.retry_delay_ms)
-        self._interval = timedelta(milliseconds=settings.recipient_interval_ms)
-        self._credit = self._interval * (settings.recipient_burst - 1)
+        self._probe_interval = self._retry_delay * _PROBE_FACTOR
 
     async def flush(self, lease: Lease, tenant: Tenant) -> bool:
         """False if a reply has to wait. Later ones then wait behind it."""
@@ -45,80 +86,122 @@ class Delivery:
             if not queued.is_due:
                 return False
             with structlog.contextvars.bound_contextvars(trace_id=queued.trace_id):
-                if await self._advance(lease, tenant, queued) and queued.is_last:
-                    break
+                was_taken = await self._advance(lease, tenant, queued)
+            if was_taken and queued.is_last:
+                break
         return True
 
+    async def release_replaced_holds(self) -> None:
+        """End each hold whose credentials the operator has since changed."""
+        for hold in await self._accounts.holds():
+            tenant = await self._store.tenants.get(hold.tenant_id)
+            channel = self._channels.pushing(hold.channel)
+            key = None
+            if tenant and channel:
+                key = account_of(tenant, channel).key(self._store.keyring)
+            if key != hold.held_key:
+                await self._accounts.release(hold.tenant_id, hold.channel)
+
     async def _advance(self, lease: Lease, tenant: Tenant, queued: Queued) -> bool:
-        """True if Meta took the reply."""
-        if queued.outbound is None or queued.unconfirmed >= _MAX_UNCONFIRMED:
-            reason = "unconfirmed" if queued.outbound else "unreadable"
-            log.error("reply_failed", reason=reason)
-            await self._outbox.not_sent(lease, queued, reason, retry_in=None)
-        elif queued.attempts == 0 and queued.paced_for > self._credit:
-            await self._outbox.rest(lease, queued, queued.paced_for - self._credit)
+        """True if the provider took the reply."""
+        channel = self._channels.pushing(lease.channel)
+        if channel is None:
+            await self._give_up(lease, queued, "unknown_channel")
+        elif queued.outbound is None:
+            await self._give_up(lease, queued, "unreadable")
+        elif queued.unconfirmed >= _MAX_UNCONFIRMED:
+            await self._give_up(lease, queued, "unconfirmed")
         else:
-            return await self._book(lease, tenant, queued, queued.outbound)
+            attempt = _Attempt(
+                lease=lease,
+                tenant=tenant,
+                channel=channel,
+                rates=channel.rates(tenant),
+                queued=queued,
+                outbound=queued.outbound,
+            )
+            return await self._send_when_allowed(attempt)
         return False
 
-    async def _book(self, lease: Lease, tenant: Tenant, queued: Queued, outbound: Outbound) -> bool:
-        booking, probe_in = await self._numbers.book(tenant), self._retry_delay * _PROBE_FACTOR
-        if booking.held_for and not await self._numbers.may_probe(tenant, every=probe_in):
-            retry_in = self._retry_in(queued, factor=_MAX_BACKOFF_FACTOR)
-            await self._outbox.not_sent(lease, queued, booking.held_for, retry_in=retry_in)
+    async def _give_up(self, lease: Lease, queued: Queued, reason: str) -> None:
+        log.error("reply_failed", reason=reason)
+        await self._outbox.not_sent(lease, queued, reason, retry_in=None)
+
+    async def _send_when_allowed(self, attempt: _Attempt) -> bool:
+        if attempt.wait_for_allowance:
+            await self._outbox.postpone(attempt.lease, attempt.queued, attempt.wait_for_allowance)
+            return False
+        account = account_of(attempt.tenant, attempt.channel)
+        booking = await self._accounts.book(account, gap=attempt.gap)
+        held_for = booking.held_for
+        if held_for and not await self._accounts.may_probe(account, every=self._probe_interval):
+            retry_in = self._retry_in(attempt, factor=_MAX_BACKOFF_FACTOR)
+            await self._outbox.not_sent(attempt.lease, attempt.queued, held_for, retry_in=retry_in)
             return False
         if booking.wait:
             with waiting_outside():
                 await asyncio.sleep(booking.wait.total_seconds())
         try:
-            provider_id = await self._send(lease, tenant, queued, outbound)
-        except GraphError as error:
-            SENDS.labels(lease.tenant_id, error.reason).inc()
-            log.warning("reply_not_sent", reason=error.reason, remedy=error.remedy.name)
-            await self._remedy(lease, tenant, queued, error)
+            provider_id = await self._send(attempt)
+        except ChannelError as error:
+            await self._remedy(attempt, error)
             return False
-        # An outcome that is not written down would be guessed at, and the reply perhaps repeated.
-        cost = self._meter.message_cost(tenant)
-        await retry_through_outage(
-            partial(self._outbox.sent, lease, queued, provider_id, cost=cost)
-        )
-        SENDS.labels(lease.tenant_id, "sent").inc()
-        log.info("reply_sent")
-        await self._meter.count_message(tenant)
-        if booking.held_for:
-            await self._numbers.release(tenant.tenant_id)
+        await self._record_sent(attempt, provider_id)
+        if held_for:
+            await self._accounts.release(account.tenant_id, account.channel)
         return True
 
-    async def _send(self, lease: Lease, tenant: Tenant, queued: Queued, outbound: Outbound) -> str:
+    async def _send(self, attempt: _Attempt) -> str:
+        queued = attempt.queued
+        tenant = attempt.tenant
         began = time.monotonic()
-        pace = timedelta() if queued.attempts else self._interval
-        await self._outbox.start(lease, queued, wait=self._status_wait, pace=pace)
+        await self._outbox.start(
+            attempt.lease, queued, wait=self._status_wait, pace=attempt.allowance_used
+        )
         if time.monotonic() - began > self._lease_seconds:
             # Frozen since the fenced update: another worker may have sent the reply by now.
-            raise GraphError(Remedy.RETRY, "worker_paused")
-        with resume_trace("send", queued.trace_id, tenant=lease.tenant_id), waiting_outside():
-            return await self._graph.send(tenant, outbound, reference=queued.reference)
+            raise ChannelError(Remedy.RETRY, "worker_paused")
+        with resume_trace("send", queued.trace_id, tenant=tenant.tenant_id), waiting_outside():
+            return await attempt.channel.send(tenant, attempt.outbound, reference=queued.reference)
 
-    async def _remedy(
-        self, lease: Lease, tenant: Tenant, queued: Queued, error: GraphError
-    ) -> None:
-        if error.remedy is Remedy.AWAIT_STATUS:
-            # Meta may have taken it, and then bills it.
-            await self._meter.count_message(tenant)
-            await self._outbox.rest(lease, queued, self._status_wait)
-            return
-        retry_in = None
-        if error.remedy is not Remedy.GIVE_UP:
-            retry_in = self._retry_in(queued, factor=1 << queued.attempts)
+    async def _record_sent(self, attempt: _Attempt, provider_id: str) -> None:
+        cost = self._meter.message_cost(attempt.tenant, attempt.channel)
+        # An outcome that is not written down would be guessed at, and the reply perhaps repeated.
         await retry_through_outage(
-            partial(self._outbox.not_sent, lease, queued, error.reason, retry_in=retry_in)
+            partial(self._outbox.sent, attempt.lease, attempt.queued, provider_id, cost=cost)
         )
-        if error.remedy is Remedy.FIX_TENANT:
-            probe_in = self._retry_delay * _PROBE_FACTOR
-            await self._numbers.hold(tenant, error.reason, probe_in=probe_in)
-            await alert_refused(self._store, tenant, error.reason)
+        SENDS.labels(attempt.tenant.tenant_id, "sent").inc()
+        log.info("reply_sent")
+        await self._meter.count_message(attempt.tenant, attempt.channel)
 
-    def _retry_in(self, queued: Queued, *, factor: int) -> timedelta | None:
-        if queued.age > SERVICE_WINDOW:
+    async def _remedy(self, attempt: _Attempt, error: ChannelError) -> None:
+        SENDS.labels(attempt.tenant.tenant_id, error.reason).inc()
+        log.warning("reply_not_sent", reason=error.reason, remedy=error.remedy.name)
+        backoff = self._retry_in(attempt, factor=2**attempt.queued.attempts)
+        match error.remedy:
+            case Remedy.RETRY:
+                await self._record_not_sent(attempt, error.reason, retry_in=backoff)
+            case Remedy.FIX_TENANT:
+                await self._record_not_sent(attempt, error.reason, retry_in=backoff)
+                account = account_of(attempt.tenant, attempt.channel)
+                await self._accounts.hold(account, error.reason, probe_in=self._probe_interval)
+                await report_refusal(self._store, attempt.tenant, attempt.channel, error.reason)
+            case Remedy.GIVE_UP:
+                await self._record_not_sent(attempt, error.reason, retry_in=None)
+            case Remedy.AWAIT_STATUS:
+                # The provider may have taken it, and then bills it.
+                await self._meter.count_message(attempt.tenant, attempt.channel)
+                await self._outbox.postpone(attempt.lease, attempt.queued, self._status_wait)
+
+    async def _record_not_sent(
+        self, attempt: _Attempt, reason: str, *, retry_in: timedelta | None
+    ) -> None:
+        await retry_through_outage(
+            partial(self._outbox.not_sent, attempt.lease, attempt.queued, reason, retry_in=retry_in)
+        )
+
+    def _retry_in(self, attempt: _Attempt, *, factor: int) -> timedelta | None:
+        """`None` for a reply that is too old to try again."""
+        if attempt.queued.age > (attempt.channel.window or _RETRY_FOR):
             return None
         return self._retry_delay * min(factor, _MAX_BACKOFF_FACTOR)

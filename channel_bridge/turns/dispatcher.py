@@ -21,6 +21,7 @@ from channel_bridge.turns.runner import TurnRunner
 from channel_bridge.turns.scheduler import Scheduler, Slot
 from shared.db.tenants import Tenants
 from shared.errors import DatabaseUnavailableError
+from shared.process.periodic import PeriodicJob, running_periodically
 from shared.process.tracing import resume_trace
 
 log = structlog.get_logger()
@@ -41,8 +42,11 @@ class Dispatcher:
         turns: TurnRunner,
         delivery: Delivery,
     ) -> None:
-        self._tenants, self._leases, self._inbox = tenants, leases, inbox
-        self._turns, self._delivery = turns, delivery
+        self._tenants = tenants
+        self._leases = leases
+        self._inbox = inbox
+        self._turns = turns
+        self._delivery = delivery
         self._sweep_seconds = settings.sweep_interval_ms / 1000
         self._scheduler = Scheduler(
             settings.worker_concurrency, max_busy=settings.worker_busy_per_tenant
@@ -53,20 +57,27 @@ class Dispatcher:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Sweep and renew leases during the block. Turns in hand finish before it ends."""
-        chores = [asyncio.create_task(c) for c in (self._sweep(), self._leases.keep_renewing())]
-        try:
-            yield
-        finally:
-            self._stopping = True
-            if self._tasks:
-                await asyncio.wait(self._tasks, timeout=_SHUTDOWN_GRACE_SECONDS)
-            for task in (leftovers := [*chores, *self._tasks, *self._turns.receipts]):
-                task.cancel()
-            await asyncio.wait(leftovers)
+        async with running_periodically(
+            PeriodicJob("sweep", self._sweep, self._sweep_seconds),
+            PeriodicJob("leases", self._leases.renew, self._leases.renewal_seconds),
+        ):
+            try:
+                yield
+            finally:
+                await self._stop()
 
     def wake(self, waiting: Waiting) -> None:
         self._scheduler.add(waiting)
         self._fill_slots()
+
+    async def _stop(self) -> None:
+        self._stopping = True
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=_SHUTDOWN_GRACE_SECONDS)
+        unfinished = [*self._tasks, *self._turns.receipts]
+        for task in unfinished:
+            task.cancel()
+        await asyncio.gather(*unfinished, return_exceptions=True)
 
     def _fill_slots(self) -> None:
         while not self._stopping and (slot := self._scheduler.take()):
@@ -88,14 +99,7 @@ class Dispatcher:
 
     async def _sweep(self) -> None:
         """Picks up what no wake-up will: lost jobs, dead workers' leases and waits that ended."""
-        while not self._stopping:
-            try:
-                self.wake(await self._leases.due())
-            except DatabaseUnavailableError:
-                log.warning("sweep_skipped")
-            except Exception:
-                log.exception("sweep_failed")
-            await asyncio.sleep(self._sweep_seconds)
+        self.wake(await self._leases.due())
 
     async def _drain(self, conversation_id: UUID) -> None:
         bind_contextvars(conversation=str(conversation_id))
@@ -120,7 +124,10 @@ class Dispatcher:
             return
         for _ in range(_TURNS_IN_A_ROW):
             tenant = await self._tenants.get(lease.tenant_id)
-            if not tenant or self._stopping or (claimed := await self._inbox.claim(lease)) is None:
+            if tenant is None or self._stopping:
+                return
+            claimed = await self._inbox.claim(lease)
+            if claimed is None:
                 return
             with (
                 bound_contextvars(trace_id=claimed.trace_id),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import httpx2
 
 from channel_bridge.assistant.turn import Turn
+from channel_bridge.channel import PushChannel
 from channel_bridge.clients.mcp import Signer
 from channel_bridge.handoff import wording
 from channel_bridge.handoff.handoffs import Handoffs
@@ -16,14 +17,13 @@ from channel_bridge.speech.voice_notes import UnheardError
 from channel_bridge.store.inbox import Claimed
 from channel_bridge.store.leases import Lease
 from shared.db.config_cache import MAX_AGE_SECONDS
-from shared.identities import WHATSAPP
 from shared.text import link_codes
 from shared.wire import CallError, ErrorCode
 
 LINKED = "Pronto, agora sei quem você é. Mande *ajuda* para ver o que você pode consultar."
 BAD_CODE = "Esse código não vale ou já venceu. Confira-o, ou peça outro ao administrador."
 HIDDEN_PHONE = (
-    "Olá! O WhatsApp não me mostra o seu número, e sem ele você não tem acesso por aqui. "
+    "Olá! O {channel} não me mostra o seu número, e sem ele você não tem acesso por aqui. "
     "Peça um código de vínculo ao administrador da sua empresa e mande-o nesta conversa."
 )
 
@@ -35,11 +35,13 @@ class Routing:
     mcp_server_url: str
 
     async def receive(
-        self, lease: Lease, claimed: Claimed, turn: Turn, token: Signer
+        self, lease: Lease, claimed: Claimed, turn: Turn, token: Signer, channel: PushChannel | None
     ) -> Reply | None:
         """`None` leaves the message to the assistant."""
-        text, is_voice = turn.message.text, turn.message.kind == "audio"
-        if turn.channel == WHATSAPP and (code := link_codes.find_code(text)):
+        text = turn.message.text
+        is_voice = turn.message.kind == "audio"
+        code = link_codes.find_code(text) if channel and channel.takes_link_codes else None
+        if code:
             return Reply(text=await self._link(code, token(None)))
         if not (is_voice or wording.asks_for_attendant(text)):
             return None
@@ -50,9 +52,11 @@ class Routing:
             if error.code is ErrorCode.UNAUTHENTICATED:
                 raise
             return Reply(text=phrases.for_error(error.code))
-        if is_voice and not wording.asks_for_attendant(text := await turn.hear()):
-            return None
-        if not (turn.tenant.handoff.attendants and turn.channel == WHATSAPP):
+        if is_voice:
+            text = await turn.hear()
+            if not wording.asks_for_attendant(text):
+                return None
+        if not turn.has_attendants:
             return Reply(text=wording.no_attendants(turn.tenant.handoff))
         text = turn.masks.hide(text)
         await self.handoffs.request(lease, turn.tenant, claimed, name=identity.name, text=text)
@@ -84,7 +88,9 @@ class Routing:
         return LINKED
 
 
-def explain_refusal(reply: Reply, claimed: Claimed) -> Reply:
+def explain_refusal(reply: Reply, claimed: Claimed, channel: PushChannel | None) -> Reply:
     """Someone who is refused with their phone hidden may well be on the list."""
     is_hidden = claimed.user_ids == (claimed.message.sender.scoped_id,)
-    return Reply(text=HIDDEN_PHONE) if is_hidden and reply.text == phrases.NO_ACCESS else reply
+    if channel and channel.takes_link_codes and is_hidden and reply.text == phrases.NO_ACCESS:
+        return Reply(text=HIDDEN_PHONE.format(channel=channel.title))
+    return reply

@@ -16,13 +16,17 @@ class Slot:
 class Scheduler:
     """Says which waiting conversation starts next: one of the tenant with the fewest in hand.
 
-    No tenant holds more slots than it leaves free, so a dead model never takes the last. And none
-    starts another while `max_busy` of its own are working, so a flood leaves room on the processor.
+    A tenant can take at most half of the slots that other tenants are not using, so its dead model
+    cannot block them. And it starts no other conversation while `max_busy` of its own are working,
+    so its flood leaves room on the processor.
     """
 
     def __init__(self, count: int, *, max_busy: int) -> None:
-        self._free, self._max_busy = count, max_busy
-        self._in_hand, self._busy = Counter[str](), Counter[str]()
+        self._free = count
+        self._max_busy = max_busy
+        self._in_hand = Counter[str]()
+        self._busy = Counter[str]()
+        # Each tenant's queue is a dictionary, which keeps order and holds no conversation twice.
         self._waiting: dict[str, dict[UUID, None]] = {}
 
     def add(self, waiting: Mapping[UUID, str]) -> None:
@@ -31,7 +35,7 @@ class Scheduler:
 
     def take(self) -> Slot | None:
         ready = (tenant for tenant in self._waiting if self._busy[tenant] < self._max_busy)
-        tenant_id = min(ready, key=self._in_hand.__getitem__, default=None)
+        tenant_id = min(ready, key=lambda tenant: self._in_hand[tenant], default=None)
         if tenant_id is None or self._in_hand[tenant_id] >= self._free:
             return None
         queue = self._waiting.pop(tenant_id)
@@ -46,7 +50,9 @@ class Scheduler:
         return slot
 
     def set_busy(self, slot: Slot, is_busy: bool) -> None:
-        self._busy[slot.tenant_id] += is_busy - slot.is_busy
+        if is_busy == slot.is_busy:
+            return
+        self._busy[slot.tenant_id] += 1 if is_busy else -1
         slot.is_busy = is_busy
 
     def give_back(self, slot: Slot) -> None:

@@ -9,7 +9,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from starlette.responses import Response
 from starlette.routing import Route
 
-from channel_bridge.operations import periodic
+from channel_bridge.operations import heartbeat
 from shared.errors import SetupError
 from shared.process.settings import Settings
 from shared.process.tracing import configure_tracing
@@ -78,7 +78,7 @@ async def test_an_edge_tenant_with_no_agent_shows_as_zero(world, company):
 
 
 async def test_queue_expired_token_and_the_workers_own_figures(new_world, monkeypatch, tmp_path):
-    monkeypatch.setattr(periodic, "_HEARTBEAT_SECONDS", 0.3)
+    monkeypatch.setattr(heartbeat, "_HEARTBEAT_SECONDS", 0.3)
     world = await new_world(worker=False)
     company = await world.company()
     chat = await company.chat()

@@ -1,26 +1,16 @@
 """Calls to Meta's Graph API."""
 
 import asyncio
-from enum import Enum, auto
 from typing import Any
 from uuid import UUID
 
 import httpx2
 
+from channel_bridge.channel import ChannelError, Remedy
 from channel_bridge.channels.whatsapp.payloads import to_payload
 from channel_bridge.messages import Outbound
 from channel_bridge.settings import BridgeSettings
 from shared.tenants.tenant import Tenant
-
-
-class Remedy(Enum):
-    RETRY = auto()
-    FIX_TENANT = auto()
-    """Nothing will go out until the operator acts, for example on an expired token."""
-    GIVE_UP = auto()
-    AWAIT_STATUS = auto()
-    """Meta may have taken the message, and has no idempotency key to make a retry safe."""
-
 
 # By Meta's code and not by HTTP status: throttling comes as 400, and some final errors as 500.
 _TEMPORARY = {1, 2, 4, 80007, 130429, 131000, 131016, 131056, 131057, 133004}
@@ -29,34 +19,27 @@ TENANT_FAULTS = {
     *range(200, 300),
 }
 _SEND_TIMEOUT_SECONDS = 20
-_NEVER_LEFT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
-
-
-class GraphError(Exception):
-    def __init__(self, remedy: Remedy, reason: str) -> None:
-        super().__init__(reason)
-        self.remedy = remedy
-        self.reason = reason
-        """Meta's error code, or a word for a failure that had none."""
+_NOT_CONNECTED = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
 
 
 class Graph:
     def __init__(self, http: httpx2.AsyncClient, settings: BridgeSettings) -> None:
-        self._http, self._settings = http, settings
+        self._http = http
+        self._settings = settings
 
     async def send(self, tenant: Tenant, outbound: Outbound, *, reference: UUID) -> str:
-        """Returns Meta's id for the message."""
+        """Meta has no idempotency key, so a send whose outcome is unknown awaits its status."""
         payload = {**to_payload(outbound), "biz_opaque_callback_data": str(reference)}
         try:
             # The client's own timeout is for each read, which a trickle never reaches.
             async with asyncio.timeout(_SEND_TIMEOUT_SECONDS):
                 answer = await self._post_message(tenant, payload)
         except TimeoutError as error:
-            raise GraphError(Remedy.AWAIT_STATUS, "TimeoutError") from error
+            raise ChannelError(Remedy.AWAIT_STATUS, "TimeoutError") from error
         match answer:
             case {"messages": [{"id": str(provider_id)}, *_]}:
                 return provider_id
-        raise GraphError(Remedy.AWAIT_STATUS, "no_message_id")
+        raise ChannelError(Remedy.AWAIT_STATUS, "no_message_id")
 
     async def mark_read(self, tenant: Tenant, provider_id: str) -> None:
         """Also shows "typing…" until the reply arrives."""
@@ -74,8 +57,8 @@ class Graph:
                 method, url, headers=authorization(tenant), **content
             )
         except httpx2.HTTPError as error:
-            remedy = Remedy.RETRY if isinstance(error, _NEVER_LEFT) else Remedy.AWAIT_STATUS
-            raise GraphError(remedy, type(error).__name__) from error
+            remedy = Remedy.RETRY if isinstance(error, _NOT_CONNECTED) else Remedy.AWAIT_STATUS
+            raise ChannelError(remedy, type(error).__name__) from error
         return _read(response)
 
     async def _post_message(self, tenant: Tenant, payload: dict[str, Any]) -> object:
@@ -85,7 +68,7 @@ class Graph:
 
 def authorization(tenant: Tenant) -> dict[str, str]:
     if not (tenant.access_token and tenant.phone_number_id):
-        raise GraphError(Remedy.FIX_TENANT, "no_access_token")
+        raise ChannelError(Remedy.FIX_TENANT, "no_access_token")
     return {"Authorization": f"Bearer {tenant.access_token.get_secret_value()}"}
 
 
@@ -98,10 +81,10 @@ def _read(response: httpx2.Response) -> object:
         return body
     match body:
         case {"error": {"code": int(code)}} if code in _TEMPORARY:
-            raise GraphError(Remedy.RETRY, str(code))
+            raise ChannelError(Remedy.RETRY, str(code))
         case {"error": {"code": int(code)}}:
             remedy = Remedy.FIX_TENANT if code in TENANT_FAULTS else Remedy.GIVE_UP
-            raise GraphError(remedy, str(code))
+            raise ChannelError(remedy, str(code))
     # No code means that something between us and Meta answered.
     remedy = Remedy.AWAIT_STATUS if response.is_server_error else Remedy.RETRY
-    raise GraphError(remedy, f"http_{response.status_code}")
+    raise ChannelError(remedy, f"http_{response.status_code}")

@@ -8,13 +8,10 @@ from urllib.parse import quote
 
 import httpx2
 
-from channel_bridge.channels.whatsapp.graph import Graph, GraphError, Remedy, authorization
+from channel_bridge.channel import ChannelError, MediaTooLargeError, Remedy
+from channel_bridge.channels.whatsapp.graph import Graph, authorization
 from channel_bridge.settings import BridgeSettings
 from shared.tenants.tenant import Tenant
-
-
-class MediaTooLargeError(Exception):
-    """The file is over MAX_AUDIO_BYTES."""
 
 
 def may_receive_token(url: httpx2.URL, graph_url: httpx2.URL, media_hosts: str) -> bool:
@@ -25,22 +22,26 @@ def may_receive_token(url: httpx2.URL, graph_url: httpx2.URL, media_hosts: str) 
     return listed and url.scheme == "https" and url.port is None
 
 
-class Media:
+class GraphMedia:
     def __init__(self, graph: Graph, http: httpx2.AsyncClient, settings: BridgeSettings) -> None:
-        self._graph, self._http, self._settings = graph, http, settings
+        self._graph = graph
+        self._http = http
+        self._settings = settings
 
     async def download(self, tenant: Tenant, media_id: str) -> bytes:
         try:
             async with asyncio.timeout(self._settings.audio_timeout_ms / 1000):
-                # An address lasts five minutes; after a 404, Meta gives a new one.
-                data = await self._fetch(tenant, media_id) or await self._fetch(tenant, media_id)
+                data = await self._fetch(tenant, media_id)
+                if not data:
+                    # An address lasts five minutes; after a 404, Meta gives a new one.
+                    data = await self._fetch(tenant, media_id)
         except (httpx2.HTTPError, httpx2.InvalidURL, TimeoutError) as error:
-            raise GraphError(Remedy.GIVE_UP, type(error).__name__) from error
+            raise ChannelError(Remedy.GIVE_UP, type(error).__name__) from error
         if data is None:
-            raise GraphError(Remedy.GIVE_UP, "media_gone")
+            raise ChannelError(Remedy.GIVE_UP, "media_gone")
         return data
 
-    async def upload(self, tenant: Tenant, ogg: bytes) -> str:
+    async def upload_voice(self, tenant: Tenant, ogg: bytes) -> str:
         # Meta goes by both name and type, and refuses `audio/opus`.
         files = {"file": ("voice.ogg", ogg, "audio/ogg")}
         data = {"messaging_product": "whatsapp", "type": "audio/ogg"}
@@ -48,18 +49,21 @@ class Media:
         match await self._graph.request(tenant, "POST", path, data=data, files=files):
             case {"id": str(media_id)}:
                 return media_id
-        raise GraphError(Remedy.GIVE_UP, "no_media_id")
+        raise ChannelError(Remedy.GIVE_UP, "no_media_id")
 
     async def _fetch(self, tenant: Tenant, media_id: str) -> bytes | None:
+        """`None` if the address has expired, or the file came damaged."""
         params = {"phone_number_id": tenant.phone_number_id}
         match await self._graph.request(tenant, "GET", quote(media_id, safe=""), params=params):
             case {"url": str(address), **about}:
-                url, size = httpx2.URL(address), str(about.get("file_size", ""))
+                url = httpx2.URL(address)
+                size = str(about.get("file_size", ""))
             case _:
-                raise GraphError(Remedy.GIVE_UP, "no_media_url")
-        graph_url, limit = httpx2.URL(self._graph.base_url(tenant)), self._settings.max_audio_bytes
+                raise ChannelError(Remedy.GIVE_UP, "no_media_url")
+        graph_url = httpx2.URL(self._graph.base_url(tenant))
+        limit = self._settings.max_audio_bytes
         if not may_receive_token(url, graph_url, self._settings.meta_media_hosts):
-            raise GraphError(Remedy.GIVE_UP, "media_host_not_allowed")
+            raise ChannelError(Remedy.GIVE_UP, "media_host_not_allowed")
         if size.isdecimal() and int(size) > limit:
             raise MediaTooLargeError
         data = bytearray()

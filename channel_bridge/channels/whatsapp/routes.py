@@ -8,11 +8,12 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from channel_bridge.channel import PushChannel
 from channel_bridge.channels.whatsapp.graph import TENANT_FAULTS
 from channel_bridge.channels.whatsapp.webhook import SIGNATURE_HEADER, is_signed_by, read_changes
 from channel_bridge.counters import timed_webhook
 from channel_bridge.intake.arrivals import Intake
-from channel_bridge.operations.alerts import alert_refused
+from channel_bridge.operations.refusals import report_refusal
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.inbox import Arrival
 from channel_bridge.store.outbox import Outbox, Status
@@ -31,8 +32,11 @@ _MAX_BYTES_TO_TRY_EVERY_SECRET = 16 * 1024
 
 
 class Webhook:
-    def __init__(self, settings: BridgeSettings, intake: Intake) -> None:
-        self._settings, self._intake, self._tenants = settings, intake, intake.store.tenants
+    def __init__(self, channel: PushChannel, settings: BridgeSettings, intake: Intake) -> None:
+        self._channel = channel
+        self._settings = settings
+        self._intake = intake
+        self._tenants = intake.store.tenants
         self._statuses = GroupCommit(Outbox(intake.store).record)
 
     @property
@@ -47,10 +51,9 @@ class Webhook:
         offered = query.get("hub.verify_token", "").encode()
         tenants = await self._tenants.all()
         tokens = [self._settings.meta_verify_token, *(tenant.verify_token for tenant in tenants)]
-        known = (token.encode() for token in self._usable(map(reveal, tokens)))
-        if query.get("hub.mode") == "subscribe" and any(
-            hmac.compare_digest(token, offered) for token in known
-        ):
+        known = self._usable(map(reveal, tokens))
+        is_known = any(hmac.compare_digest(token.encode(), offered) for token in known)
+        if is_known and query.get("hub.mode") == "subscribe":
             headers = {"X-Content-Type-Options": "nosniff"}
             return PlainTextResponse(query.get("hub.challenge", ""), headers=headers)
         message = "hub.verify_token is neither META_VERIFY_TOKEN nor a tenant's verifyToken."
@@ -75,25 +78,24 @@ class Webhook:
             tenant = owners.get(change.phone_number_id)
             # One tenant's app must not be able to speak for another's number.
             if tenant is None or self._secret_of(tenant) != signer:
-                log.warning("change_dropped", tenant=tenant and tenant.tenant_id)
+                log.warning("change_dropped", tenant=tenant.tenant_id if tenant else None)
                 continue
             arrivals += [Arrival(tenant.tenant_id, WHATSAPP, m) for m in change.messages()]
             statuses += change.statuses(tenant.tenant_id)
         # Statuses go first: they shorten a backlog, for which the messages may be refused.
         if statuses:
             await self._statuses.submit(*statuses)
-            await self._alert(statuses)
+            await self._report_faults(statuses)
         if arrivals:
             await self._intake.accept(*arrivals)
         return Response()
 
-    async def _alert(self, statuses: list[Status]) -> None:
+    async def _report_faults(self, statuses: list[Status]) -> None:
         """Meta reports some faults, such as an unpaid bill, only after it has taken the send."""
         faults = {(s.tenant_id, s.error_code) for s in statuses if s.error_code in TENANT_FAULTS}
         for tenant_id, code in faults:
-            await alert_refused(
-                self._intake.store, await self._tenants.require(tenant_id), str(code)
-            )
+            tenant = await self._tenants.require(tenant_id)
+            await report_refusal(self._intake.store, tenant, self._channel, str(code))
 
     async def _candidate_secrets(self, tenants: list[Tenant], size: int) -> set[str]:
         # Account notices name no number. A genuine one gets a 200, or Meta repeats it for days.

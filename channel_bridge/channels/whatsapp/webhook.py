@@ -17,7 +17,7 @@ SIGNATURE_HEADER = "X-Hub-Signature-256"
 
 _STATUSES = ("sent", "delivered", "read", "played", "failed")
 _NEED_NO_REPLY = ("reaction", "system", "edit", "revoke", "request_welcome")
-_UNREADABLE = ("unsupported", "unknown")
+_UNREADABLE = ("unsupported", "unknown", "")
 _MAX_TEXT = 4096
 _MAX_ID = 512
 
@@ -37,7 +37,13 @@ class Change:
 
     def statuses(self, tenant_id: str) -> list[Status]:
         return [
-            Status(tenant_id, _text(node, "id"), node["status"], _reference(node), _error(node))
+            Status(
+                tenant_id=tenant_id,
+                provider_id=_text(node, "id"),
+                status=node["status"],
+                reference=_reference(node),
+                error_code=_error(node),
+            )
             for node in _nodes(self.value, "statuses")
             if _text(node, "id") and node.get("status") in _STATUSES
         ]
@@ -54,30 +60,34 @@ def read_changes(body: bytes) -> list[Change]:
         document = json.loads(body)
     except (ValueError, RecursionError):
         return []
-    return [
-        Change(number, _node(change, "value"))
-        for entry in _nodes(document, "entry")
-        for change in _nodes(entry, "changes")
-        if change.get("field", "messages") == "messages"
-        and (number := _text(_node(_node(change, "value"), "metadata"), "phone_number_id"))
-    ]
+    changes = []
+    for entry in _nodes(document, "entry"):
+        for change in _nodes(entry, "changes"):
+            value = _node(change, "value")
+            number = _text(_node(value, "metadata"), "phone_number_id")
+            if number and change.get("field", "messages") == "messages":
+                changes.append(Change(number, value))
+    return changes
 
 
 def _message(node: Node) -> Inbound | None:
-    phone, scoped_id = _text(node, "from").removeprefix("+"), _text(node, "from_user_id")
+    phone = _text(node, "from").removeprefix("+")
+    scoped_id = _text(node, "from_user_id")
     sender = Address(
         user_id=phone if PHONE.fullmatch(phone) else None,
         scoped_id=scoped_id if BUSINESS_SCOPED_ID.fullmatch(scoped_id) else None,
     )
-    kind, provider_id = _text(node, "type"), _text(node, "id")
+    kind = _text(node, "type")
+    provider_id = _text(node, "id")
     # In a group, whatever one member may see would be asked for in front of the others.
     if kind in _NEED_NO_REPLY or node.get("group_id"):
         return None
     if not provider_id or not (sender.user_id or sender.scoped_id):
         return None
     content = _content(kind, _node(node, kind))
-    if kind == "contacts" and (own := _own_phone(node)):
-        content = {"kind": "phone", "shared_phone": own}
+    own_phone = _own_phone(node) if kind == "contacts" else None
+    if own_phone:
+        content = {"kind": "phone", "shared_phone": own_phone}
     sent_at = _integer(node, "timestamp") or None
     return Inbound(provider_id=provider_id, sender=sender, sent_at=sent_at, **content)
 
@@ -88,10 +98,12 @@ def _own_phone(message: Node) -> str | None:
     Any other card was chosen by the sender, and proves nothing. Meta has put the mark on the
     message and on the card.
     """
-    cards, context = list(_nodes(message, "contacts")), _node(message, "context")
+    cards = list(_nodes(message, "contacts"))
+    context = _node(message, "context")
     if len(cards) != 1 or context.get("forwarded") or context.get("frequently_forwarded"):
         return None
-    if {_text(message, "origin"), _text(cards[0], "origin")} - {""} != {"contact_request"}:
+    origins = {_text(message, "origin"), _text(cards[0], "origin")} - {""}
+    if origins != {"contact_request"}:
         return None
     entry = next(_nodes(cards[0], "phones"), {})
     phone = tidy_user_id(WHATSAPP, _text(entry, "wa_id") or _text(entry, "phone"))
@@ -99,23 +111,25 @@ def _own_phone(message: Node) -> str | None:
 
 
 def _content(kind: str, body: Node) -> dict[str, Any]:
-    if kind in ("text", "button"):
-        typed = _text(body, "body" if kind == "text" else "text", _MAX_TEXT)
-        text = unicodedata.normalize("NFC", typed)
-        return {"kind": "text", "text": text} if text.strip() else {"kind": "unreadable"}
-    if kind == "interactive":
-        tapped = _node(body, "button_reply") or _node(body, "list_reply")
-        if option_id := _text(tapped, "id"):
-            return {"kind": "text", "text": _text(tapped, "title"), "option_id": option_id}
-        return {"kind": "unreadable"}
-    if kind == "audio":
-        media_id = _text(body, "id")
-        return (
-            {"kind": "audio", "media_id": media_id}
-            if media_id.strip(".")
-            else {"kind": "unreadable"}
-        )
-    return {"kind": "unreadable" if not kind or kind in _UNREADABLE else "attachment"}
+    """The fields of `Inbound` that depend on the message's type."""
+    match kind:
+        case "text" | "button":
+            typed = _text(body, "body" if kind == "text" else "text", _MAX_TEXT)
+            if typed.strip():
+                return {"kind": "text", "text": unicodedata.normalize("NFC", typed)}
+        case "interactive":
+            tapped = _node(body, "button_reply") or _node(body, "list_reply")
+            option_id = _text(tapped, "id")
+            if option_id:
+                return {"kind": "text", "text": _text(tapped, "title"), "option_id": option_id}
+        case "audio":
+            media_id = _text(body, "id")
+            # The id becomes part of a path, where dots alone would name another one.
+            if media_id.strip("."):
+                return {"kind": "audio", "media_id": media_id}
+        case _ if kind not in _UNREADABLE:
+            return {"kind": "attachment"}
+    return {"kind": "unreadable"}
 
 
 def _reference(status: Node) -> UUID | None:
@@ -126,7 +140,8 @@ def _reference(status: Node) -> UUID | None:
 
 
 def _error(status: Node) -> int | None:
-    return next((_integer(error, "code") for error in _nodes(status, "errors")), 0) or None
+    first = next(_nodes(status, "errors"), {})
+    return _integer(first, "code") or None
 
 
 def _node(parent: Node, key: str) -> Node:
@@ -136,7 +151,8 @@ def _node(parent: Node, key: str) -> Node:
 
 def _nodes(parent: object, key: str) -> Iterator[Node]:
     children = parent.get(key) if isinstance(parent, dict) else None
-    return (c for c in children if isinstance(c, dict)) if isinstance(children, list) else iter(())
+    if isinstance(children, list):
+        yield from (child for child in children if isinstance(child, dict))
 
 
 def _text(parent: Node, key: str, max_length: int = _MAX_ID) -> str:

@@ -7,7 +7,7 @@ import httpx2
 from redis import RedisError
 from redis.asyncio import Redis
 
-from channel_bridge.operations.periodic import living_workers
+from channel_bridge.operations.heartbeat import living_workers
 from guarita.doctor.findings import Finding
 from guarita.settings import StackSettings
 from mcp_server.services import Services

@@ -6,7 +6,8 @@ from contextlib import aclosing
 
 import httpx2
 
-from channel_bridge.channels.whatsapp.graph import Graph, GraphError, Remedy
+from channel_bridge.channel import ChannelError, Remedy
+from channel_bridge.channels.whatsapp.graph import Graph
 from channel_bridge.clients.llm import ChatModels, ModelError
 from channel_bridge.clients.openai_sdk import OpenAIClients
 from channel_bridge.clients.speech import SpeechError, SpeechProviders, headerless_format
@@ -44,7 +45,7 @@ class Providers:
             return Finding("FAILED", "Meta", "no app secret, so every webhook is refused", fix)
         try:
             await graph.request(tenant, "GET", str(tenant.phone_number_id))
-        except GraphError as error:
+        except ChannelError as error:
             fix = {
                 Remedy.FIX_TENANT: _FIX_ACCESS,
                 Remedy.GIVE_UP: "Check `phoneNumberId`: it is Meta's id, and not the phone itself.",

@@ -108,7 +108,8 @@ async def test_persons_credential_speaks_only_for_that_person(company):
 
 
 async def test_each_credential_has_its_own_conversation_and_keys(company):
-    first, second = await with_ana(company, branchIds=["SP01", "RJ02"]), await company.integrator()
+    first = await with_ana(company, branchIds=["SP01", "RJ02"])
+    second = await company.integrator()
     assert "Filial RJ02" in (await ask(company, first, "estoque RJ02", key="k")).json()["text"]
     assert (await ask(company, second, key="k")).json()["text"] == "De qual filial?"
 
@@ -128,7 +129,8 @@ async def test_idempotency_key_makes_a_retry_safe(world, company):
 async def test_slow_turn_is_202_with_a_url_that_only_its_credential_can_poll(new_world):
     world = await new_world(interaction_wait_ms=50, worker=False, mcp_server_token="token-global")
     company = await world.company()
-    other, response = await with_ana(company), await ask(company, "token-global")
+    other = await with_ana(company)
+    response = await ask(company, "token-global")
     assert (response.status_code, response.headers["location"]) == (202, response.json()["url"])
 
     def poll(token):

@@ -112,11 +112,13 @@ async def test_tenant_is_told_by_a_signed_webhook_even_if_it_was_down(world, com
 
 
 async def test_only_that_conversation_is_paused_and_the_sender_may_give_up(company):
-    chat, other = await company.chat(), await company.chat()
+    chat = await company.chat()
+    other = await company.chat()
     await chat.ask("atendente")
     await chat.say("estoque")
     assert "Em estoque" in await other.ask("estoque")
-    assert (await chat.remaining_replies(), chat.handset.typing_until) == ([], 0)
+    assert await chat.remaining_replies() == []
+    assert not chat.handset.bubbles[-1].read
     assert await chat.ask("Voltar") == wording.RESUMED
     assert "Em estoque" in await chat.ask("estoque")
 
@@ -149,7 +151,8 @@ async def test_tenant_without_attendants_gives_its_contact_and_a_stranger_calls_
 
 async def test_voice_note_calls_an_attendant_who_reads_the_next_one(world, speech):
     company = await world.company(handoff={"attendants": True}, llm=speech.settings())
-    chat, speech.heard = await company.chat(), "Quero falar com um atendente."
+    chat = await company.chat()
+    speech.heard = "Quero falar com um atendente."
     await chat.speak(voice_note())
     await chat.receive()
     speech.heard = "Meu pedido atrasou."
@@ -162,17 +165,21 @@ async def test_voice_note_calls_an_attendant_who_reads_the_next_one(world, speec
 
 async def test_reply_goes_once_and_a_refused_one_keeps_its_text(world, company, chat):
     await chat.ask("atendente")
-    operator, path, reference = await admin_of(company), await page_of(company), str(uuid4())
+    operator = await admin_of(company)
+    path = await page_of(company)
+    reference = str(uuid4())
     for _ in range(2):
         await operator.post(f"{path}/reply", text="Pois não?", reference=reference)
-    assert "4.096" in words(await operator.post(f"{path}/reply", text="😀" * 2049))
+    assert "O WhatsApp aceita até 4.096 caracteres" in words(
+        await operator.post(f"{path}/reply", text="😀" * 2049)
+    )
     assert await chat.remaining_replies() == ["Pois não?"]
 
     await world.store.db.execute(
         "UPDATE inbox SET received_at = now() - interval '25 hours' WHERE tenant_id = %(id)s",
         {"id": company.id},
     )
-    assert "A janela de 24 horas da Meta fechou" in await operator.read(path)
+    assert "A janela de 24 horas do WhatsApp fechou" in await operator.read(path)
     refused = await operator.post(f"{path}/reply", text="Ainda está aí?")
     assert (refused.status_code, "Ainda está aí?" in words(refused)) == (400, True)
     await operator.post(f"{path}/hand-back")
@@ -201,12 +208,28 @@ async def test_failed_reply_and_failed_message_are_listed_and_retried(world, com
     assert "Tudo em dia" in await operator.read("/conversations/queue")
 
 
+async def test_failed_reply_is_not_retried_once_the_window_has_closed(world, company, chat):
+    operator = await admin_of(company)
+    world.meta.mishaps[company.number].append(Mishap(refuse=MetaError(131030)))
+    await chat.say("estoque")
+    form = await retry_form(operator, company)
+    await world.store.db.execute(
+        "UPDATE inbox SET received_at = now() - interval '25 hours' WHERE tenant_id = %(id)s",
+        {"id": company.id},
+    )
+    assert "Janela de 24 horas fechada" in await operator.read("/conversations/queue")
+    assert (await operator.post("/conversations/queue/retry", **form)).status_code == 409
+
+
 async def test_tenant_admin_gets_nothing_of_another_tenant(world, company):
-    chat, other = await company.chat(name="Zuleica"), await world.company()
+    chat = await company.chat(name="Zuleica")
+    other = await world.company()
     world.meta.mishaps[company.number].append(Mishap(refuse=MetaError(131030)))
     await chat.say(f"atendente, quero falar com um atendente {MARKUP}")
-    owner, outsider = await admin_of(company), await sign_in(world, other.id)
-    path, form = await page_of(company), await retry_form(owner, company)
+    owner = await admin_of(company)
+    outsider = await sign_in(world, other.id)
+    path = await page_of(company)
+    form = await retry_form(owner, company)
 
     for listing in ("/conversations", "/conversations/queue"):
         own = (await owner.get(listing)).text

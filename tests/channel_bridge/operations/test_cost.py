@@ -30,9 +30,11 @@ async def days_of(company, *, messages):
 
 
 async def test_tokens_speech_and_messages_are_priced_on_the_tenants_day(world, model, speech):
-    llm, zone = model.settings() | speech.settings(), "Pacific/Kiritimati"
+    llm = model.settings() | speech.settings()
+    zone = "Pacific/Kiritimati"
     company = await world.company(**WITH_MODEL, llm=llm, prices=PRICES, timezone=zone)
-    chat, speech.heard = await company.chat(), "me conte algo"
+    chat = await company.chat()
+    speech.heard = "me conte algo"
     model.script(says("Tudo certo."), says("Tudo certo."))
     await chat.ask("me conte algo")
     await chat.speak(voice_note(3))

@@ -36,7 +36,8 @@ async def test_voice_note_gets_one_voice_note_written_for_the_ear(world, speech,
     await hear_back(chat)
     assert await chat.remaining_replies() == []
 
-    [upload], [spoken] = speech.uploads, speech.spoken
+    [upload] = speech.uploads
+    [spoken] = speech.spoken
     assert (upload["file"], upload["model"], upload["language"]) == (voice_note(), "ouvido", "pt")
     assert (spoken["model"], spoken["voice"], spoken["instructions"]) == ("boca", "nova", "Calma.")
     assert "Em estoque: mil duzentas e quarenta unidades." in spoken["input"]
@@ -85,7 +86,8 @@ async def test_elevenlabs_speaks_while_another_provider_hears(world, speech, out
         sttModel="gpt-transcribe",
     )
     await hear_back(await (await world.company(llm=llm)).chat())
-    [upload], [spoken] = speech.uploads, speech.spoken
+    [upload] = speech.uploads
+    [spoken] = speech.spoken
     assert (upload["path"], upload["key"], upload["languages[]"]) == (
         "/stt/audio/transcriptions",
         "sk-stt",

@@ -9,7 +9,9 @@ from channel_bridge.store.leases import LeaseLostError, Leases
 
 async def test_message_follows_a_reply_only_if_it_was_written_after_it(new_world):
     world = await new_world(worker=False)
-    company, inbox, ana = await world.company(), Inbox(world.store), Address(user_id="ana")
+    company = await world.company()
+    inbox = Inbox(world.store)
+    ana = Address(user_id="ana")
 
     async def arrive(name, **fields):
         message = Inbound(provider_id=name, sender=ana, kind="text", text=name, **fields)
@@ -19,14 +21,18 @@ async def test_message_follows_a_reply_only_if_it_was_written_after_it(new_world
     async def take():
         claimed = await inbox.claim(lease)
         await inbox.close(
-            lease, claimed, Closing("done", [Outbound(to=ana, reply=Reply(text="?"))])
+            lease,
+            claimed,
+            Closing("done", [Outbound(to=ana, reply=Reply(text="?"))]),
+            must_send=False,
         )
         return claimed
 
     conversation = await arrive("first")
     await arrive("hasty")
     async with Leases(world.store.db, duration=timedelta(minutes=1)).hold(conversation) as lease:
-        first, hasty = await take(), await take()
+        first = await take()
+        hasty = await take()
         await arrive("considered")
         await inbox.remember(lease, {"step": 1})
         considered = await take()

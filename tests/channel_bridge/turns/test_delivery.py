@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from datetime import timedelta
 
 import pytest
@@ -51,7 +52,8 @@ async def test_job_is_json_with_ids_only_and_losing_it_loses_no_message(new_worl
 async def test_two_workers_keep_each_conversation_in_order(new_world):
     world = await new_world()
     company = await world.company()
-    chats, numbers = [await company.chat() for _ in range(4)], range(10001, 10009)
+    chats = [await company.chat() for _ in range(4)]
+    numbers = range(10001, 10009)
 
     async def talk(chat):
         for number in numbers:
@@ -68,7 +70,8 @@ async def test_worker_that_lost_its_lease_can_store_and_send_nothing(new_world):
     world = await new_world(worker=False)
     chat = await (await world.company()).chat()
     await chat.say("estoque")
-    inbox, outbox = Inbox(world.store), Outbox(world.store)
+    inbox = Inbox(world.store)
+    outbox = Outbox(world.store)
     leases = Leases(world.store.db, duration=timedelta(milliseconds=300))
     [conversation] = await leases.due()
     async with leases.hold(conversation) as frozen:
@@ -77,9 +80,9 @@ async def test_worker_that_lost_its_lease_can_store_and_send_nothing(new_world):
         await eventually(leases.due)
         async with leases.hold(conversation) as current:
             with pytest.raises(LeaseLostError):
-                await inbox.close(frozen, claimed, Closing("done", parts))
+                await inbox.close(frozen, claimed, Closing("done", parts), must_send=True)
             assert await inbox.claim(frozen) is None
-            await inbox.close(current, claimed, Closing("done", parts))
+            await inbox.close(current, claimed, Closing("done", parts), must_send=True)
             queued = await outbox.head(frozen)
             with pytest.raises(LeaseLostError):
                 await outbox.start(frozen, queued, wait=timedelta(), pace=timedelta())
@@ -99,6 +102,7 @@ async def test_lease_is_renewed_through_a_long_turn_which_a_stop_lets_finish(new
     async with world.worker(), world.worker():
         await chat.say("uma pergunta")
         await eventually(lambda: model.requests)
+        # Twice the lease, after which the other worker would take one that was not renewed.
         await asyncio.sleep(1.2)
     assert (await chat.remaining_replies(), len(model.requests)) == (["Pronto."], 1)
 
@@ -112,9 +116,24 @@ async def test_turn_that_keeps_failing_ends_with_an_apology_and_a_reason(new_wor
     assert rows == [{"state": "failed", "error": "ServerUnavailableError"}]
 
 
-async def test_message_is_marked_read_with_typing(chat):
-    await chat.ask("estoque")
-    await eventually(lambda: chat.handset.bubbles[0].read)
+async def test_message_is_read_and_typing_shows_until_the_reply(world, model):
+    company = await world.company(orchestration={"mode": "llm-mcp"}, llm=model.settings())
+    chat = await company.chat()
+    typing_was_seen = asyncio.Event()
+
+    async def once_typing_was_seen(_):
+        await typing_was_seen.wait()
+        return says("Pronto.")
+
+    model.script(once_typing_was_seen)
+    await chat.say("uma pergunta")
+    try:
+        await eventually(lambda: chat.handset.bubbles[0].read)
+        assert chat.handset.typing_until > time.time()
+    finally:
+        typing_was_seen.set()
+    assert await chat.reply() == "Pronto."
+    assert chat.handset.typing_until == 0
 
 
 async def test_reply_does_not_depend_on_the_read_receipt(chat):

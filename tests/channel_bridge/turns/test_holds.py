@@ -23,13 +23,16 @@ async def until_held(company, count, error):
     await eventually(held)
 
 
-async def test_expired_token_alerts_once_and_holds_the_tenants_replies_until_replaced(new_world):
+async def test_expired_token_is_reported_once_and_holds_the_tenants_replies_until_replaced(
+    new_world,
+):
     async with open_receiver() as operator:
         # No retry comes within the test, so only the new token can release the replies.
         world = await new_world(
             operator_webhook_url=operator.url, operator_webhook_secret=SECRET, retry_delay_ms=10**6
         )
-        company, other = await world.company(), await (await world.company()).chat()
+        company = await world.company()
+        other = await (await world.company()).chat()
         chats = [await company.chat() for _ in range(3)]
         world.accounts[company.number] = Account("token-novo", company.tenant["appSecret"])
         await chats[0].say("estoque")
@@ -43,13 +46,13 @@ async def test_expired_token_alerts_once_and_holds_the_tenants_replies_until_rep
 
         await company.update(accessToken="token-novo")
         assert [len(await chat.remaining_replies()) for chat in chats] == [2, 1, 1]
-    [alert] = operator.notices
-    assert (alert["event"], alert["tenantId"], alert["code"]) == (
+    [notice] = operator.notices
+    assert (notice["event"], notice["tenantId"], notice["code"]) == (
         "number.refused",
         company.id,
         "190",
     )
-    assert "O token da Meta venceu" in alert["text"]
+    assert "O token da Meta venceu" in notice["text"]
 
 
 async def test_fault_mended_at_meta_ends_the_hold_by_itself(world, chat):
@@ -61,7 +64,7 @@ async def test_fault_mended_at_meta_ends_the_hold_by_itself(world, chat):
     assert "Em estoque" in await chat.reply()
 
 
-async def test_tenants_fault_in_a_later_status_alerts_too(world, chat):
+async def test_tenants_fault_in_a_later_status_is_reported_too(world, chat):
     world.meta.mishaps[chat.company.number].append(Mishap(fail_later=131042))
     await chat.say("estoque")
     sql = "SELECT occasion FROM notices WHERE tenant_id = %(id)s"
@@ -76,6 +79,7 @@ async def test_workers_share_a_numbers_rate(world):
         await asyncio.gather(*(chat.say("ajuda") for chat in chats))
         await asyncio.gather(*(chat.reply() for chat in chats))
     rows = await replies_of(company)
+    assert len(rows) == len(chats)
     first = min(row["created_at"] for row in rows)
     for turn, started in enumerate(sorted(row["started_at"] for row in rows)):
         assert started - first >= turn * timedelta(milliseconds=195)
@@ -84,7 +88,8 @@ async def test_workers_share_a_numbers_rate(world):
 async def test_recipients_allowance_outlasts_the_worker_and_delays_nobody_else(new_world):
     world = await new_world(worker=False, recipient_burst=2, recipient_interval_ms=3_600_000)
     company = await world.company()
-    chat, other = await company.chat(), await company.chat()
+    chat = await company.chat()
+    other = await company.chat()
     async with world.worker():
         for _ in range(2):
             await chat.ask("ajuda")

@@ -3,17 +3,21 @@ from channel_bridge.turns import routing
 from mcp_server.auth.link_codes import issue_code, unlink
 from mcp_server.auth.people import People
 
+HIDDEN_PHONE = routing.HIDDEN_PHONE.format(channel="WhatsApp")
+
 
 async def person_and_code(company, **fields):
-    phone, store = await company.person(**fields), company.world.store
+    phone = await company.person(**fields)
+    store = company.world.store
     [person] = await People(store).find(company.id, ["whatsapp"], [phone])
     return phone, person, await issue_code(store, person)
 
 
 async def test_person_with_a_hidden_phone_links_once_and_stays_linked_through_apply(company):
     phone, person, code = await person_and_code(company)
-    chat, other = company.phone(user_id="BR.1"), company.phone(user_id="BR.2")
-    assert await chat.ask("estoque") == routing.HIDDEN_PHONE
+    chat = company.phone(user_id="BR.1")
+    other = company.phone(user_id="BR.2")
+    assert await chat.ask("estoque") == HIDDEN_PHONE
     assert await chat.ask(f"meu código é {code.lower().replace('-', ' ')}.") == routing.LINKED
     assert "Em estoque" in await chat.ask("estoque")
     assert await other.ask(code) == routing.BAD_CODE
@@ -22,7 +26,7 @@ async def test_person_with_a_hidden_phone_links_once_and_stays_linked_through_ap
     assert "Em estoque" in await chat.ask("estoque")
     await unlink(company.world.store, person)
     await company.world.settle()
-    assert await chat.ask("estoque") == routing.HIDDEN_PHONE
+    assert await chat.ask("estoque") == HIDDEN_PHONE
 
 
 async def test_link_ends_when_the_persons_phone_changes(company):
@@ -31,7 +35,7 @@ async def test_link_ends_when_the_persons_phone_changes(company):
     chat = company.phone(user_id="BR.1")
     assert await chat.ask(code) == routing.LINKED
     await company.update_person(phone, userId="5511900003333")
-    assert await chat.ask("estoque") == routing.HIDDEN_PHONE
+    assert await chat.ask("estoque") == HIDDEN_PHONE
 
 
 async def test_code_that_is_not_good_for_this_sender_links_nobody(world, company):

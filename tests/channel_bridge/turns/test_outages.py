@@ -2,11 +2,13 @@
 
 import asyncio
 import signal
+from contextlib import suppress
 
 import psycopg
 import pytest
 
 from channel_bridge.simulator.graph import Mishap
+from shared.errors import DatabaseUnavailableError
 from tests.support.commands import running
 from tests.support.model_server import says
 from tests.support.relay import Relay
@@ -30,9 +32,10 @@ async def test_wake_ups_resume_when_redis_returns(new_world, stores):
     chat = await (await world.company()).chat()
 
     async def answers():
+        """A wake-up is dropped until both sides have reconnected, so each try sends its own."""
         await chat.say("ajuda")
-        await asyncio.sleep(0.3)
-        return not chat.handset.replies.empty()
+        with suppress(TimeoutError):
+            return await asyncio.wait_for(chat.handset.replies.get(), 0.3)
 
     for _ in range(2):
         async with redis.open():
@@ -48,10 +51,18 @@ async def test_send_that_ends_during_an_outage_is_recorded_and_not_repeated(new_
     await chat.ask("ajuda")
     await stores.set_reachable(world.database_url, False)
     outage.set()
+    # The outage outlasts the wait for a status.
     await asyncio.sleep(0.3)
     await stores.set_reachable(world.database_url, True)
-    await asyncio.sleep(1)
-    assert (await chat.remaining_replies(), await chat.states("outbox")) == ([], ["sent"])
+
+    async def recorded():
+        with suppress(DatabaseUnavailableError):
+            return await chat.states("outbox") == ["sent"]
+
+    await eventually(recorded)
+    # A repeat would come before the reply to a later message.
+    assert await world.meta.say(chat.handset, "text", {"body": "estoque"})
+    assert "Em estoque" in await chat.reply()
 
 
 @pytest.mark.slow
@@ -59,7 +70,8 @@ async def test_frozen_worker_is_replaced_and_wakes_to_do_nothing(new_world, stor
     variables = await stores.new_variables()
     world = await new_world(variables, worker=False)
     company = await world.company(orchestration={"mode": "llm-mcp"}, llm=model.settings())
-    thinking, sending = await company.chat(), await company.chat()
+    thinking = await company.chat()
+    sending = await company.chat()
     thawed = asyncio.Event()
 
     async def late(_):
@@ -100,7 +112,7 @@ async def test_frozen_worker_is_replaced_and_wakes_to_do_nothing(new_world, stor
             await blocker.commit()
             async with world.worker():
                 assert await thinking.reply() == "Do outro."
-                assert "estoque" in await sending.reply()
+                assert "Você pode me pedir" in await sending.reply()
         finally:
             thawed.set()
             frozen.process.send_signal(signal.SIGCONT)

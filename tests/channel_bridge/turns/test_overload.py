@@ -1,4 +1,4 @@
-"""One tenant's trouble stays its own, and too much work is refused at the door."""
+"""One tenant's trouble stays its own, and too much work is refused on arrival."""
 
 import asyncio
 from collections import Counter
@@ -19,7 +19,8 @@ def tenants_of(taken):
 
 
 def test_no_tenant_holds_more_slots_than_it_leaves_free():
-    slots, taken = Scheduler(200, max_busy=200), []
+    slots = Scheduler(200, max_busy=200)
+    taken = []
     for tenant in "abc":
         slots.add({uuid4(): tenant for _ in range(1000)})
         taken += take_all(slots)
@@ -41,7 +42,8 @@ def test_flood_starts_no_more_until_one_of_its_own_waits_or_ends():
 
 
 def test_tenants_take_turns_at_a_single_slot():
-    slots, order = Scheduler(1, max_busy=1), ""
+    slots = Scheduler(1, max_busy=1)
+    order = ""
     slots.add({uuid4(): tenant for tenant in "aaabb"})
     while slot := slots.take():
         order += slot.tenant_id
@@ -50,12 +52,11 @@ def test_tenants_take_turns_at_a_single_slot():
 
 
 async def test_flood_on_a_dead_model_leaves_room_for_another_tenant(new_world, model):
-    world, revived = (
-        await new_world(worker_concurrency=4, worker_busy_per_tenant=1),
-        asyncio.Event(),
-    )
+    world = await new_world(worker_concurrency=4, worker_busy_per_tenant=1)
+    revived = asyncio.Event()
     stuck = await world.company(orchestration={"mode": "llm-mcp"}, llm=model.settings())
-    flood, other = [await stuck.chat() for _ in range(6)], await (await world.company()).chat()
+    flood = [await stuck.chat() for _ in range(6)]
+    other = await (await world.company()).chat()
 
     async def hang(_):
         await revived.wait()
@@ -76,8 +77,12 @@ async def test_flood_on_a_dead_model_leaves_room_for_another_tenant(new_world, m
 async def test_full_backlog_is_429_for_that_tenant_alone_until_it_drains(new_world):
     world = await new_world(worker=False, max_waiting_messages=2)
     full, other = [await (await world.company(appSecret="um-app")).chat() for _ in range(2)]
-    await full.post(messages=[full.message("ajuda"), full.message("ajuda")])
-    await asyncio.sleep(1)
+    backlog = [full.message("ajuda"), full.message("ajuda")]
+
+    async def is_counted():
+        return (await full.post(messages=backlog)).status_code == 429
+
+    await eventually(is_counted)
     body = webhook_body([c.handset.change(messages=[c.message("estoque")]) for c in (full, other)])
     refusal = await world.meta.deliveries.post(body, "um-app")
     assert (refusal.status_code, refusal.headers["Retry-After"]) == (429, "30")
@@ -87,7 +92,7 @@ async def test_full_backlog_is_429_for_that_tenant_alone_until_it_drains(new_wor
         assert [len(await chat.remaining_replies()) for chat in (full, other)] == [3, 1]
 
 
-async def test_requests_beyond_the_limit_get_503_at_their_own_door_only(new_world):
+async def test_requests_beyond_the_limit_get_503_on_their_own_route_only(new_world):
     world = await new_world(worker=False, max_requests_in_hand=2)
     company = await world.company()
     await company.person(channel="http", userId="ana")

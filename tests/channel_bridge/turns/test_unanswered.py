@@ -2,14 +2,16 @@
 
 import time
 
+from channel_bridge.language import phrases
 from channel_bridge.store.backlog import list_backlog, retry
 
 DAY_SECONDS = 24 * 3600
+NO_WINDOWS = {}
 
 
 async def backlog_of(company):
     return await list_backlog(
-        company.world.store, [company.id], is_platform=False, limit=50, offset=0
+        company.world.store, NO_WINDOWS, [company.id], is_platform=False, limit=50, offset=0
     )
 
 
@@ -21,12 +23,13 @@ async def test_late_messages_get_one_apology_and_an_answer_only_if_retried(world
     old = [written(chat, text, seconds_ago=3 * DAY_SECONDS) for text in ("estoque", "separacao")]
     await chat.post(messages=[*old, written(chat, "ajuda", seconds_ago=3600)])
     apology, answer = await chat.remaining_replies()
-    assert ("só agora vi" in apology, "estoque" in answer) == (True, True)
+    assert "só agora vi" in apology
+    assert "Você pode me pedir" in answer
     items = {item.text: item for item in await backlog_of(chat.company)}
     assert [(item.state, item.error) for item in items.values()] == [("failed", "late")] * 2
 
     assert await retry(
-        world.store, chat.company.id, "message", items["estoque"].id, is_platform=False
+        world.store, NO_WINDOWS, chat.company.id, "message", items["estoque"].id, is_platform=False
     )
     assert "Em estoque" in await chat.reply()
 
@@ -38,7 +41,9 @@ async def test_message_over_the_senders_rate_is_listed_and_can_be_retried(new_wo
     await chat.remaining_replies()
     [item] = await backlog_of(chat.company)
     assert (item.text, item.state, item.error) == ("estoque", "failed", "throttled")
-    assert await retry(world.store, chat.company.id, "message", item.id, is_platform=False)
+    assert await retry(
+        world.store, NO_WINDOWS, chat.company.id, "message", item.id, is_platform=False
+    )
     assert "Em estoque" in await chat.reply()
 
 
@@ -59,7 +64,8 @@ async def test_poison_fails_alone(new_world):
         await world.store.db.execute(sql, {"memory": memory})
     async with world.worker():
         apology, answer = await chat.remaining_replies()
-    assert ("Não consegui" in apology, "Em estoque" in answer) == (True, True)
+    assert apology == phrases.FAILED
+    assert "Em estoque" in answer
     assert {(item.kind, item.error) for item in await backlog_of(chat.company)} == {
         ("message", "unreadable"),
         ("message", "interrupted"),

@@ -28,7 +28,8 @@ def test_any_reply_fits_metas_limits_and_loses_no_text(seed):
 
 
 def test_long_text_is_split_at_a_paragraph_end():
-    first, second = "a" * 3000 + "\n" + "b" * 500, "c" * 300 + "\n" + "d " * 500
+    first = "a" * 3000 + "\n" + "b" * 500
+    second = "c" * 300 + "\n" + "d " * 500
     assert [part.text for part in split_reply(Reply(text=f"{first}\n\n{second}"))] == [
         first,
         second,

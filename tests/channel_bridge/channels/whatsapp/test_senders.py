@@ -46,12 +46,14 @@ async def test_id_first_seen_alone_joins_the_phones_conversation(company):
         (phone, "BR.789", True),
         (None, "BR.789", True),
     ]:
-        chat.handset.wa_id, chat.handset.user_id = wa_id, user_id
+        chat.handset.wa_id = wa_id
+        chat.handset.user_id = user_id
         assert ("Em estoque" in await chat.ask("estoque")) == allowed
 
 
 async def test_same_phone_has_each_tenants_own_rights(world, company):
-    phone, other = await company.person(), await world.company()
+    phone = await company.person()
+    other = await world.company()
     assert "Em estoque" in await company.phone(phone).ask("estoque")
     assert await other.phone(phone).ask("estoque") == phrases.NO_ACCESS
 
@@ -87,7 +89,8 @@ async def test_tools_are_listed_once_for_equal_rights_and_anew_when_rights_chang
             return await session.tools()
 
     async with open_tool_client(f"{world.url}/mcp") as client:
-        ours, theirs = await tools_of(first), await tools_of(second)
+        ours = await tools_of(first)
+        theirs = await tools_of(second)
         assert theirs["get_stock_summary"] is ours["get_stock_summary"]
         await company.update_person(second, scopes=["picking_status"])
         assert (await tools_of(second)).keys() == {"get_picking_status", "whoami"}

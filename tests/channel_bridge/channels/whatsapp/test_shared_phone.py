@@ -65,7 +65,8 @@ async def test_any_other_card_opens_nothing(company, change):
 
 
 async def test_simulator_page_shares_the_hidden_number_when_asked(browser, world):
-    company, contacts = await world.company(), []
+    company = await world.company()
+    contacts = []
     phone = await company.person()
     contacts.append(Contact(company.number, "Loja", "BR.88", "Vera", "", hidden_phone=phone))
 

@@ -1,0 +1,53 @@
+"""How a worker shows that it is alive, and reports its figures."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from pathlib import Path
+from uuid import UUID, uuid4
+
+from psycopg.types.json import Json
+
+from channel_bridge.counters import Report, worker_report
+from shared.db.database import Database
+from shared.errors import DatabaseUnavailableError
+from shared.process.periodic import PeriodicJob, running_periodically
+
+_HEARTBEAT_SECONDS = 5
+
+
+@asynccontextmanager
+async def sending_heartbeats(db: Database, file: Path | None) -> AsyncIterator[None]:
+    """The worker counts as living during the block. Each beat also touches `file`."""
+    worker_id = uuid4()
+    job = PeriodicJob("heartbeat", partial(_beat, db, worker_id, file), _HEARTBEAT_SECONDS)
+    try:
+        async with running_periodically(job):
+            yield
+    finally:
+        with suppress(DatabaseUnavailableError):
+            await db.execute("DELETE FROM workers WHERE id = %(id)s", {"id": worker_id})
+
+
+async def living_workers(db: Database) -> dict[str, Report]:
+    rows = await db.all(
+        "SELECT id, report FROM workers WHERE seen_at > now() - make_interval(secs => %(silence)s)",
+        {"silence": 3 * _HEARTBEAT_SECONDS},
+    )
+    return {row["id"].hex[:8]: row["report"] for row in rows}
+
+
+async def _beat(db: Database, worker_id: UUID, file: Path | None) -> None:
+    await db.execute(
+        """
+        WITH killed AS (
+            DELETE FROM workers WHERE seen_at < now() - interval '1 hour' AND id <> %(id)s
+        )
+        INSERT INTO workers (id, seen_at, report) VALUES (%(id)s, now(), %(report)s)
+        ON CONFLICT (id) DO UPDATE SET seen_at = now(), report = excluded.report
+        """,
+        {"id": worker_id, "report": Json(worker_report())},
+    )
+    if file:
+        await asyncio.to_thread(file.touch)

@@ -1,0 +1,17 @@
+"""Words for the errors that are stored with messages and replies of any channel."""
+
+REASONS = {
+    "unconfirmed": "O envio não foi confirmado: a mensagem pode ter chegado.",
+    "restored": "Veio de um backup: a pessoa pode já ter recebido a resposta.",
+    "late": "A mensagem chegou tarde demais para ser respondida como nova.",
+    "throttled": "A pessoa mandou mensagens demais em um minuto.",
+    "interrupted": "O processamento foi interrompido em todas as tentativas.",
+    "unreadable": "O conteúdo guardado está danificado.",
+    "worker_paused": "O worker ficou parado por um tempo.",
+    "unknown_channel": "O worker não conhece o canal desta conversa.",
+    "ConnectError": "Não houve conexão.",
+    "ConnectTimeout": "Não houve conexão.",
+    "TimeoutError": "O tempo acabou.",
+    "ReadTimeout": "O tempo acabou.",
+    "ServerUnavailableError": "O servidor de ferramentas não respondeu.",
+}
