@@ -11,6 +11,7 @@ from typing import Any
 import click
 from pydantic import Field
 
+from channel_bridge.assistant.memory import Call
 from channel_bridge.cli.chat import CHANNEL, Answer, Console
 from channel_bridge.language import phrases
 from shared.documents import DocumentError, read_document, validate_document
@@ -64,7 +65,7 @@ async def evaluate(console: Console, questions: tuple[Question, ...]) -> float:
         verdict = await _judge(console, question)
         verdicts.append(verdict)
         if not verdict.right_arguments:
-            called = [f"{call['tool']} {call['arguments']}" for call in _calls(verdict.answer)]
+            called = [f"{call.tool} {call.arguments}" for call in _calls(verdict.answer)]
             expected = f"{question.tool} {question.arguments}" if question.tool else "no tool"
             click.echo(f"Missed: {question.question}\n  expected {expected}")
             click.echo(f"  called   {'; '.join(called) or 'no tool'}")
@@ -79,15 +80,17 @@ async def _judge(console: Console, question: Question) -> Verdict:
     if answer.reply and answer.reply.text == phrases.NO_ACCESS:
         who = f"{console.tenant.tenant_id}/{CHANNEL}/{console.user_id}"
         raise SetupError(f"{who} has no access. Name an active person with --user.")
-    calls, today = _calls(answer), datetime.now(console.tenant.zone).date()
+    calls = _calls(answer)
     if question.tool is None:
-        return Verdict(not calls, not calls, answer)
-    sent = [call["arguments"] for call in calls if call["tool"] == question.tool]
-    return Verdict(bool(sent), any(_same(question.arguments, args, today) for args in sent), answer)
+        return Verdict(right_tool=not calls, right_arguments=not calls, answer=answer)
+    today = datetime.now(console.tenant.zone).date()
+    sent = [call.arguments for call in calls if call.tool == question.tool]
+    right_arguments = any(_same(question.arguments, arguments, today) for arguments in sent)
+    return Verdict(right_tool=bool(sent), right_arguments=right_arguments, answer=answer)
 
 
-def _calls(answer: Answer) -> list[dict[str, Any]]:
-    return [event.detail for event in answer.events if event.kind == "tool"]
+def _calls(answer: Answer) -> list[Call]:
+    return [Call.model_validate(event.detail) for event in answer.events if event.kind == "tool"]
 
 
 def _same(expected: dict[str, Any], sent: dict[str, Any], today: date) -> bool:
@@ -106,11 +109,14 @@ def _period(arguments: dict[str, Any], today: date) -> tuple[date, date]:
         _date(str(arguments[name]), today) if name in arguments else None
         for name in PERIOD_ARGUMENTS
     )
-    return day or first or today, min(day or last or today, today)
+    if day:
+        return day, min(day, today)
+    return first or today, min(last or today, today)
 
 
 def _date(text: str, today: date) -> date:
-    if not (match := _RELATIVE_DATE.fullmatch(text)):
+    match = _RELATIVE_DATE.fullmatch(text)
+    if not match:
         return date.fromisoformat(text)
     month = today.replace(day=1)
     anchors = {
@@ -128,19 +134,26 @@ def _summary(verdicts: list[Verdict]) -> str:
         return f"{count}/{len(verdicts)} ({count / len(verdicts):.0%})"
 
     times = sorted(verdict.answer.seconds * 1000 for verdict in verdicts)
-    rounds = [[e.detail for e in v.answer.events if e.kind == "model"] for v in verdicts]
-    tokens = [
-        sum(r.get(key) or 0 for turn in rounds for r in turn)
-        for key in ("inputTokens", "outputTokens")
-    ]
-    failed = sum(any("error" in request for request in turn) for turn in rounds)
+    p95 = times[-1 - len(times) // 20]
+    input_tokens = 0
+    output_tokens = 0
+    put_to_a_model = 0
+    failed = 0
+    for verdict in verdicts:
+        requests = [event.detail for event in verdict.answer.events if event.kind == "model"]
+        input_tokens += sum(request.get("inputTokens") or 0 for request in requests)
+        output_tokens += sum(request.get("outputTokens") or 0 for request in requests)
+        if requests:
+            put_to_a_model += 1
+        if any("error" in request for request in requests):
+            failed += 1
     return "\n".join(
         [
             f"Accuracy, tool:               {share(sum(v.right_tool for v in verdicts))}",
             f"Accuracy, tool and arguments: {share(sum(v.right_arguments for v in verdicts))}",
             f"Latency:                      median {statistics.median(times):.0f} ms, "
-            f"p95 {times[-1 - len(times) // 20]:.0f} ms",
-            f"Tokens:                       {tokens[0]} in, {tokens[1]} out",
-            f"Put to a model:               {sum(map(bool, rounds))}, of which it failed {failed}",
+            f"p95 {p95:.0f} ms",
+            f"Tokens:                       {input_tokens} in, {output_tokens} out",
+            f"Put to a model:               {put_to_a_model}, of which it failed {failed}",
         ]
     )

@@ -33,7 +33,8 @@ def ingress(host: str | None, port: int | None) -> None:
     settings = load_settings(BridgeSettings, guarita_host=host, port=port)
     configure_logs(settings, process="ingress")
     configure_tracing(settings, process="ingress")
-    runtime, listener = open_ingress(settings), listen(settings.guarita_host, settings.port)
+    runtime = open_ingress(settings)
+    listener = listen(settings.guarita_host, settings.port)
     run(serve_until_stopped(runtime, listener, max_requests=settings.max_requests_in_hand))
 
 
@@ -90,12 +91,11 @@ def chat(
     settings = load_settings(BridgeSettings, find_stack=not pack, guarita_data_dir=data_dir)
     configure_logs(settings, process="chat")
     if pack:
-        flags = [
-            f"--pack={pack}",
-            f"--data-dir={settings.guarita_data_dir}",
-            *["--sample"] * sample,
-        ]
-        run_chat(open_local_console(settings, [*flags, *(f"--branch={b}" for b in branches)], name))
+        flags = [f"--pack={pack}", f"--data-dir={settings.guarita_data_dir}"]
+        if sample:
+            flags.append("--sample")
+        flags += [f"--branch={branch}" for branch in branches]
+        run_chat(open_local_console(settings, flags, name))
     else:
         run_chat(open_console(settings, tenant, user, name))
 
@@ -116,10 +116,11 @@ def evaluate(
     from shared.process.logs import configure_logs
     from shared.process.settings import load_settings
 
-    own = Path(
-        str(importlib.resources.files("tool_definitions")), file.name, "evals/questions.yaml"
-    )
-    questions = evaluation.read_questions(own if own.is_file() and not file.is_file() else file)
+    packs = Path(str(importlib.resources.files("tool_definitions")))
+    of_a_pack = packs / file.name / "evals" / "questions.yaml"
+    if of_a_pack.is_file() and not file.is_file():
+        file = of_a_pack
+    questions = evaluation.read_questions(file)
     settings = load_settings(BridgeSettings, guarita_data_dir=data_dir)
     configure_logs(settings, process="eval")
 

@@ -1,4 +1,4 @@
-"""Chat completions at any OpenAI-compatible endpoint, with each vendor's quirks ironed out."""
+"""Chat completions at any OpenAI-compatible endpoint, whatever its vendor's quirks."""
 
 import json
 import re
@@ -93,48 +93,69 @@ def _read(body: Any, earlier: Sequence[Message]) -> Completion:
     message |= {"role": "assistant", "content": text}
 
     taken = {call["id"] for old in earlier for call in old.get("tool_calls", ())}
+    items = raw["tool_calls"] if isinstance(raw.get("tool_calls"), list) else []
     calls = []
-    for item in raw["tool_calls"][:_MAX_CALLS] if isinstance(raw.get("tool_calls"), list) else ():
-        if call := _read_call(item, taken):
-            taken.add(call.id)
-            calls.append(call)
-            # Broken JSON is not sent back: some servers fail on it in the history.
-            function = {"name": call.name, "arguments": json.dumps(call.arguments or {})}
-            replayed = {**item, "id": call.id, "type": "function", "function": function}
-            message.setdefault("tool_calls", []).append(replayed)
+    for item in items[:_MAX_CALLS]:
+        call = _read_call(item, taken)
+        if call is None:
+            continue
+        taken.add(call.id)
+        calls.append(call)
+        # Broken JSON is not sent back: some servers fail on it in the history.
+        function = {"name": call.name, "arguments": json.dumps(call.arguments or {})}
+        replayed = {**item, "id": call.id, "type": "function", "function": function}
+        message.setdefault("tool_calls", []).append(replayed)
     if calls and not text:
         message["content"] = None
-    tokens = [usage.get(key) for key in ("prompt_tokens", "completion_tokens")]
-    return Completion(message, text, calls, *(n if type(n) is int else None for n in tokens))
+    return Completion(
+        message=message,
+        text=text,
+        calls=calls,
+        input_tokens=_count(usage.get("prompt_tokens")),
+        output_tokens=_count(usage.get("completion_tokens")),
+    )
+
+
+def _count(value: object) -> int | None:
+    return value if type(value) is int else None
 
 
 def _read_call(item: Any, taken: set[str]) -> ToolCall | None:
     match item:
         case {"function": {"name": str(name)} as function} if name:
-            call_id, arguments = item.get("id"), function.get("arguments") or {}
+            call_id = item.get("id")
         case _:
             return None
     if not (call_id and isinstance(call_id, str)) or call_id in taken:
         # Mistral's templates want exactly nine letters or digits.
         call_id = secrets.token_hex(5)[:9]
+    return ToolCall(call_id, name, _read_arguments(function.get("arguments") or {}))
+
+
+def _read_arguments(arguments: Any) -> dict[str, Any] | None:
     try:
-        arguments = (
-            json.loads(arguments.strip() or "{}") if isinstance(arguments, str) else arguments
-        )
+        if isinstance(arguments, str):
+            arguments = json.loads(arguments.strip() or "{}")
+        # Python reads NaN, which JSON cannot carry on to the server.
         json.dumps(arguments, allow_nan=False)
     except ValueError:
-        arguments = None
-    return ToolCall(call_id, name, _cleaned(arguments) if isinstance(arguments, dict) else None)
+        return None
+    return _cleaned(arguments) if isinstance(arguments, dict) else None
 
 
 def _text_of(content: Any) -> str:
+    if isinstance(content, str):
+        return content
     if not isinstance(content, list):
-        return content if isinstance(content, str) else ""
-    parts = (
-        p.get("text") if isinstance(p, dict) and p.get("type", "text") == "text" else p
-        for p in content
-    )
-    return "".join(part for part in parts if isinstance(part, str))
+        return ""
+    texts = []
+    for part in content:
+        match part:
+            case str(text):
+                texts.append(text)
+            case {"text": str(text)} if part.get("type", "text") == "text":
+                texts.append(text)
+    return "".join(texts)
 
 
 def _cleaned(value: Any) -> Any:

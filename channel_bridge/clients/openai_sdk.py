@@ -35,7 +35,8 @@ class OpenAIClients:
             timeout=httpx2.Timeout(None, connect=5),
             max_retries=0,
         )
-        client.organization = client.project = None
+        client.organization = None
+        client.project = None
         return client
 
 

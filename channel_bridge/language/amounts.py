@@ -4,24 +4,23 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from channel_bridge.language.numbers import readings
+from channel_bridge.language.numbers import LONGEST_NUMBER, as_number, readings
 from channel_bridge.language.words import Word
 
-_LONGEST = 30
 _INSTALMENTS = re.compile(r"(?<!\S)\d+ ?(?:x|vezes|parcelas|meses)(?!\S)")
-_SUFFIXED = re.compile(r"([\d.,]+)(k|reais)")
+_SUFFIXED = re.compile(r"(?P<digits>[\d.,]+)(?:k|reais)")
 
 
 def read_amount(words: Sequence[Word]) -> int | float | None:
     """`None` unless there is just one: "5k", "2 mil e quinhentos", "5 mil em 24x"."""
-    # "um" is an article first: "um empréstimo de 5 mil".
+    # "um" is an article first: "um valor de 5 mil".
     keys = [w.key for w in words if w.has_digit or w.key != "1" or w is words[-1]]
     numbers = _numbers(keys)
     if len(numbers) > 1:
         numbers = _numbers(_INSTALMENTS.sub("", " ".join(keys)).split())
-    if len(numbers) != 1 or (number := numbers[0]) is None:
+    if len(numbers) != 1 or numbers[0] is None:
         return None
-    return int(number) if number == int(number) else float(number)
+    return as_number(numbers[0])
 
 
 def _numbers(keys: Sequence[str]) -> list[Decimal | None]:
@@ -43,7 +42,10 @@ def _is_round(key: str) -> bool:
 
 
 def _value(key: str) -> Decimal | None:
-    digits, suffix = match.groups() if (match := _SUFFIXED.fullmatch(key)) else (key, "")
-    if len(key) > _LONGEST or not (values := readings(digits)):
+    if len(key) > LONGEST_NUMBER:
         return None
-    return values[0] * (1000 if suffix == "k" else 1)
+    suffixed = _SUFFIXED.fullmatch(key)
+    values = readings(suffixed["digits"] if suffixed else key)
+    if not values:
+        return None
+    return values[0] * 1000 if key.endswith("k") else values[0]

@@ -28,11 +28,9 @@ def find_cpfs(text: str, *, was_asked: bool = False) -> Iterator[Digits]:
     for run in _runs(text):
         found = list(_of_full_length(text, run))
         whole = _joined(run)
-        yield from (
-            [whole]
-            if was_asked and not found and len(whole.digits) >= _FEWEST_IN_AN_ANSWER
-            else found
-        )
+        if was_asked and not found and len(whole.digits) >= _FEWEST_IN_AN_ANSWER:
+            yield whole
+        yield from found
 
 
 def _of_full_length(text: str, run: list[Digits]) -> Iterator[Digits]:
@@ -40,31 +38,36 @@ def _of_full_length(text: str, run: list[Digits]) -> Iterator[Digits]:
     while first < len(run):
         for end in range(first + 1, min(first + LENGTH, len(run)) + 1):
             window = _joined(run[first:end])
-            if len(window.digits) == LENGTH and not _DATE_OR_TIME.search(
-                text, window.start, window.end
-            ):
+            if len(window.digits) != LENGTH:
+                continue
+            if not _DATE_OR_TIME.search(text, window.start, window.end):
                 yield window
-                first = end - 1
+                first = end
                 break
-        first += 1
+        else:
+            first += 1
 
 
 def _runs(text: str) -> Iterator[list[Digits]]:
     """Numbers with nothing between them but punctuation, typed or spoken."""
     tokens = list(_TOKEN.finditer(text))
-    words = ["seis" if (word := fold(token[0])) == "meia" else word for token in tokens]
+    folded = [fold(token[0]) for token in tokens]
+    words = ["seis" if word == "meia" else word for word in folded]
     run: list[Digits] = []
     index = 0
     while index < len(tokens):
-        token, end = tokens[index], index + 1
+        token = tokens[index]
+        end = index + 1
         if run and token.start() - tokens[index - 1].end() > _LONGEST_GAP:
             yield run
             run = []
-        if digits := "".join(str(int(digit)) for digit in token[0] if digit.isdecimal()):
-            run.append(Digits(*token.span(), digits))
-        elif (spelled := read_spelled(words, index)) and spelled[0] < 1000:
-            value, end = spelled
-            run.append(Digits(token.start(), tokens[end - 1].end(), str(value)))
+        digits = "".join(str(int(digit)) for digit in token[0] if digit.isdecimal())
+        spelled = read_spelled(words, index)
+        if digits:
+            run.append(Digits(token.start(), token.end(), digits))
+        elif spelled and spelled.value < 1000:
+            end = spelled.end
+            run.append(Digits(token.start(), tokens[end - 1].end(), str(spelled.value)))
         elif run and words[index] not in _SPOKEN_MARKS:
             yield run
             run = []

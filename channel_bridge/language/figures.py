@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from typing import NamedTuple
 
 from channel_bridge.language.moments import MONTHS
 from channel_bridge.language.numbers import SCALES, read_spelled, readings
@@ -10,7 +11,9 @@ from shared.text.words import fold
 
 _MONTH = "|".join(map(fold, MONTHS))
 _SHORT_MONTH = "|".join(fold(name)[:3] for name in MONTHS)
-_DAY, _MONTH_NUMBER, _YEAR = r"(?:3[01]|[0-2]?\d)o?", r"(?:1[0-2]|0?[1-9])", r"(?:19|20)\d\d"
+_DAY = r"(?:3[01]|[0-2]?\d)o?"
+_MONTH_NUMBER = r"(?:1[0-2]|0?[1-9])"
+_YEAR = r"(?:19|20)\d\d"
 _DAYS = rf"{_DAY}(?:(?: e | a | ate | ao dia |-){_DAY})?"
 _WHOLE = r"(?![\d%]|[.,]\d)"
 _COUNTS_NOTHING = r"(?! ?(?:reais|un\b|unidade|pedido|nota|ite|produto|caixa|pe[cç]a))"
@@ -48,6 +51,7 @@ _CENTAVOS = re.compile(r"(\d) reais e (\d\d?) centavos?")
 _FIGURE = re.compile(
     rf"(\d+(?:[.,]\d+|\s\d{{3}}(?![\d.]))*)(?:[*_]* ?({'|'.join(SCALES)}|k|mi|bi)\b)?"
 )
+_MOST_DIGITS = 40
 _SHORT_SCALES = {"k": 10**3, "mi": 10**6, "bi": 10**9}
 # Rounding to tens or more may move a figure this far: 1.240 may be "1.200", but not "1.000".
 _COARSE_ROUNDING = Decimal("0.05")
@@ -55,12 +59,19 @@ _COARSE_ROUNDING = Decimal("0.05")
 _LARGEST_PROSE_NUMBER = 10
 
 
+class _Figure(NamedTuple):
+    typed: str
+    readings: list[Decimal]
+    scale: int
+    """1000 for "15 mil"."""
+
+
 def figures_in(data: object) -> set[Decimal]:
     """Every number that a tool's result or a person's words hold, dates aside."""
     if isinstance(data, str):
         text = _DATES.sub(" ", _in_digits(data, above=-1))
         written = [*_written(text), *_written(text.replace(" ", " ; "))]
-        return {v * scale for _, values, scale in written for v in values}
+        return {value * figure.scale for figure in written for value in figure.readings}
     if isinstance(data, dict):
         return figures_in(list(data.values()))
     if isinstance(data, list):
@@ -76,42 +87,53 @@ def unsupported_figures(reply: str, known: Iterable[Decimal]) -> list[str]:
     def holds(values: list[Decimal], scale: int = 1) -> bool:
         return any(_rounds_to(exact, value, scale) for value in values for exact in known)
 
-    return [
-        typed
-        for typed, values, scale in _written(text)
+    def is_supported(figure: _Figure) -> bool:
+        if holds(figure.readings, figure.scale):
+            return True
         # "8 100" is one figure with a space for thousands, or else two.
-        if not holds(values, scale) and not all(holds(readings(part)) for part in typed.split())
-    ]
+        return all(holds(readings(part)) for part in figure.typed.split())
+
+    return [figure.typed for figure in _written(text) if not is_supported(figure)]
 
 
-def _written(text: str) -> Iterator[tuple[str, list[Decimal], int]]:
+def _written(text: str) -> Iterator[_Figure]:
     for match in _FIGURE.finditer(text):
+        digits = "".join(match[1].split())[:_MOST_DIGITS]
         scale = SCALES.get(match[2]) or _SHORT_SCALES.get(match[2], 1)
-        yield match[0], readings("".join(match[1].split())[:40]), scale
+        yield _Figure(typed=match[0], readings=readings(digits), scale=scale)
 
 
 def _in_digits(text: str, *, above: int) -> str:
     """Folded, without emphasis, and with the spelled numbers over `above` in digits."""
     text = _EMPHASIS.sub("", fold(text)).replace("meio milhao", "500 mil")
     tokens = list(re.finditer(r"por cento|\w+|[^\w\s]", text))
-    words, parts, index, copied = [token[0] for token in tokens], [], 0, 0
+    words = [token[0] for token in tokens]
+    parts = []
+    copied = 0
+    index = 0
     while index < len(words):
-        number, end = read_spelled(words, index) or (above, index + 1)
+        spelled = read_spelled(words, index)
+        if spelled is None:
+            index += 1
+            continue
         # In "15 mil", the word belongs to the digits before it.
-        if number > above and not (index and words[index] in SCALES and words[index - 1].isdigit()):
-            parts += [text[copied : tokens[index].start()], str(number)]
-            copied = tokens[end - 1].end()
-        index = end
+        scales_digits = index > 0 and words[index] in SCALES and words[index - 1].isdigit()
+        if spelled.value > above and not scales_digits:
+            parts += [text[copied : tokens[index].start()], str(spelled.value)]
+            copied = tokens[spelled.end - 1].end()
+        index = spelled.end
     return _CENTAVOS.sub(lambda m: f"{m[1]},{m[2]:0>2}", "".join(parts) + text[copied:])
 
 
 def _rounds_to(exact: Decimal, shown: Decimal, scale: int) -> bool:
     """Whether `exact`, rounded or cut at the last digit that `shown` gives, is `shown`."""
-    value, places = shown * scale, int(shown.as_tuple().exponent)
-    digits = str(shown)
-    zeros = 0 if places < 0 or not shown else len(digits) - len(digits.rstrip("0"))
-    step = Decimal(10) ** (places + zeros) * scale
-    error = exact - value
+    # The power of ten of the last digit that counts: -2 for 1,25 and 2 for 1.200.
+    last_place = int(shown.as_tuple().exponent)
+    if last_place >= 0 and shown:
+        digits = str(shown)
+        last_place += len(digits) - len(digits.rstrip("0"))
+    step = Decimal(10) ** last_place * scale
+    error = exact - shown * scale
     if (step > 1 or not shown) and abs(error) > exact * _COARSE_ROUNDING:
         return False
     return -step / 2 <= error < step

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from shared.text.words import fold
 
@@ -31,8 +32,17 @@ _VALUES = {fold(name): n for names in (_NAMES, _FEMININE) for n, name in names.i
 _VALUES |= {"cem": 100, "catorze": 14}
 SCALES = {fold(name): value for value, *names in _SCALES for name in names}
 
+LONGEST_NUMBER = 30
+"""In characters, or in words when it is spelled."""
+
 _BRAZILIAN = re.compile(r"-?([1-9][0-9]{0,2}(\.[0-9]{3})+|[0-9]+)(,[0-9]+)?")
 _ENGLISH = re.compile(r"-?([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]+)(\.[0-9]+)?")
+
+
+class Spelled(NamedTuple):
+    value: int
+    end: int
+    """The index after its last word."""
 
 
 def readings(digits: str) -> list[Decimal]:
@@ -45,28 +55,45 @@ def readings(digits: str) -> list[Decimal]:
     return found
 
 
-def read_spelled(words: Sequence[str], start: int) -> tuple[int, int] | None:
-    """The number spelled from `words[start]` on, and the index after it. Words are folded."""
-    total = group = 0
-    room, scale, end = 1000, 10**15, start
-    for index in range(start, min(start + 30, len(words))):
-        word, joined = words[index], words[index - 1] == "e"
-        if word == "e" and index == end > start:
+def as_number(value: Decimal) -> int | float:
+    return int(value) if value == int(value) else float(value)
+
+
+def read_spelled(words: Sequence[str], start: int) -> Spelled | None:
+    """The number spelled from `words[start]` on. Words are folded."""
+    total = 0
+    group = 0  # What was said since the last "mil" or "milhões".
+    room = 1000  # The next word of the group must be worth less than this.
+    scale = 10**15  # And the next scale less than this.
+    end = start
+    for index in range(start, min(start + LONGEST_NUMBER, len(words))):
+        word = words[index]
+        if word == "e" and index == end and end > start:
             continue
-        if word in SCALES and SCALES[word] < scale and (group or word == "mil") and index == end:
-            scale = SCALES[word]
-            total, group, room = total + (group or 1) * scale, 0, 1000
+        is_scale = word in SCALES and SCALES[word] < scale
         # "vinte e dois" is one number; "dez e quinze" and "vinte dois" are two.
-        elif _VALUES.get(word, room) < room and (index == start or joined or not group):
-            value = _VALUES[word]
-            if value == 0 and index > start:
+        may_join = not group or words[index - 1] == "e"
+        if is_scale and index == end and (group or word == "mil"):
+            scale = SCALES[word]
+            total += (group or 1) * scale
+            group = 0
+            room = 1000
+        elif word in _VALUES and _VALUES[word] < room and may_join:
+            if _VALUES[word] == 0 and index > start:
                 break
-            group += value
-            room = 0 if value < 20 or word == "cem" else 10 if value < 100 else 100
+            group += _VALUES[word]
+            room = _room_after(word)
         else:
             break
         end = index + 1
-    return (total + group, end) if end > start else None
+    return Spelled(total + group, end) if end > start else None
+
+
+def _room_after(word: str) -> int:
+    """Tens may follow "duzentos", units may follow "vinte", and nothing may follow "doze"."""
+    if _VALUES[word] < 20 or word == "cem":
+        return 0
+    return 10 if _VALUES[word] < 100 else 100
 
 
 def spell(number: int, *, feminine: bool = False) -> str:
@@ -74,17 +101,20 @@ def spell(number: int, *, feminine: bool = False) -> str:
         return f"menos {spell(-number, feminine=feminine)}"
     for value, one, many in _SCALES:
         count, rest = divmod(number, value)
-        if count:
-            # "duas mil unidades", but "dois milhões de unidades".
-            name = (
-                f"{spell(count, feminine=feminine and one == 'mil')} {many if count > 1 else one}"
-            )
-            head = "mil" if count == 1 and one == "mil" else name
-            return f"{head}{_joint(rest)}{spell(rest, feminine=feminine)}" if rest else head
+        if not count:
+            continue
+        if one == "mil":
+            head = "mil" if count == 1 else f"{spell(count, feminine=feminine)} mil"
+        else:
+            # "duas mil pessoas", but "dois milhões de pessoas".
+            head = f"{spell(count)} {one if count == 1 else many}"
+        return f"{head}{_joint(rest)}{spell(rest, feminine=feminine)}" if rest else head
     if number == 100:
         return "cem"
     head_value = max(value for value in _NAMES if value <= number)
-    head = (feminine and _FEMININE.get(head_value)) or _NAMES[head_value]
+    head = _NAMES[head_value]
+    if feminine:
+        head = _FEMININE.get(head_value, head)
     rest = number - head_value
     return f"{head} e {spell(rest, feminine=feminine)}" if rest else head
 

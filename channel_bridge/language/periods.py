@@ -11,6 +11,7 @@ from channel_bridge.language.moments import (
     BareDay,
     Calendar,
     Fixed,
+    Mention,
     Moment,
     Span,
     find_moments,
@@ -52,17 +53,21 @@ class Dated:
 def read_period(words: Sequence[Word], today: date) -> Dated:
     text = " ".join(_keys(words))
     try:
-        found = list(find_moments(text, today))
-        if all(isinstance(moment, BareDay) for *_, moment in found) and len(found) != 2:
-            return Dated(None, any(map(is_about_time, words)), words)
-        start, end, (first, last) = _combine(text, found, today)
+        mentions = list(find_moments(text, today))
+        only_numbers = all(isinstance(mention.moment, BareDay) for mention in mentions)
+        if only_numbers and len(mentions) != 2:
+            return Dated(period=None, unclear=any(map(is_about_time, words)), rest=words)
+        whole = _combine(text, mentions, today)
+        span = whole.moment.latest(today)
     except (ValueError, OverflowError):
-        return Dated(None, True, words)
-    following = words[text.count(" ", 0, end) + 1 :]
-    rest = [*words[: text.count(" ", 0, start)], *following]
-    if first > min(last, today) or any(map(is_about_time, rest)):
-        return Dated(None, True, rest)
-    return Dated((first, min(last, today)), False, rest, following)
+        return Dated(period=None, unclear=True, rest=words)
+    preceding = words[: text.count(" ", 0, whole.start)]
+    following = words[text.count(" ", 0, whole.end) + 1 :]
+    rest = [*preceding, *following]
+    period = Span(span.first, min(span.last, today))
+    if period.first > period.last or any(map(is_about_time, rest)):
+        return Dated(period=None, unclear=True, rest=rest)
+    return Dated(period=period, unclear=False, rest=rest, following=following)
 
 
 def _keys(words: Sequence[Word]) -> list[str]:
@@ -87,37 +92,55 @@ def is_about_time(word: Word) -> bool:
     return bool(_ABOUT_TIME.fullmatch(word.key))
 
 
-def _combine(text: str, found: list[tuple[int, int, Moment]], today: date) -> tuple[int, int, Span]:
-    (start, end, moment), *others = found
-    if not others:
-        if since := _SINCE.search(text[:start]):
-            return since.start(), end, (moment.latest(today)[0], today)
-        if onwards := _ONWARDS.match(text, end):
-            return start, onwards.end(), (moment.latest(today)[0], today)
-        return start, end, moment.latest(today)
-    [(second_start, second_end, second)] = others
-    joint, between = text[end:second_start], _BETWEEN.search(text[:start])
-    opening = between or _SINCE.search(text[:start])
-    span = _range(moment, second, today)
+def _combine(text: str, mentions: list[Mention], today: date) -> Mention:
+    """All that speaks of the period, as one mention. Raises `ValueError` if there are several."""
+    match mentions:
+        case [only]:
+            return _with_open_end(text, only, today)
+        case [opening, closing]:
+            return _as_range(text, opening, closing, today)
+    raise ValueError("several periods")
+
+
+def _with_open_end(text: str, mention: Mention, today: date) -> Mention:
+    """With "desde" before it or "em diante" after it, a moment lasts until today."""
+    since = _SINCE.search(text[: mention.start])
+    onwards = _ONWARDS.match(text, mention.end)
+    until_today = Fixed(mention.moment.latest(today).first, today)
+    if since:
+        return Mention(since.start(), mention.end, until_today)
+    if onwards:
+        return Mention(mention.start, onwards.end(), until_today)
+    return mention
+
+
+def _as_range(text: str, opening: Mention, closing: Mention, today: date) -> Mention:
+    before = text[: opening.start]
+    joint = text[opening.end : closing.start]
+    between = _BETWEEN.search(before)
+    days = _range(opening.moment, closing.moment, today)
     # "ontem e hoje" is a range; "dia 3 e dia 20" is not.
-    is_range = _BETWEEN_JOINT.fullmatch(joint) and (between or (span[1] - span[0]).days == 1)
-    if not (is_range or _RANGE_JOINT.fullmatch(joint)):
+    are_adjacent = (days.last - days.first).days == 1
+    is_joined_by_and = _BETWEEN_JOINT.fullmatch(joint) and (between or are_adjacent)
+    if not (is_joined_by_and or _RANGE_JOINT.fullmatch(joint)):
         raise ValueError("two periods")
-    return opening.start() if opening else start, second_end, span
+    preposition = between or _SINCE.search(before)
+    return Mention(preposition.start() if preposition else opening.start, closing.end, days)
 
 
-def _range(opening: Moment, closing: Moment, today: date) -> Span:
+def _range(opening: Moment, closing: Moment, today: date) -> Fixed:
     anchor = today
     if isinstance(closing, Calendar) and isinstance(opening, Calendar) and opening.month is None:
         if closing.month and (opening.day or 0) > (closing.day or 31):
             raise ValueError("ends before it starts")
         opening = replace(opening, month=closing.month, year=closing.year)
     if isinstance(closing, Fixed) or (isinstance(closing, Calendar) and closing.year):
-        anchor = min(closing.latest(today)[1], today)
-    first, last = opening.latest(anchor)[0], closing.latest(today)[1]
+        anchor = min(closing.latest(today).last, today)
+    first = opening.latest(anchor).first
+    last = closing.latest(today).last
     # The range may still be running, as "de segunda a sexta" is on a Wednesday.
     ahead = today
     while last < first and (ahead - first).days < _LONGEST_WRAP_DAYS:
         ahead += timedelta(days=1)
-        last = closing.latest(ahead)[1]
-    return first, last
+        last = closing.latest(ahead).last
+    return Fixed(first, last)

@@ -46,9 +46,13 @@ def for_the_ear(text: str) -> str:
     text = _MARK.sub("", _LIST_ITEM.sub("", text))
     for symbol, words in _SYMBOLS.items():
         text = text.replace(symbol, words)
-    text = _MINUS.sub(" menos ", _DATE_RANGE.sub(" a ", _ISO_DATE.sub(r"\3/\2/\1", text)))
-    for pattern, say in ((_MONEY, _money), (_DATE, _date), (_TIME, _time), (_QUANTITY, _quantity)):
-        text = pattern.sub(say, text)
+    text = _ISO_DATE.sub(r"\3/\2/\1", text)
+    text = _DATE_RANGE.sub(" a ", text)
+    text = _MINUS.sub(" menos ", text)
+    text = _MONEY.sub(_money, text)
+    text = _DATE.sub(_date, text)
+    text = _TIME.sub(_time, text)
+    text = _QUANTITY.sub(_quantity, text)
     text = "".join(c for c in text if unicodedata.category(c) not in ("So", "Sk", "Cf", "Mn"))
     lines = filter(None, (" ".join(line.split()) for line in text.splitlines()))
     return " ".join(line if line[-1] in ".?!:,…" else f"{line}." for line in lines)
@@ -56,27 +60,39 @@ def for_the_ear(text: str) -> str:
 
 def _money(match: re.Match[str]) -> str:
     value = readings(match[1])[0]
-    if scale := "mil" if match[2] == "k" else match[2]:
-        amount = "" if value == 1 and scale == "mil" else f"{_decimal(value)} "
-        return f"{amount}{scale}{'' if scale == 'mil' else ' de'} reais"
+    scale = match[2]
+    if scale in ("mil", "k"):
+        return "mil reais" if value == 1 else f"{_decimal(value)} mil reais"
+    if scale:
+        return f"{_decimal(value)} {scale} de reais"
     reais, centavos = divmod(round(value * 100), 100)
-    parts = [_counted(reais, "real", "reais")] if reais or not centavos else []
-    return " e ".join(parts + [_counted(centavos, "centavo", "centavos")] * bool(centavos))
+    parts = []
+    if reais or not centavos:
+        parts.append(_counted(reais, "real", "reais"))
+    if centavos:
+        parts.append(_counted(centavos, "centavo", "centavos"))
+    return " e ".join(parts)
 
 
 def _date(match: re.Match[str]) -> str:
-    day, month, year = int(match[1]), int(match[2]), int(match[3] or 0)
-    said = f"{'primeiro' if day == 1 else spell(day)} de {MONTHS[month - 1]}"
-    return f"{said} de {spell(year if year > 99 else 2000 + year)}" if year else said
+    day = int(match[1])
+    month = MONTHS[int(match[2]) - 1]
+    year = int(match[3] or 0)
+    said = f"{'primeiro' if day == 1 else spell(day)} de {month}"
+    if not year:
+        return said
+    return f"{said} de {spell(year if year > 99 else 2000 + year)}"
 
 
 def _time(match: re.Match[str]) -> str:
-    hours, minutes = _counted(int(match[1]), "hora", "horas", feminine=True), int(match[2] or 0)
+    hours = _counted(int(match[1]), "hora", "horas", feminine=True)
+    minutes = int(match[2] or 0)
     return f"{hours} e {spell(minutes)}" if minutes else hours
 
 
 def _quantity(match: re.Match[str]) -> str:
-    value, unit = readings(match[1])[0], (match[2] or "").strip()
+    value = readings(match[1])[0]
+    unit = (match[2] or "").strip()
     if unit == "%":
         return f"{_decimal(value)} por cento"
     if unit and value == int(value):
@@ -93,7 +109,8 @@ def _counted(count: int, one: str, many: str, *, feminine: bool = False) -> str:
 
 def _decimal(value: Decimal) -> str:
     whole, _, fraction = f"{value:f}".partition(".")
-    if not (fraction := fraction.rstrip("0")):
+    fraction = fraction.rstrip("0")
+    if not fraction:
         return spell(int(whole))
     parts = [fraction] if len(fraction) <= 2 and fraction[0] != "0" else list(fraction)
     return f"{spell(int(whole))} vírgula {' '.join(spell(int(part)) for part in parts)}"

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from channel_bridge.language.numbers import SCALES, read_spelled, readings
+from channel_bridge.language.numbers import SCALES, Spelled, read_spelled, readings
 from shared.text.words import fold
 
 # Codes, dates and decimals stay whole. A minus sign belongs to the number that it touches.
@@ -16,6 +16,7 @@ _SUM_WITHOUT_SPACES = re.compile(r"(?<![\w./*-])(\d[\d.,]*)([x*])(\d[\d.,]*)(?![
 _MIL_WITHOUT_SPACE = re.compile(r"(?<![\w-])(\d[\d,]*)(mil)\b")
 _SHORTEST_TO_CORRECT = 6
 _LONGEST_TO_KEEP = 200
+_GREETINGS_OF_TWO_WORDS = (["bom", "dia"], ["tudo", "bem"])
 
 FILLERS = frozenset(
     """
@@ -58,17 +59,24 @@ def split_words(text: str) -> list[Word]:
 
 
 def _split(text: str) -> list[Word]:
-    typed = _WORD.findall(
-        _SUM_WITHOUT_SPACES.sub(r"\1 \2 \3", _MIL_WITHOUT_SPACE.sub(r"\1 \2", text))
-    )
+    text = _MIL_WITHOUT_SPACE.sub(r"\1 \2", text)
+    text = _SUM_WITHOUT_SPACES.sub(r"\1 \2 \3", text)
+    typed = _WORD.findall(text)
     keys = [fold(word) for word in typed]
     words: list[Word] = []
     start = 0
     while start < len(keys):
-        value, end = _scaled(keys, start) or read_spelled(keys, start) or (keys[start], start + 1)
-        if keys[start : start + 2] in (["bom", "dia"], ["tudo", "bem"]):
-            value, end = "oi", start + 2
-        words.append(Word(" ".join(typed[start:end]), str(value)))
+        number = _scaled(keys, start) or read_spelled(keys, start)
+        if number:
+            key = str(number.value)
+            end = number.end
+        elif keys[start : start + 2] in _GREETINGS_OF_TWO_WORDS:
+            key = "oi"
+            end = start + 2
+        else:
+            key = keys[start]
+            end = start + 1
+        words.append(Word(" ".join(typed[start:end]), key))
         start = end
     return words
 
@@ -87,9 +95,10 @@ def is_typo_of(typed: str, word: str) -> bool:
     return OSA.distance(typed, word) <= (2 if len(word) >= 10 else 1)
 
 
-def _scaled(keys: Sequence[str], start: int) -> tuple[int, int] | None:
+def _scaled(keys: Sequence[str], start: int) -> Spelled | None:
     """As in "5 mil" and "1,5 milhão"."""
     scale = SCALES.get(keys[start + 1]) if start + 1 < len(keys) else None
-    if scale and len(keys[start]) < 10 and (values := readings(keys[start])):
-        return int(values[0] * scale), start + 2
-    return None
+    if scale is None or len(keys[start]) >= 10:
+        return None
+    values = readings(keys[start])
+    return Spelled(int(values[0] * scale), start + 2) if values else None
