@@ -17,6 +17,7 @@ TOOLS_DIGEST_KEY = "guarita/toolsDigest"
 """In the `_meta` of a tool list and of `whoami`'s result. Equal digests mean equal lists."""
 WHOAMI = "whoami"
 MARKDOWN: Final = "markdown"
+OWN_FIELDS = "ownFields"
 
 IDENTITY_ARGUMENTS = ("tenantId", "userId", "channel", "traceId")
 BRANCH_ARGUMENT = "branchId"

@@ -4,12 +4,20 @@ from datetime import timedelta
 
 from channel_bridge.assistant.choices import find_choice
 from channel_bridge.assistant.commands import run_command, switch_branch
-from channel_bridge.assistant.dialog import Dialog, is_shortcut, option_id, tapped_choice
+from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.assistant.journeys.answers import answer_step, cancel_if_asked
-from channel_bridge.assistant.memory import Pending
 from channel_bridge.assistant.model.history import open_history, remember
 from channel_bridge.assistant.model.tool_loop import ToolLoop
 from channel_bridge.assistant.next_step import is_led, repeat_writes
+from channel_bridge.assistant.questions import (
+    BranchQuestion,
+    ChoiceQuestion,
+    GuidedQuestion,
+    ValueQuestion,
+    is_shortcut,
+    option_id,
+    tapped_choice,
+)
 from channel_bridge.assistant.rules.engine import answer_by_rule, run_tool, small_talk
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.llm import ChatModels, Message
@@ -27,14 +35,15 @@ async def answer(turn: Turn, settings: BridgeSettings, models: ChatModels) -> Re
     message = turn.message
     try:
         identity = await turn.identify()
-        if message.kind in ("attachment", "unreadable"):
-            return Reply(
-                text=phrases.ATTACHMENT if message.kind == "attachment" else phrases.UNREADABLE
-            )
-        text = turn.masks.hide(await turn.hear() if message.kind == "audio" else message.text)
+        if message.kind == "attachment":
+            return Reply(text=phrases.ATTACHMENT)
+        if message.kind == "unreadable":
+            return Reply(text=phrases.UNREADABLE)
+        said = await turn.hear() if message.kind == "audio" else message.text
+        text = turn.masks.hide(said)
         dialog = await _open_dialog(turn, identity, settings)
         tapped = None if is_shortcut(message.option_id or "") else message.option_id
-        reply = await _Answerer(dialog, turn, settings, models).answer(text, tapped)
+        reply = await _Answerer(dialog, settings, models).answer(text, tapped)
     except CallError as error:
         # The server refused our own signature, which is no fault of the sender's.
         if error.code is ErrorCode.UNAUTHENTICATED:
@@ -47,14 +56,14 @@ async def answer(turn: Turn, settings: BridgeSettings, models: ChatModels) -> Re
 async def _open_dialog(turn: Turn, identity: Identity, settings: BridgeSettings) -> Dialog:
     llm = turn.tenant.llm
     name = llm.assistant_name or settings.llm_assistant_name
+    official = llm.assistant_identity
     # A tenant that names its assistant is not introduced with the global text's name.
-    official = llm.assistant_identity or (
-        None if llm.assistant_name else settings.llm_assistant_identity
-    )
-    sender = identity.name or turn.masks.hide(turn.message.name or "") or None
+    if not official and not llm.assistant_name:
+        official = settings.llm_assistant_identity
+    sender_name = identity.name or turn.masks.hide(turn.message.name or "") or None
     return Dialog(
         turn=turn,
-        identity=identity.model_copy(update={"name": sender}),
+        identity=identity.model_copy(update={"name": sender_name}),
         tools=await turn.session.tools(),
         branch_lifetime=timedelta(milliseconds=settings.user_branch_context_ttl_ms),
         assistant_name=name,
@@ -63,10 +72,10 @@ async def _open_dialog(turn: Turn, identity: Identity, settings: BridgeSettings)
 
 
 class _Answerer:
-    def __init__(
-        self, dialog: Dialog, turn: Turn, settings: BridgeSettings, models: ChatModels
-    ) -> None:
-        self._dialog, self._models = dialog, models
+    def __init__(self, dialog: Dialog, settings: BridgeSettings, models: ChatModels) -> None:
+        turn = dialog.turn
+        self._dialog = dialog
+        self._models = models
         self._mode = resolve_mode(turn.tenant, settings, channel=turn.channel)
         self._model = None if self._mode == "rule-engine" else resolve_model(turn.tenant, settings)
         self._patience_seconds = settings.llm_timeout_ms / 1000
@@ -84,46 +93,53 @@ class _Answerer:
         return reply
 
     async def _route(self, text: str, tapped: str | None) -> Reply:
-        dialog, pending = self._dialog, self._dialog.memory.pending
-        if reply := await repeat_writes(dialog):
+        """Each way of answering gives `None` for a message that is not for it."""
+        dialog = self._dialog
+        reply = await repeat_writes(dialog)
+        if reply is None and not tapped:
+            reply = _obey_command(dialog, text)
+        if reply is None:
+            reply = await answer_step(dialog, text, tapped)
+        if reply is None and dialog.turn.message.kind == "phone":
+            reply = Reply(text=phrases.GOT_PHONE)
+        if reply is None:
+            reply = await self._answer_choice(text, tapped)
+        if reply is not None:
             return reply
-        if not tapped and (reply := cancel_if_asked(dialog, text) or run_command(dialog, text)):
-            if (
-                pending
-                and pending is dialog.memory.pending
-                and not (pending.choices or pending.wants)
-            ):
-                dialog.memory.pending = None
-            return reply
-        if reply := await answer_step(dialog, text, tapped):
-            return reply
-        if dialog.turn.message.kind == "phone":
-            return Reply(text=phrases.GOT_PHONE)
-        if pending and not pending.wants:
-            choice = (
-                tapped_choice(tapped, pending) if tapped else find_choice(text, pending.choices)
-            )
-            if choice:
-                return await self._resume(pending, choice)
-        if branch := _chosen_branch(text, tapped, dialog):
+        branch = _chosen_branch(text, tapped, dialog)
+        if branch:
             return switch_branch(dialog, branch)
         if tapped:
             return Reply(text=phrases.STALE_OPTION)
         return await self._answer_question(text)
 
-    async def _resume(self, pending: Pending, choice: Choice) -> Reply:
+    async def _answer_choice(self, text: str, tapped: str | None) -> Reply | None:
+        pending = self._dialog.memory.pending
+        if not isinstance(pending, BranchQuestion | ChoiceQuestion):
+            return None
+        choice = tapped_choice(tapped, pending) if tapped else find_choice(text, pending.choices)
+        if choice is None:
+            return None
+        match pending:
+            case BranchQuestion():
+                return switch_branch(self._dialog, choice)
+            case ChoiceQuestion():
+                return await self._resume_call(pending, choice)
+
+    async def _resume_call(self, question: ChoiceQuestion, choice: Choice) -> Reply:
         dialog = self._dialog
         dialog.memory.pending = None
-        if pending.tool is None:
-            return switch_branch(dialog, choice)
-        if pending.is_branch:
+        if question.is_branch:
             dialog.select_branch(choice.value)
-        asked = pending.asked_of_model
-        if asked and (reply := await self._ask_model(f"{asked}\n{pending.prompt} {choice.label}")):
-            return reply
-        if (tool := dialog.tools.get(pending.tool)) is None:
+        if question.asked_of_model:
+            text = f"{question.asked_of_model}\n{question.prompt} {choice.label}"
+            reply = await self._ask_model(text)
+            if reply:
+                return reply
+        tool = dialog.tools.get(question.tool)
+        if tool is None:
             return Reply(text=phrases.for_error(ErrorCode.UNKNOWN_TOOL))
-        return await run_tool(dialog, tool, {**pending.arguments, pending.argument: choice.value})
+        return await run_tool(dialog, tool, {**question.arguments, question.argument: choice.value})
 
     async def _answer_question(self, text: str) -> Reply:
         if self._mode == "llm-mcp":
@@ -136,7 +152,8 @@ class _Answerer:
         if self._model is None:
             return None
         memory = self._dialog.memory
-        waiting, memory.pending = memory.pending, None
+        waiting = memory.pending
+        memory.pending = None
         loop = ToolLoop(
             self._dialog,
             text,
@@ -145,13 +162,24 @@ class _Answerer:
             with_tools=self._mode == "llm-mcp",
             patience_seconds=self._patience_seconds,
         )
-        if reply := await loop.run():
-            self._said_by_model = loop.messages
-        # A question aside, such as "o que é CET?", leaves the journey where it was.
-        is_aside = waiting and waiting.wants and not any(map(is_led, self._dialog.fetched))
-        if not reply or (is_aside and not memory.pending):
+        reply = await loop.run()
+        if reply is None:
+            memory.pending = waiting
+            return None
+        self._said_by_model = loop.messages
+        # A question on the side, such as what a term means, leaves the journey where it was.
+        has_moved_on = memory.pending is not None or any(map(is_led, self._dialog.fetched))
+        if isinstance(waiting, GuidedQuestion) and not has_moved_on:
             memory.pending = waiting
         return reply
+
+
+def _obey_command(dialog: Dialog, text: str) -> Reply | None:
+    reply = cancel_if_asked(dialog, text) or run_command(dialog, text)
+    # Any text would do as the value, so the next message must not be taken for it.
+    if reply and isinstance(dialog.memory.pending, ValueQuestion):
+        dialog.memory.pending = None
+    return reply
 
 
 def _chosen_branch(text: str, tapped: str | None, dialog: Dialog) -> Choice | None:

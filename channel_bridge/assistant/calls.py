@@ -8,23 +8,31 @@ from typing import Any
 
 from channel_bridge.assistant.memory import Journey, Memory, StoredCall
 from channel_bridge.assistant.turn import Turn
-from channel_bridge.clients.mcp import RemoteTool, Result
+from channel_bridge.clients.mcp import RemoteTool
+from channel_bridge.clients.results import Result
 from channel_bridge.clients.waiting import waiting_outside
 from shared.wire import CORRELATION_ID, IDEMPOTENCY_KEY, CallError, ErrorCode
 
 
 def known_arguments(tool: RemoteTool, memory: Memory) -> dict[str, Any]:
     """What the journey has given out so far. The phone is the server's to fill in."""
-    journey, names = memory.journey, tool.input_schema.get("properties", {})
-    known = journey.known if journey and journey.name == tool.hints.journey else {}
-    phone = {tool.hints.phone_argument: ""} if tool.hints.phone_argument else {}
-    return {name: value for name, value in known.items() if name in names} | phone
+    known = {}
+    journey = memory.journey
+    if journey and journey.name == tool.hints.journey:
+        names = tool.input_schema.get("properties", {})
+        known = {name: value for name, value in journey.known.items() if name in names}
+    if tool.hints.phone_argument:
+        known[tool.hints.phone_argument] = ""
+    return known
 
 
 def start_journey(tool: RemoteTool, memory: Memory) -> None:
     """Its first step starts it anew; any other joins it, and is told what is due."""
-    name, current = tool.hints.journey, memory.journey
-    if name and (tool.hints.starts_journey or current is None or current.name != name):
+    name = tool.hints.journey
+    if not name:
+        return
+    is_under_way = memory.journey is not None and memory.journey.name == name
+    if tool.hints.starts_journey or not is_under_way:
         memory.journey = Journey(name=name, known={CORRELATION_ID: str(uuid.uuid4())})
 
 
@@ -32,7 +40,7 @@ async def make_call(
     turn: Turn, tool: RemoteTool, arguments: Mapping[str, Any], confirmed: str | None
 ) -> Result:
     """A writing call is stored first, so that a resumed turn repeats it and no other."""
-    sent, memory = {**arguments, **known_arguments(tool, turn.memory)}, turn.memory
+    sent = {**arguments, **known_arguments(tool, turn.memory)}
     if not tool.is_read_only:
         if IDEMPOTENCY_KEY in tool.hints.identity_arguments:
             seed = [sent.get(CORRELATION_ID, turn.message.provider_id), tool.name, sent]
@@ -41,7 +49,7 @@ async def make_call(
         stored = StoredCall(
             message_id=turn.message_id, tool=tool.name, arguments=sent, confirmed=confirmed
         )
-        memory.writes = [*(w for w in memory.writes if w.message_id == turn.message_id), stored]
+        turn.memory.writes = [*turn.memory.writes_of(turn.message_id), stored]
         await turn.save_memory()
     return await send_call(turn, tool, sent, confirmed)
 
@@ -50,7 +58,8 @@ async def send_call(
     turn: Turn, tool: RemoteTool, arguments: Mapping[str, Any], confirmed: str | None
 ) -> Result:
     sent = dict(arguments)
-    if name := tool.hints.cpf_argument:
+    name = tool.hints.cpf_argument
+    if name:
         sent[name] = turn.masks.restore(arguments.get(name))
         if sent[name] is None:
             message = f"Ask for the CPF, and pass the placeholder in that very message as {name}."
@@ -59,12 +68,20 @@ async def send_call(
         try:
             # A quick call is work for our own server; a slow one is waiting for its source.
             with waiting_outside(after_seconds=1):
-                detail["result"] = result = await turn.session.call(tool.name, sent, confirmed)
+                result = await turn.session.call(tool, sent, confirmed)
         except CallError as error:
             detail["error"] = error.to_wire()
             raise
-    if (journey := turn.memory.journey) and tool.hints.journey == journey.name:
-        if result["outcome"] != "needs_confirmation":
-            journey.known |= result.get("next", {}).get("arguments") or {}
-        journey.has_written |= not tool.is_read_only and result["outcome"] == "ok"
+        detail["result"] = result.wire
+    journey = turn.memory.journey
+    if journey and journey.name == tool.hints.journey:
+        _advance(journey, tool, result)
     return result
+
+
+def _advance(journey: Journey, tool: RemoteTool, result: Result) -> None:
+    envelope = result.envelope
+    if envelope.next and envelope.outcome != "needs_confirmation":
+        journey.known |= envelope.next.arguments or {}
+    if envelope.outcome == "ok" and not tool.is_read_only:
+        journey.has_written = True

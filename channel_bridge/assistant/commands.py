@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.assistant.memory import Pending
 from channel_bridge.assistant.places import take_branches
+from channel_bridge.assistant.questions import BranchQuestion
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
 from channel_bridge.language.words import split_words
@@ -16,6 +16,7 @@ from shared.wire import Choice
 _HELP = {"ajuda", "ajudar", "ajude", "menu", "help", "comandos", "opcoes"}
 _MY_BRANCHES = {"filiais", "tenho", "acesso", "listar", "lista"}
 _SWITCH = {"trocar", "troca", "troque", "mudar", "muda", "mude", "alterar", "outra"}
+_MOST_WORDS_WITH_A_BRANCH = 20
 _YOU = "(?:voce|vc|tu)"
 _WHO_ARE_YOU = re.compile(
     rf"\b(?:quem (?:e |eh |es |seria )?{_YOU}(?: e| eh)?|{_YOU} (?:e|eh) quem|quem es\b"
@@ -30,8 +31,9 @@ _WHO_ARE_YOU = re.compile(
 def run_command(dialog: Dialog, text: str) -> Reply | None:
     """`None` if `text` is no command."""
     words = split_words(text)
-    named, rest = take_branches(words[:20], dialog.branches, lambda _: False)
-    content = {word.key for word in [*rest, *words[20:]] if not word.is_filler}
+    opening = words[:_MOST_WORDS_WITH_A_BRANCH]
+    named, rest = take_branches(opening, dialog.branches, is_keyword=lambda _: False)
+    content = {word.key for word in [*rest, *words[len(opening) :]] if not word.is_filler}
     if _asks_who(text):
         return Reply(text=dialog.introduction)
     if content and content <= _HELP and not named:
@@ -53,7 +55,8 @@ def switch_branch(dialog: Dialog, branch: Choice) -> Reply:
 
 
 def help_text(dialog: Dialog) -> str:
-    if not (lines := examples(dialog.tools.values())):
+    lines = examples(dialog.tools.values())
+    if not lines:
         return phrases.NOTHING_ALLOWED
     if dialog.branches:
         lines.append("• *minhas filiais*: onde você tem acesso")
@@ -61,17 +64,26 @@ def help_text(dialog: Dialog) -> str:
         lines.append("• *trocar filial*: consultar outra filial")
     if dialog.turn.has_attendants:
         lines.append("• *atendente*: falar com uma pessoa")
-    name = (dialog.identity.name or "").partition(" ")[0]
-    return "\n".join([f"Olá{', ' + name if name else ''}! Você pode me pedir:", "", *lines])
+    first_name = (dialog.identity.name or "").partition(" ")[0]
+    greeting = f"Olá, {first_name}!" if first_name else "Olá!"
+    return "\n".join([f"{greeting} Você pode me pedir:", "", *lines])
 
 
 def examples(tools: Iterable[RemoteTool]) -> list[str]:
-    lines = [
-        f"• *{chat.example or chat.keywords[0]}*: {chat.summary or tool.title}"
-        for tool in tools
-        if (chat := tool.hints.chat).keywords or chat.example
-    ]
-    return sorted(lines, key=lambda line: (line[3].isdigit(), fold(line)))
+    """A line for each tool that can be asked for, alphabetically, and with numbers last."""
+    in_words = []
+    in_numbers = []
+    for tool in tools:
+        chat = tool.hints.chat
+        example = chat.example or next(iter(chat.keywords), None)
+        if not example:
+            continue
+        line = f"• *{example}*: {chat.summary or tool.title}"
+        if example[0].isdigit():
+            in_numbers.append(line)
+        else:
+            in_words.append(line)
+    return sorted(in_words, key=fold) + sorted(in_numbers, key=fold)
 
 
 def _asks_who(text: str) -> bool:
@@ -90,11 +102,13 @@ def _about_branches(dialog: Dialog) -> Reply | None:
 
 def _list_branches(dialog: Dialog) -> Reply:
     current = dialog.branch
-    lines = [f"• {b.label}{' (em uso)' * (b == current)}" for b in dialog.branches]
+    lines = [
+        f"• {branch.label} (em uso)" if branch == current else f"• {branch.label}"
+        for branch in dialog.branches
+    ]
     return Reply(text="\n".join(["*Suas filiais*", *lines, "", "Para mudar: *trocar filial*."]))
 
 
 def _ask_branch(dialog: Dialog) -> Reply:
     dialog.memory.branch = None
-    choices = tuple(dialog.branches)
-    return dialog.ask(Pending(prompt=phrases.WHICH_BRANCH, choices=choices, is_branch=True))
+    return dialog.ask(BranchQuestion(prompt=phrases.WHICH_BRANCH, choices=tuple(dialog.branches)))

@@ -1,20 +1,25 @@
 """One turn's view of a conversation: who asks, what they may call, and what is remembered."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
 from channel_bridge.assistant.calls import make_call
-from channel_bridge.assistant.memory import Call, Memory, Pending, SelectedBranch
+from channel_bridge.assistant.memory import Call, Memory, SelectedBranch
+from channel_bridge.assistant.questions import (
+    ChoiceQuestion,
+    Confirmation,
+    Pending,
+    ValueQuestion,
+    as_reply,
+)
 from channel_bridge.assistant.replies.text import render_result
 from channel_bridge.assistant.turn import Turn
-from channel_bridge.clients.mcp import RemoteTool, Result
-from channel_bridge.messages import Option, Reply
-from shared.wire import Choice, Identity, Next
-
-_SAYS = "says:"
+from channel_bridge.clients.mcp import RemoteTool
+from channel_bridge.clients.results import Result
+from channel_bridge.messages import Reply
+from shared.wire import Choice, Identity
 
 
 @dataclass(frozen=True)
@@ -50,10 +55,13 @@ class Dialog:
     @property
     def branch(self) -> Choice | None:
         """The sender's only branch, or the selected one while they still have it."""
-        branches, selected = self.branches, self.memory.branch
+        branches = self.branches
         if len(branches) == 1:
             return branches[0]
-        return next((b for b in branches if selected and b.value == selected.code), None)
+        selected = self.memory.branch
+        if selected is None:
+            return None
+        return next((branch for branch in branches if branch.value == selected.code), None)
 
     def select_branch(self, code: str) -> None:
         self.memory.branch = SelectedBranch(code=code, until=self.now + self.branch_lifetime)
@@ -62,61 +70,45 @@ class Dialog:
         self, tool: RemoteTool, arguments: Mapping[str, Any], confirmed: str | None = None
     ) -> Fetched:
         """Call in the selected branch, unless `arguments` name another."""
-        name, branch = tool.hints.branch_argument, self.branch
-        sent = {**({name: branch.value} if name and branch else {}), **arguments}
+        branch_argument = tool.hints.branch_argument
+        sent = dict(arguments)
+        if branch_argument and self.branch:
+            sent = {branch_argument: self.branch.value, **arguments}
         fetched = Fetched(tool, arguments, await make_call(self.turn, tool, sent, confirmed))
         self.fetched.append(fetched)
-        own = {key: value for key, value in arguments.items() if key != name}
-        can_go_on = tool.is_read_only and not tool.hints.journey
-        self.memory.last_call = Call(tool=tool.name, arguments=own) if can_go_on else None
+        self.memory.last_call = None
+        if tool.is_plain_query:
+            own = {name: value for name, value in arguments.items() if name != branch_argument}
+            self.memory.last_call = Call(tool=tool.name, arguments=own)
         return fetched
 
-    def present(self, fetched: Fetched) -> Reply:
+    def present(self, fetched: Fetched, *, asked_of_model: str | None = None) -> Reply:
         """The result as a message, or the question that it says to ask."""
         tool = fetched.tool
-        if "next" not in fetched.result:
+        step = fetched.result.envelope.next
+        if step is None:
             return Reply(text=render_result(tool, fetched.result, self.identity))
-        step = Next.model_validate(fetched.result["next"])
+        prompt = step.prompt or ""
+        argument = step.argument or ""
+        arguments = dict(fetched.arguments) if step.tool == tool.name else {}
+        if not step.choices:
+            return self.ask(
+                ValueQuestion(prompt=prompt, tool=step.tool, argument=argument, arguments=arguments)
+            )
         return self.ask(
-            Pending(
-                prompt=step.prompt or "",
-                choices=step.choices,
+            ChoiceQuestion(
+                prompt=prompt,
                 tool=step.tool,
-                argument=step.argument or "",
-                arguments=dict(fetched.arguments) if step.tool == tool.name else {},
-                is_branch=step.argument == tool.hints.branch_argument,
+                argument=argument,
+                arguments=arguments,
+                choices=step.choices,
+                is_branch=argument == tool.hints.branch_argument,
+                asked_of_model=asked_of_model,
             )
         )
 
-    def ask(self, pending: Pending) -> Reply:
-        self.memory.pending, pending.asked_in = pending, self.turn.message_id
-        return question(pending)
-
-
-def question(pending: Pending, *, preface: str = "") -> Reply:
-    topic = "" if pending.is_branch else f"{pending.tool}.{pending.argument}{pending.topic}"
-    options = [
-        Option(id=option_id(c, topic), value=c.value, label=c.label) for c in pending.choices
-    ]
-    gap = "\n\n" if pending.wants else " "
-    text = gap.join(filter(None, [preface, pending.prompt]))
-    return Reply(text=text, options=tuple(options), asks_phone=pending.wants == "phone")
-
-
-def tapped_choice(tapped_id: str, pending: Pending) -> Choice | None:
-    offered = zip(question(pending).options, pending.choices, strict=True)
-    return next((choice for option, choice in offered if option.id == tapped_id), None)
-
-
-def option_id(choice: Choice, topic: str = "") -> str:
-    """Short whatever the value, and tied to its topic, so an old button answers nothing else."""
-    return hashlib.sha256(f"{topic}\n{choice.value}".encode()).hexdigest()[:24]
-
-
-def shortcut(label: str) -> Option:
-    """A button that only saves typing its label."""
-    return Option(id=_SAYS + label, value=label, label=label)
-
-
-def is_shortcut(tapped_id: str) -> bool:
-    return tapped_id.startswith(_SAYS)
+    def ask(self, question: Pending, *, preface: str = "") -> Reply:
+        if isinstance(question, Confirmation):
+            question = question.model_copy(update={"asked_in": self.turn.message_id})
+        self.memory.pending = question
+        return as_reply(question, preface=preface)

@@ -1,6 +1,7 @@
 """CPFs in a message become placeholders, which stand for them until the turn ends."""
 
 from channel_bridge.assistant.memory import Memory
+from channel_bridge.assistant.questions import CpfQuestion
 from channel_bridge.language.cpfs import find_cpfs
 from shared.text.cpfs import PLACEHOLDER
 
@@ -8,13 +9,14 @@ from shared.text.cpfs import PLACEHOLDER
 class Masks:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
-        self._was_asked = memory.pending is not None and memory.pending.wants == "cpf"
+        self._was_asked = isinstance(memory.pending, CpfQuestion)
         self._digits: dict[str, str] = {}
 
     def hide(self, text: str) -> str:
         if not self._memory.takes_cpf:
             return text
-        parts, done = [], 0
+        parts = []
+        done = 0
         for found in find_cpfs(text, was_asked=self._was_asked):
             parts += [text[done : found.start], self._placeholder(found.digits)]
             done = found.end

@@ -3,35 +3,14 @@
 from datetime import datetime, timedelta
 from decimal import Decimal
 from itertools import takewhile
-from typing import Any, Literal
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
-from shared.wire import Choice
+from channel_bridge.assistant.questions import Pending, StepQuestion
 
 ATTENTION_SPAN = timedelta(minutes=30)
 """After this much silence, "e ontem?" or "SP01" no longer continues what came before."""
-
-Wants = Literal["answer", "phone", "cpf", "confirmation", "retry"]
-
-
-class Pending(BaseModel):
-    """A question that we asked, and the call that waits for its answer."""
-
-    prompt: str
-    choices: tuple[Choice, ...] = ()
-    is_branch: bool = False
-    tool: str | None = None
-    argument: str = ""
-    arguments: dict[str, Any] = Field(default_factory=dict)
-    asked_of_model: str | None = None
-    """The sender's question, when it was the model that needed the answer."""
-    wants: Wants | None = None
-    """Set for a journey's question, and for a confirmation."""
-    topic: str = ""
-    confirmation_id: str | None = None
-    asked_in: int | None = None
-    """The message whose reply asked it."""
 
 
 class SelectedBranch(BaseModel):
@@ -54,13 +33,13 @@ class Journey(BaseModel):
     known: dict[str, Any]
     """The arguments that its results have given out."""
     has_written: bool = False
-    questions: list[Pending] = Field(default_factory=list)
+    questions: list[StepQuestion] = Field(default_factory=list)
     """Those whose answers led here, and which the sender may answer again."""
 
-    def note(self, question: Pending) -> None:
+    def note(self, question: StepQuestion) -> None:
         """Asked again, a question drops those that followed from its last answer."""
         before = takewhile(lambda earlier: earlier.tool != question.tool, self.questions)
-        self.questions = [*before, question.model_copy()]
+        self.questions = [*before, question]
 
 
 class Exchange(BaseModel):
@@ -73,7 +52,7 @@ class Exchange(BaseModel):
 class Memory(BaseModel):
     branch: SelectedBranch | None = None
     last_turn_at: datetime | None = None
-    pending: Pending | None = None
+    pending: Annotated[Pending, Field(discriminator="kind")] | None = None
     last_call: Call | None = None
     journey: Journey | None = None
     writes: list[StoredCall] = Field(default_factory=list)
@@ -84,9 +63,40 @@ class Memory(BaseModel):
     history_owner: str = ""
     """A digest of the model and the sender's rights under which the history was made."""
 
+    @field_validator("pending", mode="before")
+    @classmethod
+    def _add_kind(cls, stored: object) -> object:
+        if isinstance(stored, dict) and "kind" not in stored:
+            return {**stored, "kind": _kind_in_0_1_0(stored)}
+        return stored
+
+    def writes_of(self, message_id: int) -> list[StoredCall]:
+        return [write for write in self.writes if write.message_id == message_id]
+
     def start_turn(self, now: datetime) -> None:
         if self.branch and self.branch.until <= now:
             self.branch = None
         if self.last_turn_at and self.last_turn_at + ATTENTION_SPAN <= now:
-            self.pending, self.last_call, self.journey, self.history = None, None, None, []
+            self.pending = None
+            self.last_call = None
+            self.journey = None
+            self.history = []
         self.last_turn_at = now
+
+
+def _kind_in_0_1_0(question: dict[str, Any]) -> str:
+    """That release stored every question with the fields of all kinds, under today's names.
+
+    A journey's `questions` need no conversion, since they are all of one kind.
+    """
+    match question:
+        case {"wants": "answer"}:
+            return "step"
+        case {"wants": str(kind)}:
+            return kind
+        case {"tool": None}:
+            return "branch"
+        case {"choices": []}:
+            return "value"
+        case _:
+            return "choice"

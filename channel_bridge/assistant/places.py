@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from channel_bridge.assistant.choices import name_keys
 from channel_bridge.language.moments import MONTHS, WEEKDAYS
@@ -13,7 +14,7 @@ from shared.wire import Choice
 _AT = ("em", "no", "na", "do", "da")
 _BEFORE_A_PLACE = (*_AT, "de", "e", "o", "a", "para", "pra", "pro", "filial")
 _DATE_WORDS = {*map(fold, MONTHS), *WEEKDAYS, "hoje", "ontem", "anteontem"}
-# States and large cities, by a word that names no product.
+# States and large cities, each by a word that means nothing else.
 _WELL_KNOWN = frozenset(
     """
     sp rj mg bh rs sc pr ba pe df rio paulo minas horizonte bahia salvador recife fortaleza curitiba
@@ -24,31 +25,36 @@ _WELL_KNOWN = frozenset(
 IsKeyword = Callable[[Word], bool]
 
 
+class _Spelling(NamedTuple):
+    branch: Choice
+    text: str
+    """Without spaces."""
+    is_sure: bool
+    """Whether it counts anywhere in a sentence, or only where a place is expected."""
+
+
 def take_branches(
     words: Sequence[Word], branches: Sequence[Choice], is_keyword: IsKeyword
 ) -> tuple[list[Choice], list[Word]]:
     """The branches named, and the other words."""
     if len(branches) > 1 and {"todas", "filiais"} <= {word.key for word in words}:
         return list(branches), [word for word in words if word.key != "filiais"]
-    spellings = [(branch, list(_spellings(branch))) for branch in branches]
+    spellings = [spelling for branch in branches for spelling in _spellings(branch)]
     named: list[Choice] = []
     rest: list[Word] = []
     index = 0
     while index < len(words):
-        before = words[index - 1] if index else None
-        expected = before is None or before.key in _BEFORE_A_PLACE or is_keyword(before)
-        found = [
-            (length, branch)
-            for branch, options in spellings
-            for spelling, is_sure in options
-            if (length := _spans(spelling, words[index:]))
-            and (is_sure or (expected and _may_be_a_place(words, index, is_keyword)))
-        ]
-        longest = max((length for length, _ in found), default=0)
-        named += [branch for length, branch in found if length == longest]
-        if not longest:
+        ahead = words[index:]
+        found = [spelling for spelling in spellings if _spans(spelling.text, ahead)]
+        if found and not _may_be_a_place(words, index, is_keyword):
+            found = [spelling for spelling in found if spelling.is_sure]
+        if found:
+            longest = max((spelling.text for spelling in found), key=len)
+            named += [spelling.branch for spelling in found if spelling.text == longest]
+            index += _spans(longest, ahead)
+        else:
             rest.append(words[index])
-        index += longest or 1
+            index += 1
     return list(dict.fromkeys(named)), rest
 
 
@@ -70,26 +76,30 @@ def unknown_place(
 
 def is_proper_place(words: Sequence[Word], index: int) -> bool:
     """As in "do Rio", "em jundiaí" and "de minas"."""
-    word, before = words[index], words[index - 1].key if index else ""
+    word = words[index]
+    before = words[index - 1].key if index else ""
     if word.key in _WELL_KNOWN:
         return True
     return word.key.isalpha() and (before == "em" or (before in _AT and word.typed.istitle()))
 
 
-def _spellings(branch: Choice) -> Iterator[tuple[str, bool]]:
-    """Ways to say the branch, without spaces, and whether each counts anywhere in a sentence."""
-    code, name = "".join(keys_of(branch.value)), name_keys(branch)
+def _spellings(branch: Choice) -> Iterator[_Spelling]:
+    """Its code and its name; then its initials, its code's letters and each word of its name."""
+    code = "".join(keys_of(branch.value))
+    name = name_keys(branch)
     content = [key for key in name if key not in FILLERS or key == "sao"]
-    yield code, len(code) > 2 and not (code.isdigit() and code[0] != "0")
+    is_plain_number = code.isdigit() and not code.startswith("0")
+    yield _Spelling(branch, code, is_sure=len(code) > 2 and not is_plain_number)
     if name:
-        yield "".join(name), len(name) > 1
+        yield _Spelling(branch, "".join(name), is_sure=len(name) > 1)
     if len(content) > 1:
-        yield "".join(key[0] for key in content), False
-    if letters := re.match(r"[a-z]{2,}(?=\d)", code):
-        yield letters[0], False
+        yield _Spelling(branch, "".join(key[0] for key in content), is_sure=False)
+    letters = re.match(r"[a-z]{2,}(?=\d)", code)
+    if letters:
+        yield _Spelling(branch, letters[0], is_sure=False)
     for key in content:
         if len(key) > 2 and key.isalpha() and key not in _DATE_WORDS:
-            yield key, False
+            yield _Spelling(branch, key, is_sure=False)
 
 
 def _spans(spelling: str, words: Sequence[Word]) -> int:
@@ -106,9 +116,12 @@ def _spans(spelling: str, words: Sequence[Word]) -> int:
 
 def _may_be_a_place(words: Sequence[Word], index: int, is_keyword: IsKeyword) -> bool:
     word = words[index]
+    before = words[index - 1] if index else None
+    if before and not (before.key in _BEFORE_A_PLACE or is_keyword(before)):
+        return False
     if word.key.isdigit() or len(word.key) == 1:
-        # A plain number is more often a day or an order.
-        return index > 0 and words[index - 1].key in ("filial", "na", "da")
+        # A plain number is more often a day or a code.
+        return before is not None and before.key in ("filial", "na", "da")
     return not (word.is_filler or is_keyword(word))
 
 

@@ -111,10 +111,10 @@ class _Interactions:
         """The server says whether this credential may speak for this person."""
         names = {"tenantId": tenant_id, "channel": channel, "userId": user_id}
         async with self._tools.session(lambda _: token) as session:
-            result = await session.call("whoami", {k: v for k, v in names.items() if v})
-        if result["outcome"] != "ok":
+            identity = await session.whoami_as({k: v for k, v in names.items() if v})
+        if identity is None:
             raise _invalid("tenantId: this credential has several tenants, so name one.")
-        return Identity.model_validate(result)
+        return identity
 
     def _respond(self, request: Request, asked: Asked | None) -> Response:
         if asked is None:

@@ -21,11 +21,11 @@ from mcp import Client, StdioServerParameters, stdio_client
 from channel_bridge.assistant.answer import answer
 from channel_bridge.assistant.masks import Masks
 from channel_bridge.assistant.memory import Memory
-from channel_bridge.assistant.model.prompts import essentials
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.llm import ChatModels
-from channel_bridge.clients.mcp import PROTOCOL, Result, ServerUnavailableError, ToolSession
+from channel_bridge.clients.mcp import PROTOCOL, RemoteTool, ServerUnavailableError, ToolSession
 from channel_bridge.clients.openai_sdk import OpenAIClients
+from channel_bridge.clients.results import Result
 from channel_bridge.intake.arrivals import Intake, open_intake
 from channel_bridge.language import phrases
 from channel_bridge.messages import Address, Inbound, Reply
@@ -70,7 +70,8 @@ class Console:
             name=self.name,
             thread=thread,
         )
-        started, answers = time.perf_counter(), self.intake.answers
+        answers = self.intake.answers
+        started = time.perf_counter()
         trace_id = await self.intake.submit(Arrival(self.tenant.tenant_id, CHANNEL, message))
         asked = await answers.find(trace_id, wait_seconds=self.wait_seconds)
         seconds = time.perf_counter() - started
@@ -87,7 +88,13 @@ async def open_console(
 ) -> AsyncIterator[Console]:
     async with open_intake(settings) as intake:
         tenant = await intake.store.tenants.require(tenant_id)
-        yield Console(intake, tenant, user_id, name, settings.turn_timeout_seconds)
+        yield Console(
+            intake=intake,
+            tenant=tenant,
+            user_id=user_id,
+            name=name,
+            wait_seconds=settings.turn_timeout_seconds,
+        )
 
 
 _STOPPED = "The pack's server stopped."
@@ -97,11 +104,11 @@ class _LocalSession(ToolSession):
     """With no token to sign a confirmation into, it goes as any person's client sends it."""
 
     async def call(
-        self, name: str, arguments: Mapping[str, Any], confirmed: str | None = None
+        self, tool: RemoteTool, arguments: Mapping[str, Any], confirmed: str | None = None
     ) -> Result:
-        return await super().call(
-            name, {**arguments, **({CONFIRMATION_ID: confirmed} if confirmed else {})}
-        )
+        if confirmed:
+            arguments = {**arguments, CONFIRMATION_ID: confirmed}
+        return await super().call(tool, arguments)
 
 
 @dataclass
@@ -116,7 +123,9 @@ class LocalConsole:
 
     async def ask(self, text: str) -> Answer:
         self.asked += 1
-        started, trace, text = time.perf_counter(), Trace(), clean(text[:MAX_TEXT])
+        started = time.perf_counter()
+        trace = Trace()
+        text = clean(text[:MAX_TEXT])
         message = Inbound(
             provider_id=secrets.token_hex(16),
             sender=Address(),
@@ -149,12 +158,17 @@ class LocalConsole:
 async def open_local_console(
     settings: BridgeSettings, stdio_flags: Sequence[str], name: str | None
 ) -> AsyncIterator[LocalConsole]:
-    mode = settings.orchestration_mode_default or ("llm-mcp" if settings.llm_model else None)
+    mode = settings.orchestration_mode_default
+    if mode is None and settings.llm_model:
+        mode = "llm-mcp"
     tenant = Tenant.model_validate(
         {"tenantId": "local", "name": "Guarita", "orchestration": {"mode": mode}}
     )
     async with _server(stdio_flags) as session, http_client(timeout_seconds=10) as http:
-        yield LocalConsole(settings, tenant, session, ChatModels(OpenAIClients(http)), name)
+        models = ChatModels(OpenAIClients(http))
+        yield LocalConsole(
+            settings=settings, tenant=tenant, session=session, models=models, name=name
+        )
 
 
 @asynccontextmanager
@@ -167,7 +181,8 @@ async def _server(flags: Sequence[str]) -> AsyncIterator[ToolSession]:
         args=["-P", "-m", "guarita", "stdio", *flags],
         env={**quiet, **os.environ},
     )
-    ready, done = asyncio.Future[ToolSession](), asyncio.Event()
+    ready = asyncio.Future[ToolSession]()
+    done = asyncio.Event()
 
     async def hold() -> None:
         async with Client(stdio_client(program), mode=PROTOCOL, cache=None) as client:
@@ -190,6 +205,7 @@ async def _server(flags: Sequence[str]) -> AsyncIterator[ToolSession]:
 _PROMPT = "Você: "
 _LEAVE = ("sair", "exit", "quit")
 _MAX_RESULT_CHARACTERS = 1500
+_NOT_SHOWN = ("schemaVersion", "toolName", "traceId")
 # A tool's data must not be able to drive the terminal.
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
@@ -216,28 +232,40 @@ def _typed_lines() -> Iterator[str]:
     click.echo("Mande ajuda para ver o que pedir, ou sair para encerrar.\n")
     with suppress(EOFError):
         while True:
-            if line := input(_PROMPT).strip():
+            line = input(_PROMPT).strip()
+            if line:
                 yield line
     click.echo()
 
 
 def _piped_lines() -> Iterator[str]:
     for raw in sys.stdin.buffer:
-        if line := decode_text(raw).strip():
+        line = decode_text(raw).strip()
+        if line:
             _echo(_PROMPT + line)
             yield line
 
 
 def _show(answer: Answer) -> None:
-    for detail in (event.detail for event in answer.events if event.kind == "tool"):
-        result = _json(essentials(detail["result"]) if "result" in detail else detail["error"])
-        if len(result) > _MAX_RESULT_CHARACTERS:
-            result = f"{result[:_MAX_RESULT_CHARACTERS]}…"
-        _echo(f"  Ferramenta: {detail['tool']}", fg="cyan")
-        _echo(f"  Argumentos: {_json(detail['arguments'])}\n  Resultado: {result}", dim=True)
-    text = answer.reply.text if answer.reply else phrases.SLOW_DOWN
-    options = [f"• {option.label}" for option in (answer.reply.options if answer.reply else ())]
-    _echo("Assistente:\n" + textwrap.indent("\n".join([text, *options]), "  ") + "\n")
+    for event in answer.events:
+        if event.kind == "tool":
+            _show_call(event)
+    reply = answer.reply or Reply(text=phrases.SLOW_DOWN)
+    lines = [reply.text, *(f"• {option.label}" for option in reply.options)]
+    _echo("Assistente:\n" + textwrap.indent("\n".join(lines), "  ") + "\n")
+
+
+def _show_call(event: Event) -> None:
+    detail = event.detail
+    if "result" in detail:
+        shown = {key: value for key, value in detail["result"].items() if key not in _NOT_SHOWN}
+        result = _json(shown)
+    else:
+        result = _json(detail["error"])
+    if len(result) > _MAX_RESULT_CHARACTERS:
+        result = f"{result[:_MAX_RESULT_CHARACTERS]}…"
+    _echo(f"  Ferramenta: {detail['tool']}", fg="cyan")
+    _echo(f"  Argumentos: {_json(detail['arguments'])}\n  Resultado: {result}", dim=True)
 
 
 def _json(value: object) -> str:

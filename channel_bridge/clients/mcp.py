@@ -9,12 +9,12 @@ from typing import Any
 import httpx2
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
-from mcp_types import TextContent, Tool
+from mcp_types import CallToolResult, TextContent, Tool
 
+from channel_bridge.clients.results import Result, markdown_result, parse_result
 from shared.web.clients import http_client
 from shared.wire import (
     HINTS_KEY,
-    MARKDOWN,
     TOOLS_DIGEST_KEY,
     WHOAMI,
     CallError,
@@ -30,7 +30,6 @@ _MAX_KNOWN_LISTS = 128
 # The SDK has no headers for one call, and an HTTP client for each turn would cost 60 ms.
 _token: ContextVar[Callable[[], str]] = ContextVar("token")
 
-Result = dict[str, Any]
 Signer = Callable[[str | None], str]
 """From the confirmation id that a request carries, if any, to its token."""
 
@@ -45,16 +44,20 @@ class RemoteTool:
     title: str
     description: str
     input_schema: dict[str, Any]
+    output_names: tuple[str, ...]
     hints: ToolHints
     is_read_only: bool
 
     @classmethod
     def of(cls, tool: Tool) -> "RemoteTool":
+        outputs = (tool.output_schema or {}).get("properties", {})
         return cls(
             name=tool.name,
             title=tool.title or tool.name,
             description=tool.description or "",
             input_schema=tool.input_schema,
+            # All that `whoami` says is the server's.
+            output_names=() if tool.name == WHOAMI else tuple(outputs),
             hints=ToolHints.model_validate((tool.meta or {}).get(HINTS_KEY, {})),
             is_read_only=bool(tool.annotations and tool.annotations.read_only_hint),
         )
@@ -62,6 +65,11 @@ class RemoteTool:
     @property
     def is_presentable(self) -> bool:
         return self.name != WHOAMI
+
+    @property
+    def is_plain_query(self) -> bool:
+        """It changes nothing and is no step of a journey, so it may be made at any time."""
+        return self.is_read_only and not self.hints.journey
 
 
 Tools = dict[str, RemoteTool]
@@ -71,13 +79,22 @@ class ToolSession:
     """One sender's view of the server. A refusal is a `CallError`."""
 
     def __init__(self, client: Client, known: dict[str, Tools]) -> None:
-        self._client, self._known = client, known
+        self._client = client
+        self._known = known
         self._digest: str | None = None
         self.confirmed: str | None = None
         """The confirmation id that goes with the call in hand."""
 
     async def whoami(self) -> Identity:
-        return Identity.model_validate(await self.call(WHOAMI, {}))
+        answered = await self._send(WHOAMI, {})
+        return Identity.model_validate(answered.structured_content)
+
+    async def whoami_as(self, names: Mapping[str, str]) -> Identity | None:
+        """For the person that `names` name. `None` if the server has to ask for the tenant."""
+        answered = await self._send(WHOAMI, names)
+        if answered.structured_content["outcome"] != "ok":
+            return None
+        return Identity.model_validate(answered.structured_content)
 
     async def tools(self) -> Tools:
         """Not asked for again if `whoami` has just named a list that some session has seen."""
@@ -87,32 +104,43 @@ class ToolSession:
             listing = await self._client.list_tools()
         tools = {tool.name: RemoteTool.of(tool) for tool in listing.tools}
         # Under the list's own digest: the sender's rights may have changed since `whoami`.
-        if digest := (listing.meta or {}).get(TOOLS_DIGEST_KEY):
+        digest = (listing.meta or {}).get(TOOLS_DIGEST_KEY)
+        if digest:
             if len(self._known) >= _MAX_KNOWN_LISTS:
                 del self._known[next(iter(self._known))]
             self._known[digest] = dict(tools)
         return tools
 
     async def call(
-        self, name: str, arguments: Mapping[str, Any], confirmed: str | None = None
+        self, tool: RemoteTool, arguments: Mapping[str, Any], confirmed: str | None = None
     ) -> Result:
         self.confirmed = confirmed
         try:
-            with _translated_errors():
-                result = await self._client.call_tool(name, dict(arguments))
+            answered = await self._send(tool.name, arguments)
         finally:
             self.confirmed = None
-        self._digest = (result.meta or {}).get(TOOLS_DIGEST_KEY)
-        content: Result | None = result.structured_content
-        if result.is_error:
-            raise _failure(content)
-        texts = (part.text for part in result.content if isinstance(part, TextContent))
-        return content or {"outcome": "ok", MARKDOWN: "\n".join(texts)}
+        if not answered.structured_content:
+            texts = (part.text for part in answered.content if isinstance(part, TextContent))
+            return markdown_result("\n".join(texts))
+        return parse_result(
+            answered.structured_content,
+            listed=tool.output_names,
+            in_journey=tool.hints.journey is not None,
+        )
+
+    async def _send(self, name: str, arguments: Mapping[str, Any]) -> CallToolResult:
+        with _translated_errors():
+            answered = await self._client.call_tool(name, dict(arguments))
+        self._digest = (answered.meta or {}).get(TOOLS_DIGEST_KEY)
+        if answered.is_error:
+            raise _failure(answered.structured_content)
+        return answered
 
 
 class ToolClient:
     def __init__(self, url: str, http: httpx2.AsyncClient) -> None:
-        self._url, self._http = url, http
+        self._url = url
+        self._http = http
         self._known: dict[str, Tools] = {}
 
     @asynccontextmanager

@@ -1,4 +1,4 @@
-"""Markdown, as models write it, turned into WhatsApp's formatting."""
+"""Markdown, as models write it, turned into the chat's markup: *bold*, _italic_ and ~struck~."""
 
 import re
 from collections.abc import Iterable
@@ -14,15 +14,16 @@ _FIGURE = re.compile(r"[\W\dR]*")
 # Markdown takes neither `**Valor:**R$` nor `**Pedidos: **30` for bold, though models write both.
 _CRAMPED_BOLD = re.compile(r"(?<!\S)\*\*([^*\s][^*\n]*?)(?: +|(?<=:))\*\*(?=\w)")
 # Stand-ins from the private use area, which Markdown passes through as letters.
-_FIRST_STAND_IN, _STAND_INS = 0xF0000, re.compile("[\U000f0000-\U000ffffd]")
+_FIRST_STAND_IN = 0xF0000
+_STAND_INS = re.compile("[\U000f0000-\U000ffffd]")
 
 
 def literal(text: str) -> str:
-    """WhatsApp has no escape, so a word that it would read as formatting goes in backticks."""
+    """The markup has no escape, so a word that it would read as formatting goes in backticks."""
     return _MARK_AT_AN_EDGE.sub(r"`\g<0>`", text)
 
 
-def to_whatsapp(markdown: str, *, codes: Iterable[str] = ()) -> str:
+def from_markdown(markdown: str, *, codes: Iterable[str] = ()) -> str:
     """`codes` are kept letter for letter, whatever marks they hold."""
     kept: list[str] = []
 
@@ -72,12 +73,16 @@ def _item(node: Node) -> str:
 
 def _table(node: Node) -> str:
     """A phone has no room for columns, so each row is a line."""
-    rows = (row for section in node.children for row in section.children)
-    header, *body = ([_inline(cell) for cell in row.children] for row in rows)
+    rows = [row for section in node.children for row in section.children]
+    header, *body = [[_inline(cell) for cell in row.children] for row in rows]
     # Two columns are a name and its value, unless the first holds figures too.
     if len(header) == 2 and not any(_FIGURE.fullmatch(row[0]) for row in body):
         return "\n".join(f"• {name}: {value}" for name, value in body)
-    return "\n".join("• " + " · ".join(map("{}: {}".format, header, row)) for row in body)
+    lines = []
+    for row in body:
+        cells = [f"{name}: {value}" for name, value in zip(header, row, strict=False)]
+        lines.append("• " + " · ".join(cells))
+    return "\n".join(lines)
 
 
 def _inline(node: Node, inside: set[str] | frozenset[str] = frozenset()) -> str:
@@ -91,8 +96,10 @@ def _inline(node: Node, inside: set[str] | frozenset[str] = frozenset()) -> str:
             return "\n"
         case "link" | "image":
             url = str(node.attrs.get("href") or node.attrs.get("src") or "")
-            return f"{text} ({url})" if url and text not in (url, "") else url or text
+            if url and text and url != text:
+                return f"{text} ({url})"
+            return url or text
         case kind if kind in _MARKS and kind not in inside:
-            # WhatsApp's marks do not reach across lines.
+            # Marks do not reach across lines.
             return "\n".join(f"{_MARKS[kind]}{line}{_MARKS[kind]}" for line in text.split("\n"))
     return text

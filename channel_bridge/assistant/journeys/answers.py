@@ -1,35 +1,35 @@
 """Reading the sender's answer to a journey's question, their consent, or their giving up."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from channel_bridge.assistant.choices import find_choice, find_numbered
-from channel_bridge.assistant.dialog import Dialog, question, tapped_choice
+from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.assistant.journeys.corrections import go_back
-from channel_bridge.assistant.memory import Pending
-from channel_bridge.assistant.next_step import NO, YES, take_step
-from channel_bridge.assistant.rules.intents import Reader, Request, take_value
+from channel_bridge.assistant.next_step import take_step
+from channel_bridge.assistant.questions import (
+    NO,
+    TRY_AGAIN,
+    YES,
+    Confirmation,
+    CpfQuestion,
+    GuidedQuestion,
+    PhoneQuestion,
+    Retry,
+    StepQuestion,
+    tapped_choice,
+)
+from channel_bridge.assistant.rules.intents import Reader, Request, take_argument
 from channel_bridge.assistant.rules.keywords import Keywords
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
 from channel_bridge.language.words import keys_of, split_words
 from channel_bridge.messages import Reply
+from shared.wire import Choice
 
 _SHORTEST_CPF = 9
 _YES = {"sim", "confirmo", "confirmar", "confirma", "confirmado", "aceito"}
-_BESIDE_YES = {
-    "eu",
-    "pode",
-    "quero",
-    "por",
-    "favor",
-    "ok",
-    "os",
-    "termos",
-    "contratar",
-    "fechar",
-    "claro",
-}
+_BESIDE_YES = set("eu pode quero por favor ok os termos contratar fechar claro".split())
 _CANCEL = {"cancelar", "cancela", "cancele", "cancelo", "desisto", "desistir", "parar", "pare"}
 _BESIDE_CANCEL = {"nao", "mais", "operacao", "contratacao", "proposta", "simulacao", "contrato"}
 _REFUSAL = {"nao", "nenhum", "nenhuma", "sair", "deixa", "esquece", "encerrar"}
@@ -39,60 +39,74 @@ _BESIDE_REFUSAL = {"eu", "quero", "aceito", "mais", "agora", "obrigado", "obriga
 def cancel_if_asked(dialog: Dialog, text: str) -> Reply | None:
     own_words = Keywords(tool for tool in dialog.tools.values() if tool.hints.journey)
     keys = {w.key for w in split_words(text) if not w.is_filler and not own_words.knows(w)}
-    return _cancel(dialog) if keys & _CANCEL and keys <= _CANCEL | _BESIDE_CANCEL else None
+    if keys & _CANCEL and keys <= _CANCEL | _BESIDE_CANCEL:
+        return _cancel(dialog)
+    return None
 
 
 async def answer_step(dialog: Dialog, text: str, tapped: str | None) -> Reply | None:
     """`None` if `text` does not answer what a journey or a confirmation has asked."""
-    pending = dialog.memory.pending
-    if not (pending and pending.wants and (tool := dialog.tools.get(pending.tool or ""))):
+    question = dialog.memory.pending
+    if not isinstance(question, GuidedQuestion) or question.tool not in dialog.tools:
         return None
-    if not tapped and _is_refusal(text):
+    if not tapped and _is_only(text, _REFUSAL, beside=_BESIDE_REFUSAL):
         return _cancel(dialog)
-    if pending.wants == "confirmation":
-        reply = await _consent(dialog, tool, pending, text, tapped)
-        return reply or await go_back(dialog, pending, text, tapped)
-    if (value := _value(dialog, tool, pending, text, tapped)) is None:
-        return await go_back(dialog, pending, text, tapped)
-    answer = {pending.argument: value} if pending.argument else {}
-    return await take_step(dialog, tool, pending.arguments | answer)
+
+    tool = dialog.tools[question.tool]
+    value: str | float | None = None
+    match question:
+        case Confirmation():
+            reply = await _answer_confirmation(dialog, tool, question, text, tapped)
+            return reply or await go_back(dialog, question, text, tapped)
+        case Retry():
+            choice = tapped_choice(tapped, question) if tapped else _typed_choice(text, [TRY_AGAIN])
+            return await take_step(dialog, tool, question.arguments) if choice else None
+        case StepQuestion():
+            value = _step_value(dialog, tool, question, text, tapped)
+        case PhoneQuestion() if dialog.turn.message.kind == "phone":
+            # The server fills in the number that the channel has vouched for.
+            value = ""
+        case CpfQuestion() if not tapped:
+            value = _cpf_in(dialog.turn, text)
+    if value is None:
+        return await go_back(dialog, question, text, tapped)
+    return await take_step(dialog, tool, {question.argument: value})
 
 
-async def _consent(
-    dialog: Dialog, tool: RemoteTool, pending: Pending, text: str, tapped: str | None
+async def _answer_confirmation(
+    dialog: Dialog, tool: RemoteTool, question: Confirmation, text: str, tapped: str | None
 ) -> Reply | None:
-    if tapped:
-        said = choice.value if (choice := tapped_choice(tapped, pending)) else None
-    else:
-        keys = set(keys_of(text)) - _BESIDE_YES
-        said = YES if keys and keys <= _YES and "?" not in text else None
-    if said != YES:
-        return _cancel(dialog) if said == NO else None
     turn = dialog.turn
-    # A transcript may be wrong, and a yes written before the terms went out is to something else.
-    if not tapped and (turn.message.kind != "text" or turn.follows != pending.asked_in):
-        dialog.ask(pending)
-        return question(pending, preface=phrases.CONFIRM_AGAIN)
-    return await take_step(dialog, tool, pending.arguments, pending.confirmation_id)
-
-
-def _value(
-    dialog: Dialog, tool: RemoteTool, pending: Pending, text: str, tapped: str | None
-) -> Any:
     if tapped:
-        return choice.value if (choice := tapped_choice(tapped, pending)) else None
-    if pending.choices:
-        choice = find_numbered(text, pending.choices) or find_choice(text, pending.choices)
+        choice = tapped_choice(tapped, question)
+        if choice == NO:
+            return _cancel(dialog)
+        if choice != YES:
+            return None
+    elif not _is_only(text, _YES, beside=_BESIDE_YES):
+        return None
+    # A transcript may be wrong, and a yes written before the terms went out is to something else.
+    elif turn.message.kind != "text" or turn.follows != question.asked_in:
+        return dialog.ask(question, preface=phrases.CONFIRM_AGAIN)
+    return await take_step(dialog, tool, question.arguments, question.confirmation_id)
+
+
+def _step_value(
+    dialog: Dialog, tool: RemoteTool, question: StepQuestion, text: str, tapped: str | None
+) -> str | float | None:
+    if tapped or question.choices:
+        choice = (
+            tapped_choice(tapped, question) if tapped else _typed_choice(text, question.choices)
+        )
         return choice.value if choice else None
-    if pending.wants == "phone":
-        return "" if dialog.turn.message.kind == "phone" else None
-    if pending.wants == "cpf":
-        return _cpf_in(dialog.turn, text)
-    other = Reader(dialog.tools, dialog.branches, dialog.now.date()).read(text, None)
+    other = Reader(dialog.tools, dialog.branches, dialog.now.date()).read(text, last=None)
     if isinstance(other, Request) and other.tool.hints.journey != tool.hints.journey:
         return None
-    hint = tool.hints.chat.arguments.get(pending.argument)
-    return take_value(hint.take if hint else "text", split_words(text))
+    return take_argument(tool, question.argument, split_words(text))
+
+
+def _typed_choice(text: str, choices: Sequence[Choice]) -> Choice | None:
+    return find_numbered(text, choices) or find_choice(text, choices)
 
 
 def _cpf_in(turn: Turn, text: str) -> str | None:
@@ -102,16 +116,17 @@ def _cpf_in(turn: Turn, text: str) -> str | None:
     return placeholder if len(digits) >= (turn.tenant.cpf_last_digits or _SHORTEST_CPF) else None
 
 
-def _is_refusal(text: str) -> bool:
-    """A bare no. With more to it, as in "não sei", it is none."""
-    keys = set(keys_of(text)) - _BESIDE_REFUSAL
-    return bool(keys) and keys <= _REFUSAL and "?" not in text
+def _is_only(text: str, words: set[str], *, beside: set[str]) -> bool:
+    """A bare yes or no. With more to it, as in "não sei" or "sim?", it is neither."""
+    keys = set(keys_of(text)) - beside
+    return bool(keys) and keys <= words and "?" not in text
 
 
 def _cancel(dialog: Dialog) -> Reply:
-    memory = dialog.memory
-    journey, pending = memory.journey, memory.pending
-    memory.journey = memory.pending = None
-    if (journey and journey.has_written) or (pending and pending.wants == "retry"):
+    journey = dialog.memory.journey
+    pending = dialog.memory.pending
+    dialog.memory.journey = None
+    dialog.memory.pending = None
+    if (journey and journey.has_written) or isinstance(pending, Retry):
         return Reply(text=phrases.STOPPED)
     return Reply(text=phrases.CANCELLED if journey or pending else phrases.NOTHING_TO_CANCEL)

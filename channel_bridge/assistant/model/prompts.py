@@ -6,12 +6,15 @@ from typing import Any
 
 from channel_bridge.assistant.commands import examples
 from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.clients.mcp import RemoteTool, Result
+from channel_bridge.clients.llm import Message
+from channel_bridge.clients.mcp import RemoteTool
+from channel_bridge.clients.results import Report, Result
 from shared.tenants.llm import ChatModel
 from shared.wire import CONFIRMATION_ID, CORRELATION_ID
 
 _WEEKDAYS = "segunda-feira terça-feira quarta-feira quinta-feira sexta-feira sábado domingo".split()
-_MAX_ROWS = 40
+MAX_ROWS = 40
+_MAX_BRANCHES = 50
 _OF_NO_USE = (
     "schemaVersion",
     "toolName",
@@ -38,36 +41,38 @@ _WITH_TOOLS = (
 )
 _ABOUT_CPFS = (
     "Um CPF do usuário aparece como [CPF]: passe-o assim mesmo à ferramenta, na mesma mensagem. "
-    "Nunca dê algo por contratado ou confirmado sem que um resultado o diga."
+    "Nunca dê algo por feito ou confirmado sem que um resultado o diga."
 )
 _WITHOUT_TOOLS = "Você não consulta dados. Para isso, indique uma destas mensagens:"
+_NO_BRANCH = "Nenhuma filial está selecionada. Se ele não citar uma, não pergunte nem escolha."
 
 NO_MORE_TOOLS = "Não há mais consultas neste turno. Responda agora, com o que já foi obtido."
 
 
 def instructions(dialog: Dialog, model: ChatModel, *, with_tools: bool) -> str:
-    identity, branch = dialog.identity, dialog.branch
+    identity = dialog.identity
     lines = [
         f"Você é {dialog.assistant_name or 'o assistente'} de {identity.tenant_name}, num chat.",
         f"Se perguntarem quem você é, responda: {dialog.introduction}",
         _RULES,
-        _WITH_TOOLS
-        if with_tools
-        else "\n".join([_WITHOUT_TOOLS, *examples(dialog.tools.values())]),
-        model.system_prompt,
-        f"Hoje é {_WEEKDAYS[dialog.now.weekday()]}, {dialog.now:%Y-%m-%d} ({identity.timezone}).",
-        identity.name and f"O usuário se chama {identity.name}.",
     ]
+    if with_tools:
+        lines.append(_WITH_TOOLS)
+    else:
+        lines += [_WITHOUT_TOOLS, *examples(dialog.tools.values())]
+    if model.system_prompt:
+        lines.append(model.system_prompt)
+    weekday = _WEEKDAYS[dialog.now.weekday()]
+    lines.append(f"Hoje é {weekday}, {dialog.now:%Y-%m-%d} ({identity.timezone}).")
+    if identity.name:
+        lines.append(f"O usuário se chama {identity.name}.")
     if dialog.memory.takes_cpf:
         lines.append(_ABOUT_CPFS)
     if dialog.branches:
-        lines.append(f"Filiais do usuário: {', '.join(b.label for b in dialog.branches[:50])}.")
-        lines.append(
-            f"Filial selecionada: {branch.label}."
-            if branch
-            else "Nenhuma filial está selecionada. Se ele não citar uma, não pergunte nem escolha."
-        )
-    return "\n".join(filter(None, lines))
+        labels = [branch.label for branch in dialog.branches[:_MAX_BRANCHES]]
+        lines.append(f"Filiais do usuário: {', '.join(labels)}.")
+        lines.append(f"Filial selecionada: {dialog.branch.label}." if dialog.branch else _NO_BRANCH)
+    return "\n".join(lines)
 
 
 def correction(figures: list[str]) -> str:
@@ -80,7 +85,8 @@ def correction(figures: list[str]) -> str:
 
 def function_for(tool: RemoteTool, known: Collection[str] = ()) -> dict[str, Any]:
     """Without the identity arguments: who is calling is not the model's to say."""
-    hidden, schema = {*tool.hints.identity_arguments, *known}, tool.input_schema
+    hidden = {*tool.hints.identity_arguments, *known}
+    schema = tool.input_schema
     properties = {k: v for k, v in schema.get("properties", {}).items() if k not in hidden}
     parameters = {**schema, "properties": properties}
     if "required" in schema:
@@ -89,13 +95,18 @@ def function_for(tool: RemoteTool, known: Collection[str] = ()) -> dict[str, Any
     return {"type": "function", "function": function}
 
 
-def essentials(result: Result) -> Result:
-    shown = {key: value for key, value in result.items() if key not in _OF_NO_USE}
-    if len(shown.get("rows", ())) > _MAX_ROWS:
-        shown |= {"rows": shown["rows"][:_MAX_ROWS], "truncated": True}
+def essentials(result: Result) -> dict[str, Any]:
+    """The result as the model reads it: without the envelope's ids, and with a report cut short."""
+    shown = {
+        key: value
+        for key, value in result.wire.items()
+        if result.is_own(key) or key not in _OF_NO_USE
+    }
+    if isinstance(result.content, Report) and len(result.rows) > MAX_ROWS:
+        shown |= {"rows": result.rows[:MAX_ROWS], "truncated": True}
     return shown
 
 
-def tool_message(call_id: str, content: Result) -> dict[str, Any]:
+def tool_message(call_id: str, content: dict[str, Any]) -> Message:
     text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
     return {"role": "tool", "tool_call_id": call_id, "content": text}

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Iterator
-from typing import Any
 
 import structlog
 
@@ -13,10 +12,9 @@ from channel_bridge.assistant.model import prompts
 from channel_bridge.assistant.model.history import figures_of_turn
 from channel_bridge.assistant.next_step import is_led, lead
 from channel_bridge.clients.llm import ChatModels, Completion, Message, ModelError, ToolCall
-from channel_bridge.clients.mcp import Result
 from channel_bridge.clients.waiting import waiting_outside
 from channel_bridge.language.figures import unsupported_figures
-from channel_bridge.language.markup import to_whatsapp
+from channel_bridge.language.markup import from_markdown
 from channel_bridge.messages import Reply
 from shared.tenants.llm import ChatModel
 from shared.wire import CallError, ErrorCode
@@ -38,7 +36,10 @@ class ToolLoop:
         patience_seconds: float,
     ) -> None:
         """`patience_seconds` is for all of the turn's requests to the model together."""
-        self._dialog, self._text, self._models, self._model = dialog, text, models, model
+        self._dialog = dialog
+        self._text = text
+        self._models = models
+        self._model = model
         self._seconds_left = patience_seconds
         self._rounds_left = model.max_tool_rounds if with_tools else 0
         self._instructions = prompts.instructions(dialog, model, with_tools=with_tools)
@@ -60,13 +61,15 @@ class ToolLoop:
         while True:
             completion = await self._complete()
             if completion.calls and self._rounds_left:
-                if question := await self._run_round(completion):
+                question = await self._run_round(completion)
+                if question:
                     return question
                 continue
-            written = to_whatsapp(completion.text, codes=self._codes())
+            written = from_markdown(completion.text, codes=self._codes())
             if not written or completion.calls:
                 raise ModelError("no_answer")
-            if not (figures := self._unsupported(completion.text)):
+            figures = self._unsupported(completion.text)
+            if not figures:
                 self.messages.append(completion.message)
                 return Reply(text=written)
             if self._correction:
@@ -82,10 +85,9 @@ class ToolLoop:
             prompts.function_for(tool, known_arguments(tool, self._dialog.memory))
             for tool in self._dialog.tools.values()
         ]
-        exhausted = self.messages and not self._rounds_left
-        system = (
-            f"{self._instructions}\n{prompts.NO_MORE_TOOLS}" if exhausted else self._instructions
-        )
+        system = self._instructions
+        if self.messages and not self._rounds_left:
+            system += f"\n{prompts.NO_MORE_TOOLS}"
         messages = [
             {"role": "system", "content": system},
             *(message for turn in self._dialog.memory.history for message in turn.messages),
@@ -118,27 +120,22 @@ class ToolLoop:
     async def _run_round(self, completion: Completion) -> Reply | None:
         """Returns a question, if a result offers choices: those are the sender's to make."""
         self._rounds_left -= 1
-        tools, calls = self._dialog.tools, completion.calls
-        named = [tools[call.name] for call in calls if call.name in tools]
-        if all(tool.is_read_only and not tool.hints.journey for tool in named):
+        tools = self._dialog.tools
+        calls = completion.calls
+        if all(tools[call.name].is_plain_query for call in calls if call.name in tools):
             async with asyncio.TaskGroup() as group:
                 tasks = [group.create_task(self._run_call(call)) for call in calls]
-            results = [task.result() for task in tasks]
+            answers = [task.result() for task in tasks]
         else:
-            results = [_NOT_RUN if self._led else await self._run_call(call) for call in calls]
-        self.messages += [
-            completion.message,
-            *map(prompts.tool_message, (c.id for c in calls), results),
-        ]
+            answers = [await self._run_call(call) for call in calls]
+        self.messages += [completion.message, *answers]
 
         if self._led:
             return await lead(self._dialog, self._led)
         for fetched in self._dialog.fetched:
-            if fetched.result.get("next", {}).get("choices"):
-                question = self._dialog.present(fetched)
-                if pending := self._dialog.memory.pending:
-                    pending.asked_of_model = self._text
-                return question
+            step = fetched.result.envelope.next
+            if step and step.choices:
+                return self._dialog.present(fetched, asked_of_model=self._text)
         return None
 
     @property
@@ -146,30 +143,39 @@ class ToolLoop:
         """From a journey's step or a tool's terms on, the words are the server's."""
         return next(filter(is_led, self._dialog.fetched), None)
 
-    async def _run_call(self, call: ToolCall) -> Result:
-        tools = self._dialog.tools
+    async def _run_call(self, call: ToolCall) -> Message:
+        """The message that answers the model's call, with its result or its error."""
+        if self._led:
+            return prompts.tool_message(call.id, _NOT_RUN)
         try:
-            if (tool := tools.get(call.name)) is None:
-                message = f"Unknown tool {call.name[:64]!r}. Use one of: {', '.join(tools)}."
-                raise CallError(ErrorCode.UNKNOWN_TOOL, message)
-            if call.arguments is None:
-                raise CallError(ErrorCode.INVALID_ARGUMENTS, "Send the arguments as a JSON object.")
-            # Models fill in what they were meant to leave out with null or "".
-            arguments = {
-                name: value
-                for name, value in call.arguments.items()
-                if name not in tool.hints.identity_arguments and value not in (None, "")
-            }
-            start_journey(tool, self._dialog.memory)
-            return prompts.essentials((await self._dialog.call(tool, arguments)).result)
+            fetched = await self._fetch(call)
         except CallError as error:
-            return dict(error.to_wire())
+            return prompts.tool_message(call.id, error.to_wire())
+        return prompts.tool_message(call.id, prompts.essentials(fetched.result))
+
+    async def _fetch(self, call: ToolCall) -> Fetched:
+        tools = self._dialog.tools
+        tool = tools.get(call.name)
+        if tool is None:
+            message = f"Unknown tool {call.name[:64]!r}. Use one of: {', '.join(tools)}."
+            raise CallError(ErrorCode.UNKNOWN_TOOL, message)
+        if call.arguments is None:
+            raise CallError(ErrorCode.INVALID_ARGUMENTS, "Send the arguments as a JSON object.")
+        # Models fill in what they were meant to leave out with null or "".
+        arguments = {
+            name: value
+            for name, value in call.arguments.items()
+            if name not in tool.hints.identity_arguments and value not in (None, "")
+        }
+        start_journey(tool, self._dialog.memory)
+        return await self._dialog.call(tool, arguments)
 
     def _unsupported(self, answer: str) -> list[str]:
         known = figures_of_turn(self._dialog, self._text)
         known = known.union(*(turn.figures for turn in self._dialog.memory.history))
         with self._dialog.turn.trace.record("figure_check") as detail:
-            detail["unsupported"] = figures = unsupported_figures(answer, known)
+            figures = unsupported_figures(answer, known)
+            detail["unsupported"] = figures
         if figures:
             log.warning("unsupported_figures", count=len(figures), check=self._model.figure_check)
         return figures if self._model.figure_check == "enforce" else []
@@ -180,13 +186,15 @@ class ToolLoop:
         return Reply(text="\n\n".join(texts)) if texts else None
 
     def _codes(self) -> set[str]:
-        results = [fetched.result.get("rows", []) for fetched in self._dialog.fetched]
-        return {word for text in _strings(results) for word in text.split()}
+        rows = [fetched.result.rows for fetched in self._dialog.fetched]
+        return {word for text in _strings(rows) for word in text.split()}
 
 
-def _strings(value: Any) -> Iterator[str]:
+def _strings(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
+    elif isinstance(value, dict):
+        yield from _strings(list(value.values()))
+    elif isinstance(value, list):
+        for item in value:
             yield from _strings(item)

@@ -1,95 +1,119 @@
 """A tool's result as a short message, from nothing but its labels, units and hints."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from datetime import date, datetime
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from channel_bridge.clients.mcp import RemoteTool, Result
+from channel_bridge.clients.mcp import RemoteTool
+from channel_bridge.clients.results import Fields, Markdown, Report, Result
 from channel_bridge.language import phrases
-from channel_bridge.language.markup import literal, to_whatsapp
+from channel_bridge.language.markup import from_markdown, literal
 from shared.text.formats import format_date, format_moment, format_value
-from shared.wire import MARKDOWN, Branch, Identity
+from shared.wire import Identity
 
 _MAX_ROWS = 8
 _FIELD = re.compile(r"\{(\w+)\}")
 
-Show = Callable[[str, Any], str]
-
 
 def render_sentence(tool: RemoteTool, result: Result, identity: Identity) -> str:
     """The tool's own reply, if it has one that the result can fill."""
-    template = [tool.hints.chat.reply or ""] * (result["outcome"] == "ok")
-    return next(_filled(template, result, _shower(tool, result, identity)), "")
+    return _Renderer(tool, result, identity).sentence()
 
 
 def render_result(tool: RemoteTool, result: Result, identity: Identity) -> str:
-    chat, show = tool.hints.chat, _shower(tool, result, identity)
-    if MARKDOWN in result:
-        return to_whatsapp(result[MARKDOWN])
-    if sentence := render_sentence(tool, result, identity):
-        return sentence
-    if result["outcome"] == "not_found":
-        body = [chat.not_found or phrases.NOT_FOUND]
-    else:
-        # A Python or HTTP tool's fields stand in the result itself.
-        labelled = {name: result[name] for name in result.get("labels", {}) if name in result}
-        metrics = "\n".join(_labelled(result.get("metricas", labelled), result, show))
-        body = [metrics, "\n".join(_rows(chat.row, result, show))]
-    heading = "\n".join(_heading(tool, result, identity.branches))
-    return "\n\n".join(filter(None, [heading, *body, _footer(result)]))
+    renderer = _Renderer(tool, result, identity)
+    return renderer.sentence() or renderer.everything()
 
 
-def _shower(tool: RemoteTool, result: Result, identity: Identity) -> Show:
-    def show(name: str, value: Any) -> str:
-        unit = result.get("units", {}).get(name)
-        text = format_value(value, unit, ZoneInfo(identity.timezone or "UTC"))
-        return tool.hints.chat.words.get(str(value)) or literal(text)
+@dataclass(frozen=True)
+class _Renderer:
+    tool: RemoteTool
+    result: Result
+    identity: Identity
 
-    return show
+    def sentence(self) -> str:
+        template = self.tool.hints.chat.reply
+        if not template or self.result.envelope.outcome != "ok":
+            return ""
+        match self.result.content:
+            case Fields(values):
+                return self._fill(template, values)
+            case Report():
+                return self._fill(template, {})
+            case Markdown():
+                return ""
+
+    def everything(self) -> str:
+        title = f"*{self.tool.title}*"
+        match self.result.content:
+            case Markdown(text):
+                return from_markdown(text)
+            case Fields(values):
+                labels = self.result.envelope.labels
+                labelled = {name: values[name] for name in labels if name in values}
+                paragraphs = [title, *self._body(labelled, is_truncated=False)]
+            case Report() as report:
+                heading = "\n".join([title, *self._branch_and_period(report)])
+                body = self._body(report.metrics, is_truncated=report.truncated)
+                paragraphs = [heading, *body, _footer(report)]
+        return "\n\n".join(filter(None, paragraphs))
+
+    def _branch_and_period(self, report: Report) -> Iterator[str]:
+        if report.branch_id:
+            labels = {branch.code: branch.label for branch in self.identity.branches}
+            yield f"Filial {labels.get(report.branch_id, report.branch_id)}"
+        if report.period:
+            first = format_date(report.period.first)
+            last = format_date(report.period.last)
+            yield f"Dia {first}" if first == last else f"De {first} a {last}"
+
+    def _body(self, values: Mapping[str, Any], *, is_truncated: bool) -> list[str]:
+        if self.result.envelope.outcome == "not_found":
+            return [self.tool.hints.chat.not_found or phrases.NOT_FOUND]
+        return ["\n".join(self._labelled(values)), "\n".join(self._rows(is_truncated))]
+
+    def _rows(self, is_truncated: bool) -> Iterator[str]:
+        template = self.tool.hints.chat.row
+        rows = self.result.rows
+        if len(rows) == 1 and not template:
+            yield from self._row_parts(rows[0], template)
+            return
+        for row in rows[:_MAX_ROWS]:
+            yield "• " + " · ".join(self._row_parts(row, template))
+        if is_truncated:
+            yield "… e há mais."
+        elif len(rows) > _MAX_ROWS:
+            yield f"… e mais {len(rows) - _MAX_ROWS}."
+
+    def _row_parts(self, row: Mapping[str, Any], template: Sequence[str]) -> list[str]:
+        values = {name: value for name, value in row.items() if value is not None}
+        if not template:
+            return self._labelled(values)
+        parts = [self._fill(part, values) for part in template]
+        return [part for part in parts if part]
+
+    def _labelled(self, values: Mapping[str, Any]) -> list[str]:
+        labels = self.result.envelope.labels
+        return [f"{labels.get(name, name)}: {self._show(name, values[name])}" for name in values]
+
+    def _fill(self, template: str, values: Mapping[str, Any]) -> str:
+        """Empty if one of its fields is missing, as those above the sender's level are."""
+        if not all(name in values for name in _FIELD.findall(template)):
+            return ""
+        return _FIELD.sub(lambda field: self._show(field[1], values[field[1]]), template)
+
+    def _show(self, name: str, value: object) -> str:
+        word = self.tool.hints.chat.words.get(str(value))
+        if word:
+            return word
+        zone = ZoneInfo(self.identity.timezone or "UTC")
+        return literal(format_value(value, self.result.envelope.units.get(name), zone))
 
 
-def _heading(tool: RemoteTool, result: Result, branches: Sequence[Branch]) -> Iterator[str]:
-    yield f"*{tool.title}*"
-    if code := result.get("branchId"):
-        yield f"Filial {next((b.label for b in branches if b.code == code), code)}"
-    if period := result.get("period"):
-        first, last = (format_date(date.fromisoformat(period[end])) for end in ("from", "to"))
-        yield f"Dia {first}" if first == last else f"De {first} a {last}"
-
-
-def _labelled(values: dict[str, Any], result: Result, show: Show) -> Iterator[str]:
-    labels = result.get("labels", {})
-    return (f"{labels.get(name, name)}: {show(name, value)}" for name, value in values.items())
-
-
-def _rows(template: Sequence[str], result: Result, show: Show) -> Iterator[str]:
-    lists = (v for v in result.values() if isinstance(v, list) and v and isinstance(v[0], dict))
-    rows = [{k: v for k, v in row.items() if v is not None} for row in next(lists, [])]
-    if len(rows) == 1 and not template:
-        yield from _labelled(rows[0], result, show)
-        return
-    for row in rows[:_MAX_ROWS]:
-        parts = _filled(template, row, show) if template else _labelled(row, result, show)
-        yield "• " + " · ".join(parts)
-    if result.get("truncated"):
-        yield "… e há mais."
-    elif len(rows) > _MAX_ROWS:
-        yield f"… e mais {len(rows) - _MAX_ROWS}."
-
-
-def _filled(template: Sequence[str], row: dict[str, Any], show: Show) -> Iterator[str]:
-    """A part is left out when one of its fields is empty or above the sender's level."""
-    for part in template:
-        if all(name in row for name in _FIELD.findall(part)):
-            yield _FIELD.sub(lambda field: show(field[1], row[field[1]]), part)
-
-
-def _footer(result: Result) -> str:
-    if "asOf" not in result:
-        return ""
-    asked = datetime.fromisoformat(result["asOf"])
-    of_day = date.fromisoformat(result.get("dataDate") or asked.date().isoformat())
-    stale = f"Posição de {format_date(of_day)}. " if of_day != asked.date() else ""
-    return f"_{stale}Consultado em {format_moment(asked)}_"
+def _footer(report: Report) -> str:
+    consulted = f"Consultado em {format_moment(report.as_of)}"
+    if report.data_date and report.data_date != report.as_of.date():
+        return f"_Posição de {format_date(report.data_date)}. {consulted}_"
+    return f"_{consulted}_"

@@ -5,10 +5,19 @@ from typing import Any
 
 from channel_bridge.assistant.calls import start_journey
 from channel_bridge.assistant.commands import examples, help_text
-from channel_bridge.assistant.dialog import Dialog, question, shortcut
-from channel_bridge.assistant.memory import Call, Pending
+from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.memory import Call
 from channel_bridge.assistant.next_step import take_step
-from channel_bridge.assistant.rules.intents import Reader, Request, Several, take_value
+from channel_bridge.assistant.questions import (
+    BranchQuestion,
+    ChoiceQuestion,
+    Confirmation,
+    GuidedQuestion,
+    ValueQuestion,
+    choices_of,
+    shortcut,
+)
+from channel_bridge.assistant.rules.intents import Reader, Request, Several, take_argument
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
 from channel_bridge.language.words import split_words
@@ -23,19 +32,16 @@ async def answer_by_rule(dialog: Dialog, text: str) -> Reply | None:
     reader = Reader(dialog.tools, dialog.branches, dialog.now.date())
     pending = dialog.memory.pending
     # While we wait for an argument, a bare value is that argument and no follow-up.
-    last = None if pending and not pending.choices else dialog.memory.last_call
+    last = None if pending and not choices_of(pending) else dialog.memory.last_call
     match reader.read(text, last):
         case Request() as request:
             return await _fulfil(dialog, request)
         case Several(tools):
             return Reply(text="\n".join([phrases.ONLY_THESE, "", *examples(tools)]))
-    if (
-        pending
-        and not (pending.choices or pending.wants)
-        and (tool := dialog.tools.get(pending.tool or ""))
-    ):
-        hint = tool.hints.chat.arguments.get(pending.argument)
-        if (value := take_value(hint.take if hint else "text", split_words(text))) is not None:
+    if isinstance(pending, ValueQuestion) and pending.tool in dialog.tools:
+        tool = dialog.tools[pending.tool]
+        value = take_argument(tool, pending.argument, split_words(text))
+        if value is not None:
             return await run_tool(dialog, tool, {**pending.arguments, pending.argument: value})
     return None
 
@@ -46,32 +52,42 @@ def small_talk(dialog: Dialog, text: str) -> Reply:
     keys = {word.key for word in words} if all(word.is_filler for word in words) else set()
     if keys & _THANKS:
         return Reply(text=phrases.WELCOME)
-    if (pending := dialog.memory.pending) and pending.wants:
-        dialog.ask(pending)
-        hint = phrases.CONFIRM_AGAIN if pending.wants == "confirmation" else phrases.NOT_AN_ANSWER
-        return question(pending, preface="" if keys & _GREETINGS else hint)
+    pending = dialog.memory.pending
     if keys & _GREETINGS:
+        if isinstance(pending, GuidedQuestion):
+            return dialog.ask(pending)
         return Reply(text=help_text(dialog))
-    if pending and pending.choices:
-        return question(pending, preface=phrases.NOT_AN_OPTION)
-    return Reply(text=phrases.NOT_UNDERSTOOD)
+    match pending:
+        case Confirmation():
+            return dialog.ask(pending, preface=phrases.CONFIRM_AGAIN)
+        case GuidedQuestion():
+            return dialog.ask(pending, preface=phrases.NOT_AN_ANSWER)
+        case BranchQuestion() | ChoiceQuestion():
+            return dialog.ask(pending, preface=phrases.NOT_AN_OPTION)
+        case _:
+            return Reply(text=phrases.NOT_UNDERSTOOD)
 
 
 async def run_tool(dialog: Dialog, tool: RemoteTool, arguments: Mapping[str, Any]) -> Reply:
     dialog.memory.pending = None
     for name, hint in tool.hints.chat.arguments.items():
         if hint.prompt and name not in arguments:
-            waiting = {"tool": tool.name, "argument": name, "arguments": arguments}
-            return dialog.ask(Pending(prompt=hint.prompt, **waiting))
-    if tool.is_read_only and not tool.hints.journey:
+            question = ValueQuestion(
+                prompt=hint.prompt, tool=tool.name, argument=name, arguments=dict(arguments)
+            )
+            return dialog.ask(question)
+    if tool.is_plain_query:
         return dialog.present(await dialog.call(tool, arguments))
     start_journey(tool, dialog.memory)
     return await take_step(dialog, tool, arguments)
 
 
 async def _fulfil(dialog: Dialog, request: Request) -> Reply:
-    tool, arguments, today = request.tool, dict(request.arguments), dialog.now.date()
-    dates, branch_argument = tool.hints.period_arguments, tool.hints.branch_argument
+    tool = request.tool
+    arguments = dict(request.arguments)
+    today = dialog.now.date()
+    dates = tool.hints.period_arguments
+    branch_argument = tool.hints.branch_argument
     dialog.memory.pending = None
     if len(request.branches) == 1:
         dialog.select_branch(request.branches[0].value)
@@ -91,9 +107,13 @@ async def _fulfil(dialog: Dialog, request: Request) -> Reply:
     if not (dates or is_about_now or tool.hints.journey):
         return Reply(text=phrases.ONLY_NOW.format(title=tool.title))
     if branch_argument and len(request.branches) > 1:
-        waiting = {"tool": tool.name, "argument": branch_argument, "arguments": arguments}
-        choices = tuple(request.branches)
-        return dialog.ask(
-            Pending(prompt=phrases.ONE_BRANCH, choices=choices, is_branch=True, **waiting)
+        question = ChoiceQuestion(
+            prompt=phrases.ONE_BRANCH,
+            tool=tool.name,
+            argument=branch_argument,
+            arguments=arguments,
+            choices=tuple(request.branches),
+            is_branch=True,
         )
+        return dialog.ask(question)
     return await run_tool(dialog, tool, arguments)

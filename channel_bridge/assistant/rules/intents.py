@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from channel_bridge.assistant.memory import Call
 from channel_bridge.assistant.places import take_branches, unknown_place
@@ -19,6 +19,7 @@ from shared.wire import Choice
 
 # Past this a message is a story, and a keyword in it is no request.
 _MAX_WORDS = 80
+_MAX_WORDS_IN_A_CODE = 12
 _NEGATIONS = ("nao", "sem", "fora", "tirando")
 # A word that starts like one in a tool's description is about that tool.
 _STEM = 5
@@ -43,30 +44,51 @@ class Several:
     tools: Sequence[RemoteTool]
 
 
+class _Rank(NamedTuple):
+    """How well a keyword fits a sentence. An earlier field outweighs the later ones."""
+
+    has_its_code: bool
+    word_count: int
+    has_no_typo: bool
+    earliness: int
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    tool: RemoteTool
+    codes: dict[str, str]
+    rank: _Rank
+
+
 class Reader:
     def __init__(
         self, tools: Mapping[str, RemoteTool], branches: Sequence[Choice], today: date
     ) -> None:
-        self._tools, self._branches, self._today = tools, branches, today
+        self._tools = tools
+        self._branches = branches
+        self._today = today
         self._keywords = Keywords(tools.values())
 
     def read(self, text: str, last: Call | None) -> Request | Several | None:
         """`last` is the call that a follow-up such as "e ontem?" continues."""
-        if len(words := split_words(text)) > _MAX_WORDS:
+        words = split_words(text)
+        if len(words) > _MAX_WORDS:
             return None
         named, words = take_branches(words, self._branches, self._keywords.knows)
         dated = read_period(words, self._today)
-        previous = (
-            Request(self._tools[last.tool], last.arguments)
-            if last and last.tool in self._tools
-            else None
-        )
-        goes_on = bool(words) and words[0].key == "e" and words[0].typed in "eE"
+        goes_on = bool(words) and words[0].typed in ("e", "E")
+        previous = None
+        follow_up = None
+        if last and last.tool in self._tools:
+            previous = Request(self._tools[last.tool], last.arguments)
+            follow_up = self._follow_up(
+                previous, dated, names_a_branch=bool(named), goes_on=goes_on
+            )
         # "5/3" after a dated question is a day, and otherwise a division.
-        follow_up = previous and self._follow_up(previous, dated, bool(named), goes_on)
+        if follow_up and follow_up.tool.hints.period_arguments:
+            return replace(follow_up, branches=named)
         found = (
-            (follow_up if previous and previous.tool.hints.period_arguments else None)
-            or self._by_pattern(words)
+            self._by_pattern(words)
             or self._by_keyword(words, dated, previous if goes_on else None)
             or follow_up
         )
@@ -74,37 +96,41 @@ class Reader:
 
     def _by_pattern(self, words: Sequence[Word]) -> Request | None:
         for tool in self._tools.values():
-            is_own = partial(self._keywords.belongs_to, tool)
-            matcher = PatternMatcher(tool.hints.chat, self._keywords.knows, is_own, self._today)
-            if (arguments := matcher.match(words)) is not None:
+            matcher = PatternMatcher(
+                hints=tool.hints.chat,
+                is_keyword=self._keywords.knows,
+                is_own_keyword=partial(self._keywords.belongs_to, tool),
+                today=self._today,
+            )
+            arguments = matcher.match(words)
+            if arguments is not None:
                 return Request(tool, arguments)
         return None
 
     def _by_keyword(
         self, words: Sequence[Word], dated: Dated, previous: Request | None
     ) -> Request | Several | None:
-        ranked = [
-            ((bool(codes), len(hit.positions), hit.is_exact, -min(hit.positions)), hit.tool, codes)
-            for hit in self._keywords.hits(words)
-            for codes in [_codes(hit, words, dated)]
-        ]
-        if not ranked:
+        candidates = [_candidate(hit, words, dated) for hit in self._keywords.hits(words)]
+        if not candidates:
             return None
-        best, tool, codes = max(ranked, key=lambda candidate: candidate[0])
-        tied = {other.name: other for rank, other, _ in ranked if rank == best}
+        best = max(candidates, key=lambda candidate: candidate.rank)
+        tied = {other.tool.name: other.tool for other in candidates if other.rank == best.rank}
         if len(tied) > 1:
             return Several(list(tied.values()))
-        if codes:
-            others = [word for word in words if word.typed not in codes.values()]
-            place = self._unknown_place([Word(word.typed.lower(), word.key) for word in others])
-            return Request(tool, codes, unknown_place=place)
-        # "e o faturamento?" keeps the period that was being talked about.
-        names = tool.hints.period_arguments or ()
-        kept = {k: v for k, v in previous.arguments.items() if k in names} if previous else {}
-        return self._with_period(Request(tool, kept), dated)
+        if best.codes:
+            others = [word for word in words if word.typed not in best.codes.values()]
+            # Beside a code, a capital more often starts a name than a place.
+            lowered = [replace(word, typed=word.typed.lower()) for word in others]
+            return Request(best.tool, best.codes, unknown_place=self._unknown_place(lowered))
+        kept = {}
+        if previous:
+            # "e o…?", about another tool, keeps the period that was being talked about.
+            names = best.tool.hints.period_arguments or ()
+            kept = {name: value for name, value in previous.arguments.items() if name in names}
+        return self._with_period(Request(best.tool, kept), dated)
 
     def _follow_up(
-        self, previous: Request, dated: Dated, names_a_branch: bool, goes_on: bool
+        self, previous: Request, dated: Dated, *, names_a_branch: bool, goes_on: bool
     ) -> Request | None:
         rest = [word for word in dated.rest if not word.is_filler]
         if any(map(self._keywords.knows, rest)):
@@ -118,53 +144,83 @@ class Reader:
             return self._with_period(previous, dated)
         if not (goes_on and rest):
             return None
-        if place := self._unknown_place(dated.rest):
+        place = self._unknown_place(dated.rest)
+        if place:
             return replace(previous, unknown_place=place)
-        hints = list(previous.tool.hints.chat.arguments.items())
-        if len(hints) == 1 and (value := take_value(hints[0][1].take, dated.rest)) is not None:
-            return replace(previous, arguments={**previous.arguments, hints[0][0]: value})
-        return None
+        if len(previous.tool.hints.chat.arguments) != 1:
+            return None
+        [name] = previous.tool.hints.chat.arguments
+        value = take_argument(previous.tool, name, dated.rest)
+        if value is None:
+            return None
+        return replace(previous, arguments={**previous.arguments, name: value})
 
     def _with_period(self, request: Request, dated: Dated) -> Request:
         described = {key[:_STEM] for key in keys_of(request.tool.description) if len(key) >= _STEM}
 
-        def unknown(words: Sequence[Word]) -> list[Word]:
-            words = [
-                word for word in words if not word.is_filler and not self._keywords.knows(word)
-            ]
-            return [word for word in words if word.key[:_STEM] not in described]
+        def is_unknown(word: Word) -> bool:
+            return not (
+                word.is_filler or self._keywords.knows(word) or word.key[:_STEM] in described
+            )
 
-        rest = unknown(dated.rest)
-        # With no period, any such word may be a date that we cannot read. With one, what follows
-        # it may change it ("dia dos pais") or narrow the question ("do cliente Silva").
-        doubts = [w for w in rest if w.has_digit or w.key in _NEGATIONS] + unknown(dated.following)
-        doubts = (doubts if dated.period else rest) if request.tool.hints.period_arguments else []
+        def is_doubtful(word: Word) -> bool:
+            # With no period, any unknown word may be a date that we cannot read. With one, what
+            # follows it may change it ("dia dos pais") or narrow the question ("do cliente Silva").
+            if not dated.period:
+                return True
+            return word.has_digit or word.key in _NEGATIONS or word in dated.following
+
+        unknown = [word for word in dated.rest if is_unknown(word)]
+        doubts = filter(is_doubtful, unknown) if request.tool.hints.period_arguments else []
+        about_a_place = [word for word in dated.rest if word.is_filler or word in unknown]
         return replace(
             request,
             period=dated.period,
             period_unclear=dated.unclear,
-            unknown_words=" ".join(word.typed for word in rest if word in doubts),
-            unknown_place=self._unknown_place([w for w in dated.rest if w.is_filler or w in rest]),
+            unknown_words=" ".join(word.typed for word in doubts),
+            unknown_place=self._unknown_place(about_a_place),
         )
 
     def _unknown_place(self, words: Sequence[Word]) -> str | None:
         return unknown_place(words, self._branches, self._keywords.knows)
 
 
-def take_value(take: str, words: Sequence[Word]) -> Any:
-    """The value of that kind in a short answer, or `None`."""
-    if take == "text":
+def take_argument(tool: RemoteTool, name: str, words: Sequence[Word]) -> str | float | None:
+    """The argument's value in a short answer, read as its hint says, or else as text."""
+    hint = tool.hints.chat.arguments.get(name)
+    if hint is None or hint.take == "text":
         return text_in(words)
-    if take == "number":
+    if hint.take == "number":
         return read_amount(words)
-    return next(filter(None, (code_in(words[start:]) for start in range(len(words)))), None)
+    return _first_code(words)
 
 
-def _codes(hit: Hit, words: Sequence[Word], dated: Dated) -> dict[str, Any]:
+def _first_code(words: Sequence[Word]) -> str | None:
+    for start in range(len(words)):
+        code = code_in(words[start:])
+        if code:
+            return code
+    return None
+
+
+def _candidate(hit: Hit, words: Sequence[Word], dated: Dated) -> _Candidate:
+    codes = _codes(hit, words, dated)
+    rank = _Rank(
+        has_its_code=bool(codes),
+        word_count=len(hit.positions),
+        has_no_typo=hit.is_exact,
+        earliness=-min(hit.positions),
+    )
+    return _Candidate(hit.tool, codes, rank)
+
+
+def _codes(hit: Hit, words: Sequence[Word], dated: Dated) -> dict[str, str]:
     """The code right after the keyword, even if it looks like a year; else one outside dates."""
     names = [name for name, hint in hit.tool.hints.chat.arguments.items() if hint.take == "code"]
+    if not names:
+        return {}
     after = words[max(hit.positions) + 1 :]
-    code = names and (code_in(after[:12]) or take_value("code", dated.rest))
+    code = code_in(after[:_MAX_WORDS_IN_A_CODE]) or _first_code(dated.rest)
     return {names[0]: code} if code else {}
 
 

@@ -18,7 +18,7 @@ class Hit:
 
 
 class Keywords:
-    """A keyword's words may come in any order. `fatur*` is any word that starts so."""
+    """A keyword's words may come in any order. `calcul*` is any word that starts so."""
 
     def __init__(self, tools: Iterable[RemoteTool]) -> None:
         self._tools = list(tools)
@@ -41,14 +41,14 @@ class Keywords:
             for terms in map(_split, tool.hints.chat.keywords):
                 if terms and first_at.keys() >= set(terms):
                     positions = tuple(first_at[term] for term in terms)
-                    exact = all(map(_is, (words[i] for i in positions), terms))
-                    hits.append(Hit(tool, positions, exact))
+                    is_exact = all(_is(words[first_at[term]], term) for term in terms)
+                    hits.append(Hit(tool, positions, is_exact))
         return hits
 
     def _terms_for(self, word: Word) -> set[str]:
         if word not in self._fitting:
             near = [*self._terms.get(word.key[:1], ()), *self._terms.get("", ())]
-            # "pedidos" is a keyword of its own, and so no slip for "pedido".
+            # A plural that is a keyword of its own is no slip for its singular.
             may_slip = not word.is_filler and word.key not in near
             self._fitting[word] = {
                 t for t in near if _is(word, t) or (may_slip and is_typo_of(word.key, t))

@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import Any
 
 from channel_bridge.assistant.places import IsKeyword, is_proper_place
-from channel_bridge.language.numbers import readings
+from channel_bridge.language.numbers import LONGEST_NUMBER, as_number, readings
 from channel_bridge.language.periods import is_about_time, read_period
 from channel_bridge.language.words import Word, is_typo_of
 from shared.text.words import fold
@@ -25,7 +25,8 @@ _NOT_A_NAME = ("como", "que", "alguem", "algo", "certeza", "jeito", "razao", "pr
 def code_in(words: Sequence[Word]) -> str | None:
     """The code that `words` start with. Speech gives it in pieces: "dez quatro três dois"."""
     run = list(takewhile(lambda word: word.key.isdigit(), words))
-    if len(run) > 1 and len(digits := "".join(word.key for word in run)) <= _LONGEST_SPOKEN_CODE:
+    digits = "".join(word.key for word in run)
+    if len(run) > 1 and len(digits) <= _LONGEST_SPOKEN_CODE:
         return digits
     if not words or not words[0].has_digit:
         return None
@@ -36,9 +37,8 @@ def code_in(words: Sequence[Word]) -> str | None:
 
 
 def number_in(word: Word) -> int | float | None:
-    if len(word.key) > 30 or not (values := readings(word.key)):
-        return None
-    return int(values[0]) if values[0] == int(values[0]) else float(values[0])
+    values = readings(word.key) if len(word.key) <= LONGEST_NUMBER else []
+    return as_number(values[0]) if values else None
 
 
 def text_in(words: Sequence[Word]) -> str | None:
@@ -60,16 +60,21 @@ class PatternMatcher:
             return None
         if any(hint.take == "number" for hint in self.hints.arguments.values()):
             words = [part for word in words for part in _split_sum(word)]
-        found = (self._fits(pattern.split(), words, 0) for pattern in self.hints.patterns)
-        return next((arguments for fits in found for arguments in fits), None)
+        for pattern in self.hints.patterns:
+            for arguments in self._fits(pattern.split(), words, 0):
+                return arguments
+        return None
 
     def _fits(self, items: list[str], words: Sequence[Word], at: int) -> Iterator[dict[str, Any]]:
+        """The arguments of each way in which `items` account for the words from `at` on."""
         if at == len(words):
-            yield from [] if items else [{}]
+            if not items:
+                yield {}
             return
         if items:
             for end, argument in self._item(items[0], words, at):
-                yield from (argument | rest for rest in self._fits(items[1:], words, end))
+                for rest in self._fits(items[1:], words, end):
+                    yield argument | rest
         word = words[at]
         if word.is_filler or word.key in _TRAILING or self.is_own_keyword(word):
             yield from self._fits(items, words, at + 1)
@@ -77,16 +82,26 @@ class PatternMatcher:
     def _item(
         self, item: str, words: Sequence[Word], at: int
     ) -> Iterator[tuple[int, dict[str, Any]]]:
-        word, name = words[at], item.strip("{}")
+        """Each way to read one item at `at`: where it ends, and the argument that it gives."""
+        word = words[at]
+        name = item.strip("{}")
         if name == item:
-            if any(word.key == w or is_typo_of(word.key, w) for w in fold(item).split("|")):
+            spellings = fold(item).split("|")
+            if any(word.key == one or is_typo_of(word.key, one) for one in spellings):
                 yield at + 1, {}
-        elif (take := self.hints.arguments[name].take) == "text":
-            yield from ((end, {name: text}) for end, text in self._texts(words, at))
-        elif take == "number" and (number := number_in(word)) is not None:
-            yield at + 1, {name: number}
-        elif take == "code" and "/" not in word.key and (code := code_in([word])):
-            yield at + 1, {name: code}
+            return
+        match self.hints.arguments[name].take:
+            case "text":
+                for end, text in self._texts(words, at):
+                    yield end, {name: text}
+            case "number":
+                number = number_in(word)
+                if number is not None:
+                    yield at + 1, {name: number}
+            case "code":
+                code = code_in([word])
+                if code and "/" not in word.key:
+                    yield at + 1, {name: code}
 
     def _texts(self, words: Sequence[Word], at: int) -> Iterator[tuple[int, str]]:
         first = words[at]
@@ -97,10 +112,10 @@ class PatternMatcher:
         for end in range(at + 1, len(words) + 1):
             if self.is_keyword(words[end - 1]):
                 return
-            # "estoque de ontem" is about a day, and "registro 3/4" about a thing.
-            if text_in(read_period(words[at:end], self.today).rest) and (
-                text := text_in(words[at:end])
-            ):
+            text = text_in(words[at:end])
+            # "ontem" alone is a day, but "registro 3/4" is a thing.
+            without_dates = read_period(words[at:end], self.today).rest
+            if text and text_in(without_dates):
                 yield end, text
 
 

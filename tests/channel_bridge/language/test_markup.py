@@ -1,10 +1,10 @@
 import pytest
 
-from channel_bridge.language.markup import literal, to_whatsapp
+from channel_bridge.language.markup import from_markdown, literal
 
 
 @pytest.mark.parametrize(
-    ("markdown", "whatsapp"),
+    ("markdown", "markup"),
     [
         ("**Saldo**: *bom*, __ok__, ~~velho~~, `x_1`", "*Saldo*: _bom_, *ok*, ~velho~, `x_1`"),
         ("## Estoque **hoje**\ntexto\nlinha\n\n---\nfim", "*Estoque hoje*\n\ntexto\nlinha\n\nfim"),
@@ -28,15 +28,15 @@ from channel_bridge.language.markup import literal, to_whatsapp
         ("<b>a</b> & R$ 5 < 6", "<b>a</b> & R$ 5 < 6"),
     ],
 )
-def test_markdown_becomes_whatsapp_formatting(markdown, whatsapp):
-    assert to_whatsapp(markdown) == whatsapp
+def test_markdown_becomes_the_chats_markup(markdown, markup):
+    assert from_markdown(markdown) == markup
 
 
 def test_known_codes_survive_even_when_they_look_like_formatting():
     codes = ["__KIT__", "*A1*", "***.456.789-**"]
-    written = to_whatsapp("Há __KIT__, `*A1*` e ***.456.789-** no **total**.", codes=codes)
+    written = from_markdown("Há __KIT__, `*A1*` e ***.456.789-** no **total**.", codes=codes)
     assert written == "Há `__KIT__`, `*A1*` e `***.456.789-**` no *total*."
 
 
-def test_literal_guards_only_what_whatsapp_would_format():
+def test_literal_guards_only_what_the_chat_would_format():
     assert literal("Kit _A_ B_1*2 3 * 4") == "Kit `_A_` B_1*2 3 * 4"
