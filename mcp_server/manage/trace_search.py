@@ -13,20 +13,18 @@ from shared.identities import WHATSAPP
 _MOST_PEOPLE = 1000
 
 _CALLS = f"""
-    SELECT tenant_id, trace_id, at, credential_id, tool, result, duration_ms, person_name
-    FROM (
-        SELECT call.*, (SELECT name FROM user_access WHERE id = person_id) AS person_name
-        FROM {TENANTS}, LATERAL (
-            SELECT id, tenant_id, trace_id, at, credential_id, person_id, tool, result, duration_ms
-            FROM audit_log
-            WHERE tenant_id = tenant.tenant_id AND {within_period("at")}
-              AND (tool IS DISTINCT FROM 'whoami' OR result <> 'ok')
-              AND (%(text)s = '' OR person_id = ANY(%(people)s::uuid[])
-                   OR %(text)s IN (credential_id, trace_label, correlation_id, tool))
-              AND (NOT %(only_failed)s OR result = upper(result))
-            ORDER BY at DESC, id DESC LIMIT %(limit)s::int + %(offset)s
-        ) AS call
-    ) AS named
+    SELECT call.tenant_id, trace_id, at, credential_id, tool, result, duration_ms,
+           (SELECT name FROM user_access WHERE id = person_id) AS person_name
+    FROM {TENANTS}, LATERAL (
+        SELECT id, tenant_id, trace_id, at, credential_id, person_id, tool, result, duration_ms
+        FROM audit_log
+        WHERE tenant_id = tenant.tenant_id AND {within_period("at")}
+          AND (tool IS DISTINCT FROM 'whoami' OR result <> 'ok')
+          AND (%(text)s = '' OR person_id = ANY(%(people)s::uuid[])
+               OR %(text)s IN (credential_id, trace_label, correlation_id, tool))
+          AND (NOT %(only_failed)s OR result = upper(result))
+        ORDER BY at DESC, id DESC LIMIT %(limit)s::int + %(offset)s
+    ) AS call
     ORDER BY at DESC, id DESC LIMIT %(limit)s OFFSET %(offset)s
 """  # noqa: S608 - constants only
 

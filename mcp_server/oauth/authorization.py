@@ -41,7 +41,7 @@ class Authorization:
 
     def check(self) -> None:
         query = self.query
-        query.get("state")
+        query.get("state")  # Raises if it is repeated.
         if query.require("response_type") != "code":
             raise OAuthError("unsupported_response_type", "Use response_type=code.")
         is_s256 = query.get("code_challenge_method") == "S256"
@@ -53,7 +53,8 @@ class Authorization:
         """Where to send the browser."""
         state = [("state", value) for value in self.query.all("state")[:1]]
         query = urlencode([*fields.items(), *state, ("iss", self.issuer)])
-        return f"{self.redirect_uri}{'&' if '?' in self.redirect_uri else '?'}{query}"
+        separator = "&" if "?" in self.redirect_uri else "?"
+        return f"{self.redirect_uri}{separator}{query}"
 
     async def approve(self, db: Database, account: Account) -> str:
         """Record the grant. Returns the address that delivers its code."""

@@ -21,15 +21,18 @@ _LONGEST_ASSERTION_SECONDS = 3600
 
 class ClientAuth:
     def __init__(self, services: Services) -> None:
-        self._db, self._limits = services.store.db, services.rate_limits
-        self._settings = settings = services.settings
-        on_loopback = settings.oauth_client_documents == "loopback"
+        self._db = services.store.db
+        self._limits = services.rate_limits
+        self._settings = services.settings
+        on_loopback = services.settings.oauth_client_documents == "loopback"
         self._key_sets = key_sets.KeySets("loopback" if on_loopback else "public")
 
     async def authenticate(self, request: Request, form: Parameters) -> Client:
         client_id, secret = _basic(request) or (form.get("client_id"), form.get("client_secret"))
-        if assertion := form.get("client_assertion"):
-            if not (claims := key_sets.unverified_claims(assertion)):
+        assertion = form.get("client_assertion")
+        if assertion:
+            claims = key_sets.unverified_claims(assertion)
+            if not claims:
                 raise invalid_client("client_assertion is not a JWT.")
             client_id = client_id or str(claims.get("sub"))
         client = await find_client(self._db, clean(client_id))
@@ -63,7 +66,9 @@ class ClientAuth:
         if not claims or "jti" not in claims or int(claims["exp"]) > time.time() + seconds:
             return False
         name = hash_token(f"{client.id} {claims['jti']}").hex()
-        return not await self._limits.take(f"assertion:{name}", 1, 2 * seconds)
+        # A limit of one, over longer than any assertion lives, refuses its second use.
+        wait_seconds = await self._limits.take(f"assertion:{name}", 1, 2 * seconds)
+        return not wait_seconds
 
 
 def _basic(request: Request) -> tuple[str, str] | None:

@@ -38,12 +38,15 @@ class Metadata(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _drop_placeholders(cls, data: Any) -> Any:
-        return {k: v for k, v in data.items() if v} if isinstance(data, dict) else data
+        if not isinstance(data, dict):
+            return data
+        return {key: value for key, value in data.items() if value}
 
     @field_validator("client_name")
     @classmethod
     def _as_one_plain_line(cls, name: str) -> str:
-        return "".join(filter(str.isprintable, " ".join(name.split())))[:_MAX_NAME_LENGTH]
+        line = " ".join(name.split())
+        return "".join(filter(str.isprintable, line))[:_MAX_NAME_LENGTH]
 
     @field_validator("jwks")
     @classmethod
@@ -63,7 +66,13 @@ class Metadata(BaseModel):
         self, client_id: str, origin: Literal["registration", "document"], methods: list[str]
     ) -> Client:
         name = self.client_name or "Aplicativo sem nome"
-        client = Client(client_id, origin, name, self.redirect_uris, is_public="none" in methods)
+        client = Client(
+            id=client_id,
+            origin=origin,
+            name=name,
+            redirect_uris=self.redirect_uris,
+            is_public="none" in methods,
+        )
         if "private_key_jwt" in methods:
             return replace(client, jwks=self.jwks, jwks_uri=self.jwks_uri)
         return client

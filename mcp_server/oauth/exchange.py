@@ -3,11 +3,11 @@
 import hashlib
 import re
 from base64 import urlsafe_b64encode
+from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
 import structlog
-from psycopg.rows import DictRow
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
@@ -28,16 +28,27 @@ _VERIFIER = re.compile(r"[A-Za-z0-9._~-]{43,128}")
 _ENDED = "This code or token is unknown, expired or revoked. Sign in again."
 
 
+@dataclass(frozen=True)
+class _Grant:
+    id: UUID
+    resource: str
+    code_challenge: str
+    redirect_uri: str
+
+
 class Exchange:
     def __init__(self, services: Services) -> None:
-        self._store, self._settings = services.store, services.settings
-        self._db, self._keyring = services.store.db, services.store.keyring
+        self._store = services.store
+        self._settings = services.settings
+        self._db = services.store.db
+        self._keyring = services.store.keyring
         self._auth = ClientAuth(services)
         self._lifetime = timedelta(days=services.settings.oauth_refresh_token_days)
 
     async def token(self, request: Request) -> Response:
         form = await read_form(request)
-        if (grant_type := form.require("grant_type")) not in GRANT_TYPES:
+        grant_type = form.require("grant_type")
+        if grant_type not in GRANT_TYPES:
             raise OAuthError("unsupported_grant_type", f"Use {' or '.join(GRANT_TYPES)}.")
         client = await self._auth.authenticate(request, form)
         step = self._redeem if grant_type == "authorization_code" else self._refresh
@@ -46,7 +57,7 @@ class Exchange:
         seconds = min(
             self._settings.oauth_access_token_seconds, int(self._lifetime.total_seconds())
         )
-        access_token = sign_access(grant["id"], grant["resource"], self._keyring, seconds=seconds)
+        access_token = sign_access(grant.id, grant.resource, self._keyring, seconds=seconds)
         return JSONResponse(
             {
                 "access_token": access_token,
@@ -60,7 +71,8 @@ class Exchange:
     async def revoke(self, request: Request) -> Response:
         """Either token ends the whole grant. An unknown one is no error (RFC 7009)."""
         form = await read_form(request)
-        client, token = await self._auth.authenticate(request, form), form.require("token")
+        client = await self._auth.authenticate(request, form)
+        token = form.require("token")
         refresh_token = RefreshToken.read(token, self._keyring)
         await self._db.execute(
             """
@@ -70,19 +82,20 @@ class Exchange:
             {
                 "client": client.id,
                 "id": verify_access(token, self._keyring, self._settings),
-                "chain": refresh_token and hash_token(refresh_token.chain),
+                "chain": hash_token(refresh_token.chain) if refresh_token else None,
             },
         )
         return Response()
 
-    async def _redeem(self, client: Client, form: Parameters) -> tuple[DictRow, RefreshToken]:
-        if not _VERIFIER.fullmatch(verifier := form.require("code_verifier")):
+    async def _redeem(self, client: Client, form: Parameters) -> tuple[_Grant, RefreshToken]:
+        verifier = form.require("code_verifier")
+        if not _VERIFIER.fullmatch(verifier):
             raise OAuthError("invalid_request", "code_verifier must have 43 to 128 characters.")
         grant = await self._find(client, form, code_hash=hash_token(form.require("code")))
         challenge = urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).rstrip(b"=")
-        if challenge.decode() != grant["code_challenge"]:
+        if challenge.decode() != grant.code_challenge:
             raise invalid_grant("code_verifier does not match the code_challenge.")
-        if form.get("redirect_uri") not in ("", grant["redirect_uri"]):
+        if form.get("redirect_uri") not in ("", grant.redirect_uri):
             raise invalid_grant("redirect_uri is not the one that the code was sent to.")
         token = RefreshToken.first()
         is_first_use = await self._db.execute(
@@ -92,23 +105,24 @@ class Exchange:
             WHERE id = %(id)s AND chain_hash IS NULL
             """,
             {
-                "id": grant["id"],
+                "id": grant.id,
                 "client": client.id,
                 "chain": hash_token(token.chain),
                 "lifetime": self._lifetime,
             },
         )
         if not is_first_use:
-            raise await self._replayed(grant["id"])
+            raise await self._replayed(grant.id)
         return grant, token
 
-    async def _refresh(self, client: Client, form: Parameters) -> tuple[DictRow, RefreshToken]:
+    async def _refresh(self, client: Client, form: Parameters) -> tuple[_Grant, RefreshToken]:
         """Refreshes that cross, or repeat after a lost answer, all get the newest token."""
-        if not (token := RefreshToken.read(form.require("refresh_token"), self._keyring)):
+        token = RefreshToken.read(form.require("refresh_token"), self._keyring)
+        if token is None:
             raise invalid_grant(_ENDED)
         grant = await self._find(client, form, chain_hash=hash_token(token.chain))
         params = {
-            "id": grant["id"],
+            "id": grant.id,
             "shown": token.generation,
             "lifetime": self._lifetime,
             "grace": timedelta(seconds=self._settings.oauth_refresh_grace_seconds),
@@ -121,15 +135,18 @@ class Exchange:
             WHERE id = %(id)s AND generation = %(shown)s RETURNING generation
             """,
             params,
-        ) or await self._db.one(
-            """
-            SELECT generation FROM oauth_grants
-            WHERE id = %(id)s AND rotations[generation - %(shown)s] > now() - %(grace)s
-            """,
-            params,
         )
         if newest is None:
-            raise await self._replayed(grant["id"])
+            # An older token, which still counts if it was replaced within the grace period.
+            newest = await self._db.one(
+                """
+                SELECT generation FROM oauth_grants
+                WHERE id = %(id)s AND rotations[generation - %(shown)s] > now() - %(grace)s
+                """,
+                params,
+            )
+        if newest is None:
+            raise await self._replayed(grant.id)
         return grant, RefreshToken(token.chain, newest["generation"])
 
     async def _find(
@@ -139,8 +156,8 @@ class Exchange:
         *,
         code_hash: bytes | None = None,
         chain_hash: bytes | None = None,
-    ) -> DictRow:
-        grant = await self._db.one(
+    ) -> _Grant:
+        row = await self._db.one(
             """
             SELECT id, resource, code_challenge, redirect_uri FROM oauth_grants
             WHERE (code_hash = %(code)s OR chain_hash = %(chain)s)
@@ -148,13 +165,15 @@ class Exchange:
             """,
             {"code": code_hash, "chain": chain_hash, "client": client.id},
         )
+        if row is None:
+            raise invalid_grant(_ENDED)
+        grant = _Grant(**row)
         if not (
-            grant
-            and is_own_resource(grant["resource"], self._settings)
-            and await grant_credential(self._store, self._settings, grant["id"])
+            is_own_resource(grant.resource, self._settings)
+            and await grant_credential(self._store, self._settings, grant.id)
         ):
             raise invalid_grant(_ENDED)
-        check_resources(form.all("resource"), grant["resource"])
+        check_resources(form.all("resource"), grant.resource)
         return grant
 
     async def _replayed(self, grant_id: UUID) -> OAuthError:

@@ -32,11 +32,13 @@ class AuthorizePages:
     """No session is kept, so each new connection asks for the password and for consent."""
 
     def __init__(self, services: Services, registry: Registry) -> None:
-        self._services, self._registry = services, registry
+        self._services = services
+        self._registry = registry
         self._accounts = Accounts(services.store, services.rate_limits, services.settings)
 
     async def authorize(self, visit: Visit) -> Response:
-        request, query = visit.request, Parameters(visit.request.query_params)
+        request = visit.request
+        query = Parameters(request.query_params)
         try:
             issuer = issuer_of(request, self._services.settings)
             client = await self._registry.find(query.require("client_id"), request)
@@ -61,10 +63,10 @@ class AuthorizePages:
                 visit.field("username"), visit.field("password"), address=address
             )
         except SignInError as error:
-            return _sign_in_page(
-                visit, asked, str(error), 429 if error.retry_after_seconds else 400
-            )
-        if (rights := await self._rights(account)) is None:
+            status = 429 if error.retry_after_seconds else 400
+            return _sign_in_page(visit, asked, str(error), status)
+        rights = await self._rights(account)
+        if rights is None:
             return _sign_in_page(visit, asked, _NO_ACCESS, 403)
         proof = [account.username, account.stamp, time.time() + _DECIDE_WITHIN_SECONDS]
         ticket = visit.store.keyring.seal(proof, tenant_id=_binding(visit)).hex()
@@ -88,7 +90,8 @@ class AuthorizePages:
         if visit.field("decision") != "allow":
             refusal = OAuthError("access_denied", "The person did not allow it.")
             return visit.redirect(asked.answer(refusal.to_wire()))
-        if (account := await self._ticket_holder(visit)) is None:
+        account = await self._ticket_holder(visit)
+        if account is None:
             return _sign_in_page(visit, asked, _TOO_SLOW, 400)
         log.info("oauth_approved", client=asked.client.id, person=str(account.person_id))
         return visit.redirect(await asked.approve(visit.store.db, account))

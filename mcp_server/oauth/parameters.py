@@ -20,15 +20,16 @@ class Parameters:
         return list(filter(None, self._values.getlist(name)))
 
     def get(self, name: str) -> str:
-        first, *others = self.all(name) or [""]
-        if others:
+        values = self.all(name)
+        if len(values) > 1:
             raise OAuthError("invalid_request", f"{name} is repeated.")
-        return first
+        return values[0] if values else ""
 
     def require(self, name: str) -> str:
-        if value := self.get(name):
-            return value
-        raise OAuthError("invalid_request", f"{name} is missing.")
+        value = self.get(name)
+        if not value:
+            raise OAuthError("invalid_request", f"{name} is missing.")
+        return value
 
 
 async def read_form(request: Request) -> Parameters:

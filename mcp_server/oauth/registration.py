@@ -60,7 +60,8 @@ class Registry:
 
     async def find(self, client_id: str, request: Request) -> Client:
         """For a sign-in, which reads a document again unless the stored copy is recent."""
-        db, settings = self.services.store.db, self.services.settings
+        db = self.services.store.db
+        settings = self.services.settings
         client = await find_client(db, clean(client_id), document_within=_DOCUMENT_FRESH)
         if not client and is_document_url(client_id) and settings.oauth_client_documents != "off":
             await self._count(request)
@@ -74,7 +75,8 @@ class Registry:
         limit = self.services.settings.oauth_registrations_per_minute
         address = request.client.host if request.client else ""
         for key, count in ((address, limit), ("all", limit * _ADDRESSES_TO_FILL_THE_LIMIT)):
-            if wait := await self.services.rate_limits.take(f"register:{key}", count, 60):
+            wait = await self.services.rate_limits.take(f"register:{key}", count, 60)
+            if wait:
                 raise try_later(f"Too many new clients. Try again in {wait} s.", wait, status=429)
 
     async def _save(self, client: Client) -> None:

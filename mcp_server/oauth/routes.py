@@ -23,7 +23,9 @@ from shared.web.requests import Endpoint, Routes
 
 @asynccontextmanager
 async def open_oauth(services: Services) -> AsyncIterator[Routes]:
-    settings, registry, exchange = services.settings, Registry(services), Exchange(services)
+    settings = services.settings
+    registry = Registry(services)
+    exchange = Exchange(services)
     templates = Path(__file__).with_name("templates")
     site = Site(services.store, settings, prefix=PREFIX, templates=templates)
     pages = AuthorizePages(services, registry)

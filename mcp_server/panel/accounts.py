@@ -23,13 +23,18 @@ ROLES = {
 
 async def index(services: Services, visit: OperatorVisit) -> Response:
     everyone = (await _read(services)).values()
-    accounts = [a for a in everyone if is_wanted(visit, a.username, a.name, a.tenant_id)]
+    accounts = [
+        account
+        for account in everyone
+        if is_wanted(visit, account.username, account.name, account.tenant_id)
+    ]
     return visit.render("accounts.html", roles=ROLES, **Paging.of(visit).of_list(accounts))
 
 
 async def edit(services: Services, visit: OperatorVisit) -> Response:
     """Without a `username` in the path, creates one."""
-    accounts, username = await _read(services), visit.request.path_params.get("username")
+    accounts = await _read(services)
+    username = visit.request.path_params.get("username")
     if username and username not in accounts:
         raise PageError
     old = accounts.get(username or "")
@@ -37,10 +42,8 @@ async def edit(services: Services, visit: OperatorVisit) -> Response:
     if visit.is_post:
         form.read(visit)
         new = await _read_account(services, form, old)
-        if username == visit.operator.username and (new.role, new.active) != (
-            "platform_admin",
-            True,
-        ):
+        keeps_access = new.active and new.role == "platform_admin"
+        if username == visit.operator.username and not keeps_access:
             form.refuse("role", "Você não pode tirar o seu próprio acesso.")
         if not form.errors and await _save(services, visit, form, old, new):
             return visit.redirect("/admin/accounts", "Conta salva.")
@@ -53,12 +56,19 @@ async def _read(services: Services) -> dict[str, Account]:
 
 
 async def _form_of(services: Services, visit: OperatorVisit, account: Account | None) -> Form:
-    tenants = [("", "Nenhuma"), *((t.tenant_id, t.name) for t in by_name(await visit.tenants()))]
+    tenants = [("", "Nenhuma")]
+    tenants += [(tenant.tenant_id, tenant.name) for tenant in by_name(await visit.tenants())]
     fields = [
         Field("name", "Nome"),
         Field("password", "Senha", "secret", "Em branco, não muda." if account else PASSWORD_HINT),
         Field("role", "Papel", "select", options=list(ROLES.items())),
-        Field("tenant", "Empresa", "select", "A que a conta administra, ou a da pessoa.", tenants),
+        Field(
+            "tenant",
+            "Empresa",
+            "select",
+            hint="A que a conta administra, ou a da pessoa.",
+            options=tenants,
+        ),
         Field("person", "Pessoa", hint="Para conectar clientes MCP por OAuth com o acesso dela."),
         Field("active", "Conta ativa", "checkbox"),
     ]

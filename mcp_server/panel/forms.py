@@ -80,8 +80,7 @@ class Form:
     def read(self, visit: Visit) -> None:
         self.values = {each.name: _posted(visit, each, self[each.name]) for each in self.fields}
         for each in self.fields:
-            chosen = {"select": [self[each.name]], "choices": self[each.name]}.get(each.kind, [])
-            if not set(chosen) <= dict(each.options).keys():
+            if not _is_offered(each, self[each.name]):
                 self.refuse(each.name, _COMPLAINTS["literal_error"])
 
     def require(self, *names: str) -> None:
@@ -100,7 +99,8 @@ class Form:
             found = self._nearest((aliases or {}).get(path, path))
             if found is None:
                 self.refuse("", f"{_INVALID} ({path}: {problem['msg']})")
-            elif wording := _COMPLAINTS.get(problem["type"]):
+            elif problem["type"] in _COMPLAINTS:
+                wording = _COMPLAINTS[problem["type"]]
                 self.refuse(found.name, wording.format_map(problem.get("ctx", {})))
             else:
                 self.refuse(found.name, found.invalid)
@@ -110,18 +110,32 @@ class Form:
         return self.errors.get(each.name, _TYPE_AGAIN if is_lost else "")
 
     def _nearest(self, path: str) -> Field | None:
-        return next((f for f in self.fields if f"{path}.".startswith(f"{f.name}.")), None)
+        """The field at `path`, or the one that holds it."""
+        for each in self.fields:
+            if path == each.name or path.startswith(f"{each.name}."):
+                return each
+        return None
 
 
 def options_of(values: Iterable[str]) -> Options:
     return [(value, value) for value in sorted(set(values))]
 
 
+def _is_offered(each: Field, value: Any) -> bool:
+    offered = {option for option, _ in each.options}
+    if each.kind == "select":
+        return value in offered
+    if each.kind == "choices":
+        return set(value) <= offered
+    return True
+
+
 def _posted(visit: Visit, each: Field, before: Any) -> Any:
     if each.kind == "choices":
         # In their stored order, which a page of checkboxes does not keep.
         chosen = visit.fields(each.name)
-        return list(dict.fromkeys([*(value for value in before if value in chosen), *chosen]))
+        kept = [value for value in before if value in chosen]
+        return list(dict.fromkeys(kept + chosen))
     return each.name in visit.form if each.kind == "checkbox" else visit.field(each.name)
 
 
@@ -151,7 +165,9 @@ def read_value(field: Field, typed: Any) -> Any:
 def read_number(text: str) -> str:
     """`R$ 1.500,5` as `1500.5`. What is no number is left for validation to name."""
     text = text.removeprefix("R$").strip()
-    return (text.replace(".", "") if _WITH_THOUSANDS.fullmatch(text) else text).replace(",", ".")
+    if _WITH_THOUSANDS.fullmatch(text):
+        text = text.replace(".", "")
+    return text.replace(",", ".")
 
 
 def show_branches(branches: Iterable[Mapping[str, Any]]) -> str:

@@ -9,6 +9,8 @@ from shared.text.words import fold
 
 PAGE_SIZE = 50
 
+_MOST_DIGITS = 7
+
 
 @dataclass(frozen=True)
 class Paging:
@@ -17,7 +19,9 @@ class Paging:
     @classmethod
     def of(cls, visit: Visit) -> Self:
         text = visit.query("page")
-        return cls(max(1, int(text)) if text.isdecimal() and len(text) < 8 else 1)
+        if text.isdecimal() and len(text) <= _MOST_DIGITS:
+            return cls(max(1, int(text)))
+        return cls(1)
 
     @property
     def window(self) -> dict[str, int]:

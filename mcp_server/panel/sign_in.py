@@ -36,7 +36,8 @@ async def sign_in(services: Services, visit: Visit) -> Response:
     except SignInError as error:
         status = 429 if error.retry_after_seconds else 422
         return visit.render("sign_in.html", status=status, error=str(error))
-    if not (session := await _open_session(services, account)):
+    session = await _open_session(services, account)
+    if session is None:
         return visit.render("sign_in.html", status=403, error=_NO_PANEL)
     wanted = visit.query("next")
     response = visit.redirect(wanted if _OWN_PAGE.fullmatch(wanted) else "/admin")
@@ -97,7 +98,8 @@ async def _check(services: Services, visit: Visit, username: str, password: str)
 async def _open_session(services: Services, account: Account) -> str | None:
     if account.role is None:
         return None
-    store, operator = services.store, Operator(account.username, account.tenant_id)
+    store = services.store
+    operator = Operator(account.username, account.tenant_id)
     lasting = timedelta(hours=services.settings.admin_session_hours)
     session = await start_session(store.db, operator, lasting=lasting)
     # A change to the account ends its sessions, but missed this one if it came a moment ago.

@@ -11,9 +11,14 @@ from shared.tenants.tenant import Tenant
 
 def tools_of(catalog: Catalog, tenant: Tenant | None) -> list[Tool]:
     if tenant:
-        tools = [t for t in catalog.of(tenant.tenant_id).values() if t.pack in tenant.packs]
+        tools = [
+            tool for tool in catalog.of(tenant.tenant_id).values() if tool.pack in tenant.packs
+        ]
     else:
-        tools = list({t.definition.name: t for t in reversed(catalog.every_tool())}.values())
+        first_by_name: dict[str, Tool] = {}
+        for tool in catalog.every_tool():
+            first_by_name.setdefault(tool.definition.name, tool)
+        tools = list(first_by_name.values())
     return sorted(tools, key=lambda tool: (tool.pack, tool.definition.title))
 
 
@@ -35,6 +40,5 @@ def scope_field(
             titles.setdefault(scope, [])
     notes = {scope: ", ".join(each) for scope, each in titles.items()}
     notes[EVERY] = "Até os que surgirem depois"
-    return Field(
-        "scopes", "Escopos", "choices", hint, [*options_of(titles), (EVERY, "Todos")], notes
-    )
+    options = [*options_of(titles), (EVERY, "Todos")]
+    return Field("scopes", "Escopos", "choices", hint=hint, options=options, notes=notes)

@@ -34,13 +34,20 @@ async def start_session(db: Database, operator: Operator, *, lasting: timedelta)
         INSERT INTO operator_sessions (token_hash, username, tenant_id, expires_at)
         VALUES (%(hash)s, %(username)s, %(tenant_id)s, now() + %(lasting)s)
         """,
-        {**vars(operator), "hash": _hash(token), "lasting": lasting},
+        {
+            "hash": _hash(token),
+            "username": operator.username,
+            "tenant_id": operator.tenant_id,
+            "lasting": lasting,
+        },
     )
     return token
 
 
 async def find_operator(db: Database, token: str) -> Operator | None:
-    row = token and await db.one(
+    if not token:
+        return None
+    row = await db.one(
         """
         SELECT username, tenant_id FROM operator_sessions LEFT JOIN tenants USING (tenant_id)
         WHERE token_hash = %(hash)s AND expires_at > now() AND tenants.active IS NOT false

@@ -36,7 +36,9 @@ _NO_DATABASE = "O banco de dados não respondeu. Tente de novo em instantes."
 
 class Site:
     def __init__(self, store: Store, settings: Settings, *, prefix: str, templates: Path) -> None:
-        self._store, self._prefix, self._max_bytes = store, prefix, settings.max_body_bytes
+        self._store = store
+        self._prefix = prefix
+        self._max_bytes = settings.max_body_bytes
         self._cookies = Cookies(secure=(settings.public_url or "").startswith("https:"))
         self.templates = _environment(templates, prefix)
 
@@ -77,7 +79,8 @@ class Site:
 
         async def answer(anonymous: Visit) -> Response:
             session = self._cookies.get(anonymous.request, SESSION_COOKIE)
-            if not (operator := await find_operator(self._store.db, session)):
+            operator = await find_operator(self._store.db, session)
+            if operator is None:
                 return anonymous.redirect(_sign_in_url(anonymous))
             visit = OperatorVisit(**vars(anonymous), operator=operator)
             visit.csrf_token = csrf_token(self._store.keyring, session)
@@ -99,7 +102,14 @@ class Site:
         self, path: str, answer: Callable[[Visit], Awaitable[Response]], methods: Sequence[str]
     ) -> Route:
         async def endpoint(request: Request) -> Response:
-            visit = Visit(request, self._store, self.templates, self._cookies, "", FormData())
+            visit = Visit(
+                request=request,
+                store=self._store,
+                templates=self.templates,
+                cookies=self._cookies,
+                csrf_token="",
+                form=FormData(),
+            )
             try:
                 await self._store.cache.catch_up()
                 return harden(await answer(visit))
@@ -142,7 +152,8 @@ def _sign_in_url(visit: Visit) -> str:
     if visit.is_post:
         return SIGN_IN_PATH
     url = visit.request.url
-    return f"{SIGN_IN_PATH}?{urlencode({'next': f'{url.path}?{url.query}'.rstrip('?')})}"
+    wanted = f"{url.path}?{url.query}" if url.query else url.path
+    return f"{SIGN_IN_PATH}?{urlencode({'next': wanted})}"
 
 
 def _error_page(visit: Visit, error: PageError) -> Response:

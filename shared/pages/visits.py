@@ -103,11 +103,12 @@ class OperatorVisit(Visit):
     operator: Operator
 
     async def tenant(self, tenant_id: str | None = None) -> Tenant:
-        """The tenant named, by default in the path. Another's answers like one that is not."""
+        """The tenant named, by default in the path. One out of reach is a 404, like none."""
         tenant_id = clean(tenant_id or self.request.path_params.get("tenant_id", ""))
-        if self.operator.sees(tenant_id) and (tenant := await self.store.tenants.get(tenant_id)):
-            return tenant
-        raise PageError
+        tenant = await self.store.tenants.get(tenant_id) if self.operator.sees(tenant_id) else None
+        if tenant is None:
+            raise PageError
+        return tenant
 
     async def tenants(self) -> list[Tenant]:
         """All that this operator may see."""

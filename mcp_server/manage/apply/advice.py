@@ -39,11 +39,11 @@ def warnings_for(
         found += _unknown("scope", tenant.guests.scopes, scopes)
         yield from (f"tenant {tenant.tenant_id} {warning}" for warning in found)
     for index, person in enumerate(manifest.user_access):
-        found = [*_about_person(person, tenants[person.tenant_id])]
+        found = list(_about_person(person, tenants[person.tenant_id]))
         found += _unknown("scope", person.scopes, scopes)
         yield from (f"userAccess[{index}] {warning}" for warning in found)
     for credential in manifest.mcp_clients:
-        found = [*_unknown("scope", credential.scopes or (), scopes)]
+        found = list(_unknown("scope", credential.scopes or (), scopes))
         if credential.token and len(credential.token) < _SHORTEST_GOOD_TOKEN:
             found.append("has a token short enough to guess. Try `openssl rand -hex 32`.")
         if credential.token and not settings.trusts(credential.token.get_secret_value()):
@@ -105,7 +105,8 @@ def _about_person(person: PersonEntry, tenant: Tenant) -> Iterator[str]:
         yield "has no branchIds, and so no branch to ask about."
     if tenant.branches is not None:
         listed = {branch.code for branch in tenant.branches}
-        for code in (branch.code for branch in person.branch_ids if branch.code not in listed):
+        unlisted = [branch.code for branch in person.branch_ids if branch.code not in listed]
+        for code in unlisted:
             yield f"has the branch {code!r}, which stays closed: the tenant does not list it."
 
 

@@ -59,9 +59,8 @@ async def apply_manifest(
     """Each entry replaces the stored one whole. What the file does not mention is left alone."""
     async with writing(store) as connection:
         stored = await _read(connection, store.keyring, manifest)
-        plan = make_plan(
-            manifest, stored, await hash_passwords(manifest, stored), catalog, settings
-        )
+        hashes = await hash_passwords(manifest, stored)
+        plan = make_plan(manifest, stored, hashes, catalog, settings)
         if plan.faults:
             raise DocumentError(path, plan.faults)
         if not dry_run:
@@ -71,17 +70,20 @@ async def apply_manifest(
 
 
 async def _read(connection: Connection, keyring: Keyring, manifest: Manifest) -> Records:
-    acts_as = [c.acts_as for c in manifest.mcp_clients] + [u.acts_as for u in manifest.oauth_users]
+    acts_as = [credential.acts_as for credential in manifest.mcp_clients]
+    acts_as += [account.acts_as for account in manifest.oauth_users]
     references = [*manifest.user_access, *filter(None, acts_as)]
     people = await read_people(connection, list({who.tenant_id for who in references}))
     client_ids = [entry.client_id for entry in manifest.oauth_clients]
     return Records(
-        {tenant.tenant_id: tenant for tenant in await read_tenants(connection, keyring)},
-        {person.id: person for person in people},
-        {credential.id: credential for credential in await read_credentials(connection)},
-        {account.username: account for account in await read_accounts(connection)},
-        {client.id: client for client in await read_clients(connection, client_ids)},
-        await read_retired_hashes(connection),
+        tenants={tenant.tenant_id: tenant for tenant in await read_tenants(connection, keyring)},
+        people={person.id: person for person in people},
+        credentials={
+            credential.id: credential for credential in await read_credentials(connection)
+        },
+        accounts={account.username: account for account in await read_accounts(connection)},
+        clients={client.id: client for client in await read_clients(connection, client_ids)},
+        retired_hashes=await read_retired_hashes(connection),
     )
 
 
@@ -89,7 +91,8 @@ async def _write(connection: Connection, keyring: Keyring, old: Records, new: Re
     for tenant_id, tenant in new.tenants.items():
         if tenant != old.tenants.get(tenant_id):
             await save_tenant(connection, keyring, tenant)
-    if people := [person for id_, person in new.people.items() if person != old.people.get(id_)]:
+    people = [person for id_, person in new.people.items() if person != old.people.get(id_)]
+    if people:
         await save_people(connection, people)
     for credential_id, credential in new.credentials.items():
         if credential != old.credentials.get(credential_id):
@@ -123,7 +126,8 @@ def _change(name: str, old: Record | None, new: Record) -> Iterator[str]:
     """Names the fields and never their values, since some are secrets."""
     if old is new:
         return
-    before, after = _facts(old), _facts(new)
+    before = _facts(old)
+    after = _facts(new)
     keys = [
         f"{key} (removed)" if after.get(key) is None else key
         for key in before | after

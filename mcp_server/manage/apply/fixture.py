@@ -21,7 +21,8 @@ FIXTURE = Path(__file__).with_name("fixture.yaml")
 async def load_fixture(store: Store, catalog: Catalog, settings: ServerSettings) -> Report:
     path = settings.test_data_fixture_file or FIXTURE
     manifest = read_manifest(path)
-    if not settings.is_local and (places := list(_sample_secrets(manifest.model_dump(), ()))):
+    places = list(_sample_secrets(manifest.model_dump(), ()))
+    if places and not settings.is_local:
         why = (
             "is a well-known sample secret, and this server's public URL is not loopback. "
             "Point TEST_DATA_FIXTURE_FILE at a copy with secrets of your own"
@@ -34,6 +35,9 @@ def _sample_secrets(value: Any, at: tuple[str | int, ...]) -> Iterator[str]:
     if isinstance(value, SecretStr):
         if is_sample(value.get_secret_value()):
             yield field_path(at)
-    elif isinstance(value, dict | tuple):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+    elif isinstance(value, dict):
+        for key, item in value.items():
             yield from _sample_secrets(item, (*at, key))
+    elif isinstance(value, tuple):
+        for index, item in enumerate(value):
+            yield from _sample_secrets(item, (*at, index))

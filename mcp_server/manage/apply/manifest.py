@@ -172,9 +172,11 @@ def _expand(
 
     def substitute(match: re.Match[str]) -> str:
         escaped, name = match.groups()
-        if not escaped and not variables.get(name):
+        if escaped:
+            return match[0].removeprefix("$")
+        if not variables.get(name):
             faults.append(f"{field_path(at)}: the variable {name} is not set")
-        return match[0][1:] if escaped else variables.get(name) or ""
+        return variables.get(name) or ""
 
     if _OTHER_VARIABLE.search(value):
         faults.append(f"{field_path(at)}: write a variable as ${{NAME}}; no other form is expanded")

@@ -44,7 +44,8 @@ def _plan_tenants(plan: Plan, manifest: Manifest, settings: ServerSettings) -> N
     clashing = clashing_tenants(tenants.values(), settings)
     for index, tenant in enumerate(manifest.tenants):
         number = tenant.phone_number_id
-        if number and (others := set(on_number.get(number, ())) - {tenant.tenant_id}):
+        others = set(on_number.get(number, ())) - {tenant.tenant_id}
+        if number and others:
             plan.faults.append(f"tenants[{index}].phoneNumberId: belongs to {min(others)!r} too")
         if tenant.tenant_id in clashing:
             plan.faults.append(
@@ -77,7 +78,8 @@ def _plan_people(plan: Plan, manifest: Manifest, stored: Records) -> None:
         plan.after.people[person.id] = person
         plan.names[person.id] = f"{entry.tenant_id}/{entry.channel}/{entry.user_id}"
         for identity in entry.all_identities:
-            key, name = (entry.tenant_id, *identity.key), f"{identity.channel}/{identity.user_id}"
+            key = (entry.tenant_id, *identity.key)
+            name = f"{identity.channel}/{identity.user_id}"
             if claimed.setdefault(key, index) != index:
                 plan.faults.append(f"{at}: {name} is in userAccess[{claimed[key]}] too")
             elif key in owners and owners[key] not in taken:
@@ -99,12 +101,15 @@ def _person(entry: PersonEntry, person_id: UUID) -> Person:
 
 
 def _refuse_shared_edge_tokens(plan: Plan, manifest: Manifest) -> None:
-    holders: dict[object, set[str]] = {}
-    for tenant in plan.after.tenants.values():
-        holders.setdefault(tenant.edge_agent and tenant.edge_agent.token, set()).add(
-            tenant.tenant_id
-        )
     for index, tenant in enumerate(manifest.tenants):
-        token = tenant.edge_agent and tenant.edge_agent.token
-        if token and (others := holders.get(token, set()) - {tenant.tenant_id}):
+        if tenant.edge_agent is None or not tenant.edge_agent.token:
+            continue
+        others = [
+            other.tenant_id
+            for other in plan.after.tenants.values()
+            if other.tenant_id != tenant.tenant_id
+            and other.edge_agent
+            and other.edge_agent.token == tenant.edge_agent.token
+        ]
+        if others:
             plan.faults.append(f"tenants[{index}].edgeAgent.token: is {min(others)!r}'s too")

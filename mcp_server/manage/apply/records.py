@@ -12,16 +12,17 @@ from shared.tenants.tenant import Tenant
 from shared.text.words import did_you_mean
 
 IdentityKey = tuple[str, str, str]
+"""Tenant, channel and match key."""
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Records:
     tenants: dict[str, Tenant]
-    people: dict[UUID, Person]
-    credentials: dict[str, Credential]
-    accounts: dict[str, Account]
-    clients: dict[str, Client]
-    retired_hashes: set[bytes]
+    people: dict[UUID, Person] = field(default_factory=dict)
+    credentials: dict[str, Credential] = field(default_factory=dict)
+    accounts: dict[str, Account] = field(default_factory=dict)
+    clients: dict[str, Client] = field(default_factory=dict)
+    retired_hashes: set[bytes] = field(default_factory=set)
 
     def copy(self) -> "Records":
         return Records(**{name: records.copy() for name, records in vars(self).items()})

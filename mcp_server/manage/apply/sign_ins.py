@@ -1,4 +1,4 @@
-"""The part of a plan that opens doors: credentials, accounts and OAuth clients."""
+"""The part of a plan that lets callers sign in: credentials, accounts and OAuth clients."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -50,7 +50,9 @@ def _with_token(plan: Plan, at: str, entry: CredentialEntry, credential: Credent
         )
     if not (stored or token_hash or entry.jwt):
         plan.faults.append(f"{at}.token: a new credential needs one")
-    return replace(credential, token_hash=token_hash or (stored.token_hash if stored else None))
+    if stored and not token_hash:
+        token_hash = stored.token_hash
+    return replace(credential, token_hash=token_hash)
 
 
 def _refuse_shared_proofs(plan: Plan, manifest: Manifest) -> None:
@@ -60,7 +62,8 @@ def _refuse_shared_proofs(plan: Plan, manifest: Manifest) -> None:
             holders.setdefault(getattr(credential, proof), set()).add(credential.id)
         for index, entry in enumerate(manifest.mcp_clients):
             value = getattr(plan.after.credentials[entry.id], proof)
-            if value and (others := holders[value] - {entry.id}):
+            others = holders[value] - {entry.id}
+            if value and others:
                 plan.faults.append(
                     f"mcpClients[{index}].{key}: is the {key} of {min(others)!r} too"
                 )
@@ -71,7 +74,8 @@ async def hash_passwords(manifest: Manifest, stored: Records) -> dict[str, str]:
     hashes = {}
     for entry in manifest.oauth_users:
         if entry.password:
-            password, old = entry.password.get_secret_value(), stored.accounts.get(entry.username)
+            password = entry.password.get_secret_value()
+            old = stored.accounts.get(entry.username)
             if old and await passwords.matches(password, old.password_hash):
                 hashes[entry.username] = old.password_hash
             else:
@@ -88,7 +92,7 @@ def plan_accounts(
             plan.require_tenant(f"{at}.tenantId", entry.tenant_id)
         if entry.password:
             is_sample = passwords.is_sample(entry.password.get_secret_value())
-            account = Account(entry.username, hashes[entry.username], is_sample)
+            account = Account(entry.username, hashes[entry.username], has_sample_password=is_sample)
         elif entry.username in plan.after.accounts:
             account = plan.after.accounts[entry.username]
         else:
@@ -123,7 +127,8 @@ def plan_clients(plan: Plan, manifest: Manifest) -> None:
 def _person_id(plan: Plan, at: str, who: PersonReference | None, owners: Owners) -> UUID | None:
     if who is None:
         return None
-    if (person_id := owners.get((who.tenant_id, *who.key))) is None:
+    person_id = owners.get((who.tenant_id, *who.key))
+    if person_id is None:
         plan.faults.append(
             f"{at}.actsAs: no person of {who.tenant_id!r} is {who.channel}/{who.user_id}"
         )

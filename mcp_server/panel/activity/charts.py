@@ -25,10 +25,16 @@ def chart(days: Sequence[date], *series: Mapping[date, float | None]) -> Chart:
     """Each series is drawn over the one before."""
     slot = 100 / len(days)
     bars = [
-        Bar(day, (index + 0.15) * slot, 0.7 * slot, [each.get(day) for each in series])
+        Bar(
+            day=day,
+            x=(index + 0.15) * slot,
+            width=0.7 * slot,
+            values=[each.get(day) for each in series],
+        )
         for index, day in enumerate(days)
     ]
-    return Chart(_round_up(max(value or 0 for bar in bars for value in bar.values)), bars)
+    highest = max(value or 0 for bar in bars for value in bar.values)
+    return Chart(top=_round_up(highest), bars=bars)
 
 
 def _round_up(value: float) -> float:

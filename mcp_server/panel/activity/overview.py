@@ -28,6 +28,7 @@ class Health:
     awaits_agent: bool
     """Whether an edge agent should be polling for this tenant."""
     calls_agent: bool
+    """Whether its agent waits to be called instead."""
     agents: Agents | None
     turns: TurnCount
     calls: int
@@ -80,9 +81,10 @@ async def show(services: Services, visit: OperatorVisit) -> Response:
 async def _health(services: Services, tenant: Tenant, activity: Activity) -> Health:
     kinds = {source_type(tenant, name, services.settings) for name in tenant.packs}
     polls = not tenant.edge_agent or tenant.edge_agent.mode == "reverse-client"
+    labels = sorted(SOURCE_TYPES.get(kind, kind) for kind in kinds if kind)
     return Health(
         tenant=tenant,
-        source=", ".join(sorted(SOURCE_TYPES.get(kind, kind) for kind in kinds if kind)) or None,
+        source=", ".join(labels) or None,
         awaits_agent=tenant.active and polls and "edge-agent" in kinds,
         calls_agent=not polls and "edge-agent" in kinds,
         agents=activity.agents_by_tenant.get(tenant.tenant_id),

@@ -28,8 +28,10 @@ def blank_credential(tenant: Tenant | None) -> Credential:
 async def form_of(
     services: Services, credential: Credential, tenant: Tenant | None, *, is_new: bool
 ) -> Form:
-    fields = [Field("name", "Nome", hint="Para que serve, como ERP ou Claude Code.")]
-    fields.append(Field("expires", "Vale até", "date", "Em branco, não expira."))
+    fields = [
+        Field("name", "Nome", hint="Para que serve, como ERP ou Claude Code."),
+        Field("expires", "Vale até", "date", "Em branco, não expira."),
+    ]
     if not credential.person_id:
         fields += await _integrator_fields(services, credential, tenant, is_new=is_new)
     values = {
@@ -71,19 +73,23 @@ async def _integrator_fields(
     scopes = scope_field(services.catalog, tenant, credential.scopes or (), _SCOPES_HINT)
     if tenant:
         return [Field("person", "Pessoa", hint=_PERSON_HINT), scopes] if is_new else [scopes]
-    tenants = [(t.tenant_id, t.name) for t in by_name(await services.store.tenants.all())]
+    tenants = [(each.tenant_id, each.name) for each in by_name(await services.store.tenants.all())]
     tenants.append((EVERY, "Todas, até as futuras"))
     return [Field("tenants", "Empresas", "choices", options=tenants), scopes]
 
 
 def _read_expiry(form: Form, zone: ZoneInfo) -> datetime | None:
+    if not form["expires"]:
+        return None
     try:
-        day = date.fromisoformat(form["expires"]) if form["expires"] else None
+        day = date.fromisoformat(form["expires"])
     except ValueError:
-        day = date.min
-    if day and not datetime.now(zone).date() <= day < date.max:
+        day = None
+    # The end of the last possible day would overflow in UTC.
+    if day is None or day < datetime.now(zone).date() or day == date.max:
         form.refuse("expires", "Use uma data de hoje em diante.")
-    return datetime.combine(day, time(23, 59, 59), zone) if day else None
+        return None
+    return datetime.combine(day, time(23, 59, 59), zone)
 
 
 def _last_day(credential: Credential, tenant: Tenant | None) -> str:

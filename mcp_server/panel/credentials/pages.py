@@ -33,12 +33,15 @@ async def show_credentials(services: Services, visit: OperatorVisit) -> Response
     tenant = await tenant_in_path(visit)
     listed = [
         each
-        for each in sorted(await _list(services, tenant), key=lambda e: not e.credential.works)
+        for each in await _list(services, tenant)
         if is_wanted(visit, each.credential.id, each.credential.name, each.person_name)
     ]
+    listed.sort(key=lambda each: not each.credential.works)
     rows = Paging.of(visit).of_list(listed)
     grants = [
-        g for g in await _grants(services, tenant) if is_wanted(visit, g.username, g.client_name)
+        grant
+        for grant in await _grants(services, tenant)
+        if is_wanted(visit, grant.username, grant.client_name)
     ]
     return visit.render(
         "credentials.html", tenant=tenant, home=_home(tenant), grants=grants, **rows
@@ -114,8 +117,13 @@ async def _save(
         for stored in await read_credentials(connection):
             if changes and stored.id == listed.credential.id:
                 await save_credential(connection, replace(stored, **changes))
-                action, owner = "Alterou uma credencial", _owner(listed)
-                await visit.audit(action, owner, stored.id, fields=changes, connection=connection)
+                await visit.audit(
+                    "Alterou uma credencial",
+                    _owner(listed),
+                    stored.id,
+                    fields=changes,
+                    connection=connection,
+                )
 
 
 async def _in_path(services: Services, visit: OperatorVisit) -> tuple[Tenant | None, Listed]:

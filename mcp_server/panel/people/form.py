@@ -21,11 +21,22 @@ _LONGEST_TEXT = 200
 
 
 def blank_person(tenant: Tenant) -> Person:
-    return Person(uuid4(), tenant.tenant_id, None, None, frozenset(), 1, (), True, frozenset())
+    return Person(
+        id=uuid4(),
+        tenant_id=tenant.tenant_id,
+        name=None,
+        email=None,
+        scopes=frozenset(),
+        max_info_level=1,
+        branches=(),
+        active=True,
+        identities=frozenset(),
+    )
 
 
 def form_of(person: Person, tenant: Tenant, catalog: Catalog) -> Form:
     phone = whatsapp_id(person)
+    others = sorted(person.identities - {(WHATSAPP, phone)})
     branches, chosen = _branch_field(person, tenant)
     fields = [
         Field("name", "Nome"),
@@ -44,7 +55,7 @@ def form_of(person: Person, tenant: Tenant, catalog: Catalog) -> Form:
         "maxInfoLevel": str(person.max_info_level),
         "scopes": sorted(person.scopes),
         "branchIds": chosen,
-        "identities": "\n".join(map("/".join, sorted(person.identities - {(WHATSAPP, phone)}))),
+        "identities": "\n".join(f"{channel}/{user_id}" for channel, user_id in others),
         "active": person.active,
     }
     return Form(fields, values)
@@ -59,6 +70,7 @@ def read_person(form: Form, old: Person) -> Person | None:
     if not identities and "identities" not in form.errors:
         form.refuse("phone", REQUIRED)
     document = {name: form[name] for name in ("name", "email", "scopes", "maxInfoLevel", "active")}
+    # An entry needs an identity. The real ones were checked above, each against its own field.
     document |= {"tenantId": old.tenant_id, "channel": "form", "userId": "form"}
     try:
         entry = PersonEntry.model_validate(document | {"branchIds": _branches(form, old)})
@@ -81,8 +93,13 @@ def read_person(form: Form, old: Person) -> Person | None:
 
 def _branch_field(person: Person, tenant: Tenant) -> tuple[Field, object]:
     if tenant.branches is None:
-        hint, repeated = "Uma por linha, como SP01 = São Paulo.", "Há uma filial repetida."
-        field = Field("branchIds", "Filiais", "branches", hint, invalid=repeated)
+        field = Field(
+            "branchIds",
+            "Filiais",
+            "branches",
+            hint="Uma por linha, como SP01 = São Paulo.",
+            invalid="Há uma filial repetida.",
+        )
         return field, show_branches(branch.to_wire() for branch in person.branches)
     labels = {branch.code: f"{branch.code} (fora da lista)" for branch in person.branches}
     labels |= {branch.code: branch.label for branch in tenant.branches}
@@ -91,14 +108,18 @@ def _branch_field(person: Person, tenant: Tenant) -> tuple[Field, object]:
 
 
 def _branches(form: Form, old: Person) -> list[Branch | str] | list[dict[str, str]]:
-    if isinstance(chosen := form["branchIds"], str):
+    chosen = form["branchIds"]
+    if isinstance(chosen, str):
         return read_branches(chosen)
     kept = [branch for branch in old.branches if branch.code in chosen]
-    return [*kept, *(code for code in chosen if all(code != branch.code for branch in kept))]
+    kept_codes = {branch.code for branch in kept}
+    added = [code for code in chosen if code not in kept_codes]
+    return [*kept, *added]
 
 
 def _phone(form: Form, old: Person) -> Iterator[IdentityEntry]:
-    typed, stored = form["phone"], whatsapp_id(old)
+    typed = form["phone"]
+    stored = whatsapp_id(old)
     try:
         if typed:
             phone = stored if stored and typed == spell_phone(stored) else read_phone(typed)

@@ -38,7 +38,9 @@ def form_of(tenant: Tenant, fields: Sequence[Field]) -> Form:
     return Form(
         [_offering(field, values[field.name]) for field in fields],
         values,
-        stored_secrets={f.name for f in fields if f.kind == "secret" and _get(document, f.name)},
+        stored_secrets={
+            field.name for field in fields if field.kind == "secret" and _get(document, field.name)
+        },
     )
 
 
@@ -48,12 +50,14 @@ async def save_form(
     """Change a tenant, or with `None` create one. Returns `None` if the form has errors."""
     form.read(visit)
     async with writing(services.store) as connection:
-        tenants = {t.tenant_id: t for t in await read_tenants(connection, services.store.keyring)}
+        stored = await read_tenants(connection, services.store.keyring)
+        tenants = {tenant.tenant_id: tenant for tenant in stored}
         old = tenants[tenant_id] if tenant_id else None
         if not old and form["tenantId"].lower() in map(str.lower, tenants):
             form.refuse("tenantId", "Já existe uma empresa com este identificador.")
         edits = _edits(form, old, removed=visit.fields("remove"))
-        if (tenant := _validate(form, old, edits)) is not None:
+        tenant = _validate(form, old, edits)
+        if tenant is not None:
             _check_against_others(services, form, tenant, tenants)
         if tenant is None or form.errors:
             return None
@@ -85,8 +89,10 @@ def _edits(form: Form, old: Tenant | None, *, removed: Sequence[str]) -> Documen
         is_kept = field.name in before.stored_secrets and field.name not in edits
         if is_kept and field.sent_to in edits:
             form.refuse(field.name, _NEW_ADDRESS)
-    for name, source in old.sources.items() if old else ():
-        if source.headers and (address := f"sources.{name}.baseUrl") in edits:
+    sources = old.sources if old else {}
+    for name, source in sources.items():
+        address = f"sources.{name}.baseUrl"
+        if source.headers and address in edits:
             form.refuse(address, _HAS_HEADERS)
     return edits
 
@@ -98,8 +104,11 @@ def _validate(form: Form, old: Tenant | None, edits: Document) -> Tenant | None:
     try:
         return Tenant.model_validate(document)
     except ValidationError as error:
-        places = (field.name.rpartition(".") for field in form.fields)
-        needed = {at: f"{at}.{key}" for at, _, key in places if key in _NEEDED_BY_THEIR_GROUP}
+        needed = {}
+        for field in form.fields:
+            group, _, key = field.name.rpartition(".")
+            if key in _NEEDED_BY_THEIR_GROUP:
+                needed[group] = field.name
         form.blame(error, needed)
         return None
 
@@ -108,7 +117,8 @@ def _check_against_others(
     services: Services, form: Form, tenant: Tenant, tenants: dict[str, Tenant]
 ) -> None:
     """By the rules of `apply`."""
-    manifest, stored = Manifest(tenants=(tenant,)), Records(tenants, {}, {}, {}, {}, set())
+    manifest = Manifest(tenants=(tenant,))
+    stored = Records(tenants=tenants)
     for fault in make_plan(manifest, stored, {}, services.catalog, services.settings).faults:
         fault = fault.removeprefix("tenants[0].")
         path = fault.partition(":")[0]

@@ -21,7 +21,7 @@ _MODES = {
 
 _number = partial(Field, kind="number")
 _select = partial(Field, kind="select")
-_own = partial(Field, for_tenant_admin=True)
+_admin_field = partial(Field, for_tenant_admin=True)
 
 
 def sections_for(operator: Operator, tenant: Tenant, catalog: Catalog) -> dict[str, Section]:
@@ -39,11 +39,12 @@ def sections_for(operator: Operator, tenant: Tenant, catalog: Catalog) -> dict[s
     }
     if operator.is_platform:
         return sections
-    return {
-        key: replace(section, fields=own)
-        for key, section in sections.items()
-        if (own := [field for field in section.fields if field.for_tenant_admin])
-    }
+    allowed = {}
+    for key, section in sections.items():
+        fields = [field for field in section.fields if field.for_tenant_admin]
+        if fields:
+            allowed[key] = replace(section, fields=fields)
+    return allowed
 
 
 def new_tenant_fields(catalog: Catalog) -> list[Field]:
@@ -125,9 +126,13 @@ _ASSISTANT = Section(
     "Assistente",
     "Como o assistente se apresenta e escreve.",
     [
-        _own("llm.assistantName", "Nome do assistente"),
-        _own("llm.assistantIdentity", "Apresentação", "textarea", "A resposta a “quem é você?”."),
-        _own("llm.systemPrompt", "Instruções ao modelo", "textarea", "Não mudam permissões."),
+        _admin_field("llm.assistantName", "Nome do assistente"),
+        _admin_field(
+            "llm.assistantIdentity", "Apresentação", "textarea", "A resposta a “quem é você?”."
+        ),
+        _admin_field(
+            "llm.systemPrompt", "Instruções ao modelo", "textarea", "Não mudam permissões."
+        ),
     ],
 )
 _MODEL = Section(
@@ -168,10 +173,12 @@ _HANDOFF = Section(
     "Atendimento",
     "O que acontece quando alguém pede um atendente.",
     [
-        _own("handoff.attendants", "Há atendentes acompanhando as conversas", "checkbox"),
-        _own("handoff.contact", "Contato", "textarea", "É o que se responde quando não há."),
-        _own("handoff.timeoutMinutes", "Espera por um atendente (minutos)", "number"),
-        _own("handoff.idleMinutes", "Silêncio até o assistente voltar (minutos)", "number"),
+        _admin_field("handoff.attendants", "Há atendentes acompanhando as conversas", "checkbox"),
+        _admin_field(
+            "handoff.contact", "Contato", "textarea", "É o que se responde quando não há."
+        ),
+        _admin_field("handoff.timeoutMinutes", "Espera por um atendente (minutos)", "number"),
+        _admin_field("handoff.idleMinutes", "Silêncio até o assistente voltar (minutos)", "number"),
         url_field("handoff.webhookUrl", "Webhook de aviso"),
         secret_field(
             "handoff.webhookSecret", "Segredo do webhook", invalid="O webhook precisa de um."

@@ -14,7 +14,11 @@ from shared.tenants.tenant import Tenant
 
 
 async def list_tenants(services: Services, visit: OperatorVisit) -> Response:
-    tenants = [t for t in await visit.tenants() if is_wanted(visit, t.name, t.tenant_id)]
+    tenants = [
+        tenant
+        for tenant in await visit.tenants()
+        if is_wanted(visit, tenant.name, tenant.tenant_id)
+    ]
     people = await count_active_people(services.store.db)
     return visit.render("tenants.html", tenants=by_name(tenants), people=people)
 

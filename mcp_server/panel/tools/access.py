@@ -57,13 +57,27 @@ async def _rights(services: Services, caller: Caller) -> Rights:
 
 
 def _person_caller(tenant: Tenant, person: Person) -> Caller:
-    return Caller("person", "", person.name, {tenant.tenant_id: tenant}, frozenset({EVERY}), person)
+    return Caller(
+        kind="person",
+        credential_id="",
+        name=person.name,
+        tenants={tenant.tenant_id: tenant},
+        scopes=frozenset({EVERY}),
+        person=person,
+    )
 
 
 def _guests(services: Services, tenant: Tenant) -> list[Caller]:
-    scopes = frozenset(tenant.guests.scopes)
-    guests = [Caller("guest", "", "Sem cadastro", {tenant.tenant_id: tenant}, scopes)]
-    if visitor := visitor_of(services.catalog, tenant):
+    guest = Caller(
+        kind="guest",
+        credential_id="",
+        name="Sem cadastro",
+        tenants={tenant.tenant_id: tenant},
+        scopes=frozenset(tenant.guests.scopes),
+    )
+    guests = [guest]
+    visitor = visitor_of(services.catalog, tenant)
+    if visitor:
         guests.append(replace(visitor, name="Qualquer cliente MCP"))
     return guests
 
@@ -73,10 +87,14 @@ async def _integrators(services: Services, visit: OperatorVisit, tenant: Tenant)
     callers = []
     for listed in await list_credentials(services.store, visit.operator.tenant_id):
         credential = listed.credential
-        if credential.works and {tenant.tenant_id, EVERY} & {
-            *(credential.allowed_tenant_ids or ())
-        }:
-            scopes = None if credential.scopes is None else frozenset(credential.scopes)
-            name = credential.name or credential.id
-            callers.append(Caller("integrator", "", name, {tenant.tenant_id: tenant}, scopes))
+        reach = credential.allowed_tenant_ids or []
+        if credential.works and (tenant.tenant_id in reach or EVERY in reach):
+            caller = Caller(
+                kind="integrator",
+                credential_id="",
+                name=credential.name or credential.id,
+                tenants={tenant.tenant_id: tenant},
+                scopes=None if credential.scopes is None else frozenset(credential.scopes),
+            )
+            callers.append(caller)
     return callers

@@ -1,6 +1,5 @@
 """Trying a tool as a person. The call goes through the gate, and is audited like any other."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -26,7 +25,8 @@ async def try_tool(services: Services, visit: OperatorVisit) -> Response:
     tenant = await visit.tenant()
     tool = tool_named(services.catalog, tenant, visit.request.path_params["tool"])
     who = Field(_PERSON, "Como quem", hint="Nome, telefone ou canal/identificador.")
-    form = Form([who, *(_field(*argument) for argument in _schemas(tool).items())])
+    arguments = [_field(name, schema) for name, schema in _schemas(tool).items()]
+    form = Form([who, *arguments])
     outcome: dict[str, Any] = {}
     if visit.is_post:
         form.read(visit)
@@ -52,7 +52,8 @@ async def _call(
     tool: Tool,
     arguments: dict[str, Any],
 ) -> dict[str, Any]:
-    name, outcome = tool.definition.name, dict[str, Any](person=person)
+    name = tool.definition.name
+    outcome: dict[str, Any] = {"person": person}
     await visit.audit("Testou uma ferramenta", tenant.tenant_id, person.id, fields=[name])
     try:
         caller = await services.callers.impersonate(tenant, handle_of(person))
@@ -78,23 +79,31 @@ def _field(name: str, schema: dict[str, Any]) -> Field:
         options = [("", ""), ("true", "Sim"), ("false", "Não")]
         return Field(_PREFIX + name, name, "select", hint, options)
     if "enum" in schema:
-        return Field(
-            _PREFIX + name, name, "select", hint, [(v, v) for v in ["", *map(str, schema["enum"])]]
-        )
+        options = [(str(value), str(value)) for value in ["", *schema["enum"]]]
+        return Field(_PREFIX + name, name, "select", hint, options)
+    if _is_nested(schema):
+        return Field(_PREFIX + name, name, "textarea", hint)
     kind: Kind = "date" if schema.get("format") == "date" else "text"
-    return Field(_PREFIX + name, name, "textarea" if _is_nested(schema) else kind, hint)
+    return Field(_PREFIX + name, name, kind, hint)
 
 
 def _arguments(form: Form, tool: Tool) -> dict[str, Any]:
     arguments = {}
     for name, schema in _schemas(tool).items():
-        if text := form[_PREFIX + name]:
-            arguments[name] = text
-            # What is not JSON stays text, and the gate names the argument.
-            with suppress(ValueError):
-                if schema.get("type", "string") != "string":
-                    arguments[name] = from_json(text if _is_nested(schema) else read_number(text))
+        text = form[_PREFIX + name]
+        if text:
+            arguments[name] = _read_argument(text, schema)
     return arguments
+
+
+def _read_argument(text: str, schema: dict[str, Any]) -> object:
+    if schema.get("type", "string") == "string":
+        return text
+    try:
+        return from_json(text if _is_nested(schema) else read_number(text))
+    except ValueError:
+        # What is not JSON stays text, and the gate names the argument.
+        return text
 
 
 def _is_nested(schema: dict[str, Any]) -> bool:

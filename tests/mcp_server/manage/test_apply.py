@@ -175,7 +175,7 @@ ACTS_AS = "    actsAs: {tenantId: acme, channel: mcp, userId: joao}"
         ("5511999990001", "5.512e+12", "userAccess[0].userId: must be a whole phone number"),
         ("name: João", "name: João\n    name: Jo", "line 13: the key 'name' is written twice"),
         ("name: João", 'name: "Jo\\0ão"', "userAccess[0].name: holds a NUL"),
-        ('/wms"}', "/wms}", "line "),
+        ('/wms"}', "/wms}", "file.yaml: line "),
         ("0012345", "!senha-do-banco", "line 6: a value that starts with !, * or & needs quotes"),
         ("0012345", "$ACME_SECRET", "tenants[0].appSecret: write a variable as ${NAME}"),
         ("0012345", "${SECRET:-x}", "tenants[0].appSecret: write a variable as ${NAME}"),

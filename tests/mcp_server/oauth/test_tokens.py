@@ -3,10 +3,12 @@ import asyncio
 import pytest
 
 from mcp_server.auth.oauth.tokens import sign_access
-from shared.db.database import Database
 from tests.support.oauth import App, error_of, new_account, new_app
 
 INVALID_GRANT = (400, "invalid_grant")
+ACCESS_TABLES = (
+    "oauth_grants, oauth_clients, oauth_users, mcp_clients, user_access, user_identities, tenants"
+)
 
 
 async def status(world, tokens):
@@ -140,7 +142,7 @@ async def test_token_opens_the_assistant_as_its_person(world, company, app):
     assert "Em estoque" in response.json()["text"]
 
 
-async def test_replicas_share_grants_and_calls_read_no_table(new_world, stores, monkeypatch):
+async def test_replicas_share_grants_and_calls_read_no_table(new_world, stores):
     variables = await stores.new_variables()
     one, two = [await new_world(variables, worker=False) for _ in range(2)]
     app = await new_app(one)
@@ -148,20 +150,12 @@ async def test_replicas_share_grants_and_calls_read_no_table(new_world, stores, 
     tokens = (await twin.redeem(await app.code(await new_account(await one.company())))).json()
     assert await status(one, tokens) == 200
 
-    statements, read = [], Database.all
-
-    def record(db, sql, *rest):
-        # The file's shared world has a worker, which reads a database of its own meanwhile.
-        if db._pool.conninfo == one.database_url:
-            statements.append(sql)
-        return read(db, sql, *rest)
-
-    monkeypatch.setattr(Database, "all", record)
     tokens = (await twin.refresh(tokens)).json()
     await one.outlast_caches()
-    statements.clear()
-    assert await status(one, tokens) == 200
-    assert statements == ["SELECT revision FROM config_revision"]
+    # A call that read any of these would wait for the lock until the deadline.
+    async with two.store.db.connection() as connection, connection.transaction():
+        await connection.execute(f"LOCK {ACCESS_TABLES}")
+        assert await asyncio.wait_for(status(one, tokens), 10) == 200
 
     moved = await new_world(variables, worker=False, public_url="https://other.example")
     assert await status(moved, tokens) == 401

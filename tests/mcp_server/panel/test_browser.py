@@ -109,6 +109,7 @@ async def test_operator_creates_a_tenant_imports_people_and_finds_their_turn(bro
     await page.get_by_role("button", name="Confirmar importação").click()
     await expect(page.get_by_role("status")).to_contain_text("1 novas")
 
+    # The demo's other processes cache tenants and people for this long.
     await asyncio.sleep(MAX_AGE_SECONDS)
     await page.goto(f"{url}/simulator")
     await page.get_by_role("button", name="Inês Brandão").click()
@@ -199,14 +200,13 @@ async def test_tenant_admin_gets_nothing_of_another_tenant_from_any_route(browse
     before = await snapshot()
     under_own = other.ids | {"tenant_id": own.company.id}
     id_sets = [other.ids, under_own, under_own | {"credential_id": shared_id}]
-    requests = {
-        (method, address(path, ids), is_foreign): None
-        for (path, methods), ids in product(ROUTES, id_sets)
-        for method in methods
-        if path != "/admin/logout"
-        for is_foreign in [address(path, ids) != address(path, own.ids)]
-    }
-    for method, path, is_foreign in requests:
+    requests = set()
+    for (route, methods), ids in product(ROUTES, id_sets):
+        if route != "/admin/logout":
+            path = address(route, ids)
+            is_foreign = path != address(route, own.ids)
+            requests |= {(method, path, is_foreign) for method in methods}
+    for method, path, is_foreign in sorted(requests):
         for query in queries[: 1 if is_foreign else None]:
             status, text = await page.evaluate(
                 """async ([url, method, form]) => {

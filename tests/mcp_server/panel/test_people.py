@@ -115,6 +115,7 @@ async def test_senders_data_is_exported_then_erased_once_confirmed(company, admi
     assert data.json()["profile"]["name"] == "Zuleica"
     path = f"{at}/privacy?who=11977776666"
     assert "confirmation" in errors_in(await admin.submit(path, confirmation="sim"))
+    assert "estoque" in await admin.read("/admin/traces")
     await admin.submit(path, confirmation="apagar")
     assert "Nada guardado" in await admin.read(path)
     assert "estoque" not in await admin.read("/admin/traces")
@@ -157,6 +158,7 @@ async def test_integrator_reaches_only_the_tenants_its_maker_may_give(
 async def test_oauth_connection_is_listed_and_ended(world, company, admin, at):
     tokens = await (await new_app(world)).connect(await new_account(company))
     [path] = re.findall(r'action="(.+/grants/.+?)"', (await admin.get(f"{at}/credentials")).text)
+    assert "Conexões por OAuth" in await admin.read(f"{at}/credentials")
     await admin.post(path)
     assert "Conexões por OAuth" not in await admin.read(f"{at}/credentials")
     assert (await world.rpc(tokens["access_token"])).status_code == 401

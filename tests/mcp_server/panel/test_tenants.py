@@ -48,7 +48,9 @@ async def test_saving_each_section_untouched_changes_nothing_and_shows_no_secret
 ):
     await company.update(**EVERYTHING)
     before = await stored(company)
-    for path in await sections(platform, at):
+    paths = await sections(platform, at)
+    assert f"{at}/settings?section=source-crm" in paths
+    for path in paths:
         page = (await platform.get(path)).text
         assert not re.search(f"segredo-|{company.tenant['accessToken']}", page)
         assert (await platform.submit(path)).status_code == 303
