@@ -1,12 +1,17 @@
 """The statements that this agent may run, and running one. Only its own files say what they are."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from pydantic import model_validator
 
 from edge_agent.settings import EdgeSettings
-from shared.definitions.arguments import ArgumentChecker
 from shared.definitions.library import DEFAULT_PACK, LoadedTool, ToolLibrary
+from shared.definitions.parsing import read_definition
+from shared.definitions.sql import SqlDefinition, sql_tools
 from shared.definitions.statements import Dialect
+from shared.definitions.tool import ToolDefinition
 from shared.errors import SetupError
 from shared.sql.direct import Address, open_source, run_query, statement_for, variable_faults
 from shared.sql.queries import Query
@@ -17,23 +22,43 @@ from shared.wire import CallError, ErrorCode
 _DIALECTS: dict[str, Dialect] = {"postgres": "postgres", "oracle": "oracle", "mock": "sqlite"}
 _YEARS = range(1900, 3000)
 
+Operation = LoadedTool[SqlDefinition]
 
-@dataclass(frozen=True)
-class Operation(LoadedTool):
-    checker: ArgumentChecker
+
+class ServersOwn(ToolDefinition):
+    """A tool of a kind that only the server runs. Here it just takes its name out of use."""
+
+    def check_kind(self) -> None:
+        pass
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_only_names(cls, data: dict[str, Any]) -> dict[str, Any]:
+        kept = ("name", "operation", "title", "description", "scope")
+        return {key: data[key] for key in kept if key in data}
+
+
+class _OpenSource(NamedTuple):
+    timezone: str
+    source: SqlSource
 
 
 class Operations:
     def __init__(self, settings: EdgeSettings) -> None:
-        self._settings, self.dialect = settings, _DIALECTS[settings.backend]
-        self.library = ToolLibrary(settings.tool_definitions_dir, _prepare)
-        if faults := list(variable_faults(settings, self.library.every_tool())):
+        self._settings = settings
+        self.dialect = _DIALECTS[settings.backend]
+        read = partial(read_definition, types=[SqlDefinition], otherwise=ServersOwn)
+        self.library = ToolLibrary[LoadedTool](
+            settings.tool_definitions_dir, read=read, build=lambda tool: tool
+        )
+        faults = list(variable_faults(settings, self.library.every_tool()))
+        if faults:
             raise SetupError("\n".join(faults))
-        self._source: tuple[str, SqlSource] | None = None
+        self._open: _OpenSource | None = None
 
     def __iter__(self) -> Iterator[Operation]:
         tools = self.library.of(self._settings.edge_agent_tenant_id).values()
-        return (tool for tool in tools if tool.definition.sql and tool.definition.active)
+        return (tool for tool in sql_tools(tools) if tool.definition.active)
 
     def statement(self, operation: Operation) -> str:
         return statement_for(operation, self.dialect, self._settings)
@@ -53,44 +78,44 @@ class Operations:
 
     async def run(self, query: Query) -> Table:
         """The server is trusted with nothing: each value is checked again here."""
-        found = next((tool for tool in self if tool.definition.operation == query.operation), None)
-        if found is None:
+        operation = self._find(query.operation)
+        definition = operation.definition
+        definition.own_checker.check(query.arguments, max_depth=self._settings.max_json_depth)
+        if definition.per_branch and query.branch_id is None:
+            message = "The edge agent's definition needs a branch."
+            raise CallError(ErrorCode.INVALID_ARGUMENTS, message)
+        if definition.dated and not self._has_fitting_period(query):
             message = (
-                f"The edge agent has no operation {query.operation!r}. Give it the tool's file."
+                f"The edge agent needs a period of 1 to {self._settings.max_period_days} days."
             )
-            raise CallError(ErrorCode.OPERATION_UNKNOWN, message)
-        found.checker.check(query.arguments, max_depth=self._settings.max_json_depth)
-        if found.definition.per_branch and query.branch_id is None:
-            raise CallError(
-                ErrorCode.INVALID_ARGUMENTS, "The edge agent's definition needs a branch."
-            )
-        if found.definition.dated:
-            self._check_period(query)
-        return await run_query(await self._source_in(query.timezone), found, query, self._settings)
+            raise CallError(ErrorCode.INVALID_PERIOD, message)
+        source = await self._source_in(query.timezone)
+        return await run_query(source, operation, query, self._settings)
 
     async def aclose(self) -> None:
-        if self._source:
-            await self._source[1].close()
+        if self._open:
+            await self._open.source.close()
 
-    def _check_period(self, query: Query) -> None:
-        limit = self._settings.max_period_days
-        first, last = query.period or (None, None)
-        if not (first and last and 0 <= (last - first).days < limit and last.year in _YEARS):
-            message = f"The edge agent needs a period of 1 to {limit} days."
-            raise CallError(ErrorCode.INVALID_PERIOD, message)
+    def _find(self, name: str) -> Operation:
+        for operation in self:
+            if operation.definition.operation == name:
+                return operation
+        message = f"The edge agent has no operation {name!r}. Give it the tool's file."
+        raise CallError(ErrorCode.OPERATION_UNKNOWN, message)
+
+    def _has_fitting_period(self, query: Query) -> bool:
+        if query.period is None:
+            return False
+        first, last = query.period
+        return 0 <= (last - first).days < self._settings.max_period_days and last.year in _YEARS
 
     async def _source_in(self, timezone: str) -> SqlSource:
-        previous = self._source
-        if previous and previous[0] == timezone:
-            return previous[1]
+        previous = self._open
+        if previous and previous.timezone == timezone:
+            return previous.source
         tenant_id = self._settings.edge_agent_tenant_id or ""
         source = open_source(self.address(), self._settings, tenant_id=tenant_id, timezone=timezone)
-        self._source = timezone, source
+        self._open = _OpenSource(timezone, source)
         if previous:
-            await previous[1].close()
+            await previous.source.close()
         return source
-
-
-def _prepare(tool: LoadedTool) -> Operation:
-    schema = {**tool.definition.input_schema, "properties": tool.definition.arguments}
-    return Operation(tool.definition, tool.pack, tool.path, tool.tenant_id, ArgumentChecker(schema))

@@ -24,7 +24,8 @@ class Runner:
         self.is_stopping = False
 
     async def run(self, command: Command) -> Outcome:
-        query, started = command.query, time.monotonic()
+        query = command.query
+        started = time.monotonic()
         found: Table | CallError
         try:
             found = await self._run_in_turn(command)
@@ -39,7 +40,7 @@ class Runner:
             command=str(command.id),
             operation=query.operation,
             branch=query.branch_id,
-            period=query.period and [day.isoformat() for day in query.period],
+            period=[day.isoformat() for day in query.period] if query.period else None,
             arguments=sorted(query.arguments),
             result=found.code if isinstance(found, CallError) else f"{len(found.rows)} rows",
             duration_ms=round((time.monotonic() - started) * 1000),
@@ -67,8 +68,5 @@ async def open_runner(settings: EdgeSettings) -> AsyncIterator[Runner]:
     settings = settings.model_copy(update={"source_pool_size": settings.edge_agent_concurrency})
     async with aclosing(Operations(settings)) as operations:
         operations.address()
-        watching = asyncio.create_task(operations.library.watch())
-        try:
+        async with operations.library.watching():
             yield Runner(operations, settings)
-        finally:
-            watching.cancel()

@@ -1,13 +1,11 @@
 """The server as a set of routes."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
 import structlog
 
-from mcp_server.kinds.http.records import StoredRecords
 from mcp_server.kinds.registry import load_catalog
 from mcp_server.manage.apply.fixture import load_fixture
 from mcp_server.metrics import server_probes
@@ -45,10 +43,7 @@ async def open_server(
             report = await load_fixture(store, catalog, settings)
             log.info("fixture_loaded", changes=len(report.changes))
         polls = EdgePolls(store, services.signals, wait_seconds=settings.edge_poll_wait_ms / 1000)
-        stack.callback(
-            asyncio.create_task(catalog.watch(partial(sync_tools, store, catalog))).cancel
-        )
-        stack.callback(asyncio.create_task(StoredRecords(store).purge_forever()).cancel)
+        await enter(catalog.watching(partial(sync_tools, store, catalog)))
         yield [
             *await enter(open_mcp(services)),
             *call_routes(services),

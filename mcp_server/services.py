@@ -9,10 +9,6 @@ from mcp_server.audit import StoredAudit
 from mcp_server.auth.authenticate import Authenticator, Callers
 from mcp_server.auth.people import People
 from mcp_server.gate import Gate
-from mcp_server.kinds.http.api.client import Apis
-from mcp_server.kinds.http.api.signing import Signing
-from mcp_server.kinds.http.records import StoredRecords
-from mcp_server.kinds.http.runner import Actions
 from mcp_server.metrics import CountedAudit
 from mcp_server.rate_limits import RateLimits, open_rate_limits
 from mcp_server.settings import ServerSettings
@@ -20,11 +16,12 @@ from mcp_server.sources.databases import Sources, clashing_ids
 from mcp_server.sources.edge.calls import EdgeCalls
 from mcp_server.sources.edge.signals import Signals
 from mcp_server.tools.catalog import Catalog
+from mcp_server.tools.kind import Resources
 from mcp_server.tools.switches import switches
 from shared.db.store import Store, StoreOpener, open_store
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Services:
     settings: ServerSettings
     store: Store
@@ -33,8 +30,6 @@ class Services:
     callers: Callers
     rate_limits: RateLimits
     signals: Signals
-    sources: Sources
-    apis: Apis
     authenticator: Authenticator
     gate: Gate
 
@@ -46,31 +41,40 @@ async def open_services(
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
         store = await enter(open_store(settings))
-        limits = await enter(open_rate_limits(settings.require("redis_url")))
+        rate_limits = await enter(open_rate_limits(settings.require("redis_url")))
         signals = await enter(aclosing(Signals(settings.require("database_url"))))
         edge = EdgeCalls(store, signals, timeout_seconds=settings.edge_agent_timeout_ms / 1000)
-        sources = await enter(
-            aclosing(Sources(catalog, settings, edge, partial(clashing_ids, store, settings)))
+        sources = Sources(settings, edge=edge, clashing=partial(clashing_ids, store, settings))
+        await enter(aclosing(sources))
+        resources = Resources(
+            settings=settings,
+            tools=catalog,
+            packs=catalog.manifests,
+            sources=sources,
+            rate_limits=rate_limits,
+            keyring=store.keyring,
+            store=store,
         )
-        records = StoredRecords(store)
-        apis = await enter(aclosing(Apis(catalog.manifests, settings, Signing(records))))
-        actions = Actions(settings, catalog, apis, records, store.keyring, limits)
-        people, audit = People(store), CountedAudit(StoredAudit(store.db), catalog)
+        people = People(store)
+        audit = CountedAudit(StoredAudit(store.db), catalog)
         callers = await enter(aclosing(Callers(store, people, settings)))
-        authenticator = Authenticator(settings, callers, limits, audit)
         gate = Gate(
-            settings, catalog, partial(switches, store), people, sources, actions, limits, audit
+            settings=settings,
+            catalog=catalog,
+            switches=partial(switches, store),
+            people=people,
+            rate_limits=rate_limits,
+            audit=audit,
+            run=await enter(catalog.open_kinds(resources)),
         )
         yield Services(
-            settings,
-            store,
-            catalog,
-            people,
-            callers,
-            limits,
-            signals,
-            sources,
-            apis,
-            authenticator,
-            gate,
+            settings=settings,
+            store=store,
+            catalog=catalog,
+            people=people,
+            callers=callers,
+            rate_limits=rate_limits,
+            signals=signals,
+            authenticator=Authenticator(settings, callers, rate_limits, audit),
+            gate=gate,
         )

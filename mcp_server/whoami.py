@@ -1,32 +1,34 @@
 """`whoami`, the one tool that is about the caller and belongs to no pack."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import mcp_types
 
 from mcp_server.auth.callers import Caller
-from mcp_server.tools.catalog import Catalog, Tool
+from mcp_server.tools.catalog import Catalog
 from mcp_server.tools.listing import IDENTITY_SCHEMAS, output_schema
 from mcp_server.tools.permissions import View
+from mcp_server.tools.results import Fields, Result
+from mcp_server.tools.tool import Tool
 from shared.definitions.arguments import ArgumentChecker
 from shared.definitions.tool import Annotations
 from shared.wire import HINTS_KEY, WHOAMI, Identity, ToolHints
 
 _ARGUMENTS = {name: IDENTITY_SCHEMAS[name] for name in ("tenantId", "userId", "channel")}
+_FIELDS = {
+    "kind": {"enum": ["person", "guest", "integrator"]},
+    "name": {"type": "string"},
+    "tenantIds": {"type": "array", "items": {"type": "string"}},
+    "scopes": {"type": "array", "items": {"type": "string"}},
+    "branches": {"type": "array", "items": {"type": "object", "required": ["code"]}},
+}
 
 LISTING = mcp_types.Tool(
     name=WHOAMI,
     title="Quem sou eu",
     description="Diz quem está chamando: nome, empresa, filiais, escopos e nível de informação.",
     input_schema={"type": "object", "properties": _ARGUMENTS, "additionalProperties": False},
-    output_schema=output_schema(
-        kind={"enum": ["person", "guest", "integrator"]},
-        name={"type": "string"},
-        tenantIds={"type": "array", "items": {"type": "string"}},
-        scopes={"type": "array", "items": {"type": "string"}},
-        branches={"type": "array", "items": {"type": "object", "required": ["code"]}},
-    ),
+    output_schema=output_schema(_FIELDS),
     annotations=mcp_types.ToolAnnotations.model_validate(Annotations().to_wire()),
     _meta={HINTS_KEY: ToolHints(identity_arguments=tuple(_ARGUMENTS)).to_wire()},
 )
@@ -35,7 +37,7 @@ CHECKER = ArgumentChecker(LISTING.input_schema)
 
 def describe_caller(
     caller: Caller, view: View | None, tools: Iterable[Tool], catalog: Catalog
-) -> dict[str, Any]:
+) -> Result:
     """`view` is `None` for a caller who has several tenants and named none."""
     scopes = {tool.definition.scope for tool in tools}
     identity = Identity(
@@ -51,4 +53,4 @@ def describe_caller(
         branches=view.branches if view else (),
         takes_cpf=view is not None and catalog.takes_cpf(view.tenant),
     )
-    return {"outcome": "ok", **identity.to_wire()}
+    return Result(data=Fields(identity.to_wire()))

@@ -34,12 +34,16 @@ class FileModel(WireModel):
 
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
+    @classmethod
+    def file_keys(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
+
     @model_validator(mode="before")
     @classmethod
     def _check_keys(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        known = [field.alias or name for name, field in cls.model_fields.items()]
+        known = cls.file_keys()
         for key in data:
             if key not in known:
                 context = {"key": key, "hint": did_you_mean(str(key), known)}

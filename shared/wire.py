@@ -16,6 +16,8 @@ HINTS_KEY = "guarita/hints"
 TOOLS_DIGEST_KEY = "guarita/toolsDigest"
 """In the `_meta` of a tool list and of `whoami`'s result. Equal digests mean equal lists."""
 WHOAMI = "whoami"
+OWN_FIELDS = "ownFields"
+"""In a result: the tool's own fields whose names the envelope is using."""
 MARKDOWN: Final = "markdown"
 OWN_FIELDS = "ownFields"
 
@@ -106,6 +108,10 @@ class Next(WireModel):
     prompt: str | None = None
     choices: tuple[Choice, ...] = ()
     arguments: dict[str, Any] | None = None
+
+    def to_wire(self) -> dict[str, Any]:
+        # Every tool's output schema requires these two, so they stay when they are null.
+        return {"argument": None, "prompt": None} | super().to_wire()
 
 
 class ArgumentHint(FileModel):

@@ -21,9 +21,9 @@ async def try_tool(
         tenant = await services.store.tenants.require(tenant_id)
         caller = await services.callers.impersonate(tenant, user)
         tool = catalog.of(tenant_id).get(name)
-        return await services.gate.call(
-            caller, name, _arguments(pairs, tool.definition.arguments if tool else {})
-        )
+        arguments = _arguments(pairs, tool.definition.arguments if tool else {})
+        result = await services.gate.call(caller, name, arguments)
+        return result.to_wire()
 
 
 def _arguments(pairs: Sequence[str], schemas: Mapping[str, Any]) -> dict[str, Any]:

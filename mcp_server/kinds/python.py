@@ -1,28 +1,43 @@
-"""Running a Python tool: a function in its pack, which takes the arguments by name."""
+"""Python tools: a function in a built-in pack, which takes the arguments by name."""
 
+import asyncio
+import importlib
 import inspect
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from contextvars import copy_context
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from mcp_server.auth.callers import Caller
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import source_type
-from mcp_server.tools.results import declared_result, own_arguments
-from shared.definitions.tool import ToolDefinition
+from mcp_server.tools.call import AdmittedCall
+from mcp_server.tools.kind import Kind, Resources, Run
+from mcp_server.tools.listing import declared_fields
+from mcp_server.tools.results import Result, declared_data
+from mcp_server.tools.tool import Signature, SourceUse
+from shared.definitions.library import BUILT_IN_PACKAGE, LoadedTool
+from shared.definitions.python import PythonDefinition
+from shared.documents import DocumentError
 from shared.tenants.tenant import Tenant
-from shared.wire import MARKDOWN, Outcome
+from shared.wire import MARKDOWN, Next, Outcome
 
-Function = Callable[..., dict[str, Any] | Awaitable[dict[str, Any]]]
+_THREADS = 32
+
+Returned = dict[str, Any]
+"""What a function returns: the tool's fields, with `outcome` and `next` if it has to say them."""
 
 
-def ask_for(argument: str, prompt: str) -> dict[str, Any]:
+def ask_for(argument: str, prompt: str) -> Returned:
     """The part of a result that asks the user for `argument`, to call the same tool again."""
     return {"outcome": "needs_input", "next": {"argument": argument, "prompt": prompt}}
 
 
-def markdown(text: str, outcome: Outcome = "ok") -> dict[str, Any]:
+def markdown(text: str, outcome: Outcome = "ok") -> Returned:
     """The result of a tool whose definition says `result: markdown`."""
     return {"outcome": outcome, MARKDOWN: text}
 
@@ -43,20 +58,70 @@ class Call:
         return self._caller.has_scope(scope)
 
 
+class PythonKind(Kind[PythonDefinition]):
+    definition = PythonDefinition
+
+    def signature(self, tool: LoadedTool[PythonDefinition]) -> Signature:
+        reference = tool.definition.python
+        try:
+            handler = _find_handler(tool.pack, reference)
+        except (ImportError, AttributeError) as error:
+            fault = f"python: the pack has no function {reference}"
+            raise DocumentError(tool.path, [fault]) from error
+        fields = declared_fields(tool.definition)
+        if not handler.takes_call:
+            return Signature(result_fields=fields, narrowed_by=())
+        return Signature(result_fields=fields, source=SourceUse(tool.pack, types=()))
+
+    @asynccontextmanager
+    async def open(self, resources: Resources) -> AsyncIterator[Run[PythonDefinition]]:
+        # Not the loop's own few threads, which look names up and read files for everyone.
+        threads = ThreadPoolExecutor(_THREADS, "python-tools")
+        try:
+            yield partial(_run, resources.settings, threads)
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+
+
 @dataclass(frozen=True)
-class Handler:
-    function: Function
-    definition: ToolDefinition
+class _Handler:
+    function: Callable[..., Returned | Awaitable[Returned]]
     takes_call: bool
 
-    @classmethod
-    def of(cls, function: Function, definition: ToolDefinition) -> "Handler":
-        return cls(function, definition, "call" in inspect.signature(function).parameters)
+    async def call(self, arguments: dict[str, Any], threads: ThreadPoolExecutor) -> Returned:
+        """A plain function runs in a thread, so that it cannot stall the server."""
+        bound = partial(self.function, **arguments)
+        if inspect.iscoroutinefunction(self.function):
+            returned = bound()
+        else:
+            loop = asyncio.get_running_loop()
+            returned = await loop.run_in_executor(threads, copy_context().run, bound)
+        return await returned if inspect.isawaitable(returned) else returned
 
-    async def run(
-        self, arguments: Mapping[str, Any], max_info_level: int | None, call: Call | None = None
-    ) -> dict[str, Any]:
-        given = own_arguments(self.definition, arguments)
-        returned = self.function(**given, **({"call": call} if call else {}))
-        values = await returned if inspect.isawaitable(returned) else returned
-        return declared_result(self.definition, values, max_info_level)
+
+@cache
+def _find_handler(pack: str, reference: str) -> _Handler:
+    """Always in the built-in pack: no code is loaded from an operator's folder."""
+    module_name, _, name = reference.partition(":")
+    module = importlib.import_module(f"{BUILT_IN_PACKAGE}.{pack}.{module_name}")
+    function = getattr(module, name)
+    return _Handler(function, takes_call="call" in inspect.signature(function).parameters)
+
+
+async def _run(
+    settings: ServerSettings, threads: ThreadPoolExecutor, call: AdmittedCall[PythonDefinition]
+) -> Result:
+    definition = call.definition
+    handler = _find_handler(call.tool.pack, definition.python)
+    arguments = call.own_arguments()
+    if handler.takes_call:
+        arguments["call"] = Call(call.caller, call.view.tenant, call.tool.pack, settings)
+    returned = await handler.call(arguments, threads)
+    question = None
+    if "next" in returned:
+        question = Next.model_validate({"tool": definition.name, **returned["next"]})
+    return Result(
+        outcome=returned.get("outcome", "ok"),
+        data=declared_data(definition, returned),
+        next=question,
+    )

@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mcp_server.kinds.registry import load_catalog
-from mcp_server.kinds.sql.checks import pack_warnings
+from mcp_server.kinds.registry import KINDS, load_catalog
 from mcp_server.settings import ServerSettings
-from mcp_server.sources.configuration import query_faults
-from mcp_server.tools.catalog import Catalog, Tool
+from mcp_server.tools.catalog import Catalog
 from mcp_server.tools.switches import set_switch, switches, sync_tools
+from mcp_server.tools.tool import Tool
 from shared.db.store import open_store
 from shared.definitions.library import built_in_files, built_in_folder
-from shared.definitions.tool import ToolDefinition
+from shared.definitions.parsing import editor_schema
 from shared.errors import SetupError
 from shared.tenants.tenant import Tenant
 from shared.text.words import did_you_mean
@@ -58,12 +57,13 @@ async def check_tools(settings: ServerSettings, tenant_id: str | None = None) ->
             tenants = [await store.tenants.require(tenant_id)] if tenant_id else known
         faults += _stray_folders(catalog, [tenant.tenant_id for tenant in known])
     else:
-        ids, packs = [tenant_id] if tenant_id else catalog.tenant_ids, tuple(catalog.packs)
+        ids = [tenant_id] if tenant_id else catalog.tenant_ids
+        packs = tuple(catalog.packs)
         tenants = [Tenant.model_construct(tenant_id=id_, name=id_, packs=packs) for id_ in ids]
-    for tenant in tenants:
-        found = query_faults(tenant, catalog.of(tenant.tenant_id).values(), settings)
-        faults += (f"tenant {tenant.tenant_id}: {fault}" for fault in found)
-    return Findings(len(catalog.every_tool()), faults, pack_warnings(catalog, tenants, settings))
+    found = [finding for tenant in tenants for finding in catalog.check(tenant)]
+    faults += [finding.text for finding in found if finding.severity == "fault"]
+    warnings = [finding.text for finding in found if finding.severity == "warning"]
+    return Findings(len(catalog.every_tool()), faults, list(dict.fromkeys(warnings)))
 
 
 def _stray_folders(catalog: Catalog, tenant_ids: Sequence[str]) -> Iterator[str]:
@@ -104,13 +104,7 @@ SCHEMA_FILE = "tool.schema.json"
 
 def definition_schema() -> dict[str, Any]:
     """A JSON Schema of definition files, for editors."""
-    schema = ToolDefinition.model_json_schema(by_alias=True)
-    for model in (schema, *schema["$defs"].values()):
-        if "properties" in model:
-            model["additionalProperties"] = False
-    # Without one, the operation is the name.
-    schema["required"].remove("operation")
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+    return editor_schema([kind.definition for kind in KINDS])
 
 
 def bootstrap(folder: Path) -> Iterator[str]:

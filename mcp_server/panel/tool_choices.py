@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from mcp_server.auth.credentials import EVERY
 from mcp_server.panel.forms import Field, options_of
-from mcp_server.tools.catalog import Catalog, Tool
+from mcp_server.tools.catalog import Catalog
+from mcp_server.tools.tool import Tool
 from shared.pages.visits import PageError
 from shared.tenants.tenant import Tenant
 

@@ -1,4 +1,4 @@
-"""Running a query on a tenant's source, whichever kind it is."""
+"""Running a query on a tenant's database, whether directly or through its edge agent."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -12,11 +12,13 @@ from mcp_server.sources.configuration import (
 )
 from mcp_server.sources.edge.calls import EdgeCalls
 from mcp_server.sources.edge.legacy import LegacyAgents
-from mcp_server.tools.catalog import Catalog, Tool
 from shared.db.store import Store
+from shared.definitions.library import LoadedTool
+from shared.definitions.sql import SqlDefinition
 from shared.process.tracing import span
 from shared.sql.direct import Address, open_source, run_query
 from shared.sql.queries import Query
+from shared.sql.samples import load_samples
 from shared.sql.source import SqlSource, Table
 from shared.tenants.tenant import Tenant
 from shared.wire import CallError, ErrorCode
@@ -35,59 +37,71 @@ class Sources:
 
     def __init__(
         self,
-        catalog: Catalog,
         settings: ServerSettings,
+        *,
         edge: EdgeCalls | None = None,
         clashing: Callable[[], Awaitable[set[str]]] | None = None,
     ) -> None:
         """A pack that is served alone has no edge agents, and no other tenant to clash with."""
-        self._catalog, self._settings, self._clashing = catalog, settings, clashing
-        self._edge, self._legacy = edge, LegacyAgents(settings)
+        self._settings = settings
+        self._edge = edge
+        self._clashing = clashing
+        self._legacy = LegacyAgents(settings)
+        self._samples = load_samples()
         self._open: dict[tuple[str, str], _Opened] = {}
 
-    async def run(self, tenant: Tenant, tool: Tool, query: Query) -> Table:
-        kind = source_type(tenant, tool.pack, self._settings) or "none"
-        with span("sql", source=kind, operation=query.operation):
-            return await self._run(kind, tenant, tool, query)
-
-    async def _run(self, kind: str, tenant: Tenant, tool: Tool, query: Query) -> Table:
-        if kind != "edge-agent" or not self._edge:
-            source, own = await self._source(tenant, tool.pack), tenant.source(tool.pack).queries
-            return await run_query(source, tool, query, self._settings, own)
-        if (agent := tenant.edge_agent) and agent.mode == "legacy-server":
-            return await self._legacy.run(tenant.tenant_id, agent, query)
-        return await self._edge.run(tenant.tenant_id, query)
+    async def run(self, tenant: Tenant, tool: LoadedTool[SqlDefinition], query: Query) -> Table:
+        type_ = source_type(tenant, tool.pack, self._settings)
+        with span("sql", source=type_ or "none", operation=query.operation):
+            if type_ == "edge-agent" and self._edge:
+                return await self._ask_agent(self._edge, tenant, query)
+            source = await self._source(tenant, tool.pack)
+            own_statements = tenant.source(tool.pack).queries
+            return await run_query(source, tool, query, self._settings, own_statements)
 
     async def aclose(self) -> None:
         await self._legacy.aclose()
         for opened in self._open.values():
             await opened.source.close()
 
+    async def _ask_agent(self, edge: EdgeCalls, tenant: Tenant, query: Query) -> Table:
+        agent = tenant.edge_agent
+        if agent and agent.mode == "legacy-server":
+            return await self._legacy.run(tenant.tenant_id, agent, query)
+        return await edge.run(tenant.tenant_id, query)
+
     async def _source(self, tenant: Tenant, pack: str) -> SqlSource:
-        key = tenant.tenant_id, pack
+        key = (tenant.tenant_id, pack)
+        opened = self._open.get(key)
         # Any change to any tenant makes every record anew.
-        if (opened := self._open.get(key)) and opened.tenant is tenant:
+        if opened and opened.tenant is tenant:
             return opened.source
-        address, opened = await self._address(tenant, pack), self._open.get(key)
-        if opened and (opened.address, opened.tenant.timezone) == (address, tenant.timezone):
+        address = await self._address(tenant, pack)
+        # Another call may have opened it meanwhile.
+        opened = self._open.get(key)
+        if opened and opened.address == address and opened.tenant.timezone == tenant.timezone:
             opened.tenant = tenant
             return opened.source
-        source = open_source(address, self._settings, tenant_id=key[0], timezone=tenant.timezone)
+        source = open_source(
+            address, self._settings, tenant_id=tenant.tenant_id, timezone=tenant.timezone
+        )
         self._open[key] = _Opened(tenant, address, source)
         if opened:
             await opened.source.close()
         return source
 
     async def _address(self, tenant: Tenant, pack: str) -> Address:
-        kind = source_type(tenant, pack, self._settings)
-        address: Address | None = database_address(tenant, pack, self._settings)
-        if kind == "mock":
-            address = self._catalog.samples.get(pack)
+        type_ = source_type(tenant, pack, self._settings)
+        address: Address | None
+        if type_ == "mock":
+            address = self._samples.get(pack)
         # `apply` checks this too, but DATA_BACKEND may have changed since.
-        if uses_global_connection(tenant, pack, self._settings) and await self._clashes(tenant):
+        elif uses_global_connection(tenant, pack, self._settings) and await self._clashes(tenant):
             address = None
+        else:
+            address = database_address(tenant, pack, self._settings)
         if address is None:
-            reason = f"has no {kind} connection of its own" if kind else "has no type"
+            reason = f"has no {type_} connection of its own" if type_ else "has no type"
             message = f"This tenant's {pack!r} source {reason}. Ask the operator to configure it."
             raise CallError(ErrorCode.SOURCE_NOT_CONFIGURED, message)
         return address

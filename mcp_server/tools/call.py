@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic
 
 from mcp_server.audit import Entry
 from mcp_server.auth.callers import Caller
-from mcp_server.tools.catalog import Tool
 from mcp_server.tools.permissions import View
-
-Result = dict[str, Any]
+from mcp_server.tools.tool import Tool
+from shared.definitions.library import D_co
 
 
 @dataclass(frozen=True, slots=True)
-class Envelope:
+class CallContext:
     """What a transport knows about a call, besides its arguments."""
 
     tenant_id: str | None = None
@@ -26,19 +25,27 @@ class Envelope:
     """The confirmation id of terms that its user accepted."""
 
 
-BARE = Envelope()
+NO_CONTEXT = CallContext()
 
 
 @dataclass(frozen=True, slots=True)
-class Admitted:
+class AdmittedCall(Generic[D_co]):
     """A call whose caller may use the tool, with arguments that fit it."""
 
     caller: Caller
     view: View
-    tool: Tool
+    tool: Tool[D_co]
     arguments: Mapping[str, Any]
-    envelope: Envelope
+    context: CallContext
     entry: Entry
+
+    @property
+    def definition(self) -> D_co:
+        return self.tool.definition
+
+    @property
+    def tenant_id(self) -> str:
+        return self.view.tenant.tenant_id
 
     @property
     def owner(self) -> str:
@@ -46,4 +53,20 @@ class Admitted:
         caller = self.caller
         if caller.sender:
             return f"conversation:{caller.sender.conversation_id}"
-        return f"person:{caller.person.id}" if caller.person else caller.credential_id
+        if caller.person:
+            return f"person:{caller.person.id}"
+        return caller.credential_id
+
+    def own_arguments(self, *, with_defaults: bool = False) -> dict[str, Any]:
+        """Without those that the server adds."""
+        own = {}
+        for name, schema in self.definition.arguments.items():
+            if name in self.arguments:
+                value = self.arguments[name]
+            elif with_defaults and "default" in schema:
+                value = schema["default"]
+            else:
+                continue
+            # JSON Schema counts 15.0 as an integer.
+            own[name] = int(value) if schema.get("type") == "integer" else value
+        return own

@@ -1,79 +1,83 @@
 """The tools that this server offers, ready to list and to call."""
 
-import hashlib
-import importlib
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import AsyncIterator, Awaitable, Iterable, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from typing import Any
 
-import mcp_types
-
-from mcp_server.kinds.http.api.responses import ResponseReader
-from mcp_server.kinds.python import Function, Handler
 from mcp_server.settings import ServerSettings
+from mcp_server.tools.call import AdmittedCall
+from mcp_server.tools.kind import Finding, Kind, Resources, Run
 from mcp_server.tools.listing import describe_tool
 from mcp_server.tools.packs import load_pack
+from mcp_server.tools.results import Result
+from mcp_server.tools.tool import Tool
 from shared.definitions.arguments import ArgumentChecker
-from shared.definitions.library import BUILT_IN_PACKAGE, LoadedTool, ToolLibrary
-from shared.documents import DocumentError
+from shared.definitions.library import LoadedTool, ToolLibrary
+from shared.definitions.parsing import read_definition
+from shared.definitions.tool import ToolDefinition
 from shared.errors import SetupError
-from shared.sql.direct import variable_faults
-from shared.sql.samples import load_samples
 from shared.tenants.tenant import Tenant
 
 
-@dataclass(frozen=True)
-class Tool(LoadedTool):
-    listing: mcp_types.Tool
-    checker: ArgumentChecker
-    handler: Handler | None
-    reader: ResponseReader | None
-
-    @property
-    def source(self) -> str:
-        return (self.definition.http and self.definition.http.source) or self.pack
-
-    @cached_property
-    def digest(self) -> bytes:
-        return hashlib.sha256(self.listing.model_dump_json().encode()).digest()
-
-
 class Catalog(ToolLibrary[Tool]):
-    def __init__(self, settings: ServerSettings) -> None:
-        super().__init__(settings.tool_definitions_dir, _prepare)
-        self.samples = load_samples()
+    """The one place that hands a tool to its kind."""
+
+    def __init__(self, settings: ServerSettings, kinds: Sequence[Kind[Any]]) -> None:
+        self._settings = settings
+        self._kinds = {kind.definition.KEY: kind for kind in kinds}
+        read = partial(read_definition, types=[kind.definition for kind in kinds])
+        super().__init__(settings.tool_definitions_dir, read=read, build=self._prepare)
         self.manifests = {name: load_pack(name) for name in sorted(self.packs)}
-        if faults := list(variable_faults(settings, self.every_tool())):
+        faults: list[str] = []
+        for kind, tools in self._by_kind(self.every_tool()):
+            faults += kind.check_settings(tools, settings)
+        if faults:
             raise SetupError("\n".join(faults))
 
     @property
     def scopes(self) -> set[str]:
-        checked_in_code = (scope for pack in self.manifests.values() for scope in pack.scopes)
-        return {*(tool.definition.scope for tool in self.every_tool()), *checked_in_code}
+        scopes = {tool.definition.scope for tool in self.every_tool()}
+        for pack in self.manifests.values():
+            scopes.update(pack.scopes)
+        return scopes
 
     def takes_cpf(self, tenant: Tenant) -> bool:
         tools = self.of(tenant.tenant_id).values()
         return any(tool.definition.cpf_argument and tool.pack in tenant.packs for tool in tools)
 
+    def check(self, tenant: Tenant) -> Iterator[Finding]:
+        for kind, tools in self._by_kind(self.of(tenant.tenant_id).values()):
+            yield from kind.check_tenant(tools, tenant, self._settings)
 
-def _prepare(tool: LoadedTool) -> Tool:
-    handler = _handler(tool)
-    listing = describe_tool(tool.definition, per_tenant=not handler or handler.takes_call)
-    checker = ArgumentChecker(listing.input_schema)
-    reader = ResponseReader(tool.definition) if tool.definition.http else None
-    return Tool(
-        tool.definition, tool.pack, tool.path, tool.tenant_id, listing, checker, handler, reader
-    )
+    @asynccontextmanager
+    async def open_kinds(self, resources: Resources) -> AsyncIterator[Run[ToolDefinition]]:
+        """Gives the function that runs a call of any kind."""
+        async with AsyncExitStack() as stack:
+            runs = {}
+            for key, kind in self._kinds.items():
+                runs[key] = await stack.enter_async_context(kind.open(resources))
 
+            def run(call: AdmittedCall) -> Awaitable[Result]:
+                return runs[call.definition.KEY](call)
 
-def _handler(tool: LoadedTool) -> Handler | None:
-    """Always from the built-in pack: no code is loaded from an operator's folder."""
-    if not (reference := tool.definition.python):
-        return None
-    module, _, name = reference.partition(":")
-    try:
-        found: Function = getattr(
-            importlib.import_module(f"{BUILT_IN_PACKAGE}.{tool.pack}.{module}"), name
+            yield run
+
+    def _by_kind(self, tools: Iterable[Tool]) -> Iterator[tuple[Kind[Any], list[Tool]]]:
+        tools = list(tools)
+        for key, kind in self._kinds.items():
+            yield kind, [tool for tool in tools if key == tool.definition.KEY]
+
+    def _prepare(self, loaded: LoadedTool) -> Tool:
+        definition = loaded.definition
+        signature = self._kinds[definition.KEY].signature(loaded)
+        listing = describe_tool(definition, signature)
+        return Tool(
+            definition=definition,
+            pack=loaded.pack,
+            path=loaded.path,
+            tenant_id=loaded.tenant_id,
+            signature=signature,
+            listing=listing,
+            checker=ArgumentChecker(listing.input_schema),
         )
-    except (ImportError, AttributeError) as error:
-        raise DocumentError(tool.path, [f"python: the pack has no function {reference}"]) from error
-    return Handler.of(found, tool.definition)

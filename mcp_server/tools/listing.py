@@ -4,7 +4,8 @@ from typing import Any, get_args
 
 import mcp_types
 
-from shared.definitions.http import Channel
+from mcp_server.tools.results import ENVELOPE_ONLY
+from mcp_server.tools.tool import Schemas, Signature
 from shared.definitions.tool import ToolDefinition
 from shared.wire import (
     ACCEPTANCE,
@@ -15,68 +16,57 @@ from shared.wire import (
     IDEMPOTENCY_KEY,
     IDENTITY_ARGUMENTS,
     MARKDOWN,
+    OWN_FIELDS,
     Outcome,
     ToolHints,
 )
 
 
-def _text(description: str, max_length: int = 128) -> dict[str, Any]:
+def text_argument(description: str, max_length: int = 128) -> dict[str, Any]:
     return {"type": "string", "minLength": 1, "maxLength": max_length, "description": description}
 
 
-def _date(description: str) -> dict[str, Any]:
+def _date_argument(description: str) -> dict[str, Any]:
     return {"type": "string", "format": "date", "description": f"{description} (AAAA-MM-DD)."}
 
 
 IDENTITY_SCHEMAS = {
-    "tenantId": _text("Empresa. Só é necessária se a credencial atende mais de uma."),
-    "userId": _text("Restringe a consulta ao que esta pessoa pode ver.", 256),
-    "channel": _text("Canal em que userId está cadastrado, como whatsapp."),
-    "traceId": _text("Rótulo seu para a chamada, devolvido no resultado."),
+    "tenantId": text_argument("Empresa. Só é necessária se a credencial atende mais de uma."),
+    "userId": text_argument("Restringe a consulta ao que esta pessoa pode ver.", 256),
+    "channel": text_argument("Canal em que userId está cadastrado, como whatsapp."),
+    "traceId": text_argument("Rótulo seu para a chamada, devolvido no resultado."),
 }
+BRANCH_SCHEMAS = {
+    BRANCH_ARGUMENT: text_argument("Código da filial. Omita se o usuário não citou nenhuma.")
+}
+PERIOD_SCHEMAS = {
+    "targetDate": _date_argument("Um único dia; sem nenhuma data, vale hoje"),
+    "initialDate": _date_argument("Primeiro dia do período"),
+    "finalDate": _date_argument("Último dia do período, incluído; se omitido, hoje"),
+}
+
 _CALLERS_OWN = (*IDENTITY_ARGUMENTS, CORRELATION_ID, IDEMPOTENCY_KEY, CONFIRMATION_ID, ACCEPTANCE)
 """The bridge keeps these from its model."""
-_BRANCH = {BRANCH_ARGUMENT: _text("Código da filial. Omita se o usuário não citou nenhuma.")}
-_PERIOD = {
-    "targetDate": _date("Um único dia; sem nenhuma data, vale hoje"),
-    "initialDate": _date("Primeiro dia do período"),
-    "finalDate": _date("Último dia do período, incluído; se omitido, hoje"),
+
+_SOMETIMES_OURS = {
+    "labels": "object",
+    "units": "object",
+    "message": "string",
+    "terms": "string",
+    "reasonCode": "string",
+    CONFIRMATION_ID: "string",
+    CORRELATION_ID: "string",
+    "code": "string",
+    "retryAfterSeconds": "integer",
 }
-_JOURNEY = {
-    CORRELATION_ID: _text("Identifica a jornada. O primeiro passo o devolve; repita-o nos outros."),
-    "channel": {
-        "enum": list(get_args(Channel)),
-        "type": "string",
-        "description": "Canal da jornada. Só um integrador o informa.",
-    },
-}
-_KEY = {IDEMPOTENCY_KEY: _text("Chave sua. Repetir a chamada com ela não repete o efeito.")}
-_CONFIRMATION = {
-    CONFIRMATION_ID: _text("O id que veio com os termos. Só o envie depois que a pessoa aceitar."),
-    ACCEPTANCE: {
-        "type": "object",
-        "description": "Só para integradores: a declaração de que o cliente aceitou os termos.",
-    },
-}
+"""The type of each name that only some results and errors use, and a tool may use as well."""
+_NO_CONSTRAINTS = {"type", "title", "description", "default"}
 
 
-def describe_tool(definition: ToolDefinition, *, per_tenant: bool) -> mcp_types.Tool:
-    added = _added_arguments(definition) if per_tenant else {}
-    fields = {k: _optional(v) for k, v in definition.outputs.items()} or _report_fields(definition)
-    step = definition.journey
-    secrets = [
-        k for k, v in definition.arguments.items() if isinstance(v, dict) and v.get("writeOnly")
-    ]
-    hints = ToolHints(
-        chat=definition.chat,
-        identity_arguments=(*(name for name in _CALLERS_OWN if name in added), *secrets),
-        branch_argument=BRANCH_ARGUMENT if BRANCH_ARGUMENT in added else None,
-        period_arguments=("initialDate", "finalDate") if "finalDate" in added else None,
-        phone_argument=definition.phone_argument,
-        cpf_argument=definition.cpf_argument,
-        journey=step.name if step else None,
-        starts_journey=bool(step and step.step == 1),
-    )
+def describe_tool(definition: ToolDefinition, signature: Signature) -> mcp_types.Tool:
+    identity = {name: IDENTITY_SCHEMAS[name] for name in signature.narrowed_by}
+    added = {**signature.added_arguments, **identity}
+    is_markdown = definition.result == MARKDOWN
     return mcp_types.Tool(
         name=definition.name,
         title=definition.title,
@@ -86,36 +76,60 @@ def describe_tool(definition: ToolDefinition, *, per_tenant: bool) -> mcp_types.
             "properties": definition.arguments | added,
             "additionalProperties": False,
         },
-        output_schema=None if definition.result == MARKDOWN else output_schema(**fields),
+        output_schema=None if is_markdown else output_schema(signature.result_fields),
         annotations=mcp_types.ToolAnnotations.model_validate(definition.annotations.to_wire()),
-        _meta={HINTS_KEY: hints.to_wire()},
+        _meta={HINTS_KEY: _hints(definition, signature, added).to_wire()},
     )
 
 
-def output_schema(**properties: dict[str, Any]) -> dict[str, Any]:
+def output_schema(fields: Schemas) -> dict[str, Any]:
     """A schema that admits every outcome, and errors too: some clients check those against it."""
     return {
         "type": "object",
         "properties": {
             "outcome": {"enum": list(get_args(Outcome))},
             "next": {"type": "object", "required": ["tool", "argument", "prompt"]},
-            **properties,
+            **fields,
         },
         "anyOf": [{"required": ["outcome"]}, {"required": ["code", "message"]}],
     }
 
 
-def _added_arguments(definition: ToolDefinition) -> dict[str, Any]:
-    if not definition.sql:
-        takes_key = definition.http and definition.writes and not definition.idempotency.by
-        return {
-            **(_KEY if takes_key else {}),
-            **(_CONFIRMATION if definition.confirm else {}),
-            **(_JOURNEY if definition.journey else {}),
-            "tenantId": IDENTITY_SCHEMAS["tenantId"],
-        }
-    branch, period = _BRANCH if definition.per_branch else {}, _PERIOD if definition.dated else {}
-    return branch | period | IDENTITY_SCHEMAS
+def declared_fields(definition: ToolDefinition) -> Schemas:
+    """The file's `outputSchema`, with each field where `Result.to_wire` may put it."""
+    beside = {}
+    displaced = {}
+    for name, declared in definition.outputs.items():
+        schema = _optional(declared)
+        if name in ENVELOPE_ONLY:
+            displaced[name] = schema
+        elif name in _SOMETIMES_OURS:
+            beside[name] = _or_type(schema, _SOMETIMES_OURS[name])
+        else:
+            beside[name] = schema
+    if displaced:
+        beside[OWN_FIELDS] = {"type": "object", "properties": displaced}
+    return beside
+
+
+def _hints(definition: ToolDefinition, signature: Signature, added: Schemas) -> ToolHints:
+    callers_own = [name for name in _CALLERS_OWN if name in added]
+    secrets = [name for name, schema in definition.arguments.items() if _is_write_only(schema)]
+    journey = signature.journey
+    return ToolHints(
+        chat=definition.chat,
+        identity_arguments=(*callers_own, *secrets),
+        branch_argument=BRANCH_ARGUMENT if BRANCH_ARGUMENT in added else None,
+        period_arguments=("initialDate", "finalDate") if "finalDate" in added else None,
+        phone_argument=signature.phone_argument,
+        cpf_argument=definition.cpf_argument,
+        journey=journey.name if journey else None,
+        starts_journey=journey is not None and journey.step == 1,
+    )
+
+
+def _is_write_only(schema: Any) -> bool:
+    return isinstance(schema, dict) and bool(schema.get("writeOnly"))
 
 
 def _optional(schema: Any) -> Any:
@@ -124,16 +138,15 @@ def _optional(schema: Any) -> Any:
         return schema
     parts = {key: value for key, value in schema.items() if key != "required"}
     if "properties" in parts:
-        parts["properties"] = {k: _optional(v) for k, v in parts["properties"].items()}
-    return parts | ({"items": _optional(parts["items"])} if "items" in parts else {})
+        parts["properties"] = {name: _optional(part) for name, part in parts["properties"].items()}
+    if "items" in parts:
+        parts["items"] = _optional(parts["items"])
+    return parts
 
 
-def _report_fields(definition: ToolDefinition) -> dict[str, Any]:
-    metrics = {name: {"type": ["number", "null"]} for name in definition.metrics}
-    return {
-        "metricas": {"type": "object", "properties": metrics},
-        "labels": {"type": "object"},
-        "units": {"type": "object"},
-        "rows": {"type": "array", "items": {"type": "object"}},
-        "truncated": {"type": "boolean"},
-    }
+def _or_type(schema: Any, type_: str) -> Any:
+    """A schema that also admits any value of `type_`."""
+    is_unconstrained = isinstance(schema, dict) and schema.keys() <= _NO_CONSTRAINTS
+    if is_unconstrained and type_ in schema.get("type", type_):
+        return schema
+    return {"anyOf": [schema, {"type": type_}]}

@@ -1,13 +1,14 @@
 """What a caller may see. Arguments can narrow it, and nothing can widen it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from mcp_server.auth.callers import Caller
 from mcp_server.auth.credentials import EVERY
 from mcp_server.auth.people import Person
-from mcp_server.tools.catalog import Catalog, Tool
+from mcp_server.tools.packs import Pack
+from mcp_server.tools.tool import Tool
 from shared.tenants.tenant import Tenant
 from shared.wire import Branch, CallError, ErrorCode
 
@@ -40,8 +41,9 @@ class View:
         return not self.person or _has(self.person, tool)
 
     def branch(self, code: str) -> Branch:
-        exact = [branch for branch in self.branches if branch.code == code]
-        found = exact or [b for b in self.branches if b.code.casefold() == code.casefold()]
+        found = [branch for branch in self.branches if branch.code == code]
+        if not found:
+            found = [each for each in self.branches if each.code.casefold() == code.casefold()]
         if len(found) == 1:
             return found[0]
         codes = ", ".join(branch.code for branch in self.branches)
@@ -108,7 +110,8 @@ def _within(tenant: Tenant, branches: tuple[Branch, ...]) -> tuple[Branch, ...]:
     if tenant.branches is None:
         return branches
     listed = {branch.code: branch for branch in tenant.branches}
-    return tuple(b if b.description else listed[b.code] for b in branches if b.code in listed)
+    allowed = [branch for branch in branches if branch.code in listed]
+    return tuple(branch if branch.description else listed[branch.code] for branch in allowed)
 
 
 def _has(person: Person, tool: Tool) -> bool:
@@ -121,10 +124,16 @@ def _covers(scopes: frozenset[str], scope: str) -> bool:
     return scope in scopes or EVERY in scopes
 
 
-def visitor_of(catalog: Catalog, tenant: Tenant) -> Caller | None:
+def visitor_of(packs: Mapping[str, Pack], tenant: Tenant) -> Caller | None:
     """A guest of a tenant that, as far as the gate can see, has only its published packs."""
-    public = {name for name, pack in catalog.manifests.items() if pack.public}
-    if not (packs := tuple(p for p in tenant.packs if p in public and p in tenant.public_packs)):
+    public = {name for name in tenant.public_packs if name in packs and packs[name].public}
+    published = tuple(name for name in tenant.packs if name in public)
+    if not published:
         return None
-    reach = {tenant.tenant_id: tenant.model_copy(update={"packs": packs})}
-    return Caller("guest", f"public:{tenant.tenant_id}", None, reach, frozenset({EVERY}))
+    return Caller(
+        kind="guest",
+        credential_id=f"public:{tenant.tenant_id}",
+        name=None,
+        tenants={tenant.tenant_id: tenant.model_copy(update={"packs": published})},
+        scopes=frozenset({EVERY}),
+    )

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 import mcp_types
 from mcp import MCPError
 
-from mcp_server.tools.catalog import Tool
 from mcp_server.tools.packs import Pack
+from mcp_server.tools.tool import Tool
 from shared.text.templates import fill
 
 _INSTRUCTIONS = (

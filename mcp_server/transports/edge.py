@@ -10,9 +10,10 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from mcp_server.settings import ServerSettings
-from mcp_server.sources.configuration import WAREHOUSE, shared_token_holder, source_type
+from mcp_server.sources.configuration import shared_token_holder, source_type
 from mcp_server.sources.edge.polls import EdgePolls
 from shared.db.store import Store
+from shared.definitions.library import DEFAULT_PACK
 from shared.fields import reveal
 from shared.sql.edge_wire import (
     POLL_PATH,
@@ -48,7 +49,7 @@ class EdgeRoutes:
 
     async def _poll(self, request: Request) -> Response:
         poll, tenant = await self._read(Poll, request)
-        source = source_type(tenant, WAREHOUSE, self._settings)
+        source = source_type(tenant, DEFAULT_PACK, self._settings)
         if poll.probe:
             return JSONResponse(PollAnswer(source=source).to_wire())
         # The body has been read, so all that can still arrive is the hang-up.

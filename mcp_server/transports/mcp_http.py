@@ -111,6 +111,8 @@ async def admit_visitor(services: Services, request: Request) -> Caller:
     if wait := await services.rate_limits.seconds_to_wait(f"visitor:{address}", per_minute=limit):
         raise rate_limited(f"Over {limit} requests a minute.", wait)
     tenant = await services.store.tenants.get(clean(request.path_params["tenant_id"]))
-    if not (tenant and tenant.active and (visitor := visitor_of(services.catalog, tenant))):
+    if not (
+        tenant and tenant.active and (visitor := visitor_of(services.catalog.manifests, tenant))
+    ):
         raise CallError(ErrorCode.NOT_FOUND, "Nothing is published at this address.")
     return visitor

@@ -11,11 +11,15 @@ from starlette.routing import Route
 
 from mcp_server.auth.authenticate import Authenticator
 from mcp_server.auth.callers import Caller, RefusedError
+from mcp_server.kinds.http.api.client import Apis
+from mcp_server.kinds.http.api.signing import Signing
+from mcp_server.kinds.http.records import StoredRecords
 from mcp_server.services import Services
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import source_type
-from mcp_server.tools.call import Envelope
-from mcp_server.tools.catalog import Tool
+from mcp_server.tools.call import CallContext
+from mcp_server.tools.results import Result
+from mcp_server.tools.tool import Tool
 from shared import __version__
 from shared.models import FileModel, complaints
 from shared.tenants.llm import resolve_mode, resolve_model
@@ -62,11 +66,11 @@ def call_routes(services: Services) -> Routes:
         except ValidationError as error:
             message = "Send {tool, input, context}. " + "; ".join(complaints(error)[:5])
             raise CallError(ErrorCode.INVALID_ARGUMENTS, message) from None
-        result = await gate.call(caller, asked.tool, asked.input, Envelope(**dict(asked.context)))
-        if result["outcome"] == "step_required":
-            details = {key: part for key, part in result.items() if key in ("next", CORRELATION_ID)}
-            raise CallError(ErrorCode.STEP_REQUIRED, result["message"], details)
-        return JSONResponse({"output": result})
+        context = CallContext(**dict(asked.context))
+        result = await gate.call(caller, asked.tool, asked.input, context)
+        if result.outcome == "step_required":
+            raise _step_required(result)
+        return JSONResponse({"output": result.to_wire()})
 
     return [
         Route("/tools", for_callers(services.authenticator, tools)),
@@ -75,7 +79,15 @@ def call_routes(services: Services) -> Routes:
 
 
 def _journey_order(tool: Tool) -> tuple[str, int]:
-    return tool.pack, tool.definition.journey.step if tool.definition.journey else 0
+    journey = tool.signature.journey
+    return tool.pack, journey.step if journey else 0
+
+
+def _step_required(result: Result) -> CallError:
+    """MCP clients get it as a success, since some lock a server out after a few errors."""
+    wire = result.to_wire()
+    details = {key: wire[key] for key in (CORRELATION_ID, "next") if key in wire}
+    return CallError(ErrorCode.STEP_REQUIRED, wire["message"], details)
 
 
 def for_callers(
@@ -92,6 +104,10 @@ def for_callers(
 
 
 def about_routes(services: Services) -> Routes:
+    # Asked only for keys, so it never connects to anything.
+    signing = Signing(StoredRecords(services.store))
+    apis = Apis(services.catalog.manifests, services.settings, signing)
+
     async def runtime(_: Request, caller: Caller) -> Response:
         tenants = [_adapters(tenant, services.settings) for tenant in caller.tenants.values()]
         stores = {"database": "postgres", "queue": "redis"}
@@ -99,7 +115,8 @@ def about_routes(services: Services) -> Routes:
 
     async def public_keys(request: Request) -> Response:
         tenant = await services.store.tenants.get(clean(request.path_params["tenant_id"]))
-        if tenant and (keys := await services.apis.public_keys(tenant))["keys"]:
+        keys = await apis.public_keys(tenant) if tenant else None
+        if keys and keys["keys"]:
             return JSONResponse(keys, headers={"Cache-Control": "max-age=300"})
         return error_response(404, "NOT_FOUND", "No source of such a tenant has `jwt`.")
 
@@ -111,13 +128,14 @@ def about_routes(services: Services) -> Routes:
 
 def _adapters(tenant: Tenant, settings: ServerSettings) -> dict[str, object]:
     model = resolve_model(tenant, settings)
-    ear, voice = resolve_transcriber(tenant, settings), resolve_voice(tenant, settings)
+    stt = resolve_transcriber(tenant, settings)
+    voice = resolve_voice(tenant, settings)
     return {
         "tenantId": tenant.tenant_id,
         "channels": ["mcp", "whatsapp"] if tenant.phone_number_id else ["mcp"],
         "sources": {pack: source_type(tenant, pack, settings) for pack in tenant.packs},
         "mode": resolve_mode(tenant, settings, channel="whatsapp"),
         "llm": {"provider": "openai-compatible", "model": model.name} if model else None,
-        "speechToText": {"provider": "openai-compatible", "model": ear.model} if ear else None,
+        "speechToText": {"provider": "openai-compatible", "model": stt.model} if stt else None,
         "textToSpeech": {"provider": voice.provider, "model": voice.model} if voice else None,
     }

@@ -6,7 +6,7 @@ import secrets
 import socket
 import uuid
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,15 +17,13 @@ from mcp_server.auth.callers import Caller
 from mcp_server.auth.credentials import EVERY
 from mcp_server.auth.people import Person
 from mcp_server.gate import Gate
-from mcp_server.kinds.http.api.client import Apis
-from mcp_server.kinds.http.api.signing import Signing
-from mcp_server.kinds.http.records import MemoryRecords
-from mcp_server.kinds.http.runner import Actions
 from mcp_server.kinds.registry import load_catalog
 from mcp_server.rate_limits import RateLimits
 from mcp_server.settings import ServerSettings
-from mcp_server.sources.configuration import source_type
+from mcp_server.sources.configuration import DATABASE_TYPES, source_type
 from mcp_server.sources.databases import Sources
+from mcp_server.tools.catalog import Catalog
+from mcp_server.tools.kind import Resources
 from mcp_server.tools.packs import Pack
 from mcp_server.tools.switches import Switches
 from shared.db.keyring import Keyring
@@ -50,9 +48,14 @@ class LocalUser:
     person: Person
 
     def caller(self) -> Caller:
-        tenants, person = {TENANT_ID: self.tenant}, self.person
         return Caller(
-            "person", TENANT_ID, person.name, tenants, person.scopes, person, is_local=True
+            kind="person",
+            credential_id=TENANT_ID,
+            name=self.person.name,
+            tenants={TENANT_ID: self.tenant},
+            scopes=self.person.scopes,
+            person=self.person,
+            is_local=True,
         )
 
     async def channels(self, tenant_id: str) -> Sequence[str]:
@@ -78,45 +81,70 @@ async def open_local_gate(
     tenant = Tenant.model_validate(
         {"tenantId": TENANT_ID, "name": "Guarita", "packs": [pack], "sources": {pack: source}}
     )
-    if any(t.pack == pack and t.definition.sql for t in catalog.of(TENANT_ID).values()):
+    if _reads_a_database(catalog, pack):
         branches = _branches(source_type(tenant, pack, settings), branches)
     user = LocalUser(tenant, _person(settings, branches))
 
     async def all_on() -> Switches:
         return Switches(frozenset())
 
-    async with AsyncExitStack() as stack:
-        enter, records, limits = stack.enter_async_context, MemoryRecords(), RateLimits()
-        sources = await enter(aclosing(Sources(catalog, settings)))
-        apis = await enter(aclosing(Apis(catalog.manifests, settings, Signing(records))))
-        keyring = Keyring(secret_key=secrets.token_bytes(32), data_key=secrets.token_bytes(32))
-        actions = Actions(settings, catalog, apis, records, keyring, limits)
-        yield Gate(settings, catalog, all_on, user, sources, actions, limits, LoggedAudit()), user
+    resources = Resources(
+        settings=settings,
+        tools=catalog,
+        packs=catalog.manifests,
+        sources=Sources(settings),
+        rate_limits=RateLimits(),
+        keyring=Keyring(secret_key=secrets.token_bytes(32), data_key=secrets.token_bytes(32)),
+        store=None,
+    )
+    async with aclosing(resources.sources), catalog.open_kinds(resources) as run:
+        gate = Gate(
+            settings=settings,
+            catalog=catalog,
+            switches=all_on,
+            people=user,
+            rate_limits=resources.rate_limits,
+            audit=LoggedAudit(),
+            run=run,
+        )
+        yield gate, user
+
+
+def _reads_a_database(catalog: Catalog, pack: str) -> bool:
+    tools = catalog.of(TENANT_ID).values()
+    sources = [tool.signature.source for tool in tools if tool.pack == pack]
+    return any(source and source.types == DATABASE_TYPES for source in sources)
 
 
 def _source_of(pack: Pack) -> Source:
-    variables, fields = pack.defaults | environment(), dict[str, Any]()
+    variables = pack.defaults | environment()
+    fields: dict[str, Any] = {}
     for path, name in pack.variables.items():
+        if name not in variables:
+            continue
         group, _, field = path.rpartition(".")
-        if name in variables:
-            (fields.setdefault(group, {}) if group else fields)[field] = variables[name]
+        holder = fields.setdefault(group, {}) if group else fields
+        holder[field] = variables[name]
     # Nothing here could publish a generated key.
     if "privateKey" not in fields.get("jwt", {}):
         fields.pop("jwt", None)
-    if (address := pack.variables.get("baseUrl")) and address not in variables:
+    address = pack.variables.get("baseUrl")
+    if address and address not in variables:
         raise SetupError(f"Set {address}, or try the pack's sandbox with --sample.")
     try:
         return Source.model_validate(fields)
     except ValidationError as error:
-        faults = (line.partition(":") for line in complaints(error))
-        lines = (f"{pack.variables.get(path, path)}:{why}" for path, _, why in faults)
+        lines = []
+        for complaint in complaints(error):
+            path, _, why = complaint.partition(":")
+            lines.append(f"{pack.variables.get(path, path)}:{why}")
         raise SetupError("\n".join(lines)) from None
 
 
-def _branches(kind: str | None, given: Sequence[str]) -> Sequence[str]:
-    if kind in (None, "edge-agent", "http"):
+def _branches(type_: str | None, given: Sequence[str]) -> Sequence[str]:
+    if type_ in (None, "edge-agent", "http"):
         raise SetupError("Set DATA_BACKEND to postgres or oracle, or try the pack with --sample.")
-    if not given and kind != "mock":
+    if not given and type_ != "mock":
         raise SetupError("Name the branches to read, as in --branch SP01 --branch RJ02.")
     return given or [_SAMPLE_BRANCH]
 

@@ -35,10 +35,9 @@ async def serve_credential(settings: ServerSettings, token: str) -> None:
         try:
             await services.authenticator.admit(token)
         except RefusedError as refusal:
-            is_unknown = refusal.code is ErrorCode.UNAUTHENTICATED
-            reason = (
-                "It is no working credential of this database." if is_unknown else refusal.message
-            )
+            reason = refusal.message
+            if refusal.code is ErrorCode.UNAUTHENTICATED:
+                reason = "It is no working credential of this database."
             raise SetupError(f"GUARITA_TOKEN was refused. {reason}") from None
         await _serve(services.gate, caller_of)
 
@@ -57,7 +56,8 @@ async def serve_pack(
 async def _serve(gate: Gate, caller_of: CallerOf) -> None:
     """The SDK drops the requests in hand when stdin ends, as it does at once for piped lines.
     So its input is held open until they have been answered."""
-    server, unanswered = build_server(gate, caller_of), set[mcp_types.RequestId | None]()
+    server = build_server(gate, caller_of)
+    unanswered: set[mcp_types.RequestId | None] = set()
     to_server, incoming = anyio.create_memory_object_stream[SessionMessage | Exception]()
     outgoing, from_server = anyio.create_memory_object_stream[SessionMessage]()
 
@@ -87,7 +87,5 @@ async def _serve(gate: Gate, caller_of: CallerOf) -> None:
 
         tasks.create_task(relay_requests())
         tasks.create_task(relay_answers())
-        watching = tasks.create_task(gate.catalog.watch())
-        async with outgoing:
+        async with outgoing, gate.catalog.watching():
             await server.run(incoming, outgoing, server.create_initialization_options())
-        watching.cancel()

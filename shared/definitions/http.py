@@ -1,21 +1,33 @@
-"""The parts of a definition file that belong to HTTP tools: the request, and its journey step."""
+"""The definition of an HTTP tool: its request, its safeguards and its step in a journey."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
+import jsonschema_rs
 from pydantic import Field, JsonValue, PositiveInt, StringConstraints
 
+from shared.definitions.tool import IgnoresReportKeys, refuse_unknown
 from shared.fields import Slug
 from shared.models import FileModel
+from shared.text.templates import slots
+from shared.wire import ACCEPTANCE, CONFIRMATION_ID, CORRELATION_ID, IDEMPOTENCY_KEY
 
-Channel = Literal["app", "web", "whatsapp", "agencia"]
+JourneyChannel = Literal["app", "web", "whatsapp", "agencia"]
 
 CUSTOMER = "customerRef"
 """The fact that a journey can learn but never change."""
 PHONE = "phone"
 """The fact by which wrong CPFs are counted."""
 
-JOURNEY, PICKED, CONSENT, RESPONSE = SLOT_ROOTS = ("journey", "picked", "consent", "response")
-"""What a template can name, besides the arguments."""
+
+# What a template can name, besides the arguments.
+JOURNEY = "journey"
+PICKED = "picked"
+CONSENT = "consent"
+RESPONSE = "response"
+_SLOT_ROOTS = (JOURNEY, PICKED, CONSENT, RESPONSE)
+
+_ADDED_ARGUMENTS = ("tenantId", CORRELATION_ID, IDEMPOTENCY_KEY, CONFIRMATION_ID, ACCEPTANCE)
 
 
 class HttpRequest(FileModel):
@@ -58,11 +70,11 @@ class Step(FileModel):
     step: PositiveInt
     gives: str
     """The fact that shows this step to be done."""
-    due_on: tuple[Channel, ...] = ()
+    due_on: tuple[JourneyChannel, ...] = ()
     """The channels on which the journey leads through it; empty is all."""
 
     needs: tuple[str, ...] = ()
-    needs_on: dict[Channel, tuple[str, ...]] = Field(default_factory=dict)
+    needs_on: dict[JourneyChannel, tuple[str, ...]] = Field(default_factory=dict)
     carries: tuple[str, ...] = ()
     """Arguments that must equal the fact of the same name."""
     ask: Ask | None = None
@@ -80,3 +92,53 @@ class Step(FileModel):
     """The result while `needs` are not met, in place of `step_required`."""
     if_invalid: dict[str, JsonValue] | None = None
     """The result for a CPF whose check digits are wrong."""
+
+
+class HttpDefinition(IgnoresReportKeys):
+    KEY = "http"
+
+    http: HttpRequest
+    journey: Step | None = None
+    idempotency: Idempotency = Idempotency()
+    confirm: str | None = None
+    """The terms that the user must accept first."""
+    phone_argument: str | None = None
+
+    @cached_property
+    def output_validator(self) -> jsonschema_rs.Validator:
+        # Masked, so that a complaint never repeats what the API sent.
+        return jsonschema_rs.validator_for(self.output_schema, mask="the value")
+
+    def is_reserved(self, argument: str) -> bool:
+        return argument in _ADDED_ARGUMENTS or argument in _SLOT_ROOTS
+
+    def check_kind(self) -> None:
+        request = self.http
+        # Whether it is repeated, and who may call it, both turn on this.
+        if request.method != "GET" and "read_only_hint" not in self.annotations.model_fields_set:
+            raise ValueError(f"annotations: a {request.method} must say `readOnlyHint`")
+        if self.confirm and not self.writes:
+            raise ValueError("confirm: only a tool with `readOnlyHint: false` can have it")
+        refuse_unknown("http", self._slot_roots(), [*self.arguments, *_SLOT_ROOTS, IDEMPOTENCY_KEY])
+        refuse_unknown("http.result", request.result, self.outputs)
+        refuse_unknown("idempotency.by", self.idempotency.by, self.arguments)
+        if self.phone_argument:
+            refuse_unknown("phoneArgument", [self.phone_argument], self.required_arguments)
+        if self.journey:
+            self._check_step(self.journey)
+        super().check_kind()
+
+    def _slot_roots(self) -> list[str]:
+        request = self.http
+        templates = [request.path, request.query, request.body, request.result, self.confirm]
+        if self.journey:
+            templates.append(self.journey.keeps)
+        return [path.partition(".")[0] for path in slots(templates)]
+
+    def _check_step(self, step: Step) -> None:
+        refuse_unknown("journey.carries", step.carries, self.required_arguments)
+        if step.ask:
+            refuse_unknown("journey.ask", [step.ask.argument], self.required_arguments)
+        refuse_unknown("journey.when", step.when, self.outputs)
+        if not step.token_minutes:
+            refuse_unknown("journey.gives", [step.gives], step.keeps)

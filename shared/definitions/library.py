@@ -9,31 +9,36 @@ import importlib.resources
 import os
 import re
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple
 
 import structlog
+from typing_extensions import TypeVar
 
 from shared.definitions.tool import ToolDefinition
-from shared.documents import DocumentError, read_document, validate_document
+from shared.documents import DocumentError
 from shared.errors import SetupError
+from shared.process.periodic import PeriodicJob, running_periodically
 from shared.wire import WHOAMI
 
 log = structlog.get_logger()
 
 BUILT_IN_PACKAGE = "tool_definitions"
 DEFAULT_PACK = "wms"
+"""The pack of a file that names none. DATA_BACKEND and an edge agent stand for its source."""
 PACK_FILE = "pack.yaml"
 
 _REFRESH_SECONDS = 1
 _NAME_LINE = re.compile(rb"""^name:\s*["']?(\w+)""", re.MULTILINE)
 
+D_co = TypeVar("D_co", bound=ToolDefinition, default=ToolDefinition, covariant=True)
+
 
 @dataclass(frozen=True)
-class LoadedTool:
-    definition: ToolDefinition
+class LoadedTool(Generic[D_co]):
+    definition: D_co
     pack: str
     path: Path
     tenant_id: str | None
@@ -41,6 +46,14 @@ class LoadedTool:
 
 
 T = TypeVar("T", bound=LoadedTool)
+
+
+class _Place(NamedTuple):
+    """Where a file is in the operator's folder."""
+
+    tenant_id: str | None
+    folders: list[str]
+    """Those below the tenant's."""
 
 
 def built_in_folder() -> Path:
@@ -52,11 +65,19 @@ def built_in_files() -> list[Path]:
 
 
 class ToolLibrary(Generic[T]):
-    def __init__(self, folder: Path | None, build: Callable[[LoadedTool], T]) -> None:
-        """`build` adds what its runtime needs, or raises `DocumentError`."""
+    def __init__(
+        self,
+        folder: Path | None,
+        *,
+        read: Callable[[Path], ToolDefinition],
+        build: Callable[[LoadedTool], T],
+    ) -> None:
+        """`build` adds what its runtime needs. It and `read` may raise `DocumentError`."""
         if folder and not folder.is_dir():
             raise SetupError(f"TOOL_DEFINITIONS_DIR: {folder} is not a folder.")
-        self._folder, self._build = folder, build
+        self._folder = folder
+        self._read = read
+        self._build = build
         built_in = [self._load(path, path.parent.name, None) for path in built_in_files()]
         self._built_in = {tool.definition.name: tool for tool in built_in}
         self.packs = {tool.pack for tool in built_in}
@@ -68,6 +89,7 @@ class ToolLibrary(Generic[T]):
 
     def of(self, tenant_id: str | None) -> Mapping[str, T]:
         """A tenant's tools by name; with `None`, those that are common to all."""
+        # Read once, since another thread may replace it.
         views = self._views
         return views.get(tenant_id, views[None])
 
@@ -77,18 +99,24 @@ class ToolLibrary(Generic[T]):
 
     def every_tool(self) -> list[T]:
         """The common tools, then those that belong to one tenant."""
-        own = (t for id_, view in self._views.items() for t in view.values() if id_ and t.tenant_id)
-        return [*self.of(None).values(), *own]
+        tools = list(self.of(None).values())
+        for tenant_id in self.tenant_ids:
+            tools += [tool for tool in self.of(tenant_id).values() if tool.tenant_id]
+        return tools
 
-    async def watch(self, on_change: Callable[[], Awaitable[None]] | None = None) -> None:
-        """Pick up edits until cancelled."""
-        while self._folder:
-            await asyncio.sleep(_REFRESH_SECONDS)
-            try:
-                if await asyncio.to_thread(self.refresh) and on_change:
-                    await on_change()
-            except Exception:
-                log.exception("definitions_not_refreshed")
+    def watching(
+        self, on_change: Callable[[], Awaitable[None]] | None = None
+    ) -> AbstractAsyncContextManager[None]:
+        """Pick up edits during the block."""
+
+        async def look() -> None:
+            has_changed = await asyncio.to_thread(self.refresh)
+            if has_changed and on_change:
+                await on_change()
+
+        if self._folder is None:
+            return nullcontext()
+        return running_periodically(PeriodicJob("definitions", look, _REFRESH_SECONDS))
 
     def refresh(self) -> bool:
         """True if any file changed. A broken file's last good version goes on serving."""
@@ -98,20 +126,24 @@ class ToolLibrary(Generic[T]):
         stamps = dict(_stamps(self._folder))
         if stamps == self._stamps:
             return False
-        is_edited = {Path(name): stamp != self._stamps.get(name) for name, stamp in stamps.items()}
-        self._good = {path: tool for path, tool in self._good.items() if path in is_edited}
-        changed = [path for path in is_edited if is_edited[path] or path in self.faults]
+        present = {Path(name) for name in stamps}
+        self._good = {path: tool for path, tool in self._good.items() if path in present}
         faults = {}
-        for path in changed:
+        for name, stamp in stamps.items():
+            path = Path(name)
+            if stamp == self._stamps.get(name) and path not in self.faults:
+                continue
             try:
                 self._good[path] = self._load_own(path)
             except DocumentError as error:
                 faults[path] = str(error)
                 if faults[path] != self.faults.get(path):
                     log.error("definition_rejected", fault=faults[path])
-        self._stamps, self.faults = stamps, faults
-        owners = sorted(filter(None, {self._place(path)[0] for path in is_edited}))
-        self._views = {owner: self._view(owner) for owner in (None, *owners)}
+        self._stamps = stamps
+        self.faults = faults
+        owners = {self._place(path).tenant_id for path in present}
+        tenant_ids = sorted(owner for owner in owners if owner)
+        self._views = {owner: self._view(owner) for owner in (None, *tenant_ids)}
         return True
 
     def _view(self, tenant_id: str | None) -> dict[str, T]:
@@ -119,15 +151,16 @@ class ToolLibrary(Generic[T]):
         # With no good version to serve, the tool is withheld. The one that the file was meant to
         # replace may have another scope, or read other tables.
         for path in self.faults.keys() - self._good.keys():
-            if self._place(path)[0] == tenant_id:
+            if self._place(path).tenant_id == tenant_id:
                 tools.pop(_name_in(path), None)
         own = (tool for tool in self._good.values() if tool.tenant_id == tenant_id)
         return tools | {tool.definition.name: tool for tool in own}
 
-    def _place(self, path: Path) -> tuple[str | None, list[str]]:
-        """The tenant that a file is for, and the folders below that."""
+    def _place(self, path: Path) -> _Place:
         folders = list(path.relative_to(self._folder or "").parts[:-1])
-        return (folders.pop(0) if folders and folders[0] not in self.packs else None), folders
+        if folders and folders[0] not in self.packs:
+            return _Place(folders[0], folders[1:])
+        return _Place(None, folders)
 
     def _load_own(self, path: Path) -> T:
         tenant_id, folders = self._place(path)
@@ -135,26 +168,28 @@ class ToolLibrary(Generic[T]):
             packs = ", ".join(sorted(self.packs))
             raise DocumentError(path, [f"must be at [TENANT/][PACK/]name.yaml; packs: {packs}"])
         tool = self._load(path, folders[0] if folders else None, tenant_id)
-        name, operation = tool.definition.name, tool.definition.operation
         for other in (*self._built_in.values(), *self._good.values()):
-            if other.path == path or other.tenant_id not in (None, tenant_id):
-                continue
-            is_peer = other.path in self._good and other.tenant_id == tenant_id
-            if other.definition.name == name and is_peer:
-                raise DocumentError(path, [f"name: {other.path.name} is called {name!r} too"])
-            if other.definition.name != name and other.definition.operation == operation:
-                raise DocumentError(
-                    path, [f"operation: {operation!r} is {other.definition.name}'s"]
-                )
+            if other.path != path and other.tenant_id in (None, tenant_id):
+                self._refuse_clash(tool, other)
         return tool
 
+    def _refuse_clash(self, tool: T, other: T) -> None:
+        name = tool.definition.name
+        operation = tool.definition.operation
+        is_peer = other.path in self._good and other.tenant_id == tool.tenant_id
+        if other.definition.name == name and is_peer:
+            raise DocumentError(tool.path, [f"name: {other.path.name} is called {name!r} too"])
+        if other.definition.name != name and other.definition.operation == operation:
+            fault = f"operation: {operation!r} is {other.definition.name}'s"
+            raise DocumentError(tool.path, [fault])
+
     def _load(self, path: Path, pack: str | None, tenant_id: str | None) -> T:
-        document = read_document(path, encoding="utf-8" if pack else None)
-        definition = validate_document(ToolDefinition, document, path)
+        definition = self._read(path)
         if definition.name == WHOAMI:
             raise DocumentError(path, [f"name: {WHOAMI!r} is the server's own tool"])
-        replaced = None if pack else self._built_in.get(definition.name)
-        pack = pack or (replaced.pack if replaced else DEFAULT_PACK)
+        if pack is None:
+            replaced = self._built_in.get(definition.name)
+            pack = replaced.pack if replaced else DEFAULT_PACK
         return self._build(LoadedTool(definition, pack, path, tenant_id))
 
 
@@ -175,6 +210,7 @@ def _stamps(folder: Path | str) -> Iterator[tuple[str, object]]:
 def _name_in(path: Path) -> str:
     """The best guess at which tool a file that cannot be read defines."""
     with suppress(OSError):
-        if match := _NAME_LINE.search(path.read_bytes()):
+        match = _NAME_LINE.search(path.read_bytes())
+        if match:
             return match[1].decode()
     return path.stem

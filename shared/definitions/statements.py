@@ -7,10 +7,10 @@ tenth of its memory.
 
 import re
 from functools import lru_cache
-from itertools import accumulate
 from typing import Literal
 
 Dialect = Literal["postgres", "oracle", "sqlite"]
+
 # Quotes, comments and casts are matched so that a colon inside them is passed over.
 _TOKEN = re.compile(
     r"""\b[eE]'(?:[^'\\]|\\.)*'|'[^']*'|"[^"]*"|(?P<tag>\$\w*\$).*?(?P=tag)"""
@@ -18,34 +18,7 @@ _TOKEN = re.compile(
     r"|--[^\n]*|/\*.*?\*/|::|:(?P<bind>[A-Za-z_]\w*)",
     re.DOTALL,
 )
-
-
-def binds_of(statement: str) -> list[str]:
-    return list(dict.fromkeys(t["bind"] for t in _TOKEN.finditer(statement) if t["bind"]))
-
-
-def number_binds(statement: str) -> tuple[str, list[str]]:
-    """The statement with `$1`, `$2`… and the names that they stand for."""
-    names = binds_of(statement)
-    text = _TOKEN.sub(
-        lambda t: f"${names.index(t['bind']) + 1}" if t["bind"] else t[0], bare(statement)
-    )
-    return text, names
-
-
-def code_of(statement: str) -> str:
-    """Without its text, comments, binds and casts. A quoted name stays, as one word."""
-    return _TOKEN.sub(
-        lambda t: " " + re.sub(r"\W", "_", t[0][1:-1]) + " " if t[0][0] == '"' else " ", statement
-    )
-
-
-def bare(statement: str) -> str:
-    """Without a closing semicolon, or the comments after it."""
-    masked = _TOKEN.sub(lambda t: (" " if t[0][:2] in ("--", "/*") else "x") * len(t[0]), statement)
-    return statement[: len(masked.rstrip("; \t\r\n"))]
-
-
+_QUOTE_OR_COMMENT = re.compile(r"""['"]|/\*|\*/""")
 _QUERY = re.compile(r"[\s(]*(?:SELECT|WITH(?!\s+(?:FUNCTION|PROCEDURE)\s))\b", re.IGNORECASE)
 _WRITE = re.compile(
     r"(?<![.\w$#])(?:INSERT|UPDATE|DELETE|MERGE|INTO|FOR\s+(?:KEY\s+)?SHARE)(?![\w$#])",
@@ -61,16 +34,66 @@ _EFFECT = re.compile(
 _OTHER_BIND = re.compile(r"(?<![\w$#])[$:]\d")
 
 
+def binds_of(statement: str) -> list[str]:
+    names = (token["bind"] for token in _TOKEN.finditer(statement) if token["bind"])
+    return list(dict.fromkeys(names))
+
+
+def number_binds(statement: str) -> tuple[str, list[str]]:
+    """The statement with `$1`, `$2`… and the names that they stand for."""
+    names = binds_of(statement)
+
+    def numbered(token: re.Match[str]) -> str:
+        return f"${names.index(token['bind']) + 1}" if token["bind"] else token[0]
+
+    return _TOKEN.sub(numbered, bare(statement)), names
+
+
+def bare(statement: str) -> str:
+    """Without a closing semicolon, or the comments after it."""
+
+    def mask(token: re.Match[str]) -> str:
+        filler = " " if token[0].startswith(("--", "/*")) else "x"
+        return filler * len(token[0])
+
+    masked = _TOKEN.sub(mask, statement)
+    return statement[: len(masked.rstrip("; \t\r\n"))]
+
+
 @lru_cache(maxsize=4096)
 def why_not_read_only(statement: str) -> str | None:
-    code = code_of(bare(statement))
-    depths = list(accumulate({"(": 1, ")": -1}.get(character, 0) for character in code))
-    if re.search(r"""['"]|/\*|\*/""", code) or min(depths, default=0) < 0 or any(depths[-1:]):
+    code = _code_of(bare(statement))
+    if _QUOTE_OR_COMMENT.search(code) or not _has_balanced_parentheses(code):
         return "has a quote, comment or parenthesis that is not closed"
     if ";" in code or not _QUERY.match(code):
         return "must be exactly one SELECT"
-    if found := _WRITE.search(code) or _EFFECT.search(code):
-        return f"must only read, and has {found[0]}"
+    forbidden = _WRITE.search(code) or _EFFECT.search(code)
+    if forbidden:
+        return f"must only read, and has {forbidden[0]}"
     if _OTHER_BIND.search(code):
         return "must write its binds as :name"
     return None
+
+
+def _code_of(statement: str) -> str:
+    """Without its text, comments, binds and casts. A quoted name stays, as one word."""
+
+    def blank(token: re.Match[str]) -> str:
+        if not token[0].startswith('"'):
+            return " "
+        name = re.sub(r"\W", "_", token[0][1:-1])
+        return f" {name} "
+
+    return _TOKEN.sub(blank, statement)
+
+
+def _has_balanced_parentheses(code: str) -> bool:
+    depth = 0
+    for character in code:
+        if character == "(":
+            depth += 1
+        elif character == ")":
+            depth -= 1
+        if depth < 0:
+            return False
+    return depth == 0

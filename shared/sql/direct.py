@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from shared.definitions.library import LoadedTool
+from shared.definitions.sql import SqlDefinition, sql_tools
 from shared.definitions.statements import Dialect
 from shared.sql.oracle import OracleSource
 from shared.sql.postgres import PostgresSource
@@ -32,23 +33,28 @@ def open_source(
 
 
 def statement_for(
-    tool: LoadedTool, dialect: Dialect, settings: SqlSettings, own: Mapping[str, str] | None = None
+    tool: LoadedTool[SqlDefinition],
+    dialect: Dialect,
+    settings: SqlSettings,
+    own: Mapping[str, str] | None = None,
 ) -> str:
     """A tenant's `own` statement, else its own file's, else the variable's, else the common one."""
     definition = tool.definition
-    variable = settings.query_variables.get(f"{dialect}_QUERY_{definition.operation}".upper())
-    override = (own or {}).get(definition.operation) or (None if tool.tenant_id else variable)
-    if override is None:
+    override = own.get(definition.operation) if own else None
+    if not override and tool.tenant_id is None:
+        override = settings.query_variables.get(f"{dialect}_QUERY_{definition.operation}".upper())
+    if not override:
         return definition.statement(dialect)
     # Checked when it was set, but the definition may have been edited since.
-    if fault := definition.statement_fault(override):
+    fault = definition.statement_fault(override)
+    if fault:
         raise failed(f"the statement set for it {fault}")
     return override
 
 
 async def run_query(
     source: SqlSource,
-    tool: LoadedTool,
+    tool: LoadedTool[SqlDefinition],
     query: Query,
     settings: SqlSettings,
     own: Mapping[str, str] | None = None,
@@ -59,7 +65,7 @@ async def run_query(
 
 
 def override_fault(operation: str, statement: str, tools: Iterable[LoadedTool]) -> str | None:
-    definitions = {t.definition.operation: t.definition for t in tools if t.definition.sql}
+    definitions = {tool.definition.operation: tool.definition for tool in sql_tools(tools)}
     if operation not in definitions:
         return f"no tool has the operation {operation!r}. {did_you_mean(operation, definitions)}"
     return definitions[operation].statement_fault(statement)
@@ -69,5 +75,6 @@ def variable_faults(settings: SqlSettings, tools: Iterable[LoadedTool]) -> Itera
     tools = list(tools)
     for name, statement in settings.query_variables.items():
         operation = name.lower().partition("_query_")[2]
-        if fault := override_fault(operation, statement, tools):
+        fault = override_fault(operation, statement, tools)
+        if fault:
             yield f"{name}: {fault}"

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Field, NaiveDatetime
 from pydantic.alias_generators import to_snake
 
-from shared.definitions.tool import PATTERN_SUFFIX, ToolDefinition
+from shared.definitions.sql import PATTERN_SUFFIX, SqlDefinition
 from shared.fields import TimeZone
 from shared.models import WireModel
 from shared.sql.source import Table, failed, search_pattern
@@ -27,7 +27,7 @@ class Query(WireModel):
     arguments: dict[str, Any] = Field(default_factory=dict)
 
 
-def binds_for(definition: ToolDefinition, query: Query) -> dict[str, Any]:
+def binds_for(definition: SqlDefinition, query: Query) -> dict[str, Any]:
     binds: dict[str, Any] = {
         "branch_id": query.branch_id,
         "local_now": query.local_now,
@@ -45,9 +45,8 @@ def binds_for(definition: ToolDefinition, query: Query) -> dict[str, Any]:
     return binds
 
 
-def require_columns(definition: ToolDefinition, table: Table) -> None:
-    wanted = (*definition.metrics, *definition.columns)
-    missing = [to_snake(name) for name in wanted if name not in table.columns]
+def require_columns(definition: SqlDefinition, table: Table) -> None:
+    missing = [to_snake(name) for name in definition.field_names if name not in table.columns]
     if missing:
         raise failed(f"its result lacks the columns {', '.join(missing)}")
 

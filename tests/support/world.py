@@ -116,7 +116,7 @@ class World:
         """A tool's structured result, or its `{code, message}`."""
         async with self.mcp(token) as client:
             result = await client.call_tool(tool, arguments)
-        assert result.is_error == ("code" in result.structured_content)
+        assert result.is_error == ("outcome" not in result.structured_content)
         assert json.loads(result.content[0].text) == result.structured_content
         return result.structured_content
 

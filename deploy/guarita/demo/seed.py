@@ -12,10 +12,11 @@ from guarita.stack import RAN_UP, Stack
 from mcp_server.manage.apply.commit import apply_manifest
 from mcp_server.manage.apply.fixture import load_fixture
 from mcp_server.manage.apply.manifest import Manifest, read_manifest
-from mcp_server.sources.configuration import WAREHOUSE
+from shared.definitions.library import DEFAULT_PACK
 from shared.errors import SetupError
 from shared.fields import reveal
 from shared.process.settings import SAMPLE_PREFIX
+from shared.sql.samples import load_samples
 
 _TENANTS = Path(__file__).with_name("tenants.yaml")
 _TENANT_IDS = ("cliente-demo", "cliente-edge")
@@ -69,7 +70,7 @@ async def seed(stack: Stack) -> Manifest:
             f"The demo needs a database called {name}, which DATABASE_URL's user may not create. "
             "Create it, or unset DATABASE_URL to use the embedded server."
         ) from error
-    sample = catalog.samples.get(WAREHOUSE)
+    sample = load_samples().get(DEFAULT_PACK)
     if sample:
         batches = (
             sample.generate(

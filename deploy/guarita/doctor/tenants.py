@@ -11,7 +11,7 @@ from mcp_server.auth.callers import Caller
 from mcp_server.auth.credentials import EVERY
 from mcp_server.services import Services
 from mcp_server.sources.configuration import source_type
-from mcp_server.tools.catalog import Tool
+from mcp_server.tools.tool import Tool
 from shared.db.history.usage import month_spend
 from shared.db.store import Store
 from shared.tenants.tenant import Tenant
@@ -114,7 +114,7 @@ async def _try(services: Services, caller: Caller, tool: Tool, tenant_id: str) -
             return Finding("skipped", subject, "it needs real values; use `guarita tools test`")
         fix = _TOOL_FIXES.get(error.code, _USUAL_FIX).format(name=name, tenant=tenant_id)
         return Finding("FAILED", subject, _explain(error), fix)
-    if result["outcome"] == "step_required":
+    if result.outcome == "step_required":
         return Finding("skipped", subject, "it follows another step")
     return Finding("ok", subject)
 

@@ -22,12 +22,14 @@ class Confirmations:
     async def spend(self, confirmation_id: str, digest: str, write: str) -> bool:
         """Whether the id confirms this write. Once spent, it confirms only repeats of the same."""
         key = self._key(confirmation_id)
-        while (seen := await self.records.get(key)) and seen.content["digest"] == digest:
+        while True:
+            seen = await self.records.get(key)
+            if seen is None or seen.content["digest"] != digest:
+                return False
             if "write" in seen.content:
                 return bool(seen.content["write"] == write)
             if await self.records.swap(key, seen, {**seen.content, "write": write}, self.lifetime):
                 return True
-        return False
 
     def _key(self, confirmation_id: str) -> Key:
         return Key(self.tenant_id, "confirmation", self.owner, confirmation_id)

@@ -6,16 +6,65 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
+from typing import Any, Self
+
+from pydantic import model_validator
 
 from mcp_server.kinds.http.api.connection import NothingDoneError
 from mcp_server.kinds.http.records import Key, Record, Records
+from mcp_server.tools.results import ENVELOPE_ONLY, Result, declared_data, own_fields
+from shared.definitions.tool import ToolDefinition
 from shared.models import WireModel
-from shared.wire import CallError, ErrorCode
-
-Result = dict[str, Any]
+from shared.wire import CORRELATION_ID, OWN_FIELDS, CallError, ErrorCode, Next, Outcome
 
 _POLL_SECONDS = 0.05
+
+
+class StoredResult(WireModel):
+    """A write's result, as every repeat of the call gets it."""
+
+    outcome: Outcome
+    own_fields: dict[str, Any]
+    next: Next | None = None
+    message: str | None = None
+    correlation_id: str | None = None
+    trace_id: str
+
+    @classmethod
+    def of(cls, result: Result, trace_id: str) -> Self:
+        return cls(
+            outcome=result.outcome,
+            own_fields=dict(own_fields(result.data)),
+            next=result.next,
+            message=result.message,
+            correlation_id=result.about.get(CORRELATION_ID),
+            trace_id=trace_id,
+        )
+
+    def restore(self, definition: ToolDefinition) -> Result:
+        return Result(
+            outcome=self.outcome,
+            data=declared_data(definition, self.own_fields),
+            next=self.next,
+            message=self.message,
+            about={CORRELATION_ID: self.correlation_id} if self.correlation_id else {},
+            trace_id=self.trace_id,
+        )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_flat_form(cls, stored: dict[str, Any]) -> dict[str, Any]:
+        """Release 0.1.0 stored the tool's fields among the envelope's."""
+        if OWN_FIELDS in stored or "own_fields" in stored:
+            return stored
+        upgraded = {name: stored[name] for name in ENVELOPE_ONLY if name in stored}
+        upgraded[OWN_FIELDS] = {name: stored[name] for name in stored.keys() - ENVELOPE_ONLY}
+        # Only a journey's result has an id and a message of ours.
+        if isinstance(stored.get(CORRELATION_ID), str):
+            upgraded[CORRELATION_ID] = stored[CORRELATION_ID]
+            if isinstance(stored.get("message"), str):
+                upgraded["message"] = stored["message"]
+        return upgraded
 
 
 class Attempt(WireModel):
@@ -25,10 +74,13 @@ class Attempt(WireModel):
     consent: dict[str, Any] | None = None
     is_repeat: bool = False
     running_until: float = 0
-    result: Result | None = None
+    result: StoredResult | None = None
 
 
-@dataclass(frozen=True)
+WriteOnce = Callable[[Attempt], Awaitable[StoredResult]]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Once:
     records: Records
     key: Key
@@ -41,37 +93,39 @@ class Once:
     async def earlier(self) -> Attempt | None:
         return self._attempt(await self.records.get(self.key))
 
-    async def run(
-        self, consent: dict[str, Any] | None, write: Callable[[Attempt], Awaitable[Result]]
-    ) -> Result:
+    async def run(self, consent: dict[str, Any] | None, write: WriteOnce) -> StoredResult:
         """The stored answer, else that of whoever is writing now, else that of `write`."""
         while True:
             seen = await self.records.get(self.key)
-            attempt = self._attempt(seen)
-            if attempt and attempt.result is not None:
-                return attempt.result
-            if attempt and attempt.running_until > time.time():
+            earlier = self._attempt(seen)
+            if earlier and earlier.result is not None:
+                return earlier.result
+            if earlier and earlier.running_until > time.time():
                 await asyncio.sleep(_POLL_SECONDS)
                 continue
-            first = Attempt(digest=self.digest, upstream_key=secrets.token_hex(16), consent=consent)
-            until = time.time() + self.patience_seconds
-            mine = (attempt or first).model_copy(
-                update={"running_until": until, "is_repeat": bool(attempt), "consent": consent}
+            attempt = Attempt(
+                digest=self.digest,
+                upstream_key=earlier.upstream_key if earlier else secrets.token_hex(16),
+                consent=consent,
+                is_repeat=earlier is not None,
+                running_until=time.time() + self.patience_seconds,
             )
-            if held := await self.records.swap(self.key, seen, mine.to_wire(), self.lifetime):
-                return await self._write(held, mine, write)
+            held = await self.records.swap(self.key, seen, attempt.to_wire(), self.lifetime)
+            if held:
+                return await self._write(held, attempt, write)
 
-    async def _write(
-        self, held: Record, attempt: Attempt, write: Callable[[Attempt], Awaitable[Result]]
-    ) -> Result:
+    async def _write(self, held: Record, attempt: Attempt, write: WriteOnce) -> StoredResult:
         try:
             result = await write(attempt)
         except CallError as error:
+            # With nothing done, the key is free again, even for other arguments.
             is_void = isinstance(error, NothingDoneError) and not attempt.is_repeat
-            stopped = {**held.content, "runningUntil": 0}
-            await self.records.swap(self.key, held, stopped, self.lifetime * (not is_void))
+            lifetime = timedelta(0) if is_void else self.lifetime
+            stopped = attempt.model_copy(update={"running_until": 0})
+            await self.records.swap(self.key, held, stopped.to_wire(), lifetime)
             raise
-        await self.records.swap(self.key, held, {**held.content, "result": result}, self.lifetime)
+        done = attempt.model_copy(update={"result": result})
+        await self.records.swap(self.key, held, done.to_wire(), self.lifetime)
         return result
 
     def _attempt(self, record: Record | None) -> Attempt | None:

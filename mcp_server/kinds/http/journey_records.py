@@ -2,34 +2,42 @@
 
 import time
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 from typing import get_args
 
-from mcp_server.kinds.http.journeys import Journey, State
+from mcp_server.kinds.http.journeys import Journey, Stage, State
 from mcp_server.kinds.http.records import Content, Key, Records, update
-from mcp_server.tools.call import Admitted
-from mcp_server.tools.catalog import Tool
+from mcp_server.tools.call import AdmittedCall
+from mcp_server.tools.tool import Tool
 from shared.db.keyring import Keyring
 from shared.db.store import Store
-from shared.definitions.http import Channel, Step
+from shared.definitions.http import HttpDefinition, JourneyChannel, Step
+from shared.definitions.library import ToolLibrary
 from shared.identities import WHATSAPP
 from shared.text.cpfs import without_cpfs
 from shared.wire import CORRELATION_ID, CallError, ErrorCode
 
-_DEFAULT_CHANNEL: Channel = "web"
+_DEFAULT_CHANNEL: JourneyChannel = "web"
 _AFTER_A_WRITE = timedelta(hours=24)
+_MOST_LISTED = 200
+_SHOWN_CHARACTERS = 4
 
 
 @dataclass
 class OpenJourney:
     current: Journey
     step: Step
+    """That of the tool being called."""
     records: Records
     key: Key
     lifetime: timedelta
+
+    @property
+    def is_early(self) -> bool:
+        return self.current.is_early(self.step)
 
     async def change(self, decide: Callable[[Journey], Journey]) -> None:
         """`decide` sees the state as it is now, which another call may have changed."""
@@ -40,7 +48,8 @@ class OpenJourney:
             latest.check_channel(opened.state.channel)
             self.current = decide(latest)
             state = self.current.state
-            return state.to_wire(), max(self.lifetime, _AFTER_A_WRITE * bool(state.writes))
+            lifetime = max(self.lifetime, _AFTER_A_WRITE) if state.writes else self.lifetime
+            return state.to_wire(), lifetime
 
         await update(self.records, self.key, apply)
 
@@ -49,16 +58,20 @@ class OpenJourney:
 class JourneyRecords:
     records: Records
     keyring: Keyring
+    tools: ToolLibrary[Tool]
     lifetime: timedelta
 
-    async def open(self, call: Admitted, step: Step, tools: Iterable[Tool]) -> OpenJourney:
+    async def open(self, call: AdmittedCall, step: Step) -> OpenJourney:
         """An id that this caller has no journey under starts one, whoever else may have it."""
-        tenant, arguments, envelope = call.view.tenant, call.arguments, call.envelope
-        given = envelope.correlation_id or arguments.get(CORRELATION_ID)
-        correlation_id = call.entry.correlation_id = given or str(uuid.uuid4())
-        key = Key(tenant.tenant_id, "journey", call.owner, f"{step.name}\n{correlation_id}")
-        stated = [c for c in (envelope.channel, arguments.get("channel")) if c is not None]
-        if record := await self.records.get(key):
+        given_id = call.context.correlation_id or call.arguments.get(CORRELATION_ID)
+        correlation_id = given_id or str(uuid.uuid4())
+        call.entry.correlation_id = correlation_id
+        given_channels = (call.context.channel, call.arguments.get("channel"))
+        stated = [channel for channel in given_channels if channel is not None]
+
+        key = Key(call.tenant_id, "journey", call.owner, f"{step.name}\n{correlation_id}")
+        record = await self.records.get(key)
+        if record:
             state = State.model_validate(record.content)
         else:
             state = State(
@@ -67,39 +80,44 @@ class JourneyRecords:
                 nonce=uuid.uuid4().hex,
                 channel=_channel(call, stated),
             )
-        steps = [(t.definition, s) for t in tools if (s := t.definition.journey)]
         journey = Journey(
-            state,
-            sorted((pair for pair in steps if pair[1].name == step.name), key=lambda p: p[1].step),
-            sign=partial(self.keyring.fingerprint, tenant_id=tenant.tenant_id),
+            state=state,
+            stages=self._stages(call.tenant_id, step.name),
+            sign=partial(self.keyring.fingerprint, tenant_id=call.tenant_id),
             now=time.time(),
             has_sender=call.caller.sender is not None,
-            last_digits=tenant.cpf_last_digits,
+            last_digits=call.view.tenant.cpf_last_digits,
         )
         for channel in stated:
             journey.check_channel(channel)
         return OpenJourney(journey, step, self.records, key, self.lifetime)
 
+    def _stages(self, tenant_id: str, journey_name: str) -> list[Stage]:
+        stages = []
+        for tool in self.tools.of(tenant_id).values():
+            match tool.definition:
+                case HttpDefinition(journey=Step() as step) if step.name == journey_name:
+                    stages.append(Stage(tool.definition, step))
+        return sorted(stages, key=lambda stage: stage.step.step)
 
-def _channel(call: Admitted, stated: list[str]) -> Channel:
+
+def _channel(call: AdmittedCall, stated: list[str]) -> JourneyChannel:
+    """Only an integrator is believed about where its customer is."""
     caller = call.caller
     if caller.kind != "integrator" or not stated:
-        return (
-            "whatsapp" if caller.sender and caller.sender.channel == WHATSAPP else _DEFAULT_CHANNEL
-        )
-    channels: tuple[Channel, ...] = get_args(Channel)
+        is_on_whatsapp = caller.sender is not None and caller.sender.channel == WHATSAPP
+        return "whatsapp" if is_on_whatsapp else _DEFAULT_CHANNEL
+    channels: tuple[JourneyChannel, ...] = get_args(JourneyChannel)
     for channel in channels:
         if channel == stated[0]:
             return channel
     raise CallError(ErrorCode.INVALID_ARGUMENTS, f"channel is one of: {', '.join(channels)}.")
 
 
-_MOST = 200
-_SHOWN_CHARACTERS = 4
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class JourneySummary:
+    """An open journey, as an operator may see it."""
+
     correlation_id: str
     name: str
     channel: str
@@ -116,26 +134,26 @@ async def list_journeys(store: Store, tenant_id: str) -> list[JourneySummary]:
         WHERE tenant_id = %(tenant)s AND kind = 'journey' AND expires_at > now()
         ORDER BY expires_at DESC LIMIT %(most)s
         """,
-        {"tenant": tenant_id, "most": _MOST},
+        {"tenant": tenant_id, "most": _MOST_LISTED},
     )
-    return [
-        JourneySummary(
-            without_cpfs(state.correlation_id),
-            state.name,
-            state.channel,
-            row["owner"],
-            {name: _masked(fact) for name, fact in state.facts.items()},
-            row["expires_at"],
+    summaries = []
+    for row in rows:
+        state = State.model_validate(store.keyring.unseal(row["content"], tenant_id=tenant_id))
+        summary = JourneySummary(
+            correlation_id=without_cpfs(state.correlation_id),
+            name=state.name,
+            channel=state.channel,
+            owner=row["owner"],
+            facts={name: _masked(fact) for name, fact in state.facts.items()},
+            expires_at=row["expires_at"],
         )
-        for row in rows
-        for state in [
-            State.model_validate(store.keyring.unseal(row["content"], tenant_id=tenant_id))
-        ]
-    ]
+        summaries.append(summary)
+    return summaries
 
 
 def _masked(fact: object) -> str:
     if isinstance(fact, list):
         return f"[{len(fact)}]"
-    is_long = isinstance(fact, str) and len(fact) >= 3 * _SHOWN_CHARACTERS
-    return f"…{str(fact)[-_SHOWN_CHARACTERS:]}" if is_long else "…"
+    if isinstance(fact, str) and len(fact) >= 3 * _SHOWN_CHARACTERS:
+        return f"…{fact[-_SHOWN_CHARACTERS:]}"
+    return "…"

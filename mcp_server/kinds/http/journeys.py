@@ -3,11 +3,20 @@
 import hmac
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
+
+from pydantic import Field
 
 from mcp_server.kinds.http.api.connection import failed
-from shared.definitions.http import CUSTOMER, JOURNEY, PHONE, Ask, Channel, Step
-from shared.definitions.tool import ToolDefinition
+from shared.definitions.http import (
+    CUSTOMER,
+    JOURNEY,
+    PHONE,
+    Ask,
+    HttpDefinition,
+    JourneyChannel,
+    Step,
+)
 from shared.models import WireModel
 from shared.text.templates import MISSING, fill
 from shared.wire import CORRELATION_ID, CallError, Choice, ErrorCode, Next
@@ -18,16 +27,21 @@ class State(WireModel):
     correlation_id: str
     nonce: str
     """Tells this journey from an expired one, or another caller's, with the same id."""
-    channel: Channel
-    facts: dict[str, Any] = {}  # noqa: RUF012 - pydantic copies it
-    writes: dict[str, str] = {}  # noqa: RUF012
+    channel: JourneyChannel
+    facts: dict[str, Any] = Field(default_factory=dict)
+    writes: dict[str, str] = Field(default_factory=dict)
     """For each writing tool that has begun, the one key under which it may run."""
 
 
-@dataclass(frozen=True)
+class Stage(NamedTuple):
+    tool: HttpDefinition
+    step: Step
+
+
+@dataclass(frozen=True, kw_only=True)
 class Journey:
     state: State
-    steps: Sequence[tuple[ToolDefinition, Step]]
+    stages: Sequence[Stage]
     """In order."""
     sign: Callable[[str], bytes]
     now: float
@@ -37,33 +51,33 @@ class Journey:
 
     @property
     def facts(self) -> dict[str, Any]:
-        tokens = self._token_names
-        kept = {k: v for k, v in self.state.facts.items() if k not in tokens or self._is_live(k, v)}
-        return {**kept, "channel": self.state.channel}
+        """Without the tokens that have expired."""
+        facts = dict(self.state.facts)
+        for name in self._token_names & facts.keys():
+            if not self._is_live(name, facts[name]):
+                del facts[name]
+        return {**facts, "channel": self.state.channel}
 
     def is_early(self, step: Step) -> bool:
-        needs = (*step.needs, *step.needs_on.get(self.state.channel, ()))
-        return not set(needs) <= self.facts.keys()
+        needs = {*step.needs, *step.needs_on.get(self.state.channel, ())}
+        return not needs <= self.facts.keys()
 
-    def next(self) -> dict[str, Any] | None:
+    def next(self) -> Next | None:
         """What to ask for the first step that is not done. `None` at the end."""
         facts = self.facts
-        for definition, step in self.steps:
-            if step.gives not in facts and self.state.channel in (
-                step.due_on or [self.state.channel]
-            ):
-                carried = {name: facts[name] for name in step.carries if name in facts}
-                arguments = {**carried, CORRELATION_ID: self.state.correlation_id}
-                asked = Next(tool=definition.name, arguments=arguments)
-                if step.ask and not (self.has_sender and definition.phone_argument):
-                    asked = asked.model_copy(update=self._question(step.ask))
-                return asked.model_dump(mode="json")
+        for stage in self.stages:
+            step = stage.step
+            is_on_this_channel = not step.due_on or self.state.channel in step.due_on
+            if is_on_this_channel and step.gives not in facts:
+                return self._call_for(stage)
         return None
 
     def refuse(self, code: ErrorCode, reason: str) -> CallError:
         due = self.next()
-        hint = f"The step that is due is {due['tool']}." if due else "The journey is complete."
-        return CallError(code, f"{reason} {hint}", {"next": due} if due else {})
+        if due is None:
+            return CallError(code, f"{reason} The journey is complete.")
+        message = f"{reason} The step that is due is {due.tool}."
+        return CallError(code, message, {"next": due.to_wire()})
 
     def check_channel(self, stated: object) -> None:
         if stated not in (None, self.state.channel):
@@ -77,25 +91,16 @@ class Journey:
 
     def check_ids(self, step: Step, arguments: Mapping[str, Any]) -> Any:
         """Refuses an id that this journey did not give out. Returns the item that was picked."""
-        facts, picked = self.facts, None
-        foreign = [
-            name
-            for name in step.carries
-            if name != CUSTOMER
-            and not (
-                self._is_live(name, arguments[name])
-                if name in self._token_names
-                else facts.get(name) == arguments[name]
-            )
-        ]
-        if step.ask and step.ask.options:
-            name, items = step.ask.argument, facts.get(step.ask.options.among, [])
-            picked = next((item for item in items if item.get(name) == arguments[name]), None)
-            foreign += [name] * (picked is None)
-        if foreign:
-            reason = f"This {foreign[0]} is not this journey's, or has expired."
-            raise self.refuse(ErrorCode.FOREIGN_ID, reason)
-        return picked
+        for name in step.carries:
+            if name != CUSTOMER and not self._gave_out(name, arguments[name]):
+                raise self._foreign(name)
+        if not (step.ask and step.ask.options):
+            return None
+        name = step.ask.argument
+        for item in self.facts.get(step.ask.options.among, []):
+            if item.get(name) == arguments[name]:
+                return item
+        raise self._foreign(name)
 
     def check_write(self, tool: str, key: str | None) -> None:
         if self.state.writes.get(tool, key) != key:
@@ -105,23 +110,45 @@ class Journey:
     def token(self, step: Step) -> dict[str, str]:
         if not step.token_minutes:
             return {}
-        return {step.gives: self._signed(step.gives, int(self.now) + 60 * step.token_minutes)}
+        expires = int(self.now) + 60 * step.token_minutes
+        return {step.gives: self._signed(step.gives, expires)}
 
-    def with_write(self, tool: str, key: str | None) -> "Journey":
-        writes = {name: k for name, k in (self.state.writes | {tool: key}).items() if k}
-        return replace(self, state=self.state.model_copy(update={"writes": writes}))
+    def with_write(self, tool: str, key: str) -> "Journey":
+        return self._with(writes=self.state.writes | {tool: key})
 
-    def after(self, step: Step, kept: Mapping[str, Any]) -> "Journey":
-        self.check_customer(kept.get(CUSTOMER))
-        facts = {k: v for k, v in self.state.facts.items() if k not in step.forgets} | dict(kept)
-        # What a write was based on stays as it was, so that repeating it asks for the same thing.
-        if any(d.name in self.state.writes and s.step > step.step for d, s in self.steps):
-            facts = self.state.facts | {k: v for k, v in kept.items() if k in self._token_names}
-        return replace(self, state=self.state.model_copy(update={"facts": facts}))
+    def without_write(self, tool: str) -> "Journey":
+        writes = {name: key for name, key in self.state.writes.items() if name != tool}
+        return self._with(writes=writes)
+
+    def after(self, step: Step, established: Mapping[str, Any]) -> "Journey":
+        self.check_customer(established.get(CUSTOMER))
+        facts = self.state.facts
+        if self._has_written_after(step):
+            # What a write was based on stays as it was, so that a repeat asks for the same thing.
+            tokens = {name: established[name] for name in self._token_names & established.keys()}
+            return self._with(facts=facts | tokens)
+        remembered = {name: value for name, value in facts.items() if name not in step.forgets}
+        return self._with(facts=remembered | dict(established))
+
+    def _with(self, **changes: object) -> "Journey":
+        return replace(self, state=self.state.model_copy(update=changes))
+
+    def _has_written_after(self, step: Step) -> bool:
+        later = (stage for stage in self.stages if stage.step.step > step.step)
+        return any(stage.tool.name in self.state.writes for stage in later)
+
+    def _gave_out(self, name: str, value: Any) -> bool:
+        if name in self._token_names:
+            return self._is_live(name, value)
+        return bool(self.facts.get(name) == value)
+
+    def _foreign(self, name: str) -> CallError:
+        reason = f"This {name} is not this journey's, or has expired."
+        return self.refuse(ErrorCode.FOREIGN_ID, reason)
 
     @property
     def _token_names(self) -> set[str]:
-        return {step.gives for _, step in self.steps if step.token_minutes}
+        return {stage.step.gives for stage in self.stages if stage.step.token_minutes}
 
     def _signed(self, name: str, expires: int) -> str:
         bound = [name, expires, self.state.nonce, self.state.facts.get(CUSTOMER)]
@@ -132,25 +159,42 @@ class Journey:
             expires = int(token.partition(".")[0], 16)
         except ValueError:
             return False
-        return expires > self.now and hmac.compare_digest(
-            token.encode(), self._signed(name, expires).encode()
+        expected = self._signed(name, expires)
+        return expires > self.now and hmac.compare_digest(token.encode(), expected.encode())
+
+    def _call_for(self, stage: Stage) -> Next:
+        facts = self.facts
+        arguments = {name: facts[name] for name in stage.step.carries if name in facts}
+        arguments[CORRELATION_ID] = self.state.correlation_id
+        ask = stage.step.ask
+        if ask is None or (self.has_sender and stage.tool.phone_argument):
+            return Next(tool=stage.tool.name, arguments=arguments)
+        lines = [self._prompt(ask)]
+        choices = []
+        if ask.options:
+            for number, item in enumerate(facts.get(ask.options.among, ()), start=1):
+                label = fill_text(ask.options.label, item)
+                choices.append(Choice(value=str(item[ask.argument]), label=label))
+                lines.append(f"*{number}.* {fill_text(ask.options.line, item)}")
+        return Next(
+            tool=stage.tool.name,
+            argument=ask.argument,
+            prompt="\n\n".join(lines),
+            choices=tuple(choices),
+            arguments=arguments,
         )
 
-    def _question(self, ask: Ask) -> dict[str, Any]:
-        facts, prompt, choices = self.facts, ask.prompt, []
+    def _prompt(self, ask: Ask) -> str:
+        facts = self.facts
+        template = ask.prompt
         if ask.last_digits_prompt and self.last_digits and PHONE in facts:
-            prompt = ask.last_digits_prompt
-        lines = [fill_text(prompt, {JOURNEY: facts, "count": self.last_digits})]
-        for number, item in enumerate(facts.get(ask.options.among, ()) if ask.options else (), 1):
-            assert ask.options  # noqa: S101 - there are no items otherwise
-            label = fill_text(ask.options.label, item)
-            choices.append(Choice(value=str(item[ask.argument]), label=label))
-            lines.append(f"*{number}.* {fill_text(ask.options.line, item)}")
-        return {"argument": ask.argument, "prompt": "\n\n".join(lines), "choices": tuple(choices)}
+            template = ask.last_digits_prompt
+        return fill_text(template, {JOURNEY: facts, "count": self.last_digits})
 
 
 def fill_text(template: str, values: Mapping[str, Any]) -> str:
     """Terms with a hole in them are never shown."""
-    if (text := fill(template, values)) is MISSING:
+    text = fill(template, values)
+    if text is MISSING:
         raise failed("left out a figure that the user must be shown")
     return str(text)

@@ -1,6 +1,5 @@
 """Small expiring records, changed by compare-and-swap so that no lock outlives its replica."""
 
-import asyncio
 import json
 import time
 from collections.abc import Callable
@@ -9,25 +8,18 @@ from datetime import timedelta
 from typing import Any, Literal, Protocol
 from uuid import UUID, uuid4
 
-import structlog
-
 from shared.db.store import Store
-from shared.errors import DatabaseUnavailableError
 
-log = structlog.get_logger()
-
-Kind = Literal["journey", "idempotency", "confirmation", "wrong_cpfs", "signing_key"]
+RecordKind = Literal["journey", "idempotency", "confirmation", "wrong_cpfs", "signing_key"]
 Content = dict[str, Any]
 
 FOREVER = timedelta(days=365_000)
-
-_PURGE_SECONDS = 600
 
 
 @dataclass(frozen=True, slots=True)
 class Key:
     tenant_id: str
-    kind: Kind
+    kind: RecordKind
     owner: str | None
     name: str
 
@@ -53,13 +45,16 @@ async def update(
     """`change` runs again if another writer came first. It may raise, to write nothing."""
     while True:
         seen = await records.get(key)
-        if written := await records.swap(key, seen, *change(seen.content if seen else None)):
+        content, lifetime = change(seen.content if seen else None)
+        written = await records.swap(key, seen, content, lifetime)
+        if written:
             return written.content
 
 
 class StoredRecords:
     def __init__(self, store: Store) -> None:
-        self._db, self._keyring = store.db, store.keyring
+        self._db = store.db
+        self._keyring = store.keyring
 
     async def get(self, key: Key) -> Record | None:
         row = await self._db.one(
@@ -95,18 +90,13 @@ class StoredRecords:
                 "version": record.version,
                 "content": self._keyring.seal(content, tenant_id=key.tenant_id),
                 "lifetime": lifetime,
-                "seen": seen and seen.version,
+                "seen": seen.version if seen else None,
             },
         )
         return record if written else None
 
-    async def purge_forever(self) -> None:
-        while True:
-            try:
-                await self._db.execute("DELETE FROM call_state WHERE expires_at <= now()")
-            except DatabaseUnavailableError:
-                log.warning("records_not_purged")
-            await asyncio.sleep(_PURGE_SECONDS)
+    async def purge(self) -> None:
+        await self._db.execute("DELETE FROM call_state WHERE expires_at <= now()")
 
     def _where(self, key: Key) -> dict[str, Any]:
         name = json.dumps([key.kind, key.owner, key.name])

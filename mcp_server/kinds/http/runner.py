@@ -4,11 +4,11 @@ customer's phone and CPF → earlier answer → journey step allowed → confirm
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
-from mcp_server.kinds.http.api.client import Apis
+from mcp_server.kinds.http.api.client import Apis, source_name
 from mcp_server.kinds.http.customers import (
     Guesses,
     could_be_cpf,
@@ -17,14 +17,17 @@ from mcp_server.kinds.http.customers import (
 )
 from mcp_server.kinds.http.journey_records import JourneyRecords, OpenJourney
 from mcp_server.kinds.http.records import Key, Records
-from mcp_server.kinds.http.steps import Answer, advance, ask_api, plain_result, progress
+from mcp_server.kinds.http.steps import (
+    Answer,
+    HttpCall,
+    advance,
+    ask_api,
+    plain_result,
+    with_progress,
+)
 from mcp_server.kinds.http.writes import Write
-from mcp_server.rate_limits import RateLimits
-from mcp_server.settings import ServerSettings
-from mcp_server.tools.call import Admitted, Result
-from mcp_server.tools.catalog import Catalog
-from mcp_server.tools.results import own_arguments, rate_limited
-from shared.db.keyring import Keyring
+from mcp_server.tools.kind import Resources
+from mcp_server.tools.results import Result, rate_limited
 from shared.definitions.http import CUSTOMER, JOURNEY, PHONE, PICKED
 from shared.identities import WHATSAPP
 from shared.phones import canonical_phone
@@ -34,112 +37,139 @@ from shared.wire import ACCEPTANCE, CallError, ErrorCode, Next
 _SHARE_PHONE = "Para continuar, preciso do número deste WhatsApp. Pode compartilhá-lo?"
 
 
-@dataclass(frozen=True)
-class Actions:
-    settings: ServerSettings
-    catalog: Catalog
-    apis: Apis
-    records: Records
-    keyring: Keyring
-    rate_limits: RateLimits
+class HttpRunner:
+    def __init__(self, resources: Resources, apis: Apis, records: Records) -> None:
+        self._settings = resources.settings
+        self._keyring = resources.keyring
+        self._rate_limits = resources.rate_limits
+        self._apis = apis
+        self._records = records
+        lifetime = timedelta(milliseconds=self._settings.journey_ttl_ms)
+        self._journeys = JourneyRecords(records, resources.keyring, resources.tools, lifetime)
 
-    async def run(self, call: Admitted) -> Result:
-        definition, journey = call.tool.definition, await self._journey(call)
-        arguments = own_arguments(definition, call.arguments, with_defaults=True)
-        if name := definition.phone_argument:
-            sender = call.caller.sender
-            phone = verified_phone(sender) if sender else arguments[name]
-            # The local chat has no phone to vouch for either.
-            if phone is None or (call.caller.is_local and not phone):
-                return _without_phone(call, name, journey)
-            # One spelling, so that no other gets round the phone's limits.
-            arguments[name] = canonical_phone(phone)
-            await self._count_lookup(call, arguments[name])
-        if name := definition.cpf_argument:
-            arguments[name] = tidy_cpf(arguments[name], last_digits=_last_digits(journey))
+    async def run(self, call: HttpCall) -> Result:
+        definition = call.definition
+        journey = await self._open_journey(call)
+        arguments = call.own_arguments(with_defaults=True)
+        if definition.phone_argument:
+            phone = _phone_of(call, arguments[definition.phone_argument])
+            if phone is None:
+                return _without_phone(call, definition.phone_argument, journey)
+            arguments[definition.phone_argument] = phone
+            await self._count_lookup(call, phone)
+        if definition.cpf_argument:
+            typed = arguments[definition.cpf_argument]
+            arguments[definition.cpf_argument] = tidy_cpf(typed, last_digits=_last_digits(journey))
         if definition.writes:
             return await self._write(call, arguments, journey)
-        if journey is None:
-            self._is_worth_asking(call, arguments, None)
-            return plain_result(call, await ask_api(self.apis, call, arguments))
-        return _too_early(call, journey) or await self._read(call, arguments, journey)
+        if journey:
+            return await self._read_in_journey(call, arguments, journey)
+        self._refuse_impossible_cpf(call, arguments, last_digits=None)
+        return plain_result(await ask_api(self._apis, call, arguments), call)
 
-    async def _read(
-        self, call: Admitted, arguments: Mapping[str, Any], journey: OpenJourney
+    async def _read_in_journey(
+        self, call: HttpCall, arguments: Mapping[str, Any], journey: OpenJourney
     ) -> Result:
-        values, guesses = _values(arguments, journey), self._guesses(call, journey)
+        if journey.is_early:
+            return _too_early(call, journey)
+        values = _template_values(arguments, journey)
+        guesses = self._guesses(call, journey)
         if guesses:
             await guesses.check()
-        if self._is_worth_asking(call, arguments, journey):
-            answer = await ask_api(self.apis, call, values)
+        last_digits = _last_digits(journey)
+        if journey.step.if_invalid and self._has_impossible_cpf(call, arguments, last_digits):
+            answer = Answer(dict(journey.step.if_invalid))
         else:
-            answer = Answer(dict(journey.step.if_invalid or {}))
+            self._refuse_impossible_cpf(call, arguments, last_digits)
+            answer = await ask_api(self._apis, call, values)
         return await advance(call, journey, values, answer, guesses)
 
     async def _write(
-        self, call: Admitted, arguments: Mapping[str, Any], journey: OpenJourney | None
+        self, call: HttpCall, arguments: Mapping[str, Any], journey: OpenJourney | None
     ) -> Result:
-        lifetime = timedelta(milliseconds=self.settings.confirmation_ttl_ms)
-        write = Write(call, arguments, journey, self.apis, self.records, lifetime)
+        write = Write(
+            call=call,
+            arguments=arguments,
+            journey=journey,
+            apis=self._apis,
+            records=self._records,
+            confirmation_lifetime=timedelta(milliseconds=self._settings.confirmation_ttl_ms),
+        )
         once = write.once()
         # Read after the journey, and written before it: a journey's claim never lacks its attempt.
         earlier = await once.earlier()
         if earlier and earlier.result is not None:
-            return write.replayed(earlier.result)
+            return earlier.result.restore(call.definition)
         if journey:
-            if refusal := _too_early(call, journey):
-                return refusal
+            if journey.is_early:
+                return _too_early(call, journey)
             journey.current.check_channel(call.arguments.get(ACCEPTANCE, {}).get("channel"))
             begun = earlier.upstream_key if earlier else None
-            journey.current.check_write(call.tool.definition.name, begun)
-        self._is_worth_asking(call, arguments, None)
-        return await write.run(once, earlier, _values(arguments, journey))
+            journey.current.check_write(call.definition.name, begun)
+        self._refuse_impossible_cpf(call, arguments, last_digits=None)
+        return await write.run(once, earlier, _template_values(arguments, journey))
 
-    async def _journey(self, call: Admitted) -> OpenJourney | None:
-        if (step := call.tool.definition.journey) is None:
+    async def _open_journey(self, call: HttpCall) -> OpenJourney | None:
+        step = call.definition.journey
+        if step is None:
             return None
-        lifetime = timedelta(milliseconds=self.settings.journey_ttl_ms)
-        tools = self.catalog.of(call.view.tenant.tenant_id).values()
-        journey = await JourneyRecords(self.records, self.keyring, lifetime).open(call, step, tools)
+        journey = await self._journeys.open(call, step)
         if CUSTOMER in step.carries:
             journey.current.check_customer(call.arguments[CUSTOMER])
         return journey
 
-    def _is_worth_asking(
-        self, call: Admitted, arguments: Mapping[str, Any], journey: OpenJourney | None
+    def _has_impossible_cpf(
+        self, call: HttpCall, arguments: Mapping[str, Any], last_digits: int | None
     ) -> bool:
-        """False for an impossible CPF, if the step has a result for it. Sandboxes judge theirs."""
-        name = call.tool.definition.cpf_argument
-        if not name or could_be_cpf(arguments[name], last_digits=_last_digits(journey)):
-            return True
-        if (
-            self.apis.is_sandbox(call.view.tenant, call.tool.source)
-            and len(arguments[name]) == cpfs.LENGTH
-        ):
-            return True
-        if journey and journey.step.if_invalid:
+        name = call.definition.cpf_argument
+        if not name or could_be_cpf(arguments[name], last_digits=last_digits):
             return False
-        raise CallError(ErrorCode.INVALID_ARGUMENTS, f"Argument {name!r} is not a valid CPF.")
+        # A sandbox's sample CPFs have wrong check digits, so that they are nobody's.
+        is_sandbox = self._apis.is_sandbox(call.view.tenant, source_name(call.tool))
+        return not (is_sandbox and len(arguments[name]) == cpfs.LENGTH)
 
-    def _guesses(self, call: Admitted, journey: OpenJourney) -> Guesses | None:
-        if not call.tool.definition.cpf_argument:
+    def _refuse_impossible_cpf(
+        self, call: HttpCall, arguments: Mapping[str, Any], last_digits: int | None
+    ) -> None:
+        if self._has_impossible_cpf(call, arguments, last_digits):
+            message = f"Argument {call.definition.cpf_argument!r} is not a valid CPF."
+            raise CallError(ErrorCode.INVALID_ARGUMENTS, message)
+
+    def _guesses(self, call: HttpCall, journey: OpenJourney) -> Guesses | None:
+        if not call.definition.cpf_argument:
             return None
         state = journey.current.state
         # An integrator speaks for many customers, and one's slips must not lock out the rest.
         guesser = state.nonce if call.caller.kind == "integrator" else call.owner
-        key = Key(call.view.tenant.tenant_id, "wrong_cpfs", None, state.facts.get(PHONE, guesser))
-        lock = timedelta(milliseconds=self.settings.cpf_lock_ms)
-        return Guesses(self.records, key, self.settings.cpf_max_attempts, lock)
+        key = Key(call.tenant_id, "wrong_cpfs", None, state.facts.get(PHONE, guesser))
+        lock = timedelta(milliseconds=self._settings.cpf_lock_ms)
+        return Guesses(self._records, key, self._settings.cpf_max_attempts, lock)
 
-    async def _count_lookup(self, call: Admitted, phone: str) -> None:
-        limit = self.settings.phone_lookups_per_minute
-        hashed = self.keyring.fingerprint(phone, tenant_id=call.view.tenant.tenant_id).hex()
-        if wait := await self.rate_limits.seconds_to_wait(f"phone:{hashed}", per_minute=limit):
-            raise rate_limited(f"Over {limit} lookups a minute for this phone.", wait)
+    async def _count_lookup(self, call: HttpCall, phone: str) -> None:
+        limit = self._settings.phone_lookups_per_minute
+        hashed = self._keyring.fingerprint(phone, tenant_id=call.tenant_id).hex()
+        wait_seconds = await self._rate_limits.seconds_to_wait(f"phone:{hashed}", per_minute=limit)
+        if wait_seconds:
+            raise rate_limited(f"Over {limit} lookups a minute for this phone.", wait_seconds)
 
 
-def _values(arguments: Mapping[str, Any], journey: OpenJourney | None) -> Mapping[str, Any]:
-    """What the tool's templates may name."""
+def _phone_of(call: HttpCall, typed: str) -> str | None:
+    """A sender's phone is the one that their channel vouches for, whatever the argument says.
+
+    It has one spelling, so that no other gets round the phone's limits.
+    """
+    if call.caller.sender:
+        verified = verified_phone(call.caller.sender)
+        return canonical_phone(verified) if verified else None
+    # The local chat sends an empty one, having no phone to vouch for.
+    if call.caller.is_local and not typed:
+        return None
+    return canonical_phone(typed)
+
+
+def _template_values(
+    arguments: Mapping[str, Any], journey: OpenJourney | None
+) -> Mapping[str, Any]:
     if journey is None:
         return arguments
     picked = journey.current.check_ids(journey.step, arguments)
@@ -148,27 +178,29 @@ def _values(arguments: Mapping[str, Any], journey: OpenJourney | None) -> Mappin
 
 def _last_digits(journey: OpenJourney | None) -> int | None:
     """They tell apart the few customers of one phone, and nobody else."""
-    return journey.current.last_digits if journey and PHONE in journey.current.facts else None
+    if journey and PHONE in journey.current.facts:
+        return journey.current.last_digits
+    return None
 
 
-def _too_early(call: Admitted, journey: OpenJourney) -> Result | None:
-    if not journey.current.is_early(journey.step):
-        return None
-    if journey.step.if_early:
-        return plain_result(call, Answer(dict(journey.step.if_early))) | progress(journey.current)
-    return _step_required(journey, f"It is too early for {call.tool.definition.name}.")
+def _too_early(call: HttpCall, journey: OpenJourney) -> Result:
+    if not journey.step.if_early:
+        return _step_required(journey, f"It is too early for {call.definition.name}.")
+    result = plain_result(Answer(dict(journey.step.if_early)), call)
+    return with_progress(result, journey.current)
 
 
 def _step_required(journey: OpenJourney, reason: str) -> Result:
     refusal = journey.current.refuse(ErrorCode.STEP_REQUIRED, reason)
-    about = {"reasonCode": refusal.code.value, "message": refusal.message}
-    return {"outcome": "step_required", **about, **progress(journey.current)}
+    result = Result(outcome="step_required", message=refusal.message)
+    result = with_progress(result, journey.current)
+    return replace(result, about={"reasonCode": refusal.code.value, **result.about})
 
 
-def _without_phone(call: Admitted, argument: str, journey: OpenJourney | None) -> Result:
+def _without_phone(call: HttpCall, argument: str, journey: OpenJourney | None) -> Result:
     if call.caller.sender and call.caller.sender.channel == WHATSAPP:
-        step = Next(tool=call.tool.definition.name, argument=argument, prompt=_SHARE_PHONE)
-        return {"outcome": "needs_input", "next": step.to_wire()}
+        question = Next(tool=call.definition.name, argument=argument, prompt=_SHARE_PHONE)
+        return Result(outcome="needs_input", next=question)
     reason = "This channel vouches for no phone."
     if journey:
         return _step_required(journey, reason)

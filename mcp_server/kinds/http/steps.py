@@ -2,20 +2,23 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from mcp_server.kinds.http.api.client import Apis
+from mcp_server.kinds.http.api.client import Apis, source_name
+from mcp_server.kinds.http.api.responses import read_fields
 from mcp_server.kinds.http.customers import Guesses
 from mcp_server.kinds.http.journey_records import OpenJourney
 from mcp_server.kinds.http.journeys import Journey
-from mcp_server.tools.call import Admitted, Result
-from mcp_server.tools.results import declared_result
-from shared.definitions.http import CUSTOMER, JOURNEY, RESPONSE, Step
+from mcp_server.tools.call import AdmittedCall
+from mcp_server.tools.results import Result, declared_data
+from shared.definitions.http import CUSTOMER, JOURNEY, RESPONSE, HttpDefinition, Step
 from shared.text.templates import fill
-from shared.wire import CORRELATION_ID, CallError
+from shared.wire import CORRELATION_ID, CallError, Outcome
 
 _NOW_LOCKED = "Por segurança, bloqueei novas tentativas por um tempo. Tente de novo mais tarde."
+
+HttpCall = AdmittedCall[HttpDefinition]
 
 
 @dataclass(frozen=True)
@@ -26,81 +29,89 @@ class Answer:
 
 
 async def ask_api(
-    apis: Apis, call: Admitted, values: Mapping[str, Any], *, idempotency_key: str | None = None
+    apis: Apis, call: HttpCall, values: Mapping[str, Any], *, idempotency_key: str | None = None
 ) -> Answer:
-    tool = call.tool
-    assert tool.definition.http  # noqa: S101 - only HTTP tools come here
-    assert tool.reader  # noqa: S101
+    definition = call.definition
     answered = await apis.call(
-        call.view, tool.source, tool.definition.http, values, idempotency_key=idempotency_key
+        call.view, source_name(call.tool), definition.http, values, idempotency_key=idempotency_key
     )
     if answered is None:
         return Answer({}, is_found=False)
-    if tool.definition.writes:
+    if definition.writes:
         # The status says that it was done, and a body of "OK" or `null` does not undo that.
         response = None
         with suppress(CallError):
             response = answered.json()
-        return Answer(tool.reader.read({**values, RESPONSE: response or {}}), response)
-    if (response := answered.json()) is None:
+        return Answer(read_fields(definition, {**values, RESPONSE: response or {}}), response)
+    response = answered.json()
+    if response is None:
         return Answer({}, is_found=False)
-    fields = tool.reader.read({**values, RESPONSE: response})
-    return Answer(fields, response, not fields or any(value != [] for value in fields.values()))
+    fields = read_fields(definition, {**values, RESPONSE: response})
+    has_only_empty_lists = bool(fields) and all(value == [] for value in fields.values())
+    return Answer(fields, response, is_found=not has_only_empty_lists)
 
 
-def plain_result(call: Admitted, answer: Answer) -> Result:
-    values = {**answer.fields, "outcome": "ok" if answer.is_found else "not_found"}
-    return declared_result(call.tool.definition, values, call.view.max_info_level)
+def plain_result(answer: Answer, call: HttpCall) -> Result:
+    outcome: Outcome = "ok" if answer.is_found else "not_found"
+    return Result(outcome=outcome, data=declared_data(call.definition, answer.fields))
+
+
+def with_progress(result: Result, journey: Journey) -> Result:
+    """With the journey's id, and the step that is due."""
+    about = {CORRELATION_ID: journey.state.correlation_id}
+    return replace(result, about=about, next=journey.next())
 
 
 async def advance(
-    call: Admitted,
+    call: HttpCall,
     journey: OpenJourney,
     values: Mapping[str, Any],
     answer: Answer,
     guesses: Guesses | None = None,
 ) -> Result:
     """Keep what the answer established, and say what comes next."""
-    step, kept = journey.step, _kept(journey.step, values, answer)
-    is_locked = False
-    if guesses and kept is None:
-        is_locked = await guesses.count_wrong()
-    elif guesses:
+    step = journey.step
+    facts = _established(step, values, answer)
+    if facts is None:
+        return await _step_failed(call, journey, answer, guesses)
+    if guesses:
         await guesses.check()
+    await journey.change(lambda latest: latest.after(step, facts | latest.token(step)))
+    if step.token_minutes:
+        token = {step.gives: journey.current.facts[step.gives]}
+        answer = replace(answer, fields=answer.fields | token)
+    return with_progress(plain_result(answer, call), journey.current)
 
-    def decide(latest: Journey) -> Journey:
-        return latest.after(step, {} if kept is None else kept | latest.token(step))
 
-    await journey.change(decide)
-    current = journey.current
-    token = (
-        {step.gives: current.facts[step.gives]} if step.token_minutes and kept is not None else {}
-    )
-    result = plain_result(call, Answer(answer.fields | token, is_found=answer.is_found))
-    if kept is not None:
-        return result | progress(current)
-    message = " ".join(filter(None, [step.otherwise, _NOW_LOCKED * is_locked]))
+async def _step_failed(
+    call: HttpCall, journey: OpenJourney, answer: Answer, guesses: Guesses | None
+) -> Result:
+    step = journey.step
+    is_locked = await guesses.count_wrong() if guesses else False
+    await journey.change(lambda latest: latest.after(step, {}))
+    sentences = [step.otherwise] if step.otherwise else []
+    if is_locked:
+        sentences.append(_NOW_LOCKED)
+    result = with_progress(plain_result(answer, call), journey.current)
     # Only a question can be answered better the next time.
-    goes_on = step.ask and not is_locked and not call.tool.definition.phone_argument
-    about = progress(current) if goes_on else {CORRELATION_ID: current.state.correlation_id}
-    return result | ({"message": message} if message else {}) | about
+    goes_on = step.ask and not is_locked and not call.definition.phone_argument
+    return replace(result, message=" ".join(sentences), next=result.next if goes_on else None)
 
 
-def progress(journey: Journey) -> Result:
-    due = journey.next()
-    return {CORRELATION_ID: journey.state.correlation_id, **({"next": due} if due else {})}
-
-
-def _kept(step: Step, values: Mapping[str, Any], answer: Answer) -> dict[str, Any] | None:
+def _established(step: Step, values: Mapping[str, Any], answer: Answer) -> dict[str, Any] | None:
     """The facts that the step established, or `None` if it did not succeed."""
     # A missing field is no "yes".
-    if not answer.is_found or any(answer.fields.get(k) != v for k, v in step.when.items()):
+    is_as_expected = all(answer.fields.get(name) == value for name, value in step.when.items())
+    if not (answer.is_found and is_as_expected):
         return None
     # The declared fields stand over the response, so that a kept list holds nothing undeclared.
-    response = (
-        answer.response | answer.fields if isinstance(answer.response, dict) else answer.fields
-    )
-    facts = {k: v for k, v in fill(step.keeps, {**values, RESPONSE: response}).items() if v}
+    response = answer.fields
+    if isinstance(answer.response, dict):
+        response = answer.response | answer.fields
+    kept = fill(step.keeps, {**values, RESPONSE: response})
+    facts = {name: value for name, value in kept.items() if value}
     if CUSTOMER in step.carries and CUSTOMER not in values[JOURNEY]:
         facts.setdefault(CUSTOMER, values[CUSTOMER])
-    return facts if step.token_minutes or step.gives in facts else None
+    if step.token_minutes or step.gives in facts:
+        return facts
+    return None

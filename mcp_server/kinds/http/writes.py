@@ -6,18 +6,18 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
-from mcp_server.kinds.http.api.client import Apis
+from mcp_server.kinds.http.api.client import Apis, source_name
 from mcp_server.kinds.http.api.connection import NothingDoneError
 from mcp_server.kinds.http.confirmations import Confirmations
-from mcp_server.kinds.http.idempotency import Attempt, Once
+from mcp_server.kinds.http.idempotency import Attempt, Once, StoredResult
 from mcp_server.kinds.http.journey_records import OpenJourney
 from mcp_server.kinds.http.journeys import Journey, fill_text
 from mcp_server.kinds.http.records import Key, Records
-from mcp_server.kinds.http.steps import advance, ask_api, plain_result
-from mcp_server.tools.call import Admitted, Result
-from mcp_server.tools.results import declared_result
+from mcp_server.kinds.http.steps import HttpCall, advance, ask_api, plain_result
+from mcp_server.tools.results import Confirmation, Result, visible_part
 from shared.definitions.http import CONSENT, PICKED
 from shared.wire import (
     ACCEPTANCE,
@@ -36,9 +36,16 @@ _HOW_TO_CONFIRM = (
 )
 
 
-@dataclass(frozen=True)
+class _Approval(NamedTuple):
+    via: str
+    """How this caller confirms."""
+    confirmation_id: str | None
+    """The one that it brings."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Write:
-    call: Admitted
+    call: HttpCall
     arguments: Mapping[str, Any]
     """The tool's own, with their defaults."""
     journey: OpenJourney | None
@@ -47,47 +54,55 @@ class Write:
     confirmation_lifetime: timedelta
 
     def once(self) -> Once:
-        call, policy = self.call, self.call.tool.definition.idempotency
-        tenant, name = call.view.tenant, call.tool.definition.name
-        owner: str | None = call.owner
-        digest = self._digest()
+        call = self.call
+        policy = call.definition.idempotency
         if policy.by:
-            same = [str(self.arguments.get(field, "")).strip().casefold() for field in policy.by]
-            owner, key, digest = None, json.dumps(same), ""
+            # The same for anyone in the tenant, whatever their other arguments.
+            values = [str(self.arguments.get(name, "")).strip().casefold() for name in policy.by]
+            key = self._key(None, json.dumps(values))
+            digest = ""
         else:
-            in_journey = self.journey and self.journey.current.state.nonce
-            given = call.arguments.get(IDEMPOTENCY_KEY) or in_journey or self._approval()[1]
-            key = given or secrets.token_hex(16)
+            key = self._key(call.owner, self._callers_key())
+            digest = self._digest()
+        timeout_seconds = self.apis.timeout_seconds(call.view.tenant, source_name(call.tool))
         return Once(
-            self.records,
-            Key(tenant.tenant_id, "idempotency", owner, f"{name}\n{key}"),
-            digest,
-            timedelta(hours=policy.hours),
-            self.apis.timeout_seconds(tenant, call.tool.source) + _MARGIN_SECONDS,
+            records=self.records,
+            key=key,
+            digest=digest,
+            lifetime=timedelta(hours=policy.hours),
+            patience_seconds=timeout_seconds + _MARGIN_SECONDS,
         )
 
     async def run(self, once: Once, earlier: Attempt | None, values: Mapping[str, Any]) -> Result:
-        """A repeat of an attempt that began has its consent already. Under `by`, that attempt may
-        be another caller's, with other arguments."""
+        definition = self.call.definition
+        # A repeat of the caller's own attempt has its consent already. Under `by`, that attempt
+        # may be another caller's, with other arguments.
         consent = earlier.consent if earlier and once.key.owner else None
-        template = self.call.tool.definition.confirm
-        if template and not consent:
-            terms = fill_text(template, values)
-            if (consent := await self._consent(terms, once)) is None:
+        if definition.confirm and not consent:
+            terms = fill_text(definition.confirm, values)
+            consent = await self._consent(terms, once)
+            if consent is None:
                 return await self._ask_confirmation(terms)
         self.call.entry.consent = consent["via"] if consent else None
-        return self.replayed(await once.run(consent, lambda attempt: self._make(attempt, values)))
+        stored = await once.run(consent, partial(self._make, values))
+        return stored.restore(definition)
 
-    def replayed(self, result: Result) -> Result:
-        """A stored result was cut to its first caller's level, which may be above this one's."""
-        definition = self.call.tool.definition
-        cut = (*definition.outputs, "labels", "units")
-        rest = {k: v for k, v in result.items() if k not in cut}
-        own = {k: v for k, v in result.items() if k != "next"}
-        return declared_result(definition, own, self.call.view.max_info_level) | rest
+    def _key(self, owner: str | None, name: str) -> Key:
+        tool = self.call.definition.name
+        return Key(self.call.tenant_id, "idempotency", owner, f"{tool}\n{name}")
 
-    async def _make(self, attempt: Attempt, values: Mapping[str, Any]) -> Result:
-        call, journey, name = self.call, self.journey, self.call.tool.definition.name
+    def _callers_key(self) -> str:
+        """Without one that the caller gave, a journey or a confirmation allows one write."""
+        given: str | None = self.call.arguments.get(IDEMPOTENCY_KEY)
+        if given:
+            return given
+        if self.journey:
+            return self.journey.current.state.nonce
+        return self._approval().confirmation_id or secrets.token_hex(16)
+
+    async def _make(self, values: Mapping[str, Any], attempt: Attempt) -> StoredResult:
+        call = self.call
+        journey = self.journey
         given_key = call.arguments.get(IDEMPOTENCY_KEY, attempt.upstream_key)
         values = {**values, CONSENT: attempt.consent, IDEMPOTENCY_KEY: given_key}
         if journey:
@@ -96,23 +111,24 @@ class Write:
             answer = await ask_api(self.apis, call, values, idempotency_key=attempt.upstream_key)
         except NothingDoneError:
             if journey and not attempt.is_repeat:
-                await journey.change(lambda latest: latest.with_write(name, None))
+                await journey.change(lambda latest: latest.without_write(call.definition.name))
             raise
-        result = (
-            await advance(call, journey, values, answer) if journey else plain_result(call, answer)
-        )
-        return {**result, "traceId": call.entry.trace_id}
+        if journey:
+            result = await advance(call, journey, values, answer)
+        else:
+            result = plain_result(answer, call)
+        # The record is part of its caller's personal data, so it holds only what they may see.
+        result = visible_part(result, call.definition, call.view.max_info_level)
+        return StoredResult.of(result, call.entry.trace_id)
 
     async def _claim(self, journey: OpenJourney, key: str, picked: Any) -> None:
         """Committed before the request, so that not even a crash lets another write follow."""
-        name = self.call.tool.definition.name
+        name = self.call.definition.name
+        step = journey.step
 
         def claim(latest: Journey) -> Journey:
             latest.check_write(name, key)
-            if (
-                latest.is_early(journey.step)
-                or latest.check_ids(journey.step, self.arguments) != picked
-            ):
+            if latest.is_early(step) or latest.check_ids(step, self.arguments) != picked:
                 raise latest.refuse(ErrorCode.FOREIGN_ID, "The journey changed during this call.")
             return latest.with_write(name, key)
 
@@ -121,61 +137,63 @@ class Write:
         except CallError as error:
             raise NothingDoneError(error.code, error.message, error.details) from None
 
-    def _approval(self) -> tuple[str, str | None]:
-        """How this caller confirms, and the id that it brings."""
+    def _approval(self) -> _Approval:
         call = self.call
         if call.caller.sender:
-            return "chat", call.caller.sender.confirmed
-        if call.envelope.elicits:
-            return "elicitation", call.envelope.elicited
-        return "repeated_call", call.arguments.get(CONFIRMATION_ID)
+            return _Approval("chat", call.caller.sender.confirmed)
+        if call.context.elicits:
+            return _Approval("elicitation", call.context.elicited)
+        return _Approval("repeated_call", call.arguments.get(CONFIRMATION_ID))
 
     async def _consent(self, terms: str, once: Once) -> dict[str, Any] | None:
-        call, (via, confirmation_id) = self.call, self._approval()
-        consent = {
-            "via": via,
-            "at": datetime.now(UTC).isoformat(timespec="seconds"),
-            "terms": terms,
-        }
-        statement = call.arguments.get(ACCEPTANCE)
-        if (
-            call.caller.kind == "integrator"
-            and statement
-            and statement.get("accepted", True) is True
-        ):
+        """The record of consent, as the API is sent it. `None` if there is none yet."""
+        approval = self._approval()
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        consent = {"via": approval.via, "at": now, "terms": terms}
+        statement = self._statement
+        if statement and statement.get("accepted", True) is True:
             return consent | {"via": ACCEPTANCE, "statement": statement}
-        if confirmation_id and await self._confirmations.spend(
-            confirmation_id, self._digest(terms), once.key.name
-        ):
-            return consent
-        return None
+        if not approval.confirmation_id:
+            return None
+        is_confirmed = await self._confirmations.spend(
+            approval.confirmation_id, self._digest(terms), once.key.name
+        )
+        return consent if is_confirmed else None
 
     async def _ask_confirmation(self, terms: str) -> Result:
         confirmation_id = await self._confirmations.offer(self._digest(terms))
-        where = {CORRELATION_ID: self.journey.current.state.correlation_id} if self.journey else {}
-        step = Next(
-            tool=self.call.tool.definition.name,
+        about = {CORRELATION_ID: self._correlation_id} if self._correlation_id else {}
+        question = Next(
+            tool=self.call.definition.name,
             argument=CONFIRMATION_ID,
             prompt=terms,
-            arguments={**self.arguments, **where},
+            arguments={**self.arguments, **about},
         )
-        return {
-            "outcome": "needs_confirmation",
-            "terms": terms,
-            CONFIRMATION_ID: confirmation_id,
-            "message": _HOW_TO_CONFIRM,
-            **where,
-            "next": step.to_wire(),
-        }
+        return Result(
+            outcome="needs_confirmation",
+            confirmation=Confirmation(confirmation_id, terms),
+            message=_HOW_TO_CONFIRM,
+            about=about,
+            next=question,
+        )
+
+    @property
+    def _statement(self) -> Any:
+        """An integrator's word that its customer accepted. Nobody else's counts."""
+        if self.call.caller.kind == "integrator":
+            return self.call.arguments.get(ACCEPTANCE)
+        return None
+
+    @property
+    def _correlation_id(self) -> str | None:
+        return self.journey.current.state.correlation_id if self.journey else None
 
     @property
     def _confirmations(self) -> Confirmations:
-        tenant_id = self.call.view.tenant.tenant_id
-        return Confirmations(self.records, tenant_id, self.call.owner, self.confirmation_lifetime)
+        call = self.call
+        return Confirmations(self.records, call.tenant_id, call.owner, self.confirmation_lifetime)
 
     def _digest(self, terms: str = "") -> str:
-        call, journey = self.call, self.journey
-        statement = call.arguments.get(ACCEPTANCE) if call.caller.kind == "integrator" else None
-        where = journey and journey.current.state.correlation_id
-        parts = [call.tool.definition.name, where, self.arguments, statement, terms]
+        tool = self.call.definition.name
+        parts = [tool, self._correlation_id, self.arguments, self._statement, terms]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()

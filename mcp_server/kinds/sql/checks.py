@@ -2,60 +2,65 @@
 
 import importlib
 from collections.abc import Iterable, Iterator
-from importlib.util import find_spec
+from typing import NamedTuple
 
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import source_type
-from mcp_server.tools.catalog import Catalog, Tool
-from shared.definitions.library import BUILT_IN_PACKAGE
+from shared.definitions.library import BUILT_IN_PACKAGE, LoadedTool, built_in_folder
+from shared.definitions.sql import SqlDefinition
 from shared.sql.direct import statement_for
 from shared.tenants.tenant import Tenant
 from shared.wire import CallError
 
 
+class _Statement(NamedTuple):
+    tool: str
+    dialect: str
+    text: str
+
+
 def pack_warnings(
-    catalog: Catalog, tenants: Iterable[Tenant], settings: ServerSettings
-) -> list[str]:
-    modules = {pack: f"{BUILT_IN_PACKAGE}.{pack}.checks" for pack in sorted(catalog.packs)}
-    packs = [pack for pack, module in modules.items() if find_spec(module)]
-    lines = []
-    for tenant in tenants:
-        for pack in packs:
-            check = importlib.import_module(modules[pack]).statement_warnings
-            try:
-                lines += [
-                    f"tenant {tenant.tenant_id}, {name}: {warning}"
-                    for name, dialect, statement in _statements(catalog, tenant, settings)
-                    for warning in check(
-                        statement,
-                        dialect,
-                        tenant_id=tenant.tenant_id,
-                        data_dir=settings.guarita_data_dir,
-                        wants_sample=source_type(tenant, pack, settings) == "mock",
-                    )
-                ]
-            except CallError as error:
-                lines.append(f"tenant {tenant.tenant_id}: {error.message}")
-    return list(dict.fromkeys(lines))
-
-
-def _statements(
-    catalog: Catalog, tenant: Tenant, settings: ServerSettings
-) -> Iterator[tuple[str, str, str]]:
-    for name, tool in catalog.of(tenant.tenant_id).items():
-        if tool.definition.sql and tool.pack in tenant.packs:
-            for dialect, statement in _in_force(tool, tenant, settings).items():
-                yield name, dialect, statement
-
-
-def _in_force(tool: Tool, tenant: Tenant, settings: ServerSettings) -> dict[str, str]:
-    """The one that the tenant's database runs; every variant if the dialect is not known here."""
-    kind, own = source_type(tenant, tool.pack, settings), tenant.source(tool.pack).queries
-    if kind == "postgres" or kind == "oracle":
+    tools: Iterable[LoadedTool[SqlDefinition]], tenant: Tenant, settings: ServerSettings
+) -> Iterator[str]:
+    statements = []
+    for tool in tools:
+        if tool.pack in tenant.packs:
+            statements += _in_force(tool, tenant, settings)
+    for path in sorted(built_in_folder().glob("*/checks.py")):
         try:
-            return {kind: statement_for(tool, kind, settings, own)}
+            yield from _warnings_of(path.parent.name, statements, tenant, settings)
+        except CallError as error:
+            yield f"tenant {tenant.tenant_id}: {error.message}"
+
+
+def _warnings_of(
+    pack: str, statements: Iterable[_Statement], tenant: Tenant, settings: ServerSettings
+) -> Iterator[str]:
+    checks = importlib.import_module(f"{BUILT_IN_PACKAGE}.{pack}.checks")
+    for statement in statements:
+        warnings = checks.statement_warnings(
+            statement.text,
+            statement.dialect,
+            tenant_id=tenant.tenant_id,
+            data_dir=settings.guarita_data_dir,
+            wants_sample=source_type(tenant, pack, settings) == "mock",
+        )
+        for warning in warnings:
+            yield f"tenant {tenant.tenant_id}, {statement.tool}: {warning}"
+
+
+def _in_force(
+    tool: LoadedTool[SqlDefinition], tenant: Tenant, settings: ServerSettings
+) -> list[_Statement]:
+    """The one that the tenant's database runs; every variant if the dialect is not known here."""
+    definition = tool.definition
+    engine = source_type(tenant, tool.pack, settings)
+    own = tenant.source(tool.pack).queries
+    if engine == "postgres" or engine == "oracle":
+        try:
+            return [_Statement(definition.name, engine, statement_for(tool, engine, settings, own))]
         except CallError:
-            return {}  # The override has a fault, which is reported as one.
-    if override := own.get(tool.definition.operation):
-        return {"default": override}
-    return {str(dialect): statement for dialect, statement in tool.definition.sql.items()}
+            return []  # The override has a fault, which is reported as one.
+    if own.get(definition.operation):
+        return [_Statement(definition.name, "default", own[definition.operation])]
+    return [_Statement(definition.name, *variant) for variant in definition.sql.items()]

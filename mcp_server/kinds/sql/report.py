@@ -1,132 +1,123 @@
-"""Running a SQL tool and shaping what it found.
+"""From each branch's table to one report.
 
-The statement runs once for each branch. Its first row carries the metrics, which the statement
-computes over everything, so they stay whole however many rows are cut.
+A table's first row carries the metrics, which the statement computes over everything, so they
+stay whole however many rows are cut.
 """
 
-import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from mcp_server.tools.periods import Period
-from mcp_server.tools.permissions import View
-from shared.definitions.tool import DATA_DATE, ToolDefinition
-from shared.sql.queries import Query, require_columns
+from mcp_server.tools.results import Report, Row
+from shared.definitions.sql import DATA_DATE, SqlDefinition
+from shared.sql.queries import require_columns
 from shared.sql.source import Table, failed
 from shared.text.formats import DATE, DATETIME, MONEY, TEXT
-from shared.wire import BRANCH_ARGUMENT, Branch
+from shared.wire import Outcome
 
-_BRANCHES_AT_ONCE = 8
 _CENT = Decimal("0.01")
 
 Record = dict[str, Any]
+"""A row of a table, by column."""
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
-    definition: ToolDefinition
-    view: View
-    arguments: Mapping[str, Any]
-    branches: Sequence[Branch]
-    period: Period | None
-    now: datetime
+class Found:
+    outcome: Outcome
+    report: Report
+    data_date: str | None
+    """The oldest of the days that the branches' figures describe."""
 
 
-async def run_report(
-    question: Question, run: Callable[[Query], Awaitable[Table]], *, max_rows: int
-) -> dict[str, Any]:
-    codes: list[str | None] = [branch.code for branch in question.branches] or [None]
-    tables: list[Table] = []
-    # A few at a time, so that a total over many branches does not fill the source's queue.
-    for start in range(0, len(codes), _BRANCHES_AT_ONCE):
-        runs = [run(_query(question, code)) for code in codes[start : start + _BRANCHES_AT_ONCE]]
-        tables += await asyncio.gather(*runs) if len(runs) > 1 else [await runs[0]]
-    found = {
-        c: _records(table, question.definition) for c, table in zip(codes, tables, strict=True)
-    }
+def build_report(
+    definition: SqlDefinition, tables: Mapping[str | None, Table], zone: ZoneInfo, *, max_rows: int
+) -> Found:
+    records = {code: _records(table, definition) for code, table in tables.items()}
+    first_records = [each[0] for each in records.values() if each]
     try:
-        report = _shape(question, found, max_rows)
+        metrics = _metrics(first_records, definition, zone)
+        rows = _rows(records, definition, zone)
+        data_date = _data_date(first_records, zone)
     except (ArithmeticError, ValueError) as error:
         raise failed("a column does not hold the number or date that its unit says") from error
-    report["truncated"] |= any(table.truncated for table in tables)
-    return report
+    truncated = len(rows) > max_rows or any(table.truncated for table in tables.values())
+    report = Report(metrics, rows[:max_rows], truncated)
+    return Found("ok" if first_records else "not_found", report, data_date)
 
 
-def _query(question: Question, branch_id: str | None) -> Query:
-    definition, period = question.definition, question.period
-    return Query(
-        operation=definition.operation,
-        timezone=question.view.tenant.timezone,
-        local_now=question.now.replace(tzinfo=None, microsecond=0),
-        branch_id=branch_id,
-        period=(period.first, period.last) if period else None,
-        arguments={k: v for k, v in question.arguments.items() if k in definition.arguments},
-    )
-
-
-def _records(table: Table, definition: ToolDefinition) -> list[Record]:
+def _records(table: Table, definition: SqlDefinition) -> list[Record]:
     require_columns(definition, table)
     # Reading the first of several rows would pass a part off as the whole.
     if not definition.columns and len(table.rows) > 1:
         raise failed("it has only metrics, and so must give one row; it gave more")
-    return [{DATA_DATE: None, **dict(zip(table.columns, row, strict=True))} for row in table.rows]
+    return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
 
 
-def _shape(
-    question: Question, found: Mapping[str | None, list[Record]], max_rows: int
-) -> dict[str, Any]:
-    definition, view = question.definition, question.view
-    layout, zone = definition.layout_at(view.max_info_level), view.tenant.zone
-    columns, units = layout.columns, layout.units
-    firsts = [records[0] for records in found.values() if records]
-    rows = [
-        ({BRANCH_ARGUMENT: code} if len(found) > 1 else {})
-        | {name: _to_json(record[name], units.get(name), zone) for name in columns}
-        for code, records in found.items()
-        for record in records
-        # An outer join gives one empty row when there are metrics but nothing to list.
-        if any(record[name] is not None for name in columns)
-    ]
-    totals = {
-        name: _to_json(_total(firsts, name, definition), units.get(name), zone)
-        for name in layout.metrics
-    }
-    report = {
-        "outcome": "ok" if firsts else "not_found",
-        "metricas": totals,
-        "labels": layout.labels.copy(),
-        "units": units.copy(),
-        "rows": rows[:max_rows],
-        "truncated": len(rows) > max_rows,
-    }
-    if dates := [_to_json(r[DATA_DATE], DATE, zone) for r in firsts if r[DATA_DATE]]:
-        report[DATA_DATE] = min(dates)
-    return report
+def _metrics(first_records: list[Record], definition: SqlDefinition, zone: ZoneInfo) -> Record:
+    metrics = {}
+    for name in definition.metrics:
+        values = [record[name] for record in first_records]
+        total = _total(values, is_additive=name not in definition.not_additive)
+        metrics[name] = _to_json(total, definition.units.get(name), zone)
+    return metrics
 
 
-def _total(firsts: list[Record], name: str, definition: ToolDefinition) -> Decimal | None:
-    values = [record[name] for record in firsts]
-    if not values or None in values or (len(values) > 1 and name in definition.not_additive):
+def _total(values: list[Any], *, is_additive: bool) -> Decimal | None:
+    if not values or None in values:
+        return None
+    if len(values) > 1 and not is_additive:
         return None
     return sum((Decimal(str(value)) for value in values), Decimal(0))
 
 
+def _rows(
+    records: Mapping[str | None, list[Record]], definition: SqlDefinition, zone: ZoneInfo
+) -> list[Row]:
+    columns = definition.columns
+    units = definition.units
+    is_total = len(records) > 1
+    rows = []
+    for code, of_branch in records.items():
+        for record in of_branch:
+            # An outer join gives one empty row when there are metrics but nothing to list.
+            if all(record[name] is None for name in columns):
+                continue
+            cells = {name: _to_json(record[name], units.get(name), zone) for name in columns}
+            rows.append(Row(cells, branch_id=code if is_total else None))
+    return rows
+
+
+def _data_date(first_records: list[Record], zone: ZoneInfo) -> str | None:
+    days = [record[DATA_DATE] for record in first_records if record.get(DATA_DATE)]
+    return min((_moment(day, zone).date().isoformat() for day in days), default=None)
+
+
 def _to_json(value: Any, unit: str | None, zone: ZoneInfo) -> Any:
-    if value is None or isinstance(value, bool) or (unit is None and isinstance(value, int | str)):
+    if value is None or isinstance(value, bool):
+        return value
+    if unit is None and isinstance(value, int | str):
         return value
     if unit == TEXT:
         return f"{value:f}" if isinstance(value, Decimal) else str(value)
-    if unit in (DATE, DATETIME) or isinstance(value, date):
-        moment = datetime.fromisoformat(str(value))
-        moment = moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
-        is_day = unit == DATE or (unit is None and not isinstance(value, datetime))
-        return moment.date().isoformat() if is_day else moment.isoformat(timespec="seconds")
-    if unit is None and not isinstance(value, int | float | Decimal):
+    if unit == DATE or (unit is None and type(value) is date):
+        return _moment(value, zone).date().isoformat()
+    if unit == DATETIME or isinstance(value, date):
+        return _moment(value, zone).isoformat(timespec="seconds")
+    if unit is None and not isinstance(value, float | Decimal):
         return str(value)
+    return _number(value, unit)
+
+
+def _moment(value: Any, zone: ZoneInfo) -> datetime:
+    """A time with no zone of its own is in the tenant's."""
+    moment = datetime.fromisoformat(str(value))
+    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def _number(value: Any, unit: str | None) -> int | float | None:
     number = Decimal(str(value))
     if not number.is_finite():
         return None

@@ -6,13 +6,9 @@ from mcp_server.auth.credentials import EVERY
 from mcp_server.auth.passwords import is_sample
 from mcp_server.manage.apply.manifest import Manifest, PersonEntry
 from mcp_server.settings import ServerSettings
-from mcp_server.sources.configuration import (
-    WAREHOUSE,
-    database_address,
-    shared_token_holder,
-    source_type,
-)
+from mcp_server.sources.configuration import database_address, shared_token_holder, source_type
 from mcp_server.tools.catalog import Catalog
+from shared.definitions.library import DEFAULT_PACK
 from shared.identities import WHATSAPP
 from shared.tenants.llm import resolve_mode, resolve_model
 from shared.tenants.tenant import EdgeAgent, Tenant
@@ -70,12 +66,12 @@ def _about_tenant(tenant: Tenant, settings: ServerSettings) -> Iterator[str]:
 def _about_source(
     tenant: Tenant, tenants: Mapping[str, Tenant], settings: ServerSettings
 ) -> Iterator[str]:
-    if WAREHOUSE not in tenant.packs:
+    if DEFAULT_PACK not in tenant.packs:
         return
-    kind = source_type(tenant, WAREHOUSE, settings)
+    kind = source_type(tenant, DEFAULT_PACK, settings)
     if kind is None:
         yield "has no source, so its SQL tools answer with an error. Set wms.type or DATA_BACKEND."
-    elif kind in _HOW_TO_CONNECT and not database_address(tenant, WAREHOUSE, settings):
+    elif kind in _HOW_TO_CONNECT and not database_address(tenant, DEFAULT_PACK, settings):
         yield f"has no database to read. Set {_HOW_TO_CONNECT[kind]}."
     elif kind == "edge-agent":
         agent = tenant.edge_agent or EdgeAgent()
@@ -101,7 +97,7 @@ def _about_person(person: PersonEntry, tenant: Tenant) -> Iterator[str]:
             and len(phone) in _DIGITS_WITHOUT_COUNTRY
         ):
             yield f"has the phone {phone}. If it is Brazilian, put 55 before it."
-    if person.scopes and not person.branch_ids and tenant.packs == (WAREHOUSE,):
+    if person.scopes and not person.branch_ids and tenant.packs == (DEFAULT_PACK,):
         yield "has no branchIds, and so no branch to ask about."
     if tenant.branches is not None:
         listed = {branch.code for branch in tenant.branches}

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from mcp_server.panel.forms import DEFAULT, Field, Section, secret_field, url_field
 from mcp_server.panel.tool_choices import tools_of
-from mcp_server.sources.configuration import WAREHOUSE
-from mcp_server.tools.catalog import Catalog, Tool
+from mcp_server.tools.catalog import Catalog
+from shared.definitions.library import DEFAULT_PACK
 from shared.tenants.tenant import Tenant
 
 SOURCE_TYPES = {
@@ -22,33 +22,37 @@ _AGENT_MODES = [("reverse-client", "O agente liga para cá"), ("legacy-server", 
 
 
 def source_sections(tenant: Tenant, catalog: Catalog) -> dict[str, Section]:
-    by_source: dict[str, list[Tool]] = {}
+    types_by_source: dict[str, set[str]] = {}
     for tool in tools_of(catalog, tenant):
+        source = tool.signature.source
         # A dot would split a field's path, so a source with one is left to `apply`.
-        if (not tool.handler or tool.handler.takes_call) and "." not in tool.source:
-            by_source.setdefault(tool.source, []).append(tool)
-    return {f"source-{name}": _section(tenant, name, tools) for name, tools in by_source.items()}
+        if source and "." not in source.name:
+            types_by_source.setdefault(source.name, set()).update(source.types)
+    return {
+        f"source-{name}": _section(tenant, name, types) for name, types in types_by_source.items()
+    }
 
 
-def type_field(at: str, kinds: Iterable[str]) -> Field:
-    options = [DEFAULT, *((kind, SOURCE_TYPES[kind]) for kind in ("mock", *kinds))]
+def type_field(at: str, types: Iterable[str]) -> Field:
+    options = [DEFAULT, *((type_, SOURCE_TYPES[type_]) for type_ in ("mock", *types))]
     return Field(f"{at}.type", "Fonte de dados", "select", options=options)
 
 
-def _section(tenant: Tenant, name: str, tools: list[Tool]) -> Section:
-    at = name if name == WAREHOUSE and name not in tenant.sources else f"sources.{name}"
-    kinds = [*DATABASES] * any(tool.definition.sql for tool in tools)
-    kinds += ["http"] * any(tool.definition.http for tool in tools)
-    fields = [type_field(at, kinds)]
-    fields += (replace(field, only_for=kind) for kind in kinds for field in _fields(at)[kind])
-    if name == WAREHOUSE:
+def _section(tenant: Tenant, name: str, usable: set[str]) -> Section:
+    at = name if name == DEFAULT_PACK and name not in tenant.sources else f"sources.{name}"
+    types = [type_ for type_ in SOURCE_TYPES if type_ in usable]
+    fields = [type_field(at, types)]
+    for type_ in types:
+        fields += [replace(field, only_for=type_) for field in _fields(at)[type_]]
+    if name == DEFAULT_PACK:
         label = "Pode dividir a conexão global com outras empresas"
         fields.append(Field(f"{at}.shared", label, "checkbox"))
     return Section(f"Fonte {name}", "De onde estas ferramentas leem.", fields)
 
 
 def _fields(at: str) -> dict[str, list[Field]]:
-    oracle, not_postgres = f"{at}.oracleConnectString", "Use postgresql://conta@host/banco."
+    oracle = f"{at}.oracleConnectString"
+    not_postgres = "Use postgresql://conta@host/banco."
     return {
         "postgres": [secret_field(f"{at}.url", "Endereço do PostgreSQL", invalid=not_postgres)],
         "oracle": [

@@ -76,7 +76,7 @@ def _guests(services: Services, tenant: Tenant) -> list[Caller]:
         scopes=frozenset(tenant.guests.scopes),
     )
     guests = [guest]
-    visitor = visitor_of(services.catalog, tenant)
+    visitor = visitor_of(services.catalog.manifests, tenant)
     if visitor:
         guests.append(replace(visitor, name="Qualquer cliente MCP"))
     return guests

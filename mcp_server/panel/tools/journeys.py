@@ -17,4 +17,4 @@ async def index(services: Services, visit: OperatorVisit) -> Response:
 
 
 def has_journeys(catalog: Catalog, tenant: Tenant) -> bool:
-    return any(tool.definition.journey for tool in tools_of(catalog, tenant))
+    return any(tool.signature.journey for tool in tools_of(catalog, tenant))

@@ -11,7 +11,7 @@ from mcp_server.panel.forms import Field, Form, Kind, read_number
 from mcp_server.panel.people.lookup import handle_of, person_in_field
 from mcp_server.panel.tool_choices import tool_named
 from mcp_server.services import Services
-from mcp_server.tools.catalog import Tool
+from mcp_server.tools.tool import Tool
 from shared.pages.visits import OperatorVisit
 from shared.tenants.tenant import Tenant
 from shared.wire import IDENTITY_ARGUMENTS, CallError
@@ -59,7 +59,8 @@ async def _call(
         caller = await services.callers.impersonate(tenant, handle_of(person))
         caller = replace(caller, credential_id=f"panel:{visit.operator.username}")
         outcome["trace_id"] = caller.trace_id
-        outcome["result"] = await services.gate.call(caller, name, arguments)
+        result = await services.gate.call(caller, name, arguments)
+        outcome["result"] = result.to_wire()
     except CallError as error:
         outcome["error"] = error.to_wire()
         # What the database said may name hosts and accounts, which are the platform's.

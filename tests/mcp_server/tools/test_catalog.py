@@ -228,6 +228,9 @@ def schema_with(**fields):
             "sql.oracle: must filter",
         ),
         ({"python": "operations:add"}, "one of `sql`, `http` and `python`"),
+        ({"sql": None}, "one of `sql`, `http` and `python`"),
+        ({"sql": None, "SQL": "SELECT 1"}, "SQL: unknown key. Did you mean 'sql'?"),
+        ({"confirm": "Sim?"}, "confirm: only a tool with `http` can have it"),
         ({"infoLevels": {"means": 3}}, "infoLevels: 'means' is not declared"),
         ({"inputSchema": {"type": "array"}}, "inputSchema: must have `type: object`"),
         (schema_with(properties={"branch_id": {}}), "is the server's"),
@@ -307,3 +310,20 @@ async def test_commands_list_check_switch_and_try(definitions, new_world, stores
     assert checked.returncode == 1
     assert "acne/a.yaml: line 1" in checked.stderr
     assert "'acne' is neither a tenant nor a pack. Did you mean 'acme'?" in checked.stderr
+
+
+@pytest.mark.parametrize(
+    ("tool", "changes"),
+    [
+        ("soma", {"perBranch": True, "dated": True, "metrics": ["a"], "notAdditive": ["a"]}),
+        ("get_user", {"columns": ["a"], "chat": {"row": ["{a}"]}}),
+        ("get_user", {"sql": {}, "python": " "}),
+        ("get_order", {"http": None, "journey": None, "confirm": ""}),
+        ("get_order", {"outputSchema": {"properties": {"rows": {}}}, "cpfArgument": "orderId"}),
+    ],
+)
+def test_keys_that_a_kind_has_no_use_for_load_as_they_did(definitions, tool, changes):
+    path = definitions.copy(tool, **changes)
+    catalog = load_catalog(ServerSettings(tool_definitions_dir=definitions.folder))
+    assert catalog.faults == {}
+    assert catalog.of(None)[tool].path == path

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import httpx2
@@ -13,7 +13,8 @@ from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import source_type
 from mcp_server.tools.packs import Pack
 from mcp_server.tools.permissions import View
-from shared.definitions.http import HttpRequest
+from shared.definitions.http import HttpDefinition, HttpRequest
+from shared.definitions.library import LoadedTool
 from shared.process.tracing import span
 from shared.tenants.tenant import ApiSource, Tenant
 from shared.text.templates import MISSING, fill
@@ -22,14 +23,25 @@ from shared.wire import CallError, ErrorCode
 _SANDBOX_URL = "http://sandbox.invalid"
 
 
+class _Opened(NamedTuple):
+    source: ApiSource
+    connection: Connection
+
+
+def source_name(tool: LoadedTool[HttpDefinition]) -> str:
+    return tool.definition.http.source or tool.pack
+
+
 class Apis:
     """Each tenant has its own connections, so that a slow API delays only its owner."""
 
     def __init__(
         self, packs: Mapping[str, Pack], settings: ServerSettings, signing: Signing
     ) -> None:
-        self._packs, self._settings, self._signing = packs, settings, signing
-        self._open: dict[tuple[str, str], tuple[ApiSource, Connection]] = {}
+        self._packs = packs
+        self._settings = settings
+        self._signing = signing
+        self._open: dict[tuple[str, str], _Opened] = {}
 
     def is_sandbox(self, tenant: Tenant, name: str) -> bool:
         return source_type(tenant, name, self._settings) == "mock"
@@ -47,14 +59,17 @@ class Apis:
         idempotency_key: str | None,
     ) -> Response | None:
         """A successful response, or `None` for "not found". Only a read comes without a key."""
-        if (source := self._source(view.tenant, name)) is None:
+        source = self._source(view.tenant, name)
+        if source is None:
             message = f"This tenant has no HTTP source {name!r}. Ask the operator to configure it."
             raise NothingDoneError(ErrorCode.SOURCE_NOT_CONFIGURED, message)
         connection = await self._connection(view.tenant, name, source)
         headers = {"Idempotency-Key": idempotency_key} if idempotency_key else {}
-        if token := await self._token(view, source):
+        token = await self._token(view, source)
+        if token:
             headers["Authorization"] = f"Bearer {token}"
-        query = {k: v for k, v in fill(request.query, values).items() if v is not None}
+        filled = fill(request.query, values)
+        query = {key: value for key, value in filled.items() if value is not None}
         body = fill(request.body, values)
         built = connection.client.build_request(
             request.method,
@@ -69,24 +84,28 @@ class Apis:
 
     async def public_keys(self, tenant: Tenant) -> dict[str, Any]:
         """The JWKS that verifies this tenant's tokens."""
-        sources = filter(None, (self._source(tenant, name) for name in tenant.sources))
-        keys = [await self._signing.public_key(tenant.tenant_id, s.jwt) for s in sources if s.jwt]
-        return {"keys": list({key["kid"]: key for key in keys}.values())}
+        keys = {}
+        for name in tenant.sources:
+            source = self._source(tenant, name)
+            if source and source.jwt:
+                key = await self._signing.public_key(tenant.tenant_id, source.jwt)
+                keys[key["kid"]] = key
+        return {"keys": list(keys.values())}
 
     async def aclose(self) -> None:
-        for _, connection in self._open.values():
-            await connection.client.aclose()
+        for opened in self._open.values():
+            await opened.connection.client.aclose()
 
     def _source(self, tenant: Tenant, name: str) -> ApiSource | None:
         if not self.is_sandbox(tenant, name):
             return tenant.source(name) if tenant.source(name).base_url else None
         sandbox = self._packs[name].sandbox if name in self._packs else None
-        return sandbox and sandbox.model_copy(update={"base_url": _SANDBOX_URL})
+        return sandbox.model_copy(update={"base_url": _SANDBOX_URL}) if sandbox else None
 
     async def _connection(self, tenant: Tenant, name: str, source: ApiSource) -> Connection:
-        opened_as, current = self._open.get((tenant.tenant_id, name), (None, None))
-        if current and opened_as == source:
-            return current
+        opened = self._open.get((tenant.tenant_id, name))
+        if opened and opened.source == source:
+            return opened.connection
         transport = None
         if self.is_sandbox(tenant, name):
             app = self._packs[name].open_sandbox(partial(self.public_keys, tenant))
@@ -97,9 +116,9 @@ class Apis:
             max_bytes=self._settings.http_max_response_bytes,
             transport=transport,
         )
-        self._open[tenant.tenant_id, name] = source, connection
-        if current:
-            await current.client.aclose()
+        self._open[tenant.tenant_id, name] = _Opened(source, connection)
+        if opened:
+            await opened.connection.client.aclose()
         return connection
 
     async def _token(self, view: View, source: ApiSource) -> str | None:
@@ -123,7 +142,8 @@ def _path(template: str, values: Mapping[str, Any]) -> str:
             raise NothingDoneError(ErrorCode.INVALID_ARGUMENTS, message)
         return quote(segment, safe="")
 
-    if (path := fill(template, values, escape)) is MISSING:
+    path = fill(template, values, escape)
+    if path is MISSING:
         raise NothingDoneError(ErrorCode.INVALID_ARGUMENTS, f"{template} lacks a value.")
     return str(path)
 
@@ -142,7 +162,9 @@ def _successful(response: Response) -> Response:
         raise CallError(ErrorCode.SOURCE_UNAVAILABLE, busy)
     # The body stays out: it may quote the request, and with it a CPF.
     refusal = f"The company's system refused the request (HTTP {status}). Check the arguments."
+    # A 409 may say that an earlier attempt is still under way.
+    if status == 409:
+        raise CallError(ErrorCode.SOURCE_REFUSED, refusal)
     if status >= 400:
-        # A 409 may say that an earlier attempt is still under way.
-        raise (CallError if status == 409 else NothingDoneError)(ErrorCode.SOURCE_REFUSED, refusal)
+        raise NothingDoneError(ErrorCode.SOURCE_REFUSED, refusal)
     raise failed(f"answered with HTTP {status}")

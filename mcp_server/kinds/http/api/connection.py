@@ -11,6 +11,7 @@ from typing import Any
 import httpx2
 
 from shared.tenants.tenant import ApiSource
+from shared.text.encodings import decode_text
 from shared.web.clients import NO_PROXY, no_cookies
 from shared.wire import CallError, ErrorCode
 
@@ -31,11 +32,8 @@ class Response:
     body: bytes
 
     def json(self) -> Any:
-        try:
-            text = self.body.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            # Older ERPs answer in Windows-1252, whatever their headers say.
-            text = self.body.decode("cp1252", "replace")
+        # Older ERPs answer in Windows-1252, whatever their headers say.
+        text = decode_text(self.body)
         try:
             return json.loads(text.strip() or "{}", parse_constant=lambda _: None)
         except (ValueError, RecursionError):
@@ -55,7 +53,8 @@ class Connection:
         max_bytes: int,
         transport: httpx2.AsyncBaseTransport | None = None,
     ) -> None:
-        self.timeout_seconds, self._max_bytes = timeout_seconds, max_bytes
+        self.timeout_seconds = timeout_seconds
+        self._max_bytes = max_bytes
         headers = {name: value.get_secret_value() for name, value in source.headers.items()}
         self.client = httpx2.AsyncClient(
             base_url=source.base_url or "",
@@ -100,10 +99,8 @@ class Connection:
                     return Response(response.status_code, await self._read(response))
             finally:
                 await response.aclose()
-            stays = str(response.next_request.url).startswith(
-                str(self.client.base_url).rstrip("/") + "/"
-            )
-            if request.method != "GET" or not stays:
+            own_prefix = str(self.client.base_url).rstrip("/") + "/"
+            if request.method != "GET" or not str(response.next_request.url).startswith(own_prefix):
                 break
             request = response.next_request
         raise failed("answered with a redirect that Guarita does not follow")
@@ -122,12 +119,10 @@ def _tls(source: ApiSource) -> ssl.SSLContext:
     if not own and not source.ca_certificate:
         return _default_tls()
     try:
-        authority = source.ca_certificate and source.ca_certificate.get_secret_value()
-        context = (
-            ssl.create_default_context(cadata=authority)
-            if authority
-            else httpx2.create_ssl_context()
-        )
+        if source.ca_certificate:
+            context = ssl.create_default_context(cadata=source.ca_certificate.get_secret_value())
+        else:
+            context = httpx2.create_ssl_context()
         if own:
             # The standard library takes a key from nowhere but a file.
             with tempfile.NamedTemporaryFile("w") as file:

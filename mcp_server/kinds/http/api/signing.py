@@ -29,7 +29,8 @@ class Signing:
         self._generated: dict[str, str] = {}
 
     async def token(self, tenant_id: str, options: PersonJwt, email: str) -> str:
-        key, now = await self._key(tenant_id, options), int(time.time())
+        key = await self._key(tenant_id, options)
+        now = int(time.time())
         claims = {"sub": email, "iss": options.issuer, "aud": options.audience}
         times = {"iat": now, "exp": now + _LIFETIME_SECONDS}
         return jwt.encode(claims | times, key, "RS256", {"kid": _key_id(key)})
@@ -54,8 +55,10 @@ class Signing:
 
 def _generate() -> str:
     key = rsa.generate_private_key(public_exponent=65537, key_size=_KEY_BITS)
-    formats = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
-    return key.private_bytes(*formats, serialization.NoEncryption()).decode()
+    pem = key.private_bytes(
+        serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    )
+    return pem.decode()
 
 
 @lru_cache(maxsize=4096)

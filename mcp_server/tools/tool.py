@@ -1,0 +1,53 @@
+"""A tool as the server offers it, whatever its kind."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import mcp_types
+
+from shared.definitions.arguments import ArgumentChecker
+from shared.definitions.library import D_co, LoadedTool
+from shared.tenants.tenant import SourceType
+
+Schemas = Mapping[str, Any]
+"""JSON Schemas by name."""
+
+
+class SourceUse(NamedTuple):
+    name: str
+    """Under the tenant's `sources`."""
+    types: tuple[SourceType, ...]
+    """What it can be, besides `mock`."""
+
+
+class JourneyPlace(NamedTuple):
+    name: str
+    step: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Signature:
+    """What its kind says of a tool, for the listing and the gate."""
+
+    added_arguments: Schemas = field(default_factory=dict)
+    """Those that the kind takes beside the tool's own."""
+    narrowed_by: tuple[str, ...] = ("tenantId",)
+    """The identity arguments that it takes. With none, it is the same for every tenant."""
+    result_fields: Schemas
+    source: SourceUse | None = None
+    journey: JourneyPlace | None = None
+    phone_argument: str | None = None
+
+
+@dataclass(frozen=True)
+class Tool(LoadedTool[D_co]):
+    signature: Signature
+    listing: mcp_types.Tool
+    checker: ArgumentChecker
+
+    @cached_property
+    def digest(self) -> bytes:
+        return hashlib.sha256(self.listing.model_dump_json().encode()).digest()

@@ -1,0 +1,119 @@
+"""The definition of a SQL tool: its statement, and the columns that it gives."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Annotated, Literal, cast
+
+from pydantic import BeforeValidator
+from pydantic.alias_generators import to_snake
+
+from shared.definitions.arguments import ArgumentChecker
+from shared.definitions.library import LoadedTool
+from shared.definitions.statements import Dialect, binds_of, why_not_read_only
+from shared.definitions.tool import FieldName, ToolDefinition, refuse_unknown
+from shared.text.words import did_you_mean
+
+PATTERN_SUFFIX = "_pattern"
+DATA_DATE = "dataDate"
+"""An optional result column: the day that the figures describe."""
+
+_BRANCH_BINDS = ("branch_id",)
+_PERIOD_BINDS = ("period_start", "period_end")
+_CLOCK_BINDS = ("local_now", "today_start")
+_SCALARS = ("string", "integer", "number", "boolean")
+
+_ByDialect = dict[Dialect | Literal["default"], str]
+
+
+def _expand_lone_statement(sql: object) -> object:
+    return {"default": sql} if isinstance(sql, str) else sql
+
+
+class SqlDefinition(ToolDefinition):
+    KEY = "sql"
+
+    sql: Annotated[
+        _ByDialect, BeforeValidator(_expand_lone_statement, json_schema_input_type=str | _ByDialect)
+    ]
+    per_branch: bool = True
+    dated: bool = False
+    metrics: tuple[FieldName, ...] = ()
+    columns: tuple[FieldName, ...] = ()
+    not_additive: tuple[str, ...] = ()
+
+    @cached_property
+    def field_names(self) -> list[str]:
+        return [*self.metrics, *self.columns]
+
+    @property
+    def row_names(self) -> list[str]:
+        return list(self.columns or self.metrics)
+
+    @cached_property
+    def result_columns(self) -> list[str]:
+        return [*self.field_names, DATA_DATE]
+
+    @cached_property
+    def own_checker(self) -> ArgumentChecker:
+        """Of its own arguments alone, as an edge agent is sent them."""
+        return ArgumentChecker({**self.input_schema, "properties": self.arguments})
+
+    def statement(self, dialect: Dialect) -> str:
+        return self.sql.get(dialect) or self.sql["default"]
+
+    def statement_fault(self, statement: str) -> str | None:
+        """Why `statement` cannot be this tool's, if it cannot."""
+        fault = why_not_read_only(statement)
+        if fault:
+            return fault
+        binds = binds_of(statement)
+        required = self._required_binds()
+        known = [*required, *self._argument_binds(), *_CLOCK_BINDS]
+        for name in binds:
+            if name not in known:
+                return f"has the bind {name!r}, which is not declared. {did_you_mean(name, known)}"
+        for name, flag in required.items():
+            if name not in binds:
+                return f"must filter by :{name}, unless `{flag}` is false"
+        return None
+
+    def is_reserved(self, argument: str) -> bool:
+        is_a_bind = to_snake(argument) in (*_BRANCH_BINDS, *_PERIOD_BINDS, *_CLOCK_BINDS)
+        return is_a_bind or super().is_reserved(argument)
+
+    def check_kind(self) -> None:
+        if "default" not in self.sql:
+            raise ValueError("sql: needs a `default` statement beside those for dialects")
+        for name, schema in self.arguments.items():
+            if not isinstance(schema, dict) or schema.get("type") not in _SCALARS:
+                raise ValueError(
+                    f"inputSchema: {name!r} is bound, so its type is one of {_SCALARS}"
+                )
+        for dialect, statement in self.sql.items():
+            fault = self.statement_fault(statement)
+            if fault:
+                key = "sql" if dialect == "default" else f"sql.{dialect}"
+                raise ValueError(f"{key}: {fault}")
+        if not self.field_names:
+            raise ValueError("metrics: name the statement's results here or in `columns`")
+        refuse_unknown("notAdditive", self.not_additive, self.metrics)
+
+    def _required_binds(self) -> dict[str, str]:
+        """Each with the key that asks for it."""
+        required: dict[str, str] = {}
+        if self.per_branch:
+            required |= dict.fromkeys(_BRANCH_BINDS, "perBranch")
+        if self.dated:
+            required |= dict.fromkeys(_PERIOD_BINDS, "dated")
+        return required
+
+    def _argument_binds(self) -> list[str]:
+        binds = []
+        for name in self.arguments:
+            binds += [to_snake(name), to_snake(name) + PATTERN_SUFFIX]
+        return binds
+
+
+def sql_tools(tools: Iterable[LoadedTool]) -> list[LoadedTool[SqlDefinition]]:
+    found = [tool for tool in tools if isinstance(tool.definition, SqlDefinition)]
+    return cast(list[LoadedTool[SqlDefinition]], found)
