@@ -62,7 +62,7 @@ async def look_up(folder: Path, data: Dictionary) -> dict[str, float]:
     times = {}
     for name, (tool, arguments) in questions.items():
         started = time.perf_counter()
-        result = await tool(call, **arguments)
+        result = await asyncio.to_thread(tool, call, **arguments)
         times[f"{name} ms"] = 1000 * (time.perf_counter() - started)
         was_found = result["outcome"] == "ok"
         should_be_found = "nothing found" not in name

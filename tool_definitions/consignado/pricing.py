@@ -26,10 +26,12 @@ class Loan:
     @property
     def iof(self) -> Decimal:
         """Charged on the financed amount, which includes it."""
-        share = _IOF_FLAT + _IOF_DAILY * sum(
-            self._factor / (1 + self.monthly_rate) ** (self.months - paid) * min(days, _YEAR_DAYS)
-            for paid, days in enumerate(self._days)
-        )
+        weighted_days = Decimal(0)
+        for paid, days in enumerate(self._days):
+            # The part of the principal that this instalment repays.
+            repaid = self._factor / (1 + self.monthly_rate) ** (self.months - paid)
+            weighted_days += repaid * min(days, _YEAR_DAYS)
+        share = _IOF_FLAT + _IOF_DAILY * weighted_days
         return cents(self.net / (1 - share) - self.net)
 
     @property
@@ -39,12 +41,18 @@ class Loan:
     @property
     def annual_cet(self) -> Decimal:
         """In percent: the rate at which the instalments are worth what the customer receives."""
-        instalment, days = self.instalment, self._days
-        low, high = Decimal("0.98"), Decimal(1)
+        instalment = self.instalment
+        days = self._days
+        # A bisection, for the daily discount factor.
+        low = Decimal("0.98")
+        high = Decimal(1)
         for _ in range(40):
             discount = (low + high) / 2
             worth = instalment * sum(discount**day for day in days)
-            low, high = (low, discount) if worth > self.net else (discount, high)
+            if worth > self.net:
+                high = discount
+            else:
+                low = discount
         return cents((low**-_YEAR_DAYS - 1) * 100)
 
     @property
@@ -61,5 +69,7 @@ def cents(amount: Decimal) -> Decimal:
 
 
 def _months_after(day: date, months: int) -> date:
-    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
-    return date(year, month + 1, min(day.day, calendar.monthrange(year, month + 1)[1]))
+    year, month_index = divmod(day.year * 12 + day.month - 1 + months, 12)
+    month = month_index + 1
+    _, last_day = calendar.monthrange(year, month)
+    return date(year, month, min(day.day, last_day))

@@ -66,7 +66,8 @@ def create(_: object = None) -> Starlette:
 def _route(method: str, path: str, answer: Callable[[Request, Body], Body]) -> Route:
     async def endpoint(request: Request) -> Response:
         try:
-            return JSONResponse(answer(request, await request.json() if method == "POST" else {}))
+            body = await request.json() if method == "POST" else {}
+            return JSONResponse(answer(request, body))
         except (KeyError, TypeError, ValueError, ArithmeticError):
             raise HTTPException(422) from None
 
@@ -83,19 +84,20 @@ def _lookup(_: Request, body: Body) -> Body:
 
 
 def _identify(_: Request, body: Body) -> Body:
-    cpf, phone = body["cpf"], body.get("phone")
-    found = [
-        c
-        for c in CUSTOMERS
-        if (c.phone == phone and c.cpf.endswith(cpf) if phone else c.cpf == cpf)
-    ]
+    cpf = body["cpf"]
+    phone = body.get("phone")
+    if phone:
+        found = [one for one in CUSTOMERS if one.phone == phone and one.cpf.endswith(cpf)]
+    else:
+        found = [one for one in CUSTOMERS if one.cpf == cpf]
     if len(found) == 1:
         return {"resolved": True, "customerRef": found[0].ref}
     return {"resolved": False, "reasonCode": "CPF_MISMATCH"}
 
 
 def _eligibility(request: Request, _: Body) -> Body:
-    if (customer := _customer(request)).blocked:
+    customer = _customer(request)
+    if customer.blocked:
         return {"eligible": False, "reasonCode": customer.blocked}
     return {
         "eligible": True,
@@ -110,7 +112,9 @@ def _offers(request: Request, body: Body) -> Body:
 
 
 def _contract(request: Request, body: Body) -> Body:
-    customer, offer, today = _customer(request), body["offer"], datetime.now(_ZONE).date()
+    customer = _customer(request)
+    offer = body["offer"]
+    today = datetime.now(_ZONE).date()
     _check_id(body["eligibilityId"], "eligibility", customer)
     days = (today, today - timedelta(days=1))
     is_current = any(offer in offers_for(customer, offer["requestedAmount"], day) for day in days)
@@ -121,7 +125,8 @@ def _contract(request: Request, body: Body) -> Body:
 
 
 def _formalization(request: Request, _: Body) -> Body:
-    _check_id(contract_id := request.path_params["id"], "contract", _customer(request))
+    contract_id = request.path_params["id"]
+    _check_id(contract_id, "contract", _customer(request))
     return {
         "formalizationUrl": f"https://video.plataforma.local/{contract_id}",
         "expiresAt": f"{datetime.now(UTC) + _LINK_LIFETIME:%Y-%m-%dT%H:%M:%SZ}",

@@ -69,7 +69,8 @@ def _subject(token: str, key_set: dict[str, Any]) -> str:
 
 async def _orders(request: Request) -> Any:
     query = request.query_params
-    status, limit = query.get("status", "open"), query.get("limit", "20")
+    status = query.get("status", "open")
+    limit = query.get("limit", "20")
     if "customer" not in query or not limit.isdecimal():
         raise HTTPException(422)
     found = [
@@ -79,7 +80,8 @@ async def _orders(request: Request) -> Any:
 
 
 async def _user(request: Request) -> Any:
-    if (user_id := request.path_params["id"]) not in _USERS:
+    user_id = request.path_params["id"]
+    if user_id not in _USERS:
         raise HTTPException(404)
     bought = sum(o["total"] for o in _ORDERS if o["customer"] == user_id and o["status"] != "open")
     # A real CRM has fields like the last, which no tool declares and no caller should get.

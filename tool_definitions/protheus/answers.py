@@ -1,5 +1,6 @@
 """The Markdown that the tools answer in: tables, pages and misses."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -31,7 +32,8 @@ class Page:
         if len(found) >= self.needed:
             return f"Página {self.number}. Há mais: repita com `pagina={self.number + 1}`."
         if found and not self.of(found):
-            return f"Não há página {self.number}: a última é a {-(-len(found) // self.size)}."
+            last = math.ceil(len(found) / self.size)
+            return f"Não há página {self.number}: a última é a {last}."
         return f"Página {self.number}, a última." if self.number > 1 else ""
 
 
@@ -41,19 +43,20 @@ def answer(*blocks: str) -> Result:
 
 def miss(sentence: str, suggestions: Iterable[str] = (), advice: str = "") -> Result:
     tries = ", ".join(dict.fromkeys(suggestions))
-    parts = [sentence, tries and f"Tente: {tries}.", advice]
+    parts = [sentence, f"Tente: {tries}." if tries else "", advice]
     return markdown(" ".join(filter(None, parts)), "not_found")
 
 
 def in_parts(heading: str, text: str, number: int) -> Result:
     """One part of a long text, cut between lines. Every part repeats the heading."""
     parts = re.findall(rf"(?s).{{1,{PART_CHARACTERS}}}(?:\n|\Z)|.{{{PART_CHARACTERS}}}", text)
-    if number > max(len(parts), 1):
-        return miss(f"Não há parte {number}: a última é a {max(len(parts), 1)}.")
+    parts = parts or [""]
+    if number > len(parts):
+        return miss(f"Não há parte {number}: a última é a {len(parts)}.")
     note = f"Parte {number} de {len(parts)}." if len(parts) > 1 else ""
     if number < len(parts):
         note += f" Há mais: repita com `parte={number + 1}`."
-    return answer(heading, parts[number - 1].strip("\n") if parts else "", note)
+    return answer(heading, parts[number - 1].strip("\n"), note)
 
 
 def grid(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

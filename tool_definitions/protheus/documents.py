@@ -22,15 +22,11 @@ class Document:
     def parse(cls, text: str) -> "Document":
         """Front matter that is not YAML stays part of the body."""
         text = unix_lines(text)
-        if match := _FRONT_MATTER.match(text):
-            try:
-                meta = yaml.load(match[1], yaml.BaseLoader)  # noqa: S506 - it builds only text
-            except (yaml.YAMLError, RecursionError):
-                meta = None
-            if isinstance(meta, dict):
-                texts = {key: value for key, value in meta.items() if isinstance(value, str)}
-                return cls(texts, text[match.end() :].strip("\n"))
-        return cls({}, text.strip("\n"))
+        match = _FRONT_MATTER.match(text)
+        meta = _front_matter(match[1]) if match else None
+        if match is None or meta is None:
+            return cls({}, text.strip("\n"))
+        return cls(meta, text[match.end() :].strip("\n"))
 
     @property
     def title(self) -> str:
@@ -43,16 +39,29 @@ class Document:
 
     def sections(self) -> Iterator[tuple[str, str]]:
         """Each heading with the text up to the next one. What precedes the first has none."""
-        lines, heading, start = self.body.split("\n"), "", 0
+        lines = self.body.split("\n")
+        heading = ""
+        start = 0
         for token, inline in pairwise(self._blocks):
             if token.type == "heading_open" and token.map:
                 yield heading, "\n".join(lines[start : token.map[0]]).strip()
-                heading, start = " ".join(inline.content.split()), token.map[1]
+                heading = " ".join(inline.content.split())
+                start = token.map[1]
         yield heading, "\n".join(lines[start:]).strip()
 
     @cached_property
     def _blocks(self) -> list[Token]:
         return MarkdownIt().disable("inline").parse(self.body)
+
+
+def _front_matter(text: str) -> dict[str, str] | None:
+    try:
+        meta = yaml.load(text, yaml.BaseLoader)  # noqa: S506 - it builds only text
+    except (yaml.YAMLError, RecursionError):
+        return None
+    if not isinstance(meta, dict):
+        return None
+    return {key: value for key, value in meta.items() if isinstance(value, str)}
 
 
 def unix_lines(text: str) -> str:
@@ -61,5 +70,6 @@ def unix_lines(text: str) -> str:
 
 def fenced(code: str, language: str = "") -> str:
     """In a fence longer than any inside it, so that the code cannot end it."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    longest = max((len(run) for run in re.findall("`+", code)), default=0)
+    fence = "`" * max(3, longest + 1)
     return f"{fence}{language}\n{code}\n{fence}"

@@ -32,7 +32,12 @@ class Example:
     def of(cls, document: Document) -> "Example":
         code = "\0".join(fence.content for fence in document.fences)
         fingerprint = hashlib.sha256(code.encode()).hexdigest()
-        return cls(document.meta, _NOTICE.sub("", document.body), document.title, fingerprint)
+        return cls(
+            meta=document.meta,
+            body=_NOTICE.sub("", document.body),
+            title=document.title,
+            fingerprint=fingerprint,
+        )
 
     @classmethod
     def parse(cls, text: str) -> "Example":
@@ -51,9 +56,10 @@ class Example:
     @property
     def status(self) -> str:
         """A test vouches for the code that it ran, so an edit made anywhere undoes it."""
-        meta = self.meta
-        is_vouched = meta.get("status") == TESTED and meta.get("como_testou", "").strip()
-        return TESTED if is_vouched and meta.get("codigo_testado") == self.fingerprint else UNTESTED
+        claims_test = self.meta.get("status") == TESTED
+        says_how = bool(self.meta.get("como_testou", "").strip())
+        is_same_code = self.meta.get("codigo_testado") == self.fingerprint
+        return TESTED if claims_test and says_how and is_same_code else UNTESTED
 
     @property
     def notice(self) -> str:
@@ -82,5 +88,7 @@ class Example:
 
 def is_example(slug: str, document: Document) -> bool:
     """It states an example's status, or it is code in a folder named for examples."""
-    in_folder = "exemplos" in slug.lower().split("/")[:-1] and document.fences
-    return document.meta.get("status") in (TESTED, UNTESTED) or bool(in_folder)
+    if document.meta.get("status") in (TESTED, UNTESTED):
+        return True
+    folders = slug.lower().split("/")[:-1]
+    return "exemplos" in folders and bool(document.fences)

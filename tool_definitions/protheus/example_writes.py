@@ -5,6 +5,8 @@ import hmac
 import random
 from collections.abc import Callable
 
+from pydantic import SecretStr
+
 from mcp_server.pack_api import Call, CallError, ErrorCode
 from tool_definitions.protheus.answers import Result, answer, miss
 from tool_definitions.protheus.documents import unix_lines
@@ -29,7 +31,7 @@ async def save(
     tipo: str = "exemplo",
     chave: str = "",
 ) -> Result:
-    settings = _unlock(call, chave)
+    settings = _settings_for_writing(call, chave)
     meta = {"titulo": " ".join(titulo.split()), "tipo": tipo, "autor": call.caller_name or ""}
     if TENANT_SLOT in settings.exemplos_pasta and not call.is_local:
         meta["empresa"] = call.tenant_id
@@ -42,7 +44,7 @@ async def save(
 async def mark_tested(
     call: Call, slug: str, como_testou: str = "", versao: str = "", chave: str = ""
 ) -> Result:
-    settings = _unlock(call, chave)
+    settings = _settings_for_writing(call, chave)
     if not como_testou.strip():
         message = "Say in como_testou how the code was tested, and with what result."
         raise CallError(ErrorCode.INVALID_ARGUMENTS, message)
@@ -61,24 +63,27 @@ async def mark_tested(
     return await _commit(call, settings, slug, "Avalia", promote)
 
 
-def _unlock(call: Call, key: str) -> ProtheusSettings:
+def _settings_for_writing(call: Call, key: str) -> ProtheusSettings:
     settings = current_settings()
-    token, expected = (
-        secret.get_secret_value().strip() if secret else ""
-        for secret in (settings.github_token, settings.exemplos_chave)
-    )
+    token = _revealed(settings.github_token)
+    expected = _revealed(settings.exemplos_chave)
     needed = {
         "GITHUB_TOKEN": token,
         "EXEMPLOS_CHAVE": expected,
         "EXEMPLOS_REPO": settings.exemplos_repo,
     }
-    if missing := [name for name, value in needed.items() if not value]:
+    missing = [name for name, value in needed.items() if not value]
+    if missing:
         message = f"Writing is off until the operator sets {', '.join(missing)}."
         raise CallError(ErrorCode.SOURCE_NOT_CONFIGURED, message)
     if not (call.has_scope(WRITE_SCOPE) or hmac.compare_digest(key.encode(), expected.encode())):
         message = f"Writing needs the scope {WRITE_SCOPE}, or the right key in `chave`."
         raise CallError(ErrorCode.ACCESS_DENIED, message)
     return settings
+
+
+def _revealed(secret: SecretStr | None) -> str:
+    return secret.get_secret_value().strip() if secret else ""
 
 
 async def _commit(
@@ -97,7 +102,8 @@ async def _commit(
         for attempt in range(_ATTEMPTS):
             await asyncio.sleep(random.uniform(0.5, 1) * _RETRY_SECONDS * (2**attempt - 1))
             file = await folder.read(f"{slug}.md")
-            if (new := change(Example.parse(file.text) if file else None)) is None:
+            new = change(Example.parse(file.text) if file else None)
+            if new is None:
                 advice = "Guarde-o antes com `salvar_exemplo`, ou veja `listar_exemplos`."
                 return miss(f"Nenhum exemplo `{slug}` no repositório.", advice=advice)
             done = f"Exemplo `{slug}`, versão `{new.version}`"

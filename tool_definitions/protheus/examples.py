@@ -15,24 +15,25 @@ from tool_definitions.protheus.settings import current_settings
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
 
-_A_PAGE = 100
+_EXAMPLES_A_PAGE = 100
 
 
 async def list_(call: Call, status: str | None = None, pagina: int = 1) -> Result:
     texts, caveat = await _texts(call, _every_file)
-    examples = await asyncio.to_thread(lambda: {s: Example.parse(t) for s, t in texts.items()})
+    examples = await asyncio.to_thread(_parse_all, texts)
     found = sorted(slug for slug, example in examples.items() if status in (None, example.status))
     if not found:
         advice = f"`salvar_exemplo` guarda um. {caveat}".strip()
-        return miss(f"Nenhum exemplo{f' com status `{status}`' if status else ''}.", advice=advice)
-    page = Page(pagina, _A_PAGE)
+        sentence = f"Nenhum exemplo com status `{status}`." if status else "Nenhum exemplo."
+        return miss(sentence, advice=advice)
+    page = Page(pagina, _EXAMPLES_A_PAGE)
     rows = [
         [slug, examples[slug].title, examples[slug].meta.get("tipo", ""), examples[slug].status]
         for slug in page.of(found)
     ]
     return answer(
         grid(["Slug", "Título", "Tipo", "Status"], rows),
-        WARNING if any(row[-1] == UNTESTED for row in rows) else "",
+        WARNING if any(examples[slug].status == UNTESTED for slug in page.of(found)) else "",
         f"O GitHub lista só {MAX_LISTED} arquivos por pasta." if len(texts) >= MAX_LISTED else "",
         caveat,
         page.note(found),
@@ -59,7 +60,8 @@ async def _texts(
     call: Call, fetch: Callable[[Folder], Awaitable[dict[str, File]]]
 ) -> tuple[dict[str, str], str]:
     """Each example's file by slug, and a caveat if the repository could not be read."""
-    settings, indexed = current_settings(), await asyncio.to_thread(_indexed, call)
+    settings = current_settings()
+    indexed = await asyncio.to_thread(_indexed, call)
     if not settings.exemplos_repo:
         if indexed is None:
             raise no_index(call)
@@ -79,13 +81,18 @@ async def _every_file(folder: Folder) -> dict[str, File]:
     return {_slug_of(name): file for name, file in (await folder.read_many(shas)).items()}
 
 
+def _parse_all(texts: dict[str, str]) -> dict[str, Example]:
+    return {slug: Example.parse(text) for slug, text in texts.items()}
+
+
 def _slug_of(name: str) -> str:
     slug = name.removesuffix(".md")
     return slug if slug != name and SLUG.fullmatch(slug) else ""
 
 
 def _indexed(call: Call) -> dict[str, str] | None:
-    if (path := find_index(call)) is None:
+    path = find_index(call)
+    if path is None:
         return None
     texts: dict[str, str] = {}
     with open_index(path) as db:

@@ -5,7 +5,7 @@ import base64
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import httpx2
@@ -24,9 +24,15 @@ _ADVICE = {
     404: "check EXEMPLOS_REPO, EXEMPLOS_BRANCH and that GITHUB_TOKEN reaches them",
 }
 
-# The last answer from each address, with its ETag. GitHub does not count a request that finds
+
+class _Answer(NamedTuple):
+    etag: str
+    content: Any
+
+
+# The last answer from each address. GitHub does not count a request that finds
 # nothing changed, so guests who read do not spend the token's allowance.
-_remembered: dict[httpx2.URL, tuple[str, Any]] = {}
+_remembered: dict[httpx2.URL, _Answer] = {}
 
 
 class ConflictError(Exception):
@@ -48,7 +54,7 @@ class Folder:
 
     async def read(self, name: str, known_sha: str | None = None) -> File | None:
         url = self._url(name, ref=self.branch)
-        found = _remembered.get(url, ("", None))[1]
+        found = _remembered[url].content if url in _remembered else None
         if not (isinstance(found, dict) and found["sha"] == known_sha):
             found = await self._get(url)
         if found is None:
@@ -68,7 +74,8 @@ class Folder:
         return {entry["name"]: entry["sha"] for entry in entries if entry["type"] == "file"}
 
     async def read_many(self, shas: dict[str, str]) -> dict[str, File]:
-        names, files = list(shas), {}
+        names = list(shas)
+        files = {}
         for start in range(0, len(names), _PARALLEL_READS):
             batch = names[start : start + _PARALLEL_READS]
             reads = (self.read(name, shas[name]) for name in batch)
@@ -83,9 +90,10 @@ class Folder:
     async def write(self, name: str, text: str, *, over: File | None, message: str) -> str:
         """Commits, if the file is still as in `over`. Returns the commit's id."""
         body = {"message": message, "content": base64.b64encode(text.encode()).decode()}
-        body |= ({"sha": over.sha} if over else {}) | (
-            {"branch": self.branch} if self.branch else {}
-        )
+        if over:
+            body["sha"] = over.sha
+        if self.branch:
+            body["branch"] = self.branch
         response = await self.http.put(self._url(name), json=body)
         # Creating a file that has just appeared is a 422 that asks for its sha.
         if response.status_code == 409 or (response.status_code == 422 and "sha" in response.text):
@@ -95,18 +103,20 @@ class Folder:
         return str(response.json()["commit"]["sha"])
 
     async def _get(self, url: httpx2.URL) -> Any:
-        etag, old = _remembered.get(url, ("", None))
-        response = await self.http.get(url, headers={"If-None-Match": etag} if etag else {})
-        if response.status_code == 304:
-            return old
+        old = _remembered.get(url)
+        headers = {"If-None-Match": old.etag} if old and old.etag else {}
+        response = await self.http.get(url, headers=headers)
+        if old and response.status_code == 304:
+            return old.content
         if response.status_code == 404 and "No commit found" not in response.text:
             return None
         if not response.is_success:
             raise _refusal(response)
         if len(_remembered) >= _MAX_REMEMBERED:
             del _remembered[next(iter(_remembered))]
-        _remembered[url] = response.headers.get("etag", ""), response.json()
-        return _remembered[url][1]
+        content = response.json()
+        _remembered[url] = _Answer(response.headers.get("etag", ""), content)
+        return content
 
     def _url(self, name: str, ref: str | None = None) -> httpx2.URL:
         path = f"{quote(self.path)}/{quote(name, safe='')}".strip("/")
@@ -125,9 +135,10 @@ async def open_folder(settings: ProtheusSettings, tenant_id: str) -> AsyncIterat
         async with await asyncio.to_thread(http_client, timeout_seconds=15) as http:
             http.headers["Accept"] = "application/vnd.github+json"
             http.headers["X-GitHub-Api-Version"] = "2022-11-28"
-            if token := settings.github_token:
-                http.headers["Authorization"] = f"Bearer {token.get_secret_value().strip()}"
-            yield Folder(http, url, path, settings.exemplos_branch)
+            if settings.github_token:
+                token = settings.github_token.get_secret_value().strip()
+                http.headers["Authorization"] = f"Bearer {token}"
+            yield Folder(http, repository_url=url, path=path, branch=settings.exemplos_branch)
     except (httpx2.HTTPError, ValueError) as error:
         # Not chained: a complaint about a header would put the token in the log.
         message = f"GitHub did not answer as expected ({type(error).__name__}). Try again."

@@ -19,12 +19,15 @@ def join_condition(parent: str, parent_key: str, child: str, child_key: str) -> 
 
 
 def _columns(key: str, alias: str) -> list[str]:
-    columns, place = [], 0
+    columns = []
+    place = 0
     while place < len(key):
-        if not (part := _PART.match(key, place)):
+        part = _PART.match(key, place)
+        if not part:
             return []
         # Dates are stored as the text that DTOS gives.
-        if name := part["field"] or part["date"]:
+        name = part["field"] or part["date"]
+        if name:
             columns.append(f"{alias}.{name.upper()}")
         else:
             literal = (part["double"] or part["single"] or "").replace("'", "''")

@@ -30,7 +30,8 @@ _DETAILS = {
 @on_index
 def tables(db: Connection, termo: str, limite: int = 20, pagina: int = 1) -> Result:
     page = Page(pagina, limite)
-    if not (found := search_tables(db, termo, page.needed)):
+    found = search_tables(db, termo, page.needed)
+    if not found:
         return no_table(db, termo)
     return answer(_table_grid(db, page.of(found)), page.note(found))
 

@@ -29,10 +29,11 @@ def restricted(scope: Scope, fields: Mapping[str, str]) -> set[str]:
     found: set[str] = set()
 
     def pins(alias: str, condition: exp.Expr) -> bool:
-        named = {a for a, field in fields.items() if _mentions(condition, a, field)}
+        named = {other for other, field in fields.items() if _mentions(condition, other, field)}
         is_exclusion = isinstance(condition, exp.NEQ | exp.Not)
         return alias in named and not is_exclusion and named - {alias} <= found
 
+    # Each pass follows a chain of joins one table further.
     for _ in fields:
         found.update([alias for alias in fields if _always(scope, alias, partial(pins, alias))])
     return found
@@ -43,12 +44,14 @@ def _always(scope: Scope, alias: str, test: Test) -> bool:
 
 
 def _conditions(scope: Scope, alias: str) -> Iterator[exp.Expr]:
-    if where := scope.expression.args.get("where"):
+    where = scope.expression.args.get("where")
+    if where:
         yield where.this
     for join in scope.find_all(exp.Join):
         # The ON of an outer join takes no rows from the side that it keeps.
         optional = "LEFT" if join.alias_or_name == alias else "RIGHT"
-        if (on := join.args.get("on")) and join.side in ("", optional):
+        on = join.args.get("on")
+        if on and join.side in ("", optional):
             yield on
 
 

@@ -30,7 +30,8 @@ class _Table:
 
 
 def review(db: Connection, statement: str, dialect: str) -> list[str]:
-    if (scopes := _parse(statement, dialect)) is None:
+    scopes = _parse(statement, dialect)
+    if scopes is None:
         return ["its SQL could not be parsed, so it was not checked against the dictionary."]
     return list(dict.fromkeys(_warnings(db, scopes, dialect)))
 
@@ -52,7 +53,8 @@ def _warnings(db: Connection, scopes: list[Scope], dialect: str) -> Iterator[str
     for scope in scopes:
         for alias, (_, source) in scope.selected_sources.items():
             if isinstance(source, exp.Table) and PHYSICAL_NAME.fullmatch(source.name):
-                if table := _load(db, source.name):
+                table = _load(db, source.name)
+                if table:
                     tables[scope][alias] = table
                 else:
                     yield f"the table {source.name} is not in the dictionary."
@@ -63,22 +65,29 @@ def _warnings(db: Connection, scopes: list[Scope], dialect: str) -> Iterator[str
 
 
 def _load(db: Connection, name: str) -> _Table | None:
-    if not (table := find_table(db, name)):
+    table = find_table(db, name)
+    if not table:
         return None
     fields = db.execute("SELECT name, is_virtual FROM fields WHERE table_code = ?", [table["code"]])
-    return _Table(table["code"], table["sharing"].startswith("C"), dict(fields.fetchall()))
+    return _Table(
+        code=table["code"],
+        is_shared=table["sharing"].startswith("C"),
+        virtual=dict(fields.fetchall()),
+    )
 
 
 def _about_column(
     column: exp.Column, scope: Scope, tables: dict[Scope, dict[str, _Table]]
 ) -> Iterator[str]:
-    name, sources = column.name, list(_sources(column, scope, tables))
+    name = column.name
+    sources = list(_sources(column, scope, tables))
     owners = [source for source in sources if isinstance(source, _Table)]
     if not owners or name in _IN_EVERY_TABLE or (not column.table and _is_alias(name, scope)):
         return
     if any(_gives(source, name) for source in sources if isinstance(source, Scope)):
         return
-    if owner := next((table for table in owners if name in table.virtual), None):
+    owner = next((table for table in owners if name in table.virtual), None)
+    if owner:
         if owner.virtual[name]:
             yield f"{name} is virtual: {owner.code} has no such column."
         return
@@ -109,12 +118,12 @@ def _gives(source: Scope, name: str) -> bool:
 
 
 def _is_alias(name: str, scope: Scope) -> bool:
-    results = scope.expression.expressions
-    return any(
-        r.alias == name and name not in {c.name for c in r.find_all(exp.Column)}
-        for r in results
-        if isinstance(r, exp.Alias)
-    )
+    for result in scope.expression.expressions:
+        if isinstance(result, exp.Alias) and result.alias == name:
+            columns = {column.name for column in result.find_all(exp.Column)}
+            if name not in columns:
+                return True
+    return False
 
 
 def _about_filters(scope: Scope, tables: dict[str, _Table], dialect: str) -> Iterator[str]:

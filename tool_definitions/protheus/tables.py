@@ -26,26 +26,22 @@ _FILTERS = "Em SQL, filtre cada tabela por `D_E_L_E_T_ = ' '` e pelo seu campo d
 
 @on_index
 def fields(db: Connection, tabela: str, pagina: int = 1) -> Result:
-    if not (table := find_table(db, tabela)):
+    table = find_table(db, tabela)
+    if not table:
         return no_table(db, tabela)
     sql = "SELECT * FROM fields WHERE table_code = ? ORDER BY position, name"
-    found, page = db.execute(sql, [table["code"]]).fetchall(), Page(pagina, _FIELDS_A_PAGE)
-    facts = [
-        f"{len(found)} campos.",
-        table["physical"] and f"Tabela física: {code(table['physical'])}.",
-        sharing(table) and f"Modo: {sharing(table)}.",
-        table["unique_key"] and f"Chave única: {code(table['unique_key'])}.",
-        _FILTERS,
-    ]
+    found = db.execute(sql, [table["code"]]).fetchall()
+    page = Page(pagina, _FIELDS_A_PAGE)
     header = ["Campo", "Título", "Descrição", "Tipo", "Tamanho", "Contexto", "Opções"]
     rows = ([*describe_field(field), field["options"]] for field in page.of(found))
-    about = " ".join(filter(None, facts))
+    about = _describe_table(table, len(found))
     return answer(_heading(table), about, grid(header, rows), page.note(found))
 
 
 @on_index
 def indexes(db: Connection, tabela: str) -> Result:
-    if not (table := find_table(db, tabela)):
+    table = find_table(db, tabela)
+    if not table:
         return no_table(db, tabela)
     sql = "SELECT * FROM indexes WHERE table_code = ? ORDER BY position"
     rows = [
@@ -53,7 +49,7 @@ def indexes(db: Connection, tabela: str) -> Result:
         for row in db.execute(sql, [table["code"]])
     ]
     if not rows:
-        return _none_of(db, table, "índices", "indexes", "SIX")
+        return _none_of(db, table, "índices", stored_in="indexes", export="SIX")
     return answer(_heading(table), grid(["Ordem", "Chave", "Descrição", "Nickname"], rows))
 
 
@@ -61,18 +57,31 @@ def indexes(db: Connection, tabela: str) -> Result:
 def relations(
     db: Connection, tabela: str, direcao: str = "ambas", limite: int = 50, pagina: int = 1
 ) -> Result:
-    if not (table := find_table(db, tabela)):
+    table = find_table(db, tabela)
+    if not table:
         return no_table(db, tabela)
     # A table has few parents and may have a thousand children, which would bury them.
     sql = f"SELECT * FROM relations WHERE {_DIRECTIONS[direcao]} ORDER BY child != ?1, 1, 2, 3, 4"
-    found, page = db.execute(sql, [table["code"]]).fetchall(), Page(pagina, limite)
+    found = db.execute(sql, [table["code"]]).fetchall()
+    page = Page(pagina, limite)
     if not found:
         what = "relacionamentos" if direcao == "ambas" else f"tabelas {direcao}"
-        return _none_of(db, table, what, "relations", "SX9")
+        return _none_of(db, table, what, stored_in="relations", export="SX9")
     header = ["Pai", "Filha", "Cardinalidade", "Junção", "Observação"]
     rows = (_describe_relation(db, relation, table["code"]) for relation in page.of(found))
     about = f"Relacionamentos: {len(found)}. {_FILTERS}"
     return answer(_heading(table), about, grid(header, rows), page.note(found))
+
+
+def _describe_table(table: Row, field_count: int) -> str:
+    facts = [f"{field_count} campos."]
+    if table["physical"]:
+        facts.append(f"Tabela física: {code(table['physical'])}.")
+    if sharing(table):
+        facts.append(f"Modo: {sharing(table)}.")
+    if table["unique_key"]:
+        facts.append(f"Chave única: {code(table['unique_key'])}.")
+    return " ".join([*facts, _FILTERS])
 
 
 def describe_field(field: Row) -> list[str]:
@@ -107,7 +116,7 @@ def _order(position: int) -> str:
     return f"{position} ({chr(ord('A') + position - 10)})" if 10 <= position < 36 else str(position)
 
 
-def _none_of(db: Connection, table: Row, what: str, stored_in: str, export: str) -> Result:
+def _none_of(db: Connection, table: Row, what: str, *, stored_in: str, export: str) -> Result:
     if not db.execute(f"SELECT 1 FROM {stored_in} LIMIT 1").fetchone():
         return miss(f"O {export} não foi indexado. Peça ao operador que inclua essa exportação.")
     return miss(f"O {export} não registra {what} de `{table['code']}`.", advice="Veja `campos`.")
@@ -118,17 +127,20 @@ def _describe_relation(db: Connection, relation: Row, asked: str) -> list[str]:
     join = join_condition(parent, parent_key, child, child_key)
     names = re.findall(r"\w+_\w+", f"{parent_key} {child_key}".upper())
     sql = "SELECT 1 FROM fields WHERE name = ? AND is_virtual"
-    notes = [
-        "" if join else "expressões AdvPL, a converter para SQL",
-        condition and f"condição: {code(condition)}",
-        *(f"{name} é {VIRTUAL}" for name in names if db.execute(sql, [name]).fetchone()),
-        "" if is_enabled else "desabilitado",
-    ]
+    notes = []
+    if not join:
+        notes.append("expressões AdvPL, a converter para SQL")
+    if condition:
+        notes.append(f"condição: {code(condition)}")
+    notes += [f"{name} é {VIRTUAL}" for name in names if db.execute(sql, [name]).fetchone()]
+    if not is_enabled:
+        notes.append("desabilitado")
     return [
-        *(end if end == asked else _with_name(db, end) for end in (parent, child)),
+        parent if parent == asked else _with_name(db, parent),
+        child if child == asked else _with_name(db, child),
         cardinality.replace("?:?", ""),
         code(join) if join else f"{code(parent_key)} = {code(child_key)}",
-        "; ".join(filter(None, notes)),
+        "; ".join(notes),
     ]
 
 

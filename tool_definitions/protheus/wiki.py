@@ -22,7 +22,8 @@ _SECTIONS = """
 @on_index
 def search(db: Connection, termo: str, limite: int = 10, pagina: int = 1) -> Result:
     page = Page(pagina, limite)
-    if not (found := search_sections(db, termo, page.needed)):
+    found = search_sections(db, termo, page.needed)
+    if not found:
         words = map(code, near_words(db, "section_search", termo))
         return miss(f"Nada para {code(termo)} no wiki.", words, _some_pages(db))
     hits = (_hit(row, termo) for row in rows_of(db, _SECTIONS, "sections", page.of(found)))
@@ -59,9 +60,13 @@ def _matching(slug: str, folded_by_slug: dict[str, str]) -> list[str]:
 
 def _hit(section: Row, term: str) -> str:
     place = " > ".join(dict.fromkeys(filter(None, [section["title"], section["heading"]])))
-    notice = section["example"] and Example.parse(section["example"]).notice
-    lines = [f"## {place}", f"Página: {code(section['slug'])}", notice and f"{notice}\n"]
-    return "\n".join(filter(None, [*lines, _excerpt(section["text"], term)]))
+    lines = [f"## {place}", f"Página: {code(section['slug'])}"]
+    if section["example"]:
+        lines.append(Example.parse(section["example"]).notice + "\n")
+    excerpt = _excerpt(section["text"], term)
+    if excerpt:
+        lines.append(excerpt)
+    return "\n".join(lines)
 
 
 def _excerpt(text: str, term: str) -> str:
@@ -77,7 +82,11 @@ def _excerpt(text: str, term: str) -> str:
     start = best.start() if best and best.end() > _EXCERPT_CHARACTERS else 0
     start = text.rfind(" ", 0, max(start - _LEAD_CHARACTERS, 0)) + 1
     end = start + _EXCERPT_CHARACTERS
-    excerpt = "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+    excerpt = text[start:end]
+    if start > 0:
+        excerpt = f"…{excerpt}"
+    if end < len(text):
+        excerpt = f"{excerpt}…"
     return "\n".join(f"> {line}" for line in excerpt.splitlines() if line.strip())
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 Row = dict[str, Any]
 
@@ -15,32 +15,39 @@ DAYS = 90
 FIRST_ORDER = 10_001
 FIRST_PROTOCOL = 8_701
 
+
+class _Product(NamedTuple):
+    code: str
+    name: str
+    price_cents: int
+    usual_stock: int
+
+
 _PRODUCTS = [
-    # Code, name, price in cents, usual stock.
-    ("PAR-0840", "Parafuso sextavado M8 x 40", 89, 9000),
-    ("PAR-1050", "Parafuso sextavado M10 x 50", 145, 6000),
-    ("PAR-4232", "Parafuso autobrocante 4,2 x 32", 24, 14000),
-    ("POR-0008", "Porca sextavada M8", 19, 12000),
-    ("ARR-0008", "Arruela lisa M8", 9, 15000),
-    ("BUC-0008", "Bucha de nylon 8 mm", 12, 11000),
-    ("PRG-1727", "Prego com cabeça 17 x 27, 1 kg", 1890, 420),
-    ("CIM-0050", "Cimento CP II, saco de 50 kg", 3650, 900),
-    ("ARG-0020", "Argamassa AC II, saco de 20 kg", 2490, 650),
-    ("TIN-0018", "Tinta acrílica branca 18 L", 32900, 120),
-    ("ROL-0023", "Rolo de lã 23 cm", 2790, 260),
-    ("LIX-0120", "Lixa d'água grão 120", 230, 1800),
-    ("TUB-0025", "Tubo de PVC soldável 25 mm, 6 m", 2350, 540),
-    ("JOE-0025", "Joelho de PVC 25 mm", 110, 3200),
-    ("REG-0034", "Registro de pressão 3/4", 4690, 180),
-    ("CAB-0025", "Cabo flexível 2,5 mm, rolo de 100 m", 21900, 140),
-    ("DIS-0020", "Disjuntor unipolar 20 A", 1290, 480),
-    ("LAM-0009", "Lâmpada LED 9 W", 690, 2100),
-    ("FIT-0020", "Fita isolante 20 m", 590, 950),
-    ("FUR-0650", "Furadeira de impacto 650 W", 28900, 45),
-    ("BRO-0008", "Broca de aço rápido 8 mm", 1150, 380),
-    ("TRE-0005", "Trena de aço 5 m", 1990, 210),
-    ("LUV-0009", "Luva de proteção nitrílica", 870, 760),
-    ("OCU-0001", "Óculos de proteção incolor", 950, 430),
+    _Product("PAR-0840", "Parafuso sextavado M8 x 40", 89, 9000),
+    _Product("PAR-1050", "Parafuso sextavado M10 x 50", 145, 6000),
+    _Product("PAR-4232", "Parafuso autobrocante 4,2 x 32", 24, 14000),
+    _Product("POR-0008", "Porca sextavada M8", 19, 12000),
+    _Product("ARR-0008", "Arruela lisa M8", 9, 15000),
+    _Product("BUC-0008", "Bucha de nylon 8 mm", 12, 11000),
+    _Product("PRG-1727", "Prego com cabeça 17 x 27, 1 kg", 1890, 420),
+    _Product("CIM-0050", "Cimento CP II, saco de 50 kg", 3650, 900),
+    _Product("ARG-0020", "Argamassa AC II, saco de 20 kg", 2490, 650),
+    _Product("TIN-0018", "Tinta acrílica branca 18 L", 32900, 120),
+    _Product("ROL-0023", "Rolo de lã 23 cm", 2790, 260),
+    _Product("LIX-0120", "Lixa d'água grão 120", 230, 1800),
+    _Product("TUB-0025", "Tubo de PVC soldável 25 mm, 6 m", 2350, 540),
+    _Product("JOE-0025", "Joelho de PVC 25 mm", 110, 3200),
+    _Product("REG-0034", "Registro de pressão 3/4", 4690, 180),
+    _Product("CAB-0025", "Cabo flexível 2,5 mm, rolo de 100 m", 21900, 140),
+    _Product("DIS-0020", "Disjuntor unipolar 20 A", 1290, 480),
+    _Product("LAM-0009", "Lâmpada LED 9 W", 690, 2100),
+    _Product("FIT-0020", "Fita isolante 20 m", 590, 950),
+    _Product("FUR-0650", "Furadeira de impacto 650 W", 28900, 45),
+    _Product("BRO-0008", "Broca de aço rápido 8 mm", 1150, 380),
+    _Product("TRE-0005", "Trena de aço 5 m", 1990, 210),
+    _Product("LUV-0009", "Luva de proteção nitrílica", 870, 760),
+    _Product("OCU-0001", "Óculos de proteção incolor", 950, 430),
 ]
 _SUPPLIERS = [
     "Metalúrgica Três Pinos",
@@ -68,7 +75,8 @@ def generate(tenant_id: str, branch: str, now: datetime) -> dict[str, list[Row]]
         "orders": [],
         "picking_orders": [],
     }
-    protocol_id, order_id = FIRST_PROTOCOL, FIRST_ORDER
+    protocol_id = FIRST_PROTOCOL
+    order_id = FIRST_ORDER
     for age in reversed(range(DAYS)):
         day = now.date() - timedelta(days=age)
         random = Random(f"{seed}/{day}")
@@ -95,32 +103,32 @@ def _moments(random: Random, day: date, usual_count: float) -> list[datetime]:
 
 
 def _stock(random: Random, day: date, size: float) -> Iterator[Row]:
-    for number, (code, name, cents, usual) in enumerate(_PRODUCTS):
+    for number, product in enumerate(_PRODUCTS):
         # Each product runs down and is bought again on a cycle of its own.
         cycle = 12 + number % 9
         left = 1.4 - (day.toordinal() + 5 * number) % cycle / cycle
-        on_hand = round(usual * size * left * random.uniform(0.98, 1.02))
+        on_hand = round(product.usual_stock * size * left * random.uniform(0.98, 1.02))
         yield {
             "summary_date": day,
-            "product_code": code,
-            "product_name": name,
+            "product_code": product.code,
+            "product_name": product.name,
             "on_hand_qty": on_hand,
             "reserved_qty": round(on_hand * random.uniform(0.02, 0.2)),
-            "stock_value": Decimal(on_hand * cents).scaleb(-2),
+            "stock_value": Decimal(on_hand * product.price_cents).scaleb(-2),
         }
 
 
 def _inbound_tasks(random: Random, opened: datetime, now: datetime) -> Iterator[Row]:
     supplier = random.choice(_SUPPLIERS)
     started = _after(random, opened, hours=(4, 40))
-    for code, name, _, usual in random.sample(_PRODUCTS, random.randint(2, 5)):
-        expected = max(10, round(usual * random.uniform(0.2, 0.5), -1))
+    for product in random.sample(_PRODUCTS, random.randint(2, 5)):
+        expected = max(10, round(product.usual_stock * random.uniform(0.2, 0.5), -1))
         finished = _after(random, started, hours=(1, 14))
         progress = min(max((now - started) / (finished - started), 0), 1)
         yield {
             "supplier": supplier,
-            "product_code": code,
-            "product_name": name,
+            "product_code": product.code,
+            "product_name": product.name,
             "expected_qty": int(expected),
             "received_qty": int(expected * progress),
             "status": _status(started, finished, now),
@@ -157,4 +165,6 @@ def _after(random: Random, moment: datetime, *, hours: tuple[float, float]) -> d
 
 
 def _status(started: datetime, finished: datetime, now: datetime) -> str:
-    return "done" if finished <= now else "in_progress" if started <= now else "pending"
+    if finished <= now:
+        return "done"
+    return "in_progress" if started <= now else "pending"

@@ -27,6 +27,7 @@ FORMAT = 1
 
 _PROGRESS_ROWS = 50_000
 _MAX_FAULTS = 20
+_MAX_ORPHANS_SHOWN = 10
 
 Report = Callable[[str], None]
 
@@ -87,11 +88,13 @@ def _replacing(target: Path) -> Iterator[Path]:
 
 
 def _load(db: sqlite3.Connection, export: Export, path: Path, report: Report) -> None:
-    count, faults = 0, []
+    count = 0
+    faults = []
     try:
         for seen, (number, cells) in enumerate(export.rows(path), 1):
             try:
-                count += _insert(db, export, export.parse(cells))
+                if _insert(db, export, export.parse(cells)):
+                    count += 1
             except BadCellError as error:
                 faults.append(f"row {number}: {error}")
             if len(faults) == _MAX_FAULTS:
@@ -101,7 +104,7 @@ def _load(db: sqlite3.Connection, export: Export, path: Path, report: Report) ->
                 report(f"{path.name}: {seen:,} rows so far…")
     except SheetError as error:
         faults.append(str(error))
-    if not (count or faults) and export in ESSENTIAL:
+    if count == 0 and not faults and export in ESSENTIAL:
         faults.append(f"has no {export.holds} under its header")
     if faults:
         raise SetupError("\n".join(f"{path}: {fault}" for fault in faults))
@@ -114,7 +117,8 @@ def _insert(db: sqlite3.Connection, export: Export, record: Record) -> bool:
     if db.execute(f"INSERT OR IGNORE INTO {export.table} VALUES ({marks})", record).rowcount:
         return True
     if export.key:
-        key, where = record[: len(export.key)], " AND ".join(f"{name} = ?" for name in export.key)
+        key = record[: len(export.key)]
+        where = " AND ".join(f"{name} = ?" for name in export.key)
         if db.execute(f"SELECT * FROM {export.table} WHERE {where}", key).fetchone() != record:
             raise BadCellError(
                 f"{' '.join(map(str, key))} is on an earlier row, with other values. If one of "
@@ -125,9 +129,13 @@ def _insert(db: sqlite3.Connection, export: Export, record: Record) -> bool:
 
 def _warn_of_orphans(db: sqlite3.Connection, report: Report) -> None:
     sql = "SELECT DISTINCT table_code FROM sx3 WHERE table_code NOT IN (SELECT code FROM sx2)"
-    if codes := [code for (code,) in db.execute(sql)]:
-        shown = ", ".join(codes[:10]) + (f" and {len(codes) - 10:,} more" if codes[10:] else "")
-        report(f"Warning: SX3 has tables that SX2 lacks, indexed without a name: {shown}.")
+    codes = [code for (code,) in db.execute(sql)]
+    if not codes:
+        return
+    shown = ", ".join(codes[:_MAX_ORPHANS_SHOWN])
+    if len(codes) > _MAX_ORPHANS_SHOWN:
+        shown += f" and {len(codes) - _MAX_ORPHANS_SHOWN:,} more"
+    report(f"Warning: SX3 has tables that SX2 lacks, indexed without a name: {shown}.")
 
 
 def _rank(db: sqlite3.Connection) -> None:
@@ -146,7 +154,7 @@ def _rank(db: sqlite3.Connection) -> None:
     db.create_function("word_count", 1, lambda text: len(stems(text).split()) or 99)
     db.executescript(_script("rank.sql"))
     words = sorted({fold(word) for word in vocabulary if word.isalpha() and len(word) > 2})
-    db.executemany("INSERT INTO words VALUES (?)", zip(words))
+    db.executemany("INSERT INTO words VALUES (?)", [(word,) for word in words])
     db.commit()
 
 

@@ -4,20 +4,27 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from mcp_server.pack_api import Column, SetupError, read_sheet
 
 Cells = Mapping[str, str]
 Record = tuple[str | int, ...]
 
+
+class _Rule(NamedTuple):
+    pattern: re.Pattern[str]
+    expected: str
+
+
 _DELETED = "D_E_L_E_T_"
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
-_TABLE = (re.compile("[A-Z0-9]{3}"), "a table's code, such as SA1")
-_FIELD = (re.compile(r"\w{1,30}"), "a field's name, such as A1_COD")
-_TYPE = (re.compile("[CNDLM]"), "C, N, D, L or M")
-_CONTEXT = (re.compile("[RV]?"), "R, V or empty")
-_ORDER = (re.compile(r"[1-9A-Z]|[0-9]{2}"), "a digit or a letter")
-_NUMBER = (re.compile("[0-9]{1,6}"), "a whole number")
+_TABLE = _Rule(re.compile("[A-Z0-9]{3}"), "a table's code, such as SA1")
+_FIELD = _Rule(re.compile(r"\w{1,30}"), "a field's name, such as A1_COD")
+_TYPE = _Rule(re.compile("[CNDLM]"), "C, N, D, L or M")
+_CONTEXT = _Rule(re.compile("[RV]?"), "R, V or empty")
+_ORDER = _Rule(re.compile(r"[1-9A-Z]|[0-9]{2}"), "a digit or a letter")
+_NUMBER = _Rule(re.compile("[0-9]{1,6}"), "a whole number")
 _FLOAT = re.compile(r"\d+(?:[.,]\d+(?:E\d+)?|(?:[.,]\d+)?E[+-]\d+)")
 
 
@@ -25,7 +32,7 @@ class BadCellError(Exception):
     pass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Export:
     name: str
     holds: str
@@ -48,10 +55,10 @@ class Export:
                 yield row.number, cells
 
 
-def _checked(cells: Cells, column: str, rule: tuple[re.Pattern[str], str]) -> str:
-    pattern, expected = rule
-    if not pattern.fullmatch(value := _plain(cells[column])):
-        raise BadCellError(f"{column} is {cells[column][:40]!r}; expected {expected}")
+def _checked(cells: Cells, column: str, rule: _Rule) -> str:
+    value = _plain(cells[column])
+    if not rule.pattern.fullmatch(value):
+        raise BadCellError(f"{column} is {cells[column][:40]!r}; expected {rule.expected}")
     return value
 
 
@@ -69,8 +76,13 @@ def _filled(cells: Cells, column: str) -> str:
 
 def _table(cells: Cells) -> Record:
     modes = (cells[column].upper() or "?" for column in ("X2_MODO", "X2_MODOUN", "X2_MODOEMP"))
-    code, physical = _checked(cells, "X2_CHAVE", _TABLE), cells["X2_ARQUIVO"].upper()
-    return code, cells["X2_NOME"], physical, "".join(modes), cells["X2_UNICO"]
+    return (
+        _checked(cells, "X2_CHAVE", _TABLE),
+        cells["X2_NOME"],
+        cells["X2_ARQUIVO"].upper(),
+        "".join(modes),
+        cells["X2_UNICO"],
+    )
 
 
 def _field(cells: Cells) -> Record:
@@ -113,8 +125,8 @@ def _relation(cells: Cells) -> Record:
 
 
 SX2 = Export(
-    "SX2",
-    "tables",
+    name="SX2",
+    holds="tables",
     required="X2_CHAVE X2_NOME",
     optional="X2_ARQUIVO X2_MODO X2_MODOUN X2_MODOEMP X2_UNICO",
     parse=_table,
@@ -122,8 +134,8 @@ SX2 = Export(
     key=("code",),
 )
 SX3 = Export(
-    "SX3",
-    "fields",
+    name="SX3",
+    holds="fields",
     required="X3_ARQUIVO X3_CAMPO X3_TIPO X3_TAMANHO X3_TITULO X3_CONTEXT",
     optional="X3_ORDEM X3_DECIMAL X3_DESCRIC X3_CBOX X3_PICTURE X3_F3 X3_VALID X3_RELACAO",
     parse=_field,
@@ -131,8 +143,8 @@ SX3 = Export(
     key=("table_code", "name"),
 )
 SIX = Export(
-    "SIX",
-    "indexes",
+    name="SIX",
+    holds="indexes",
     required="INDICE ORDEM CHAVE",
     optional="DESCRICAO NICKNAME",
     parse=_index,
@@ -140,8 +152,8 @@ SIX = Export(
     key=("table_code", "position"),
 )
 SX9 = Export(
-    "SX9",
-    "relations",
+    name="SX9",
+    holds="relations",
     required="X9_DOM X9_CDOM X9_EXPDOM X9_EXPCDOM",
     optional="X9_LIGDOM X9_LIGCDOM X9_CONDSQL X9_ENABLE",
     parse=_relation,

@@ -1,8 +1,7 @@
 """Which index answers a call, and opening it."""
 
-import asyncio
 import sqlite3
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
@@ -25,7 +24,9 @@ def index_path(data_dir: Path, tenant_id: str) -> Path:
 
 def tenant_index(data_dir: Path, tenant_id: str, *, wants_sample: bool) -> Path | None:
     path = index_path(data_dir, tenant_id)
-    return path if path.exists() else SAMPLE if wants_sample else None
+    if path.exists():
+        return path
+    return SAMPLE if wants_sample else None
 
 
 def find_index(call: Call) -> Path | None:
@@ -33,7 +34,8 @@ def find_index(call: Call) -> Path | None:
         return tenant_index(call.data_dir, call.tenant_id, wants_sample=call.wants_sample)
     if call.wants_sample:
         return SAMPLE
-    if named := current_settings().protheus_index_file:
+    named = current_settings().protheus_index_file
+    if named:
         return named.expanduser()
     pattern = index_path(call.data_dir, "*")
     found = list(pattern.parent.glob(pattern.name))
@@ -61,29 +63,31 @@ def open_index(path: Path) -> Iterator[Db]:
         raise CallError(ErrorCode.SOURCE_UNAVAILABLE, message) from error
 
 
-def on_index(function: Callable[Concatenate[Db, ...], T]) -> Callable[..., Awaitable[T]]:
-    """Makes a tool of a function of an open index. It runs in a thread, on the caller's index."""
+def on_index(function: Callable[Concatenate[Db, ...], T]) -> Callable[..., T]:
+    """Makes a tool of a function of an open index. Each call opens the caller's index anew."""
 
-    def run(call: Call, arguments: dict[str, Any]) -> T:
-        if (path := find_index(call)) is None:
+    def tool(call: Call, **arguments: Any) -> T:
+        path = find_index(call)
+        if path is None:
             raise no_index(call)
         with open_index(path) as db:
             return function(db, **arguments)
-
-    async def tool(call: Call, **arguments: Any) -> T:
-        return await asyncio.to_thread(run, call, arguments)
 
     return tool
 
 
 def no_index(call: Call) -> CallError:
-    message = (
-        "No Protheus index is chosen. Build one with `guarita protheus index FOLDER --output FILE` "
-        "and set PROTHEUS_INDEX_FILE to it, or start with --sample."
-        if call.is_local
-        else "This tenant has no Protheus index. Ask the operator to run "
-        f"`guarita protheus index FOLDER --tenant {call.tenant_id}`."
-    )
+    if call.is_local:
+        message = (
+            "No Protheus index is chosen. "
+            "Build one with `guarita protheus index FOLDER --output FILE` "
+            "and set PROTHEUS_INDEX_FILE to it, or start with --sample."
+        )
+    else:
+        message = (
+            "This tenant has no Protheus index. Ask the operator to run "
+            f"`guarita protheus index FOLDER --tenant {call.tenant_id}`."
+        )
     return CallError(ErrorCode.SOURCE_NOT_CONFIGURED, message)
 
 

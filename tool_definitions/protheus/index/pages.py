@@ -17,12 +17,14 @@ def load_pages(db: sqlite3.Connection, folder: Path, tenant_id: str | None) -> i
     """Returns how many. In a wiki that tenants share, the examples of others are left out."""
     count = 0
     for slug, path in _markdown_files(folder).items():
-        document = Document.parse(text := _read(path))
-        if example := is_example(slug, document):
+        text = _read(path)
+        document = Document.parse(text)
+        holds_example = is_example(slug, document)
+        if holds_example:
             if tenant_id and document.meta.get("empresa", tenant_id) != tenant_id:
                 continue
             document = Document(document.meta, Example.of(document).body)
-        page = (slug, fold(slug), document.title or path.stem, text, example)
+        page = (slug, fold(slug), document.title or path.stem, text, holds_example)
         db.execute("INSERT INTO pages VALUES (?, ?, ?, ?, ?)", page)
         db.executemany(
             "INSERT INTO sections (slug, heading, text) VALUES (?, ?, ?)",
@@ -36,7 +38,8 @@ def _markdown_files(folder: Path) -> dict[str, Path]:
     found: dict[str, Path] = {}
     for path in sorted(_walk(folder)):
         name = decode_text(os.fsencode(path.relative_to(folder).with_suffix("").as_posix()))
-        if (first := found.setdefault(unicodedata.normalize("NFC", name), path)) != path:
+        first = found.setdefault(unicodedata.normalize("NFC", name), path)
+        if first != path:
             raise SetupError(f"{first} and {path} would be the same page. Rename one.")
     if not found:
         raise SetupError(f"{folder} has no Markdown file.")

@@ -28,15 +28,18 @@ _NEAR_SCORE = 75
 
 
 def find_table(db: Connection, term: str) -> Row | None:
-    typed = as_code(term)
-    code = match[1] if (match := _TABLE.fullmatch(typed)) else None
+    match = _TABLE.fullmatch(as_code(term))
+    if not match:
+        return None
+    code = match[1]
     found: Row | None = db.execute("SELECT * FROM tables WHERE code = ?", [code]).fetchone()
     return found
 
 
 def search_tables(db: Connection, term: str, count: int) -> list[int]:
     """The table of that code, those whose code begins so, then those named so."""
-    exact, code = find_table(db, term), as_code(term).rstrip("*%")
+    exact = find_table(db, term)
+    code = as_code(term).rstrip("*%")
     sql = "SELECT id FROM tables WHERE code >= ?1 AND code < ?1 || '~' AND ?1 > '' ORDER BY code"
     return first_ids(
         count,
@@ -48,7 +51,8 @@ def search_tables(db: Connection, term: str, count: int) -> list[int]:
 
 def search_field_names(db: Connection, term: str, count: int) -> list[int]:
     """D1_ is a whole table, D1_COD that field and those that begin so, and COD it in any table."""
-    if not (match := _FIELD.fullmatch(as_code(term))):
+    match = _FIELD.fullmatch(as_code(term))
+    if not match:
         return []
     name = match[1]
     prefix, underscore, rest = name.partition("_")
@@ -65,12 +69,12 @@ def search_field_names(db: Connection, term: str, count: int) -> list[int]:
 def search_fields(db: Connection, term: str, count: int) -> list[int]:
     """By name, then words in the title, in the description, and with the table's name to help."""
     names = [word for word in term.split() if "_" in word]
-    by_name = (id_ for name in names for id_ in search_field_names(db, name, count))
+    by_name = ((id_,) for name in names for id_ in search_field_names(db, name, count))
     own = "title description"
     # Titles seldom hold three words, and finding that out costs a pass over each word's hits.
     columns = ["title"] if len(_quoted(term)) < 3 else []
     columns += [own, f"{own} table_name"]
-    return first_ids(count, zip(by_name), _hits(db, "field_search", term, columns, own=own))
+    return first_ids(count, by_name, _hits(db, "field_search", term, columns, own=own))
 
 
 def search_sections(db: Connection, term: str, count: int) -> list[int]:
@@ -95,9 +99,11 @@ def rows_of(db: Connection, select: str, table: str, ids: Sequence[int]) -> list
 def near_words(db: Connection, search: str, term: str) -> list[str]:
     """What to try after a miss: the term's words, or their likely spellings, that have hits."""
     found: dict[str, str] = {}
-    for word in filter(stem, map(fold, split_words(term)[:6])):
+    words = [fold(word) for word in split_words(term)[:6]]
+    for word in filter(stem, words):
         for spelling in _spellings(db, word):
-            if (query := " ".join(_quoted(spelling))) and _has(db, search, query, 1):
+            query = " ".join(_quoted(spelling))
+            if query and _has_hits(db, search, query, at_least=1):
                 found.setdefault(query, spelling)
                 if spelling == word:
                     break
@@ -129,7 +135,8 @@ def _hits(
     order: str = "rowid",
 ) -> Iterator[Row]:
     """Whole words in ever more columns, then the beginnings of words. One must be in `own`."""
-    if not (words := _quoted(term)):
+    words = _quoted(term)
+    if not words:
         return
     sql = f"SELECT rowid FROM {search} WHERE {search} MATCH ? ORDER BY {order}"
     for columns in column_sets:
@@ -137,22 +144,25 @@ def _hits(
         if own and columns not in own:
             query += f" AND {{{own}}}: ({' OR '.join(words)})"
         yield from db.execute(sql, [query])
-    # A common word is whole, and costly to expand.
-    starts = [
-        word
-        if len(word.strip('"')) < _SHORTEST_PREFIX or _has(db, search, word, _COMMON)
-        else f"{word}*"
-        for word in words
-    ]
+    starts = [_as_beginning(db, search, word) for word in words]
     if starts != words:
         yield from db.execute(sql, [f"{{{own or column_sets[-1]}}}: ({' AND '.join(starts)})"])
-    if (plainer := _GENERIC.sub("", term)) != term:
+    plainer = _GENERIC.sub("", term)
+    if plainer != term:
         yield from _hits(db, search, plainer, column_sets, own=own, order=order)
 
 
-def _has(db: Connection, search: str, query: str, hits: int) -> bool:
+def _as_beginning(db: Connection, search: str, quoted_word: str) -> str:
+    is_short = len(quoted_word.strip('"')) < _SHORTEST_PREFIX
+    # A common word is whole, and costly to expand.
+    if is_short or _has_hits(db, search, quoted_word, at_least=_COMMON):
+        return quoted_word
+    return f"{quoted_word}*"
+
+
+def _has_hits(db: Connection, search: str, query: str, *, at_least: int) -> bool:
     sql = f"SELECT 1 FROM {search} WHERE {search} MATCH ? LIMIT 1 OFFSET ?"
-    return bool(db.execute(sql, [query, hits - 1]).fetchone())
+    return bool(db.execute(sql, [query, at_least - 1]).fetchone())
 
 
 def _quoted(term: str) -> list[str]:
