@@ -29,7 +29,8 @@ class FetchError(Exception):
 
     def __init__(self, reason: Reason, message: str, *, status: int | None = None) -> None:
         super().__init__(message)
-        self.reason, self.status = reason, status
+        self.reason = reason
+        self.status = status
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,8 @@ class PublicWeb:
             return Page(str(url), response.headers, await self._read(response))
 
     async def _read(self, response: httpx2.Response) -> bytes:
-        if (status := response.status_code) != httpx2.codes.OK:
+        status = response.status_code
+        if status != httpx2.codes.OK:
             raise FetchError("status", f"The site answered HTTP {status}.", status=status)
         body = bytearray()
         async for chunk in response.aiter_bytes():
@@ -120,8 +122,10 @@ class PublicWeb:
 
 def is_within(address: str, reach: Reach) -> bool:
     ip = ipaddress.ip_address(address)
-    if reach != "public":
-        return reach == "any" or ip.is_loopback
+    if reach == "any":
+        return True
+    if reach == "loopback":
+        return ip.is_loopback
     if ip.version == 6 and ip not in _IPV6_UNICAST:
         return False
     return ip.is_global and not ip.is_multicast and not any(ip in net for net in _NOT_PUBLIC)

@@ -9,7 +9,8 @@ import pytest
 @pytest.fixture
 def chances():
     """`chances(n)` gives `n` generators a round. A failure names the seed of the one in use."""
-    rounds, seed = int(os.environ.get("FUZZ_ROUNDS", 1)), int(os.environ.get("FUZZ_SEED", 0))
+    rounds = int(os.environ.get("FUZZ_ROUNDS", 1))
+    seed = int(os.environ.get("FUZZ_SEED", 0))
     last = None
 
     def generate(count):

@@ -44,7 +44,8 @@ def messages_in(body):
 
 def test_webhook_gives_every_message_of_any_batch_in_order(chances):
     for chance in chances(100):
-        entries, said = [[] for _ in range(chance.randint(1, 3))], []
+        entries = [[] for _ in range(chance.randint(1, 3))]
+        said = []
         for changes in entries:
             for _ in range(chance.randrange(4)):
                 ids = chance.choice([("5511987654321", None), (None, "BR.123")])
@@ -68,6 +69,8 @@ def test_damaged_webhook_gives_only_what_can_be_stored(chances):
     status = phone.status("w", "failed", errors=[{"code": 1}], biz_opaque_callback_data="0" * 32)
     messages = [phone.compose(*content) for content in contents.items()]
     whole = webhook_body([phone.change(messages=messages, statuses=[status])])
+    messages_read = 0
+    statuses_read = 0
     for chance in chances(500):
         for body in (json.dumps(mutate(json.loads(whole), chance)).encode(), garble(whole, chance)):
             for change in read_changes(body):
@@ -75,7 +78,12 @@ def test_damaged_webhook_gives_only_what_can_be_stored(chances):
                     assert Inbound.model_validate_json(message.model_dump_json()) == message
                     assert message.sender.user_id or message.sender.scoped_id
                     assert message.text == clean(message.text)
-                assert all(0 <= (s.error_code or 0) < 2**31 for s in change.statuses("t"))
+                    messages_read += 1
+                for status in change.statuses("t"):
+                    assert 0 <= (status.error_code or 0) < 2**31
+                    statuses_read += 1
+    assert messages_read > 100
+    assert statuses_read > 100
 
 
 def period_in(text, today):
@@ -101,15 +109,18 @@ def test_range_of_any_two_past_days_reads_back(chances):
 def test_any_words_on_any_day_give_a_past_period_or_none(chances):
     found = 0
     for chance in chances(1500):
-        text, today = " ".join(chance.choices(TIME_WORDS, k=chance.randint(1, 6))), some_day(chance)
-        if period := period_in(text, today):
+        text = " ".join(chance.choices(TIME_WORDS, k=chance.randint(1, 6)))
+        today = some_day(chance)
+        period = period_in(text, today)
+        if period:
             assert period[0] <= period[1] <= today, (text, today)
             found += 1
     assert found > 100
 
 
 def test_damaged_definition_is_served_whole_or_rejected_by_name(chances, definitions):
-    catalog, rejected = load_catalog(ServerSettings(tool_definitions_dir=definitions.folder)), 0
+    catalog = load_catalog(ServerSettings(tool_definitions_dir=definitions.folder))
+    rejected = 0
     originals = {path: read_document(path) for path in built_in_files()}
     for chance in chances(400):
         original = chance.choice(list(originals))
@@ -184,8 +195,13 @@ def test_damaged_sheet_gives_storable_text_or_a_refusal(chances):
                 archive.writestr(name, garble(data, chance) if name == victim else data)
         return saved.getvalue()
 
+    rows_read = 0
     for chance in chances(400):
-        text, zipped = as_csv(some_rows(chance), chance), with_a_damaged_part(chance)
+        text = as_csv(some_rows(chance), chance)
+        zipped = with_a_damaged_part(chance)
         for data in (garble(text, chance), zipped, garble(zipped, chance)):
             with suppress(SheetError):
-                assert all(cell == clean(cell) for row in rows_in(data) for cell in row)
+                for row in rows_in(data):
+                    assert row == [clean(cell) for cell in row]
+                    rows_read += 1
+    assert rows_read > 100

@@ -11,7 +11,9 @@ from mcp_server.manage.roster.remarks import CellError, quoted
 from shared.text.words import fold
 from shared.wire import Branch
 
-_MAX_NAME, _MAX_CODE, _MAX_LISTED = 200, 64, 20
+_MAX_NAME = 200
+_MAX_CODE = 64
+_MAX_LISTED = 20
 _SEPARATOR = re.compile(r"[,;|\n]")
 _LOOSE_SEPARATOR = re.compile(r"\s+e\s+|[\s/]+")
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
@@ -80,7 +82,8 @@ class Cells:
         return described or branch_of(code)
 
     def _new_code(self, code: str) -> str:
-        if whole := self._without_zeros.get(code):
+        whole = self._without_zeros.get(code)
+        if whole:
             raise CellError("lost_zeros", quoted(code), quoted(whole))
         if self._are_all_branches:
             raise CellError("unknown_branch", quoted(code), _listed(self._branches))
@@ -90,17 +93,22 @@ class Cells:
 def _items(text: str, known: Callable[[str], str | None]) -> Iterator[str]:
     """Spaces and slashes separate too, except inside something that is known by that name."""
     for part in map(str.strip, _SEPARATOR.split(text)):
-        yield from [part] if known(part) else filter(None, _LOOSE_SEPARATOR.split(part))
+        if known(part):
+            yield part
+        else:
+            yield from filter(None, _LOOSE_SEPARATOR.split(part))
 
 
 def _read_level(text: str) -> int:
-    if level := _LEVEL.fullmatch(text):
+    level = _LEVEL.fullmatch(text)
+    if level:
         return int(level[1])
     raise CellError("bad_level", quoted(text))
 
 
 def _read_flag(text: str) -> bool:
-    if (flag := _FLAGS.get(fold(text))) is None:
+    flag = _FLAGS.get(fold(text))
+    if flag is None:
         raise CellError("bad_flag", quoted(text))
     return flag
 
@@ -112,4 +120,5 @@ def _within(text: str, limit: int) -> str:
 
 
 def _listed(names: Collection[str]) -> str:
-    return ", ".join(list(names)[:_MAX_LISTED]) + ", …" * (len(names) > _MAX_LISTED)
+    listed = ", ".join(list(names)[:_MAX_LISTED])
+    return f"{listed}, …" if len(names) > _MAX_LISTED else listed

@@ -9,16 +9,15 @@ HEADER = ("nome", "telefone", "filiais", "escopos", "nivel", "ativo")
 
 
 def cells_of(person: Person) -> dict[str, str]:
-    cells = (
-        person.name or "",
-        spell_phone(whatsapp_id(person) or ""),
+    return {
+        "nome": person.name or "",
+        "telefone": spell_phone(whatsapp_id(person) or ""),
         # With the space, no spreadsheet reads two codes as one decimal number.
-        ", ".join(branch.code for branch in person.branches),
-        ", ".join(sorted(person.scopes)),
-        str(person.max_info_level),
-        "sim" if person.active else "não",
-    )
-    return dict(zip(HEADER, cells, strict=True))
+        "filiais": ", ".join(branch.code for branch in person.branches),
+        "escopos": ", ".join(sorted(person.scopes)),
+        "nivel": str(person.max_info_level),
+        "ativo": "sim" if person.active else "não",
+    }
 
 
 async def export_people(store: Store, tenant_id: str, *, for_excel: bool) -> bytes:

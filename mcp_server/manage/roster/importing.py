@@ -8,14 +8,15 @@ from mcp_server.manage.changes import writing
 from mcp_server.manage.roster.cells import Cells
 from mcp_server.manage.roster.plan import Change, Outcome, Planner
 from mcp_server.manage.roster.remarks import Remark
-from mcp_server.sheets import Column, Row, SheetError, read_sheet
+from mcp_server.sheets import Column, Row, SheetError, read_sheet, sheet_encoding
 from mcp_server.tools.catalog import Catalog
 from shared.db.store import Store
 from shared.tenants.tenant import Tenant
 
 __all__ = ["MAX_BYTES", "MAX_ROWS", "Change", "Outcome", "Remark", "import_people"]
 
-MAX_BYTES, MAX_ROWS = 20 * 2**20, 50_000
+MAX_BYTES = 20 * 2**20
+MAX_ROWS = 50_000
 
 _COLUMNS = (
     Column("nome", ("name", "nome completo", "full name"), required=False),
@@ -49,12 +50,15 @@ async def import_people(
 
     try:
         rows = await asyncio.to_thread(read)
+        encoding = await asyncio.to_thread(sheet_encoding, sheet)
     except SheetError as error:
         return Outcome(faults=[Remark(None, str(error), error.portuguese)])
     async with writing(store) as connection:
-        outcome = await asyncio.to_thread(plan, await read_people(connection, [tenant.tenant_id]))
+        people = await read_people(connection, [tenant.tenant_id])
+        outcome = await asyncio.to_thread(plan, people)
         if outcome.changes and not dry_run:
             await save_people(connection, [change.person for change in outcome.changes])
+    outcome.encoding = encoding
     return outcome
 
 

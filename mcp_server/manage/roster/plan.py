@@ -32,11 +32,15 @@ class Outcome:
     unchanged: int = 0
     faults: list[Remark] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
+    encoding: str | None = None
+    """In which a CSV file was read."""
 
 
 class Planner:
     def __init__(self, tenant_id: str, people: Sequence[Person], cells: Cells) -> None:
-        self._tenant_id, self._people, self._cells = tenant_id, people, cells
+        self._tenant_id = tenant_id
+        self._people = people
+        self._cells = cells
         self._by_key = {
             match_key(channel, user_id): person
             for person in people
@@ -53,29 +57,36 @@ class Planner:
         if outcome.faults or not rows:
             return Outcome(faults=outcome.faults or [remark(None, "nobody")])
         if any(change.kind == "created" for change in outcome.changes):
-            absent = (name for name in ("filiais", "escopos") if name not in rows[0].cells)
-            outcome.warnings += (remark(None, "column_absent", name) for name in absent)
+            for name in ("filiais", "escopos"):
+                if name not in rows[0].cells:
+                    outcome.warnings.append(remark(None, "column_absent", name))
         if sync:
-            outcome.changes += (
-                Change("deactivated", replace(person, active=False), phone)
-                for person in self._people
-                if person.active and person.id not in self._rows_of
-                if (phone := whatsapp_id(person))
-            )
+            self._deactivate_those_without_a_row()
         return outcome
 
+    def _deactivate_those_without_a_row(self) -> None:
+        for person in self._people:
+            phone = whatsapp_id(person)
+            if phone and person.active and person.id not in self._rows_of:
+                change = Change("deactivated", replace(person, active=False), phone)
+                self._outcome.changes.append(change)
+
     def _plan_row(self, number: int, texts: Mapping[str, str]) -> None:
-        phone, stored = "", None
         try:
             phone, stored = self._identify(number, texts["telefone"])
         except CellError as error:
+            # The row goes on as a newcomer's, so that its other faults are named too.
             self._fault(number, error)
-        before = stored or self._newcomer(phone)
-        person, held = before, cells_of(before)
-        # What an export wrote is not read again, so it comes back the same whatever it holds.
-        for column in (name for name, text in texts.items() if text != held[name]):
+            phone = ""
+            stored = None
+        person = stored or self._newcomer(phone)
+        held = cells_of(person)
+        for column, text in texts.items():
+            # What an export wrote is not read again, so it comes back the same whatever it holds.
+            if text == held[column]:
+                continue
             try:
-                person = self._cells.change(person, column, texts[column])
+                person = self._cells.change(person, column, text)
             except CellError as error:
                 self._fault(number, error)
         if not person.active and not texts.get("ativo"):
@@ -86,7 +97,7 @@ class Planner:
             self._outcome.unchanged += 1
         else:
             columns = tuple(name for name, text in cells_of(person).items() if text != held[name])
-            self._outcome.changes.append(Change("updated", person, phone, columns, number))
+            self._outcome.changes.append(Change("updated", person, phone, columns, row=number))
 
     def _identify(self, number: int, text: str) -> tuple[str, Person | None]:
         # `apply` takes ids that are no valid phone, and those must still be found.
@@ -95,8 +106,9 @@ class Planner:
             phone = read_phone(text)
         key = match_key(WHATSAPP, phone)
         stored = self._by_key.get(key)
-        if (first := self._rows_of.setdefault(stored.id if stored else key, number)) != number:
-            raise CellError("duplicate", quoted(text), first)
+        first_row = self._rows_of.setdefault(stored.id if stored else key, number)
+        if first_row != number:
+            raise CellError("duplicate", quoted(text), first_row)
         return phone, stored
 
     def _newcomer(self, phone: str) -> Person:

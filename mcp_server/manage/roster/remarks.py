@@ -63,12 +63,15 @@ class Remark:
 
 class CellError(ValueError):
     def __init__(self, problem: str, *details: object) -> None:
-        self.english, self.portuguese = (words.format(*details) for words in _WORDS[problem])
+        english, portuguese = _WORDS[problem]
+        self.english = english.format(*details)
+        self.portuguese = portuguese.format(*details)
         super().__init__(self.english)
 
 
 def remark(row: int | None, problem: str, *details: object) -> Remark:
-    return Remark(row, *(words.format(*details) for words in _WORDS[problem]))
+    english, portuguese = _WORDS[problem]
+    return Remark(row, english.format(*details), portuguese.format(*details))
 
 
 def quoted(cell: str) -> str:

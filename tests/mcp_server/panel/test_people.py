@@ -75,6 +75,7 @@ async def test_preview_saves_nothing_and_an_export_imports_back_unchanged(compan
     path = f"{at}/people/import"
     preview = await admin.post(path, upload(SHEET), sync="on")
     assert "Novas 1 Alteradas 0 Desativadas 1" in words(preview)
+    assert "Codificação do arquivo: Windows-1252." in words(preview)
     assert await names(admin, at, state="active") == ["=Saiu()"]
     await admin.post(path, **form_in(preview))
     assert await names(admin, at, state="active") == ["João Araújo"]
