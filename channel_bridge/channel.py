@@ -120,6 +120,7 @@ class PushChannel(Channel, Protocol):
         """Returns the provider's id for the message, or raises `ChannelError`.
 
         `reference` is the same on each automatic attempt, and a `Status` may name the reply by it.
+        Any other exception leaves the outcome unknown, as `Remedy.AWAIT_STATUS` does.
         """
 
     def rates(self, tenant: Tenant) -> Rates | None:

@@ -39,13 +39,13 @@ class Answers:
         """The turn as it stands once it is closed, or once the wait is over."""
         deadline = time.monotonic() + wait_seconds
         pause = _FIRST_POLL_SECONDS
-        while (asked := await self._read(trace_id)) and asked.state == "open":
+        while True:
+            asked = await self._read(trace_id)
             left = deadline - time.monotonic()
-            if left <= 0:
-                break
+            if asked is None or asked.state != "open" or left <= 0:
+                return asked
             await asyncio.sleep(min(pause, left))
             pause = min(pause * 1.2, _SLOWEST_POLL_SECONDS)
-        return asked
 
     async def events(self, asked: Asked) -> list[Event]:
         rows = await self._db.all(
