@@ -4,6 +4,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from channel_bridge.channels.whatsapp.media import may_receive_token
 from channel_bridge.language import phrases
+from channel_bridge.settings import BridgeSettings
 from channel_bridge.simulator.graph import Mishap
 from channel_bridge.simulator.limits import MetaError
 from channel_bridge.speech.audio import decode
@@ -202,6 +203,6 @@ async def test_stranger_costs_no_transcription_and_no_provider_means_text_only(
         ("https://naofbcdn.net/a", False),
     ],
 )
-def test_token_goes_only_to_allowed_hosts(world, url, allowed):
+def test_token_goes_only_to_allowed_hosts(url, allowed):
     graph = httpx2.URL("http://127.0.0.1:9000")
-    assert may_receive_token(httpx2.URL(url), graph, world.settings.meta_media_hosts) == allowed
+    assert may_receive_token(httpx2.URL(url), graph, BridgeSettings().meta_media_hosts) == allowed
