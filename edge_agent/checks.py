@@ -41,6 +41,8 @@ async def check(settings: EdgeSettings) -> AsyncIterator[Finding]:
     operations = Operations(settings)
     for fault in operations.library.faults.values():
         yield "FAILED", fault
+    for path in operations.passed_over():
+        yield "warning", f"{path} has no `sql`, so this agent does not run it"
     source = open_source(operations.address(), settings, tenant_id="check", timezone=_ZONE)
     binds = {"local_now": _now()}
     try:
@@ -66,13 +68,9 @@ async def check(settings: EdgeSettings) -> AsyncIterator[Finding]:
 
 async def _try(operation: Operation, source: SqlSource, settings: EdgeSettings) -> Finding:
     """With values that match nothing, which still proves the tables, columns and rights."""
-    definition, now = operation.definition, _now()
-    arguments = {
-        name: now.date().isoformat()
-        if schema.get("format") == "date"
-        else _PLACEHOLDERS[schema["type"]]
-        for name, schema in definition.arguments.items()
-    }
+    definition = operation.definition
+    now = _now()
+    arguments = {name: _placeholder(schema) for name, schema in definition.arguments.items()}
     query = Query(
         operation=definition.operation,
         timezone=_ZONE,
@@ -86,6 +84,12 @@ async def _try(operation: Operation, source: SqlSource, settings: EdgeSettings) 
     except CallError as error:
         return "FAILED", f"{definition.operation}: {_explain(error)}"
     return "ok", definition.operation
+
+
+def _placeholder(schema: dict[str, Any]) -> Any:
+    if schema.get("format") == "date":
+        return _now().date().isoformat()
+    return _PLACEHOLDERS[schema["type"]]
 
 
 async def _try_link(settings: EdgeSettings) -> Finding:

@@ -24,7 +24,8 @@ async def _serve() -> None:
     from shared.process.settings import read_settings
     from shared.process.system import stop_signal
 
-    settings, stopping = read_settings(EdgeSettings), stop_signal()
+    settings = read_settings(EdgeSettings)
+    stopping = stop_signal()
     configure_logs(settings, process="edge", shares_file=False)
     if settings.edge_agent_mode == "reverse-client":
         from edge_agent.reverse_client import run_reverse_client
@@ -69,5 +70,6 @@ def check() -> None:
         return failures
 
     silence_logs()
-    if failures := asyncio.run(count_failures()):
+    failures = asyncio.run(count_failures())
+    if failures:
         raise click.ClickException(f"{failures} of the checks failed.")

@@ -21,7 +21,8 @@ _MAX_COMMAND_BYTES = 2**20
 async def run_legacy_server(
     settings: EdgeSettings, listener: socket.socket, stopping: asyncio.Event
 ) -> None:
-    token, tenant_id = settings.token.encode(), settings.edge_agent_tenant_id
+    token = settings.token.encode()
+    tenant_id = settings.edge_agent_tenant_id
 
     async def query(request: Request) -> Response:
         if not hmac.compare_digest(token, (token_in(request.headers) or "").encode()):

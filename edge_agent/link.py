@@ -24,7 +24,8 @@ class LinkError(Exception):
 
 class Link:
     def __init__(self, settings: EdgeSettings) -> None:
-        self._tenant_id, self._agent_id = settings.tenant_id, secrets.token_hex(8)
+        self._tenant_id = settings.tenant_id
+        self._agent_id = secrets.token_hex(8)
         self._wait_ms = round(settings.edge_agent_http_timeout_ms * _WAIT_SHARE)
         proxy = settings.edge_agent_proxy_url
         try:
@@ -56,8 +57,14 @@ class Link:
             raise LinkError("the answer is not Guarita's; check EDGE_CORE_URL") from None
 
     async def report(self, command_id: UUID, outcome: Outcome) -> None:
-        who = {"tenant_id": self._tenant_id, "agent_id": self._agent_id}
-        await self._post(RESULT_PATH, Result(version=1, id=command_id, outcome=outcome, **who))
+        result = Result(
+            version=1,
+            tenant_id=self._tenant_id,
+            agent_id=self._agent_id,
+            id=command_id,
+            outcome=outcome,
+        )
+        await self._post(RESULT_PATH, result)
 
     async def aclose(self) -> None:
         await self._http.aclose()
@@ -84,7 +91,8 @@ def _reason(response: httpx2.Response) -> str:
 
 def _trust(settings: EdgeSettings) -> ssl.SSLContext | bool:
     """A private CA is trusted beside the system's."""
-    if (path := settings.edge_agent_ca_file) is None:
+    path = settings.edge_agent_ca_file
+    if path is None:
         return True
     context = ssl.create_default_context()
     try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import model_validator
@@ -59,6 +60,12 @@ class Operations:
     def __iter__(self) -> Iterator[Operation]:
         tools = self.library.of(self._settings.edge_agent_tenant_id).values()
         return (tool for tool in sql_tools(tools) if tool.definition.active)
+
+    def passed_over(self) -> Iterator[Path]:
+        """The operator's files that may have been meant for this agent, and are of another kind."""
+        for tool in self.library.of(self._settings.edge_agent_tenant_id).values():
+            if isinstance(tool.definition, ServersOwn) and tool.pack == DEFAULT_PACK:
+                yield tool.path
 
     def statement(self, operation: Operation) -> str:
         return statement_for(operation, self.dialect, self._settings)

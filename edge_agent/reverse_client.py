@@ -22,25 +22,28 @@ _REPORT_RETRY_SECONDS = 0.3
 
 def reconnect_delay(base_seconds: float, failures: int) -> float:
     """Doubling, with jitter, so that a restarted server is not met by every agent at once."""
-    return (
-        base_seconds * min(1 << min(failures - 1, 8), _MAX_BACKOFF_FACTOR) * random.uniform(0.5, 1)
-    )
+    doublings = min(failures - 1, _MAX_BACKOFF_FACTOR.bit_length())
+    factor = min(1 << doublings, _MAX_BACKOFF_FACTOR)
+    return base_seconds * factor * random.uniform(0.5, 1)
 
 
 class _Client:
     def __init__(self, link: Link, runner: Runner, settings: EdgeSettings) -> None:
-        self._link, self._runner = link, runner
+        self._link = link
+        self._runner = runner
         self._base_delay = settings.edge_agent_reconnect_delay_ms / 1000
         self.in_hand: dict[UUID, asyncio.Task[None]] = {}
 
     async def keep_polling(self) -> None:
-        failures, is_connected = 0, False
+        failures = 0
+        is_connected = False
         while True:
             try:
                 # A probe answers at once, where a poll would leave the log silent while it waits.
                 answer = await self._link.poll(self.in_hand, probe=not is_connected)
             except LinkError as error:
-                failures, is_connected = failures + 1, False
+                failures = failures + 1
+                is_connected = False
                 log.warning("server_unreachable", reason=str(error))
                 await asyncio.sleep(reconnect_delay(self._base_delay, failures))
                 continue

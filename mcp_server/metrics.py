@@ -30,7 +30,8 @@ _CALL_SECONDS = Histogram(
     registry=_COUNTED,
 )
 # Finding a series takes longer than adding to it.
-_calls_of, _seconds_of = cache(_CALLS.labels), cache(_CALL_SECONDS.labels)
+_calls_of = cache(_CALLS.labels)
+_seconds_of = cache(_CALL_SECONDS.labels)
 
 
 @dataclass(frozen=True)

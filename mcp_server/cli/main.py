@@ -32,7 +32,8 @@ def server(host: str | None, port: int | None) -> None:
     settings = load_settings(ServerSettings, guarita_host=host, port=port)
     configure_logs(settings, process="server")
     configure_tracing(settings, process="server")
-    runtime, listener = open_server(settings), listen(settings.guarita_host, settings.port)
+    runtime = open_server(settings)
+    listener = listen(settings.guarita_host, settings.port)
     run(serve_until_stopped(runtime, listener, max_requests=settings.max_requests_in_hand))
 
 
@@ -53,10 +54,8 @@ def apply(file: Path, dry_run: bool, data_dir: Path | None) -> None:
     silence_logs()
 
     async def main() -> Report:
-        manifest, settings = (
-            read_manifest(file),
-            load_settings(ServerSettings, guarita_data_dir=data_dir),
-        )
+        manifest = read_manifest(file)
+        settings = load_settings(ServerSettings, guarita_data_dir=data_dir)
         async with open_store(settings) as store:
             catalog = load_catalog(settings)
             return await apply_manifest(manifest, file, store, catalog, settings, dry_run=dry_run)

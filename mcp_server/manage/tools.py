@@ -33,9 +33,10 @@ async def list_tools(settings: ServerSettings, tenant_id: str | None) -> list[st
         return "on" if off.allow(tenant_id or tool.tenant_id, tool.definition.name) else "off"
 
     tools = catalog.of(tenant_id).values() if tenant_id else catalog.every_tool()
-    rows = [("NAME", "STATE", "PACK", "SCOPE", "FILE")] + [
-        (t.definition.name, state(t), t.pack, t.definition.scope, _origin(t)) for t in tools
-    ]
+    rows = [("NAME", "STATE", "PACK", "SCOPE", "FILE")]
+    for tool in tools:
+        definition = tool.definition
+        rows.append((definition.name, state(tool), tool.pack, definition.scope, _origin(tool)))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 

@@ -43,7 +43,8 @@ class Prompt(Offered):
     @model_validator(mode="after")
     def _check_slots(self) -> Self:
         known = {"tools", *(argument.name for argument in self.arguments)}
-        if unknown := set(slots(self.text)) - known:
+        unknown = set(slots(self.text)) - known
+        if unknown:
             raise ValueError(f"text: {min(unknown)!r} is not one of the arguments")
         return self
 

@@ -20,7 +20,7 @@ class Period:
 
 def resolve_period(arguments: Mapping[str, Any], *, today: date, max_days: int) -> Period:
     target, first, last = (_read(arguments, name) for name in PERIOD_ARGUMENTS)
-    if target and {first, last} - {target, None}:
+    if target and any(day not in (None, target) for day in (first, last)):
         raise _invalid("Give targetDate for one day, or initialDate and finalDate, not both.")
     if last and not (first or target):
         raise _invalid("finalDate needs initialDate. For one day, use targetDate.")

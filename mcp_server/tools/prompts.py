@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import mcp_types
 from mcp import MCPError
 
-from mcp_server.tools.packs import Pack
+from mcp_server.tools.packs import Pack, Prompt, Resource
 from mcp_server.tools.tool import Tool
 from shared.text.templates import fill
 
@@ -21,18 +21,15 @@ class Offerings:
     def __init__(self, packs: Mapping[str, Pack], tools: Iterable[Tool]) -> None:
         self._tools = {tool.definition.name: tool.pack for tool in tools}
         self._packs = [packs[name] for name in dict.fromkeys(self._tools.values())]
-        self._prompts = {
-            prompt.name: prompt
-            for pack in self._packs
-            for prompt in pack.prompts
-            if prompt.is_for(self._tools)
-        }
-        self._resources = {
-            f"guarita://{pack.name}/{resource.name}": resource
-            for pack in self._packs
-            for resource in pack.resources
-            if resource.is_for(self._tools)
-        }
+        self._prompts: dict[str, Prompt] = {}
+        self._resources: dict[str, Resource] = {}
+        for pack in self._packs:
+            for prompt in pack.prompts:
+                if prompt.is_for(self._tools):
+                    self._prompts[prompt.name] = prompt
+            for resource in pack.resources:
+                if resource.is_for(self._tools):
+                    self._resources[f"guarita://{pack.name}/{resource.name}"] = resource
 
     def instructions(self) -> str:
         return "\n".join([_INSTRUCTIONS, *(p.instructions for p in self._packs if p.instructions)])
@@ -55,12 +52,15 @@ class Offerings:
         return mcp_types.ListPromptsResult(prompts=prompts)
 
     def get_prompt(self, name: str, given: Mapping[str, str]) -> mcp_types.GetPromptResult:
-        if (prompt := self._prompts.get(name)) is None:
+        prompt = self._prompts.get(name)
+        if prompt is None:
             raise _unknown("prompt", name, self._prompts)
         values = {each.name: given.get(each.name) or each.default for each in prompt.arguments}
-        if unknown := given.keys() - values.keys():
+        unknown = given.keys() - values.keys()
+        if unknown:
             raise _unknown("argument", min(unknown), values)
-        if missing := [argument for argument, value in values.items() if value is None]:
+        missing = [argument for argument, value in values.items() if value is None]
+        if missing:
             raise MCPError(mcp_types.INVALID_PARAMS, f"The prompt needs {missing[0]!r}.")
         tools = ", ".join(tool for tool in prompt.tools if tool in self._tools)
         text = mcp_types.TextContent(text=fill(prompt.text, {**values, "tools": tools}))
@@ -83,7 +83,8 @@ class Offerings:
         return mcp_types.ListResourcesResult(resources=resources)
 
     def read_resource(self, uri: str) -> mcp_types.ReadResourceResult:
-        if (resource := self._resources.get(uri)) is None:
+        resource = self._resources.get(uri)
+        if resource is None:
             raise _unknown("resource", uri, self._resources, data={"uri": uri})
         contents = mcp_types.TextResourceContents(uri=uri, mime_type=_MARKDOWN, text=resource.text)
         return mcp_types.ReadResourceResult(contents=[contents])

@@ -38,7 +38,9 @@ _BAD_TOKEN = "Send this tenant's edgeAgent.token as `Authorization: Bearer <toke
 
 class EdgeRoutes:
     def __init__(self, settings: ServerSettings, store: Store, polls: EdgePolls) -> None:
-        self._settings, self._store, self._polls = settings, store, polls
+        self._settings = settings
+        self._store = store
+        self._polls = polls
 
     @property
     def routes(self) -> Routes:
@@ -75,19 +77,18 @@ class EdgeRoutes:
     async def _read(self, kind: type[M], request: Request) -> tuple[M, Tenant]:
         if not token_in(request.headers):
             raise CallError(ErrorCode.UNAUTHENTICATED, _BAD_TOKEN)
-        message = read_message(
-            kind, await read_body(request, max_bytes=self._settings.max_body_bytes)
-        )
+        body = await read_body(request, max_bytes=self._settings.max_body_bytes)
+        message = read_message(kind, body)
         return message, await self._authorize(message.tenant_id, request)
 
     async def _authorize(self, tenant_id: str, request: Request) -> Tenant:
         tenant = await self._store.tenants.get(tenant_id)
         expected = await self._token_of(tenant) if tenant and tenant.active else None
         offered = (token_in(request.headers) or "").encode()
-        if tenant and expected and self._settings.trusts(expected):  # noqa: SIM102
-            if hmac.compare_digest(expected.encode(), offered):
-                return tenant
-        log.warning("edge_agent_refused", tenant=tenant and tenant.tenant_id)
+        is_right = expected and hmac.compare_digest(expected.encode(), offered)
+        if tenant and expected and is_right and self._settings.trusts(expected):
+            return tenant
+        log.warning("edge_agent_refused", tenant=tenant.tenant_id if tenant else None)
         raise CallError(ErrorCode.UNAUTHENTICATED, _BAD_TOKEN)
 
     async def _token_of(self, tenant: Tenant) -> str | None:
@@ -98,6 +99,6 @@ class EdgeRoutes:
             return shared_token_holder(await self._store.tenants.all(), self._settings) or ""
 
         holder = await self._store.cache.get("shared edge token", load)
-        return (
-            reveal(self._settings.edge_agent_shared_token) if holder == tenant.tenant_id else None
-        )
+        if holder != tenant.tenant_id:
+            return None
+        return reveal(self._settings.edge_agent_shared_token)

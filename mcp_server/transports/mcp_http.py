@@ -10,7 +10,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
@@ -39,15 +39,19 @@ async def open_mcp(services: Services) -> AsyncIterator[Routes]:
         security_settings=_known_addresses(services.settings),
         max_request_body_size=services.settings.max_body_bytes,
     )
-    private = _Endpoint(
-        lambda request: authenticator.admit(token_in(request.headers)), authenticator, manager
-    )
-    public = _Endpoint(partial(admit_visitor, services), authenticator, manager)
+
+    async def admit_credential(request: Request) -> Caller:
+        return await authenticator.admit(token_in(request.headers))
+
+    private = _Endpoint(admit_credential, authenticator, manager)
+    public = _Endpoint(partial(_admit_visitor, services), authenticator, manager)
     async with manager.run():
-        # Two routes and no mount: clients do not follow a redirect from one spelling to the other.
+        # Two routes each and no mount: clients do not follow a redirect to the other spelling.
         yield [
-            *(Route("/mcp" + end, private) for end in ("", "/")),
-            *(Route("/public/{tenant_id}/mcp" + end, public) for end in ("", "/")),
+            Route("/mcp", private),
+            Route("/mcp/", private),
+            Route("/public/{tenant_id}/mcp", public),
+            Route("/public/{tenant_id}/mcp/", public),
         ]
 
 
@@ -62,20 +66,21 @@ class _Endpoint:
         try:
             scope[_CALLER] = await self.admit(request)
         except CallError as refusal:
-            # As a JSON-RPC error, which is the only body that SDK clients show.
-            error = {"code": REFUSED, "message": refusal.message, "data": refusal.to_wire()}
-            body = {"jsonrpc": "2.0", "id": None, "error": error}
-            if isinstance(refusal, RefusedError):
-                await self.authenticator.refusal_response(refusal, body, request)(
-                    scope, receive, send
-                )
-            else:
-                await JSONResponse(body, *status_of(refusal))(scope, receive, send)
+            response = self._refusal_response(refusal, request)
+            await response(scope, receive, send)
             return
         # A browser's form could send this too, but is stopped by its Origin.
         if _CURL_DEFAULT in scope["headers"]:
             MutableHeaders(scope=scope)["content-type"] = "application/json"
         await self.manager.handle_request(scope, receive, send)
+
+    def _refusal_response(self, refusal: CallError, request: Request) -> Response:
+        """As a JSON-RPC error, which is the only body that SDK clients show."""
+        error = {"code": REFUSED, "message": refusal.message, "data": refusal.to_wire()}
+        body = {"jsonrpc": "2.0", "id": None, "error": error}
+        if isinstance(refusal, RefusedError):
+            return self.authenticator.refusal_response(refusal, body, request)
+        return JSONResponse(body, *status_of(refusal))
 
 
 async def _caller_of(ctx: Context) -> Caller:
@@ -86,33 +91,30 @@ async def _caller_of(ctx: Context) -> Caller:
 
 def _known_addresses(settings: ServerSettings) -> TransportSecuritySettings:
     """The names that this server goes by. Any other Host or Origin may be DNS rebinding."""
-    urls = filter(None, [settings.public_url, settings.mcp_server_url])
-    names = {
-        "localhost",
-        "127.0.0.1",
-        "::1",
-        settings.guarita_host,
-        *(urlsplit(u).hostname for u in urls),
-    }
-    hosts = [
-        (f"[{name}]" if ":" in name else name) + port
-        for name in filter(None, names)
-        for port in ("", ":*")
-    ]
+    names = {"localhost", "127.0.0.1", "::1", settings.guarita_host}
+    for url in (settings.public_url, settings.mcp_server_url):
+        hostname = urlsplit(url).hostname if url else None
+        if hostname:
+            names.add(hostname)
+    hosts = []
+    for name in names:
+        host = f"[{name}]" if ":" in name else name
+        hosts += [host, f"{host}:*"]
     origins = [f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts]
     return TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
 
 
-async def admit_visitor(services: Services, request: Request) -> Caller:
-    limit, address = (
-        services.settings.public_calls_per_minute,
-        request.client and request.client.host,
+async def _admit_visitor(services: Services, request: Request) -> Caller:
+    """Someone with no credential, to the packs that a tenant has published."""
+    limit = services.settings.public_calls_per_minute
+    address = request.client.host if request.client else None
+    wait_seconds = await services.rate_limits.seconds_to_wait(
+        f"visitor:{address}", per_minute=limit
     )
-    if wait := await services.rate_limits.seconds_to_wait(f"visitor:{address}", per_minute=limit):
-        raise rate_limited(f"Over {limit} requests a minute.", wait)
+    if wait_seconds:
+        raise rate_limited(f"Over {limit} requests a minute.", wait_seconds)
     tenant = await services.store.tenants.get(clean(request.path_params["tenant_id"]))
-    if not (
-        tenant and tenant.active and (visitor := visitor_of(services.catalog.manifests, tenant))
-    ):
+    visitor = visitor_of(services.catalog.manifests, tenant) if tenant and tenant.active else None
+    if visitor is None:
         raise CallError(ErrorCode.NOT_FOUND, "Nothing is published at this address.")
     return visitor

@@ -39,7 +39,8 @@ class ArgumentChecker:
         return {**arguments, **decoded} if decoded else arguments
 
     def check(self, arguments: Mapping[str, Any], *, max_depth: int) -> None:
-        if faults := list(islice(self._faults(arguments, max_depth), _MAX_FAULTS)):
+        faults = list(islice(self._faults(arguments, max_depth), _MAX_FAULTS))
+        if faults:
             raise CallError(ErrorCode.INVALID_ARGUMENTS, " ".join(faults))
 
     def _faults(self, arguments: Mapping[str, Any], max_depth: int) -> Iterator[str]:
@@ -49,7 +50,9 @@ class ArgumentChecker:
                 shown = clean(name[:64])
                 yield f"Unknown argument {shown!r}. {did_you_mean(shown, self._names)}"
                 sound = False
-            elif reason := _why_unusable(value, max_depth - 1):
+                continue
+            reason = _why_unusable(value, max_depth - 1)
+            if reason:
                 yield f"Argument {name!r}: {reason}."
                 sound = False
         if sound:
@@ -69,4 +72,8 @@ def _why_unusable(value: Any, depth_left: int) -> str | None:
     if depth_left <= 0:
         return "is nested too deep"
     items = [*value, *value.values()] if isinstance(value, dict) else value
-    return next(filter(None, (_why_unusable(item, depth_left - 1) for item in items)), None)
+    for item in items:
+        reason = _why_unusable(item, depth_left - 1)
+        if reason:
+            return reason
+    return None

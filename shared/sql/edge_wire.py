@@ -15,25 +15,26 @@ from shared.text.words import clean
 from shared.wire import CallError, ErrorCode
 
 VERSION = 1
-POLL_PATH, RESULT_PATH, QUERY_PATH = "/edge/poll", "/edge/result", "/agent/query"
+POLL_PATH = "/edge/poll"
+RESULT_PATH = "/edge/result"
+QUERY_PATH = "/agent/query"
 
 _AGENT_ERRORS = (
-    *(ErrorCode.SOURCE_NOT_CONFIGURED, ErrorCode.SOURCE_UNAVAILABLE, ErrorCode.SOURCE_TIMEOUT),
-    *(ErrorCode.SOURCE_FAILED, ErrorCode.AGENT_BUSY, ErrorCode.OPERATION_UNKNOWN),
-    *(ErrorCode.INVALID_ARGUMENTS, ErrorCode.INVALID_PERIOD),
+    ErrorCode.SOURCE_NOT_CONFIGURED,
+    ErrorCode.SOURCE_UNAVAILABLE,
+    ErrorCode.SOURCE_TIMEOUT,
+    ErrorCode.SOURCE_FAILED,
+    ErrorCode.AGENT_BUSY,
+    ErrorCode.OPERATION_UNKNOWN,
+    ErrorCode.INVALID_ARGUMENTS,
+    ErrorCode.INVALID_PERIOD,
 )
 # Before `date`, of which it is a kind.
 _TAGS: dict[str, type[Any]] = {"datetime": datetime, "date": date, "decimal": Decimal}
 
-Cell = (
-    None
-    | bool
-    | int
-    | str
-    | dict[
-        Literal["decimal", "date", "datetime"], Annotated[str, StringConstraints(max_length=200)]
-    ]
-)
+_Tag = Literal["decimal", "date", "datetime"]
+_Tagged = dict[_Tag, Annotated[str, StringConstraints(max_length=200)]]
+Cell = bool | int | str | _Tagged | None
 
 
 class Message(WireModel):
@@ -93,14 +94,14 @@ class Outcome(WireModel):
     def to_table(self) -> Table:
         """Raises the agent's error, if it is one that an agent may give."""
         if self.error:
-            code = ErrorCode(self.error.code) if self.error.code in _AGENT_ERRORS else None
-            raise CallError(code or ErrorCode.SOURCE_FAILED, clean(self.error.message[:500]))
+            is_known = self.error.code in _AGENT_ERRORS
+            code = ErrorCode(self.error.code) if is_known else ErrorCode.SOURCE_FAILED
+            raise CallError(code, clean(self.error.message[:500]))
         try:
-            return Table(
-                self.columns, [list(map(_decode, row)) for row in self.rows], self.truncated
-            )
+            rows = [[_decode(cell) for cell in row] for row in self.rows]
         except (ArithmeticError, ValueError) as error:
             raise failed("the edge agent sent a value that cannot be read") from error
+        return Table(self.columns, rows, self.truncated)
 
 
 class Result(Message):

@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
@@ -23,7 +23,9 @@ class MockSource:
     dialect: Dialect = "sqlite"
 
     def __init__(self, sample: Sample, *, tenant_id: str, limits: SqlLimits) -> None:
-        self._sample, self._tenant_id, self._limits = sample, tenant_id, limits
+        self._sample = sample
+        self._tenant_id = tenant_id
+        self._limits = limits
         self._lock = threading.Lock()
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         self._db.create_function("translate", 3, _translate, deterministic=True)
@@ -63,18 +65,26 @@ class MockSource:
         hour = now.replace(minute=0, second=0, microsecond=0)
         if hour == self._hour and branch in self._branches:
             return
+        is_stale = hour != self._hour
         self._db.execute("PRAGMA query_only = off")
         with self._db:
             for table, rows in self._sample.generate(self._tenant_id, branch, hour).items():
-                if hour != self._hour:
+                if is_stale:
                     self._db.execute(f"DELETE FROM {table}")  # noqa: S608 - the pack's own name
-                if rows:
-                    columns, values = ", ".join(rows[0]), ", ".join(f":{c}" for c in rows[0])
-                    insert = f"INSERT INTO {table} ({columns}) VALUES ({values})"  # noqa: S608
-                    self._db.executemany(insert, map(_storable, rows))
+                self._insert(table, rows)
         self._db.execute("PRAGMA query_only = on")
-        self._branches = {branch, *(self._branches if hour == self._hour else ())}
+        if is_stale:
+            self._branches.clear()
+        self._branches.add(branch)
         self._hour = hour
+
+    def _insert(self, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
+        if not rows:
+            return
+        columns = ", ".join(rows[0])
+        binds = ", ".join(f":{column}" for column in rows[0])
+        insert = f"INSERT INTO {table} ({columns}) VALUES ({binds})"  # noqa: S608
+        self._db.executemany(insert, map(_storable, rows))
 
 
 def _storable(values: Mapping[str, Any]) -> dict[str, Any]:

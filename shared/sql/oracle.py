@@ -38,7 +38,9 @@ class OracleSource:
     dialect: Dialect = "oracle"
 
     def __init__(self, address: OracleAddress, settings: SqlSettings) -> None:
-        self._address, self._settings, self._limits = address, settings, settings.limits
+        self._address = address
+        self._settings = settings
+        self._limits = settings.limits
         self._threads = ThreadPoolExecutor(self._limits.pool_size, "oracle")
         self._opening = threading.Lock()
         self._pool: oracledb.ConnectionPool | None = None
@@ -75,13 +77,15 @@ class OracleSource:
                 raise unreachable() from error
 
     def _query_once(self, statement: str, binds: dict[str, Any]) -> Table:
-        driver, connection = _driver(), self._connect()
+        driver = _driver()
+        connection = self._connect()
         started = time.monotonic()
         try:
             with connection, connection.cursor() as cursor:
                 connection.call_timeout = round(self._limits.timeout_seconds * 1000)
                 cursor.execute("SET TRANSACTION READ ONLY")
-                cursor.arraysize = cursor.prefetchrows = self._limits.max_rows + 1
+                cursor.arraysize = self._limits.max_rows + 1
+                cursor.prefetchrows = cursor.arraysize
                 # Only a CHAR bind equals a CHAR column's value regardless of its padding.
                 texts = [name for name, value in binds.items() if isinstance(value, str)]
                 cursor.setinputsizes(**dict.fromkeys(texts, driver.DB_TYPE_CHAR))
@@ -109,7 +113,8 @@ class OracleSource:
             raise unreachable(_code(error)) from error
 
     def _open_pool(self) -> oracledb.ConnectionPool:
-        driver, folder = _driver(), self._settings.oracle_client_lib_dir
+        driver = _driver()
+        folder = self._settings.oracle_client_lib_dir
         if self._settings.oracle_thick_mode or folder:
             try:
                 driver.init_oracle_client(lib_dir=str(folder) if folder else None)
@@ -145,4 +150,5 @@ def _driver() -> Any:
 
 def _code(error: Exception) -> str:
     """Such as ORA-00942. The rest of the message may quote the statement or the address."""
-    return str(getattr(next(iter(error.args), None), "full_code", "") or type(error).__name__)
+    details = error.args[0] if error.args else None
+    return str(getattr(details, "full_code", "") or type(error).__name__)

@@ -1,4 +1,4 @@
-"""The settings of whoever opens a warehouse database: the server, or an edge agent."""
+"""The settings of whoever opens a customer's database: the server, or an edge agent."""
 
 import re
 from dataclasses import dataclass, field
@@ -82,7 +82,9 @@ class SqlSettings(ProcessSettings):
 
     @property
     def oracle_address(self) -> OracleAddress | None:
-        location, user, password = self.oracle_location, self.oracle_user, self.oracle_password
+        location = self.oracle_location
+        user = self.oracle_user
+        password = self.oracle_password
         if location and user and password:
             return OracleAddress(location, user, password.get_secret_value())
         return None

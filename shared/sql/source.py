@@ -54,7 +54,7 @@ class Table:
 @lru_cache(maxsize=2048)
 def _positions(columns: tuple[str, ...], fields: tuple[str, ...]) -> Mapping[str, int]:
     position = {_spelling(column): index for index, column in enumerate(columns)}
-    return {name: position[key] for name in fields if (key := _spelling(name)) in position}
+    return {name: position[_spelling(name)] for name in fields if _spelling(name) in position}
 
 
 def _spelling(name: str) -> str:
@@ -62,7 +62,9 @@ def _spelling(name: str) -> str:
 
 
 def _tidy(value: Any) -> Any:
-    return value.rstrip() or None if isinstance(value, str) else value
+    if isinstance(value, str):
+        return value.rstrip() or None
+    return value
 
 
 class SqlSource(Protocol):
@@ -89,9 +91,10 @@ def timed_out(limits: SqlLimits) -> CallError:
 
 
 def unreachable(reason: str | None = None) -> CallError:
+    why = f" ({reason})" if reason else ""
     return CallError(
         ErrorCode.SOURCE_UNAVAILABLE,
-        f"Cannot connect to the source's database{f' ({reason})' if reason else ''}. Try again in "
+        f"Cannot connect to the source's database{why}. Try again in "
         "a moment; if it lasts, ask the operator to check its address and password.",
     )
 

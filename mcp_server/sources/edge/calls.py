@@ -3,12 +3,13 @@
 A command is `offered`, `handed` to a poll, `running` once the next poll lists it, then `done`.
 """
 
+import asyncio
 import time
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import timedelta
+from typing import Literal
 from uuid import UUID, uuid4
-
-from psycopg.rows import DictRow
 
 from mcp_server.sources.edge.signals import CHANNEL, Signals, wait_for
 from shared.db.store import Store
@@ -34,9 +35,24 @@ def too_slow(seconds: float) -> CallError:
     return CallError(ErrorCode.SOURCE_TIMEOUT, message)
 
 
+@dataclass(frozen=True)
+class _Progress:
+    state: Literal["offered", "handed", "running", "done"]
+    outcome: bytes | None
+    """Sealed, once it is done."""
+    holder: str | None
+    refused_by: list[str]
+    waited: timedelta
+    """In this state."""
+    alive: list[str]
+    """The tenant's agents that are connected."""
+
+
 class EdgeCalls:
     def __init__(self, store: Store, signals: Signals, *, timeout_seconds: float) -> None:
-        self._db, self._keyring, self._signals = store.db, store.keyring, signals
+        self._db = store.db
+        self._keyring = store.keyring
+        self._signals = signals
         self._timeout_seconds = timeout_seconds
 
     async def run(self, tenant_id: str, query: Query) -> Table:
@@ -45,25 +61,27 @@ class EdgeCalls:
             deadline = time.monotonic() + self._timeout_seconds
             await self._offer(command_id, tenant_id, query)
             try:
-                while True:
-                    await wait_for(changed, _LOOK_EVERY_SECONDS)
-                    if (row := await self._look(command_id)) is None:
-                        raise offline()
-                    if row["state"] == "done":
-                        outcome = self._keyring.unseal(row["outcome"], tenant_id=tenant_id)
-                        return Outcome.model_validate(outcome).to_table()
-                    if time.monotonic() > deadline:
-                        raise (
-                            too_slow(self._timeout_seconds)
-                            if row["state"] == "running"
-                            else offline()
-                        )
-                    await self._steer(command_id, row)
+                sealed = await self._await_outcome(command_id, changed, deadline)
             finally:
                 with suppress(DatabaseUnavailableError):
                     await self._db.execute(
                         "DELETE FROM edge_commands WHERE id = %(id)s", {"id": command_id}
                     )
+        return Outcome.model_validate(self._keyring.unseal(sealed, tenant_id=tenant_id)).to_table()
+
+    async def _await_outcome(
+        self, command_id: UUID, changed: asyncio.Event, deadline: float
+    ) -> bytes:
+        while True:
+            await wait_for(changed, _LOOK_EVERY_SECONDS)
+            progress = await self._look(command_id)
+            if progress is None:
+                raise offline()
+            if progress.outcome is not None:
+                return progress.outcome
+            if time.monotonic() > deadline:
+                raise too_slow(self._timeout_seconds) if progress.state == "running" else offline()
+            await self._steer(command_id, progress)
 
     async def _offer(self, command_id: UUID, tenant_id: str, query: Query) -> None:
         offered = await self._db.one(
@@ -85,8 +103,8 @@ class EdgeCalls:
         if offered is None:
             raise offline()
 
-    async def _look(self, command_id: UUID) -> DictRow | None:
-        return await self._db.one(
+    async def _look(self, command_id: UUID) -> _Progress | None:
+        row = await self._db.one(
             """
             SELECT state, outcome, holder, refused_by, now() - since AS waited,
                    ARRAY(SELECT agent_id FROM edge_agents
@@ -95,19 +113,21 @@ class EdgeCalls:
             """,
             {"id": command_id},
         )
+        return _Progress(**row) if row else None
 
-    async def _steer(self, command_id: UUID, row: DictRow) -> None:
+    async def _steer(self, command_id: UUID, progress: _Progress) -> None:
         """Give up on a command that nobody can take, or take it back from an agent now gone."""
-        alive, is_overdue = set(row["alive"]), row["waited"] > SILENCE
-        if not alive or (row["state"] == "offered" and is_overdue):
+        alive = set(progress.alive)
+        is_overdue = progress.waited > SILENCE
+        if not alive or (progress.state == "offered" and is_overdue):
             raise offline()
-        if row["state"] == "offered":
-            if alive <= set(row["refused_by"]):
+        if progress.state == "offered":
+            if alive <= set(progress.refused_by):
                 raise CallError(ErrorCode.AGENT_BUSY, "The edge agent is busy. Try again shortly.")
-        elif row["holder"] not in alive or (row["state"] == "handed" and is_overdue):
-            await self._offer_again(command_id, row["state"], row["holder"])
+        elif progress.holder not in alive or (progress.state == "handed" and is_overdue):
+            await self._offer_again(command_id, progress.state, progress.holder)
 
-    async def _offer_again(self, command_id: UUID, state: str, holder: str) -> None:
+    async def _offer_again(self, command_id: UUID, state: str, holder: str | None) -> None:
         await self._db.execute(
             """
             WITH lost AS (

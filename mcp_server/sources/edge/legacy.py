@@ -17,7 +17,8 @@ from shared.wire import CallError, ErrorCode
 
 class LegacyAgents:
     def __init__(self, settings: ServerSettings) -> None:
-        self._settings, self._seconds = settings, settings.edge_agent_timeout_ms / 1000
+        self._settings = settings
+        self._seconds = settings.edge_agent_timeout_ms / 1000
         self._http: httpx2.AsyncClient | None = None
 
     async def run(self, tenant_id: str, agent: EdgeAgent, query: Query) -> Table:
@@ -53,7 +54,8 @@ class LegacyAgents:
 
     async def _post(self, url: str, token: str, command: DirectCommand) -> bytes:
         self._http = self._http or http_client(timeout_seconds=self._seconds)
-        headers, body = {"Authorization": f"Bearer {token}"}, bytearray()
+        headers = {"Authorization": f"Bearer {token}"}
+        body = bytearray()
         request = self._http.stream(
             "POST", url + QUERY_PATH, headers=headers, json=command.to_wire()
         )

@@ -17,22 +17,27 @@ _COMMANDS_PER_POLL = 16
 
 class EdgePolls:
     def __init__(self, store: Store, signals: Signals, *, wait_seconds: float) -> None:
-        self._db, self._keyring, self._signals = store.db, store.keyring, signals
+        self._db = store.db
+        self._keyring = store.keyring
+        self._signals = signals
         self._wait_seconds = wait_seconds
 
     async def poll(
         self, poll: Poll, *, hung_up: asyncio.Future[object], stopping: asyncio.Future[object]
     ) -> list[Command]:
         """Wait until there are commands, the time is up, the agent hangs up or the server stops."""
-        seconds, poll_id = min(self._wait_seconds, poll.wait_ms / 1000), uuid4()
-        deadline, commands = time.monotonic() + seconds, []
+        seconds = min(self._wait_seconds, poll.wait_ms / 1000)
+        poll_id = uuid4()
+        deadline = time.monotonic() + seconds
+        commands: list[Command] = []
         with self._signals.subscribe(poll.tenant_id) as changed:
             for ending in (hung_up, stopping):
                 ending.add_done_callback(lambda _: changed.set())
             await self._arrive(poll, poll_id, timedelta(seconds=seconds))
             while not (hung_up.done() or stopping.done()):
                 commands = await self._take(poll, poll_id)
-                if commands or (left := deadline - time.monotonic()) <= 0:
+                left = deadline - time.monotonic()
+                if commands or left <= 0:
                     break
                 await wait_for(changed, left)
         await self._leave(poll, poll_id, timedelta() if hung_up.done() else SILENCE)
@@ -112,16 +117,12 @@ class EdgePolls:
             """,
             {**_who(poll, poll_id), "limit": _COMMANDS_PER_POLL},
         )
-        return [
-            Command(
-                id=row["id"],
-                ttl_ms=row["ttl"] // timedelta(milliseconds=1),
-                query=Query.model_validate(
-                    self._keyring.unseal(row["query"], tenant_id=poll.tenant_id)
-                ),
-            )
-            for row in sorted(rows, key=lambda row: row["ttl"])
-        ]
+        commands = []
+        for row in sorted(rows, key=lambda row: row["ttl"]):
+            query = self._keyring.unseal(row["query"], tenant_id=poll.tenant_id)
+            ttl_ms = row["ttl"] // timedelta(milliseconds=1)
+            commands.append(Command(id=row["id"], ttl_ms=ttl_ms, query=Query.model_validate(query)))
+        return commands
 
     async def _leave(self, poll: Poll, poll_id: UUID, grace: timedelta) -> None:
         await self._db.execute(

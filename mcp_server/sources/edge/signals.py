@@ -21,7 +21,8 @@ class Signals:
     def subscribe(self, key: str) -> Iterator[asyncio.Event]:
         """An event that is set whenever something may have happened to `key`."""
         self._listener = self._listener or asyncio.create_task(self._listen())
-        event, events = asyncio.Event(), self._waiting.setdefault(key, set())
+        event = asyncio.Event()
+        events = self._waiting.setdefault(key, set())
         events.add(event)
         try:
             yield event

@@ -90,13 +90,14 @@ async def test_its_files_are_checked_and_completed(definitions):
 
 
 def test_edge_agent_passes_over_its_files_but_not_over_a_misspelt_statement(definitions):
-    definitions.write("stock.yaml", FREIGHT | {"name": "get_stock_summary"})
+    foreign = definitions.write("stock.yaml", FREIGHT | {"name": "get_stock_summary"})
     misspelt = definitions.copy("get_order", sql=None, sqll="SELECT 1")
     settings = EdgeSettings(edge_data_backend="mock", tool_definitions_dir=definitions.folder)
     operations = Operations(settings)
     names = {operation.definition.name for operation in operations}
     assert "get_picking_status" in names
     assert "get_stock_summary" not in names
+    assert list(operations.passed_over()) == [foreign]
     assert operations.library.faults == {
         misspelt: f"{misspelt}: sqll: unknown key. Did you mean 'sql'?"
     }
