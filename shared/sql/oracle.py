@@ -59,7 +59,7 @@ class OracleSource:
     async def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
         # Closing waits for a connection attempt, which a silent listener never lets end.
-        threading.Thread(target=self._close_pool, daemon=True).start()
+        threading.Thread(target=self._close_pool, name="oracle-closing", daemon=True).start()
 
     def _close_pool(self) -> None:
         if self._pool:

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import threading
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -14,6 +15,7 @@ from shared.sql.settings import OracleAddress, SqlSettings
 from shared.web.serving import listen
 from shared.wire import CallError
 from tests.support.edge import agent
+from tests.support.waiting import eventually
 from tests.support.warehouse import stock
 
 MOMENT = datetime(2026, 3, 5, 14, 7, 9)
@@ -79,7 +81,7 @@ async def test_listener_that_stays_silent_is_unreachable():
     with listen("127.0.0.1", 0) as silent:
         address = OracleAddress(f"127.0.0.1:{silent.getsockname()[1]}/x", "u", "p")
         assert await code_of(address) == "SOURCE_UNAVAILABLE"
-    await asyncio.sleep(0.5)
+    await eventually(lambda: "oracle-closing" not in [each.name for each in threading.enumerate()])
     gc.collect()
 
 
