@@ -1,15 +1,14 @@
 """What the server tells its clients beyond plain MCP, so that they need to know no pack."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from enum import StrEnum
-from typing import Any, Final, Literal
+from typing import Annotated, Any, Final, Literal
 
-from pydantic import (
-    Field,
-)
+from pydantic import AfterValidator, Field
 
 from shared.models import FileModel, WireModel
+from shared.text.words import fold
 
 SCHEMA_VERSION = "1.0"
 HINTS_KEY = "guarita/hints"
@@ -19,7 +18,6 @@ WHOAMI = "whoami"
 OWN_FIELDS = "ownFields"
 """In a result: the tool's own fields whose names the envelope is using."""
 MARKDOWN: Final = "markdown"
-OWN_FIELDS = "ownFields"
 
 IDENTITY_ARGUMENTS = ("tenantId", "userId", "channel", "traceId")
 BRANCH_ARGUMENT = "branchId"
@@ -121,6 +119,43 @@ class ArgumentHint(FileModel):
     prompt: str | None = None
 
 
+Words = tuple[Annotated[str, Field(min_length=1), AfterValidator(fold)], ...]
+
+
+class Vocabulary(WireModel):
+    """Words of a tool's subject, which the assistant has to know and which ask for no tool."""
+
+    fillers: Words = ()
+    """They change nothing about what is asked."""
+    after_name: Words = ()
+    """They may follow the name of a thing without being part of it."""
+    not_typos: Words = ()
+    """Real words that are one letter away from a keyword."""
+    counted: Words = ()
+    """A number before a word that starts so is a quantity, even if it looks like a year."""
+    numbered: Words = ()
+    """A number after one of these is a code."""
+    options: Words = ()
+    """What a journey's options are called."""
+    option_units: Words = ()
+    """A number before one of these picks an option, and is no amount."""
+    beside_amount: Words = ()
+    beside_yes: Words = ()
+    beside_cancel: Words = ()
+
+    @classmethod
+    def joined(cls, vocabularies: Collection["Vocabulary"]) -> "Vocabulary":
+        lists = {}
+        for name in cls.model_fields:
+            words = {word for vocabulary in vocabularies for word in getattr(vocabulary, name)}
+            lists[name] = sorted(words)
+        return cls.model_validate(lists)
+
+
+class WrittenVocabulary(Vocabulary, FileModel):
+    """As a file gives it, where an unknown key is a mistake."""
+
+
 class ChatHints(FileModel):
     """How a tool is asked for, and its result shown, without a model."""
 
@@ -133,12 +168,16 @@ class ChatHints(FileModel):
     row: tuple[str, ...] = ()
     words: dict[str, str] = Field(default_factory=dict)
     not_found: str | None = None
+    vocabulary: WrittenVocabulary | None = Field(default=None, exclude=True)
+    """It travels in `ToolHints`, because a bridge of 0.1.0 refuses an unknown key here."""
 
 
 class ToolHints(WireModel):
     """Travels in each tool's `_meta`, under `HINTS_KEY`."""
 
     chat: ChatHints = ChatHints()
+    vocabulary: Vocabulary | None = None
+    """The tool's own together with its pack's."""
     identity_arguments: tuple[str, ...] = ()
     branch_argument: str | None = None
     period_arguments: tuple[str, str] | None = None

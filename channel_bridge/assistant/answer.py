@@ -23,7 +23,7 @@ from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.llm import ChatModels, Message
 from channel_bridge.language import phrases
 from channel_bridge.language.periods import read_period
-from channel_bridge.language.words import keys_of, split_words
+from channel_bridge.language.words import keys_of
 from channel_bridge.messages import Reply
 from channel_bridge.settings import BridgeSettings
 from shared.tenants.llm import resolve_mode, resolve_model
@@ -117,7 +117,10 @@ class _Answerer:
         pending = self._dialog.memory.pending
         if not isinstance(pending, BranchQuestion | ChoiceQuestion):
             return None
-        choice = tapped_choice(tapped, pending) if tapped else find_choice(text, pending.choices)
+        if tapped:
+            choice = tapped_choice(tapped, pending)
+        else:
+            choice = find_choice(text, pending.choices, self._dialog.vocabulary)
         if choice is None:
             return None
         match pending:
@@ -189,6 +192,6 @@ def _chosen_branch(text: str, tapped: str | None, dialog: Dialog) -> Choice | No
     if dialog.memory.pending or (dialog.memory.last_call and keys_of(text)[:1] == ["e"]):
         return None
     # "janeiro" is a month before it is part of Rio de Janeiro.
-    if read_period(split_words(text), dialog.now.date()).period:
+    if read_period(dialog.words(text), dialog.now.date()).period:
         return None
-    return find_choice(text, dialog.branches)
+    return find_choice(text, dialog.branches, dialog.vocabulary)

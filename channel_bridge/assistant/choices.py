@@ -3,21 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from channel_bridge.language.amounts import OPTION_UNITS
 from channel_bridge.language.words import keys_of, split_words
-from shared.wire import Choice
+from shared.wire import Choice, Vocabulary
 
 _ORDINALS = {1: ("primeira", "primeiro"), 2: ("segunda", "segundo"), 3: ("terceira", "terceiro")}
-_BESIDE_A_CHOICE = {
-    "opcao",
-    "oferta",
-    "prefiro",
-    "escolho",
-    "ser",
-    "vezes",
-    "x",
-    "parcelas",
-    "meses",
-}
+_BESIDE_A_CHOICE = {"opcao", "prefiro", "escolho", "ser", *OPTION_UNITS}
 
 
 def name_keys(choice: Choice) -> list[str]:
@@ -27,10 +18,11 @@ def name_keys(choice: Choice) -> list[str]:
     return label[len(value) :] if label[: len(value)] == value else label
 
 
-def find_numbered(text: str, choices: Sequence[Choice]) -> Choice | None:
+def find_numbered(text: str, choices: Sequence[Choice], vocabulary: Vocabulary) -> Choice | None:
     """By its place in a numbered list, or by the number that its label starts with: "em 24x"."""
-    words = split_words(text)
-    said = [w.key for w in words if not w.is_filler and w.key not in _BESIDE_A_CHOICE]
+    words = split_words(text, vocabulary.fillers)
+    beside = {*_BESIDE_A_CHOICE, *vocabulary.options, *vocabulary.option_units}
+    said = [word.key for word in words if not word.is_filler and word.key not in beside]
     said = said or [word.key for word in words[-1:]]
     if len(said) != 1 or "?" in text:
         return None
@@ -42,9 +34,9 @@ def find_numbered(text: str, choices: Sequence[Choice]) -> Choice | None:
     return found[0] if len(found) == 1 else None
 
 
-def find_choice(text: str, choices: Sequence[Choice]) -> Choice | None:
+def find_choice(text: str, choices: Sequence[Choice], vocabulary: Vocabulary) -> Choice | None:
     """By its value, its whole name or part of it. `None` unless exactly one fits."""
-    words = split_words(text)
+    words = split_words(text, vocabulary.fillers)
     keys = [word.key for word in words]
     content = {word.key for word in words if not word.is_filler}
     # Speech spells a code out: "SP zero um".

@@ -8,7 +8,6 @@ from channel_bridge.assistant.places import take_branches
 from channel_bridge.assistant.questions import BranchQuestion
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
-from channel_bridge.language.words import split_words
 from channel_bridge.messages import Reply
 from shared.text.words import fold
 from shared.wire import Choice
@@ -30,11 +29,13 @@ _WHO_ARE_YOU = re.compile(
 
 def run_command(dialog: Dialog, text: str) -> Reply | None:
     """`None` if `text` is no command."""
-    words = split_words(text)
+    words = dialog.words(text)
     opening = words[:_MOST_WORDS_WITH_A_BRANCH]
-    named, rest = take_branches(opening, dialog.branches, is_keyword=lambda _: False)
+    named, rest = take_branches(
+        opening, dialog.branches, dialog.vocabulary, is_keyword=lambda _: False
+    )
     content = {word.key for word in [*rest, *words[len(opening) :]] if not word.is_filler}
-    if _asks_who(text):
+    if _asks_who(dialog, text):
         return Reply(text=dialog.introduction)
     if content and content <= _HELP and not named:
         return Reply(text=help_text(dialog))
@@ -86,9 +87,9 @@ def examples(tools: Iterable[RemoteTool]) -> list[str]:
     return sorted(in_words, key=fold) + sorted(in_numbers, key=fold)
 
 
-def _asks_who(text: str) -> bool:
+def _asks_who(dialog: Dialog, text: str) -> bool:
     rest, count = _WHO_ARE_YOU.subn(" ", " ".join(re.findall(r"\w+", fold(text))))
-    return count > 0 and all(w.is_filler or w.key in ("afinal", "mas") for w in split_words(rest))
+    return count > 0 and all(w.is_filler or w.key in ("afinal", "mas") for w in dialog.words(rest))
 
 
 def _about_branches(dialog: Dialog) -> Reply | None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property, lru_cache
 from typing import Any
 
 from channel_bridge.assistant.calls import make_call
@@ -18,8 +19,12 @@ from channel_bridge.assistant.replies.text import render_result
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import Result
+from channel_bridge.language.words import Word, split_words
 from channel_bridge.messages import Reply
-from shared.wire import Choice, Identity
+from shared.wire import Choice, Identity, Vocabulary
+
+# Most senders have one of a few lists of tools.
+_joined = lru_cache(maxsize=128)(Vocabulary.joined)
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,15 @@ class Dialog:
         if selected is None:
             return None
         return next((branch for branch in branches if branch.value == selected.code), None)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """Of all the sender's tools."""
+        vocabularies = (tool.hints.vocabulary for tool in self.tools.values())
+        return _joined(frozenset(filter(None, vocabularies)))
+
+    def words(self, text: str) -> list[Word]:
+        return split_words(text, self.vocabulary.fillers)
 
     def select_branch(self, code: str) -> None:
         self.memory.branch = SelectedBranch(code=code, until=self.now + self.branch_lifetime)

@@ -9,7 +9,7 @@ from channel_bridge.language.moments import MONTHS, WEEKDAYS
 from channel_bridge.language.periods import is_about_time
 from channel_bridge.language.words import FILLERS, Word, keys_of
 from shared.text.words import fold
-from shared.wire import Choice
+from shared.wire import Choice, Vocabulary
 
 _AT = ("em", "no", "na", "do", "da")
 _BEFORE_A_PLACE = (*_AT, "de", "e", "o", "a", "para", "pra", "pro", "filial")
@@ -34,12 +34,12 @@ class _Spelling(NamedTuple):
 
 
 def take_branches(
-    words: Sequence[Word], branches: Sequence[Choice], is_keyword: IsKeyword
+    words: Sequence[Word], branches: Sequence[Choice], vocabulary: Vocabulary, is_keyword: IsKeyword
 ) -> tuple[list[Choice], list[Word]]:
     """The branches named, and the other words."""
     if len(branches) > 1 and {"todas", "filiais"} <= {word.key for word in words}:
         return list(branches), [word for word in words if word.key != "filiais"]
-    spellings = [spelling for branch in branches for spelling in _spellings(branch)]
+    spellings = [spelling for branch in branches for spelling in _spellings(branch, vocabulary)]
     named: list[Choice] = []
     rest: list[Word] = []
     index = 0
@@ -83,11 +83,11 @@ def is_proper_place(words: Sequence[Word], index: int) -> bool:
     return word.key.isalpha() and (before == "em" or (before in _AT and word.typed.istitle()))
 
 
-def _spellings(branch: Choice) -> Iterator[_Spelling]:
+def _spellings(branch: Choice, vocabulary: Vocabulary) -> Iterator[_Spelling]:
     """Its code and its name; then its initials, its code's letters and each word of its name."""
     code = "".join(keys_of(branch.value))
     name = name_keys(branch)
-    content = [key for key in name if key not in FILLERS or key == "sao"]
+    content = [key for key in name if key == "sao" or not _is_filler(key, vocabulary)]
     is_plain_number = code.isdigit() and not code.startswith("0")
     yield _Spelling(branch, code, is_sure=len(code) > 2 and not is_plain_number)
     if name:
@@ -100,6 +100,10 @@ def _spellings(branch: Choice) -> Iterator[_Spelling]:
     for key in content:
         if len(key) > 2 and key.isalpha() and key not in _DATE_WORDS:
             yield _Spelling(branch, key, is_sure=False)
+
+
+def _is_filler(key: str, vocabulary: Vocabulary) -> bool:
+    return key in FILLERS or key in vocabulary.fillers
 
 
 def _spans(spelling: str, words: Sequence[Word]) -> int:

@@ -7,17 +7,21 @@ from decimal import Decimal
 from channel_bridge.language.numbers import LONGEST_NUMBER, as_number, readings
 from channel_bridge.language.words import Word
 
-_INSTALMENTS = re.compile(r"(?<!\S)\d+ ?(?:x|vezes|parcelas|meses)(?!\S)")
+OPTION_UNITS = ("x", "vezes", "meses")
+"""A number before one of these is about an option, and is no amount."""
+
 _SUFFIXED = re.compile(r"(?P<digits>[\d.,]+)(?:k|reais)")
 
 
-def read_amount(words: Sequence[Word]) -> int | float | None:
+def read_amount(words: Sequence[Word], more_option_units: Sequence[str] = ()) -> int | float | None:
     """`None` unless there is just one: "5k", "2 mil e quinhentos", "5 mil em 24x"."""
     # "um" is an article first: "um valor de 5 mil".
     keys = [w.key for w in words if w.has_digit or w.key != "1" or w is words[-1]]
     numbers = _numbers(keys)
     if len(numbers) > 1:
-        numbers = _numbers(_INSTALMENTS.sub("", " ".join(keys)).split())
+        units = "|".join(map(re.escape, [*OPTION_UNITS, *more_option_units]))
+        without_options = re.sub(rf"(?<!\S)\d+ ?(?:{units})(?!\S)", "", " ".join(keys))
+        numbers = _numbers(without_options.split())
     if len(numbers) != 1 or numbers[0] is None:
         return None
     return as_number(numbers[0])

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from channel_bridge.language.moments import MONTHS
 from channel_bridge.language.numbers import SCALES, read_spelled, readings
 from shared.text.words import fold
+from shared.wire import Vocabulary
 
 _MONTH = "|".join(map(fold, MONTHS))
 _SHORT_MONTH = "|".join(fold(name)[:3] for name in MONTHS)
@@ -16,36 +18,6 @@ _MONTH_NUMBER = r"(?:1[0-2]|0?[1-9])"
 _YEAR = r"(?:19|20)\d\d"
 _DAYS = rf"{_DAY}(?:(?: e | a | ate | ao dia |-){_DAY})?"
 _WHOLE = r"(?![\d%]|[.,]\d)"
-_COUNTS_NOTHING = r"(?! ?(?:reais|un\b|unidade|pedido|nota|ite|produto|caixa|pe[cç]a))"
-_DATES = re.compile(
-    "|".join(
-        [
-            r"\b\d{4}-\d\d-\d\d(?:[t ]\d\d:\d\d(?::\d\d)?(?:[-+]\d\d:\d\d)?)?",
-            rf"\b(?:dia )?(?:{_DAYS}/{_MONTH_NUMBER}(?:/\d\d(?:\d\d)?)?"
-            rf"|{_DAY}[.-]{_MONTH_NUMBER}[.-]{_YEAR}|{_MONTH_NUMBER}/{_YEAR}){_WHOLE}",
-            rf"\b(?:(?:dia )?{_DAYS} (?:de )?(?:{_MONTH}|{_SHORT_MONTH})\b\.?|{_MONTH})"
-            rf"(?:(?: de |[/ ]){_YEAR}{_WHOLE}{_COUNTS_NOTHING})?",
-            rf"\b(?:dia {_DAYS}|dias {_DAY} (?:e|a) {_DAY}"
-            rf"|(?:feira|sabado|domingo) \({_DAY}\)){_WHOLE}",
-            rf"\b(?:em|de|com|desde) 20[123]\d{_WHOLE}{_COUNTS_NOTHING}",
-            r"\bultim[oa]s \d{1,3} (?:dias|semanas|meses)\b|\bas \d\d? horas\b",
-            r"\b\d\d?(?::\d\d){1,2}\b|\b\d\d?h(?:\d\d(?:min)?)?\b|\b\d\d?[oa]\b",
-        ]
-    )
-)
-_CODES = re.compile(
-    "|".join(
-        [
-            r"https?://\S+",
-            r"^[\s>_#]*\d\d?[.)]_*\s|\d\ufe0f?\u20e3",
-            # A letter before a digit, as in SP01 and PAR-0840, or a leading zero.
-            r"\b[a-z][a-z_]*[-_*]?\d[\w*-]*|(?<![\d.,])0\d+(?:-\d+)*",
-            r"(?:fone|whatsapp|ramal|\(\d\d\)):? ?[\d() -]+\d",
-            rf"(?:\b(?:pedido|protocolo|codigo|filial|n\.o) |#)[_`]*\d+{_WHOLE}{_COUNTS_NOTHING}",
-        ]
-    ),
-    re.MULTILINE,
-)
 _EMPHASIS = re.compile(r"(?<![^\W_])\*+|\*+(?![^\W_])")
 _CENTAVOS = re.compile(r"(\d) reais e (\d\d?) centavos?")
 _FIGURE = re.compile(
@@ -66,23 +38,25 @@ class _Figure(NamedTuple):
     """1000 for "15 mil"."""
 
 
-def figures_in(data: object) -> set[Decimal]:
+def figures_in(data: object, vocabulary: Vocabulary) -> set[Decimal]:
     """Every number that a tool's result or a person's words hold, dates aside."""
     if isinstance(data, str):
-        text = _DATES.sub(" ", _in_digits(data, above=-1))
+        text = _dates(vocabulary).sub(" ", _in_digits(data, above=-1))
         written = [*_written(text), *_written(text.replace(" ", " ; "))]
         return {value * figure.scale for figure in written for value in figure.readings}
     if isinstance(data, dict):
-        return figures_in(list(data.values()))
+        return figures_in(list(data.values()), vocabulary)
     if isinstance(data, list):
-        return {figure for item in data for figure in figures_in(item)}
+        return {figure for item in data for figure in figures_in(item, vocabulary)}
     return {abs(Decimal(str(data)))} if type(data) in (int, float) else set()
 
 
-def unsupported_figures(reply: str, known: Iterable[Decimal]) -> list[str]:
+def unsupported_figures(reply: str, known: Iterable[Decimal], vocabulary: Vocabulary) -> list[str]:
     """Dates, codes and list numbering are not figures. Formatting and rounding are allowed."""
     known = set(known)
-    text = _CODES.sub(" ; ", _DATES.sub(" ; ", _in_digits(reply, above=_LARGEST_PROSE_NUMBER)))
+    text = _in_digits(reply, above=_LARGEST_PROSE_NUMBER)
+    text = _dates(vocabulary).sub(" ; ", text)
+    text = _codes(vocabulary).sub(" ; ", text)
 
     def holds(values: list[Decimal], scale: int = 1) -> bool:
         return any(_rounds_to(exact, value, scale) for value in values for exact in known)
@@ -94,6 +68,52 @@ def unsupported_figures(reply: str, known: Iterable[Decimal]) -> list[str]:
         return all(holds(readings(part)) for part in figure.typed.split())
 
     return [figure.typed for figure in _written(text) if not is_supported(figure)]
+
+
+@lru_cache(maxsize=64)
+def _dates(vocabulary: Vocabulary) -> re.Pattern[str]:
+    counts_nothing = _counts_nothing(vocabulary)
+    return re.compile(
+        "|".join(
+            [
+                r"\b\d{4}-\d\d-\d\d(?:[t ]\d\d:\d\d(?::\d\d)?(?:[-+]\d\d:\d\d)?)?",
+                rf"\b(?:dia )?(?:{_DAYS}/{_MONTH_NUMBER}(?:/\d\d(?:\d\d)?)?"
+                rf"|{_DAY}[.-]{_MONTH_NUMBER}[.-]{_YEAR}|{_MONTH_NUMBER}/{_YEAR}){_WHOLE}",
+                rf"\b(?:(?:dia )?{_DAYS} (?:de )?(?:{_MONTH}|{_SHORT_MONTH})\b\.?|{_MONTH})"
+                rf"(?:(?: de |[/ ]){_YEAR}{_WHOLE}{counts_nothing})?",
+                rf"\b(?:dia {_DAYS}|dias {_DAY} (?:e|a) {_DAY}"
+                rf"|(?:feira|sabado|domingo) \({_DAY}\)){_WHOLE}",
+                rf"\b(?:em|de|com|desde) 20[123]\d{_WHOLE}{counts_nothing}",
+                r"\bultim[oa]s \d{1,3} (?:dias|semanas|meses)\b|\bas \d\d? horas\b",
+                r"\b\d\d?(?::\d\d){1,2}\b|\b\d\d?h(?:\d\d(?:min)?)?\b|\b\d\d?[oa]\b",
+            ]
+        )
+    )
+
+
+@lru_cache(maxsize=64)
+def _codes(vocabulary: Vocabulary) -> re.Pattern[str]:
+    counts_nothing = _counts_nothing(vocabulary)
+    numbered = "|".join(map(re.escape, ["codigo", "filial", "n.o", *vocabulary.numbered]))
+    return re.compile(
+        "|".join(
+            [
+                r"https?://\S+",
+                r"^[\s>_#]*\d\d?[.)]_*\s|\d\ufe0f?\u20e3",
+                # A letter before a digit, as in SP01 and PAR-0840, or a leading zero.
+                r"\b[a-z][a-z_]*[-_*]?\d[\w*-]*|(?<![\d.,])0\d+(?:-\d+)*",
+                r"(?:fone|whatsapp|ramal|\(\d\d\)):? ?[\d() -]+\d",
+                rf"(?:\b(?:{numbered}) |#)[_`]*\d+{_WHOLE}{counts_nothing}",
+            ]
+        ),
+        re.MULTILINE,
+    )
+
+
+def _counts_nothing(vocabulary: Vocabulary) -> str:
+    """A pattern that holds after a number unless what it counts follows."""
+    counted = "|".join(map(re.escape, ["reais", "unidade", "ite", *vocabulary.counted]))
+    return rf"(?! ?(?:un\b|{counted}))"
 
 
 def _written(text: str) -> Iterator[_Figure]:

@@ -11,7 +11,7 @@ _MARKS = {"strong": "*", "em": "_", "s": "~"}
 _MARK_AT_AN_EDGE = re.compile(r"(?<!\S)(?:[*_~]+[^\s`*_~][^\s`]*|[^\s`]*[^\s`*_~][*_~]+)(?!\S)")
 _STAR_IN_A_CODE = r"(?<=[^\W_])\*(?=[^\W_])"
 _FIGURE = re.compile(r"[\W\dR]*")
-# Markdown takes neither `**Valor:**R$` nor `**Pedidos: **30` for bold, though models write both.
+# Markdown takes neither `**Valor:**R$` nor `**Total: **30` for bold, though models write both.
 _CRAMPED_BOLD = re.compile(r"(?<!\S)\*\*([^*\s][^*\n]*?)(?: +|(?<=:))\*\*(?=\w)")
 # Stand-ins from the private use area, which Markdown passes through as letters.
 _FIRST_STAND_IN = 0xF0000

@@ -29,13 +29,10 @@ FILLERS = frozenset(
     boa tarde noite favor pf pfv obrigado obrigada entao mesmo tambem sobre agora atual atualmente
     momento total geral resumo situacao status posicao periodo filial unidade loja numero codigo n
     tem temos ha valor quantidade todos todas tudo algum alguma valeu ok certo beleza
-    minhas meus seu sua gentileza empresa armazem galpao cd sistema aberto andamento fila
+    minhas meus seu sua gentileza empresa sistema aberto andamento fila
     """.split()
 )
 """Words that change nothing about what is asked."""
-
-# Real words that are one letter away from a likely keyword.
-_NOT_TYPOS = frozenset({"perdido", "perdidos", "pedindo", "produtor"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,22 +40,21 @@ class Word:
     typed: str
     key: str
     """Lower case, without accents, and in digits if it is a number."""
-
-    @property
-    def is_filler(self) -> bool:
-        return self.key in FILLERS or self.typed.lower() in ("um", "uma")
+    is_filler: bool = False
 
     @property
     def has_digit(self) -> bool:
         return any(character.isdigit() for character in self.key) and not self.is_filler
 
 
-def split_words(text: str) -> list[Word]:
+def split_words(text: str, more_fillers: tuple[str, ...] = ()) -> list[Word]:
+    if len(text) > _LONGEST_TO_KEEP:
+        return _split(text, more_fillers)
     # A turn reads its message, and each branch's name, several times.
-    return list(_split_short(text)) if len(text) <= _LONGEST_TO_KEEP else _split(text)
+    return list(_split_short(text, more_fillers))
 
 
-def _split(text: str) -> list[Word]:
+def _split(text: str, more_fillers: tuple[str, ...]) -> list[Word]:
     text = _MIL_WITHOUT_SPACE.sub(r"\1 \2", text)
     text = _SUM_WITHOUT_SPACES.sub(r"\1 \2 \3", text)
     typed = _WORD.findall(text)
@@ -76,7 +72,9 @@ def _split(text: str) -> list[Word]:
         else:
             key = keys[start]
             end = start + 1
-        words.append(Word(" ".join(typed[start:end]), key))
+        said = " ".join(typed[start:end])
+        is_filler = key in FILLERS or key in more_fillers or said.lower() in ("um", "uma")
+        words.append(Word(said, key, is_filler=is_filler))
         start = end
     return words
 
@@ -90,7 +88,7 @@ def keys_of(text: str) -> list[str]:
 
 def is_typo_of(typed: str, word: str) -> bool:
     """One slip, or two in a long word. Short words have too many real neighbours."""
-    if len(word) < _SHORTEST_TO_CORRECT or typed in _NOT_TYPOS or typed[:1] != word[:1]:
+    if len(word) < _SHORTEST_TO_CORRECT or typed[:1] != word[:1]:
         return False
     return OSA.distance(typed, word) <= (2 if len(word) >= 10 else 1)
 

@@ -71,7 +71,7 @@ class Catalog(ToolLibrary[Tool]):
     def _prepare(self, loaded: LoadedTool) -> Tool:
         definition = loaded.definition
         signature = self._kinds[definition.KEY].signature(loaded)
-        listing = describe_tool(definition, signature)
+        listing = describe_tool(definition, signature, load_pack(loaded.pack))
         return Tool(
             definition=definition,
             pack=loaded.pack,

@@ -4,6 +4,7 @@ from typing import Any, get_args
 
 import mcp_types
 
+from mcp_server.tools.packs import Pack
 from mcp_server.tools.results import ENVELOPE_ONLY
 from mcp_server.tools.tool import Schemas, Signature
 from shared.definitions.tool import ToolDefinition
@@ -19,6 +20,7 @@ from shared.wire import (
     OWN_FIELDS,
     Outcome,
     ToolHints,
+    Vocabulary,
 )
 
 
@@ -63,7 +65,7 @@ _SOMETIMES_OURS = {
 _NO_CONSTRAINTS = {"type", "title", "description", "default"}
 
 
-def describe_tool(definition: ToolDefinition, signature: Signature) -> mcp_types.Tool:
+def describe_tool(definition: ToolDefinition, signature: Signature, pack: Pack) -> mcp_types.Tool:
     identity = {name: IDENTITY_SCHEMAS[name] for name in signature.narrowed_by}
     added = {**signature.added_arguments, **identity}
     is_markdown = definition.result == MARKDOWN
@@ -78,7 +80,7 @@ def describe_tool(definition: ToolDefinition, signature: Signature) -> mcp_types
         },
         output_schema=None if is_markdown else output_schema(signature.result_fields),
         annotations=mcp_types.ToolAnnotations.model_validate(definition.annotations.to_wire()),
-        _meta={HINTS_KEY: _hints(definition, signature, added).to_wire()},
+        _meta={HINTS_KEY: _hints(definition, signature, pack, added).to_wire()},
     )
 
 
@@ -112,12 +114,16 @@ def declared_fields(definition: ToolDefinition) -> Schemas:
     return beside
 
 
-def _hints(definition: ToolDefinition, signature: Signature, added: Schemas) -> ToolHints:
+def _hints(
+    definition: ToolDefinition, signature: Signature, pack: Pack, added: Schemas
+) -> ToolHints:
     callers_own = [name for name in _CALLERS_OWN if name in added]
     secrets = [name for name, schema in definition.arguments.items() if _is_write_only(schema)]
     journey = signature.journey
+    vocabularies = [words for words in (pack.vocabulary, definition.chat.vocabulary) if words]
     return ToolHints(
         chat=definition.chat,
+        vocabulary=Vocabulary.joined(vocabularies) if vocabularies else None,
         identity_arguments=(*callers_own, *secrets),
         branch_argument=BRANCH_ARGUMENT if BRANCH_ARGUMENT in added else None,
         period_arguments=("initialDate", "finalDate") if "finalDate" in added else None,

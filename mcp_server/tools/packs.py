@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Awaitable, Callable, Collection
+from functools import cache
 from typing import Any, Self
 
 from pydantic import Field, model_validator
@@ -14,6 +15,7 @@ from shared.fields import Slug
 from shared.models import FileModel
 from shared.tenants.tenant import ApiSource
 from shared.text.templates import slots
+from shared.wire import WrittenVocabulary
 
 PublicKeys = Callable[[], Awaitable[dict[str, Any]]]
 
@@ -56,6 +58,8 @@ class Resource(Offered):
 class Pack(FileModel):
     name: Slug
     instructions: str | None = None
+    vocabulary: WrittenVocabulary | None = None
+    """For the chat. It is added to each of the pack's tools, an operator's copies included."""
     public: bool = False
     """Whether a tenant may publish it without sign-in."""
     scopes: tuple[Slug, ...] = ()
@@ -75,6 +79,7 @@ class Pack(FileModel):
         return app
 
 
+@cache
 def load_pack(name: str) -> Pack:
     path = built_in_folder() / name / PACK_FILE
     document = read_document(path, encoding="utf-8") if path.exists() else {}

@@ -44,6 +44,11 @@ async def test_sql_tools_run_on_the_server(release, company, chat):
     assert "Em estoque" in await chat.ask("estoque")
 
 
+async def test_tools_still_know_their_packs_words(chat):
+    await chat.ask("tem cimento sobrando no galpão?")
+    assert await chat.calls() == [("find_product", {"branchId": "SP01", "query": "cimento"})]
+
+
 async def test_sql_tools_run_on_todays_agent(release, company):
     async with agent(company, tool_definitions_dir=release / "tools"):
         assert "ok" in await run_every_warehouse_tool(release, company)

@@ -1,5 +1,10 @@
 instructions: No CRM, antes de enviar um e-mail, mostre ao usuário o destinatário e o texto.
 
+vocabulary:
+  notTypos: [perdido, perdidos, pedindo]
+  counted: [pedido, nota, produto]
+  numbered: [pedido, protocolo]
+
 sandbox:
   token: exemplo-token-do-crm
   jwt: {audience: acme-crm}

@@ -2,6 +2,13 @@ instructions: >-
   No armazém, diga sempre a filial e o período da resposta. `metricas` vale para o total;
   `rows` pode vir cortado, e então `truncated` avisa.
 
+vocabulary:
+  fillers: [armazém, galpão, cd]
+  afterName: [disponível, disponíveis, sobrando]
+  notTypos: [perdido, perdidos, pedindo, produtor]
+  counted: [pedido, nota, produto, caixa, peça]
+  numbered: [pedido, protocolo]
+
 prompts:
   - name: resumo_do_dia
     title: Resumo do dia

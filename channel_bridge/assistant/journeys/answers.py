@@ -1,14 +1,11 @@
 """Reading the sender's answer to a journey's question, their consent, or their giving up."""
 
-from collections.abc import Sequence
-
 from channel_bridge.assistant.choices import find_choice, find_numbered
 from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.assistant.journeys.corrections import go_back
 from channel_bridge.assistant.next_step import take_step
 from channel_bridge.assistant.questions import (
     NO,
-    TRY_AGAIN,
     YES,
     Confirmation,
     CpfQuestion,
@@ -16,6 +13,7 @@ from channel_bridge.assistant.questions import (
     PhoneQuestion,
     Retry,
     StepQuestion,
+    choices_of,
     tapped_choice,
 )
 from channel_bridge.assistant.rules.intents import Reader, Request, take_argument
@@ -23,23 +21,24 @@ from channel_bridge.assistant.rules.keywords import Keywords
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
-from channel_bridge.language.words import keys_of, split_words
+from channel_bridge.language.words import keys_of
 from channel_bridge.messages import Reply
 from shared.wire import Choice
 
 _SHORTEST_CPF = 9
 _YES = {"sim", "confirmo", "confirmar", "confirma", "confirmado", "aceito"}
-_BESIDE_YES = set("eu pode quero por favor ok os termos contratar fechar claro".split())
+_BESIDE_YES = set("eu pode quero por favor ok os termos claro".split())
 _CANCEL = {"cancelar", "cancela", "cancele", "cancelo", "desisto", "desistir", "parar", "pare"}
-_BESIDE_CANCEL = {"nao", "mais", "operacao", "contratacao", "proposta", "simulacao", "contrato"}
+_BESIDE_CANCEL = {"nao", "mais", "operacao"}
 _REFUSAL = {"nao", "nenhum", "nenhuma", "sair", "deixa", "esquece", "encerrar"}
 _BESIDE_REFUSAL = {"eu", "quero", "aceito", "mais", "agora", "obrigado", "obrigada", "pra", "la"}
 
 
 def cancel_if_asked(dialog: Dialog, text: str) -> Reply | None:
-    own_words = Keywords(tool for tool in dialog.tools.values() if tool.hints.journey)
-    keys = {w.key for w in split_words(text) if not w.is_filler and not own_words.knows(w)}
-    if keys & _CANCEL and keys <= _CANCEL | _BESIDE_CANCEL:
+    journey_tools = [tool for tool in dialog.tools.values() if tool.hints.journey]
+    own_words = Keywords(journey_tools, dialog.vocabulary)
+    keys = {w.key for w in dialog.words(text) if not w.is_filler and not own_words.knows(w)}
+    if keys & _CANCEL and keys <= {*_CANCEL, *_BESIDE_CANCEL, *dialog.vocabulary.beside_cancel}:
         return _cancel(dialog)
     return None
 
@@ -59,7 +58,7 @@ async def answer_step(dialog: Dialog, text: str, tapped: str | None) -> Reply | 
             reply = await _answer_confirmation(dialog, tool, question, text, tapped)
             return reply or await go_back(dialog, question, text, tapped)
         case Retry():
-            choice = tapped_choice(tapped, question) if tapped else _typed_choice(text, [TRY_AGAIN])
+            choice = _choice(dialog, question, text, tapped)
             return await take_step(dialog, tool, question.arguments) if choice else None
         case StepQuestion():
             value = _step_value(dialog, tool, question, text, tapped)
@@ -83,7 +82,7 @@ async def _answer_confirmation(
             return _cancel(dialog)
         if choice != YES:
             return None
-    elif not _is_only(text, _YES, beside=_BESIDE_YES):
+    elif not _is_only(text, _YES, beside={*_BESIDE_YES, *dialog.vocabulary.beside_yes}):
         return None
     # A transcript may be wrong, and a yes written before the terms went out is to something else.
     elif turn.message.kind != "text" or turn.follows != question.asked_in:
@@ -95,18 +94,22 @@ def _step_value(
     dialog: Dialog, tool: RemoteTool, question: StepQuestion, text: str, tapped: str | None
 ) -> str | float | None:
     if tapped or question.choices:
-        choice = (
-            tapped_choice(tapped, question) if tapped else _typed_choice(text, question.choices)
-        )
+        choice = _choice(dialog, question, text, tapped)
         return choice.value if choice else None
-    other = Reader(dialog.tools, dialog.branches, dialog.now.date()).read(text, last=None)
+    other = Reader(dialog).read(text, last=None)
     if isinstance(other, Request) and other.tool.hints.journey != tool.hints.journey:
         return None
-    return take_argument(tool, question.argument, split_words(text))
+    return take_argument(tool, question.argument, dialog.words(text), dialog.vocabulary)
 
 
-def _typed_choice(text: str, choices: Sequence[Choice]) -> Choice | None:
-    return find_numbered(text, choices) or find_choice(text, choices)
+def _choice(
+    dialog: Dialog, question: StepQuestion | Retry, text: str, tapped: str | None
+) -> Choice | None:
+    if tapped:
+        return tapped_choice(tapped, question)
+    choices = choices_of(question)
+    by_number = find_numbered(text, choices, dialog.vocabulary)
+    return by_number or find_choice(text, choices, dialog.vocabulary)
 
 
 def _cpf_in(turn: Turn, text: str) -> str | None:

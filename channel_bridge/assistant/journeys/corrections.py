@@ -6,12 +6,13 @@ from channel_bridge.assistant.next_step import take_step
 from channel_bridge.assistant.questions import GuidedQuestion, StepQuestion, tapped_choice
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.amounts import read_amount
-from channel_bridge.language.words import Word, split_words
+from channel_bridge.language.words import Word
 from channel_bridge.messages import Reply
+from shared.wire import Vocabulary
 
 _BACK = {"voltar", "volta", "outro", "outra", "outras", "mudar", "muda", "trocar", "alterar"}
-_BESIDE = {"nao", "verdade", "melhor", "prefiro", "mas", "so", "for", "fosse", "oferta", "ofertas"}
-_BESIDE_AMOUNT = {"r", "reais", "uns", "meio", "simular", "simula", "simule", "faz"}
+_BESIDE = {"nao", "verdade", "melhor", "prefiro", "mas", "so", "for", "fosse"}
+_BESIDE_AMOUNT = {"r", "reais", "uns", "meio", "faz"}
 # Anything less may be a place in a list, or the number that an option starts with.
 _SMALLEST_AMOUNT = 100
 
@@ -24,13 +25,14 @@ async def go_back(
     if journey is None or journey.has_written:
         return None
     earlier = [q for q in reversed(journey.questions) if q.topic != current.topic]
-    words = split_words(text)
-    said = [word for word in words if word.key not in _BACK | _BESIDE]
+    words = dialog.words(text)
+    beside = {*_BACK, *_BESIDE, *dialog.vocabulary.options}
+    said = [word for word in words if word.key not in beside]
     for asked in earlier:
         tool = dialog.tools.get(asked.tool)
         if tool is None:
             continue
-        value = _new_answer(tool, asked, said, tapped)
+        value = _new_answer(tool, asked, said, tapped, dialog.vocabulary)
         if value is not None:
             return await take_step(dialog, tool, {asked.argument: value})
 
@@ -45,16 +47,23 @@ async def go_back(
 
 
 def _new_answer(
-    tool: RemoteTool, asked: StepQuestion, said: list[Word], tapped: str | None
+    tool: RemoteTool,
+    asked: StepQuestion,
+    said: list[Word],
+    tapped: str | None,
+    vocabulary: Vocabulary,
 ) -> str | float | None:
-    if tapped or asked.choices:
-        text = " ".join(word.typed for word in said)
-        choice = tapped_choice(tapped, asked) if tapped else find_numbered(text, asked.choices)
+    if tapped:
+        choice = tapped_choice(tapped, asked)
+        return choice.value if choice else None
+    if asked.choices:
+        choice = find_numbered(" ".join(word.typed for word in said), asked.choices, vocabulary)
         return choice.value if choice else None
     hint = tool.hints.chat.arguments.get(asked.argument)
     if hint is None or hint.take != "number":
         return None
-    if not all(word.is_filler or word.has_digit or word.key in _BESIDE_AMOUNT for word in said):
+    beside = {*_BESIDE_AMOUNT, *vocabulary.beside_amount}
+    if not all(word.is_filler or word.has_digit or word.key in beside for word in said):
         return None
     amount = read_amount(said)
     return amount if amount and amount >= _SMALLEST_AMOUNT else None

@@ -29,10 +29,10 @@ def open_history(dialog: Dialog, model: ChatModel) -> None:
 
 def figures_of_turn(dialog: Dialog, text: str) -> set[Decimal]:
     """From the sender's words and this turn's results. Nothing that the model wrote counts."""
-    figures = figures_in(text)
+    figures = figures_in(text, dialog.vocabulary)
     for fetched in dialog.fetched:
         result = fetched.result
-        figures |= figures_in(essentials(result))
+        figures |= figures_in(essentials(result), dialog.vocabulary)
         if result.rows:
             figures.add(Decimal(min(len(result.rows), MAX_ROWS)))
         if isinstance(result.content, Report) and result.content.period:

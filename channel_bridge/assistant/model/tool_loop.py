@@ -174,7 +174,7 @@ class ToolLoop:
         known = figures_of_turn(self._dialog, self._text)
         known = known.union(*(turn.figures for turn in self._dialog.memory.history))
         with self._dialog.turn.trace.record("figure_check") as detail:
-            figures = unsupported_figures(answer, known)
+            figures = unsupported_figures(answer, known, self._dialog.vocabulary)
             detail["unsupported"] = figures
         if figures:
             log.warning("unsupported_figures", count=len(figures), check=self._model.figure_check)

@@ -20,7 +20,6 @@ from channel_bridge.assistant.questions import (
 from channel_bridge.assistant.rules.intents import Reader, Request, Several, take_argument
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
-from channel_bridge.language.words import split_words
 from channel_bridge.messages import Reply
 
 _GREETINGS = {"oi", "ola", "opa", "tarde", "noite"}
@@ -29,7 +28,7 @@ _THANKS = {"obrigado", "obrigada", "valeu"}
 
 async def answer_by_rule(dialog: Dialog, text: str) -> Reply | None:
     """`None` if no rule understands `text`."""
-    reader = Reader(dialog.tools, dialog.branches, dialog.now.date())
+    reader = Reader(dialog)
     pending = dialog.memory.pending
     # While we wait for an argument, a bare value is that argument and no follow-up.
     last = None if pending and not choices_of(pending) else dialog.memory.last_call
@@ -40,7 +39,7 @@ async def answer_by_rule(dialog: Dialog, text: str) -> Reply | None:
             return Reply(text="\n".join([phrases.ONLY_THESE, "", *examples(tools)]))
     if isinstance(pending, ValueQuestion) and pending.tool in dialog.tools:
         tool = dialog.tools[pending.tool]
-        value = take_argument(tool, pending.argument, split_words(text))
+        value = take_argument(tool, pending.argument, dialog.words(text), dialog.vocabulary)
         if value is not None:
             return await run_tool(dialog, tool, {**pending.arguments, pending.argument: value})
     return None
@@ -48,7 +47,7 @@ async def answer_by_rule(dialog: Dialog, text: str) -> Reply | None:
 
 def small_talk(dialog: Dialog, text: str) -> Reply:
     """For what no rule and no model answered."""
-    words = split_words(text)
+    words = dialog.words(text)
     keys = {word.key for word in words} if all(word.is_filler for word in words) else set()
     if keys & _THANKS:
         return Reply(text=phrases.WELCOME)

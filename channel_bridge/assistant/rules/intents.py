@@ -1,11 +1,12 @@
 """What a sentence asks for, by the keywords and patterns of the sender's own tools."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
 from typing import Any, NamedTuple
 
+from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.assistant.memory import Call
 from channel_bridge.assistant.places import take_branches, unknown_place
 from channel_bridge.assistant.rules.keywords import Hit, Keywords
@@ -15,7 +16,7 @@ from channel_bridge.language.amounts import read_amount
 from channel_bridge.language.moments import Span
 from channel_bridge.language.periods import Dated, is_about_time, read_period
 from channel_bridge.language.words import Word, keys_of, split_words
-from shared.wire import Choice
+from shared.wire import Choice, Vocabulary
 
 # Past this a message is a story, and a keyword in it is no request.
 _MAX_WORDS = 80
@@ -61,20 +62,19 @@ class _Candidate:
 
 
 class Reader:
-    def __init__(
-        self, tools: Mapping[str, RemoteTool], branches: Sequence[Choice], today: date
-    ) -> None:
-        self._tools = tools
-        self._branches = branches
-        self._today = today
-        self._keywords = Keywords(tools.values())
+    def __init__(self, dialog: Dialog) -> None:
+        self._tools = dialog.tools
+        self._branches = dialog.branches
+        self._today = dialog.now.date()
+        self._vocabulary = dialog.vocabulary
+        self._keywords = Keywords(dialog.tools.values(), dialog.vocabulary)
 
     def read(self, text: str, last: Call | None) -> Request | Several | None:
         """`last` is the call that a follow-up such as "e ontem?" continues."""
-        words = split_words(text)
+        words = split_words(text, self._vocabulary.fillers)
         if len(words) > _MAX_WORDS:
             return None
-        named, words = take_branches(words, self._branches, self._keywords.knows)
+        named, words = take_branches(words, self._branches, self._vocabulary, self._keywords.knows)
         dated = read_period(words, self._today)
         goes_on = bool(words) and words[0].typed in ("e", "E")
         previous = None
@@ -98,6 +98,7 @@ class Reader:
         for tool in self._tools.values():
             matcher = PatternMatcher(
                 hints=tool.hints.chat,
+                vocabulary=self._vocabulary,
                 is_keyword=self._keywords.knows,
                 is_own_keyword=partial(self._keywords.belongs_to, tool),
                 today=self._today,
@@ -150,7 +151,7 @@ class Reader:
         if len(previous.tool.hints.chat.arguments) != 1:
             return None
         [name] = previous.tool.hints.chat.arguments
-        value = take_argument(previous.tool, name, dated.rest)
+        value = take_argument(previous.tool, name, dated.rest, self._vocabulary)
         if value is None:
             return None
         return replace(previous, arguments={**previous.arguments, name: value})
@@ -185,13 +186,15 @@ class Reader:
         return unknown_place(words, self._branches, self._keywords.knows)
 
 
-def take_argument(tool: RemoteTool, name: str, words: Sequence[Word]) -> str | float | None:
+def take_argument(
+    tool: RemoteTool, name: str, words: Sequence[Word], vocabulary: Vocabulary
+) -> str | float | None:
     """The argument's value in a short answer, read as its hint says, or else as text."""
     hint = tool.hints.chat.arguments.get(name)
     if hint is None or hint.take == "text":
-        return text_in(words)
+        return text_in(words, vocabulary)
     if hint.take == "number":
-        return read_amount(words)
+        return read_amount(words, vocabulary.option_units)
     return _first_code(words)
 
 

@@ -12,12 +12,11 @@ from channel_bridge.language.numbers import LONGEST_NUMBER, as_number, readings
 from channel_bridge.language.periods import is_about_time, read_period
 from channel_bridge.language.words import Word, is_typo_of
 from shared.text.words import fold
-from shared.wire import ChatHints
+from shared.wire import ChatHints, Vocabulary
 
 _MAX_WORDS = 20
 _LONGEST_SPOKEN_CODE = 9
 _SUM = re.compile(r"(\d+)([-/])(\d+)")
-_TRAILING = ("hoje", "disponivel", "disponiveis", "sobrando")
 # "tem como…", "tem alguém…": these open a remark, not the name of a thing.
 _NOT_A_NAME = ("como", "que", "alguem", "algo", "certeza", "jeito", "razao", "problema", "nada")
 
@@ -41,15 +40,20 @@ def number_in(word: Word) -> int | float | None:
     return as_number(values[0]) if values else None
 
 
-def text_in(words: Sequence[Word]) -> str | None:
+def _is_small_talk(word: Word, vocabulary: Vocabulary) -> bool:
+    return word.is_filler or word.key == "hoje" or word.key in vocabulary.after_name
+
+
+def text_in(words: Sequence[Word], vocabulary: Vocabulary) -> str | None:
     """The words as typed, without the small talk around them."""
-    kept = [i for i, word in enumerate(words) if not word.is_filler and word.key not in _TRAILING]
+    kept = [i for i, word in enumerate(words) if not _is_small_talk(word, vocabulary)]
     return " ".join(word.typed for word in words[kept[0] : kept[-1] + 1]) if kept else None
 
 
 @dataclass(frozen=True)
 class PatternMatcher:
     hints: ChatHints
+    vocabulary: Vocabulary
     is_keyword: IsKeyword
     is_own_keyword: IsKeyword
     today: date
@@ -76,7 +80,7 @@ class PatternMatcher:
                 for rest in self._fits(items[1:], words, end):
                     yield argument | rest
         word = words[at]
-        if word.is_filler or word.key in _TRAILING or self.is_own_keyword(word):
+        if _is_small_talk(word, self.vocabulary) or self.is_own_keyword(word):
             yield from self._fits(items, words, at + 1)
 
     def _item(
@@ -87,7 +91,9 @@ class PatternMatcher:
         name = item.strip("{}")
         if name == item:
             spellings = fold(item).split("|")
-            if any(word.key == one or is_typo_of(word.key, one) for one in spellings):
+            may_slip = word.key not in self.vocabulary.not_typos
+            is_typo = may_slip and any(is_typo_of(word.key, one) for one in spellings)
+            if word.key in spellings or is_typo:
                 yield at + 1, {}
             return
         match self.hints.arguments[name].take:
@@ -112,10 +118,10 @@ class PatternMatcher:
         for end in range(at + 1, len(words) + 1):
             if self.is_keyword(words[end - 1]):
                 return
-            text = text_in(words[at:end])
+            text = text_in(words[at:end], self.vocabulary)
             # "ontem" alone is a day, but "registro 3/4" is a thing.
             without_dates = read_period(words[at:end], self.today).rest
-            if text and text_in(without_dates):
+            if text and text_in(without_dates, self.vocabulary):
                 yield end, text
 
 

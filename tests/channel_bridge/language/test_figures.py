@@ -1,7 +1,10 @@
 import pytest
 
 from channel_bridge.language.figures import figures_in, unsupported_figures
+from mcp_server.tools.packs import load_pack
+from shared.wire import Vocabulary
 
+WORDS = load_pack("wms").vocabulary
 RESULT = {
     "metricas": {
         "skus": 2,
@@ -13,7 +16,7 @@ RESULT = {
     "rows": [{"productName": "Tinta branca 18 L", "orderId": "10432"}],
     "asOf": "2026-12-25T09:37:00-03:00",
 }
-KNOWN = figures_in(RESULT) | figures_in("eu tinha cinquenta reais e 7 caixas")
+KNOWN = figures_in(RESULT, WORDS) | figures_in("eu tinha cinquenta reais e 7 caixas", WORDS)
 
 
 @pytest.mark.parametrize(
@@ -38,7 +41,7 @@ KNOWN = figures_in(RESULT) | figures_in("eu tinha cinquenta reais e 7 caixas")
     ],
 )
 def test_supported(reply):
-    assert unsupported_figures(reply, KNOWN) == []
+    assert unsupported_figures(reply, KNOWN, WORDS) == []
 
 
 @pytest.mark.parametrize(
@@ -69,4 +72,9 @@ def test_supported(reply):
     ],
 )
 def test_unsupported(reply, figure):
-    assert unsupported_figures(reply, KNOWN) == [figure]
+    assert unsupported_figures(reply, KNOWN, WORDS) == [figure]
+
+
+def test_only_a_packs_word_makes_a_number_a_code():
+    assert unsupported_figures("Veja o pedido 555.", KNOWN, WORDS) == []
+    assert unsupported_figures("Veja o pedido 555.", KNOWN, Vocabulary()) == ["555"]

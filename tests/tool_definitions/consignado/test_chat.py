@@ -97,6 +97,13 @@ async def test_amount_and_offer_can_change_until_the_contract(guest, core):
     assert (contract["approvedAmount"], contract["installments"]) == (2500, 24)
 
 
+async def test_packs_words_may_come_with_an_answer(guest):
+    assert "*R$ 5.000,00*" in await up_to_offers(guest, "5 mil em 24 parcelas")
+    assert "*R$ 3.000,00*" in await guest.ask("simule 3 mil")
+    assert "Parcelas: 36" in await guest.ask("a segunda oferta")
+    assert await guest.ask("cancelar a proposta") == phrases.CANCELLED
+
+
 async def test_old_buttons_answer_nothing_new(guest, core):
     await up_to_offers(guest)
     old_offers, title = guest.last, guest.titles[0]

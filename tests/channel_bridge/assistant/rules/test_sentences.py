@@ -79,6 +79,7 @@ async def chat(company):
             "find_product",
             {"query": "parafuso 4 x 32", "branchId": "RJ02"},
         ),
+        ("tem cimento sobrando?", "find_product", {"query": "cimento"}),
         ("quantas luvas temos?", "find_product", {"query": "luvas"}),
     ],
 )
