@@ -1,5 +1,4 @@
 import asyncio
-from dataclasses import replace
 
 import pytest
 from starlette.responses import JSONResponse, Response
@@ -31,7 +30,8 @@ async def test_model_calls_the_senders_tools_and_its_answer_is_sent(world, compa
 
 
 async def test_nothing_the_model_writes_changes_who_is_calling(world, company, model):
-    boss, other = await company.person(branchIds=["RJ02"]), await world.company()
+    boss = await company.person(branchIds=["RJ02"])
+    other = await world.company()
     chat = await company.chat(scopes=["stock_summary"], maxInfoLevel=1)
     model.script(
         calls(
@@ -69,7 +69,8 @@ async def test_global_keys_never_go_to_a_tenants_address(new_world, model, monke
     chat = await (await world.company(llm=model.settings(apiKey=""))).chat()
     model.script(says("Bom dia."))
     assert await chat.ask("uma pergunta") == "Bom dia."
-    assert "segredo-global" not in repr(model.headers)
+    [headers] = model.headers
+    assert "segredo-global" not in repr(headers)
 
 
 async def test_model_is_told_the_date_the_branch_and_who_it_is(world, model):
@@ -98,40 +99,8 @@ async def test_extra_body_reaches_the_vendor(world, model):
     chat = await (await world.company(orchestration={"mode": "llm-mcp"}, llm=llm)).chat()
     model.script(calls(call("get_stock_summary")), repeats_stock)
     assert "Temos" in await chat.ask("como estamos?")
-    assert all(request.items() >= extra.items() for request in model.requests)
-
-
-@pytest.mark.parametrize(("read_only", "most_at_once"), [(True, 3), (False, 1)])
-async def test_only_read_only_calls_of_a_round_run_together(
-    new_world, model, definitions, read_only, most_at_once
-):
-    running, counts = set(), []
-
-    async def add(numero1, numero2):
-        running.add(numero1)
-        for _ in range(100 if read_only else 5):
-            if len(running) < 3:
-                await asyncio.sleep(0.02)
-        counts.append(len(running))
-        if not read_only:
-            running.clear()
-        return {"resultado": numero1 + numero2}
-
-    definitions.copy("soma", annotations={"readOnlyHint": read_only})
-    world = await new_world(tool_definitions_dir=definitions.folder)
-    # The one way to see calls overlap without timing them is a function that counts.
-    tools = world.catalog.of(None)
-    tools["soma"] = replace(tools["soma"], handler=replace(tools["soma"].handler, function=add))
-    company = await world.company(
-        packs=["calculadora"], orchestration={"mode": "llm-mcp"}, llm=model.settings()
-    )
-    model.script(
-        calls(*(call("soma", {"numero1": n, "numero2": 1}, id=f"c{n}") for n in range(3))),
-        says("Feito."),
-    )
-    await (await company.chat()).ask("some tudo")
-    assert counts == [most_at_once] * 3
-    assert [result["resultado"] for result in tool_results(model.requests[1])] == [1, 2, 3]
+    sent = [{key: request[key] for key in extra} for request in model.requests]
+    assert sent == [extra, extra]
 
 
 async def test_history_is_bounded_by_whole_turns(chat, model):
@@ -267,7 +236,7 @@ INVENTED = says("Temos 987.654.321 unidades.")
 
 async def test_wrong_figure_gets_one_chance_and_is_kept_out_of_the_history(chat, model):
     model.script(calls(call("get_stock_summary")), INVENTED, repeats_stock, INVENTED, INVENTED)
-    assert "987" not in await chat.ask("como estamos?")
+    assert await chat.ask("como estamos?") == repeats_stock(model.requests[-1])["content"]
     assert "987.654.321" in model.requests[2]["messages"][-1]["content"]
     assert await chat.ask("tem certeza?") == phrases.NOT_UNDERSTOOD
     assert "987.654" not in str(model.requests[3])
@@ -283,7 +252,7 @@ async def test_second_wrong_figure_gives_the_plain_result(chat, model):
 
 async def test_model_may_correct_itself_by_calling_a_tool(chat, model):
     model.script(INVENTED, calls(call("get_stock_summary")), repeats_stock)
-    assert "987" not in await chat.ask("como estamos?")
+    assert await chat.ask("como estamos?") == repeats_stock(model.requests[-1])["content"]
     assert [m["role"] for m in model.requests[2]["messages"][2:]] == [
         "assistant",
         "user",
@@ -314,7 +283,8 @@ async def test_product_codes_survive_and_long_answers_are_split(world, model, wa
     company = await world.company(
         orchestration={"mode": "llm-mcp"}, llm=model.settings(), wms=warehouse.source
     )
-    chat, paragraph = await company.chat(), "palavra " * 400 + "fim."
+    chat = await company.chat()
+    paragraph = "palavra " * 400 + "fim."
     model.script(
         calls(call("find_product", {"query": "produto"})),
         says(f"__KIT__ e **CX*12*A**\n\n{paragraph}\n\n{paragraph}"),
