@@ -49,7 +49,7 @@ def _plan_tenants(plan: Plan, manifest: Manifest, settings: ServerSettings) -> N
             plan.faults.append(f"tenants[{index}].phoneNumberId: belongs to {min(others)!r} too")
         if tenant.tenant_id in clashing:
             plan.faults.append(
-                f"tenants[{index}].wms: {', '.join(clashing)} would all read the global warehouse "
+                f"tenants[{index}].wms: {', '.join(clashing)} would all read the global "
                 "connection, which has no tenant column. Give each its own, or write "
                 "`wms.shared: true` in all of them if they may see the same data"
             )

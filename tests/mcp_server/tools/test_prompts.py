@@ -39,7 +39,7 @@ async def test_others_neither_see_nor_get_them_and_no_list_may_be_cached(world, 
             await client.read_resource(GLOSSARY)
 
 
-def test_every_tool_is_described_and_every_offering_names_real_tools(world):
+async def test_every_tool_is_described_and_every_offering_names_real_tools(world):
     tools = world.catalog.of(None)
     for tool in tools.values():
         listing = tool.listing
