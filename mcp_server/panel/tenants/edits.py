@@ -26,7 +26,7 @@ _CLASHES = {
     "phoneNumberId": "Este número já é de outra empresa.",
     "edgeAgent.token": "Este token já é do agente de outra empresa.",
     "wms": (
-        "Outra empresa já lê a conexão global do armazém, que não separa empresas. "
+        "Outra empresa já lê a conexão global, que não separa empresas. "
         "Dê a esta uma fonte própria, ou marque nas duas que podem dividi-la."
     ),
 }
