@@ -34,7 +34,11 @@ class Remedy(Enum):
     GIVE_UP = auto()
     """List the reply as failed, and go on to the next."""
     AWAIT_STATUS = auto()
-    """The provider may have taken it. Wait for a status, and without one send it once more."""
+    """The provider may have taken it. Wait for a status, and without one send it once more.
+
+    If the provider turns out to be down, the attempt does not count, and the tenant's replies on
+    this channel are held until it is back.
+    """
 
 
 class ChannelError(Exception):
@@ -122,6 +126,13 @@ class PushChannel(Channel, Protocol):
         `reference` is the same on each automatic attempt, and a `Status` may name the reply by it.
         Any other exception leaves the outcome unknown, as `Remedy.AWAIT_STATUS` does.
         """
+
+    async def is_reachable(self, tenant: Tenant) -> bool:
+        """Whether the provider itself answers, if only to refuse. It must send nobody anything.
+
+        Without it, an outage shows only in several replies that go unanswered in a row.
+        """
+        return True
 
     def rates(self, tenant: Tenant) -> Rates | None:
         """`None` sends as fast as replies come."""

@@ -1,12 +1,13 @@
-"""Telling the operator that a channel's provider refuses a tenant's account."""
+"""Telling the operator that a channel's provider refuses a tenant's account, or is down."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 import structlog
 
 from channel_bridge.channel import PushChannel, explain
 from channel_bridge.store.accounts import Account
 from channel_bridge.store.notices import add_notice
+from channel_bridge.store.reasons import OUTAGE
 from shared.db.store import Store
 from shared.tenants.tenant import Tenant
 
@@ -32,3 +33,18 @@ async def report_refusal(store: Store, tenant: Tenant, channel: PushChannel, rea
     )
     if is_new:
         log.error("number_refused", tenant=tenant.tenant_id, channel=channel.name, reason=reason)
+
+
+async def report_outage(store: Store, tenant: Tenant, channel: PushChannel) -> None:
+    """At most once an hour."""
+    text = f"As respostas de {tenant.name} não saem. {explain(OUTAGE, channel)}"
+    is_new = await add_notice(
+        store.db,
+        store.keyring,
+        tenant_id=tenant.tenant_id,
+        event="number.unreachable",
+        facts={"text": text},
+        about=f"{channel.name} {datetime.now(UTC):%Y-%m-%dT%H}",
+    )
+    if is_new:
+        log.error("number_unreachable", tenant=tenant.tenant_id, channel=channel.name)

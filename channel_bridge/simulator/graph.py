@@ -4,7 +4,8 @@ import asyncio
 import secrets
 import time
 from collections import defaultdict, deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from starlette.datastructures import UploadFile
@@ -16,6 +17,7 @@ from channel_bridge.simulator.deliveries import Deliveries, webhook_body
 from channel_bridge.simulator.handsets import DISPLAY_NUMBER, Handset, Node, new_message_id
 from channel_bridge.simulator.limits import Allowance, MetaError, check_message
 from channel_bridge.simulator.media import File, Files
+from channel_bridge.simulator.outages import EdgeFault, Outage
 from shared.web.requests import Endpoint, Routes
 
 _WINDOW_SECONDS = 24 * 3600
@@ -37,6 +39,8 @@ class Mishap:
     refuse: MetaError | None = None
     fail_later: int | None = None
     """Accept the message, then report this code in a `failed` status."""
+    lose_request: bool = False
+    """The edge answers 503, and Meta never sees the message."""
     lose_response: bool = False
     lose_statuses: bool = False
     until: asyncio.Event | None = None
@@ -52,6 +56,9 @@ class GraphStandIn:
         """For each business number, what happens to its next sends."""
         self.upload_errors: defaultdict[str, deque[MetaError]] = defaultdict(deque)
         self.files = Files()
+        self.failed_at_edge = 0
+        """The requests that outages have hit."""
+        self._outages: list[Outage] = []
         self._find_account = find_account
         self._handsets: dict[tuple[str, str], Handset] = {}
         self._throughput = defaultdict[str, Allowance](lambda: Allowance(burst=80, per_second=80))
@@ -59,11 +66,26 @@ class GraphStandIn:
     @property
     def routes(self) -> Routes:
         return [
-            Route("/v{version:float}/{number}/messages", _api(self._messages), methods=["POST"]),
-            Route("/v{version:float}/{number}/media", _api(self._upload), methods=["POST"]),
-            Route("/v{version:float}/{object_id}", _api(self._describe)),
-            Route("/attachments/{media_id}", _api(self._download)),
+            Route(
+                "/v{version:float}/{number}/messages", self._api(self._messages), methods=["POST"]
+            ),
+            Route("/v{version:float}/{number}/media", self._api(self._upload), methods=["POST"]),
+            Route("/v{version:float}/{object_id}", self._api(self._describe)),
+            Route("/attachments/{media_id}", self._api(self._download)),
         ]
+
+    @contextmanager
+    def outage(
+        self, fault: EdgeFault, *, number: str | None = None, only_sends: bool = False
+    ) -> Iterator[None]:
+        """Meta's edge fails during the block. Webhooks still come."""
+        outage = Outage(fault, number, only_sends)
+        self._outages.append(outage)
+        try:
+            yield
+        finally:
+            self._outages.remove(outage)
+            outage.over.set()
 
     def handset(
         self, number: str, *, name: str, wa_id: str | None = None, user_id: str | None = None
@@ -80,13 +102,31 @@ class GraphStandIn:
         body = webhook_body([handset.change(messages=[handset.compose(kind, content)])])
         return account is not None and await self.deliveries.deliver(body, account.app_secret)
 
+    def _api(self, endpoint: Endpoint) -> Endpoint:
+        async def answer(request: Request) -> Response:
+            number = request.path_params.get("number") or request.path_params.get("object_id")
+            try:
+                return await self._fail_at_edge(number, is_send=False) or await endpoint(request)
+            except MetaError as error:
+                return _error_response(error)
+
+        return answer
+
+    async def _fail_at_edge(self, number: str | None, *, is_send: bool) -> Response | None:
+        for outage in self._outages:
+            if outage.hits(number, is_send=is_send):
+                self.failed_at_edge += 1
+                return await outage.respond()
+        return None
+
     async def _messages(self, request: Request) -> Response:
         number = request.path_params["number"]
         account = await self._authorize(request, number)
         payload = await _payload(request)
         if payload.get("status") == "read":
             return self._mark_read(number, payload)
-        return await self._send(number, account, payload)
+        failure = await self._fail_at_edge(number, is_send=True)
+        return failure or await self._send(number, account, payload)
 
     async def _upload(self, request: Request) -> Response:
         number = request.path_params["number"]
@@ -136,6 +176,8 @@ class GraphStandIn:
         mishap = self.mishaps[number].popleft() if self.mishaps[number] else Mishap()
         if mishap.refuse:
             raise mishap.refuse
+        if mishap.lose_request:
+            return Response(status_code=503)
         audio = payload["audio"] if payload.get("type") == "audio" else {}
         if audio and not self.files.get(audio["id"]).is_voice_note and audio.get("voice"):
             mishap = Mishap(fail_later=131053)
@@ -184,16 +226,6 @@ class GraphStandIn:
                     handset.typing_until = time.time() + _TYPING_SECONDS
                 return JSONResponse({"success": True})
         raise MetaError(131009, "No message has this id.")
-
-
-def _api(endpoint: Endpoint) -> Endpoint:
-    async def answer(request: Request) -> Response:
-        try:
-            return await endpoint(request)
-        except MetaError as error:
-            return _error_response(error)
-
-    return answer
 
 
 async def _payload(request: Request) -> Node:

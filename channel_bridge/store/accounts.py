@@ -1,7 +1,8 @@
-"""A tenant's account on a channel: its rate of sending, and the hold on one that is refused."""
+"""A tenant's account on a channel: its rate of sending, and the hold on its replies."""
 
 from dataclasses import dataclass, field
 from datetime import timedelta
+from uuid import UUID
 
 from shared.db.keyring import Keyring
 from shared.db.store import Store
@@ -22,7 +23,11 @@ class Account:
 class Booking:
     wait: timedelta
     held_for: str | None
-    """Why the provider last refused the present credentials, if it has taken nothing since."""
+    """A refusal of the present credentials, or an outage, if nothing was taken since."""
+    trial: UUID | None
+    """The reference of the one reply that may be sent during an outage."""
+    follows_unanswered: bool
+    """The last send got no answer."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,8 @@ class Accounts:
             ON CONFLICT (tenant_id, channel) DO UPDATE
                 SET free_at = greatest(channel_accounts.free_at, now()) + %(gap)s
             RETURNING free_at - %(gap)s - now() AS wait,
-                      CASE WHEN held_key = %(key)s THEN held_for END AS held_for
+                      CASE WHEN held_key = %(key)s THEN held_for END AS held_for,
+                      trial, unanswered IS NOT NULL AS follows_unanswered
             """,
             {**self._params(account), "gap": gap},
         )
@@ -57,7 +63,8 @@ class Accounts:
         await self._db.execute(
             """
             UPDATE channel_accounts
-            SET held_for = %(reason)s, held_key = %(key)s, probe_at = now() + %(probe_in)s
+            SET held_for = %(reason)s, held_key = %(key)s, probe_at = now() + %(probe_in)s,
+                passed_probes = 0
             WHERE tenant_id = %(tenant)s AND channel = %(channel)s
             """,
             {**self._params(account), "reason": reason, "probe_in": probe_in},
@@ -74,6 +81,16 @@ class Accounts:
         )
         return changed > 0
 
+    async def is_held(self, account: Account) -> bool:
+        row = await self._db.one(
+            """
+            SELECT held_for FROM channel_accounts
+            WHERE tenant_id = %(tenant)s AND channel = %(channel)s AND held_key = %(key)s
+            """,
+            self._params(account),
+        )
+        return row is not None
+
     async def holds(self) -> list[Hold]:
         rows = await self._db.all(
             "SELECT tenant_id, channel, held_key FROM channel_accounts WHERE held_key IS NOT NULL"
@@ -85,7 +102,8 @@ class Accounts:
         await self._db.execute(
             """
             WITH released AS (
-                UPDATE channel_accounts SET held_for = NULL, held_key = NULL
+                UPDATE channel_accounts
+                SET held_for = NULL, held_key = NULL, unanswered = NULL, trial = NULL
                 WHERE tenant_id = %(tenant)s AND channel = %(channel)s
             )
             UPDATE outbox SET not_before = 'epoch' FROM conversations

@@ -99,6 +99,21 @@ class Outbox:
         if not changed:
             raise LeaseLostError
 
+    async def excuse(self, queued: Queued, error: str) -> None:
+        """The attempt just made does not count as unconfirmed. The reply still awaits a status."""
+        await self._db.execute(
+            """
+            UPDATE outbox SET unconfirmed = %(unconfirmed)s, error = %(error)s
+            WHERE reference = %(reference)s AND state = 'sending' AND attempts = %(attempts)s + 1
+            """,
+            {
+                "reference": queued.reference,
+                "attempts": queued.attempts,
+                "unconfirmed": queued.unconfirmed,
+                "error": error,
+            },
+        )
+
     async def sent(
         self, lease: Lease, queued: Queued, provider_id: str, *, cost: Decimal | None
     ) -> None:

@@ -1,6 +1,9 @@
 """Words for the errors that are stored with messages and replies of any channel."""
 
+OUTAGE = "outage"
+
 REASONS = {
+    OUTAGE: "O provedor está fora do ar. As respostas saem assim que ele voltar.",
     "unconfirmed": "O envio não foi confirmado: a mensagem pode ter chegado.",
     "restored": "Veio de um backup: a pessoa pode já ter recebido a resposta.",
     "late": "A mensagem chegou tarde demais para ser respondida como nova.",

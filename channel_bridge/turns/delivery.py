@@ -15,9 +15,11 @@ from channel_bridge.messages import Outbound
 from channel_bridge.operations.meter import Meter
 from channel_bridge.operations.refusals import account_of, report_refusal
 from channel_bridge.settings import BridgeSettings
-from channel_bridge.store.accounts import Accounts
+from channel_bridge.store.accounts import Account, Accounts, Booking
 from channel_bridge.store.leases import Lease
 from channel_bridge.store.outbox import Outbox, Queued
+from channel_bridge.store.reasons import OUTAGE
+from channel_bridge.turns.outages import Outages
 from shared.db.database import retry_through_outage
 from shared.db.store import Store
 from shared.process.tracing import resume_trace
@@ -79,6 +81,7 @@ class Delivery:
         self._status_wait = timedelta(milliseconds=settings.send_status_wait_ms)
         self._retry_delay = timedelta(milliseconds=settings.retry_delay_ms)
         self._probe_interval = self._retry_delay * _PROBE_FACTOR
+        self.outages = Outages(store, channels, probe_interval=self._probe_interval)
 
     async def flush(self, lease: Lease, tenant: Tenant) -> bool:
         """False if a reply has to wait. Later ones then wait behind it."""
@@ -133,10 +136,8 @@ class Delivery:
             return False
         account = account_of(attempt.tenant, attempt.channel)
         booking = await self._accounts.book(account, gap=attempt.gap)
-        held_for = booking.held_for
-        if held_for and not await self._accounts.may_probe(account, every=self._probe_interval):
-            retry_in = self._retry_in(attempt, factor=_MAX_BACKOFF_FACTOR)
-            await self._outbox.not_sent(attempt.lease, attempt.queued, held_for, retry_in=retry_in)
+        if booking.held_for and not await self._may_pass_hold(attempt, account, booking):
+            await self._keep_back(attempt, account, booking.held_for)
             return False
         if booking.wait:
             with waiting_outside():
@@ -147,9 +148,23 @@ class Delivery:
             await self._remedy(attempt, error)
             return False
         await self._record_sent(attempt, provider_id)
-        if held_for:
+        if booking.held_for:
             await self._accounts.release(account.tenant_id, account.channel)
+        elif booking.follows_unanswered:
+            await self.outages.note_answered(account)
         return True
+
+    async def _may_pass_hold(self, attempt: _Attempt, account: Account, booking: Booking) -> bool:
+        if booking.held_for == OUTAGE:
+            return booking.trial == attempt.queued.reference
+        return await self._accounts.may_probe(account, every=self._probe_interval)
+
+    async def _keep_back(self, attempt: _Attempt, account: Account, reason: str) -> None:
+        retry_in = self._retry_in(attempt, factor=_MAX_BACKOFF_FACTOR)
+        await self._outbox.not_sent(attempt.lease, attempt.queued, reason, retry_in=retry_in)
+        # A hold that ended meanwhile could not make this reply due.
+        if retry_in and not await self._accounts.is_held(account):
+            await self._outbox.postpone(attempt.lease, attempt.queued, timedelta())
 
     async def _send(self, attempt: _Attempt) -> str:
         queued = attempt.queued
@@ -192,6 +207,12 @@ class Delivery:
                 # The provider may have taken it, and then bills it.
                 await self._meter.count_message(attempt.tenant, attempt.channel)
                 await self._outbox.postpone(attempt.lease, attempt.queued, self._status_wait)
+                with waiting_outside():
+                    is_down = await self.outages.hold_if_down(
+                        attempt.tenant, attempt.channel, attempt.queued
+                    )
+                if is_down:
+                    await self._outbox.excuse(attempt.queued, OUTAGE)
 
     async def _record_not_sent(
         self, attempt: _Attempt, reason: str, *, retry_in: timedelta | None

@@ -41,6 +41,9 @@ class WhatsApp(PushChannel):
     async def send(self, tenant: Tenant, outbound: Outbound, *, reference: UUID) -> str:
         return await self._graph.send(tenant, outbound, reference=reference)
 
+    async def is_reachable(self, tenant: Tenant) -> bool:
+        return await self._graph.is_reachable(tenant)
+
     def rates(self, tenant: Tenant) -> Rates:
         # Meta allows a recipient a burst of 45. The default leaves some of it for what the number
         # sends by other means.

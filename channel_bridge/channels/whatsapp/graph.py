@@ -47,6 +47,15 @@ class Graph:
         payload = {"status": "read", "message_id": provider_id, "typing_indicator": typing}
         await self._post_message(tenant, payload)
 
+    async def is_reachable(self, tenant: Tenant) -> bool:
+        """Reads the number's own record. Meta's edge can fail with a page of HTML and a 200."""
+        try:
+            record = await self.request(tenant, "GET", f"{tenant.phone_number_id}")
+        except ChannelError as error:
+            is_unconnected = isinstance(error.__cause__, _NOT_CONNECTED)
+            return not is_unconnected and error.remedy is not Remedy.AWAIT_STATUS
+        return isinstance(record, dict)
+
     def base_url(self, tenant: Tenant) -> str:
         return tenant.graph_base_url or self._settings.meta_graph_base_url
 

@@ -8,6 +8,7 @@ _CODES_BY_WORDS = {
     "A conta da Meta tem um problema de pagamento.": "131042",
     "A Meta pediu para ir mais devagar.": "4 80007 130429 131056",
     "A Meta está instável.": "1 2 131000 131016 131057 133004",
+    "A Meta está fora do ar. As respostas saem assim que ela voltar.": "outage",
     "A pessoa não escreve há mais de 24 horas.": "131047",
     "Este número não recebe mensagens no WhatsApp.": "131026",
     "O número não está na lista de teste do app da Meta.": "131030",
