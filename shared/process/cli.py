@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
-from shared.errors import SetupError
+from shared.errors import DatabaseUnavailableError, SetupError
+from shared.process.log_queue import flush_logs
 
 T = TypeVar("T")
 
@@ -46,7 +47,7 @@ reload_option = click.option(
 
 
 class Commands(click.Group):
-    """Shows a `SetupError` as its message, with no traceback."""
+    """Shows a `SetupError` or an outage as a message, with no traceback."""
 
     def invoke(self, ctx: click.Context) -> Any:
         # At the default of 700, the collector keeps walking requests that are still in flight.
@@ -55,6 +56,12 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except SetupError as error:
             raise click.ClickException(str(error)) from error
+        except DatabaseUnavailableError as error:
+            message = "The database is not answering, or takes no writes. Try again."
+            raise click.ClickException(message) from error
+        finally:
+            # So that the log comes before the last message.
+            flush_logs()
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:

@@ -5,18 +5,16 @@ import logging
 import re
 import sys
 import traceback
-from contextlib import suppress
 from datetime import UTC, datetime
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from typing import Any
 
 import structlog
 from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
 from structlog.stdlib import ProcessorFormatter
 from structlog.typing import EventDict, Processor, WrappedLogger
 
-from shared.errors import SetupError
+from shared.process.log_queue import LogQueue
+from shared.process.log_sinks import FileSink, StreamSink
 from shared.process.settings import ProcessSettings
 
 # Below WARNING, libraries log URLs, bodies and job arguments.
@@ -38,17 +36,15 @@ def configure_logs(settings: ProcessSettings, *, process: str, shares_file: bool
         stamp,
         _describe_exception,
     ]
-    own_logger = logging.getLogger("guarita")
-    own_logger.setLevel(logging.DEBUG)
-    to_file = bool(settings.log_file)
-    writer = own_logger if to_file else _Stream(sys.stderr)
+    queue = _open_queue(settings, process=process, shares_file=shares_file)
+    writer = _Writer(queue)
     structlog.configure(
-        processors=[*common, ProcessorFormatter.wrap_for_formatter if to_file else _render],
+        processors=[*common, _render],
         wrapper_class=structlog.make_filtering_bound_logger(settings.log_level),
         logger_factory=lambda *_: writer,
         cache_logger_on_first_use=True,
     )
-    handler = _open_handler(settings, shares_file=shares_file)
+    handler = _LibraryHandler(queue)
     handler.setFormatter(
         ProcessorFormatter(
             processor=_render,
@@ -56,6 +52,8 @@ def configure_logs(settings: ProcessSettings, *, process: str, shares_file: bool
         )
     )
     logging.basicConfig(handlers=[handler], level=_LIBRARY_LEVEL, force=True)
+    # Or they would go straight to stderr, and wait for its reader.
+    logging.captureWarnings(True)
     # The `arq` command gives its logger a handler and a level of its own.
     logging.getLogger("arq").handlers.clear()
     logging.getLogger("arq").setLevel(_LIBRARY_LEVEL)
@@ -67,37 +65,46 @@ def silence_logs() -> None:
     logging.basicConfig(handlers=[logging.NullHandler()], force=True)
 
 
-class _Stream(structlog.WriteLogger):
+class _Writer:
     """Spares each line the `logging` module, which takes twice as long as making it."""
 
+    def __init__(self, queue: LogQueue) -> None:
+        self._queue = queue
+
     def msg(self, message: str) -> None:
-        # A full disk or a closed pipe is no reason to fail a request.
-        with suppress(OSError, ValueError):
-            super().msg(message)
+        self._queue.put(message)
 
     debug = info = warning = error = critical = exception = msg
 
 
-def _open_handler(settings: ProcessSettings, *, shares_file: bool) -> logging.Handler:
-    path = settings.log_file
-    if path is None:
-        return logging.StreamHandler(sys.stderr)
-    try:
-        if not path.parent.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-        path.open("a").close()
-    except OSError as error:
-        raise SetupError(f"Cannot write to LOG_FILE {path}: {error.strerror}.") from error
-    sizes: dict[str, Any] = {
-        "maxBytes": settings.log_file_max_bytes,
-        "backupCount": settings.log_file_backups,
-    }
-    if not shares_file:
-        return RotatingFileHandler(path, encoding="utf-8", **sizes)
-    # The standard library's rotation cannot bear several processes. This costs 17 MB.
-    from concurrent_log_handler import ConcurrentRotatingFileHandler
+class _LibraryHandler(logging.Handler):
+    def __init__(self, queue: LogQueue) -> None:
+        super().__init__()
+        self._queue = queue
 
-    return ConcurrentRotatingFileHandler(path, encoding="utf-8", **sizes)
+    def emit(self, record: logging.LogRecord) -> None:
+        try:
+            self._queue.put(self.format(record))
+        except Exception:  # noqa: BLE001 - `logging` would print the record and its arguments
+            self._queue.drop(1)
+
+
+def _open_queue(settings: ProcessSettings, *, process: str, shares_file: bool) -> LogQueue:
+    def own_line(event: str, **fields: object) -> str:
+        stamp = {"level": "error", "timestamp": datetime.now(UTC), "process": process}
+        return _render(None, "error", {**fields, "event": event, **stamp})
+
+    def describe_loss(count: int) -> str:
+        return own_line("log_lines_dropped", count=count)
+
+    def tell_stderr(reason: str) -> None:
+        stderr.put(own_line("log_file_failed", path=str(settings.log_file), reason=reason))
+
+    stderr = LogQueue(StreamSink(sys.stderr.fileno()), describe_loss)
+    if settings.log_file is None:
+        return stderr
+    file = FileSink(settings.log_file, settings, is_shared=shares_file, on_failure=tell_stderr)
+    return LogQueue(file, describe_loss)
 
 
 def _render(_: WrappedLogger, __: str, event: EventDict) -> str:
