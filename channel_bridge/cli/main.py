@@ -35,7 +35,7 @@ def ingress(host: str | None, port: int | None) -> None:
     configure_tracing(settings, process="ingress")
     runtime = open_ingress(settings)
     listener = listen(settings.guarita_host, settings.port)
-    run(serve_until_stopped(runtime, listener, max_requests=settings.max_requests_in_hand))
+    run(serve_until_stopped(runtime, listener, settings))
 
 
 @click.command()

@@ -34,7 +34,7 @@ def server(host: str | None, port: int | None) -> None:
     configure_tracing(settings, process="server")
     runtime = open_server(settings)
     listener = listen(settings.guarita_host, settings.port)
-    run(serve_until_stopped(runtime, listener, max_requests=settings.max_requests_in_hand))
+    run(serve_until_stopped(runtime, listener, settings))
 
 
 @click.command()

@@ -18,6 +18,7 @@ from shared.text.encodings import encoding_of
 ENV_FILE = Path(".env")
 SAMPLE_PREFIX = "exemplo-"
 """Marks the secrets of the demo and the fixture, which anyone can read in the source."""
+REQUEST_TIMEOUT_SECONDS = 20
 
 Mode = Literal["rule-engine", "llm-basic", "llm-mcp"]
 AudioProvider = Literal["disabled", "openai-compatible", "elevenlabs"]
@@ -64,6 +65,9 @@ class Settings(ProcessSettings):
     guarita_previous_secret_key: SecretStr | None = None
     database_url: SecretStr | None = None
     database_pool_size: PositiveInt = 10
+    database_timeout_ms: PositiveInt = 8000
+    database_long_timeout_ms: PositiveInt = 600_000
+    min_free_disk_bytes: PositiveInt = 2**20
     redis_url: SecretStr | None = None
 
     guarita_host: str = "127.0.0.1"
@@ -71,6 +75,7 @@ class Settings(ProcessSettings):
     public_url: BaseUrl | None = None
     max_body_bytes: PositiveInt = 2**20
     max_requests_in_hand: PositiveInt = 1000
+    request_timeout_ms: PositiveInt = REQUEST_TIMEOUT_SECONDS * 1000
     mcp_server_url: BaseUrl = "http://127.0.0.1:3000/mcp"
 
     metrics_token: SecretStr | None = None

@@ -14,9 +14,11 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from shared.errors import DatabaseUnavailableError, SetupError
+from shared.process.settings import REQUEST_TIMEOUT_SECONDS, Settings
 from shared.process.system import stop_signal
 from shared.web.overload import OverloadLimit
 from shared.web.requests import BodyTooLargeError, Routes, error_response
+from shared.web.slow_clients import protocol_with_deadline
 
 
 def listen(host: str, port: int, *, flag: str = "--port") -> socket.socket:
@@ -53,13 +55,14 @@ async def serving(
     *,
     grace_seconds: float = 5,
     max_requests: int | None = None,
+    request_seconds: float = REQUEST_TIMEOUT_SECONDS,
 ) -> AsyncIterator[None]:
     """Answer on `listener` during the block, then finish the requests in hand."""
     stopping = asyncio.Event()
     app = _build_app(routes, stopping)
     config = uvicorn.Config(
         OverloadLimit(app, limit=max_requests) if max_requests else app,
-        http="httptools",
+        http=protocol_with_deadline(request_seconds),
         ws="none",
         lifespan="off",
         log_config=None,
@@ -81,9 +84,17 @@ async def serving(
 
 
 async def serve_until_stopped(
-    runtime: AbstractAsyncContextManager[Routes], listener: socket.socket, *, max_requests: int
+    runtime: AbstractAsyncContextManager[Routes], listener: socket.socket, settings: Settings
 ) -> None:
-    async with runtime as routes, serving(routes, listener, max_requests=max_requests):
+    async with (
+        runtime as routes,
+        serving(
+            routes,
+            listener,
+            max_requests=settings.max_requests_in_hand,
+            request_seconds=settings.request_timeout_ms / 1000,
+        ),
+    ):
         await stop_signal().wait()
 
 

@@ -110,7 +110,7 @@ def web(fd: int, simulator: bool) -> None:
     configure_logs(settings, process="web")
     configure_tracing(settings, process="web")
     runtime = open_web(settings, url=local_url(listener), simulator=simulator)
-    run(serve_until_stopped(runtime, listener, max_requests=settings.max_requests_in_hand))
+    run(serve_until_stopped(runtime, listener, settings))
 
 
 COMMANDS = (up, demo, rotate_key, stdio, web)
