@@ -8,7 +8,7 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, Pro
 from starlette.requests import Request
 from starlette.responses import Response
 
-from shared.web.probes import LATENCY_BUCKETS
+from shared.web.probes import LATENCY_BUCKETS, dropped_log_lines
 from shared.web.requests import Endpoint
 
 AT_INGRESS = CollectorRegistry()
@@ -66,7 +66,7 @@ def worker_report() -> Report:
     """A worker has no port. Its figures go out with its heartbeat, and ingress serves them."""
     process = ProcessCollector(namespace="guarita_worker", registry=None)
     report: Report = []
-    for family in (*_AT_WORKER.collect(), *process.collect()):
+    for family in (*_AT_WORKER.collect(), *process.collect(), dropped_log_lines("guarita_worker")):
         samples = [(sample.name, sample.labels, sample.value) for sample in family.samples]
         report.append([family.name, family.documentation, family.type, samples])
     return report

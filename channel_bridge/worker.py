@@ -85,7 +85,7 @@ async def open_worker(
         )
         async with (
             aclosing(speech),
-            sending_heartbeats(store.db, settings.worker_heartbeat_file),
+            sending_heartbeats(store.db, settings),
             running_periodically(*_periodic_jobs(settings, store, http, handoffs, delivery)),
             dispatcher.running(),
             jobs.taking_wake_ups(redis_url, dispatcher.wake),

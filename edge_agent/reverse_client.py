@@ -41,10 +41,13 @@ class _Client:
             try:
                 # A probe answers at once, where a poll would leave the log silent while it waits.
                 answer = await self._link.poll(self.in_hand, probe=not is_connected)
-            except LinkError as error:
+            except Exception as error:
                 failures = failures + 1
                 is_connected = False
-                log.warning("server_unreachable", reason=str(error))
+                if isinstance(error, LinkError):
+                    log.warning("server_unreachable", reason=str(error))
+                else:
+                    log.exception("poll_failed")
                 await asyncio.sleep(reconnect_delay(self._base_delay, failures))
                 continue
             if is_connected:

@@ -10,6 +10,7 @@ from mcp_server.audit import Audit, Entry
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import source_type
 from mcp_server.tools.catalog import Catalog
+from shared.db.readiness import Readiness
 from shared.db.store import Store
 from shared.tenants.tenant import Tenant
 from shared.web.probes import LATENCY_BUCKETS, gauge, probe_routes
@@ -58,8 +59,9 @@ class CountedAudit:
 
 
 def server_probes(settings: ServerSettings, store: Store) -> Routes:
+    readiness = Readiness(settings, store.db)
     return probe_routes(
-        settings, store.tenants.all, _COUNTED, partial(_read_agents, settings, store)
+        settings, readiness.obstacle, _COUNTED, partial(_read_agents, settings, store)
     )
 
 

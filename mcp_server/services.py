@@ -14,7 +14,7 @@ from mcp_server.rate_limits import RateLimits, open_rate_limits
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.databases import Sources, clashing_ids
 from mcp_server.sources.edge.calls import EdgeCalls
-from mcp_server.sources.edge.signals import Signals
+from mcp_server.sources.edge.signals import Signals, open_signals
 from mcp_server.tools.catalog import Catalog
 from mcp_server.tools.kind import Resources
 from mcp_server.tools.switches import switches
@@ -42,7 +42,7 @@ async def open_services(
         enter = stack.enter_async_context
         store = await enter(open_store(settings))
         rate_limits = await enter(open_rate_limits(settings.require("redis_url")))
-        signals = await enter(aclosing(Signals(settings.require("database_url"))))
+        signals = await enter(open_signals(settings.require("database_url")))
         edge = EdgeCalls(store, signals, timeout_seconds=settings.edge_agent_timeout_ms / 1000)
         sources = Sources(settings, edge=edge, clashing=partial(clashing_ids, store, settings))
         await enter(aclosing(sources))

@@ -1,7 +1,9 @@
 """The worker as an ordinary MCP client, calling the server as the sender."""
 
+import asyncio
+import time
 from collections.abc import AsyncIterator, Callable, Generator, Iterator, Mapping
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +14,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp_types import CallToolResult, TextContent, Tool
 
 from channel_bridge.clients.results import Result, markdown_result, parse_result
+from channel_bridge.clients.waiting import waiting_outside
 from shared.web.clients import http_client
 from shared.wire import (
     HINTS_KEY,
@@ -25,6 +28,8 @@ from shared.wire import (
 
 PROTOCOL = "2026-07-28"
 _TIMEOUT_SECONDS = 60
+_OUTAGE_SECONDS = 5
+_RETRY_SECONDS = 0.5
 _MAX_KNOWN_LISTS = 128
 
 # The SDK has no headers for one call, and an HTTP client for each turn would cost 60 ms.
@@ -116,7 +121,10 @@ class ToolSession:
     ) -> Result:
         self.confirmed = confirmed
         try:
-            answered = await self._send(tool.name, arguments)
+            if tool.is_plain_query:
+                answered = await self._send_through_outage(tool.name, arguments)
+            else:
+                answered = await self._send(tool.name, arguments)
         finally:
             self.confirmed = None
         if not answered.structured_content:
@@ -127,6 +135,16 @@ class ToolSession:
             listed=tool.output_names,
             in_journey=tool.hints.journey is not None,
         )
+
+    async def _send_through_outage(self, name: str, arguments: Mapping[str, Any]) -> CallToolResult:
+        """Waiting out a failover costs less than running the turn, and its model, again."""
+        deadline = time.monotonic() + _OUTAGE_SECONDS
+        while time.monotonic() < deadline:
+            with suppress(ServerUnavailableError):
+                return await self._send(name, arguments)
+            with waiting_outside():
+                await asyncio.sleep(_RETRY_SECONDS)
+        raise ServerUnavailableError
 
     async def _send(self, name: str, arguments: Mapping[str, Any]) -> CallToolResult:
         with _translated_errors():

@@ -6,8 +6,9 @@ Redis at all, only delays them until the next sweep.
 
 import asyncio
 import json
+import math
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any
 from uuid import UUID
@@ -20,6 +21,7 @@ from redis import RedisError
 from redis.asyncio import BlockingConnectionPool
 
 from shared.errors import SetupError
+from shared.process.periodic import PeriodicJob, running_periodically
 
 log = structlog.get_logger()
 
@@ -49,26 +51,26 @@ class WakeUps:
         self._waiting.update(waiting)
         self._any_waiting.set()
 
-    async def run(self) -> None:
-        while await self._any_waiting.wait():
-            self._any_waiting.clear()
-            pairs = list(self._waiting.items())
-            self._waiting = {}
-            try:
-                for start in range(0, len(pairs), _CONVERSATIONS_PER_JOB):
-                    some = pairs[start : start + _CONVERSATIONS_PER_JOB]
-                    await self._redis.enqueue_job(_JOB, *some, _expires=60)
-            except (RedisError, OSError) as error:
-                log.warning("wake_ups_dropped", reason=type(error).__name__)
-                await asyncio.sleep(_RECONNECT_SECONDS)
-            await asyncio.sleep(_GATHER_SECONDS)
+    async def enqueue(self) -> None:
+        """Wait until there is something to send, and send it."""
+        await self._any_waiting.wait()
+        self._any_waiting.clear()
+        pairs = list(self._waiting.items())
+        self._waiting = {}
+        try:
+            for start in range(0, len(pairs), _CONVERSATIONS_PER_JOB):
+                some = pairs[start : start + _CONVERSATIONS_PER_JOB]
+                await self._redis.enqueue_job(_JOB, *some, _expires=60)
+        except (RedisError, OSError) as error:
+            log.warning("wake_ups_dropped", reason=type(error).__name__)
+            await asyncio.sleep(_RECONNECT_SECONDS)
 
 
 @asynccontextmanager
 async def open_wake_ups(redis_url: str) -> AsyncIterator[WakeUps]:
     redis = _connect(redis_url)
     wake_ups = WakeUps(redis)
-    async with _running(wake_ups.run(), redis):
+    async with _running("sending_wake_ups", wake_ups.enqueue, _GATHER_SECONDS, redis):
         yield wake_ups
 
 
@@ -80,7 +82,7 @@ async def taking_wake_ups(redis_url: str, wake: Callable[[Waiting], None]) -> As
         wake({UUID(conversation_id): tenant_id for conversation_id, tenant_id in pairs})
 
     redis = _connect(redis_url)
-    async with _running(_keep_polling(redis, job), redis):
+    async with _running("taking_wake_ups", _Poller(redis, job).poll, _RECONNECT_SECONDS, redis):
         yield
 
 
@@ -102,13 +104,18 @@ def hosted_by_arq(redis_url: str, work: Callable[[], Awaitable[None]]) -> dict[s
     }
 
 
-async def _keep_polling(redis: ArqRedis, job: Callable[..., Any]) -> None:
-    quiet_until = 0.0
-    while True:
+class _Poller:
+    def __init__(self, redis: ArqRedis, job: Callable[..., Any]) -> None:
+        self._redis = redis
+        self._job = job
+        self._quiet_until = 0.0
+
+    async def poll(self) -> None:
+        """Until something fails."""
         # A new worker each time: one that failed in the middle of a poll miscounts its jobs.
         worker = Worker(
-            [func(job, name=_JOB)],
-            redis_pool=redis,
+            [func(self._job, name=_JOB)],
+            redis_pool=self._redis,
             queue_name=QUEUE,
             job_serializer=_serialize,
             job_deserializer=json.loads,
@@ -122,23 +129,23 @@ async def _keep_polling(redis: ArqRedis, job: Callable[..., Any]) -> None:
         try:
             await worker.main()
         except (RedisError, OSError) as error:
-            if time.monotonic() > quiet_until:
-                quiet_until = time.monotonic() + _WARN_EVERY_SECONDS
+            if time.monotonic() > self._quiet_until:
+                self._quiet_until = time.monotonic() + _WARN_EVERY_SECONDS
                 log.warning("wake_ups_unavailable", reason=type(error).__name__)
         finally:
             await asyncio.gather(*worker.tasks.values(), return_exceptions=True)
-        await asyncio.sleep(_RECONNECT_SECONDS)
 
 
 @asynccontextmanager
-async def _running(loop: Coroutine[Any, Any, None], redis: ArqRedis) -> AsyncIterator[None]:
-    task = asyncio.create_task(loop)
+async def _running(
+    name: str, run: Callable[[], Awaitable[None]], pause_seconds: float, redis: ArqRedis
+) -> AsyncIterator[None]:
+    # A run waits for work for as long as there is none. Each request to Redis has a timeout.
+    job = PeriodicJob(name, run, pause_seconds, stuck_after_seconds=math.inf)
     try:
-        yield
+        async with running_periodically(job):
+            yield
     finally:
-        # redis-py can swallow a cancellation that comes just as its own timeout ends.
-        while task.cancel():
-            await asyncio.wait([task], timeout=_REDIS_TIMEOUT_SECONDS)
         await redis.connection_pool.aclose()
 
 

@@ -3,14 +3,15 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from functools import partial
 from pathlib import Path
 from uuid import UUID, uuid4
 
 from psycopg.types.json import Json
 
 from channel_bridge.counters import Report, worker_report
+from channel_bridge.settings import BridgeSettings
 from shared.db.database import Database
+from shared.db.readiness import Readiness
 from shared.errors import DatabaseUnavailableError
 from shared.process.periodic import PeriodicJob, running_periodically
 
@@ -18,10 +19,16 @@ _HEARTBEAT_SECONDS = 5
 
 
 @asynccontextmanager
-async def sending_heartbeats(db: Database, file: Path | None) -> AsyncIterator[None]:
-    """The worker counts as living during the block. Each beat also touches `file`."""
+async def sending_heartbeats(db: Database, settings: BridgeSettings) -> AsyncIterator[None]:
+    """The worker counts as living during the block, for as long as it is ready."""
     worker_id = uuid4()
-    job = PeriodicJob("heartbeat", partial(_beat, db, worker_id, file), _HEARTBEAT_SECONDS)
+    readiness = Readiness(settings, db)
+
+    async def beat_if_ready() -> None:
+        if await readiness.obstacle() is None:
+            await _beat(db, worker_id, settings.worker_heartbeat_file)
+
+    job = PeriodicJob("heartbeat", beat_if_ready, _HEARTBEAT_SECONDS)
     try:
         async with running_periodically(job):
             yield

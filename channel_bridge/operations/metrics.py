@@ -11,6 +11,7 @@ from channel_bridge.counters import AT_INGRESS, merge_reports
 from channel_bridge.operations.heartbeat import living_workers
 from channel_bridge.settings import BridgeSettings
 from shared.db.database import Database
+from shared.db.readiness import Readiness
 from shared.db.store import Store
 from shared.web.probes import gauge, probe_routes
 from shared.web.requests import Routes
@@ -19,7 +20,10 @@ _TENANT_QUEUE = ("tenant", "queue")
 
 
 def ingress_probes(settings: BridgeSettings, store: Store) -> Routes:
-    return probe_routes(settings, store.tenants.all, AT_INGRESS, partial(_read, settings, store.db))
+    readiness = Readiness(settings, store.db)
+    return probe_routes(
+        settings, readiness.obstacle, AT_INGRESS, partial(_read, settings, store.db)
+    )
 
 
 async def _read(settings: BridgeSettings, db: Database) -> list[Metric]:

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import structlog
 
+from shared.db.deadlines import Pace, at_pace
 from shared.db.store import Store
 
 log = structlog.get_logger()
@@ -29,8 +30,9 @@ async def enforce_retention(store: Store) -> None:
     """In small batches that skip what is locked, so that several workers may run it at once."""
     for tenant in await store.tenants.all():
         params = {"tenant": tenant.tenant_id, "age": timedelta(days=tenant.retention_days)}
-        counts = {table: await _delete(store, table, params) for table in _EXPIRED}
-        counts["conversations"] = await _delete_empty_conversations(store, tenant.tenant_id)
+        with at_pace(Pace.LONG):
+            counts = {table: await _delete(store, table, params) for table in _EXPIRED}
+            counts["conversations"] = await _delete_empty_conversations(store, tenant.tenant_id)
         if any(counts.values()):
             log.info("retention_enforced", tenant=tenant.tenant_id, **counts)
 

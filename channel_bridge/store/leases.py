@@ -4,13 +4,19 @@ It is a row, not a lock, so no connection is held while a model thinks. Each hol
 fence, and every write names its fence: a worker that wakes after losing its lease writes nothing.
 """
 
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import LiteralString
 from uuid import UUID
 
-from shared.db.database import Connection, Database
+from psycopg.rows import DictRow
+
+from shared.db.database import Connection, Database, Params, retry_through_outage
+from shared.db.deadlines import Pace, at_pace
+from shared.errors import DatabaseUnavailableError
 
 HELD = "SELECT FROM conversations WHERE id = %(conversation)s AND fence = %(fence)s FOR SHARE"
 """For `EXISTS (…)` in a fenced statement. Nobody can take over until that statement commits."""
@@ -57,6 +63,7 @@ class Leases:
         self._db = db
         self._duration = duration
         self._held: set[Lease] = set()
+        self._take_over_from = 0.0
         self.renewal_seconds = duration.total_seconds() / _RENEWALS_PER_LEASE
 
     @asynccontextmanager
@@ -64,19 +71,25 @@ class Leases:
         self, conversation_id: UUID, *, if_still_due: Callable[[Lease], None] = lambda _: None
     ) -> AsyncIterator[Lease | None]:
         """The lease for the length of the block, or `None` if someone else has it."""
-        row = await self._db.one(
+        may_take_over = time.monotonic() >= self._take_over_from
+        rows = await self._ask(
             f"""
             UPDATE conversations SET fence = fence + 1, leased_until = now() + %(duration)s
             WHERE id = %(conversation)s AND leased_until < now()
+              AND (leased_until = 'epoch' OR %(may_take_over)s)
             RETURNING id AS conversation_id, fence, tenant_id, channel,
                       {_HAS_REPLIES} AS has_replies
             """,  # noqa: S608 - constants only
-            {"conversation": conversation_id, "duration": self._duration},
+            {
+                "conversation": conversation_id,
+                "duration": self._duration,
+                "may_take_over": may_take_over,
+            },
         )
-        if row is None:
+        if not rows:
             yield None
             return
-        lease = Lease(**row)
+        lease = Lease(**rows[0])
         self._held.add(lease)
         try:
             yield lease
@@ -88,6 +101,23 @@ class Leases:
 
     async def renew(self) -> None:
         """Extend every lease in hand. Call it each `renewal_seconds`."""
+        with at_pace(Pace.URGENT):
+            await retry_through_outage(self._extend)
+
+    async def due(self) -> dict[UUID, str]:
+        """Each with its tenant, the longest waiting first."""
+        rows = await self._ask("SELECT id, tenant_id FROM due_conversations ORDER BY since")
+        return {row["id"]: row["tenant_id"] for row in rows}
+
+    async def _ask(self, sql: LiteralString, params: Params = None) -> list[DictRow]:
+        try:
+            return await self._db.all(sql, params)
+        except DatabaseUnavailableError:
+            # A lease that runs out in an outage may have a living holder, who gets to renew first.
+            self._take_over_from = time.monotonic() + self._duration.total_seconds() / 2
+            raise
+
+    async def _extend(self) -> None:
         if not self._held:
             return
         await self._db.execute(
@@ -102,11 +132,6 @@ class Leases:
                 "fences": [lease.fence for lease in self._held],
             },
         )
-
-    async def due(self) -> dict[UUID, str]:
-        """Each with its tenant, the longest waiting first."""
-        rows = await self._db.all("SELECT id, tenant_id FROM due_conversations ORDER BY since")
-        return {row["id"]: row["tenant_id"] for row in rows}
 
     async def _release(self, lease: Lease) -> bool:
         """True if a message or a reply is left, though perhaps not due yet."""

@@ -25,6 +25,7 @@ from channel_bridge.store.inbox import Claimed, Closing, Inbox
 from channel_bridge.store.leases import Lease, LeaseLostError
 from channel_bridge.trace import Trace
 from channel_bridge.turns.routing import Routing, explain_refusal
+from shared.db.database import retry_through_outage
 from shared.db.keyring import Keyring
 from shared.tenants.tenant import Tenant
 from shared.web.sender_tokens import Sender, sign_sender
@@ -53,7 +54,10 @@ class TurnRunner:
         if closing is None:
             closing = await self._attempt(lease, tenant, claimed, channel)
         if closing:
-            await self.inbox.close(lease, claimed, closing, must_send=channel is not None)
+            # Giving up would run the whole turn again.
+            await retry_through_outage(
+                lambda: self.inbox.close(lease, claimed, closing, must_send=channel is not None)
+            )
             log.info("turn_closed", state=closing.state)
 
     def _decline(
@@ -147,7 +151,9 @@ class TurnRunner:
                 trace=trace,
                 now=datetime.now(tenant.zone),
                 hear=hear,
-                save_memory=lambda: self.inbox.remember(lease, memory.model_dump(mode="json")),
+                save_memory=lambda: retry_through_outage(
+                    lambda: self.inbox.remember(lease, memory.model_dump(mode="json"))
+                ),
             )
             reply = await self._reply(lease, claimed, turn, token, channel)
         parts = _parts(claimed, channel, reply) if reply else []

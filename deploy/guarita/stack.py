@@ -7,6 +7,7 @@ import sys
 from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import click
@@ -21,7 +22,9 @@ from guarita.supervisor import Program, Supervisor, open_supervisor
 from mcp_server.kinds.registry import load_catalog
 from mcp_server.tools.catalog import Catalog
 from shared.db.store import Store, open_store
+from shared.process.disk import Disk
 from shared.process.logs import configure_logs
+from shared.process.periodic import PeriodicJob, running_periodically
 from shared.process.settings import load_settings
 from shared.process.system import stop_signal
 from shared.web.clients import http_client
@@ -76,7 +79,11 @@ class Stack:
         """Publish `stack.json`, say so, and restart children that die, until cancelled."""
         self._publish()
         click.echo(announcement)
-        await self.supervisor.watch(on_restart=self._publish)
+        disk = Disk(self.settings)
+        # So that the log tells of a full disk even if nobody asks `/ready`.
+        look_at_disk = partial(asyncio.to_thread, disk.is_full)
+        async with running_periodically(PeriodicJob("disk", look_at_disk, every_seconds=1)):
+            await self.supervisor.watch(on_restart=self._publish)
 
     def _publish(self) -> None:
         stack = {

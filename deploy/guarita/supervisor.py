@@ -16,6 +16,7 @@ from typing import Any
 import structlog
 
 from shared.errors import SetupError
+from shared.process.periodic import PeriodicJob, running_periodically
 
 log = structlog.get_logger()
 
@@ -87,21 +88,35 @@ class Supervisor:
             await asyncio.sleep(_POLL_SECONDS)
 
     async def watch(self, on_restart: Callable[[], None]) -> None:
-        """Restart whatever dies, until cancelled."""
-        while True:
-            await asyncio.sleep(_POLL_SECONDS)
-            if self._watchdog.poll() is not None:
-                self._watchdog.communicate()
-                self._watchdog = _spawn(self._watchdog_program)
-                self._tell_watchdog()
-                on_restart()
-            for child in list(self._children.values()):
-                code = child.process.poll()
-                may_restart = time.monotonic() > child.started + _MIN_SECONDS_BETWEEN_STARTS
-                if code is not None and may_restart:
-                    log.error("child_restarted", child=child.program.name, exit_code=code)
-                    self.start(child.program)
+        """Restart whatever dies, until cancelled. What fails, as on a full disk, is tried again."""
+        announced = self.pids
+
+        async def look() -> None:
+            nonlocal announced
+            try:
+                self._restart_dead()
+                if self.pids != announced:
                     on_restart()
+                    announced = self.pids
+            except (OSError, SetupError) as error:
+                log.warning("supervision_failed", reason=str(error))
+                await asyncio.sleep(_MIN_SECONDS_BETWEEN_STARTS)
+
+        async with running_periodically(PeriodicJob("children", look, _POLL_SECONDS)):
+            await asyncio.Future()
+
+    def _restart_dead(self) -> None:
+        if self._watchdog.poll() is not None:
+            if self._watchdog.stdin:
+                self._watchdog.stdin.close()
+            self._watchdog = _spawn(self._watchdog_program)
+            self._tell_watchdog()
+        for child in list(self._children.values()):
+            code = child.process.poll()
+            may_restart = time.monotonic() > child.started + _MIN_SECONDS_BETWEEN_STARTS
+            if code is not None and may_restart:
+                log.error("child_restarted", child=child.program.name, exit_code=code)
+                self.start(child.program)
 
     async def stop(self) -> None:
         """Last started, first stopped: each finishes its work while what it needs is still up."""

@@ -26,6 +26,15 @@ groups:
           summary: Redis does not answer
           runbook: a-process-or-a-store-is-down
 
+      - alert: GuaritaLogLinesDropped
+        expr: |
+          increase(guarita_log_lines_dropped_total[10m]) > 0
+            or increase(guarita_worker_log_lines_dropped_total[10m]) > 0
+        labels: {severity: ticket}
+        annotations:
+          summary: Log lines are being dropped
+          runbook: log-lines-are-dropped
+
       - alert: GuaritaNoWorkers
         expr: max(guarita_workers) == 0
         for: 1m

@@ -28,6 +28,7 @@ _LABEL_WIDTH = 15
 def trace(trace_id: str, data_dir: Path | None) -> None:
     """Print everything that happened in one turn or call."""
     from mcp_server.manage.timeline import read_timeline
+    from shared.db.deadlines import Pace, at_pace
     from shared.db.store import open_store
     from shared.process.logs import silence_logs
     from shared.process.settings import Settings, load_settings
@@ -35,7 +36,8 @@ def trace(trace_id: str, data_dir: Path | None) -> None:
 
     async def read() -> Timeline:
         async with open_store(load_settings(Settings, guarita_data_dir=data_dir)) as store:
-            timeline = await read_timeline(store, clean(trace_id).strip().lower())
+            with at_pace(Pace.LONG):
+                timeline = await read_timeline(store, clean(trace_id).strip().lower())
         if timeline is None:
             raise SetupError(
                 f"No trace has the id {trace_id!r}. Search by name or phone in /admin/traces."

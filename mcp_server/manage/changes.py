@@ -6,15 +6,17 @@ from dataclasses import fields
 from typing import Any
 
 from shared.db.database import Connection
+from shared.db.deadlines import Pace, at_pace
 from shared.db.store import Store
 
 
 @asynccontextmanager
 async def writing(store: Store) -> AsyncIterator[Connection]:
     """One writer at a time, so what was checked is still true at the commit."""
-    async with store.db.connection() as connection, connection.transaction():
-        await connection.execute("SELECT pg_advisory_xact_lock(hashtext('guarita.apply'))")
-        yield connection
+    with at_pace(Pace.LONG):
+        async with store.db.connection() as connection, connection.transaction():
+            await connection.execute("SELECT pg_advisory_xact_lock(hashtext('guarita.apply'))")
+            yield connection
 
 
 def changed_fields(old: Any, new: Any) -> dict[str, Any]:

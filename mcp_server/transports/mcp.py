@@ -20,6 +20,7 @@ from mcp_server.tools.prompts import Offerings
 from mcp_server.tools.results import Confirmation, Markdown, Result
 from mcp_server.tools.tool import Tool
 from shared import __version__
+from shared.errors import DatabaseUnavailableError
 from shared.process.tracing import is_tracing
 from shared.wire import TOOLS_DIGEST_KEY, WHOAMI, CallError, ErrorCode
 
@@ -61,8 +62,18 @@ def build_server(gate: Gate, caller_of: CallerOf) -> Server[Any]:
     if not is_tracing():
         # The SDK's own, which only carries a caller's span to ours.
         server.middleware.clear()
+    server.middleware.append(_name_outage)
     server.middleware.append(handlers.add_instructions)
     return server
+
+
+async def _name_outage(ctx: Context, call_next: CallNext) -> HandlerResult:
+    """The SDK would report it as a bug, which no client tries again."""
+    try:
+        return await call_next(ctx)
+    except DatabaseUnavailableError as error:
+        outage = CallError(ErrorCode.UNAVAILABLE, "Guarita's database is not answering. Try again.")
+        raise MCPError(mcp_types.INTERNAL_ERROR, outage.message, outage.to_wire()) from error
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Hashable
+from contextvars import Context
 from typing import Any, TypeVar
 
 from shared.db.database import Database
@@ -30,7 +31,8 @@ class ConfigCache:
         """What `load` gives. `None` is not kept, so strangers cannot fill the memory."""
         if time.monotonic() >= self._fresh_until:
             if self._check is None or self._check.done():
-                self._check = asyncio.create_task(self._check_revision())
+                # A context of its own, or every caller would share this one's deadline.
+                self._check = asyncio.create_task(self._check_revision(), context=Context())
             await asyncio.shield(self._check)
         # A load that outlasts its revision writes into the dictionary that was thrown away.
         entries: dict[Hashable, T] = self._entries

@@ -1,11 +1,11 @@
 """Connections to Guarita's own PostgreSQL database."""
 
 import asyncio
+import math
 import select
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
-from functools import partial
 from typing import Any, LiteralString, Self, TypeAlias, TypeVar
 
 import psycopg
@@ -14,7 +14,9 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import DictRow, dict_row
 from psycopg_pool import AsyncConnectionPool
 
+from shared.db.deadlines import Deadline, Pace, current_pace
 from shared.errors import DatabaseUnavailableError, SetupError
+from shared.process.settings import Settings
 
 log = structlog.get_logger()
 
@@ -23,9 +25,12 @@ Connection: TypeAlias = psycopg.AsyncConnection[DictRow]
 Params: TypeAlias = Mapping[str, Any] | None
 
 _CONNECT_TIMEOUT_SECONDS = 3
+# The wait for a connection while the database is known to be failing.
+_OUTAGE_WAIT_SECONDS = 1
+_URGENT_SECONDS = 2
 _OUTAGE_SECONDS = 300
 _PAUSE_SECONDS = 0.25
-_ATTEMPTS_PER_WARNING = 100
+_WARN_EVERY_SECONDS = 30
 _OPTIONS: dict[str, Any] = {
     "autocommit": True,
     "row_factory": dict_row,
@@ -37,24 +42,75 @@ _OPTIONS: dict[str, Any] = {
     "keepalives_count": 3,
     "tcp_user_timeout": 15_000,
 }
+# Of several hosts this picks the primary, and it keeps a standby's connections out of the pool.
+_PRIMARY_OPTIONS: dict[str, Any] = {**_OPTIONS, "target_session_attrs": "read-write"}
+
+
+class _Outages:
+    """When the database last failed. A cause that lasts is logged now and then."""
+
+    def __init__(self) -> None:
+        self._last = -math.inf
+        self._quiet_until: dict[str, float] = {}
+
+    def note(self, event: str, **fields: str) -> None:
+        self._last = time.monotonic()
+        if self._last >= self._quiet_until.get(event, 0):
+            self._quiet_until[event] = self._last + _WARN_EVERY_SECONDS
+            log.warning(event, **fields)
+
+    def any_within(self, seconds: float) -> bool:
+        return time.monotonic() - self._last < seconds
 
 
 class Database:
-    """A pool of autocommit connections."""
+    """A pool of autocommit connections. A failure that may pass is `DatabaseUnavailableError`."""
 
-    def __init__(self, pool: AsyncConnectionPool[Connection]) -> None:
+    def __init__(
+        self, pool: AsyncConnectionPool[Connection], outages: _Outages, settings: Settings
+    ) -> None:
         self._pool = pool
+        self._seconds = {
+            Pace.URGENT: _URGENT_SECONDS,
+            Pace.USUAL: settings.database_timeout_ms / 1000,
+            Pace.LONG: settings.database_long_timeout_ms / 1000,
+        }
+        self._awaited: set[Deadline] = set()
+        self._outages = outages
+        self.was_disk_full = False
+        """Set by a write that found no room, and cleared by whoever sees that there is some."""
+
+    @property
+    def is_stalled(self) -> bool:
+        """Whether a statement that should be quick has used a third of its time."""
+        long_ago = time.monotonic() - self._seconds[Pace.USUAL] / 3
+        return any(deadline.started < long_ago for deadline in self._awaited)
 
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:
+        """The whole block has one deadline, which `at_pace` chooses."""
         try:
             connection = await self._take()
-            try:
-                yield connection
-            finally:
-                await self._give_back(connection, is_dead=connection.broken)
         except psycopg.OperationalError as error:
             raise DatabaseUnavailableError from error
+        pace = current_pace()
+        deadline = Deadline(connection, self._seconds[pace])
+        if pace is not Pace.LONG:
+            self._awaited.add(deadline)
+        is_read_only = False
+        try:
+            with deadline:
+                yield connection
+        except psycopg.Error as error:
+            is_read_only = isinstance(error, psycopg.errors.ReadOnlySqlTransaction)
+            if is_read_only or connection.closed or isinstance(error, psycopg.OperationalError):
+                self._note(error)
+                raise DatabaseUnavailableError from error
+            raise
+        finally:
+            self._awaited.discard(deadline)
+            is_dead = is_read_only or connection.broken or deadline.has_passed
+            await self._give_back(connection, is_dead=is_dead)
 
     async def all(self, sql: LiteralString, params: Params = None) -> list[DictRow]:
         async with self.connection() as connection:
@@ -71,8 +127,19 @@ class Database:
             cursor = await connection.execute(sql, params)
             return cursor.rowcount
 
+    def _note(self, error: psycopg.Error) -> None:
+        """By its type alone, since its text may quote a row."""
+        if isinstance(error, psycopg.errors.DiskFull):
+            self.was_disk_full = True
+            self._outages.note("database_disk_full")
+        elif isinstance(error, psycopg.errors.ReadOnlySqlTransaction):
+            self._outages.note("database_read_only")
+        else:
+            self._outages.note("database_failed", reason=type(error).__name__)
+
     async def _take(self) -> Connection:
-        connection = await self._pool.getconn()
+        is_failing = self._outages.any_within(2 * _PAUSE_SECONDS)
+        connection = await self._pool.getconn(_OUTAGE_WAIT_SECONDS if is_failing else None)
         if not _was_closed_by_server(connection):
             return connection
         await self._give_back(connection, is_dead=True)
@@ -81,7 +148,7 @@ class Database:
     async def _give_back(self, connection: Connection, *, is_dead: bool) -> None:
         try:
             if is_dead:
-                # After a restart the others are dead too; each would fail a request.
+                # After a restart or a failover the others are no better; each would fail a request.
                 await connection.close()
                 await self._pool.drain()
         finally:
@@ -95,7 +162,7 @@ def _was_closed_by_server(idle: Connection) -> bool:
     return bool(poller.poll(0))
 
 
-async def retry_through_outage(write: Callable[[], Awaitable[None]]) -> None:
+async def retry_through_outage(write: Callable[[], Awaitable[T]]) -> T:
     """Repeat a write through an outage of the database. It must be safe to do twice."""
     deadline = time.monotonic() + _OUTAGE_SECONDS
     while time.monotonic() < deadline:
@@ -124,37 +191,37 @@ async def connect(url: str) -> Connection:
     return connection
 
 
+async def connect_to_primary(url: str) -> Connection:
+    """One connection outside the pool. Its user gives each statement a `Deadline`."""
+    return await Connection.connect(url, **_PRIMARY_OPTIONS)
+
+
 @asynccontextmanager
-async def open_database(url: str, *, pool_size: int) -> AsyncIterator[Database]:
+async def open_database(settings: Settings) -> AsyncIterator[Database]:
+    outages = _Outages()
+
     class Persistent(Connection):
         """Tries at a steady pace. The pool's own back-off would outlast a restart."""
 
         @classmethod
         async def connect(cls, *args: Any, **kwargs: Any) -> Self:
-            return await _keep_trying(partial(super().connect, *args, **kwargs), pool)
+            while True:
+                try:
+                    return await super().connect(*args, **kwargs)
+                except psycopg.OperationalError as error:
+                    if pool.closed:
+                        raise
+                    outages.note("database_unreachable", reason=str(error).partition("\n")[0])
+                await asyncio.sleep(_PAUSE_SECONDS)
 
     pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
-        url,
+        settings.require("database_url"),
         connection_class=Persistent,
-        kwargs=_OPTIONS,
+        kwargs=_PRIMARY_OPTIONS,
         min_size=1,
-        max_size=pool_size,
+        max_size=settings.database_pool_size,
         timeout=_CONNECT_TIMEOUT_SECONDS,
         open=False,
     )
     async with pool:
-        yield Database(pool)
-
-
-async def _keep_trying(open_one: Callable[[], Awaitable[T]], pool: AsyncConnectionPool[Any]) -> T:
-    failures = 0
-    while True:
-        try:
-            return await open_one()
-        except psycopg.OperationalError as error:
-            if pool.closed:
-                raise
-            if failures % _ATTEMPTS_PER_WARNING == 0:
-                log.warning("database_unreachable", reason=str(error).partition("\n")[0])
-        failures += 1
-        await asyncio.sleep(_PAUSE_SECONDS)
+        yield Database(pool, outages, settings)

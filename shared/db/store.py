@@ -35,6 +35,6 @@ async def open_store(settings: Settings) -> AsyncIterator[Store]:
     async with await connect(url) as connection:
         await migrate(connection)
         keyring = await open_keyring(connection, secret_key, previous_key)
-    async with open_database(url, pool_size=settings.database_pool_size) as db:
+    async with open_database(settings) as db:
         cache = ConfigCache(db)
         yield Store(db, keyring, cache, Tenants(db, keyring, cache))

@@ -16,6 +16,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Message
 
+from shared.db.deadlines import Pace, at_pace
 from shared.db.store import Store
 from shared.errors import DatabaseUnavailableError
 from shared.pages.formats import FILTERS, number
@@ -112,7 +113,8 @@ class Site:
             )
             try:
                 await self._store.cache.catch_up()
-                return harden(await answer(visit))
+                with at_pace(Pace.LONG):
+                    return harden(await answer(visit))
             except PageError as error:
                 return harden(_error_page(visit, error))
             except DatabaseUnavailableError:

@@ -14,13 +14,14 @@ from prometheus_client import (
     disable_created_metrics,
     generate_latest,
 )
-from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from shared.errors import DatabaseUnavailableError
+from shared.process.log_queue import dropped_lines
 from shared.process.settings import Settings
 from shared.web.requests import Routes, error_response, token_in
 
@@ -29,22 +30,20 @@ LATENCY_BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 
 _DATABASE_TIMEOUT_SECONDS = 4
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-real-ip")
 
-Check = Callable[[], Awaitable[object]]
+Check = Callable[[], Awaitable[str | None]]
+"""Says why a runtime is not ready, if it is not."""
 Reader = Callable[[], Awaitable[Iterable[Metric]]]
 
 
-def probe_routes(
-    settings: Settings, reach_database: Check, counted: Collector, read: Reader
-) -> Routes:
-    """`counted` is what this process counts, and `read` what the database knows.
-
-    Anyone can ask `/ready`, so `reach_database` should read through the configuration's cache.
-    """
+def probe_routes(settings: Settings, check: Check, counted: Collector, read: Reader) -> Routes:
+    """`counted` is what this process counts, and `read` what the database knows."""
     disable_created_metrics()  # type: ignore[no-untyped-call]
-    return [
-        Route("/ready", partial(_ready, reach_database)),
-        _MetricsRoute(settings, counted, read),
-    ]
+    return [_ReadyRoute(check), _MetricsRoute(settings, counted, read)]
+
+
+def dropped_log_lines(namespace: str) -> Metric:
+    meaning = "Lines that the log's reader or disk did not take."
+    return CounterMetricFamily(f"{namespace}_log_lines_dropped", meaning, dropped_lines())
 
 
 def gauge(
@@ -58,13 +57,21 @@ def gauge(
     return family
 
 
-async def _ready(reach_database: Check, _: Request) -> Response:
-    """Redis is left out: a process without it still takes webhooks and answers calls."""
-    try:
-        async with asyncio.timeout(_DATABASE_TIMEOUT_SECONDS):
-            await reach_database()
-    except TimeoutError as error:
-        raise DatabaseUnavailableError from error
+class _ReadyRoute(Route):
+    def __init__(self, check: Check) -> None:
+        super().__init__("/ready", _ready)
+        self.check = check
+
+
+async def _ready(request: Request) -> Response:
+    # Where two runtimes share a port, the first one's route answers for both.
+    checks = [route.check for route in request.app.routes if isinstance(route, _ReadyRoute)]
+    for check in checks:
+        obstacle = await check()
+        if obstacle:
+            response = error_response(503, "UNAVAILABLE", obstacle)
+            response.headers["Retry-After"] = "2"
+            return response
     return JSONResponse({"status": "ready"})
 
 
@@ -92,7 +99,12 @@ async def _metrics(settings: Settings, request: Request) -> Response:
     # Where two runtimes share a port, the first one's route answers for both.
     routes = [route for route in request.app.routes if isinstance(route, _MetricsRoute)]
     counted = [family for route in routes for family in route.counted.collect()]
-    families = [*PROCESS_COLLECTOR.collect(), *counted, *await _read_all(routes)]
+    families = [
+        *PROCESS_COLLECTOR.collect(),
+        dropped_log_lines("guarita"),
+        *counted,
+        *await _read_all(routes),
+    ]
     return Response(generate_latest(_Families(families)), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 

@@ -1,10 +1,12 @@
 """The real PostgreSQL and Valkey that the whole run shares."""
 
 import itertools
+import os
 import secrets
 import shutil
+import signal
 import tempfile
-from contextlib import contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -12,6 +14,7 @@ from cryptography.exceptions import InvalidTag
 from redis.asyncio import Redis
 
 from guarita.embedded.postgres import create_database
+from tests.support.waiting import eventually
 
 _MEMORY = Path("/dev/shm")
 
@@ -65,6 +68,59 @@ class Stores:
                 "SELECT pg_terminate_backend(pid, 2000) FROM pg_stat_activity WHERE datname = %s",
                 [name],
             )
+
+
+@asynccontextmanager
+async def read_only_server(url):
+    """The whole server takes no writes during the block, and keeps its connections."""
+
+    async def reload(expected):
+        async def has_reloaded():
+            return await run_sql(url, "SHOW transaction_read_only") == [(expected,)]
+
+        await admin.execute("SELECT pg_reload_conf()")
+        await eventually(has_reloaded)
+
+    async with await psycopg.AsyncConnection.connect(url, autocommit=True) as admin:
+        await admin.execute("SET default_transaction_read_only = off")
+        await admin.execute("ALTER SYSTEM SET default_transaction_read_only = on")
+        try:
+            await reload("on")
+            yield
+        finally:
+            await admin.execute("ALTER SYSTEM RESET default_transaction_read_only")
+            await reload("off")
+
+
+@contextmanager
+def frozen(*pids):
+    """Stop backends of a server that the tests started."""
+    try:
+        for pid in pids:
+            os.kill(pid, signal.SIGSTOP)
+        yield
+    finally:
+        for pid in pids:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGCONT)
+
+
+@asynccontextmanager
+async def frozen_audit_write(url, cause_write=lambda: None):
+    """Freeze a backend in the middle of the next write to the audit."""
+
+    async def waiting():
+        sql = """SELECT pid FROM pg_locks WHERE relation = 'audit_log'::regclass AND NOT granted
+                 AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
+        return await run_sql(url, sql)
+
+    async with await psycopg.AsyncConnection.connect(url) as blocker:
+        await blocker.execute("LOCK audit_log IN SHARE MODE")
+        cause_write()
+        [(pid,), *_] = await eventually(waiting, seconds=30)
+        with frozen(pid):
+            await blocker.close()
+            yield
 
 
 async def run_sql(url, sql, params=None):

@@ -32,6 +32,7 @@ excel_option = click.option(
 
 def with_store(data_dir: Path | None, work: Callable[[Store, StackSettings], Awaitable[T]]) -> T:
     from guarita.settings import StackSettings
+    from shared.db.deadlines import Pace, at_pace
     from shared.db.store import open_store
     from shared.process.logs import silence_logs
     from shared.process.settings import load_settings
@@ -39,7 +40,8 @@ def with_store(data_dir: Path | None, work: Callable[[Store, StackSettings], Awa
     async def main() -> T:
         settings = load_settings(StackSettings, guarita_data_dir=data_dir)
         async with open_store(settings) as store:
-            return await work(store, settings)
+            with at_pace(Pace.LONG):
+                return await work(store, settings)
 
     silence_logs()
     return run(main())

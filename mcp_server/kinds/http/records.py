@@ -8,6 +8,7 @@ from datetime import timedelta
 from typing import Any, Literal, Protocol
 from uuid import UUID, uuid4
 
+from shared.db.deadlines import Pace, at_pace
 from shared.db.store import Store
 
 RecordKind = Literal["journey", "idempotency", "confirmation", "wrong_cpfs", "signing_key"]
@@ -96,7 +97,8 @@ class StoredRecords:
         return record if written else None
 
     async def purge(self) -> None:
-        await self._db.execute("DELETE FROM call_state WHERE expires_at <= now()")
+        with at_pace(Pace.LONG):
+            await self._db.execute("DELETE FROM call_state WHERE expires_at <= now()")
 
     def _where(self, key: Key) -> dict[str, Any]:
         name = json.dumps([key.kind, key.owner, key.name])

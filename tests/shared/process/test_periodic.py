@@ -7,7 +7,9 @@ from shared.process.periodic import PeriodicJob, running_periodically
 from tests.support.waiting import eventually
 
 
-@pytest.mark.parametrize("error", [DatabaseUnavailableError, ZeroDivisionError])
+@pytest.mark.parametrize(
+    "error", [DatabaseUnavailableError, ZeroDivisionError, asyncio.CancelledError]
+)
 async def test_job_runs_again_after_it_fails(error):
     runs = []
 
