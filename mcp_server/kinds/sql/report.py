@@ -6,19 +6,16 @@ stay whole however many rows are cut.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, datetime
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from mcp_server.tools.results import Report, Row
+from mcp_server.tools.values import add_up, to_json, to_metric, to_moment
 from shared.definitions.sql import DATA_DATE, SqlDefinition
 from shared.sql.queries import require_columns
 from shared.sql.source import Table, failed
-from shared.text.formats import DATE, DATETIME, MONEY, TEXT
 from shared.wire import Outcome
-
-_CENT = Decimal("0.01")
 
 Record = dict[str, Any]
 """A row of a table, by column."""
@@ -38,7 +35,7 @@ def build_report(
     records = {code: _records(table, definition) for code, table in tables.items()}
     first_records = [each[0] for each in records.values() if each]
     try:
-        metrics = _metrics(first_records, definition, zone)
+        metrics = _metrics(first_records, definition)
         rows = _rows(records, definition, zone)
         data_date = _data_date(first_records, zone)
     except (ArithmeticError, ValueError) as error:
@@ -56,21 +53,19 @@ def _records(table: Table, definition: SqlDefinition) -> list[Record]:
     return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
 
 
-def _metrics(first_records: list[Record], definition: SqlDefinition, zone: ZoneInfo) -> Record:
+def _metrics(first_records: list[Record], definition: SqlDefinition) -> Record:
     metrics = {}
     for name in definition.metrics:
         values = [record[name] for record in first_records]
         total = _total(values, is_additive=name not in definition.not_additive)
-        metrics[name] = _to_json(total, definition.units.get(name), zone)
+        metrics[name] = to_metric(total, definition.units.get(name))
     return metrics
 
 
 def _total(values: list[Any], *, is_additive: bool) -> Decimal | None:
-    if not values or None in values:
-        return None
     if len(values) > 1 and not is_additive:
         return None
-    return sum((Decimal(str(value)) for value in values), Decimal(0))
+    return add_up(values)
 
 
 def _rows(
@@ -85,42 +80,11 @@ def _rows(
             # An outer join gives one empty row when there are metrics but nothing to list.
             if all(record[name] is None for name in columns):
                 continue
-            cells = {name: _to_json(record[name], units.get(name), zone) for name in columns}
+            cells = {name: to_json(record[name], units.get(name), zone) for name in columns}
             rows.append(Row(cells, branch_id=code if is_total else None))
     return rows
 
 
 def _data_date(first_records: list[Record], zone: ZoneInfo) -> str | None:
     days = [record[DATA_DATE] for record in first_records if record.get(DATA_DATE)]
-    return min((_moment(day, zone).date().isoformat() for day in days), default=None)
-
-
-def _to_json(value: Any, unit: str | None, zone: ZoneInfo) -> Any:
-    if value is None or isinstance(value, bool):
-        return value
-    if unit is None and isinstance(value, int | str):
-        return value
-    if unit == TEXT:
-        return f"{value:f}" if isinstance(value, Decimal) else str(value)
-    if unit == DATE or (unit is None and type(value) is date):
-        return _moment(value, zone).date().isoformat()
-    if unit == DATETIME or isinstance(value, date):
-        return _moment(value, zone).isoformat(timespec="seconds")
-    if unit is None and not isinstance(value, float | Decimal):
-        return str(value)
-    return _number(value, unit)
-
-
-def _moment(value: Any, zone: ZoneInfo) -> datetime:
-    """A time with no zone of its own is in the tenant's."""
-    moment = datetime.fromisoformat(str(value))
-    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
-
-
-def _number(value: Any, unit: str | None) -> int | float | None:
-    number = Decimal(str(value))
-    if not number.is_finite():
-        return None
-    if unit == MONEY:
-        number = number.quantize(_CENT, ROUND_HALF_UP)
-    return int(number) if number == number.to_integral_value() else float(number)
+    return min((to_moment(day, zone).date().isoformat() for day in days), default=None)
