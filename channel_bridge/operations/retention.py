@@ -23,6 +23,7 @@ _EXPIRED = {
     # Notices to the operator stay: they name nobody, and keep a budget from being announced twice.
     "notices": "created_at < now() - %(age)s AND conversation_id IS NOT NULL",
     "erased_messages": "keep_until < current_date",
+    "deleted_counts": "at < now() - interval '32 days'",
 }
 
 

@@ -7,6 +7,7 @@ REASONS = {
     "unconfirmed": "O envio não foi confirmado: a mensagem pode ter chegado.",
     "restored": "Veio de um backup: a pessoa pode já ter recebido a resposta.",
     "late": "A mensagem chegou tarde demais para ser respondida como nova.",
+    "id_moved": "O número ou identificador deixou de ser desta pessoa.",
     "throttled": "A pessoa mandou mensagens demais em um minuto.",
     "interrupted": "O processamento foi interrompido em todas as tentativas.",
     "unreadable": "O conteúdo guardado está danificado.",

@@ -11,12 +11,12 @@ from psycopg.rows import DictRow
 from channel_bridge.messages import Inbound, Outbound
 from channel_bridge.store.windows import IS_WINDOW_OPEN, Windows, window_params
 from shared.db.store import Store
-from shared.identities import match_key
+from shared.identities import match_key, other_form
 from shared.text.cpfs import as_shown
 
 _THREADS = f"""
     SELECT conversations.id, conversations.tenant_id, channel, user_id, content, state,
-           received_at, {IS_WINDOW_OPEN} AS is_window_open,
+           received_at, {IS_WINDOW_OPEN} AS is_window_open, left_with,
            opened_at AS handed_over_at, attendant, expires_at
     FROM inbox JOIN conversations ON conversations.id = conversation_id
     LEFT JOIN handoffs USING (conversation_id)
@@ -36,6 +36,8 @@ class Thread:
     last_message: Inbound
     received_at: datetime
     is_window_open: bool
+    left_with: UUID | None
+    """The person whose conversation it is, if its id is no longer theirs."""
     handed_over_at: datetime | None
     attendant: str | None
     expires_at: datetime | None
@@ -109,24 +111,29 @@ class Threads:
 
     async def _names(self, rows: Sequence[DictRow]) -> dict[int, str]:
         """By place in `rows`. These are only to show: no right is read here."""
+        channels = [row["channel"] for row in rows]
+        keys = [match_key(row["channel"], row["user_id"]) for row in rows]
         found = await self._db.all(
             """
             SELECT place, name
-            FROM unnest(%(tenants)s::text[], %(channels)s::text[], %(keys)s::text[])
-                WITH ORDINALITY AS sender(tenant, channel, key, place)
-            JOIN LATERAL (
-                SELECT person_id FROM user_identities
-                WHERE tenant_id = tenant AND match_key = key
-                  AND user_identities.channel = sender.channel
-                UNION SELECT person_id FROM current_links
-                WHERE tenant_id = tenant AND scoped_id = key
-            ) AS known ON true
-            JOIN user_access ON id = person_id
+            FROM unnest(%(tenants)s::text[], %(channels)s::text[], %(keys)s::text[],
+                        %(others)s::text[], %(left_with)s::uuid[])
+                WITH ORDINALITY AS sender(tenant, channel, key, other, left_with, place)
+            JOIN user_access ON id = coalesce(
+                left_with,
+                (SELECT person_id FROM user_identities
+                 WHERE tenant_id = tenant AND match_key = ANY(ARRAY[key, other])
+                   AND user_identities.channel = sender.channel
+                 ORDER BY match_key <> key LIMIT 1),
+                (SELECT person_id FROM current_links WHERE tenant_id = tenant AND scoped_id = key)
+            )
             """,
             {
                 "tenants": [row["tenant_id"] for row in rows],
-                "keys": [match_key(row["channel"], row["user_id"]) for row in rows],
-                "channels": [row["channel"] for row in rows],
+                "channels": channels,
+                "keys": keys,
+                "others": list(map(other_form, channels, keys)),
+                "left_with": [row["left_with"] for row in rows],
             },
         )
         return {row["place"]: row["name"] for row in found}

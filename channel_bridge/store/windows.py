@@ -6,7 +6,7 @@ from datetime import timedelta
 Windows = Mapping[str, timedelta]
 """By channel: how long after a sender's last message it takes replies. Others always do."""
 
-IS_WINDOW_OPEN = """NOT EXISTS (
+IS_WINDOW_OPEN = """conversations.left_with IS NULL AND NOT EXISTS (
     SELECT FROM unnest(%(window_channels)s::text[], %(window_lengths)s::interval[])
         AS reply_window(channel, length)
     WHERE reply_window.channel = conversations.channel AND NOT EXISTS (

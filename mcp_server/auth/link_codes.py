@@ -1,8 +1,13 @@
 """Linking a person to the business-scoped id from which they send their one-time code."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import timedelta
+from uuid import UUID
 
+from mcp_server.auth.held_ids import keeping_conversations
 from mcp_server.auth.people import People, Person
+from shared.db.database import Connection
 from shared.db.store import Store
 from shared.identities import BUSINESS_SCOPED_ID, WHATSAPP, match_key
 from shared.text.link_codes import new_code
@@ -16,23 +21,24 @@ async def issue_code(store: Store, person: Person) -> str:
     code = new_code()
     on_whatsapp = [(channel, id_) for channel, id_ in person.identities if channel == WHATSAPP]
     channel, user_id = min(on_whatsapp or person.identities)
-    await store.db.execute(
-        """
-        INSERT INTO links (person_id, tenant_id, match_key, code_key, expires_at)
-        VALUES (%(person)s, %(tenant)s, %(phone)s, %(code)s, now() + %(lifetime)s)
-        ON CONFLICT (person_id) DO UPDATE SET
-            match_key = excluded.match_key, code_key = excluded.code_key,
-            expires_at = excluded.expires_at, used_in = NULL,
-            scoped_id = CASE WHEN links.match_key = excluded.match_key THEN links.scoped_id END
-        """,
-        {
-            "person": person.id,
-            "tenant": person.tenant_id,
-            "phone": match_key(channel, user_id),
-            "code": store.keyring.fingerprint(code, tenant_id=person.tenant_id),
-            "lifetime": timedelta(hours=CODE_HOURS),
-        },
-    )
+    async with _changing_links(store, [person.id]) as connection:
+        await connection.execute(
+            """
+            INSERT INTO links (person_id, tenant_id, match_key, code_key, expires_at)
+            VALUES (%(person)s, %(tenant)s, %(phone)s, %(code)s, now() + %(lifetime)s)
+            ON CONFLICT (person_id) DO UPDATE SET
+                match_key = excluded.match_key, code_key = excluded.code_key,
+                expires_at = excluded.expires_at, used_in = NULL,
+                scoped_id = CASE WHEN links.match_key = excluded.match_key THEN links.scoped_id END
+            """,
+            {
+                "person": person.id,
+                "tenant": person.tenant_id,
+                "phone": match_key(channel, user_id),
+                "code": store.keyring.fingerprint(code, tenant_id=person.tenant_id),
+                "lifetime": timedelta(hours=CODE_HOURS),
+            },
+        )
     return code
 
 
@@ -47,7 +53,8 @@ async def is_linked(store: Store, person: Person) -> bool:
 
 
 async def unlink(store: Store, person: Person) -> None:
-    await store.db.execute("DELETE FROM links WHERE person_id = %(person)s", {"person": person.id})
+    async with _changing_links(store, [person.id]) as connection:
+        await connection.execute("DELETE FROM links WHERE person_id = %s", [person.id])
 
 
 async def redeem_code(store: Store, people: People, sender: Sender, code: str) -> Person | None:
@@ -63,7 +70,8 @@ async def redeem_code(store: Store, people: People, sender: Sender, code: str) -
         "message": sender.message_id,
         "known": [person.id for person in known],
     }
-    async with store.db.connection() as connection, connection.transaction():
+    issued_to = await store.db.all("SELECT person_id FROM links WHERE code_key = %(code)s", params)
+    async with _changing_links(store, [row["person_id"] for row in issued_to]) as connection:
         await connection.execute(
             """
             UPDATE links SET scoped_id = NULL
@@ -88,3 +96,13 @@ async def redeem_code(store: Store, people: People, sender: Sender, code: str) -
         )
         row = await cursor.fetchone()
     return await people.get(row["person_id"]) if row else None
+
+
+@asynccontextmanager
+async def _changing_links(store: Store, person_ids: list[UUID]) -> AsyncIterator[Connection]:
+    async with (
+        store.db.connection() as connection,
+        connection.transaction(),
+        keeping_conversations(connection, store.keyring, person_ids),
+    ):
+        yield connection

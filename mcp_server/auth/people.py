@@ -1,6 +1,6 @@
 """People: their profiles in `user_access` and the identities that lead to them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from uuid import UUID
@@ -8,9 +8,12 @@ from uuid import UUID
 from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
 
+from mcp_server.auth.held_ids import keeping_conversations
 from shared.db.database import Connection
+from shared.db.history.owners import Identity
+from shared.db.keyring import Keyring
 from shared.db.store import Store
-from shared.identities import WHATSAPP, match_key
+from shared.identities import WHATSAPP, match_key, match_keys, other_form
 from shared.tenants.tenant import Tenant
 from shared.wire import Branch
 
@@ -54,15 +57,25 @@ class People:
         self, tenant_id: str, channels: Sequence[str], user_ids: Sequence[str]
     ) -> list[Person]:
         """Everyone who has one of `user_ids` on one of `channels`."""
-        pairs = [(channel, match_key(channel, id_)) for channel in channels for id_ in user_ids]
+        return await self.holding(
+            tenant_id, [(channel, user_id) for channel in channels for user_id in user_ids]
+        )
+
+    async def holding(self, tenant_id: str, identities: Collection[Identity]) -> list[Person]:
+        """A phone that nobody has as written is looked for in its other form."""
+        pairs = [(channel, match_key(channel, user_id)) for channel, user_id in identities]
 
         async def load() -> list[Person] | None:
             rows = await self._db.all(
                 f"""{_SELECT} WHERE id IN (
-                    SELECT person_id FROM user_identities
-                    JOIN unnest(%(channels)s::text[], %(keys)s::text[])
-                        AS wanted(channel, match_key) USING (channel, match_key)
-                    WHERE tenant_id = %(tenant)s
+                    SELECT person_id
+                    FROM unnest(%(channels)s::text[], %(keys)s::text[], %(others)s::text[])
+                        AS wanted(channel, key, other), LATERAL (
+                        SELECT person_id FROM user_identities
+                        WHERE tenant_id = %(tenant)s AND match_key = ANY(ARRAY[key, other])
+                          AND channel = wanted.channel
+                        ORDER BY match_key <> key LIMIT 1
+                    ) AS best
                     UNION SELECT person_id FROM current_links
                     WHERE tenant_id = %(tenant)s AND scoped_id = ANY(%(scoped)s)
                 )""",  # noqa: S608 - constants only
@@ -70,6 +83,7 @@ class People:
                     "tenant": tenant_id,
                     "channels": [channel for channel, _ in pairs],
                     "keys": [key for _, key in pairs],
+                    "others": [other_form(channel, key) for channel, key in pairs],
                     "scoped": [key for channel, key in pairs if channel == WHATSAPP],
                 },
             )
@@ -114,8 +128,24 @@ async def read_people(connection: Connection, tenant_ids: Sequence[str]) -> list
     return [_from_row(row) async for row in cursor]
 
 
-async def save_people(connection: Connection, people: Sequence[Person]) -> None:
+async def save_people(connection: Connection, keyring: Keyring, people: Sequence[Person]) -> None:
     """Create or replace each profile, with exactly its identities."""
+    affected = [person.id for person in people] + await _holders_of_other_forms(connection, people)
+    async with keeping_conversations(connection, keyring, affected):
+        await _write_people(connection, people)
+
+
+async def _holders_of_other_forms(connection: Connection, people: Sequence[Person]) -> list[UUID]:
+    """They stop being found by a phone once someone has exactly that form of it."""
+    others = [key for person in people for id_ in person.identities for key in match_keys(*id_)[1:]]
+    cursor = await connection.execute(
+        "SELECT person_id FROM user_identities WHERE tenant_id = ANY(%s) AND match_key = ANY(%s)",
+        [list({person.tenant_id for person in people}), others],
+    )
+    return [row["person_id"] async for row in cursor]
+
+
+async def _write_people(connection: Connection, people: Sequence[Person]) -> None:
     await connection.execute(
         """
         INSERT INTO user_access

@@ -11,7 +11,7 @@ from mcp_server.manage.roster.phones import read_phone
 from mcp_server.manage.roster.remarks import CellError
 from shared.db.database import Connection, Database
 from shared.db.store import Store
-from shared.identities import WHATSAPP, match_key
+from shared.identities import WHATSAPP, match_key, match_keys
 from shared.text.words import fold
 
 _PHONE_LIKE = re.compile(r"[^A-Za-z]*[0-9][^A-Za-z]*")
@@ -107,16 +107,22 @@ async def names_by_id(db: Database, ids: Iterable[str | None]) -> dict[str, str 
 
 
 async def taken_identities(connection: Connection, person: Person) -> set[tuple[str, str]]:
-    """Those of `person` that someone else has, as pairs of channel and match key."""
-    wanted = {(channel, match_key(channel, user_id)) for channel, user_id in person.identities}
+    """Those of `person` that someone else has in either form, as pairs of channel and match key."""
+    wanted = [(channel, match_keys(channel, user_id)) for channel, user_id in person.identities]
     cursor = await connection.execute(
         """
-        SELECT channel, match_key FROM user_identities
-        WHERE tenant_id = %(tenant)s AND match_key = ANY(%(keys)s) AND person_id <> %(id)s
+        SELECT channel, match_key, person_id FROM user_identities
+        WHERE tenant_id = %(tenant)s AND match_key = ANY(%(keys)s)
         """,
-        {"tenant": person.tenant_id, "keys": [key for _, key in wanted], "id": person.id},
+        {"tenant": person.tenant_id, "keys": [key for _, keys in wanted for key in keys]},
     )
-    return wanted & {(row["channel"], row["match_key"]) async for row in cursor}
+    holders = {(row["channel"], row["match_key"]): row["person_id"] async for row in cursor}
+    taken = set()
+    for channel, keys in wanted:
+        found = [holders[channel, key] for key in keys if (channel, key) in holders]
+        if found and found[0] != person.id:
+            taken.add((channel, keys[0]))
+    return taken
 
 
 def _search_params(text: str) -> dict[str, object]:
@@ -125,7 +131,7 @@ def _search_params(text: str) -> dict[str, object]:
         "words": [_containing(word) for word in fold(text).split()[:_MOST_WORDS]],
         "digits": _containing(digits) if digits else None,
         "text": _containing(text),
-        "keys": spellings(text),
+        "keys": [key for each in spellings(text) for key in match_keys(WHATSAPP, each)],
         "uuid": as_uuid(text),
     }
 

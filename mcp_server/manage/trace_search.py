@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
+from mcp_server.auth.held_ids import read_held_ids
 from mcp_server.manage.people import matching_person_ids, spellings
-from shared.db.history.conversations import find_conversations
+from shared.db.history.owners import find_conversations
 from shared.db.history.search import TENANTS, Filter, TurnSummary, list_turns, within_period
 from shared.db.store import Store
-from shared.identities import WHATSAPP
+from shared.identities import WHATSAPP, match_keys
 
 _MOST_PEOPLE = 1000
 
@@ -89,19 +90,12 @@ async def _person_ids(store: Store, wanted: Filter, text: str) -> list[UUID]:
 
 
 async def _conversation_ids(store: Store, wanted: Filter, text: str) -> list[UUID]:
-    rows = await store.db.all(
-        """
-        SELECT tenant_id, channel, user_id FROM user_identities WHERE person_id = ANY(%(people)s)
-        UNION ALL SELECT tenant_id, %(whatsapp)s, scoped_id FROM current_links
-        WHERE person_id = ANY(%(people)s) AND scoped_id IS NOT NULL
-        """,
-        {"people": await _person_ids(store, wanted, text), "whatsapp": WHATSAPP},
-    )
-    typed = [(WHATSAPP, key) for key in spellings(text)]
+    person_ids = await _person_ids(store, wanted, text)
+    async with store.db.connection() as connection:
+        held = await read_held_ids(connection, person_ids)
+    typed = [(WHATSAPP, key) for each in spellings(text) for key in match_keys(WHATSAPP, each)]
     found = []
     for tenant in wanted.tenants:
-        known = [
-            (row["channel"], row["user_id"]) for row in rows if row["tenant_id"] == tenant.tenant_id
-        ]
-        found += await find_conversations(store, tenant.tenant_id, known + typed)
+        known = [each.identity for each in held if each.tenant_id == tenant.tenant_id]
+        found += await find_conversations(store, tenant.tenant_id, known + typed, person_ids)
     return found

@@ -1,7 +1,9 @@
 import json
+from datetime import date, timedelta
 
 from channel_bridge.operations.retention import enforce_retention
 from mcp_server.manage import privacy
+from mcp_server.manage.activity import read_activity
 from tests.support.commands import guarita
 from tests.support.panel import sign_in
 from tests.support.stores import dump, everything_held
@@ -127,3 +129,55 @@ async def test_what_is_past_its_tenants_retention_is_deleted_and_not_redelivered
     await enforce_retention(world.store)
     assert await is_enforced()
     assert await counts(lasting) == [1, 1, 1, 1, 1]
+
+
+async def test_name_finds_one_person_and_several_are_listed(world, company):
+    for name in ("Mariana Sá", "João Reis", "João Luz"):
+        await company.person(name=name)
+    admin = await sign_in(world)
+    path = f"/admin/tenants/{company.id}/privacy"
+    assert "Apagar os dados" in await admin.read(path, who="joao reis")
+    assert "pelo telefone" in await admin.read(path, who="Zuleica")
+    for typed, listed in ("joão", "João Reis"), ("joão", "João Luz"), ("ana", "Mariana Sá"):
+        page = await admin.read(path, who=typed)
+        assert (listed in page, "Apagar os dados" in page) == (True, False)
+    await admin.post(f"{path}?who=joao", confirmation="APAGAR")
+    assert "João Luz" in await admin.read(path, who="luz")
+    assert (await admin.get(f"{path}/export", who="joao")).status_code == 409
+
+
+async def test_command_lists_namesakes_and_erases_none(stores, new_world):
+    variables = await stores.new_variables()
+    company = await (await new_world(variables, worker=False)).company()
+    phones = [await company.person(), await company.person()]
+    done = await guarita("people", "erase", "Ana", "--yes", "--tenant", company.id, env=variables)
+    assert done.returncode == 1
+    assert all(f"whatsapp/{phone}" in done.stderr for phone in phones)
+
+
+async def test_totals_outlive_erasure_and_retention(world):
+    company = await world.company(retentionDays=1)
+    chats = [await company.chat(), await company.chat()]
+    for chat in chats:
+        await chat.ask("estoque")
+        await chat.remaining_replies()
+    for sql in (
+        "UPDATE inbox SET received_at = received_at - interval '2 days'",
+        "UPDATE outbox SET created_at = created_at - interval '2 days'",
+        # No status that is still on its way finds these.
+        "UPDATE outbox SET state = 'failed', provider_key = NULL, reference = gen_random_uuid()",
+    ):
+        await world.store.db.execute(f"{sql} WHERE tenant_id = %(id)s", {"id": company.id})
+    tenant = await world.store.tenants.require(company.id)
+
+    async def totals():
+        return await read_activity(world.store.db, [tenant], date.today() - timedelta(days=7))
+
+    before = await totals()
+    assert (before.turns.total.count, before.failed.by_tenant) == (2, {company.id: 2})
+    subject = await privacy.find_subject(world.store, company.id, chats[0].handset.wa_id)
+    await privacy.erase(world.store, subject)
+    assert await totals() == before
+    await world.settle()
+    await enforce_retention(world.store)
+    assert (await chats[1].states("inbox"), await totals()) == ([], before)

@@ -16,8 +16,8 @@ from shared.process.cli import data_dir_option, run
 
 if TYPE_CHECKING:
     from guarita.settings import StackSettings
-    from mcp_server.manage.privacy import Subject
     from mcp_server.manage.roster.importing import Outcome, Remark
+    from mcp_server.manage.subjects import Subject, UnclearSubjectError
     from shared.db.store import Store
 
 T = TypeVar("T")
@@ -51,7 +51,7 @@ def with_store(data_dir: Path | None, work: Callable[[Store, StackSettings], Awa
 def people() -> None:
     """Import, export, link and erase a tenant's people.
 
-    WHO is a phone, a business-scoped id or channel/userId.
+    WHO is a name, a phone, a business-scoped id or channel/userId.
     """
 
 
@@ -131,7 +131,7 @@ def data(who: str, tenant: str, data_dir: Path | None) -> None:
 
     async def work(store: Store, _: StackSettings) -> dict[str, Any]:
         subject = await _subject(store, tenant, who)
-        await _record(store, "Exportou os dados de uma pessoa", tenant, subject.params["person"])
+        await _record(store, "Exportou os dados de uma pessoa", tenant, subject.person_id)
         return await export_data(store, subject)
 
     click.echo(json.dumps(with_store(data_dir, work), ensure_ascii=False, indent=2))
@@ -160,16 +160,31 @@ def erase(who: str, tenant: str, yes: bool, data_dir: Path | None) -> None:
 
 
 async def _subject(store: Store, tenant_id: str, who: str) -> Subject:
-    from mcp_server.manage.privacy import find_subject
+    from mcp_server.manage.subjects import UnclearSubjectError, could_be_name, find_subject
 
     await store.tenants.require(tenant_id)
-    subject = await find_subject(store, tenant_id, who)
+    try:
+        subject = await find_subject(store, tenant_id, who)
+    except UnclearSubjectError as unclear:
+        raise SetupError(_choices(who, unclear)) from None
     if subject:
         return subject
-    raise SetupError(
-        f"{tenant_id} holds nothing about {who!r}. "
-        "Name a phone, a business-scoped id or channel/userId."
-    )
+    if could_be_name(who):
+        problem = f"{tenant_id} has no profile named {who!r}, and others are found only by id."
+    else:
+        problem = f"{tenant_id} holds nothing about {who!r}."
+    raise SetupError(f"{problem} Name a phone, a business-scoped id or channel/userId.")
+
+
+def _choices(who: str, unclear: UnclearSubjectError) -> str:
+    lines = [f"{who!r} does not say for certain who is meant. Repeat with one of these ids:"]
+    for person in unclear.candidates:
+        handle = min(map("/".join, person.identities), default=person.id)
+        lines.append(f"  {handle}  {person.name or ''!r}")
+    hidden = unclear.total - len(unclear.candidates)
+    if hidden:
+        lines.append(f"… and {hidden} more.")
+    return "\n".join(lines)
 
 
 async def _record(store: Store, action: str, tenant_id: str, target: object = None) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from mcp_server.kinds.http.records import Key, Records
+from shared.wire import CORRELATION_ID
 
 
 @dataclass(frozen=True)
@@ -14,9 +15,11 @@ class Confirmations:
     owner: str
     lifetime: timedelta
 
-    async def offer(self, digest: str) -> str:
+    async def offer(self, digest: str, correlation_id: str | None) -> str:
+        """The journey is noted so that erasing its customer finds this too."""
         confirmation_id = f"cnf_{secrets.token_urlsafe(18)}"
-        await self.records.swap(self._key(confirmation_id), None, {"digest": digest}, self.lifetime)
+        content = {"digest": digest, CORRELATION_ID: correlation_id}
+        await self.records.swap(self._key(confirmation_id), None, content, self.lifetime)
         return confirmation_id
 
     async def spend(self, confirmation_id: str, digest: str, write: str) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, Literal, Protocol
 from uuid import UUID, uuid4
 
 from shared.db.deadlines import Pace, at_pace
+from shared.db.keyring import Keyring
 from shared.db.store import Store
 
 RecordKind = Literal["journey", "idempotency", "confirmation", "wrong_cpfs", "signing_key"]
@@ -101,9 +102,11 @@ class StoredRecords:
             await self._db.execute("DELETE FROM call_state WHERE expires_at <= now()")
 
     def _where(self, key: Key) -> dict[str, Any]:
-        name = json.dumps([key.kind, key.owner, key.name])
-        hashed = self._keyring.fingerprint(name, tenant_id=key.tenant_id)
-        return {"tenant": key.tenant_id, "key": hashed}
+        return {"tenant": key.tenant_id, "key": stored_key(self._keyring, key)}
+
+
+def stored_key(keyring: Keyring, key: Key) -> bytes:
+    return keyring.fingerprint(json.dumps([key.kind, key.owner, key.name]), tenant_id=key.tenant_id)
 
 
 class MemoryRecords:

@@ -161,7 +161,7 @@ class Write:
         return consent if is_confirmed else None
 
     async def _ask_confirmation(self, terms: str) -> Result:
-        confirmation_id = await self._confirmations.offer(self._digest(terms))
+        confirmation_id = await self._confirmations.offer(self._digest(terms), self._correlation_id)
         about = {CORRELATION_ID: self._correlation_id} if self._correlation_id else {}
         question = Next(
             tool=self.call.definition.name,

@@ -93,7 +93,7 @@ async def _write(connection: Connection, keyring: Keyring, old: Records, new: Re
             await save_tenant(connection, keyring, tenant)
     people = [person for id_, person in new.people.items() if person != old.people.get(id_)]
     if people:
-        await save_people(connection, people)
+        await save_people(connection, keyring, people)
     for credential_id, credential in new.credentials.items():
         if credential != old.credentials.get(credential_id):
             await save_credential(connection, credential)

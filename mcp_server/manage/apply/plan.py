@@ -1,15 +1,17 @@
 """Working out what a file would make of the stored records. Nothing here touches the database."""
 
 from collections.abc import Mapping
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 from mcp_server.auth.people import Person
 from mcp_server.manage.apply.manifest import Manifest, PersonEntry
 from mcp_server.manage.apply.records import IdentityKey, Plan, Records
 from mcp_server.manage.apply.sign_ins import plan_accounts, plan_clients, plan_credentials
+from mcp_server.manage.matching import Listed, could_be_same_name, match_people
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import clashing_tenants, query_faults
 from mcp_server.tools.catalog import Catalog
+from shared.identities import match_key, other_form
 
 
 def make_plan(
@@ -57,38 +59,51 @@ def _plan_tenants(plan: Plan, manifest: Manifest, settings: ServerSettings) -> N
 
 def _plan_people(plan: Plan, manifest: Manifest, stored: Records) -> None:
     owners = stored.owners()
-    entries = list(enumerate(manifest.user_access))
-    # An entry is the person who has its first identity. Failing that, it is whoever has another
-    # of its identities and no entry of their own: that is how a phone number is changed.
-    ids = [owners.get((entry.tenant_id, *entry.key)) for _, entry in entries]
-    taken = set(ids)
-    for index, entry in entries:
-        if ids[index] is None:
-            known = (owners.get((entry.tenant_id, *other.key)) for other in entry.identities)
-            ids[index] = next((id_ for id_ in known if id_ and id_ not in taken), None)
-            taken.add(ids[index])
+    entries = manifest.user_access
+    matches = match_people([_listed(entry) for entry in entries], stored.people.values())
+    taken = {person.id for person in matches if person}
 
     claimed: dict[IdentityKey, int] = {}
-    for index, entry in entries:
+    for index, (entry, old) in enumerate(zip(entries, matches, strict=True)):
         at = f"userAccess[{index}]"
         plan.require_tenant(f"{at}.tenantId", entry.tenant_id)
-        # Two entries for what was one person split them: the first keeps the record.
-        id_ = ids[index]
-        person = _person(entry, id_ if id_ and id_ not in plan.names else uuid4())
+        if old and not could_be_same_name(old.name, entry.name):
+            plan.warnings.append(
+                f"{at}: renames {old.name!r}, whose messages and credentials stay with the "
+                "profile. If this is someone else, first change the other's phone in the panel"
+            )
+        person = _person(entry, old)
         plan.after.people[person.id] = person
         plan.names[person.id] = f"{entry.tenant_id}/{entry.channel}/{entry.user_id}"
-        for identity in entry.all_identities:
-            key = (entry.tenant_id, *identity.key)
-            name = f"{identity.channel}/{identity.user_id}"
+        for channel, user_id in sorted(person.identities):
+            key = (entry.tenant_id, channel, match_key(channel, user_id))
+            name = f"{channel}/{user_id}"
             if claimed.setdefault(key, index) != index:
                 plan.faults.append(f"{at}: {name} is in userAccess[{claimed[key]}] too")
             elif key in owners and owners[key] not in taken:
                 plan.faults.append(f"{at}.identities: {name} belongs to another person")
 
 
-def _person(entry: PersonEntry, person_id: UUID) -> Person:
+def _listed(entry: PersonEntry) -> Listed:
+    identities = [each.key for each in (entry, *entry.identities)]
+    return Listed(entry.tenant_id, entry.name, identities)
+
+
+def _identities(entry: PersonEntry, old: Person | None) -> frozenset[tuple[str, str]]:
+    """A phone that is stored in its other form stays so, since a link is bound to that form."""
+    listed = {(each.channel, each.user_id) for each in entry.all_identities}
+    unlisted = old.identities - listed if old else frozenset()
+    identities = set()
+    for channel, user_id in listed:
+        other = (channel, other_form(channel, user_id) or "")
+        is_new = old is None or (channel, user_id) not in old.identities
+        identities.add(other if is_new and other in unlisted else (channel, user_id))
+    return frozenset(identities)
+
+
+def _person(entry: PersonEntry, old: Person | None) -> Person:
     return Person(
-        id=person_id,
+        id=old.id if old else uuid4(),
         tenant_id=entry.tenant_id,
         name=entry.name,
         email=entry.email,
@@ -96,7 +111,7 @@ def _person(entry: PersonEntry, person_id: UUID) -> Person:
         max_info_level=entry.max_info_level,
         branches=entry.branch_ids,
         active=entry.active,
-        identities=frozenset((other.channel, other.user_id) for other in entry.all_identities),
+        identities=_identities(entry, old),
     )
 
 

@@ -10,6 +10,7 @@ from mcp_server.auth.credentials import EVERY, Credential, hash_token
 from mcp_server.auth.oauth.clients import Client
 from mcp_server.manage.apply.manifest import CredentialEntry, Manifest, PersonReference
 from mcp_server.manage.apply.records import IdentityKey, Plan, Records
+from shared.identities import match_keys
 
 Owners = Mapping[IdentityKey, UUID]
 
@@ -127,7 +128,8 @@ def plan_clients(plan: Plan, manifest: Manifest) -> None:
 def _person_id(plan: Plan, at: str, who: PersonReference | None, owners: Owners) -> UUID | None:
     if who is None:
         return None
-    person_id = owners.get((who.tenant_id, *who.key))
+    keys = [(who.tenant_id, who.channel, key) for key in match_keys(who.channel, who.user_id)]
+    person_id = next((owners[key] for key in keys if key in owners), None)
     if person_id is None:
         plan.faults.append(
             f"{at}.actsAs: no person of {who.tenant_id!r} is {who.channel}/{who.user_id}"

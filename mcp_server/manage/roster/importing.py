@@ -57,7 +57,8 @@ async def import_people(
         people = await read_people(connection, [tenant.tenant_id])
         outcome = await asyncio.to_thread(plan, people)
         if outcome.changes and not dry_run:
-            await save_people(connection, [change.person for change in outcome.changes])
+            changed = [change.person for change in outcome.changes]
+            await save_people(connection, store.keyring, changed)
     outcome.encoding = encoding
     return outcome
 

@@ -91,7 +91,7 @@ async def _save(
             else:
                 form.refuse("identities", f"{channel}/{key} já é de outra pessoa.")
         if not form.errors and new != old:
-            await save_people(connection, [new])
+            await save_people(connection, services.store.keyring, [new])
             changed = changed_fields(old or new, new)
             action = "Alterou uma pessoa" if old else "Cadastrou uma pessoa"
             await visit.audit(action, new.tenant_id, new.id, fields=changed, connection=connection)

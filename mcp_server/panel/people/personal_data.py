@@ -4,19 +4,23 @@ import json
 
 from starlette.responses import Response
 
-from mcp_server.manage.people import as_uuid
-from mcp_server.manage.privacy import Subject, erase, export_data, find_subject
+from mcp_server.manage.privacy import erase, export_data
+from mcp_server.manage.subjects import Subject, UnclearSubjectError, could_be_name, find_subject
 from mcp_server.panel.tenants.lookup import tenant_url
 from mcp_server.services import Services
 from shared.pages.visits import OperatorVisit, PageError
 
 _CONFIRMATION = "APAGAR"
+_UNCLEAR = "Esta busca não aponta uma pessoa só. Escolha-a na página de dados pessoais."
 
 
 async def show(services: Services, visit: OperatorVisit) -> Response:
     tenant = await visit.tenant()
     error = ""
-    subject = await _subject(services, visit)
+    try:
+        subject = await _subject(services, visit)
+    except UnclearSubjectError as unclear:
+        return visit.render("personal_data.html", tenant=tenant, subject=None, unclear=unclear)
     if visit.is_post and subject:
         if visit.field("confirmation").upper() == _CONFIRMATION:
             return await _erase(services, visit, subject)
@@ -27,13 +31,18 @@ async def show(services: Services, visit: OperatorVisit) -> Response:
         status=422 if error else 200,
         tenant=tenant,
         subject=subject,
+        unclear=None,
+        is_name=could_be_name(visit.query("who")),
         data=data,
         error=error,
     )
 
 
 async def export(services: Services, visit: OperatorVisit) -> Response:
-    subject = await _subject(services, visit)
+    try:
+        subject = await _subject(services, visit)
+    except UnclearSubjectError:
+        raise PageError(409, _UNCLEAR) from None
     if subject is None:
         raise PageError
     text = json.dumps(await export_data(services.store, subject), ensure_ascii=False, indent=2)
@@ -58,4 +67,4 @@ async def _subject(services: Services, visit: OperatorVisit) -> Subject | None:
     who = visit.query("who")
     if not who:
         return None
-    return await find_subject(services.store, tenant.tenant_id, as_uuid(who) or who)
+    return await find_subject(services.store, tenant.tenant_id, who)

@@ -1,4 +1,7 @@
-"""Counts of turns, failed replies and waiting messages. A day is on its tenant's clock."""
+"""Counts of turns, failed replies and waiting messages. A day is on its tenant's clock.
+
+What was erased or has expired still counts.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -48,6 +51,10 @@ async def count_turns(db: Database, tenants: Sequence[Tenant], first: date) -> T
                 WHERE tenant_id = ANY(%(tenants)s) AND created_at >= %(first)s::date - 1
                 GROUP BY inbox_id
             ) AS reply ON inbox_id = inbox.id
+            UNION ALL
+            SELECT tenant_id, (at AT TIME ZONE zone)::date, took_ms
+            FROM {TENANTS} JOIN deleted_counts USING (tenant_id)
+            WHERE kind = 'turn' AND at >= %(first)s::timestamp AT TIME ZONE zone
         ) AS turn
         GROUP BY GROUPING SETS (day, tenant_id, ())
         """,  # noqa: S608 - constants only
@@ -66,9 +73,12 @@ async def count_failed_replies(
 ) -> FailedReplies:
     rows = await db.all(
         f"""
-        SELECT (created_at AT TIME ZONE zone)::date AS day, tenant_id, count(*)
-        FROM {TENANTS} JOIN outbox USING (tenant_id)
-        WHERE state = 'failed' AND created_at >= %(first)s::timestamp AT TIME ZONE zone
+        SELECT (at AT TIME ZONE zone)::date AS day, tenant_id, count(*)
+        FROM {TENANTS} JOIN (
+            SELECT tenant_id, created_at AS at FROM outbox WHERE state = 'failed'
+            UNION ALL SELECT tenant_id, at FROM deleted_counts WHERE kind = 'failed_reply'
+        ) AS failure USING (tenant_id)
+        WHERE at >= %(first)s::timestamp AT TIME ZONE zone
         GROUP BY GROUPING SETS (1, 2)
         """,  # noqa: S608 - constants only
         tenant_params(tenants) | {"first": first},
