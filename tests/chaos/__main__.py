@@ -8,7 +8,9 @@ import click
 import uvloop
 
 from shared.process.logs import silence_logs
+from shared.process.system import allow_open_files
 from tests.chaos import runs
+from tests.chaos.slow_faults import Sizes
 from tests.chaos.traffic import Load
 from tests.support.stores import public_folder
 
@@ -32,14 +34,21 @@ def load_options(messages, conversations, seconds):
 @click.group()
 def main():
     silence_logs()
+    allow_open_files()
 
 
 @main.command()
 @load_options(5000, 200, 220)
-@click.option("--rounds", default=3, show_default=True, help="How often each fault happens.")
+@click.option("--rounds", default=3, show_default=True, help="How often each kill happens.")
 def chaos(seed, rounds, logs, **load):
-    verdict = _run(runs.chaos, logs, Load(**load), seed=seed, rounds=rounds)
-    _report(verdict, is_missed=verdict.worst_recovery_seconds >= _RECOVERY_SECONDS)
+    verdict, checks = _run(runs.chaos, logs, Load(**load), seed=seed, rounds=rounds, sizes=Sizes())
+    is_missed = verdict.worst_recovery_seconds >= _RECOVERY_SECONDS
+    for name, of_fault in checks.items():
+        click.echo(f"\n{name}")
+        for check in of_fault:
+            click.echo(check)
+            is_missed = is_missed or not check.is_met
+    _report(verdict, is_missed=is_missed)
 
 
 @main.command()

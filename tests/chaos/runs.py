@@ -3,6 +3,8 @@
 import asyncio
 import time
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -11,18 +13,52 @@ from redis.asyncio import Redis
 from shared.errors import DatabaseUnavailableError
 from tests.chaos.faults import FAULTS, inflict, plan_faults, plan_mishaps
 from tests.chaos.rig import SERVERS, WORKERS, open_rig
+from tests.chaos.slow_faults import SLOW_FAULTS, none_of, some_of
 from tests.chaos.traffic import enrol, talk
 from tests.chaos.verdict import Judge
 
 _MAX_SILENCE_SECONDS = 90
 
 
-async def chaos(folder, load, *, seed, rounds, kinds=tuple(FAULTS), say=print, **settings):
+async def chaos(
+    folder, load, *, seed, rounds, kinds=tuple(FAULTS), sizes=None, say=print, **settings
+):
+    """Returns the verdict on the kills and, given `sizes`, the checks of each slow fault."""
     chance = Random(seed)
     async with open_rig(folder, load.orders_of, **settings) as rig:
         plan_mishaps(rig, load.messages, chance)
         plan = plan_faults(kinds, rounds, chance)
-        return await _converse(rig, load, chance, inflict(rig, plan, load.seconds, say))
+        verdict = await _converse(rig, load, chance, inflict(rig, plan, load.seconds, say))
+        checks = await _slow_faults(rig, load, chance, sizes, say) if sizes else {}
+        return verdict, checks
+
+
+async def _slow_faults(rig, load, chance, sizes, say):
+    # So that what is found is each fault's own doing.
+    rig.world.meta.mishaps.clear()
+    checks = {}
+    for group, (name, fault) in enumerate(SLOW_FAULTS.items(), 1):
+        say(f"         {name}")
+        checks[name] = await _slow_fault(rig, load.few(group), chance, partial(fault, rig, sizes))
+    return checks
+
+
+async def _slow_fault(rig, load, chance, fault):
+    conversations = await enrol(rig, load)
+    async with asyncio.TaskGroup() as talking:
+
+        def start_talking(seconds):
+            for conversation in conversations:
+                talking.create_task(talk(rig, conversation, replace(load, seconds=seconds), chance))
+
+        checks = await fault(start_talking)
+    verdict = await _judge(rig, conversations)
+    return [
+        *checks,
+        some_of("messages accepted", verdict.accepted),
+        none_of("lost", verdict.lost),
+        none_of("reordered, duplicated or leaked", sum(verdict.faults) - verdict.lost),
+    ]
 
 
 async def soak(folder, load, *, seed, samples=20, say=print):
@@ -46,6 +82,10 @@ async def soak(folder, load, *, seed, samples=20, say=print):
 async def _converse(rig, load, chance, meanwhile):
     conversations = await enrol(rig, load)
     await asyncio.gather(meanwhile, *(talk(rig, c, load, chance) for c in conversations))
+    return await _judge(rig, conversations)
+
+
+async def _judge(rig, conversations):
     await _drain(rig.world, conversations)
     waited = await rig.world.rows(
         "SELECT reference FROM outbox WHERE unconfirmed > 0 AND attempts > 1"

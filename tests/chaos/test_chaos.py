@@ -1,12 +1,15 @@
+import pytest
+
 from channel_bridge.simulator.handsets import Bubble, Handset
 from tests.chaos.faults import FAULTS
 from tests.chaos.runs import chaos
+from tests.chaos.slow_faults import SLOW_FAULTS, Sizes
 from tests.chaos.traffic import Conversation, Load
 from tests.chaos.verdict import Judge
 
 
 async def test_nothing_is_lost_reordered_duplicated_or_leaked_while_processes_are_killed(folder):
-    verdict = await chaos(
+    verdict, _ = await chaos(
         folder,
         Load(messages=64, conversations=8, seconds=4),
         seed=1,
@@ -19,6 +22,25 @@ async def test_nothing_is_lost_reordered_duplicated_or_leaked_while_processes_ar
     )
     assert (verdict.accepted, verdict.faults) == (64, (0, 0, 0, 0))
     assert verdict.source_down < verdict.accepted
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(400)
+async def test_slow_faults_in_brief(folder):
+    _, checks = await chaos(
+        folder,
+        Load(messages=8, conversations=4, seconds=1),
+        seed=1,
+        rounds=0,
+        sizes=Sizes(recovery_seconds=8, outage_seconds=3, flood_calls=100, flood_seconds=2),
+        fsync=False,
+        database_timeout_ms=3000,
+        sql_timeout_ms=2000,
+        retry_delay_ms=100,
+        send_status_wait_ms=3000,
+    )
+    missed = {name: [c for c in of_fault if not c.is_met] for name, of_fault in checks.items()}
+    assert missed == {name: [] for name in SLOW_FAULTS}
 
 
 def test_judge_sees_each_kind_of_fault():

@@ -14,6 +14,8 @@ from tests.chaos.rig import TENANTS
 from tests.support.warehouse import order
 
 _REDELIVERED_SHARE = 0.1
+_FEW_PEOPLE = 5
+_FEW_MESSAGES = 4
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,14 @@ class Load:
     messages: int
     conversations: int
     seconds: float
+    group: int = 0
+    """Each has phones of its own."""
+
+    def few(self, group):
+        """Other people, who ask for some of the same orders."""
+        people = min(len(self.people), _FEW_PEOPLE)
+        each = min(len(self.numbers_of(0)), _FEW_MESSAGES)
+        return Load(people * each * TENANTS, people * TENANTS, self.seconds, group)
 
     @property
     def people(self):
@@ -52,7 +62,7 @@ async def enrol(rig, load):
     people = []
     for company in rig.companies:
         for person in load.people:
-            phone = f"551198{person:07}"
+            phone = f"551198{load.group}{person:06}"
             people.append({"tenantId": company.id, "channel": "whatsapp", "userId": phone})
             conversation = Conversation(
                 tenant_id=company.id,

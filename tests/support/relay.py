@@ -2,7 +2,7 @@
 
 import asyncio
 import socket
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 from urllib.parse import urlsplit
 
 
@@ -14,6 +14,17 @@ class Relay:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self._port = probe.getsockname()[1]
         self.url = url.replace(f":{self._target}/", f":{self._port}/")
+        self._is_flowing = asyncio.Event()
+        self._is_flowing.set()
+
+    @contextmanager
+    def frozen(self):
+        """Connections stay open and are accepted during the block, and nothing passes."""
+        self._is_flowing.clear()
+        try:
+            yield
+        finally:
+            self._is_flowing.set()
 
     @asynccontextmanager
     async def open(self):
@@ -35,15 +46,15 @@ class Relay:
     async def _link(self, reader, writer):
         try:
             far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target)
-            await asyncio.gather(_copy(reader, far_writer), _copy(far_reader, writer))
+            await asyncio.gather(self._copy(reader, far_writer), self._copy(far_reader, writer))
         finally:
             writer.close()
 
-
-async def _copy(reader, writer):
-    try:
-        with suppress(OSError):
-            while data := await reader.read(65536):
-                writer.write(data)
-    finally:
-        writer.close()
+    async def _copy(self, reader, writer):
+        try:
+            with suppress(OSError):
+                while data := await reader.read(65536):
+                    await self._is_flowing.wait()
+                    writer.write(data)
+        finally:
+            writer.close()
