@@ -83,16 +83,16 @@ class Authenticator:
         return JSONResponse(body, 403)
 
     async def _audit_refusal(self, refusal: RefusedError) -> None:
-        if not refusal.credential_id:
-            # Anyone can send requests with no credential, so only some a minute get a row.
-            per_minute = self.settings.person_calls_per_minute
-            if await self.rate_limits.seconds_to_wait("strangers", per_minute=per_minute):
-                return
+        # All who come with no credential share one allowance.
+        key = f"refused:{refusal.credential_id}" if refusal.credential_id else "strangers"
+        per_minute = self.settings.person_calls_per_minute
+        wait_seconds = await self.rate_limits.seconds_to_wait(key, per_minute=per_minute)
         entry = Entry(
             trace_id=refusal.trace_id,
             credential_id=refusal.credential_id,
             tenant_id=refusal.tenant_id,
             person_id=refusal.person.id if refusal.person else None,
+            is_over_rate=wait_seconds > 0,
         )
         await self.audit.record(entry, refusal.code)
 

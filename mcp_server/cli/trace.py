@@ -116,6 +116,7 @@ def _call(call: AuditedCall) -> str:
         "correlation_id": call.correlation_id,
         "subject": call.subject,
         "consent": call.consent,
+        "calls": call.calls if call.calls > 1 else None,
     }
     lines = [f"{', '.join(filter(None, facts))}, {call.duration_ms:.0f} ms"]
     lines += [f"{name}: {note}" for name, note in notes.items() if note]

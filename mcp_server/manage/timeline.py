@@ -27,6 +27,8 @@ class AuditedCall:
     correlation_id: str | None
     subject: str | None
     consent: str | None
+    calls: int
+    """Over one if its caller's next refusals for their rate are counted in it."""
 
     @property
     def has_failed(self) -> bool:
@@ -89,7 +91,7 @@ async def _read_calls(store: Store, trace_id: str) -> list[AuditedCall]:
     rows = await store.db.all(
         """
         SELECT tenant_id, at, credential_id, person_id, tool, branch_id, result, duration_ms,
-               trace_label, correlation_id, subject, consent
+               trace_label, correlation_id, subject, consent, calls
         FROM audit_log WHERE trace_id = %(trace)s ORDER BY id
         """,
         {"trace": trace_id},
