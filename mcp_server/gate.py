@@ -1,6 +1,6 @@
 """The one path for a tool call, whatever transport it came by and whatever kind the tool is.
 
-caller → rate limit → tool visible → arguments valid → tenant and person allowed →
+caller → rate limit → tool visible → arguments valid → tenant, person and branch allowed →
 run by its kind → drop what is above the caller's level → audit committed → result
 """
 
@@ -18,6 +18,7 @@ from mcp_server.rate_limits import RateLimits
 from mcp_server.settings import ServerSettings
 from mcp_server.tools.call import NO_CONTEXT, AdmittedCall, CallContext
 from mcp_server.tools.catalog import Catalog
+from mcp_server.tools.coverage import Coverage, settle_coverage
 from mcp_server.tools.kind import Run
 from mcp_server.tools.permissions import Directory, View, choose_tenant, may_use, view_of
 from mcp_server.tools.results import Result, ask_to_choose, rate_limited, visible_part
@@ -27,7 +28,7 @@ from shared.definitions.tool import ToolDefinition
 from shared.errors import DatabaseUnavailableError
 from shared.process.tracing import annotate, begin_trace
 from shared.tenants.tenant import Tenant
-from shared.wire import WHOAMI, CallError, Choice, ErrorCode
+from shared.wire import BRANCH_ARGUMENT, WHOAMI, CallError, Choice, ErrorCode
 
 log = structlog.get_logger()
 
@@ -104,8 +105,7 @@ class Gate:
         tenant, tool = await self._find(caller, name, arguments.get("tenantId"))
         annotate(tool=name)
         entry.tool = name
-        arguments = tool.checker.decode(arguments)
-        tool.checker.check(arguments, max_depth=self.settings.max_json_depth)
+        arguments = tool.checker.read(arguments, max_depth=self.settings.max_json_depth)
 
         view = await self._view_for(tool, tenant, caller, arguments, entry)
         if view is None:
@@ -113,11 +113,26 @@ class Gate:
         if not view.opens(tool):
             raise await self._unknown_tool(caller, name, view)
 
-        result = await self.run(AdmittedCall(caller, view, tool, arguments, context, entry))
+        coverage = settle_coverage(tool, view, arguments, max_days=self.settings.max_period_days)
+        if coverage.needs_choice:
+            return _ask_branch(name, view, coverage)
+        if coverage.only_branch:
+            entry.branch_id = coverage.only_branch.code
+
+        call = AdmittedCall(
+            caller=caller,
+            view=view,
+            tool=tool,
+            arguments=arguments,
+            coverage=coverage,
+            context=context,
+            entry=entry,
+        )
+        result = _naming_its_branch(await self.run(call), call)
         return visible_part(result, tool.definition, view.max_info_level)
 
     async def _whoami(self, caller: Caller, arguments: Mapping[str, Any], entry: Entry) -> Result:
-        whoami.CHECKER.check(arguments, max_depth=self.settings.max_json_depth)
+        arguments = whoami.CHECKER.read(arguments, max_depth=self.settings.max_json_depth)
         view = await self._view(caller, arguments, entry)
         if view is None and "userId" in arguments:
             return _ask_tenant(WHOAMI, caller)
@@ -212,6 +227,20 @@ def _narrowed(caller: Caller, tenant_id: str | None) -> Caller:
 def _ask_tenant(tool: str, caller: Caller) -> Result:
     choices = [Choice(value=id_, label=tenant.name) for id_, tenant in caller.tenants.items()]
     return ask_to_choose(tool, "tenantId", "De qual empresa?", choices)
+
+
+def _ask_branch(tool: str, view: View, coverage: Coverage) -> Result:
+    choices = map(Choice.of_branch, coverage.branches)
+    question = ask_to_choose(tool, BRANCH_ARGUMENT, "De qual filial?", choices)
+    return replace(question, about={"tenantId": view.tenant.tenant_id, **coverage.to_wire()})
+
+
+def _naming_its_branch(result: Result, call: AdmittedCall) -> Result:
+    """The caller may not have named it. A tool with such a field of its own says it already."""
+    branch = call.coverage.only_branch
+    if not branch or BRANCH_ARGUMENT in result.about or BRANCH_ARGUMENT in call.definition.outputs:
+        return result
+    return replace(result, about={**result.about, BRANCH_ARGUMENT: branch.code})
 
 
 def _unexpected(error: Exception, entry: Entry) -> CallError:

@@ -17,6 +17,8 @@ TOOLS_DIGEST_KEY = "guarita/toolsDigest"
 WHOAMI = "whoami"
 OWN_FIELDS = "ownFields"
 """In a result: the tool's own fields whose names the envelope is using."""
+ENVELOPE_ONLY = frozenset({"schemaVersion", "toolName", "traceId", "outcome", "next", OWN_FIELDS})
+"""At the top level of a result, these names are never a tool's own."""
 MARKDOWN: Final = "markdown"
 
 IDENTITY_ARGUMENTS = ("tenantId", "userId", "channel", "traceId")

@@ -12,11 +12,9 @@ from typing import Any
 from pydantic import Field
 
 from shared.models import WireModel
-from shared.wire import CORRELATION_ID, MARKDOWN, OWN_FIELDS, Next, Outcome
+from shared.wire import CORRELATION_ID, ENVELOPE_ONLY, MARKDOWN, OWN_FIELDS, Next, Outcome
 
 Row = dict[str, Any]
-
-_ALWAYS_IN_THE_ENVELOPE = {"outcome", "next", "schemaVersion", "toolName", "traceId", OWN_FIELDS}
 
 
 class Envelope(WireModel):
@@ -26,6 +24,8 @@ class Envelope(WireModel):
     confirmation_id: str | None = None
     labels: dict[str, str] = Field(default_factory=dict)
     units: dict[str, str] = Field(default_factory=dict)
+    decimals: dict[str, int] = Field(default_factory=dict)
+    branch_id: str | None = None
 
 
 class Period(WireModel):
@@ -39,7 +39,6 @@ class Report(WireModel):
     metrics: dict[str, Any] = Field(default_factory=dict, alias="metricas")
     rows: list[Row] = Field(default_factory=list)
     truncated: bool = False
-    branch_id: str | None = None
     period: Period | None = None
     data_date: date | None = None
     as_of: datetime
@@ -89,7 +88,7 @@ def markdown_result(text: str) -> Result:
 
 def parse_result(wire: dict[str, Any], *, listed: Collection[str], in_journey: bool) -> Result:
     """`listed` are the properties of the tool's output schema."""
-    declared = set(listed) - _ALWAYS_IN_THE_ENVELOPE
+    declared = set(listed) - ENVELOPE_ONLY
     # The envelope of a report, and of nothing else, says when the source was asked.
     if "asOf" in wire and "asOf" not in declared:
         report = Report.model_validate(wire)

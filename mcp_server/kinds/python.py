@@ -3,7 +3,7 @@
 import asyncio
 import importlib
 import inspect
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from contextvars import copy_context
@@ -19,12 +19,12 @@ from mcp_server.tools.call import AdmittedCall
 from mcp_server.tools.kind import Kind, Resources, Run
 from mcp_server.tools.listing import declared_fields
 from mcp_server.tools.results import Result, declared_data
-from mcp_server.tools.tool import Signature, SourceUse
+from mcp_server.tools.tool import Signature, SourceUse, Tool
 from shared.definitions.library import BUILT_IN_PACKAGE, LoadedTool
 from shared.definitions.python import PythonDefinition
 from shared.documents import DocumentError
 from shared.tenants.tenant import Tenant
-from shared.wire import MARKDOWN, Next, Outcome
+from shared.wire import BRANCH_ARGUMENT, MARKDOWN, Next, Outcome
 
 _THREADS = 32
 
@@ -68,10 +68,20 @@ class PythonKind(Kind[PythonDefinition]):
         except (ImportError, AttributeError) as error:
             fault = f"python: the pack has no function {reference}"
             raise DocumentError(tool.path, [fault]) from error
-        fields = declared_fields(tool.definition)
-        if not handler.takes_call:
-            return Signature(result_fields=fields, narrowed_by=())
-        return Signature(result_fields=fields, source=SourceUse(tool.pack, types=()))
+        is_per_branch = tool.definition.is_per_branch
+        return Signature(
+            narrowed_by=("tenantId",) if handler.takes_call or is_per_branch else (),
+            branches="one" if is_per_branch else None,
+            result_fields=declared_fields(tool.definition),
+            source=SourceUse(tool.pack, types=()) if handler.takes_call else None,
+        )
+
+    def check_tool(self, tool: Tool[PythonDefinition]) -> Iterable[str]:
+        definition = tool.definition
+        handler = _find_handler(tool.pack, definition.python)
+        is_given_branch = handler.takes_branch or BRANCH_ARGUMENT in definition.arguments
+        if definition.is_per_branch and not is_given_branch:
+            yield "perBranch: its function has no `branchId`, so every branch gets the same answer"
 
     @asynccontextmanager
     async def open(self, resources: Resources) -> AsyncIterator[Run[PythonDefinition]]:
@@ -87,6 +97,7 @@ class PythonKind(Kind[PythonDefinition]):
 class _Handler:
     function: Callable[..., Returned | Awaitable[Returned]]
     takes_call: bool
+    takes_branch: bool
 
     async def call(self, arguments: dict[str, Any], threads: ThreadPoolExecutor) -> Returned:
         """A plain function runs in a thread, so that it cannot stall the server."""
@@ -105,7 +116,10 @@ def _find_handler(pack: str, reference: str) -> _Handler:
     module_name, _, name = reference.partition(":")
     module = importlib.import_module(f"{BUILT_IN_PACKAGE}.{pack}.{module_name}")
     function = getattr(module, name)
-    return _Handler(function, takes_call="call" in inspect.signature(function).parameters)
+    parameters = inspect.signature(function).parameters
+    return _Handler(
+        function, takes_call="call" in parameters, takes_branch=BRANCH_ARGUMENT in parameters
+    )
 
 
 async def _run(
@@ -114,6 +128,8 @@ async def _run(
     definition = call.definition
     handler = _find_handler(call.tool.pack, definition.python)
     arguments = call.own_arguments()
+    if BRANCH_ARGUMENT not in definition.arguments and not handler.takes_branch:
+        arguments.pop(BRANCH_ARGUMENT, None)
     if handler.takes_call:
         arguments["call"] = Call(call.caller, call.view.tenant, call.tool.pack, settings)
     returned = await handler.call(arguments, threads)

@@ -63,7 +63,8 @@ async def check_tools(settings: ServerSettings, tenant_id: str | None = None) ->
         tenants = [Tenant.model_construct(tenant_id=id_, name=id_, packs=packs) for id_ in ids]
     found = [finding for tenant in tenants for finding in catalog.check(tenant)]
     faults += [finding.text for finding in found if finding.severity == "fault"]
-    warnings = [finding.text for finding in found if finding.severity == "warning"]
+    warnings = list(catalog.warnings())
+    warnings += [finding.text for finding in found if finding.severity == "warning"]
     return Findings(len(catalog.every_tool()), faults, list(dict.fromkeys(warnings)))
 
 

@@ -6,9 +6,11 @@ from typing import Any, Generic
 
 from mcp_server.audit import Entry
 from mcp_server.auth.callers import Caller
+from mcp_server.tools.coverage import Coverage, branch_argument
 from mcp_server.tools.permissions import View
 from mcp_server.tools.tool import Tool
 from shared.definitions.library import D_co
+from shared.wire import BRANCH_ARGUMENT
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +30,15 @@ class CallContext:
 NO_CONTEXT = CallContext()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class AdmittedCall(Generic[D_co]):
-    """A call whose caller may use the tool, with arguments that fit it."""
+    """A call whose caller may use the tool, with arguments that fit it, on their own branches."""
 
     caller: Caller
     view: View
     tool: Tool[D_co]
     arguments: Mapping[str, Any]
+    coverage: Coverage
     context: CallContext
     entry: Entry
 
@@ -58,9 +61,11 @@ class AdmittedCall(Generic[D_co]):
         return caller.credential_id
 
     def own_arguments(self, *, with_defaults: bool = False) -> dict[str, Any]:
-        """Without those that the server adds."""
+        """Without those that the server adds, but with the branch as the gate settled it."""
         own = {}
         for name, schema in self.definition.arguments.items():
+            if name == BRANCH_ARGUMENT and self.coverage.branches:
+                continue
             if name in self.arguments:
                 value = self.arguments[name]
             elif with_defaults and "default" in schema:
@@ -69,4 +74,7 @@ class AdmittedCall(Generic[D_co]):
                 continue
             # JSON Schema counts 15.0 as an integer.
             own[name] = int(value) if schema.get("type") == "integer" else value
+        if self.coverage.branches:
+            schema = self.definition.arguments.get(BRANCH_ARGUMENT)
+            own[BRANCH_ARGUMENT] = branch_argument(self.coverage, schema)
         return own

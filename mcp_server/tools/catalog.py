@@ -46,6 +46,12 @@ class Catalog(ToolLibrary[Tool]):
         tools = self.of(tenant.tenant_id).values()
         return any(tool.definition.cpf_argument and tool.pack in tenant.packs for tool in tools)
 
+    def warnings(self) -> Iterator[str]:
+        for tool in self.every_tool():
+            definition = tool.definition
+            for warning in (*definition.warnings(), *self._kinds[definition.KEY].check_tool(tool)):
+                yield f"{tool.path}: {warning}"
+
     def check(self, tenant: Tenant) -> Iterator[Finding]:
         for kind, tools in self._by_kind(self.of(tenant.tenant_id).values()):
             yield from kind.check_tenant(tools, tenant, self._settings)

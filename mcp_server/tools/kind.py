@@ -62,6 +62,10 @@ class Kind(ABC, Generic[D]):
         """The faults with which the server must not start."""
         return ()
 
+    def check_tool(self, tool: Tool[D]) -> Iterable[str]:
+        """The warnings about one file that only `guarita tools check` takes the time to find."""
+        return ()
+
     def check_tenant(
         self, tools: Sequence[Tool[D]], tenant: Tenant, settings: ServerSettings
     ) -> Iterable[Finding]:

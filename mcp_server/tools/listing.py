@@ -5,7 +5,6 @@ from typing import Any, get_args
 import mcp_types
 
 from mcp_server.tools.packs import Pack
-from mcp_server.tools.results import ENVELOPE_ONLY
 from mcp_server.tools.tool import Schemas, Signature
 from shared.definitions.tool import ToolDefinition
 from shared.wire import (
@@ -13,6 +12,7 @@ from shared.wire import (
     BRANCH_ARGUMENT,
     CONFIRMATION_ID,
     CORRELATION_ID,
+    ENVELOPE_ONLY,
     HINTS_KEY,
     IDEMPOTENCY_KEY,
     IDENTITY_ARGUMENTS,
@@ -38,10 +38,10 @@ IDENTITY_SCHEMAS = {
     "channel": text_argument("Canal em que userId está cadastrado, como whatsapp."),
     "traceId": text_argument("Rótulo seu para a chamada, devolvido no resultado."),
 }
-BRANCH_SCHEMAS = {
+_BRANCH_SCHEMAS = {
     BRANCH_ARGUMENT: text_argument("Código da filial. Omita se o usuário não citou nenhuma.")
 }
-PERIOD_SCHEMAS = {
+_PERIOD_SCHEMAS = {
     "targetDate": _date_argument("Um único dia; sem nenhuma data, vale hoje"),
     "initialDate": _date_argument("Primeiro dia do período"),
     "finalDate": _date_argument("Último dia do período, incluído; se omitido, hoje"),
@@ -53,6 +53,7 @@ _CALLERS_OWN = (*IDENTITY_ARGUMENTS, CORRELATION_ID, IDEMPOTENCY_KEY, CONFIRMATI
 _SOMETIMES_OURS = {
     "labels": "object",
     "units": "object",
+    "decimals": "object",
     "message": "string",
     "terms": "string",
     "reasonCode": "string",
@@ -66,18 +67,22 @@ _NO_CONSTRAINTS = {"type", "title", "description", "default"}
 
 
 def describe_tool(definition: ToolDefinition, signature: Signature, pack: Pack) -> mcp_types.Tool:
-    identity = {name: IDENTITY_SCHEMAS[name] for name in signature.narrowed_by}
-    added = {**signature.added_arguments, **identity}
+    added = _added_arguments(definition, signature)
+    input_schema = {
+        **definition.input_schema,
+        "properties": definition.arguments | added,
+        "additionalProperties": False,
+    }
+    if signature.branches and BRANCH_ARGUMENT in definition.required_arguments:
+        # The gate fills it in, or asks for it.
+        required = definition.required_arguments
+        input_schema["required"] = [name for name in required if name != BRANCH_ARGUMENT]
     is_markdown = definition.result == MARKDOWN
     return mcp_types.Tool(
         name=definition.name,
         title=definition.title,
         description=definition.description,
-        input_schema={
-            **definition.input_schema,
-            "properties": definition.arguments | added,
-            "additionalProperties": False,
-        },
+        input_schema=input_schema,
         output_schema=None if is_markdown else output_schema(signature.result_fields),
         annotations=mcp_types.ToolAnnotations.model_validate(definition.annotations.to_wire()),
         _meta={HINTS_KEY: _hints(definition, signature, pack, added).to_wire()},
@@ -114,6 +119,15 @@ def declared_fields(definition: ToolDefinition) -> Schemas:
     return beside
 
 
+def _added_arguments(definition: ToolDefinition, signature: Signature) -> dict[str, Any]:
+    added = dict(signature.added_arguments)
+    if signature.branches and BRANCH_ARGUMENT not in definition.arguments:
+        added |= _BRANCH_SCHEMAS
+    if signature.dated:
+        added |= _PERIOD_SCHEMAS
+    return added | {name: IDENTITY_SCHEMAS[name] for name in signature.narrowed_by}
+
+
 def _hints(
     definition: ToolDefinition, signature: Signature, pack: Pack, added: Schemas
 ) -> ToolHints:
@@ -125,8 +139,8 @@ def _hints(
         chat=definition.chat,
         vocabulary=Vocabulary.joined(vocabularies) if vocabularies else None,
         identity_arguments=(*callers_own, *secrets),
-        branch_argument=BRANCH_ARGUMENT if BRANCH_ARGUMENT in added else None,
-        period_arguments=("initialDate", "finalDate") if "finalDate" in added else None,
+        branch_argument=BRANCH_ARGUMENT if signature.branches else None,
+        period_arguments=("initialDate", "finalDate") if signature.dated else None,
         phone_argument=signature.phone_argument,
         cpf_argument=definition.cpf_argument,
         journey=journey.name if journey else None,

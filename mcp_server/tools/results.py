@@ -5,12 +5,13 @@ The two are apart until `Result.to_wire`, so no name that a tool chooses can pas
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from shared.definitions.tool import ToolDefinition
 from shared.wire import (
     BRANCH_ARGUMENT,
     CONFIRMATION_ID,
+    ENVELOPE_ONLY,
     MARKDOWN,
     OWN_FIELDS,
     SCHEMA_VERSION,
@@ -21,8 +22,7 @@ from shared.wire import (
     Outcome,
 )
 
-ENVELOPE_ONLY = frozenset({"schemaVersion", "toolName", "traceId", "outcome", "next", OWN_FIELDS})
-"""At the top level of a result, these names are never a tool's own."""
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +73,7 @@ class Result:
     """The gate gives this call's, unless it is the stored result of an earlier one."""
     labels: Mapping[str, str] | None = None
     units: Mapping[str, str] | None = None
+    decimals: Mapping[str, int] | None = None
     tool_name: str | None = None
 
     def to_wire(self) -> dict[str, Any]:
@@ -100,6 +101,8 @@ class Result:
             envelope["labels"] = self.labels
         if self.units is not None:
             envelope["units"] = self.units
+        if self.decimals is not None:
+            envelope["decimals"] = self.decimals
         if self.message:
             envelope["message"] = self.message
         if self.confirmation:
@@ -144,6 +147,7 @@ def visible_part(result: Result, definition: ToolDefinition, max_info_level: int
                 data=_visible_report(report, hidden),
                 labels={name: definition.labels.get(name, name) for name in names},
                 units=_only(definition.units, names),
+                decimals=_only(definition.decimals, names) or None,
             )
         case Fields(values):
             values = _without(values, hidden)
@@ -153,6 +157,7 @@ def visible_part(result: Result, definition: ToolDefinition, max_info_level: int
                 data=Fields(values),
                 labels=_only(definition.labels, names) or None,
                 units=_only(definition.units, names) or None,
+                decimals=_only(definition.decimals, names) or None,
             )
         case Markdown() if MARKDOWN in hidden:
             return replace(result, data=None)
@@ -196,8 +201,8 @@ def _names_in(value: Any) -> Iterator[str]:
         yield from _names_in(list(value.values()))
 
 
-def _only(texts: Mapping[str, str], names: Iterable[str]) -> dict[str, str]:
-    return {name: texts[name] for name in names if name in texts}
+def _only(by_name: Mapping[str, T], names: Iterable[str]) -> dict[str, T]:
+    return {name: by_name[name] for name in names if name in by_name}
 
 
 def _row_on_the_wire(row: Row) -> Mapping[str, Any]:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import mcp_types
 
@@ -33,9 +33,12 @@ class Signature:
     """What its kind says of a tool, for the listing and the gate."""
 
     added_arguments: Schemas = field(default_factory=dict)
-    """Those that the kind takes beside the tool's own."""
+    """Those that the kind takes beside the tool's own, the branch and the period."""
     narrowed_by: tuple[str, ...] = ("tenantId",)
     """The identity arguments that it takes. With none, it is the same for every tenant."""
+    branches: Literal["one", "total"] | None = None
+    """For a tool that is per branch: whether a call runs for one, or can also add several up."""
+    dated: bool = False
     result_fields: Schemas
     source: SourceUse | None = None
     journey: JourneyPlace | None = None

@@ -1,14 +1,13 @@
 """Checking a call's arguments against the tool's input schema."""
 
-import json
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 import jsonschema_rs
 
+from shared.definitions.spellings import respell
 from shared.models import field_path
 from shared.text.words import clean, did_you_mean
 from shared.wire import CallError, ErrorCode
@@ -19,24 +18,17 @@ _MAX_FAULTS = 5
 class ArgumentChecker:
     def __init__(self, schema: dict[str, Any]) -> None:
         self._names = list(schema["properties"])
-        self._structured = [
-            name
-            for name, part in schema["properties"].items()
-            if isinstance(part, dict) and part.get("type") in ("object", "array")
-        ]
+        self._schema = schema
         # Masked, so that a complaint never repeats a CPF or a megabyte of text.
         self._validator = jsonschema_rs.validator_for(
             schema, validate_formats=True, mask="the value"
         )
 
-    def decode(self, arguments: Mapping[str, Any]) -> Mapping[str, Any]:
-        """Some clients send an object or a list as JSON text. That is read once."""
-        decoded = {}
-        for name in self._structured:
-            if isinstance(arguments.get(name), str):
-                with suppress(ValueError, RecursionError):
-                    decoded[name] = json.loads(arguments[name])
-        return {**arguments, **decoded} if decoded else arguments
+    def read(self, arguments: Mapping[str, Any], *, max_depth: int) -> dict[str, Any]:
+        """A client's arguments, in the schema's own types and checked."""
+        respelt: dict[str, Any] = respell(dict(arguments), self._schema)
+        self.check(respelt, max_depth=max_depth)
+        return respelt
 
     def check(self, arguments: Mapping[str, Any], *, max_depth: int) -> None:
         faults = list(islice(self._faults(arguments, max_depth), _MAX_FAULTS))

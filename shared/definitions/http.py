@@ -6,11 +6,17 @@ from typing import Annotated, Literal
 import jsonschema_rs
 from pydantic import Field, JsonValue, PositiveInt, StringConstraints
 
-from shared.definitions.tool import IgnoresReportKeys, refuse_unknown
+from shared.definitions.tool import DeclaredDefinition, refuse_unknown
 from shared.fields import Slug
 from shared.models import FileModel
 from shared.text.templates import slots
-from shared.wire import ACCEPTANCE, CONFIRMATION_ID, CORRELATION_ID, IDEMPOTENCY_KEY
+from shared.wire import (
+    ACCEPTANCE,
+    BRANCH_ARGUMENT,
+    CONFIRMATION_ID,
+    CORRELATION_ID,
+    IDEMPOTENCY_KEY,
+)
 
 JourneyChannel = Literal["app", "web", "whatsapp", "agencia"]
 
@@ -94,7 +100,7 @@ class Step(FileModel):
     """The result for a CPF whose check digits are wrong."""
 
 
-class HttpDefinition(IgnoresReportKeys):
+class HttpDefinition(DeclaredDefinition):
     KEY = "http"
 
     http: HttpRequest
@@ -119,7 +125,10 @@ class HttpDefinition(IgnoresReportKeys):
             raise ValueError(f"annotations: a {request.method} must say `readOnlyHint`")
         if self.confirm and not self.writes:
             raise ValueError("confirm: only a tool with `readOnlyHint: false` can have it")
-        refuse_unknown("http", self._slot_roots(), [*self.arguments, *_SLOT_ROOTS, IDEMPOTENCY_KEY])
+        known = [*self.arguments, *_SLOT_ROOTS, IDEMPOTENCY_KEY]
+        if self.is_per_branch:
+            known.append(BRANCH_ARGUMENT)
+        refuse_unknown("http", self._slot_roots(), known)
         refuse_unknown("http.result", request.result, self.outputs)
         refuse_unknown("idempotency.by", self.idempotency.by, self.arguments)
         if self.phone_argument:
@@ -127,6 +136,20 @@ class HttpDefinition(IgnoresReportKeys):
         if self.journey:
             self._check_step(self.journey)
         super().check_kind()
+
+    def ignored_keys(self) -> list[str]:
+        of_writes = [] if self.writes else self._written("idempotency")
+        return super().ignored_keys() + of_writes
+
+    def warnings(self) -> list[str]:
+        warnings = super().warnings()
+        sent = slots([self.http.path, self.http.query, self.http.body])
+        if self.is_per_branch and BRANCH_ARGUMENT not in {path.partition(".")[0] for path in sent}:
+            warnings.append(
+                "http: the tool is per branch but its request has no {branchId}, "
+                "so every branch gets the same answer"
+            )
+        return warnings
 
     def _slot_roots(self) -> list[str]:
         request = self.http

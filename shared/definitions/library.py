@@ -171,6 +171,8 @@ class ToolLibrary(Generic[T]):
         for other in (*self._built_in.values(), *self._good.values()):
             if other.path != path and other.tenant_id in (None, tenant_id):
                 self._refuse_clash(tool, other)
+        for warning in tool.definition.warnings():
+            log.warning("definition_warning", warning=f"{path}: {warning}")
         return tool
 
     def _refuse_clash(self, tool: T, other: T) -> None:

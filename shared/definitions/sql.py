@@ -11,6 +11,7 @@ from shared.definitions.arguments import ArgumentChecker
 from shared.definitions.library import LoadedTool
 from shared.definitions.statements import Dialect, binds_of, why_not_read_only
 from shared.definitions.tool import FieldName, ToolDefinition, refuse_unknown
+from shared.text.formats import is_percentage
 from shared.text.words import did_you_mean
 
 PATTERN_SUFFIX = "_pattern"
@@ -76,6 +77,14 @@ class SqlDefinition(ToolDefinition):
             if name not in binds:
                 return f"must filter by :{name}, unless `{flag}` is false"
         return None
+
+    def is_additive(self, metric: str) -> bool:
+        """Whether a total over branches is the sum of theirs."""
+        return metric not in self.not_additive and not is_percentage(self.units.get(metric))
+
+    def ignored_keys(self) -> list[str]:
+        of_totals = [] if self.per_branch else self._written("not_additive")
+        return self._written("output_schema", "result") + of_totals
 
     def is_reserved(self, argument: str) -> bool:
         is_a_bind = to_snake(argument) in (*_BRANCH_BINDS, *_PERIOD_BINDS, *_CLOCK_BINDS)

@@ -8,13 +8,14 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 import jsonschema_rs
 from pydantic import Field, StringConstraints, field_validator, model_validator
+from pydantic.alias_generators import to_camel
 
 from shared.fields import Slug
 from shared.models import FileModel, field_path
-from shared.text.formats import MONEY
+from shared.text.formats import MONEY, MOST_DECIMALS
 from shared.text.templates import slots
 from shared.text.words import did_you_mean
-from shared.wire import IDENTITY_ARGUMENTS, MARKDOWN, PERIOD_ARGUMENTS, ChatHints
+from shared.wire import BRANCH_ARGUMENT, IDENTITY_ARGUMENTS, MARKDOWN, PERIOD_ARGUMENTS, ChatHints
 
 # Clients prefix a tool's name and drop or rewrite it past 64 characters or outside ASCII.
 ToolName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=40)]
@@ -56,6 +57,7 @@ class ToolDefinition(FileModel):
     output_schema: dict[str, Any] = Field(default_factory=dict)
     labels: dict[str, str] = Field(default_factory=dict)
     units: dict[str, str] = Field(default_factory=dict)
+    decimals: dict[str, Annotated[int, Field(ge=0, le=MOST_DECIMALS)]] = Field(default_factory=dict)
     info_levels: dict[str, int] = Field(default_factory=dict)
 
     chat: ChatHints = ChatHints()
@@ -105,6 +107,17 @@ class ToolDefinition(FileModel):
         if not self.outputs:
             raise ValueError("outputSchema: name the tool's results under `properties`")
 
+    def ignored_keys(self) -> list[str]:
+        """Those that the file writes and this kind of tool has no use for."""
+        return []
+
+    def warnings(self) -> list[str]:
+        """What the file may say, though it does not do what its author will expect."""
+        return [f"{key}: has no effect on this `{self.KEY}` tool" for key in self.ignored_keys()]
+
+    def _written(self, *fields: str) -> list[str]:
+        return [to_camel(field) for field in fields if field in self.model_fields_set]
+
     @model_validator(mode="before")
     @classmethod
     def _name_the_operation(cls, data: Any) -> Any:
@@ -146,6 +159,7 @@ class ToolDefinition(FileModel):
     def _check_names(self) -> None:
         refuse_unknown("labels", self.labels, self.field_names)
         refuse_unknown("units", self.units, self.field_names)
+        refuse_unknown("decimals", self.decimals, self.field_names)
         # A misspelt name here would leave a figure open to every level.
         refuse_unknown("infoLevels", self.info_levels, self.field_names)
         refuse_unknown("chat.arguments", self.chat.arguments, self.arguments)
@@ -156,18 +170,29 @@ class ToolDefinition(FileModel):
             refuse_unknown("cpfArgument", [self.cpf_argument], self.required_arguments)
 
 
-class IgnoresReportKeys(ToolDefinition):
-    """For HTTP and Python tools, on which release 0.1.0 took a SQL tool's keys to no effect."""
+class DeclaredDefinition(ToolDefinition):
+    """A tool whose result is what its `outputSchema` declares, as HTTP and Python tools are."""
 
-    per_branch: bool = True
+    per_branch: bool | None = None
+
+    # A SQL tool's keys, which release 0.1.0 took from any tool to no effect.
     dated: bool = False
     metrics: tuple[FieldName, ...] = ()
     columns: tuple[FieldName, ...] = ()
     not_additive: tuple[str, ...] = ()
 
     @property
+    def is_per_branch(self) -> bool:
+        if self.per_branch is None:
+            return BRANCH_ARGUMENT in self.arguments
+        return self.per_branch
+
+    @property
     def row_names(self) -> list[str]:
         return list(self.columns) or self.field_names
+
+    def ignored_keys(self) -> list[str]:
+        return self._written("dated", "metrics", "columns", "not_additive")
 
 
 def refuse_unknown(key: str, names: Iterable[str], known: Iterable[str]) -> None:

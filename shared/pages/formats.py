@@ -51,12 +51,12 @@ def as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, indent=2)
 
 
-def in_unit(value: object, unit: str | None) -> str:
+def in_unit(value: object, unit: str | None, decimals: int | None = None) -> str:
     """A field of a tool's result."""
     if value is None:
         return _UNKNOWN
     if isinstance(value, int | float):
-        return _unbroken(formats.format_value(value, unit))
+        return _unbroken(formats.format_value(value, unit, decimals=decimals))
     text = str(value)
     # What only looks like a date, such as a code, is shown as it is.
     with suppress(ValueError):

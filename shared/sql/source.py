@@ -53,11 +53,15 @@ class Table:
 
 @lru_cache(maxsize=2048)
 def _positions(columns: tuple[str, ...], fields: tuple[str, ...]) -> Mapping[str, int]:
-    position = {_spelling(column): index for index, column in enumerate(columns)}
-    return {name: position[_spelling(name)] for name in fields if _spelling(name) in position}
+    position = {column_spelling(column): index for index, column in enumerate(columns)}
+    return {
+        name: position[column_spelling(name)]
+        for name in fields
+        if column_spelling(name) in position
+    }
 
 
-def _spelling(name: str) -> str:
+def column_spelling(name: str) -> str:
     return name.replace("_", "").lower()
 
 

@@ -10,6 +10,8 @@ TEXT = "text"
 DATE = "date"
 DATETIME = "datetime"
 
+MOST_DECIMALS = 9
+
 DAY_AND_TIME = "%d/%m/%Y às %H:%M"
 DAY_AND_TIME_WITHOUT_YEAR = "%d/%m às %H:%M"
 DAY_AND_TIME_IN_A_TABLE = "%d/%m/%Y %H:%M"
@@ -17,9 +19,27 @@ DAY_AND_TIME_IN_A_TABLE = "%d/%m/%Y %H:%M"
 _SWAP_SEPARATORS = str.maketrans(",.", ".,")
 _SILENT_UNITS = (None, "count")
 _MOST_PLACES = 6
+_USUAL_DECIMALS = 2
+_PERCENT_IN_WORDS = {
+    "percent",
+    "percentage",
+    "pct",
+    "percentual",
+    "porcentagem",
+    "por cento",
+    "p.p.",
+    "pp",
+}
 
 
-def format_value(value: object, unit: str | None, zone: tzinfo | None = None) -> str:
+def is_percentage(unit: str | None) -> bool:
+    """Also as in `% a.m.`, or in words."""
+    return unit is not None and (PERCENT in unit or unit.lower() in _PERCENT_IN_WORDS)
+
+
+def format_value(
+    value: object, unit: str | None, zone: tzinfo | None = None, *, decimals: int | None = None
+) -> str:
     """A field of a tool's result, in its unit."""
     if value is None:
         return "não informado"
@@ -34,13 +54,14 @@ def format_value(value: object, unit: str | None, zone: tzinfo | None = None) ->
             return format_date(moment) if unit == DATE else format_moment(moment)
     if not isinstance(value, int | float):
         return " ".join(str(value).split())
-    if unit == MONEY:
-        return format_money(value)
+    if decimals is None and unit in (MONEY, PERCENT):
+        decimals = _USUAL_DECIMALS
+    if unit == MONEY and decimals is not None:
+        return format_money(value, places=decimals)
+    number = format_number(value, places=decimals)
     if unit == PERCENT:
-        return f"{format_number(value, places=2)}%"
-    if unit in _SILENT_UNITS:
-        return format_number(value)
-    return f"{format_number(value)} {unit}"
+        return f"{number}%"
+    return number if unit in _SILENT_UNITS else f"{number} {unit}"
 
 
 def format_number(number: float | Decimal, *, places: int | None = None) -> str:

@@ -1,4 +1,7 @@
-"""The `{slot}` templates of definition files. A slot is a dotted path, with an optional unit."""
+"""The `{slot}` templates of definition files.
+
+A slot is a dotted path, then perhaps a unit and its decimals: `{item.cost:BRL:4}`.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -8,7 +11,7 @@ from shared.text.formats import format_value
 
 MISSING: Final[Any] = object()
 
-_SLOT = re.compile(r"\{(?P<path>[A-Za-z_][\w.]*)(?::(?P<unit>[\w%]+))?\}")
+_SLOT = re.compile(r"\{(?P<path>[A-Za-z_][\w.]*)(?::(?P<unit>[\w%]+)(?::(?P<decimals>\d))?)?\}")
 
 
 def slots(template: Any) -> Iterator[str]:
@@ -49,12 +52,13 @@ def fill(template: Any, values: Mapping[str, Any], escape: Callable[[str], str] 
         return MISSING
 
     def text_of(slot: re.Match[str]) -> str:
-        return escape(_as_text(look_up(values, slot["path"]), slot["unit"]))
+        return escape(_as_text(look_up(values, slot["path"]), slot))
 
     return _SLOT.sub(text_of, template)
 
 
-def _as_text(value: Any, unit: str | None) -> str:
-    if unit:
-        return format_value(value, unit)
+def _as_text(value: Any, slot: re.Match[str]) -> str:
+    if slot["unit"]:
+        decimals = int(slot["decimals"]) if slot["decimals"] else None
+        return format_value(value, slot["unit"], decimals=decimals)
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -48,7 +48,7 @@ async def test_needs_two_integers_and_no_tenant(world, company):
     assert (await world.call(token, "soma", numero1=1, numero2=2))["resultado"] == 3
     for arguments in (
         {"numero1": 1},
-        {"numero1": 1, "numero2": "2"},
+        {"numero1": 1, "numero2": "dois"},
         {"numero1": 1, "numero2": 10**400},
     ):
         assert "numero2" in (await world.call(token, "soma", **arguments))["message"]

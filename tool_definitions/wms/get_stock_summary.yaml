@@ -23,6 +23,7 @@ sql: |
   GROUP BY summary_date
 
 metrics: [skus, onHand, reserved, available, stockValue]
+notAdditive: [skus]
 labels:
   skus: Produtos
   onHand: Em estoque

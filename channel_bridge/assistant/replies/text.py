@@ -39,7 +39,8 @@ class _Renderer:
             return ""
         match self.result.content:
             case Fields(values):
-                return self._fill(template, values)
+                sentence = self._fill(template, values)
+                return "\n".join([*self._branch(), sentence]) if sentence else ""
             case Report():
                 return self._fill(template, {})
             case Markdown():
@@ -53,17 +54,21 @@ class _Renderer:
             case Fields(values):
                 labels = self.result.envelope.labels
                 labelled = {name: values[name] for name in labels if name in values}
-                paragraphs = [title, *self._body(labelled, is_truncated=False)]
+                heading = "\n".join([title, *self._branch()])
+                paragraphs = [heading, *self._body(labelled, is_truncated=False)]
             case Report() as report:
-                heading = "\n".join([title, *self._branch_and_period(report)])
+                heading = "\n".join([title, *self._branch(), *self._period(report)])
                 body = self._body(report.metrics, is_truncated=report.truncated)
                 paragraphs = [heading, *body, _footer(report)]
         return "\n\n".join(filter(None, paragraphs))
 
-    def _branch_and_period(self, report: Report) -> Iterator[str]:
-        if report.branch_id:
+    def _branch(self) -> Iterator[str]:
+        code = self.result.envelope.branch_id
+        if code:
             labels = {branch.code: branch.label for branch in self.identity.branches}
-            yield f"Filial {labels.get(report.branch_id, report.branch_id)}"
+            yield f"Filial {labels.get(code, code)}"
+
+    def _period(self, report: Report) -> Iterator[str]:
         if report.period:
             first = format_date(report.period.first)
             last = format_date(report.period.last)
@@ -109,7 +114,9 @@ class _Renderer:
         if word:
             return word
         zone = ZoneInfo(self.identity.timezone or "UTC")
-        return literal(format_value(value, self.result.envelope.units.get(name), zone))
+        unit = self.result.envelope.units.get(name)
+        decimals = self.result.envelope.decimals.get(name)
+        return literal(format_value(value, unit, zone, decimals=decimals))
 
 
 def _footer(report: Report) -> str:

@@ -12,10 +12,18 @@ from pydantic import model_validator
 
 from mcp_server.kinds.http.api.connection import NothingDoneError
 from mcp_server.kinds.http.records import Key, Record, Records
-from mcp_server.tools.results import ENVELOPE_ONLY, Result, declared_data, own_fields
+from mcp_server.tools.results import Result, declared_data, own_fields
 from shared.definitions.tool import ToolDefinition
 from shared.models import WireModel
-from shared.wire import CORRELATION_ID, OWN_FIELDS, CallError, ErrorCode, Next, Outcome
+from shared.wire import (
+    CORRELATION_ID,
+    ENVELOPE_ONLY,
+    OWN_FIELDS,
+    CallError,
+    ErrorCode,
+    Next,
+    Outcome,
+)
 
 _POLL_SECONDS = 0.05
 

@@ -50,6 +50,7 @@ class HttpKind(Kind[HttpDefinition]):
         step = definition.journey
         return Signature(
             added_arguments=_added_arguments(definition),
+            branches="one" if definition.is_per_branch else None,
             result_fields=declared_fields(definition),
             source=SourceUse(source_name(tool), ("http",)),
             journey=JourneyPlace(step.name, step.step) if step else None,

@@ -60,7 +60,8 @@ class Write:
             # The same for anyone in the tenant, whatever their other arguments.
             values = [str(self.arguments.get(name, "")).strip().casefold() for name in policy.by]
             key = self._key(None, json.dumps(values))
-            digest = ""
+            # A repeat from another branch is refused, and not given this one's answer.
+            digest = " ".join(branch.code for branch in call.coverage.branches)
         else:
             key = self._key(call.owner, self._callers_key())
             digest = self._digest()

@@ -1,4 +1,4 @@
-"""Warnings that packs have about a tenant's SQL: `statement_warnings` in a pack's `checks.py`."""
+"""The warnings of `guarita tools check` about statements: our own, and those of packs."""
 
 import importlib
 from collections.abc import Iterable, Iterator
@@ -19,13 +19,20 @@ class _Statement(NamedTuple):
     text: str
 
 
-def pack_warnings(
+def definition_warnings(definition: SqlDefinition) -> Iterator[str]:
+    for dialect, statement in definition.sql.items():
+        yield from _total_warnings(definition, statement, dialect)
+
+
+def tenant_warnings(
     tools: Iterable[LoadedTool[SqlDefinition]], tenant: Tenant, settings: ServerSettings
 ) -> Iterator[str]:
     statements = []
     for tool in tools:
         if tool.pack in tenant.packs:
-            statements += _in_force(tool, tenant, settings)
+            in_force = _in_force(tool, tenant, settings)
+            statements += in_force
+            yield from _override_warnings(tool.definition, in_force, tenant)
     for path in sorted(built_in_folder().glob("*/checks.py")):
         try:
             yield from _warnings_of(path.parent.name, statements, tenant, settings)
@@ -33,9 +40,26 @@ def pack_warnings(
             yield f"tenant {tenant.tenant_id}: {error.message}"
 
 
+def _override_warnings(
+    definition: SqlDefinition, in_force: Iterable[_Statement], tenant: Tenant
+) -> Iterator[str]:
+    for statement in in_force:
+        if statement.text not in definition.sql.values():
+            for warning in _total_warnings(definition, statement.text, statement.dialect):
+                yield f"tenant {tenant.tenant_id}, {statement.tool}: {warning}"
+
+
+def _total_warnings(definition: SqlDefinition, statement: str, dialect: str) -> Iterator[str]:
+    # The parser takes memory that a running server has no use for.
+    from mcp_server.kinds.sql.totals import total_warnings
+
+    return total_warnings(definition, statement, dialect)
+
+
 def _warnings_of(
     pack: str, statements: Iterable[_Statement], tenant: Tenant, settings: ServerSettings
 ) -> Iterator[str]:
+    """Through `statement_warnings` in the pack's `checks.py`."""
     checks = importlib.import_module(f"{BUILT_IN_PACKAGE}.{pack}.checks")
     for statement in statements:
         warnings = checks.statement_warnings(

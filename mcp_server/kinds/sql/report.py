@@ -57,8 +57,9 @@ def _metrics(first_records: list[Record], definition: SqlDefinition) -> Record:
     metrics = {}
     for name in definition.metrics:
         values = [record[name] for record in first_records]
-        total = _total(values, is_additive=name not in definition.not_additive)
-        metrics[name] = to_metric(total, definition.units.get(name))
+        total = _total(values, is_additive=definition.is_additive(name))
+        decimals = definition.decimals.get(name)
+        metrics[name] = to_metric(total, definition.units.get(name), decimals=decimals)
     return metrics
 
 
@@ -73,6 +74,7 @@ def _rows(
 ) -> list[Row]:
     columns = definition.columns
     units = definition.units
+    decimals = definition.decimals
     is_total = len(records) > 1
     rows = []
     for code, of_branch in records.items():
@@ -80,7 +82,10 @@ def _rows(
             # An outer join gives one empty row when there are metrics but nothing to list.
             if all(record[name] is None for name in columns):
                 continue
-            cells = {name: to_json(record[name], units.get(name), zone) for name in columns}
+            cells = {
+                name: to_json(record[name], units.get(name), zone, decimals=decimals.get(name))
+                for name in columns
+            }
             rows.append(Row(cells, branch_id=code if is_total else None))
     return rows
 

@@ -327,3 +327,22 @@ def test_keys_that_a_kind_has_no_use_for_load_as_they_did(definitions, tool, cha
     catalog = load_catalog(ServerSettings(tool_definitions_dir=definitions.folder))
     assert catalog.faults == {}
     assert catalog.of(None)[tool].path == path
+
+
+async def test_key_with_no_effect_is_named_in_the_log_and_by_check(definitions):
+    paths = {
+        "dated": definitions.copy("get_user", dated=True),
+        "outputSchema": definitions.copy("get_order", outputSchema={"properties": {"rows": {}}}),
+        "perBranch": definitions.copy("soma", perBranch=True),
+        "http": definitions.copy("search_orders", perBranch=True),
+    }
+    checked = await guarita("tools", "check", definitions.folder)
+    assert checked.returncode == 0
+    assert len(checked.stdout.splitlines()) == len(paths) + 1
+    for key, path in paths.items():
+        assert f"Warning: {path}: {key}: " in checked.stdout
+
+    served = await guarita(
+        "stdio", "--pack=calculadora", env={"TOOL_DEFINITIONS_DIR": str(definitions.folder)}
+    )
+    assert f"{paths['dated']}: dated: has no effect on this `http` tool" in served.stderr

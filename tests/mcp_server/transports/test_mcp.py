@@ -95,7 +95,7 @@ async def test_foreign_host_or_origin_is_refused(new_world):
             {"branch": "SP01"},
             "Unknown argument 'branch'. Did you mean 'branchId'?",
         ),
-        ("get_stock_summary", {"branchId": 101}, "'branchId'"),
+        ("get_stock_summary", {"branchId": 1.5}, "'branchId'"),
         ("get_stock_summary", {"branchId": ["SP01"]}, "'branchId'"),
         ("get_stock_summary", {"branchId": ""}, "'branchId'"),
         ("get_stock_summary", {"traceId": "a\x00b"}, "'traceId': holds a NUL"),
