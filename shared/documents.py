@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -18,6 +19,9 @@ M = TypeVar("M", bound=BaseModel)
 Place = tuple[str | int, ...]
 
 _MAX_COMPLAINTS = 20
+_MAX_REPEATED_VALUES = 1_000_000
+_MORE_FOR_EACH_WRITTEN = 10
+_CHARACTERS_PER_VALUE = 50
 
 
 class DocumentError(SetupError):
@@ -115,10 +119,52 @@ def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
+class _AliasCheck:
+    """Refuses aliases that would make a small file stand for a huge or an endless one."""
+
+    def __init__(self) -> None:
+        self._sizes: dict[yaml.Node, int | None] = {}
+        """`None` while a node is being measured."""
+        self._repeated = 0
+
+    def size_of(self, node: yaml.Node) -> int:
+        """In values, with every alias written out. A long text counts as many."""
+        if node in self._sizes:
+            return self._repeat(node)
+        self._sizes[node] = None
+        size = 1
+        if isinstance(node, yaml.ScalarNode):
+            size += len(node.value) // _CHARACTERS_PER_VALUE
+        else:
+            is_mapping = isinstance(node, yaml.MappingNode)
+            for child in chain.from_iterable(node.value) if is_mapping else node.value:
+                size += self.size_of(child)
+        self._sizes[node] = size
+        return size
+
+    def _repeat(self, node: yaml.Node) -> int:
+        size = self._sizes[node]
+        where = f"line {node.start_mark.line + 1}"
+        if size is None:
+            raise ValueError(f"{where}: this value holds an alias of itself; remove the alias")
+        self._repeated += size
+        if self._repeated > _MAX_REPEATED_VALUES + _MORE_FOR_EACH_WRITTEN * len(self._sizes):
+            raise ValueError(
+                f"{where}: aliases repeat this and other values into more than "
+                f"{_MAX_REPEATED_VALUES:,}, which is too large; use fewer aliases inside aliases"
+            )
+        return size
+
+
 class _Loader(yaml.CSafeLoader):
     """YAML without 1.1's guesses: `NO` is no boolean, `0101` no octal and `12:30` no number."""
 
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
+
+    def construct_document(self, node: yaml.Node) -> Any:
+        # Before anything is built, because merge keys copy what they name.
+        _AliasCheck().size_of(node)
+        return super().construct_document(node)  # type: ignore[no-untyped-call]
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()
