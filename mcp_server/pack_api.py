@@ -7,7 +7,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from mcp_server.kinds.python import Call, ask_for, markdown
 from mcp_server.safe_fetch import FetchError, PublicWeb
-from mcp_server.sheets import Column, SheetError, read_sheet
+from mcp_server.sheets import Column, Sheet, SheetError, read_sheet
 from shared.db.store import open_store
 from shared.errors import DatabaseUnavailableError, SetupError
 from shared.fields import Slug
@@ -27,6 +27,7 @@ __all__ = [
     "PackSettings",
     "PublicWeb",
     "SetupError",
+    "Sheet",
     "SheetError",
     "ask_for",
     "decode_text",

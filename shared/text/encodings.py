@@ -1,15 +1,20 @@
 """Bytes to text, for files and answers that do not say how they are encoded."""
 
-# cp850 and Mac Roman are left out: with them, chardet misreads short texts in cp1252.
+from collections.abc import Sequence
+
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+SHEET_ENCODINGS = (*_ENCODINGS, "cp850", "mac-roman")
+"""With Excel's two for MS-DOS and Macintosh, which make chardet misread a lone word in cp1252."""
+STATED_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp850", "mac-roman")
+"""What a person may say that a sheet is in."""
 
 
-def encoding_of(raw: bytes) -> str:
+def encoding_of(raw: bytes, *, among: Sequence[str] = _ENCODINGS) -> str:
     # With its language models it takes 34 MB, which a process that reads no such text is spared.
     import chardet
 
-    found = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=max(len(raw), 1))
-    # It names none for what is full of control characters, as an ERP's padded export may be.
+    found = chardet.detect(raw, include_encodings=among, max_bytes=max(len(raw), 1))
+    # It takes an ERP's padded export for binary, which its `no_match_encoding` does not cover.
     return found["encoding"] or "cp1252"
 
 

@@ -1,3 +1,4 @@
+import pytest
 from pydantic import SecretStr
 from starlette.responses import JSONResponse
 
@@ -39,6 +40,20 @@ async def test_operator_imports_exports_and_links_people_and_reads_the_cost(worl
     code = (await run("people", "link", "11 99999-0001")).stdout
     assert "Pronto" in await company.phone(user_id="BR.5").ask(code)
     assert (await run("cost", "--excel")).stdout.endswith(";0;0;0;0;1;0,0400\n")
+
+
+@pytest.mark.slow
+async def test_import_stops_at_a_serious_warning_until_it_is_accepted(world, company, tmp_path):
+    names = ("database_url", "redis_url", "guarita_secret_key")
+    env = {name.upper(): world.settings.require(name) for name in names}
+    sheet = tmp_path / "equipe.csv"
+    sheet.write_text("nome;telefone;status\rJOSÉ;(11) 99999-0001;inativo\r", "mac-roman")
+    command = ("people", "import", sheet, "--tenant", company.id, "--encoding", "mac-roman")
+    stopped = await guarita(*command, env=env)
+    assert (stopped.returncode, stopped.stdout) == (1, "")
+    assert f"Serious warning: {sheet}: row 2: the column 'status'" in stopped.stderr
+    accepted = await guarita(*command, "--accept-warnings", env=env)
+    assert "created 5511999990001 'JOSÉ'" in accepted.stdout
 
 
 async def test_doctor_passes_a_sound_tenant_after_trying_each_thing(world, model, speech):

@@ -1,12 +1,11 @@
 import io
 import random
-import re
 import zipfile
 
 import pytest
-from openpyxl import Workbook
 
-from mcp_server.sheets import Column, SheetError, read_sheet, sheet_encoding
+from mcp_server.sheets import Column, Sheet, SheetError, read_sheet
+from tests.support.workbooks import rewritten, with_shared_strings, workbook
 
 COLUMNS = [Column("nome", ("name",)), Column("filial"), Column("nivel", required=False)]
 PLAIN = "nome;filial\nJoão Ávila;0101\nAna, a chefe;02\n"
@@ -17,26 +16,10 @@ def cells(source, **limits):
     return [row.cells for row in read_sheet(source, COLUMNS, **limits)]
 
 
-def workbook(*rows, change=lambda book: None):
-    book, saved = Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    change(book)
-    book.save(saved)
-    return saved.getvalue()
-
-
-def rewritten(saved, pattern, replacement):
-    """The workbook with its first sheet's XML changed, as another program would write it."""
-    changed = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(saved)) as old, zipfile.ZipFile(changed, "w") as new:
-        for name in old.namelist():
-            part = old.read(name).decode()
-            if name.endswith("sheet1.xml"):
-                part, count = re.subn(pattern, replacement, part)
-                assert count
-            new.writestr(name, part)
-    return changed.getvalue()
+def warnings_of(source, **options):
+    sheet = Sheet(source, COLUMNS, **options)
+    list(sheet.rows())
+    return [(warning.is_serious, str(warning)) for warning in sheet.warnings()]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +52,9 @@ def test_any_ordinary_layout_reads_the_same(text):
 def test_a_first_accent_far_into_the_file_is_read(encoding, name):
     saved = ("nome;filial\n" + f"{'Ana':999};1\n" * 2500 + "João;2\n").encode(encoding)
     assert cells(saved)[-1] == {"nome": "João", "filial": "2"}
-    assert sheet_encoding(saved) == name
+    sheet = Sheet(saved, COLUMNS)
+    next(sheet.rows())
+    assert sheet.encoding == name
 
 
 def test_an_export_padded_with_control_characters_keeps_its_accents():
@@ -194,3 +179,181 @@ def test_a_damaged_workbook_is_read_whole_or_refused():
         except SheetError:
             continue
         assert found == PEOPLE
+
+
+@pytest.mark.parametrize(("encoding", "line_end"), [("mac-roman", "\r"), ("cp850", "\r\n")])
+def test_excels_macintosh_and_dos_files_are_read_with_a_sample_to_check(encoding, line_end):
+    names = ["João Araújo", "Márcia Gonçalves"]
+    saved = line_end.join(["nome;filial", *(f"{name};1" for name in names)]).encode(encoding)
+    assert [row["nome"] for row in cells(saved)] == names
+    [(is_serious, text)] = warnings_of(saved)
+    assert not is_serious
+    assert "'João Araújo', 'Márcia Gonçalves'" in text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "cp850", "mac-roman"])
+def test_a_small_sheet_is_read_right_or_with_a_serious_warning(encoding):
+    names = ["José", "Luís", "Sá", "Mônica", "Ícaro", "Vitória", "João", "Inês", "Álvaro França"]
+    for name in [*names, *map(str.upper, names)]:
+        saved = f"nome;filial\r\n{name};1\r\n".encode(encoding)
+        is_right = cells(saved)[0]["nome"] == name
+        assert any(is_serious for is_serious, _ in warnings_of(saved)) != is_right, name
+        stated = Sheet(saved, COLUMNS, encoding=encoding)
+        assert ([row.cells["nome"] for row in stated.rows()], stated.warnings()) == ([name], [])
+
+
+def test_ordinary_names_in_cp1252_get_no_warning():
+    names = ["Joana D\u2019Ávila", "José “Zé” Müller", "Conceição\xa0Muñoz", "LOURENÇO JOÃO 2º"]
+    assert warnings_of("\n".join(["nome;filial", *names]).encode("cp1252")) == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("rows", [1, 500])
+def test_utf8_with_one_cp1252_byte_gets_a_serious_warning(encoding, rows):
+    saved = ("nome;filial\n" + "João;1\n" * rows).encode(encoding) + b"Jos\xe9;2\n"
+    for stated in (None, "utf-8"):
+        [(is_serious, text)] = warnings_of(saved, encoding=stated)
+        assert is_serious
+        assert "may mix encodings" in text
+
+
+def test_an_erps_flag_bytes_do_not_change_the_encoding():
+    rows = "Descrição do item;1;".encode("cp1252") + b"\x80\x80\x81\x80\x90\x8f\xa0\n"
+    saved = b"nome;filial;usado\n" + rows * 20
+    assert (cells(saved)[0]["nome"], warnings_of(saved)) == ("Descrição do item", [])
+
+
+def test_every_visible_tab_is_read_by_its_own_header_and_the_others_are_named():
+    tabs = {
+        "Rio": [["Equipe"], ["Filial", "Name"], ["02", "Ana, a chefe"]],
+        "Notas": [["Leia antes"]],
+        "Vazia": [],
+    }
+    saved = workbook(["nome", "filial"], ["João Ávila", "0101"], tabs=tabs)
+    assert cells(saved) == PEOPLE
+    assert warnings_of(saved) == [
+        (False, "tab 'Rio': was read too"),
+        (False, "tab 'Notas': has no header row with nome, filial, and was not read"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        [["Filial", "Nome"], ["02", "Ana, a chefe"]],
+        [[], ["cargo", "nome", "filial"], ["chefe", "Ana, a chefe", "02"]],
+        [[None, None, "nome", "filial"], [None, None, "Ana, a chefe", "02"]],
+    ],
+)
+def test_a_second_table_is_read_by_its_own_header(second):
+    assert cells(workbook(["nome", "filial"], ["João Ávila", "0101"], *second)) == PEOPLE
+
+
+def merged(*ranges):
+    return lambda book: [book.active.merge_cells(cell_range) for cell_range in ranges]
+
+
+def test_a_cell_merged_over_rows_holds_for_each():
+    rows = [["nome", "filial", "obs"], ["Ana", "1"], [None, None, "note"], ["Bia"], ["Caio"]]
+    saved = workbook(*rows, change=merged("A2:A3", "B2:B4"))
+    assert [list(row.values()) for row in cells(saved)] == [
+        ["Ana", "1"],
+        ["Bia", "1"],
+        ["Caio", ""],
+    ]
+    assert warnings_of(saved) == []
+
+
+def test_a_header_of_two_rows_is_read():
+    rows = [["nome", "filial", "Acesso"], [None, None, "nivel", "obs"], ["Ana", "1", "2"]]
+    saved = workbook(*rows, change=merged("A1:A2", "B1:B2", "C1:D1"))
+    assert cells(saved) == [{"nome": "Ana", "filial": "1", "nivel": "2"}]
+    assert warnings_of(saved) == []
+
+
+@pytest.mark.parametrize(
+    ("rows", "cell_range", "said"),
+    [
+        ([["nome", "filial", "nivel"], ["Ana", "1"]], "B2:C2", "across the column nivel"),
+        ([["nome", "filial"], ["Ana", "1", "2"]], "B1:C1", "the title filial is merged"),
+    ],
+)
+def test_a_cell_merged_over_columns_gets_a_serious_warning(rows, cell_range, said):
+    [(is_serious, text)] = warnings_of(workbook(*rows, change=merged(cell_range)))
+    assert is_serious
+    assert said in text
+
+
+def plain_workbook():
+    def change(book):
+        book.active["B2"].number_format = "0000"
+
+    return workbook(["nome", "filial"], ["João Ávila", 101], ["Ana, a chefe", "02"], change=change)
+
+
+@pytest.mark.parametrize("strings", ["<sst/>", "", None], ids=["empty", "no bytes", "absent"])
+def test_inline_strings_need_no_shared_ones(strings):
+    assert cells(with_shared_strings(plain_workbook(), strings)) == PEOPLE
+
+
+def test_strict_open_xml_is_read():
+    saved = with_shared_strings(plain_workbook(), ["João Ávila"])
+    saved = rewritten(saved, '<c r="A2".*?</c>', '<c r="A2" t="s"><v>0</v></c>')
+    transitional = r"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006"
+    assert cells(rewritten(saved, transitional, r"purl.oclc.org/ooxml/\1", part="")) == PEOPLE
+
+
+@pytest.mark.parametrize(
+    ("part", "pattern", "replacement"),
+    [
+        ("styles.xml", "<fill>.*?</fill>", "<fill/>"),
+        ("styles.xml", '<color theme="1" ?/>', '<color rgb="red"/>'),
+        ("styles.xml", '<family val="2" ?/>', '<family val="34"/>'),
+        ("styles.xml", "<cellStyleXfs.*</cellStyleXfs>", ""),
+        ("core.xml", r">\d{4}-[^<]*<", ">yesterday<"),
+        ("workbook.xml", "<workbookView ", '<workbookView xWindow="left" '),
+    ],
+)
+def test_invalid_styles_and_properties_are_forgiven(part, pattern, replacement):
+    assert cells(rewritten(plain_workbook(), pattern, replacement, part=part)) == PEOPLE
+
+
+@pytest.mark.parametrize("styles", ["", "<styleSheet/>"])
+def test_a_workbook_without_styles_is_read(styles):
+    saved = rewritten(plain_workbook(), "(?s).+", styles, part="styles.xml")
+    assert cells(saved)[0] == {"nome": "João Ávila", "filial": "101"}
+
+
+def test_formatted_empty_rows_and_a_huge_merged_range_add_nothing():
+    empty = "".join(f'<row r="{n}" ht="9"><c r="XFD{n}" s="1"/></row>' for n in range(4, 20_000))
+    merge = (
+        '<mergeCells><mergeCell ref="B3:B1048576"/><mergeCell ref="D1:XFD1048576"/></mergeCells>'
+    )
+    saved = rewritten(plain_workbook(), "</sheetData>", f"{empty}</sheetData>{merge}")
+    assert cells(saved) == PEOPLE
+
+
+@pytest.mark.parametrize(
+    ("repeated", "times", "message"),
+    [
+        ('<row><c t="s"><v>0</v></c></row>', 2000, "repeat a long text"),
+        (f'<row><c t="str"><v>{"a" * 200_000}</v></c></row>', 1, "a cell, a row"),
+        (f'<row note="{"a" * 2**21}"/>', 1, "a cell, a row"),
+        (f"<row>{'<c/>' * 300_000}</row>", 1, "a cell, a row"),
+        (f"<row>{'<c/>' * 16_000}</row>", 70, "too many cells"),
+        ("<row/>", 2**20, "too many (rows|cells)"),
+    ],
+    ids=["shared string", "cell", "attribute", "row", "columns", "rows"],
+)
+def test_a_workbook_that_stands_for_too_much_is_refused(repeated, times, message):
+    saved = with_shared_strings(plain_workbook(), ["a" * 32_000])
+    saved = rewritten(saved, "</sheetData>", f"{repeated * times}</sheetData>")
+    with pytest.raises(SheetError, match=message):
+        cells(saved, max_bytes=4 * 2**20)
+
+
+@pytest.mark.parametrize("start", ["", "nome;filial\n"])
+@pytest.mark.parametrize(("unit", "times"), [("a", 2**21), ("a", 2**18), ("a;", 2**20)])
+def test_an_endless_line_is_refused(start, unit, times):
+    with pytest.raises(SheetError, match="is too long for a row"):
+        cells((start + unit * times).encode())

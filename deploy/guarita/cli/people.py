@@ -13,6 +13,7 @@ import click
 
 from shared.errors import SetupError
 from shared.process.cli import data_dir_option, run
+from shared.text.encodings import STATED_ENCODINGS
 
 if TYPE_CHECKING:
     from guarita.settings import StackSettings
@@ -60,23 +61,57 @@ def people() -> None:
 @tenant_option
 @click.option("--dry-run", is_flag=True, help="Check the file and show what would change.")
 @click.option("--sync", is_flag=True, help="Deactivate the WhatsApp users whom FILE leaves out.")
+@click.option(
+    "--encoding",
+    type=click.Choice(STATED_ENCODINGS, case_sensitive=False),
+    help="That of a CSV file, if it is detected wrongly.",
+)
+@click.option("--accept-warnings", is_flag=True, help="Import in spite of a serious warning.")
 @data_dir_option
-def import_(file: Path, tenant: str, dry_run: bool, sync: bool, data_dir: Path | None) -> None:
+def import_(
+    file: Path,
+    tenant: str,
+    dry_run: bool,
+    sync: bool,
+    encoding: str | None,
+    accept_warnings: bool,
+    data_dir: Path | None,
+) -> None:
     """Create or update people from a CSV or XLSX sheet."""
     from mcp_server.kinds.registry import load_catalog
     from mcp_server.manage.roster.importing import MAX_BYTES, import_people
 
     sheet = sys.stdin.buffer.read(MAX_BYTES + 1) if str(file) == "-" else file
 
+    def warn(warning: Remark) -> None:
+        label = "Serious warning" if warning.is_serious else "Warning"
+        click.echo(f"{label}: {file}: {warning}", err=True)
+
     async def work(store: Store, settings: StackSettings) -> Outcome:
         owner = await store.tenants.require(tenant)
         catalog = load_catalog(settings)
-        outcome = await import_people(store, catalog, owner, sheet, sync=sync, dry_run=dry_run)
-        if outcome.changes and not dry_run:
+        outcome = await import_people(
+            store,
+            catalog,
+            owner,
+            sheet,
+            sync=sync,
+            dry_run=dry_run,
+            encoding=encoding,
+            accept_warnings=accept_warnings,
+            on_warning=warn,
+        )
+        if outcome.is_saved:
             await _record(store, "Importou pessoas", tenant)
         return outcome
 
-    _show(with_store(data_dir, work), file)
+    outcome = with_store(data_dir, work)
+    if outcome.changes and not outcome.is_saved and not dry_run:
+        advice = "Correct the file, or add --accept-warnings to import it as it was read."
+        if outcome.encoding:
+            advice += " If its accents are wrong, state its --encoding."
+        raise SetupError(f"Nothing was imported, because of a serious warning. {advice}")
+    _show(outcome, file)
     if dry_run:
         click.echo("Dry run: nothing was saved.")
 
@@ -194,12 +229,9 @@ async def _record(store: Store, action: str, tenant_id: str, target: object = No
 
 
 def _show(outcome: Outcome, file: Path) -> None:
-    def line(remark: Remark) -> str:
-        where = f"{file}: row {remark.row}" if remark.row else file
-        return f"{where}: {remark.english}"
-
     if outcome.faults:
-        lines = ["Nothing was imported.", *map(line, outcome.faults[:_MAX_FAULTS_SHOWN])]
+        lines = ["Nothing was imported."]
+        lines += [f"{file}: {fault}" for fault in outcome.faults[:_MAX_FAULTS_SHOWN]]
         hidden = len(outcome.faults) - _MAX_FAULTS_SHOWN
         if hidden > 0:
             lines.append(f"… and {hidden} more.")
@@ -208,8 +240,6 @@ def _show(outcome: Outcome, file: Path) -> None:
         columns = f": {', '.join(change.columns)}" if change.columns else ""
         name = change.person.name or ""
         click.echo(f"{change.kind} {change.phone} {name!r}{columns}")
-    for warning in outcome.warnings:
-        click.echo(f"Warning: {line(warning)}", err=True)
     counts = Counter[str](change.kind for change in outcome.changes)
     summary = [f"{count} {kind}" for kind, count in counts.items()] or ["Nothing changed"]
     click.echo(f"{', '.join(summary)}; {outcome.unchanged} already as in the sheet.")

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from mcp_server.auth.credentials import EVERY
 from mcp_server.auth.people import Person, branch_of
-from mcp_server.manage.roster.remarks import CellError, quoted
+from mcp_server.manage.roster.remarks import CellError
+from mcp_server.sheets import quoted
 from shared.text.words import fold
 from shared.wire import Branch
 
@@ -18,7 +19,7 @@ _SEPARATOR = re.compile(r"[,;|\n]")
 _LOOSE_SEPARATOR = re.compile(r"\s+e\s+|[\s/]+")
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _LEVEL = re.compile(r"([0-9]{1,6})([.,]0{1,2})?")
-_FLAGS = {
+FLAGS = {
     **dict.fromkeys("sim s ativo ativa verdadeiro v x yes y true active 1".split(), True),
     **dict.fromkeys("nao n inativo inativa falso f no false inactive 0".split(), False),
 }
@@ -107,7 +108,7 @@ def _read_level(text: str) -> int:
 
 
 def _read_flag(text: str) -> bool:
-    flag = _FLAGS.get(fold(text))
+    flag = FLAGS.get(fold(text))
     if flag is None:
         raise CellError("bad_flag", quoted(text))
     return flag

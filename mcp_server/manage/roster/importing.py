@@ -1,14 +1,15 @@
 """Importing a sheet of people: all of it in one transaction, or none."""
 
 import asyncio
+from collections.abc import Callable
 from pathlib import Path
 
 from mcp_server.auth.people import Person, read_people, save_people
 from mcp_server.manage.changes import writing
 from mcp_server.manage.roster.cells import Cells
 from mcp_server.manage.roster.plan import Change, Outcome, Planner
-from mcp_server.manage.roster.remarks import Remark
-from mcp_server.sheets import Column, Row, SheetError, read_sheet, sheet_encoding
+from mcp_server.manage.roster.unread import UnreadCells, tabs_of_leavers
+from mcp_server.sheets import Column, Remark, Row, Sheet, SheetError
 from mcp_server.tools.catalog import Catalog
 from shared.db.store import Store
 from shared.tenants.tenant import Tenant
@@ -36,30 +37,42 @@ async def import_people(
     *,
     sync: bool = False,
     dry_run: bool = False,
+    encoding: str | None = None,
+    accept_warnings: bool = False,
+    on_warning: Callable[[Remark], None] = lambda _: None,
     max_bytes: int = MAX_BYTES,
     max_rows: int = MAX_ROWS,
 ) -> Outcome:
-    """`sync` deactivates whoever has a WhatsApp identity and no row. A bad file raises nothing."""
+    """`sync` deactivates whoever has a WhatsApp identity and no row. A bad file raises nothing.
 
-    def read() -> list[Row]:
-        return list(read_sheet(sheet, _COLUMNS, max_bytes=max_bytes, max_rows=max_rows))
+    `on_warning` is called before anything is saved. After a serious warning nothing is, unless
+    warnings are accepted.
+    """
+    unread = UnreadCells()
+    reader = Sheet(sheet, _COLUMNS, max_bytes, max_rows, encoding, on_unread=unread.add)
 
     def plan(people: list[Person]) -> Outcome:
         planner = Planner(tenant.tenant_id, people, _cells(catalog, tenant, people))
-        return planner.plan(rows, sync=sync)
+        outcome = planner.plan(rows, unread, sync=sync)
+        warnings = [*reader.warnings(), *unread.warnings(), *tabs_of_leavers(rows)]
+        outcome.warnings = sorted([*warnings, *outcome.warnings], key=lambda w: not w.is_serious)
+        outcome.encoding = reader.encoding
+        return outcome
 
     try:
-        rows = await asyncio.to_thread(read)
-        encoding = await asyncio.to_thread(sheet_encoding, sheet)
+        rows: list[Row] = await asyncio.to_thread(list, reader.rows())
     except SheetError as error:
         return Outcome(faults=[Remark(None, str(error), error.portuguese)])
     async with writing(store) as connection:
         people = await read_people(connection, [tenant.tenant_id])
         outcome = await asyncio.to_thread(plan, people)
-        if outcome.changes and not dry_run:
+        for warning in outcome.warnings:
+            on_warning(warning)
+        may_save = not dry_run and (accept_warnings or not outcome.needs_acceptance)
+        if outcome.changes and may_save:
             changed = [change.person for change in outcome.changes]
             await save_people(connection, store.keyring, changed)
-    outcome.encoding = encoding
+            outcome.is_saved = True
     return outcome
 
 

@@ -4,7 +4,8 @@ import re
 import unicodedata
 
 from mcp_server.auth.people import Person
-from mcp_server.manage.roster.remarks import CellError, quoted
+from mcp_server.manage.roster.remarks import CellError
+from mcp_server.sheets import quoted
 from shared.identities import BUSINESS_SCOPED_ID, WHATSAPP
 from shared.phones import format_phone, parse_phone
 

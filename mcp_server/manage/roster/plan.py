@@ -1,6 +1,6 @@
 """Working out what a sheet would make of a tenant's people. Nothing here touches the database."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 from uuid import UUID, uuid4
@@ -9,8 +9,9 @@ from mcp_server.auth.people import Person
 from mcp_server.manage.roster.cells import Cells
 from mcp_server.manage.roster.exporting import cells_of
 from mcp_server.manage.roster.phones import read_phone, whatsapp_id
-from mcp_server.manage.roster.remarks import CellError, Remark, quoted, remark
-from mcp_server.sheets import Row
+from mcp_server.manage.roster.remarks import CellError, remark
+from mcp_server.manage.roster.unread import UnreadCells
+from mcp_server.sheets import Remark, Row, quoted
 from shared.identities import WHATSAPP, match_key, tidy_user_id
 from shared.text.spreadsheets import undefuse
 
@@ -22,6 +23,7 @@ class Change:
     phone: str
     columns: tuple[str, ...] = ()
     row: int | None = None
+    tab: str | None = None
 
 
 @dataclass
@@ -34,6 +36,11 @@ class Outcome:
     warnings: list[Remark] = field(default_factory=list)
     encoding: str | None = None
     """In which a CSV file was read."""
+    is_saved: bool = False
+
+    @property
+    def needs_acceptance(self) -> bool:
+        return any(warning.is_serious for warning in self.warnings)
 
 
 class Planner:
@@ -47,36 +54,43 @@ class Planner:
             for channel, user_id in person.identities
             if channel == WHATSAPP
         }
-        self._rows_of: dict[UUID | str, int] = {}
+        self._rows_of: dict[UUID | str, Row] = {}
+        self._rows_of_newcomers: list[Row] = []
         self._outcome = Outcome()
 
-    def plan(self, rows: Sequence[Row], *, sync: bool) -> Outcome:
+    def plan(self, rows: Sequence[Row], unread: UnreadCells, *, sync: bool) -> Outcome:
         outcome = self._outcome
         for row in rows:
-            self._plan_row(row.number, {name: undefuse(text) for name, text in row.cells.items()})
+            self._plan_row(row)
         if outcome.faults or not rows:
             return Outcome(faults=outcome.faults or [remark(None, "nobody")])
-        if any(change.kind == "created" for change in outcome.changes):
-            for name in ("filiais", "escopos"):
-                if name not in rows[0].cells:
-                    outcome.warnings.append(remark(None, "column_absent", name))
+        for name in ("filiais", "escopos"):
+            if any(name not in row.cells for row in self._rows_of_newcomers):
+                outcome.warnings.append(remark(None, "column_absent", name))
         if sync:
-            self._deactivate_those_without_a_row()
+            self._deactivate_those_without_a_row(unread)
         return outcome
 
-    def _deactivate_those_without_a_row(self) -> None:
+    def _deactivate_those_without_a_row(self, unread: UnreadCells) -> None:
         for person in self._people:
             phone = whatsapp_id(person)
-            if phone and person.active and person.id not in self._rows_of:
+            if not phone or not person.active or person.id in self._rows_of:
+                continue
+            mention = unread.mention_of(person)
+            if mention:
+                who = quoted(person.name or phone)
+                self._outcome.warnings.append(remark(mention, "spared", who, is_serious=True))
+            else:
                 change = Change("deactivated", replace(person, active=False), phone)
                 self._outcome.changes.append(change)
 
-    def _plan_row(self, number: int, texts: Mapping[str, str]) -> None:
+    def _plan_row(self, row: Row) -> None:
+        texts = {name: undefuse(text) for name, text in row.cells.items()}
         try:
-            phone, stored = self._identify(number, texts["telefone"])
+            phone, stored = self._identify(row, texts["telefone"])
         except CellError as error:
             # The row goes on as a newcomer's, so that its other faults are named too.
-            self._fault(number, error)
+            self._fault(row, error)
             phone = ""
             stored = None
         person = stored or self._newcomer(phone)
@@ -88,27 +102,31 @@ class Planner:
             try:
                 person = self._cells.change(person, column, text)
             except CellError as error:
-                self._fault(number, error)
+                self._fault(row, error)
         if not person.active and not texts.get("ativo"):
-            self._outcome.warnings.append(remark(number, "stays_inactive"))
+            self._outcome.warnings.append(remark(row, "stays_inactive"))
         if stored is None:
-            self._outcome.changes.append(Change("created", person, phone, row=number))
+            self._rows_of_newcomers.append(row)
+            self._outcome.changes.append(Change("created", person, phone, (), row.number, row.tab))
         elif person == stored:
             self._outcome.unchanged += 1
         else:
             columns = tuple(name for name, text in cells_of(person).items() if text != held[name])
-            self._outcome.changes.append(Change("updated", person, phone, columns, row=number))
+            change = Change("updated", person, phone, columns, row.number, row.tab)
+            self._outcome.changes.append(change)
 
-    def _identify(self, number: int, text: str) -> tuple[str, Person | None]:
+    def _identify(self, row: Row, text: str) -> tuple[str, Person | None]:
         # `apply` takes ids that are no valid phone, and those must still be found.
         phone = tidy_user_id(WHATSAPP, text)
         if not text.startswith(("+", "55")) or phone not in self._by_key:
             phone = read_phone(text)
         key = match_key(WHATSAPP, phone)
         stored = self._by_key.get(key)
-        first_row = self._rows_of.setdefault(stored.id if stored else key, number)
-        if first_row != number:
-            raise CellError("duplicate", quoted(text), first_row)
+        first = self._rows_of.setdefault(stored.id if stored else key, row)
+        if first.tab and first.tab != row.tab:
+            raise CellError("duplicate_on_tab", quoted(text), first.number, quoted(first.tab))
+        if first is not row:
+            raise CellError("duplicate", quoted(text), first.number)
         return phone, stored
 
     def _newcomer(self, phone: str) -> Person:
@@ -124,5 +142,5 @@ class Planner:
             identities=frozenset({(WHATSAPP, phone)}),
         )
 
-    def _fault(self, number: int, error: CellError) -> None:
-        self._outcome.faults.append(Remark(number, error.english, error.portuguese))
+    def _fault(self, row: Row, error: CellError) -> None:
+        self._outcome.faults.append(Remark(row.number, error.english, error.portuguese, row.tab))

@@ -1,8 +1,7 @@
 """What an import has to say: in English for the command, in Portuguese for the panel."""
 
-from dataclasses import dataclass
+from mcp_server.sheets import Remark, Row
 
-_MAX_QUOTED = 40
 _WORDS = {
     "no_phone": ("the phone is empty", "Falta o telefone."),
     "rounded_phone": (
@@ -20,6 +19,10 @@ _WORDS = {
     "duplicate": (
         "the phone {} is a duplicate: that person is in row {} too",
         "O telefone {} está repetido: essa pessoa já aparece na linha {}.",
+    ),
+    "duplicate_on_tab": (
+        "the phone {} is a duplicate: that person is in row {} of the tab {} too",
+        "O telefone {} está repetido: essa pessoa já aparece na linha {} da aba {}.",
     ),
     "unknown_scope": (
         "unknown scope {}; this tenant's are: {}",
@@ -51,14 +54,33 @@ _WORDS = {
         "has no column {}, so its new people get none",
         "A planilha não tem a coluna {}: quem é novo fica sem esse acesso.",
     ),
+    "unknown_column": (
+        "the column {} is not one that is imported, so {} and the rest of it are ignored",
+        "A coluna {} não é importada: {} e o resto dela são ignorados.",
+    ),
+    "unread_state": (
+        "the column {} is not one that is imported, and says {}; "
+        "to deactivate someone, write não in a column named ativo",
+        "A coluna {} não é importada, e diz {}. "
+        "Para desativar alguém, escreva não em uma coluna chamada ativo.",
+    ),
+    "stray_phone": (
+        "the phone {} is outside the tables that were read, and is not imported",
+        "O telefone {} está fora das tabelas lidas e não é importado.",
+    ),
+    "tab_of_leavers": (
+        "by its name this tab holds people who left, yet they are imported like the others; "
+        "remove it, or write não under ativo",
+        "Pelo nome, esta aba é de quem saiu, mas essas pessoas são importadas como as outras. "
+        "Apague a aba ou escreva não na coluna ativo.",
+    ),
+    "spared": (
+        "{} is only here, in a part that was not read, and stays active; "
+        "give them a row, or remove them from the file",
+        "{} só aparece aqui, em uma parte que não foi lida, e não perde o acesso. "
+        "Dê uma linha a essa pessoa ou apague-a do arquivo.",
+    ),
 }
-
-
-@dataclass(frozen=True)
-class Remark:
-    row: int | None
-    english: str
-    portuguese: str
 
 
 class CellError(ValueError):
@@ -69,11 +91,8 @@ class CellError(ValueError):
         super().__init__(self.english)
 
 
-def remark(row: int | None, problem: str, *details: object) -> Remark:
-    english, portuguese = _WORDS[problem]
-    return Remark(row, english.format(*details), portuguese.format(*details))
-
-
-def quoted(cell: str) -> str:
-    """Short, and with no control character to reach a terminal."""
-    return repr(cell if len(cell) <= _MAX_QUOTED else cell[:_MAX_QUOTED] + "…")
+def remark(row: Row | None, problem: str, *details: object, is_serious: bool = False) -> Remark:
+    english, portuguese = (words.format(*details) for words in _WORDS[problem])
+    if row is None:
+        return Remark(None, english, portuguese, is_serious=is_serious)
+    return Remark(row.number, english, portuguese, row.tab, is_serious)

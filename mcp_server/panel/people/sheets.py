@@ -12,6 +12,7 @@ from mcp_server.manage.roster.importing import MAX_BYTES, import_people
 from mcp_server.panel.tenants.lookup import tenant_url
 from mcp_server.services import Services
 from shared.pages.visits import CSV, OperatorVisit, PageError
+from shared.text.encodings import STATED_ENCODINGS
 
 MAX_FORM_BYTES = MAX_BYTES * 3 // 2
 """Room for the largest sheet, in base64."""
@@ -22,12 +23,22 @@ async def import_sheet(services: Services, visit: OperatorVisit) -> Response:
     tenant = await visit.tenant()
     sync = "sync" in visit.form
     is_agreed = "sheet" in visit.form
+    encoding = visit.field("encoding") or None
+    if encoding and encoding not in STATED_ENCODINGS:
+        raise PageError(400, "Escolha uma das codificações da lista.")
     data = await _sheet(visit)
     if not data:
         error = "Escolha uma planilha que não esteja vazia." if visit.is_post else ""
         return visit.render("import.html", status=422 if error else 200, tenant=tenant, error=error)
     outcome = await import_people(
-        services.store, services.catalog, tenant, data, sync=sync, dry_run=not is_agreed
+        services.store,
+        services.catalog,
+        tenant,
+        data,
+        sync=sync,
+        dry_run=not is_agreed,
+        encoding=encoding,
+        accept_warnings=is_agreed,
     )
     counts = Counter(change.kind for change in outcome.changes)
     if is_agreed and not outcome.faults:
@@ -44,6 +55,7 @@ async def import_sheet(services: Services, visit: OperatorVisit) -> Response:
         outcome=outcome,
         counts=counts,
         sync=sync,
+        encoding=encoding,
         sheet=base64.b64encode(data).decode(),
     )
 

@@ -10,6 +10,7 @@ from mcp_server.manage.roster.exporting import export_people
 from mcp_server.manage.roster.importing import import_people
 from mcp_server.manage.roster.phones import read_phone
 from mcp_server.manage.roster.remarks import CellError
+from tests.support.workbooks import workbook
 
 SHEET = [
     ["nome", "telefone", "filiais", "escopos", "nivel", "ativo"],
@@ -195,3 +196,79 @@ async def test_export_holds_no_formula_and_imports_back_unchanged(world, company
     data = await export_people(world.store, company.id, for_excel=for_excel)
     outcome = await bring(company, data, sync=True)
     assert (outcome.faults, outcome.changes, outcome.unchanged) == ([], [], len(ids))
+
+
+HEADER = ["nome", "telefone", "filiais", "escopos"]
+ANA = ["Ana", "11 97777-0001", "SP01", "stock_summary"]
+BIA = ["Bia", "11 97777-0002", "SP01", "stock_summary"]
+
+
+async def active(company):
+    return {person.name for person in await stored(company) if person.active}
+
+
+def hide_last_tab(book):
+    book.worksheets[-1].sheet_state = "hidden"
+
+
+async def test_sync_keeps_the_people_of_a_second_tab(company):
+    await bring(company, [HEADER, ANA, BIA, ["Saiu", "11 97777-0003"]])
+    await bring(company, workbook(HEADER, ANA, tabs={"Rio": [HEADER, BIA]}), sync=True)
+    assert await active(company) == {"Ana", "Bia"}
+
+
+async def test_duplicate_on_another_tab_names_both(company):
+    [fault] = (await bring(company, workbook(HEADER, ANA, tabs={"Rio": [HEADER, ANA]}))).faults
+    assert str(fault).startswith("tab 'Rio': row 2: ")
+    assert "row 2 of the tab 'Sheet'" in fault.english
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        workbook(HEADER, ANA, tabs={"Rio": [HEADER, BIA]}, change=hide_last_tab),
+        workbook(HEADER, ANA, tabs={"Rio": [["quem", "contato"], ["B.", 5511977770002]]}),
+        workbook(HEADER, ANA, tabs={"Rio": [["nome"], ["BIA"]]}),
+        workbook(HEADER, ANA, [], [None] * 5 + BIA),
+        as_csv([BIA, HEADER, ANA]),
+        as_csv([[*HEADER, "telefone 2"], [*ANA, "(11) 7777-0002"]]),
+    ],
+    ids=["hidden", "other titles", "no phones", "beside", "above", "other column"],
+)
+async def test_sync_never_deactivates_someone_who_is_in_a_part_that_was_not_read(company, sheet):
+    await bring(company, [HEADER, ANA, BIA, ["Saiu", "11 97777-0003"]])
+    outcome = await bring(company, sheet, sync=True)
+    assert "'Bia' is only here" in outcome.warnings[0].english
+    assert await active(company) == {"Ana", "Bia", "Saiu"}
+    await bring(company, sheet, sync=True, accept_warnings=True)
+    assert await active(company) == {"Ana", "Bia"}
+
+
+@pytest.mark.parametrize(
+    ("sheet", "said"),
+    [
+        (as_csv([[*HEADER, "status"], [*ANA, "ativo"], [*BIA, "inativo"]]), "'status'"),
+        (as_csv([[*HEADER, "Situação"], [*ANA, "D"]]), "'Situação'"),
+        (as_csv([[*HEADER, "obs"], [*ANA, "nova"], [*BIA, "Desligada em maio"]]), "'obs'"),
+        (as_csv([[*HEADER, "Data de demissão"], [*ANA, "01/05/2026"]]), "demissão"),
+        (workbook(HEADER, ANA, tabs={"Desligados": [HEADER, BIA]}), "people who left"),
+        (workbook(HEADER, ANA, tabs={"Clientes": [HEADER[:2], BIA[:2]]}), "its own columns"),
+        (as_csv(SHEET[:2]) + b"Jos\xe9;11 97777-0009\n", "garbles"),
+    ],
+    ids=["status", "code", "note", "date", "leavers", "customers", "mixed"],
+)
+async def test_nothing_is_stored_after_a_serious_warning_until_it_is_accepted(company, sheet, said):
+    outcome = await bring(company, sheet)
+    assert said in outcome.warnings[0].english
+    assert await stored(company) == []
+    await bring(company, sheet, accept_warnings=True)
+    assert await stored(company)
+
+
+async def test_harmless_columns_and_tabs_are_named_and_stop_nothing(company):
+    await company.person(name="Saiu")
+    rows = [[*HEADER, "gestor", "status", "vazia"], [*ANA, "Saiu", "Ativo"]]
+    outcome = await bring(company, workbook(*rows, tabs={"Notas": [["Leia"]]}), sync=True)
+    for warning, name in zip(outcome.warnings, ["Notas", "gestor", "status"], strict=True):
+        assert f"'{name}'" in str(warning)
+    assert await active(company) == {"Ana"}

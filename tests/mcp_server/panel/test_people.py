@@ -88,6 +88,18 @@ async def test_preview_saves_nothing_and_an_export_imports_back_unchanged(compan
     ]
 
 
+async def test_preview_shows_warnings_and_a_stated_encoding_holds_until_it_is_saved(admin, at):
+    path = f"{at}/people/import"
+    sheet = {"file": "nome;telefone;status\rJOSÉ;11988881001;inativo\r".encode("mac-roman")}
+    assert "os acentos parecem errados" in words(await admin.post(path, sheet))
+    preview = await admin.post(path, sheet, encoding="mac-roman")
+    assert "Grave A coluna 'status' não é importada, e diz 'inativo'" in words(preview)
+    assert await names(admin, at) == []
+    await admin.post(path, **form_in(preview))
+    assert await names(admin, at) == ["JOSÉ"]
+    assert (await admin.post(path, sheet, encoding="rot13")).status_code == 400
+
+
 @pytest.mark.parametrize(
     ("sheet", "said"),
     [(SHEET + "Bia;5,51E+12;;\n", "3 A planilha transformou o telefone"), ("", "vazia")],

@@ -91,12 +91,12 @@ def _load(db: sqlite3.Connection, export: Export, path: Path, report: Report) ->
     count = 0
     faults = []
     try:
-        for seen, (number, cells) in enumerate(export.rows(path), 1):
+        for seen, (where, cells) in enumerate(export.rows(path, report), 1):
             try:
                 if _insert(db, export, export.parse(cells)):
                     count += 1
             except BadCellError as error:
-                faults.append(f"row {number}: {error}")
+                faults.append(f"{where}: {error}")
             if len(faults) == _MAX_FAULTS:
                 faults.append("the rows after that were not checked")
                 break

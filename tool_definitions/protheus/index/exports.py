@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from mcp_server.pack_api import Column, SetupError, read_sheet
+from mcp_server.pack_api import Column, SetupError, Sheet
 
 Cells = Mapping[str, str]
 Record = tuple[str | int, ...]
@@ -43,16 +43,20 @@ class Export:
     key: tuple[str, ...] = ()
     """The table's first columns, if two records that share them must agree on the rest."""
 
-    def rows(self, path: Path) -> Iterator[tuple[int, Cells]]:
-        """Those that are not deleted, with every column. Raises `SheetError`."""
+    def rows(self, path: Path, warn: Callable[[str], None]) -> Iterator[tuple[str, Cells]]:
+        """Those that are not deleted, with their place and every column. Raises `SheetError`."""
         blanks = dict.fromkeys([*self.optional.split(), _DELETED], "")
         columns = [Column(name) for name in self.required.split()]
         columns += [Column(name, required=False) for name in blanks]
-        for row in read_sheet(path, columns):
+        sheet = Sheet(path, columns)
+        for row in sheet.rows():
             # SQL Server's tools spell out an empty cell.
             cells = blanks | {name: "" if v == "NULL" else v for name, v in row.cells.items()}
             if cells[_DELETED] != "*":
-                yield row.number, cells
+                tab = f"tab {row.tab!r}: " if row.tab else ""
+                yield f"{tab}row {row.number}", cells
+        for warning in sheet.warnings():
+            warn(f"Warning: {path.name}: {warning}")
 
 
 def _checked(cells: Cells, column: str, rule: _Rule) -> str:
