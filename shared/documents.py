@@ -164,7 +164,7 @@ class _Loader(yaml.CSafeLoader):
     def construct_document(self, node: yaml.Node) -> Any:
         # Before anything is built, because merge keys copy what they name.
         _AliasCheck().size_of(node)
-        return super().construct_document(node)  # type: ignore[no-untyped-call]
+        return super().construct_document(node)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()

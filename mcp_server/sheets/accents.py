@@ -24,7 +24,7 @@ _ODD_SPELLING = re.compile(
             "[A-Za-z]\xa0[a-ce-z]|\\b[A-Z]\xa0|[A-Z]{2}…",
             f"[a-z][{_UPPER}]|[A-Z]{{2}}[{_LOWER}]|[{_LOWER}][A-Z]|[A-Z][{_UPPER}][a-z]",
             "(?i:ç[b-df-hj-np-tv-z]|[b-df-hjkmpqstv-z]ç|\\bç|joço)",
-            r"\b[êîòÖ]|Ç(?![\w.])",
+            r"\b[êîòÖ]|Ç(?![\w.])|Õ[A-DF-Z]|[AEIOU]Ö",
         ]
     )
 )

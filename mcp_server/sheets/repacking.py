@@ -25,7 +25,8 @@ _MAX_TEXT_BYTES = 2**20
 _MAX_HELD_BYTES = 8 * 2**20
 _MAX_HELD_TAGS = 250_000
 _STRICT_NAMESPACE = b"http://purl.oclc.org/ooxml/spreadsheetml/main"
-_ROW_OR_STRING = re.compile(rb"<(?:\w+:)?(?:row|si)[\s/>]")
+_ROW = re.compile(rb"<row[\s/>]")
+_SIGNS_OF_ROW_OR_STRING = (b"<row", b":row", b"si>")
 _MERGE = re.compile(
     rb"""<(?:\w+:)?mergeCell\s+ref\s*=\s*["']\$?([A-Z]+)\$?(\d+):\$?([A-Z]+)\$?(\d+)"""
 )
@@ -79,7 +80,7 @@ class Repacker:
         merges: list[Merge] = []
         rows = 0
         for piece in self._pieces(part):
-            rows += len(_ROW_OR_STRING.findall(piece))
+            rows += len(_ROW.findall(piece))
             if b"mergeCell" in piece:
                 merges += map(_merge, _MERGE.finditer(piece))
             if rows > MAX_ROWS or len(merges) > MAX_ROWS:
@@ -100,7 +101,7 @@ class Repacker:
             if b"<!DOCTYPE" in whole:
                 raise SheetError("no_sheet")
             piece = _EMPTY_ROWS.sub(b"", _EMPTY_CELLS.sub(b"", whole))
-            if _ROW_OR_STRING.search(whole):
+            if any(sign in whole for sign in _SIGNS_OF_ROW_OR_STRING):
                 held_bytes = 0
                 held_tags = 0
             tags = piece.count(b"<")

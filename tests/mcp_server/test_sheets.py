@@ -329,7 +329,7 @@ def test_formatted_empty_rows_and_a_huge_merged_range_add_nothing():
     merge = (
         '<mergeCells><mergeCell ref="B3:B1048576"/><mergeCell ref="D1:XFD1048576"/></mergeCells>'
     )
-    saved = rewritten(plain_workbook(), "</sheetData>", f"{empty}</sheetData>{merge}")
+    saved = rewritten(plain_workbook(), "</sheetData>", lambda end: empty + end[0] + merge)
     assert cells(saved) == PEOPLE
 
 
@@ -347,7 +347,7 @@ def test_formatted_empty_rows_and_a_huge_merged_range_add_nothing():
 )
 def test_a_workbook_that_stands_for_too_much_is_refused(repeated, times, message):
     saved = with_shared_strings(plain_workbook(), ["a" * 32_000])
-    saved = rewritten(saved, "</sheetData>", f"{repeated * times}</sheetData>")
+    saved = rewritten(saved, "</sheetData>", lambda end: repeated * times + end[0])
     with pytest.raises(SheetError, match=message):
         cells(saved, max_bytes=4 * 2**20)
 
