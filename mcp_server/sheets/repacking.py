@@ -31,8 +31,8 @@ _MERGE = re.compile(
     rb"""<(?:\w+:)?mergeCell\s+ref\s*=\s*["']\$?([A-Z]+)\$?(\d+):\$?([A-Z]+)\$?(\d+)"""
 )
 # Formatting a whole column writes a million of these. The next one must say where it is.
-_EMPTY_CELLS = re.compile(rb'(?:<c r="[^<>/]*+/>)+(?=<c r="|</row>)')
-_EMPTY_ROWS = re.compile(rb'(?:<row r="[^<>/]*+(?:/>|></row>))+(?=<row r="|</sheetData>)')
+_EMPTY_CELLS = re.compile(rb'<c r="[^<>/]*+/>(?=<c r="|</row>)')
+_EMPTY_ROWS = re.compile(rb'<row r="[^<>/]*+(?:/>|></row>)(?=<row r="|</sheetData>)')
 # openpyxl would work out a shared formula anew for each cell, and only results are read.
 _SHARED_FORMULA = re.compile(rb"""(<(?:\w+:)?f\s[^<>]*?)\bt=["']shared["']""")
 
