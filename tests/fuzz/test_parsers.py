@@ -17,7 +17,7 @@ from channel_bridge.simulator.deliveries import webhook_body
 from channel_bridge.simulator.handsets import Handset
 from mcp_server.kinds.registry import load_catalog
 from mcp_server.settings import ServerSettings
-from mcp_server.sheets import Column, SheetError, read_sheet
+from mcp_server.sheets import Column, Sheet, SheetError, read_sheet
 from shared.definitions.library import built_in_files
 from shared.documents import read_document
 from shared.text.words import clean
@@ -181,7 +181,13 @@ def rows_in(data):
 def test_any_table_reads_back_however_it_is_saved(chances):
     for chance in chances(300):
         rows = some_rows(chance)
-        assert rows_in(as_csv(rows, chance) if chance.randrange(10) else as_xlsx(rows)) == rows
+        saved = as_csv(rows, chance) if chance.randrange(10) else as_xlsx(rows)
+        sheet = Sheet(saved, COLUMNS)
+        if [list(row.cells.values()) for row in sheet.rows()] != rows:
+            # Random letters are in no language, so cp1252 may be taken for another code page.
+            assert sheet.encoding in sheet.warnings()[0].english
+            stated = Sheet(saved, COLUMNS, encoding="cp1252")
+            assert [list(row.cells.values()) for row in stated.rows()] == rows
 
 
 def test_damaged_sheet_gives_storable_text_or_a_refusal(chances):
