@@ -28,6 +28,9 @@ CORRELATION_ID = "correlationId"
 IDEMPOTENCY_KEY = "idempotencyKey"
 CONFIRMATION_ID = "confirmationId"
 ACCEPTANCE = "acceptance"
+ANOTHER = "another"
+ALREADY_DONE = "alreadyDone"
+"""In a result: whether it is about a write that the customer had asked for before."""
 
 
 Outcome = Literal["ok", "not_found", "needs_input", "needs_confirmation", "step_required"]
@@ -174,6 +177,15 @@ class ChatHints(FileModel):
     """It travels in `ToolHints`, because a bridge of 0.1.0 refuses an unknown key here."""
 
 
+class RepeatWords(WireModel):
+    """How a sender speaks of a write that a customer has only once, unless they ask for another."""
+
+    another: Words = ()
+    """Phrases that ask for one more."""
+    again: Words = ()
+    """Words that ask to be shown the one that exists."""
+
+
 class ToolHints(WireModel):
     """Travels in each tool's `_meta`, under `HINTS_KEY`."""
 
@@ -187,6 +199,7 @@ class ToolHints(WireModel):
     cpf_argument: str | None = None
     journey: str | None = None
     starts_journey: bool = False
+    repeat_words: RepeatWords | None = None
 
 
 class Identity(WireModel):

@@ -6,6 +6,7 @@ from channel_bridge.assistant.choices import find_choice
 from channel_bridge.assistant.commands import run_command, switch_branch
 from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.assistant.journeys.answers import answer_step, cancel_if_asked
+from channel_bridge.assistant.journeys.repeats import answer_mention, answer_repeat
 from channel_bridge.assistant.model.history import open_history, remember
 from channel_bridge.assistant.model.tool_loop import ToolLoop
 from channel_bridge.assistant.next_step import is_led, repeat_writes
@@ -97,7 +98,7 @@ class _Answerer:
         dialog = self._dialog
         reply = await repeat_writes(dialog)
         if reply is None and not tapped:
-            reply = _obey_command(dialog, text)
+            reply = _obey_command(dialog, text) or await answer_repeat(dialog, text)
         if reply is None:
             reply = await answer_step(dialog, text, tapped)
         if reply is None and dialog.turn.message.kind == "phone":
@@ -149,7 +150,7 @@ class _Answerer:
             reply = await self._ask_model(text) or await answer_by_rule(self._dialog, text)
         else:
             reply = await answer_by_rule(self._dialog, text) or await self._ask_model(text)
-        return reply or small_talk(self._dialog, text)
+        return reply or await answer_mention(self._dialog, text) or small_talk(self._dialog, text)
 
     async def _ask_model(self, text: str) -> Reply | None:
         if self._model is None:

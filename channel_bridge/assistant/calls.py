@@ -33,7 +33,11 @@ def start_journey(tool: RemoteTool, memory: Memory) -> None:
         return
     is_under_way = memory.journey is not None and memory.journey.name == name
     if tool.hints.starts_journey or not is_under_way:
-        memory.journey = Journey(name=name, known={CORRELATION_ID: str(uuid.uuid4())})
+        memory.journey = new_journey(name)
+
+
+def new_journey(name: str) -> Journey:
+    return Journey(name=name, known={CORRELATION_ID: str(uuid.uuid4())})
 
 
 async def make_call(
@@ -83,5 +87,7 @@ def _advance(journey: Journey, tool: RemoteTool, result: Result) -> None:
     envelope = result.envelope
     if envelope.next and envelope.outcome != "needs_confirmation":
         journey.known |= envelope.next.arguments or {}
+        # What is asked for is the sender's to say, even if an earlier write had a value for it.
+        journey.known.pop(envelope.next.argument or "", None)
     if envelope.outcome == "ok" and not tool.is_read_only:
         journey.has_written = True

@@ -33,6 +33,8 @@ class Journey(BaseModel):
     known: dict[str, Any]
     """The arguments that its results have given out."""
     has_written: bool = False
+    only_recalls: bool = False
+    """The sender asked to see what they did before, and for nothing new."""
     questions: list[StepQuestion] = Field(default_factory=list)
     """Those whose answers led here, and which the sender may answer again."""
 

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from channel_bridge.assistant.calls import send_call
+from channel_bridge.assistant.commands import examples
 from channel_bridge.assistant.dialog import Dialog, Fetched
+from channel_bridge.assistant.memory import Journey
 from channel_bridge.assistant.questions import (
     Confirmation,
     CpfQuestion,
@@ -42,11 +44,17 @@ async def take_step(
 
 async def lead(dialog: Dialog, fetched: Fetched) -> Reply:
     if not is_led(fetched):
-        return dialog.present(fetched)
+        envelope = fetched.result.envelope
+        notice = envelope.message if envelope.already_done else None
+        return _said_before([notice or ""], dialog.present(fetched))
     dialog.memory.pending = None
     said = [_remark(dialog, fetched)]
     for _ in range(_MOST_STEPS):
         step = fetched.result.envelope.next
+        journey = dialog.memory.journey
+        if journey and journey.only_recalls and fetched.result.envelope.already_done is False:
+            dialog.memory.journey = None
+            return Reply(text=_joined([phrases.NOTHING_EARLIER, *_ways_to_start(dialog, journey)]))
         if step is None:
             dialog.memory.journey = None
             return Reply(text=_joined(said) or phrases.NOT_FOUND)
@@ -55,8 +63,8 @@ async def lead(dialog: Dialog, fetched: Fetched) -> Reply:
             break
         if step.argument:
             question = _question_for(step, tool, fetched, topic=dialog.turn.message.provider_id)
-            if isinstance(question, StepQuestion) and dialog.memory.journey:
-                dialog.memory.journey.note(question)
+            if isinstance(question, StepQuestion) and journey:
+                journey.note(question)
             return _said_before(said, dialog.ask(question))
         try:
             fetched = await dialog.call(tool, {})
@@ -87,6 +95,10 @@ async def repeat_writes(dialog: Dialog) -> Reply | None:
         return None
     *earlier, last = replies
     return _said_before([reply.text for reply in earlier], last)
+
+
+def _ways_to_start(dialog: Dialog, journey: Journey) -> list[str]:
+    return examples(tool for tool in dialog.tools.values() if tool.hints.journey == journey.name)
 
 
 def _question_for(step: Next, tool: RemoteTool, fetched: Fetched, *, topic: str) -> Pending:

@@ -22,6 +22,7 @@ class Envelope(WireModel):
     next: Next | None = None
     message: str | None = None
     confirmation_id: str | None = None
+    already_done: bool | None = None
     labels: dict[str, str] = Field(default_factory=dict)
     units: dict[str, str] = Field(default_factory=dict)
     decimals: dict[str, int] = Field(default_factory=dict)

@@ -36,6 +36,7 @@ CONFIRM_AGAIN = "Para valer, leia os termos e toque em *Confirmar* ou escreva *s
 CANCELLED = "Certo, cancelei. Nada foi feito."
 STOPPED = "Certo, parei por aqui. O que você já confirmou continua valendo."
 NOTHING_TO_CANCEL = "Não há nada em andamento. O que já foi confirmado não se cancela por aqui."
+NOTHING_EARLIER = "Não encontrei nenhum pedido anterior seu por aqui."
 GOT_PHONE = "Recebi o seu número, obrigado. Mande *ajuda* para ver o que você pode pedir."
 STALE_OPTION = "Essa opção não vale mais. Pergunte de novo, por favor."
 

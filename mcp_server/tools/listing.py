@@ -9,6 +9,8 @@ from mcp_server.tools.tool import Schemas, Signature
 from shared.definitions.tool import ToolDefinition
 from shared.wire import (
     ACCEPTANCE,
+    ALREADY_DONE,
+    ANOTHER,
     BRANCH_ARGUMENT,
     CONFIRMATION_ID,
     CORRELATION_ID,
@@ -47,7 +49,14 @@ _PERIOD_SCHEMAS = {
     "finalDate": _date_argument("Último dia do período, incluído; se omitido, hoje"),
 }
 
-_CALLERS_OWN = (*IDENTITY_ARGUMENTS, CORRELATION_ID, IDEMPOTENCY_KEY, CONFIRMATION_ID, ACCEPTANCE)
+_CALLERS_OWN = (
+    *IDENTITY_ARGUMENTS,
+    CORRELATION_ID,
+    IDEMPOTENCY_KEY,
+    CONFIRMATION_ID,
+    ACCEPTANCE,
+    ANOTHER,
+)
 """The bridge keeps these from its model."""
 
 _SOMETIMES_OURS = {
@@ -59,6 +68,7 @@ _SOMETIMES_OURS = {
     "reasonCode": "string",
     CONFIRMATION_ID: "string",
     CORRELATION_ID: "string",
+    ALREADY_DONE: "boolean",
     "code": "string",
     "retryAfterSeconds": "integer",
 }
@@ -145,6 +155,7 @@ def _hints(
         cpf_argument=definition.cpf_argument,
         journey=journey.name if journey else None,
         starts_journey=journey is not None and journey.step == 1,
+        repeat_words=journey.repeat_words if journey else None,
     )
 
 

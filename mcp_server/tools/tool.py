@@ -11,6 +11,7 @@ import mcp_types
 from shared.definitions.arguments import ArgumentChecker
 from shared.definitions.library import D_co, LoadedTool
 from shared.tenants.tenant import SourceType
+from shared.wire import RepeatWords
 
 Schemas = Mapping[str, Any]
 """JSON Schemas by name."""
@@ -26,6 +27,7 @@ class SourceUse(NamedTuple):
 class JourneyPlace(NamedTuple):
     name: str
     step: int
+    repeat_words: RepeatWords | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,12 +1,12 @@
 """The definition of an HTTP tool: its request, its safeguards and its step in a journey."""
 
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import jsonschema_rs
 from pydantic import Field, JsonValue, PositiveInt, StringConstraints
 
-from shared.definitions.tool import DeclaredDefinition, refuse_unknown
+from shared.definitions.tool import DeclaredDefinition, ToolDefinition, refuse_unknown
 from shared.fields import Slug
 from shared.models import FileModel
 from shared.text.templates import slots
@@ -16,6 +16,7 @@ from shared.wire import (
     CONFIRMATION_ID,
     CORRELATION_ID,
     IDEMPOTENCY_KEY,
+    RepeatWords,
 )
 
 JourneyChannel = Literal["app", "web", "whatsapp", "agencia"]
@@ -69,6 +70,15 @@ class Ask(FileModel):
     options: Options | None = None
 
 
+class OncePerCustomer(RepeatWords, FileModel):
+    """A customer who has this write already is shown it, unless they ask for another."""
+
+    needs: Annotated[tuple[str, ...], Field(min_length=1)]
+    """The facts that prove who the customer is. Until then, nothing earlier is told."""
+    notice: str
+    """What they are told of the earlier write. It is filled as `confirm` is, when that is made."""
+
+
 class Step(FileModel):
     """A tool's place in a journey. A journey's state is the facts that its steps have kept."""
 
@@ -93,6 +103,8 @@ class Step(FileModel):
     """Makes `gives` a signed token that lasts so long."""
     otherwise: str | None = None
     """What the user is told when the step did not succeed."""
+    once_per_customer: OncePerCustomer | Literal[False] | None = None
+    """Unset, it is that of the built-in tool which the file replaces."""
 
     if_early: dict[str, JsonValue] | None = None
     """The result while `needs` are not met, in place of `step_required`."""
@@ -114,6 +126,19 @@ class HttpDefinition(DeclaredDefinition):
     def output_validator(self) -> jsonschema_rs.Validator:
         # Masked, so that a complaint never repeats what the API sent.
         return jsonschema_rs.validator_for(self.output_schema, mask="the value")
+
+    @property
+    def once_per_customer(self) -> OncePerCustomer | None:
+        return (self.journey.once_per_customer or None) if self.journey else None
+
+    def replacing(self, built_in: ToolDefinition) -> Self:
+        """A copy that an earlier release made must not lose a safeguard for not naming it."""
+        step = self.journey
+        limit = built_in.once_per_customer if isinstance(built_in, HttpDefinition) else None
+        if not (limit and step and self.writes) or step.once_per_customer is not None:
+            return self
+        step = step.model_copy(update={"once_per_customer": limit})
+        return self.model_copy(update={"journey": step})
 
     def is_reserved(self, argument: str) -> bool:
         return argument in _ADDED_ARGUMENTS or argument in _SLOT_ROOTS
@@ -156,12 +181,16 @@ class HttpDefinition(DeclaredDefinition):
         templates = [request.path, request.query, request.body, request.result, self.confirm]
         if self.journey:
             templates.append(self.journey.keeps)
+        if self.once_per_customer:
+            templates.append(self.once_per_customer.notice)
         return [path.partition(".")[0] for path in slots(templates)]
 
     def _check_step(self, step: Step) -> None:
         refuse_unknown("journey.carries", step.carries, self.required_arguments)
         if step.ask:
             refuse_unknown("journey.ask", [step.ask.argument], self.required_arguments)
+        if step.once_per_customer and not (self.writes and CUSTOMER in step.carries):
+            raise ValueError(f"journey.oncePerCustomer: the step must write and carry {CUSTOMER}")
         refuse_unknown("journey.when", step.when, self.outputs)
         if not step.token_minutes:
             refuse_unknown("journey.gives", [step.gives], step.keeps)

@@ -78,6 +78,7 @@ class ToolLibrary(Generic[T]):
         self._folder = folder
         self._read = read
         self._build = build
+        self._built_in: dict[str, T] = {}
         built_in = [self._load(path, path.parent.name, None) for path in built_in_files()]
         self._built_in = {tool.definition.name: tool for tool in built_in}
         self.packs = {tool.pack for tool in built_in}
@@ -189,8 +190,10 @@ class ToolLibrary(Generic[T]):
         definition = self._read(path)
         if definition.name == WHOAMI:
             raise DocumentError(path, [f"name: {WHOAMI!r} is the server's own tool"])
+        replaced = self._built_in.get(definition.name)
+        if replaced:
+            definition = definition.replacing(replaced.definition)
         if pack is None:
-            replaced = self._built_in.get(definition.name)
             pack = replaced.pack if replaced else DEFAULT_PACK
         return self._build(LoadedTool(definition, pack, path, tenant_id))
 

@@ -102,6 +102,10 @@ class ToolDefinition(FileModel):
         """Whether the server has a use of its own for this name."""
         return argument in IDENTITY_ARGUMENTS or argument in PERIOD_ARGUMENTS
 
+    def replacing(self, built_in: "ToolDefinition") -> Self:
+        """This definition, as it stands in for the built-in one of the same name."""
+        return self
+
     def check_kind(self) -> None:
         """The rules of this kind's own keys. Raises `ValueError`, naming the key."""
         if not self.outputs:

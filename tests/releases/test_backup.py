@@ -229,6 +229,10 @@ async def test_old_offer_can_be_tapped_and_an_earlier_answer_changed(restored):
     assert "De quanto você precisa?" in await chat.ask("outro valor")
 
 
-async def test_failed_contract_is_tried_again_under_its_stored_key(restored):
-    assert LINK in await restored.chats["retry"].tap("Tentar de novo")
+async def test_failed_contract_is_settled_under_its_stored_key_by_a_new_journey(restored):
+    chat = restored.chats["retry"]
+    other = Journey(restored.world, await chat.company.integrator(scopes=["consignado"]))
+    await other.identify()
+    assert (await other.follow())["alreadyDone"]
+    assert LINK in await chat.tap("Tentar de novo")
     assert restored.lender.keys("/contracts")[-1] == restored.held["failedContractKey"]

@@ -5,7 +5,7 @@ import pytest
 from tests.releases.recordings import read_json
 from tests.support.commands import guarita
 from tests.support.edge import agent
-from tests.support.loans import Journey, lender
+from tests.support.loans import OWN_PHONE, Journey, lender
 from tests.support.world import in_own_task, open_world
 
 
@@ -74,3 +74,18 @@ async def test_loan_journey_runs_to_its_link(world):
     await journey.call("create_contract", **journey.contract())
     result = await journey.call("get_formalization_link", **journey.ids("contractId"))
     assert result["formalizationUrl"].startswith("https://video.plataforma.local/")
+
+
+async def test_copied_loan_files_make_a_second_contract_only_on_request(world):
+    chat = (await lender(world)).phone(OWN_PHONE[1:])
+
+    async def borrow(request):
+        for text in (request, "mil reais", "1"):
+            await chat.ask(text)
+        return (await chat.ask("sim")).splitlines()[-1]
+
+    link = await borrow("quero um empréstimo")
+    assert link in await chat.ask("quero um empréstimo")
+    assert link in await chat.ask("cadê o link")
+    assert (await borrow("quero outro empréstimo")).startswith("https://")
+    assert link not in await chat.ask("cadê o link")

@@ -69,6 +69,15 @@ class Journey:
         await self.offers()
         return self
 
+    async def link(self):
+        output = await self.call("get_formalization_link", **self.ids("contractId"))
+        return output["formalizationUrl"]
+
+    async def follow(self):
+        """Makes the call that the last result named as due."""
+        step = self.known["next"]
+        return await self.call(step["tool"], **step["arguments"])
+
     def contract(self, key="k1", offer="offer-1", **others):
         consent = {"acceptance": {"channel": self.channel or "web"}}
         return {**self.ids(), "offerId": offer, "idempotencyKey": key, **consent, **others}

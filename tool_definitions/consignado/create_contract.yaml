@@ -2,7 +2,7 @@ name: create_contract
 title: Contratação
 description: >-
   Contrata a oferta escolhida. Primeiro devolve os termos, e só contrata depois que a pessoa os
-  aceita. Uma jornada faz um único contrato.
+  aceita. Se o cliente já tem um contrato, devolve esse mesmo, com alreadyDone.
 scope: consignado
 guests: true
 annotations: {readOnlyHint: false, destructiveHint: false, idempotentHint: true}
@@ -54,6 +54,24 @@ journey:
         Juros de {monthlyRate:%} ao mês · CET de {annualCet:%} ao ano
   gives: contractId
   keeps: {contractId: "{response.contractId}"}
+  oncePerCustomer:
+    needs: [identity, cpfToken]
+    notice: |-
+      Você já tem uma proposta de {picked.approvedAmount:BRL}, em {picked.installments}x de {picked.installmentAmount:BRL}.
+      Para contratar mais um, escreva *quero outro empréstimo*.
+    another:
+      - outro empréstimo
+      - novo empréstimo
+      - empréstimo novo
+      - segundo empréstimo
+      - mais um empréstimo
+      - outro consignado
+      - novo consignado
+      - mais um consignado
+      - outro crédito
+      - outro contrato
+      - novo contrato
+    again: [link, formalização, formalizar]
 
 chat:
   reply: Proposta registrada! Falta só a formalização, por vídeo.

@@ -1,6 +1,7 @@
 instructions: >-
   O empréstimo consignado é uma jornada: siga o `next` de cada resultado, com os `arguments` que
-  ele traz. Só contrate depois de mostrar os termos e ouvir um sim.
+  ele traz. Só contrate depois de mostrar os termos e ouvir um sim. Para rever um contrato ou
+  o seu link, comece a jornada de novo.
 
 vocabulary:
   options: [oferta, ofertas]

@@ -16,6 +16,7 @@ from mcp_server.tools.results import Result, declared_data, own_fields
 from shared.definitions.tool import ToolDefinition
 from shared.models import WireModel
 from shared.wire import (
+    ALREADY_DONE,
     CORRELATION_ID,
     ENVELOPE_ONLY,
     OWN_FIELDS,
@@ -36,6 +37,7 @@ class StoredResult(WireModel):
     next: Next | None = None
     message: str | None = None
     correlation_id: str | None = None
+    is_already_done: bool | None = None
     trace_id: str
 
     @classmethod
@@ -46,16 +48,18 @@ class StoredResult(WireModel):
             next=result.next,
             message=result.message,
             correlation_id=result.about.get(CORRELATION_ID),
+            is_already_done=result.about.get(ALREADY_DONE),
             trace_id=trace_id,
         )
 
     def restore(self, definition: ToolDefinition) -> Result:
+        about = {CORRELATION_ID: self.correlation_id, ALREADY_DONE: self.is_already_done}
         return Result(
             outcome=self.outcome,
             data=declared_data(definition, self.own_fields),
             next=self.next,
             message=self.message,
-            about={CORRELATION_ID: self.correlation_id} if self.correlation_id else {},
+            about={name: value for name, value in about.items() if value},
             trace_id=self.trace_id,
         )
 

@@ -2,11 +2,11 @@
 
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
-from typing import get_args
+from typing import Any, get_args
 
 from mcp_server.kinds.http.journeys import Journey, Stage, State
 from mcp_server.kinds.http.records import Content, Key, Records, update
@@ -14,7 +14,7 @@ from mcp_server.tools.call import AdmittedCall
 from mcp_server.tools.tool import Tool
 from shared.db.keyring import Keyring
 from shared.db.store import Store
-from shared.definitions.http import HttpDefinition, JourneyChannel, Step
+from shared.definitions.http import JOURNEY, PICKED, HttpDefinition, JourneyChannel, Step
 from shared.definitions.library import ToolLibrary
 from shared.identities import WHATSAPP
 from shared.text.cpfs import without_cpfs
@@ -38,6 +38,11 @@ class OpenJourney:
     @property
     def is_early(self) -> bool:
         return self.current.is_early(self.step)
+
+    def values(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """What the step's templates may name. Refuses an id that the journey did not give out."""
+        picked = self.current.check_ids(self.step, arguments)
+        return {**arguments, JOURNEY: self.current.facts, PICKED: picked}
 
     async def change(self, decide: Callable[[Journey], Journey]) -> None:
         """`decide` sees the state as it is now, which another call may have changed."""

@@ -22,6 +22,16 @@ from shared.text.templates import MISSING, fill
 from shared.wire import CORRELATION_ID, CallError, Choice, ErrorCode, Next
 
 
+class Earlier(WireModel):
+    """A write that the customer asked for in another journey."""
+
+    upstream_key: str
+    facts: dict[str, Any] | None = None
+    """Those that it established. `None` while its outcome is unknown."""
+    arguments: dict[str, Any] = Field(default_factory=dict)
+    """Those of the call that settles it."""
+
+
 class State(WireModel):
     name: str
     correlation_id: str
@@ -31,6 +41,11 @@ class State(WireModel):
     facts: dict[str, Any] = Field(default_factory=dict)
     writes: dict[str, str] = Field(default_factory=dict)
     """For each writing tool that has begun, the one key under which it may run."""
+    wants_another: bool = False
+    known: dict[str, str] = Field(default_factory=dict)
+    """By tool, the key of the customer's latest write when they were identified, or ""."""
+    earlier: dict[str, Earlier] = Field(default_factory=dict)
+    """By tool, the write to which the journey leads in place of a new one."""
 
 
 class Stage(NamedTuple):
@@ -51,8 +66,10 @@ class Journey:
 
     @property
     def facts(self) -> dict[str, Any]:
-        """Without the tokens that have expired."""
+        """With those of earlier writes, and without the tokens that have expired."""
         facts = dict(self.state.facts)
+        for earlier in self._standing.values():
+            facts |= earlier.facts or {}
         for name in self._token_names & facts.keys():
             if not self._is_live(name, facts[name]):
                 del facts[name]
@@ -60,17 +77,46 @@ class Journey:
 
     def is_early(self, step: Step) -> bool:
         needs = {*step.needs, *step.needs_on.get(self.state.channel, ())}
-        return not needs <= self.facts.keys()
+        is_proved = self._proof_for(step) <= self.state.facts.keys()
+        return not (is_proved and needs <= self.facts.keys())
 
     def next(self) -> Next | None:
         """What to ask for the first step that is not done. `None` at the end."""
         facts = self.facts
-        for stage in self.stages:
+        stages = self.stages
+        for index, stage in enumerate(self.stages):
+            earlier = self._standing.get(stage.tool.name)
+            if earlier and earlier.facts is None:
+                arguments = {**earlier.arguments, CORRELATION_ID: self.state.correlation_id}
+                return Next(tool=stage.tool.name, arguments=arguments)
+            if earlier:
+                stages = self.stages[index + 1 :]
+        for stage in stages:
             step = stage.step
             is_on_this_channel = not step.due_on or self.state.channel in step.due_on
             if is_on_this_channel and step.gives not in facts:
                 return self._call_for(stage)
         return None
+
+    def is_identified_for(self, tool: HttpDefinition) -> bool:
+        """Whether the customer may be told of what this tool has written for them."""
+        limit = tool.once_per_customer
+        return limit is not None and {CUSTOMER, *limit.needs} <= self.state.facts.keys()
+
+    def due_for_recall(self) -> HttpDefinition | None:
+        """A tool whose earlier writes the customer may now be told of, and has not been."""
+        for tool, _ in self.stages:
+            is_handled = tool.name in self.state.known or tool.name in self.state.writes
+            if not is_handled and self.is_identified_for(tool):
+                return tool
+        return None
+
+    def wants_beyond(self, tool: str) -> str | None:
+        """The key of the write besides which the customer asked for another.
+
+        The request does not cover one that was settled or made since, which may be that other.
+        """
+        return self.state.known.get(tool) if self.state.wants_another else None
 
     def refuse(self, code: ErrorCode, reason: str) -> CallError:
         due = self.next()
@@ -114,7 +160,25 @@ class Journey:
         return {step.gives: self._signed(step.gives, expires)}
 
     def with_write(self, tool: str, key: str) -> "Journey":
-        return self._with(writes=self.state.writes | {tool: key})
+        return self.led_to(tool, None)._with(writes=self.state.writes | {tool: key})
+
+    def wanting_another(self) -> "Journey":
+        return self._with(wants_another=True)
+
+    def knowing(self, tool: str, upstream_key: str) -> "Journey":
+        return self._with(known={tool: upstream_key} | self.state.known)
+
+    def led_to(self, tool: str, earlier: Earlier | None) -> "Journey":
+        """What later steps established about one write says nothing about another."""
+        others = dict(self.state.earlier)
+        before = others.pop(tool, None)
+        if before == earlier:
+            return self
+        place = next(stage.step.step for stage in self.stages if stage.tool.name == tool)
+        stale = {name for _, step in self.stages if step.step > place for name in step.keeps}
+        stale -= {name for _, step in self.stages if step.step <= place for name in step.keeps}
+        facts = {name: fact for name, fact in self.state.facts.items() if name not in stale}
+        return self._with(facts=facts, earlier=others | {tool: earlier} if earlier else others)
 
     def without_write(self, tool: str) -> "Journey":
         writes = {name: key for name, key in self.state.writes.items() if name != tool}
@@ -132,6 +196,21 @@ class Journey:
 
     def _with(self, **changes: object) -> "Journey":
         return replace(self, state=self.state.model_copy(update=changes))
+
+    @property
+    def _standing(self) -> dict[str, Earlier]:
+        return {
+            tool: earlier
+            for tool, earlier in self.state.earlier.items()
+            if earlier.upstream_key != self.wants_beyond(tool)
+        }
+
+    def _proof_for(self, step: Step) -> set[str]:
+        """Only what an earlier step gives: an edited copy of the journey may have other facts."""
+        if not step.once_per_customer:
+            return set()
+        given = {before.gives for _, before in self.stages if before.step < step.step}
+        return given.intersection(step.once_per_customer.needs)
 
     def _has_written_after(self, step: Step) -> bool:
         later = (stage for stage in self.stages if stage.step.step > step.step)

@@ -2,10 +2,12 @@
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from datetime import timedelta
 from typing import Any, get_args
 
 from mcp_server.kinds.http.api.client import Apis, source_name
 from mcp_server.kinds.http.api.signing import Signing
+from mcp_server.kinds.http.old_writes import adopt_old_writes
 from mcp_server.kinds.http.records import MemoryRecords, Records, StoredRecords
 from mcp_server.kinds.http.runner import HttpRunner
 from mcp_server.tools.kind import Kind, Resources, Run
@@ -14,7 +16,7 @@ from mcp_server.tools.tool import JourneyPlace, Schemas, Signature, SourceUse
 from shared.definitions.http import HttpDefinition, JourneyChannel
 from shared.definitions.library import LoadedTool
 from shared.process.periodic import PeriodicJob, running_periodically
-from shared.wire import ACCEPTANCE, CONFIRMATION_ID, CORRELATION_ID, IDEMPOTENCY_KEY
+from shared.wire import ACCEPTANCE, ANOTHER, CONFIRMATION_ID, CORRELATION_ID, IDEMPOTENCY_KEY
 
 _PURGE_SECONDS = 600
 
@@ -40,6 +42,12 @@ _JOURNEY_SCHEMAS = {
         "description": "Canal da jornada. Só um integrador o informa.",
     },
 }
+_ANOTHER_SCHEMAS = {
+    ANOTHER: {
+        "type": "boolean",
+        "description": "Só se o cliente pediu claramente mais um, além do que ele já tem.",
+    }
+}
 
 
 class HttpKind(Kind[HttpDefinition]):
@@ -53,7 +61,9 @@ class HttpKind(Kind[HttpDefinition]):
             branches="one" if definition.is_per_branch else None,
             result_fields=declared_fields(definition),
             source=SourceUse(source_name(tool), ("http",)),
-            journey=JourneyPlace(step.name, step.step) if step else None,
+            journey=JourneyPlace(step.name, step.step, definition.once_per_customer)
+            if step
+            else None,
             phone_argument=definition.phone_argument,
         )
 
@@ -66,6 +76,8 @@ class HttpKind(Kind[HttpDefinition]):
                 purge = PeriodicJob("expired_records", stored.purge, _PURGE_SECONDS)
                 await stack.enter_async_context(running_periodically(purge))
                 records = stored
+                lifetime = timedelta(days=resources.settings.write_history_days)
+                await adopt_old_writes(resources.store, resources.tools, lifetime)
             apis = Apis(resources.packs, resources.settings, Signing(records))
             await stack.enter_async_context(aclosing(apis))
             yield HttpRunner(resources, apis, records).run
@@ -79,4 +91,6 @@ def _added_arguments(definition: HttpDefinition) -> Schemas:
         added |= _CONFIRMATION_SCHEMAS
     if definition.journey:
         added |= _JOURNEY_SCHEMAS
+    if definition.journey and ANOTHER not in definition.arguments:
+        added |= _ANOTHER_SCHEMAS
     return added

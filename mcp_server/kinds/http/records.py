@@ -12,7 +12,9 @@ from shared.db.deadlines import Pace, at_pace
 from shared.db.keyring import Keyring
 from shared.db.store import Store
 
-RecordKind = Literal["journey", "idempotency", "confirmation", "wrong_cpfs", "signing_key"]
+RecordKind = Literal[
+    "journey", "idempotency", "writes", "confirmation", "wrong_cpfs", "signing_key"
+]
 Content = dict[str, Any]
 
 FOREVER = timedelta(days=365_000)

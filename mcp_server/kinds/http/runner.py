@@ -1,6 +1,7 @@
 """The path of an HTTP tool's call, once the gate has admitted it.
 
-customer's phone and CPF → earlier answer → journey step allowed → confirmed → request → journey
+customer's phone and CPF → earlier answer → customer's earlier write → journey step allowed →
+confirmed → request → journey
 """
 
 from collections.abc import Mapping
@@ -15,7 +16,9 @@ from mcp_server.kinds.http.customers import (
     tidy_cpf,
     verified_phone,
 )
+from mcp_server.kinds.http.earlier_writes import recall
 from mcp_server.kinds.http.journey_records import JourneyRecords, OpenJourney
+from mcp_server.kinds.http.journeys import Journey
 from mcp_server.kinds.http.records import Key, Records
 from mcp_server.kinds.http.steps import (
     Answer,
@@ -28,11 +31,11 @@ from mcp_server.kinds.http.steps import (
 from mcp_server.kinds.http.writes import Write
 from mcp_server.tools.kind import Resources
 from mcp_server.tools.results import Result, rate_limited
-from shared.definitions.http import CUSTOMER, JOURNEY, PHONE, PICKED
+from shared.definitions.http import CUSTOMER, PHONE
 from shared.identities import WHATSAPP
 from shared.phones import canonical_phone
 from shared.text import cpfs
-from shared.wire import ACCEPTANCE, CallError, ErrorCode, Next
+from shared.wire import ACCEPTANCE, ANOTHER, CallError, ErrorCode, Next
 
 _SHARE_PHONE = "Para continuar, preciso do número deste WhatsApp. Pode compartilhá-lo?"
 
@@ -46,6 +49,7 @@ class HttpRunner:
         self._records = records
         lifetime = timedelta(milliseconds=self._settings.journey_ttl_ms)
         self._journeys = JourneyRecords(records, resources.keyring, resources.tools, lifetime)
+        self._history_lifetime = timedelta(days=self._settings.write_history_days)
 
     async def run(self, call: HttpCall) -> Result:
         definition = call.definition
@@ -72,7 +76,7 @@ class HttpRunner:
     ) -> Result:
         if journey.is_early:
             return _too_early(call, journey)
-        values = _template_values(arguments, journey)
+        values = journey.values(arguments)
         guesses = self._guesses(call, journey)
         if guesses:
             await guesses.check()
@@ -82,7 +86,8 @@ class HttpRunner:
         else:
             self._refuse_impossible_cpf(call, arguments, last_digits)
             answer = await ask_api(self._apis, call, values)
-        return await advance(call, journey, values, answer, guesses)
+        result = await advance(call, journey, values, answer, guesses)
+        return await recall(call, journey, result, self._records, self._history_lifetime)
 
     async def _write(
         self, call: HttpCall, arguments: Mapping[str, Any], journey: OpenJourney | None
@@ -94,6 +99,7 @@ class HttpRunner:
             apis=self._apis,
             records=self._records,
             confirmation_lifetime=timedelta(milliseconds=self._settings.confirmation_ttl_ms),
+            history_lifetime=self._history_lifetime,
         )
         once = write.once()
         # Read after the journey, and written before it: a journey's claim never lacks its attempt.
@@ -101,13 +107,17 @@ class HttpRunner:
         if earlier and earlier.result is not None:
             return earlier.result.restore(call.definition)
         if journey:
+            if not journey.is_early:
+                journey.current.check_channel(call.arguments.get(ACCEPTANCE, {}).get("channel"))
+                begun = earlier.upstream_key if earlier else None
+                journey.current.check_write(call.definition.name, begun)
+            existing = await write.existing(once, journey)
+            if existing:
+                return existing
             if journey.is_early:
                 return _too_early(call, journey)
-            journey.current.check_channel(call.arguments.get(ACCEPTANCE, {}).get("channel"))
-            begun = earlier.upstream_key if earlier else None
-            journey.current.check_write(call.definition.name, begun)
         self._refuse_impossible_cpf(call, arguments, last_digits=None)
-        return await write.run(once, earlier, _template_values(arguments, journey))
+        return await write.run(once, earlier, journey.values(arguments) if journey else arguments)
 
     async def _open_journey(self, call: HttpCall) -> OpenJourney | None:
         step = call.definition.journey
@@ -116,6 +126,9 @@ class HttpRunner:
         journey = await self._journeys.open(call, step)
         if CUSTOMER in step.carries:
             journey.current.check_customer(call.arguments[CUSTOMER])
+        asks_for_another = ANOTHER not in call.definition.arguments and call.arguments.get(ANOTHER)
+        if asks_for_another and not journey.current.state.wants_another:
+            await journey.change(Journey.wanting_another)
         return journey
 
     def _has_impossible_cpf(
@@ -165,15 +178,6 @@ def _phone_of(call: HttpCall, typed: str) -> str | None:
     if call.caller.is_local and not typed:
         return None
     return canonical_phone(typed)
-
-
-def _template_values(
-    arguments: Mapping[str, Any], journey: OpenJourney | None
-) -> Mapping[str, Any]:
-    if journey is None:
-        return arguments
-    picked = journey.current.check_ids(journey.step, arguments)
-    return {**arguments, JOURNEY: journey.current.facts, PICKED: picked}
 
 
 def _last_digits(journey: OpenJourney | None) -> int | None:

@@ -71,7 +71,7 @@ async def advance(
 ) -> Result:
     """Keep what the answer established, and say what comes next."""
     step = journey.step
-    facts = _established(step, values, answer)
+    facts = established(step, values, answer)
     if facts is None:
         return await _step_failed(call, journey, answer, guesses)
     if guesses:
@@ -98,7 +98,7 @@ async def _step_failed(
     return replace(result, message=" ".join(sentences), next=result.next if goes_on else None)
 
 
-def _established(step: Step, values: Mapping[str, Any], answer: Answer) -> dict[str, Any] | None:
+def established(step: Step, values: Mapping[str, Any], answer: Answer) -> dict[str, Any] | None:
     """The facts that the step established, or `None` if it did not succeed."""
     # A missing field is no "yes".
     is_as_expected = all(answer.fields.get(name) == value for name, value in step.when.items())

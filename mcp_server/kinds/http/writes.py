@@ -12,15 +12,25 @@ from typing import Any, NamedTuple
 from mcp_server.kinds.http.api.client import Apis, source_name
 from mcp_server.kinds.http.api.connection import NothingDoneError
 from mcp_server.kinds.http.confirmations import Confirmations
+from mcp_server.kinds.http.earlier_writes import EarlierWrites, as_already_done, summarise, terms_of
+from mcp_server.kinds.http.history import Made, Pending, StoredHistory, customer_key
 from mcp_server.kinds.http.idempotency import Attempt, Once, StoredResult
 from mcp_server.kinds.http.journey_records import OpenJourney
-from mcp_server.kinds.http.journeys import Journey, fill_text
+from mcp_server.kinds.http.journeys import Earlier, Journey, fill_text
 from mcp_server.kinds.http.records import Key, Records
-from mcp_server.kinds.http.steps import HttpCall, advance, ask_api, plain_result
+from mcp_server.kinds.http.steps import (
+    Answer,
+    HttpCall,
+    advance,
+    ask_api,
+    plain_result,
+    with_progress,
+)
 from mcp_server.tools.results import Confirmation, Result, visible_part
-from shared.definitions.http import CONSENT, PICKED
+from shared.definitions.http import CONSENT, CUSTOMER, PICKED
 from shared.wire import (
     ACCEPTANCE,
+    ANOTHER,
     CONFIRMATION_ID,
     CORRELATION_ID,
     IDEMPOTENCY_KEY,
@@ -52,6 +62,7 @@ class Write:
     apis: Apis
     records: Records
     confirmation_lifetime: timedelta
+    history_lifetime: timedelta
 
     def once(self) -> Once:
         call = self.call
@@ -74,6 +85,27 @@ class Write:
             patience_seconds=timeout_seconds + _MARGIN_SECONDS,
         )
 
+    async def existing(self, once: Once, journey: OpenJourney) -> Result | None:
+        """The answer for a customer who has this write already, and is asked to confirm nothing."""
+        definition = self.call.definition
+        name = definition.name
+        writes = self._earlier_writes(once)
+        if not (writes and definition.once_per_customer):
+            return None
+        if journey.is_early and not journey.current.is_identified_for(definition):
+            return None
+        if name not in journey.current.state.known:
+            _, history = await writes.stored.read()
+            known_key = history.latest.summary.upstream_key if history.latest else ""
+            await journey.change(lambda latest: latest.knowing(name, known_key))
+        made = await writes.settle(beyond=journey.current.wants_beyond(name))
+        # The journey's own write is answered under its own key, or refused.
+        if made and made.summary.origin != writes.origin:
+            return await self._show(made)
+        if name in journey.current.state.earlier and made is None:
+            await journey.change(lambda latest: latest.led_to(name, None))
+        return None
+
     async def run(self, once: Once, earlier: Attempt | None, values: Mapping[str, Any]) -> Result:
         definition = self.call.definition
         # A repeat of the caller's own attempt has its consent already. Under `by`, that attempt
@@ -85,7 +117,7 @@ class Write:
             if consent is None:
                 return await self._ask_confirmation(terms)
         self.call.entry.consent = consent["via"] if consent else None
-        stored = await once.run(consent, partial(self._make, values))
+        stored = await once.run(consent, partial(self._make, once, values))
         return stored.restore(definition)
 
     def _key(self, owner: str | None, name: str) -> Key:
@@ -101,7 +133,36 @@ class Write:
             return self.journey.current.state.nonce
         return self._approval().confirmation_id or secrets.token_hex(16)
 
-    async def _make(self, values: Mapping[str, Any], attempt: Attempt) -> StoredResult:
+    def _earlier_writes(self, once: Once) -> EarlierWrites | None:
+        """`None` where only the caller's key can tell that a write is asked for again."""
+        call = self.call
+        definition = call.definition
+        state = self.journey.current.state if self.journey else None
+        is_integrator = call.caller.kind == "integrator"
+        # A person is the same one in every chat and client.
+        owner = f"person:{call.caller.person.id}" if call.caller.person else call.owner
+        lifetime = once.lifetime
+        if self._customer is not None:
+            key = customer_key(call.tenant_id, definition.name, self._customer)
+            lifetime = self.history_lifetime
+        elif definition.idempotency.by or (is_integrator and IDEMPOTENCY_KEY in call.arguments):
+            return None
+        elif state and not is_integrator:
+            key = Key(call.tenant_id, "writes", owner, definition.name)
+        elif state or definition.confirm:
+            name = json.dumps([definition.name, self.arguments], sort_keys=True)
+            key = Key(call.tenant_id, "writes", owner, name)
+        else:
+            return None
+        return EarlierWrites(
+            stored=StoredHistory(self.records, key, lifetime),
+            call=call,
+            apis=self.apis,
+            origin=state.nonce if state else once.key.name,
+            patience_seconds=once.patience_seconds,
+        )
+
+    async def _make(self, once: Once, values: Mapping[str, Any], attempt: Attempt) -> StoredResult:
         call = self.call
         journey = self.journey
         given_key = call.arguments.get(IDEMPOTENCY_KEY, attempt.upstream_key)
@@ -109,18 +170,56 @@ class Write:
         if journey:
             await self._claim(journey, attempt.upstream_key, values[PICKED])
         try:
-            answer = await ask_api(self.apis, call, values, idempotency_key=attempt.upstream_key)
+            answer = await self._send(once, values, attempt)
+            if isinstance(answer, Made):
+                result = await self._show(answer)
+            elif journey:
+                result = await advance(call, journey, values, answer)
+            else:
+                result = plain_result(answer, call)
         except NothingDoneError:
             if journey and not attempt.is_repeat:
                 await journey.change(lambda latest: latest.without_write(call.definition.name))
             raise
-        if journey:
-            result = await advance(call, journey, values, answer)
-        else:
-            result = plain_result(answer, call)
         # The record is part of its caller's personal data, so it holds only what they may see.
         result = visible_part(result, call.definition, call.view.max_info_level)
         return StoredResult.of(result, call.entry.trace_id)
+
+    async def _send(self, once: Once, values: dict[str, Any], attempt: Attempt) -> Answer | Made:
+        """The API's answer, or the earlier write that stands in place of this one."""
+        call = self.call
+        key = attempt.upstream_key
+        writes = self._earlier_writes(once)
+        if writes is None:
+            return await ask_api(self.apis, call, values, idempotency_key=key)
+        summary = summarise(
+            call.definition, values, upstream_key=key, origin=writes.origin, owner=call.owner
+        )
+        write = Pending(summary=summary, values=values, is_lost=attempt.is_repeat)
+        beyond = self.journey.current.wants_beyond(call.definition.name) if self.journey else None
+        made = await writes.begin(write, beyond=beyond)
+        return made or await writes.send(write, is_repeat=attempt.is_repeat)
+
+    async def _show(self, made: Made) -> Result:
+        """An earlier write as this call's result. The journey goes on from that one."""
+        call = self.call
+        result = plain_result(Answer(made.fields), call)
+        journey = self.journey
+        if journey is None:
+            return as_already_done(result, made)
+        earlier = Earlier(upstream_key=made.summary.upstream_key, facts=made.facts)
+        await journey.change(lambda latest: latest.led_to(call.definition.name, earlier))
+        # A program reads no notice, and would take the earlier terms for those that it asked for.
+        if call.caller.kind == "integrator" and not journey.is_early:
+            terms = terms_of(call.definition, journey.values(self.arguments))
+            if terms != made.summary.terms:
+                reason = (
+                    "This was already done for the customer, on other terms. "
+                    f"If they ask for one more, start a journey with `{ANOTHER}: true`."
+                )
+                refusal = journey.current.refuse(ErrorCode.ALREADY_DONE, reason)
+                raise NothingDoneError(refusal.code, refusal.message, refusal.details)
+        return as_already_done(with_progress(result, journey.current), made)
 
     async def _claim(self, journey: OpenJourney, key: str, picked: Any) -> None:
         """Committed before the request, so that not even a crash lets another write follow."""
@@ -184,6 +283,14 @@ class Write:
         if self.call.caller.kind == "integrator":
             return self.call.arguments.get(ACCEPTANCE)
         return None
+
+    @property
+    def _customer(self) -> object:
+        if self.journey is None:
+            return None
+        if CUSTOMER in self.journey.step.carries:
+            return self.arguments[CUSTOMER]
+        return self.journey.current.state.facts.get(CUSTOMER)
 
     @property
     def _correlation_id(self) -> str | None:

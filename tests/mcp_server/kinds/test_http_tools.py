@@ -17,6 +17,7 @@ from tests.support.definitions import Definitions
 from tests.support.world import in_own_task, open_world
 
 TEXT = {"type": "string"}
+ONCE = {"needs": ["identity"], "notice": "Já existe."}
 READ = {
     "name": "ler",
     "title": "Ler",
@@ -63,12 +64,28 @@ SHARED = CONFIRMED | {
     "chat": {},
     "http": WRITE["http"] | {"result": {"id": "{response.itens.0.id}"}},
 }
+BOOKING = CONFIRMED | {
+    "name": "reservar",
+    "inputSchema": {
+        "type": "object",
+        "properties": {"id": TEXT, "q": TEXT, "customerRef": TEXT},
+        "required": ["id", "customerRef"],
+    },
+    "journey": {
+        "name": "reserva",
+        "step": 1,
+        "carries": ["customerRef"],
+        "gives": "reserva",
+        "keeps": {"reserva": "{response.id}"},
+    },
+    "chat": {},
+}
 
 
 @pytest.fixture(scope="module")
 async def world(stores, tmp_path_factory):
     definitions = Definitions(tmp_path_factory.mktemp("http") / "tools")
-    for tool in (READ, WRITE, CONFIRMED, SHARED):
+    for tool in (READ, WRITE, CONFIRMED, SHARED, BOOKING):
         definitions.write(f"{tool['name']}.yaml", tool)
     options = {"tool_definitions_dir": definitions.folder, "http_max_response_bytes": 10_000}
     async with in_own_task(open_world(await stores.new_variables(), **options)) as opened:
@@ -216,6 +233,41 @@ async def test_trying_again_in_chat_repeats_the_key(world, api):
     assert len(set(api.keys("/itens"))) == 1
 
 
+async def test_lost_write_that_the_person_asks_for_again_repeats_its_key(world, api):
+    chat = await (await world.company(sources={"erp": api.source()})).chat(scopes=["erp"])
+
+    async def write(item):
+        await chat.ask(f"baixar {item}")
+        return await chat.tap("Confirmar")
+
+    api.script.append(Response(status_code=500))
+    await write(4471)
+    assert await write(4472) == "Baixa 2 feita."
+    assert await write(4471) == (
+        "Isso já tinha sido pedido antes, e foi feito uma vez só.\n\nBaixa 3 feita."
+    )
+    assert await write(4471) == "Baixa 4 feita."
+    lost, other, settled, new = api.keys("/itens")
+    assert (lost, len({lost, other, new})) == (settled, 3)
+
+
+async def test_any_journey_settles_its_customers_lost_write_and_then_writes_freely(world, api):
+    company = await world.company(sources={"erp": api.source()})
+    ana, bia = [await company.integrator(scopes=["erp"]) for _ in range(2)]
+
+    async def book(token, customer):
+        return await world.call(
+            token, "reservar", id="7", customerRef=customer, acceptance={"by": "phone"}
+        )
+
+    api.script.append(Response(status_code=500))
+    await book(ana, "c1")
+    results = [await book(bia, customer) for customer in ("c2", "c1", "c1")]
+    assert [result.get("alreadyDone") for result in results] == [None, True, None]
+    lost, other, settled, new = api.keys("/itens")
+    assert (lost, len({lost, other, new})) == (settled, 3)
+
+
 async def test_shared_key_lends_neither_consent_nor_level(world, api):
     company = await world.company(sources={"erp": api.source()})
     ana, bia = [await company.person_token(scopes=["erp"], maxInfoLevel=n) for n in (2, 1)]
@@ -312,6 +364,10 @@ async def test_apply_names_a_sources_mistake(world, source, complaint):
         ({"confirm": "Certo?"}, "confirm: only a tool with `readOnlyHint: false`"),
         ({"idempotency": {"by": ["x"]}}, "idempotency.by"),
         ({"journey": {"name": "j", "step": 1, "gives": "x"}}, "journey.gives"),
+        (
+            {"journey": BOOKING["journey"] | {"carries": [], "oncePerCustomer": ONCE}},
+            "oncePerCustomer: the step must write and carry customerRef",
+        ),
         ({"cpfArgument": "q"}, "cpfArgument"),
         ({"outputSchema": {}, "units": {}}, "outputSchema"),
     ],

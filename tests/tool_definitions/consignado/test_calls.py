@@ -228,6 +228,21 @@ async def test_twenty_calls_at_once_over_two_replicas_make_one_contract(replicas
     assert len(core.keys("/contracts")) == 1
 
 
+@pytest.mark.parametrize("another", [False, True])
+async def test_journeys_of_one_customer_that_write_at_once_make_one_contract(
+    replicas, core, another
+):
+    company = await lender(replicas[0], core.source())
+    token = await company.integrator(scopes=["*"])
+    await replicas[1].settle()
+    journeys = [await Journey(replicas[n % 2], token).up_to_offers() for n in range(6)]
+    results = await asyncio.gather(
+        *(one.call(CONTRACT, **one.contract(one.id, another=another)) for one in journeys)
+    )
+    assert len({result["contractId"] for result in results}) == len(core.keys("/contracts")) == 1
+    assert sum("alreadyDone" in result for result in results) == 5
+
+
 async def test_write_that_may_have_happened_is_repeated_under_the_same_key_and_no_other(
     world, token, core
 ):
@@ -272,7 +287,9 @@ async def test_contract_survives_a_server_killed_before_it_could_commit(replicas
         core.script.append(kill)
         await eventually(is_cut_off, seconds=60)
     assert (await journey.refusal(CONTRACT, journey.contract("k2")))[:2] == (409, "ALREADY_DONE")
-    assert (await journey.call(CONTRACT, **journey.contract()))["status"] == "PENDING_VIDEO"
+    anew = await Journey(world, journey.token).identify()
+    made = await anew.follow()
+    assert (await journey.call(CONTRACT, **journey.contract()))["contractId"] == made["contractId"]
     first, second = core.keys("/contracts")
     assert first == second
 

@@ -156,7 +156,7 @@ def _successful(response: Response) -> Response:
         message = f"The company's system denied access (HTTP {status}). Tell the operator."
         raise NothingDoneError(ErrorCode.SOURCE_FAILED, message)
     busy = f"The company's system is not answering (HTTP {status}). Try again in a few minutes."
-    if status == 429:
+    if status in (408, 429):
         raise NothingDoneError(ErrorCode.SOURCE_UNAVAILABLE, busy)
     if status >= 500:
         raise CallError(ErrorCode.SOURCE_UNAVAILABLE, busy)

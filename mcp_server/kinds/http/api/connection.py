@@ -131,7 +131,7 @@ def _tls(source: ApiSource) -> ssl.SSLContext:
                 context.load_cert_chain(file.name, password="")
     except ssl.SSLError as error:
         message = "The source's certificates cannot be read, or the key is missing or another's."
-        raise CallError(ErrorCode.SOURCE_NOT_CONFIGURED, message) from error
+        raise NothingDoneError(ErrorCode.SOURCE_NOT_CONFIGURED, message) from error
     return context
 
 
