@@ -37,8 +37,9 @@ class Outside:
         if payload.get("status") == "read":
             return JSONResponse({"success": True})
         message_id = new_message_id()
-        awaited = self._awaited.pop(payload["to"].removeprefix("+"))
-        awaited.set_result({**payload, "id": message_id})
+        awaited = self._awaited.pop(payload["to"].removeprefix("+"), None)
+        if awaited:
+            awaited.set_result({**payload, "id": message_id})
         return JSONResponse({"messages": [{"id": message_id}]})
 
     async def _complete(self, request: Request) -> Response:
