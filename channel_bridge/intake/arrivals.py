@@ -6,11 +6,11 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from uuid import UUID
 
+from channel_bridge.intake.commits import Commits
 from channel_bridge.intake.jobs import WakeUps, open_wake_ups
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.answers import Answers
 from channel_bridge.store.inbox import Arrival, Inbox
-from shared.db.group_commit import GroupCommit
 from shared.db.store import Store, StoreOpener, open_store
 from shared.wire import CallError, ErrorCode
 
@@ -24,7 +24,8 @@ class Intake:
         self.answers = Answers(store)
         self._inbox = Inbox(store)
         self._wake_ups = wake_ups
-        self._commit = GroupCommit(self._write)
+        # Batches are left to the sweep: their wake-ups would queue in front of everyone else's.
+        self._commits = Commits(self._write, write_batch=self._inbox.accept)
         self._max_waiting = max_waiting
         self._full = set[str]()
         self._counted_until = 0.0
@@ -34,7 +35,7 @@ class Intake:
         full = await self._full_tenants()
         admitted = [arrival for arrival in arrivals if arrival.tenant_id not in full]
         if admitted:
-            await self._commit.submit(*admitted)
+            await self._commits.submit(admitted)
         if len(admitted) < len(arrivals):
             message = f"This tenant has {self._max_waiting} messages waiting. Try again later."
             details = {"retryAfterSeconds": _RETRY_AFTER_SECONDS}

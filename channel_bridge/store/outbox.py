@@ -168,11 +168,17 @@ class Outbox:
                 SELECT tenant_id, provider_key, status, error_code FROM report
                 ON CONFLICT DO NOTHING
             ), furthest AS (
-                SELECT DISTINCT ON (outbox.id) outbox.id, report.*
-                FROM report JOIN outbox ON outbox.tenant_id = report.tenant_id
-                    AND (outbox.reference = report.reference
-                         OR outbox.provider_key = report.provider_key)
-                ORDER BY outbox.id, array_position(%(progress)s::text[], status) DESC
+                -- Two look-ups by key. With an OR, or with the tenant in sight, the planner may
+                -- compare every status with every reply of the tenant. OFFSET hides the tenant.
+                SELECT DISTINCT ON (reply.id) reply.id, report.*
+                FROM report, LATERAL (
+                    SELECT id, tenant_id FROM outbox WHERE reference = report.reference
+                    UNION ALL
+                    SELECT id, tenant_id FROM outbox WHERE provider_key = report.provider_key
+                    OFFSET 0
+                ) AS reply
+                WHERE reply.tenant_id = report.tenant_id
+                ORDER BY reply.id, array_position(%(progress)s::text[], status) DESC
             )
             UPDATE outbox
             SET state = status, provider_key = furthest.provider_key, error = error_code::text

@@ -1,7 +1,11 @@
 """`/meta/webhook`: Meta's verification, and its deliveries."""
 
+import asyncio
 import hmac
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TypeVar
 
 import structlog
 from starlette.requests import Request
@@ -10,14 +14,14 @@ from starlette.routing import Route
 
 from channel_bridge.channel import PushChannel
 from channel_bridge.channels.whatsapp.graph import TENANT_FAULTS
-from channel_bridge.channels.whatsapp.webhook import SIGNATURE_HEADER, is_signed_by, read_changes
+from channel_bridge.channels.whatsapp.webhook import SIGNATURE_HEADER, Change, is_signed_by, numbers_named, read_changes
 from channel_bridge.counters import timed_webhook
 from channel_bridge.intake.arrivals import Intake
+from channel_bridge.intake.commits import Commits
 from channel_bridge.operations.refusals import report_refusal
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.inbox import Arrival
 from channel_bridge.store.outbox import Outbox, Status
-from shared.db.group_commit import GroupCommit
 from shared.fields import reveal
 from shared.identities import WHATSAPP
 from shared.tenants.tenant import Tenant
@@ -25,10 +29,15 @@ from shared.web.requests import Routes, error_response, read_body, refusals_as_j
 
 log = structlog.get_logger()
 
+T = TypeVar("T")
+
 WEBHOOK_PATH = "/meta/webhook"
 
 # Bounds the hashing that a stranger can cause with a body that names no known number.
 _MAX_BYTES_TO_TRY_EVERY_SECRET = 16 * 1024
+_MAX_BYTES_ON_THE_LOOP = 32 * 1024
+# Meta puts at most this many updates in one body.
+_MAX_NUMBERS_TO_LOOK_UP = 1000
 
 
 class Webhook:
@@ -37,7 +46,9 @@ class Webhook:
         self._settings = settings
         self._intake = intake
         self._tenants = intake.store.tenants
-        self._statuses = GroupCommit(Outbox(intake.store).record)
+        outbox = Outbox(intake.store)
+        self._statuses = Commits(outbox.record, write_batch=outbox.record)
+        self._one_thread = asyncio.Lock()
 
     @property
     def routes(self) -> Routes:
@@ -65,30 +76,52 @@ class Webhook:
         if not signature:
             return _refuse("unsigned")
         body = await read_body(request, max_bytes=self._settings.max_webhook_bytes)
-        changes = read_changes(body)
-        owners = await self._tenants.by_numbers({change.phone_number_id for change in changes})
-        secrets = await self._candidate_secrets(list(owners.values()), len(body))
-        signer = next((secret for secret in secrets if is_signed_by(secret, body, signature)), None)
+        named = await self._owners(await self._compute(body, partial(numbers_named, body)))
+        secrets = await self._candidate_secrets(list(named.values()), len(body))
+        signer = await self._compute(body, partial(_signer, secrets, body, signature))
         if signer is None:
             return _refuse("wrong_signature" if secrets else "no_app_secret")
 
-        arrivals: list[Arrival] = []
-        statuses: list[Status] = []
-        for change in changes:
-            tenant = owners.get(change.phone_number_id)
-            # One tenant's app must not be able to speak for another's number.
-            if tenant is None or self._secret_of(tenant) != signer:
-                log.warning("change_dropped", tenant=tenant.tenant_id if tenant else None)
-                continue
-            arrivals += [Arrival(tenant.tenant_id, WHATSAPP, m) for m in change.messages()]
-            statuses += change.statuses(tenant.tenant_id)
+        changes = await self._compute(body, partial(read_changes, body))
+        owners = await self._owners({change.phone_number_id for change in changes})
+        arrivals, statuses = await self._compute(body, partial(self._read, changes, owners, signer))
         # Statuses go first: they shorten a backlog, for which the messages may be refused.
         if statuses:
-            await self._statuses.submit(*statuses)
+            await self._statuses.submit(statuses)
             await self._report_faults(statuses)
         if arrivals:
             await self._intake.accept(*arrivals)
         return Response()
+
+    async def _compute(self, body: bytes, work: Callable[[], T]) -> T:
+        """Work on a large body is done in a thread, so that other requests are served meanwhile."""
+        if len(body) <= _MAX_BYTES_ON_THE_LOOP:
+            return work()
+        async with self._one_thread:
+            return await asyncio.to_thread(work)
+
+    async def _owners(self, numbers: set[str]) -> dict[str, Tenant]:
+        if len(numbers) > _MAX_NUMBERS_TO_LOOK_UP:
+            numbers = numbers & {tenant.phone_number_id for tenant in await self._tenants.all()}
+        return await self._tenants.by_numbers(numbers)
+
+    def _read(
+        self, changes: list[Change], owners: dict[str, Tenant], signer: str
+    ) -> tuple[list[Arrival], list[Status]]:
+        arrivals: list[Arrival] = []
+        statuses: list[Status] = []
+        dropped = Counter[str | None]()
+        for change in changes:
+            tenant = owners.get(change.phone_number_id)
+            # One tenant's app must not be able to speak for another's number.
+            if tenant is None or self._secret_of(tenant) != signer:
+                dropped[tenant.tenant_id if tenant else None] += 1
+                continue
+            arrivals += [Arrival(tenant.tenant_id, WHATSAPP, m) for m in change.messages()]
+            statuses += change.statuses(tenant.tenant_id)
+        for tenant_id, count in dropped.items():
+            log.warning("change_dropped", tenant=tenant_id, count=count)
+        return arrivals, statuses
 
     async def _report_faults(self, statuses: list[Status]) -> None:
         """Meta reports some faults, such as an unpaid bill, only after it has taken the send."""
@@ -109,6 +142,10 @@ class Webhook:
 
     def _secret_of(self, tenant: Tenant) -> str | None:
         return reveal(tenant.app_secret or self._settings.meta_app_secret)
+
+
+def _signer(secrets: set[str], body: bytes, signature: str) -> str | None:
+    return next((secret for secret in secrets if is_signed_by(secret, body, signature)), None)
 
 
 def _refuse(reason: str) -> Response:

@@ -2,6 +2,7 @@
 
 import hmac
 import json
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ _NEED_NO_REPLY = ("reaction", "system", "edit", "revoke", "request_welcome")
 _UNREADABLE = ("unsupported", "unknown", "")
 _MAX_TEXT = 4096
 _MAX_ID = 512
+_NUMBER = re.compile(rb'"phone_number_id"\s*:\s*"?([^"\s,}\x00]{1,512})')
 
 Node = dict[str, Any]
 
@@ -47,6 +49,11 @@ class Change:
             for node in _nodes(self.value, "statuses")
             if _text(node, "id") and node.get("status") in _STATUSES
         ]
+
+
+def numbers_named(body: bytes) -> set[str]:
+    """Whose secrets may have signed it. Found without parsing, which a stranger could make dear."""
+    return {number.decode(errors="replace") for number in set(_NUMBER.findall(body))}
 
 
 def is_signed_by(secret: str, body: bytes, signature: str) -> bool:

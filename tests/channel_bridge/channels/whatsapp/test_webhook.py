@@ -1,9 +1,11 @@
 import asyncio
 import json
 
+import psycopg
 import pytest
 
 from channel_bridge.simulator.deliveries import webhook_body
+from channel_bridge.simulator.graph import Mishap
 from tests.support.stores import dump
 from tests.support.waiting import eventually
 
@@ -102,6 +104,47 @@ async def test_statuses_are_recorded_and_are_not_input(world, chat):
         "SELECT status FROM delivery_statuses WHERE tenant_id = %(id)s", id=chat.company.id
     )
     assert sorted(row["status"] for row in rows) == ["delivered", "read", "sent", "sent"]
+
+
+async def test_huge_webhook_waits_alone_and_is_stored_once_before_its_200(new_world):
+    world = await new_world(worker=False)
+    companies = [await world.company(appSecret="mesmo-app") for _ in range(2)]
+    chats = [await company.chat() for company in companies]
+    neighbour = await (await world.company()).chat()
+    changes = [c.handset.change(messages=[c.message(str(n))]) for n in range(260) for c in chats]
+    statuses = [chats[0].handset.status(f"wamid.{n}", "read") for n in range(250)]
+    body = webhook_body([*changes, chats[0].handset.change(statuses=statuses)])
+    assert (await world.meta.deliveries.post(body, "errado")).status_code == 401
+
+    async with await psycopg.AsyncConnection.connect(world.database_url) as blocker:
+        # Stops the huge webhook in the middle of a write.
+        lock = "SELECT pg_advisory_xact_lock(hashtext('guarita.inbox'), hashtext(%s))"
+        await blocker.execute(lock, [companies[0].id])
+        posts = asyncio.gather(*(post(companies[0], body) for _ in range(2)))
+        blocked = """SELECT pid FROM pg_stat_activity
+                     WHERE wait_event = 'advisory' AND datname = current_database()"""
+        await eventually(lambda: world.rows(blocked))
+        await neighbour.say("estoque")
+        assert not posts.done()
+    assert [response.status_code for response in await posts] == [200, 200]
+
+    assert len(await world.rows("SELECT status FROM delivery_statuses")) == 250
+    for company in companies:
+        sql = "SELECT content FROM inbox WHERE tenant_id = %(id)s ORDER BY id"
+        rows = await world.rows(sql, id=company.id)
+        stored = [world.store.keyring.unseal(row["content"], tenant_id=company.id) for row in rows]
+        assert [message["text"] for message in stored] == [str(n) for n in range(260)]
+
+
+async def test_status_cannot_touch_another_tenants_reply(world, chat):
+    other = await (await world.company()).chat()
+    world.meta.mishaps[chat.company.number].append(Mishap(lose_statuses=True))
+    await chat.say("estoque")
+    await chat.remaining_replies()
+    reference = chat.handset.bubbles[-1].payload["biz_opaque_callback_data"]
+    status = other.handset.status("wamid.x", "read", biz_opaque_callback_data=reference)
+    assert (await other.post(statuses=[status])).status_code == 200
+    assert await chat.states("outbox") == ["sent"]
 
 
 def mutations(node):
