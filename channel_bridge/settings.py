@@ -15,6 +15,7 @@ class BridgeSettings(Settings):
 
     max_audio_bytes: PositiveInt = 16 * 2**20
     max_audio_seconds: PositiveInt = 300
+    audio_memory_bytes: PositiveInt = 80 * 2**20
     max_webhook_bytes: PositiveInt = 4 * 2**20
     max_waiting_messages: PositiveInt = 50_000
     sender_messages_per_minute: PositiveInt = 30

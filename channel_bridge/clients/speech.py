@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import asyncio
+import io
 import json
+from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, Any
+
+import httpx2
 
 from channel_bridge.clients.openai_sdk import OpenAIClients
 from shared.tenants.speech import Transcriber, Voice
@@ -14,6 +18,9 @@ if TYPE_CHECKING:
     import httpx
 
 _HEADERLESS = {"pcm": "s16le", "ulaw": "mulaw", "alaw": "alaw"}
+# Room for slow speech in the largest formats, which are uncompressed.
+_SPEECH_BASE_BYTES = 2 * 2**20
+_SPEECH_BYTES_PER_CHARACTER = 16_000
 
 
 class SpeechError(Exception):
@@ -37,7 +44,8 @@ class SpeechProviders:
             async with asyncio.timeout(self._timeout_seconds):
                 response = await client.audio.transcriptions.with_raw_response.create(
                     # Providers go by the name, and refuse the same bytes as `.opus`.
-                    file=("audio.ogg", ogg, "audio/ogg"),
+                    # A file is sent in pieces, where bytes would be copied whole.
+                    file=("audio.ogg", io.BytesIO(ogg), "audio/ogg"),
                     model=transcriber.model,
                     **language,
                 )
@@ -63,13 +71,15 @@ class SpeechProviders:
         import openai
 
         try:
-            async with asyncio.timeout(self._timeout_seconds):
-                response = await client.audio.speech.create(
+            async with (
+                asyncio.timeout(self._timeout_seconds),
+                client.audio.speech.with_streaming_response.create(
                     model=voice.model, voice=voice.name, input=text, **voice.options
-                )
-        except (openai.OpenAIError, TimeoutError) as error:
+                ) as response,
+            ):
+                return await _read_speech(response.iter_bytes(), text)
+        except (openai.OpenAIError, httpx2.HTTPError, TimeoutError) as error:
             raise SpeechError(type(error).__name__) from error
-        return response.content
 
     async def aclose(self) -> None:
         if self._httpx:
@@ -95,9 +105,23 @@ class SpeechProviders:
                 chunks = client.text_to_speech.convert(
                     voice.name, text=text, model_id=voice.model, **voice.options
                 )
-                return b"".join([chunk async for chunk in chunks])
+                return await _read_speech(chunks, text)
         except (ApiError, httpx.HTTPError, TimeoutError) as error:
             raise SpeechError(type(error).__name__) from error
+
+
+def max_speech_bytes(text: str) -> int:
+    """The most that `synthesize` returns for this text."""
+    return _SPEECH_BASE_BYTES + _SPEECH_BYTES_PER_CHARACTER * len(text)
+
+
+async def _read_speech(chunks: AsyncIterator[bytes], text: str) -> bytes:
+    audio = io.BytesIO()
+    async for chunk in chunks:
+        audio.write(chunk)
+        if audio.tell() > max_speech_bytes(text):
+            raise SpeechError("too_large")
+    return audio.getvalue()
 
 
 def headerless_format(voice: Voice) -> tuple[str, int] | None:

@@ -1,8 +1,10 @@
 """Checking and converting audio with PyAV. Everything here blocks: call it in a thread."""
 
 import io
-from array import array
+import math
 from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
 
 _RATE = 24_000
 _BIT_RATE = 24_000
@@ -31,11 +33,12 @@ class Sound:
         return len(self.samples) / 2 / _RATE
 
     def is_silent(self) -> bool:
-        samples = array("h", self.samples)
+        samples = memoryview(self.samples).cast("h")
         window = _RATE // 50
         peaks = (max(samples[start : start + window]) for start in range(0, len(samples), window))
-        audible_windows = sum(1 for peak in peaks if peak > _AUDIBLE_PEAK)
-        return audible_windows * window / _RATE < _SHORTEST_SPEECH_SECONDS
+        audible = (peak for peak in peaks if peak > _AUDIBLE_PEAK)
+        enough = math.ceil(_SHORTEST_SPEECH_SECONDS * _RATE / window)
+        return len(list(islice(audible, enough))) < enough
 
 
 def silence() -> Sound:
@@ -53,31 +56,39 @@ def decode(data: bytes, *, max_seconds: float, headerless: tuple[str, int] | Non
         name, rate = headerless
         options["sample_rate"] = str(rate)
     resampler = av.AudioResampler("s16", "mono", _RATE)
-    samples = bytearray()
+    samples = io.BytesIO()
+    seconds = Fraction()
     try:
         with av.open(io.BytesIO(data), "r", name, container_options=options) as container:
             for frame in container.decode(audio=0):
-                for part in resampler.resample(frame):
-                    samples += bytes(part.planes[0])[: part.samples * 2]
-                if len(samples) > max_seconds * _RATE * 2:
+                # Before resampling, which makes gigabytes of one frame at a very low rate.
+                seconds += Fraction(frame.samples, frame.sample_rate)
+                if seconds > max_seconds:
                     raise AudioTooLongError
-    except (av.FFmpegError, IndexError, ValueError, OSError) as error:
+                for part in resampler.resample(frame):
+                    samples.write(bytes(part.planes[0])[: part.samples * 2])
+    except (av.FFmpegError, IndexError, ValueError, OSError, ZeroDivisionError) as error:
         raise CorruptAudioError from error
-    if not samples:
+    if not samples.tell():
         raise CorruptAudioError
-    return Sound(bytes(samples))
+    return Sound(samples.getvalue())
 
 
 def to_voice_note(sound: Sound) -> bytes:
     """Mono Opus in Ogg, which is what phones play as a voice note."""
     import av
 
-    frame = av.AudioFrame("s16", "mono", len(sound.samples) // 2, align=1)
-    frame.planes[0].update(sound.samples)
-    frame.sample_rate = _RATE
     output = io.BytesIO()
     with av.open(output, "w", "ogg") as container:
         stream = container.add_stream("libopus", _RATE, {"compression_level": "3"}, layout="mono")
         stream.bit_rate = _BIT_RATE
-        container.mux([*stream.encode(frame), *stream.encode(None)])
+        # A second at a time, since the encoder makes several copies of what it is given.
+        for start in range(0, len(sound.samples), 2 * _RATE):
+            second = sound.samples[start : start + 2 * _RATE]
+            frame = av.AudioFrame("s16", "mono", len(second) // 2, align=1)
+            frame.planes[0].update(second)
+            frame.sample_rate = _RATE
+            frame.pts = start // 2
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode(None))
     return output.getvalue()

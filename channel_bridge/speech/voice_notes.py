@@ -3,24 +3,33 @@
 import asyncio
 import re
 import unicodedata
+from typing import Any
 
 import structlog
 
 from channel_bridge.channel import ChannelError, Media, MediaTooLargeError
-from channel_bridge.clients.speech import SpeechError, SpeechProviders, headerless_format
+from channel_bridge.clients.speech import (
+    SpeechError,
+    SpeechProviders,
+    headerless_format,
+    max_speech_bytes,
+)
 from channel_bridge.language import phrases
 from channel_bridge.language.spoken import for_the_ear, suits_the_ear
 from channel_bridge.messages import Inbound, Reply
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.speech.audio import AudioTooLongError, CorruptAudioError, decode, to_voice_note
+from channel_bridge.speech.shares import Shares
 from channel_bridge.trace import Trace
-from shared.tenants.speech import Voice, resolve_transcriber, resolve_voice
+from shared.tenants.speech import Transcriber, Voice, resolve_transcriber, resolve_voice
 from shared.tenants.tenant import Tenant
 from shared.text.words import clean, fold
 
 log = structlog.get_logger()
 
 _MAX_TRANSCRIPT = 4096
+# Each holds a whole note's samples, and keeps a core busy.
+_CONVERSIONS_AT_ONCE = 2
 # What Whisper writes for noise, learnt from subtitles. "Obrigado." alone may well be real.
 _INVENTED = re.compile(r"amara\.org|obrigad[oa] por assistir|inscreva-se no (nosso )?canal")
 
@@ -33,6 +42,9 @@ class VoiceNotes:
     def __init__(self, settings: BridgeSettings, providers: SpeechProviders) -> None:
         self._settings = settings
         self._providers = providers
+        self._memory_bytes = max(settings.audio_memory_bytes, settings.max_audio_bytes)
+        self._memory = Shares(self._memory_bytes)
+        self._conversions = Shares(_CONVERSIONS_AT_ONCE)
 
     async def hear(
         self, tenant: Tenant, media: Media | None, message: Inbound, trace: Trace
@@ -42,10 +54,7 @@ class VoiceNotes:
             raise UnheardError(phrases.CANNOT_HEAR)
         with trace.record("transcription", model=transcriber.model) as detail:
             try:
-                data = await media.download(tenant, message.media_id)
-                ogg, seconds = await asyncio.to_thread(self._prepare, data)
-                detail["seconds"] = seconds
-                text = await self._providers.transcribe(transcriber, ogg)
+                text = await self._transcribe(tenant, media, message.media_id, transcriber, detail)
             except (MediaTooLargeError, AudioTooLongError) as error:
                 raise UnheardError(
                     phrases.audio_too_long(self._settings.max_audio_seconds)
@@ -72,13 +81,38 @@ class VoiceNotes:
         try:
             words = for_the_ear(reply.text)
             with trace.record("synthesis", model=voice.model, text=words):
-                data = await self._providers.synthesize(voice, words)
-                ogg = await asyncio.to_thread(self._convert, data, voice)
-                return await media.upload_voice(tenant, ogg)
+                return await self._synthesize(tenant, media, voice, words)
         except Exception:
             # The answer is ready, and no failure to voice it may hold it back.
             log.exception("voice_reply_failed")
             return None
+
+    async def _transcribe(
+        self,
+        tenant: Tenant,
+        media: Media,
+        media_id: str,
+        transcriber: Transcriber,
+        detail: dict[str, Any],
+    ) -> str:
+        # A file's size is known only once it is here.
+        async with self._memory.take(tenant.tenant_id, self._settings.max_audio_bytes) as share:
+            audio = await media.download(tenant, media_id)
+            self._memory.resize(share, to=len(audio))
+            async with self._conversions.take(tenant.tenant_id, 1):
+                audio, seconds = await asyncio.to_thread(self._prepare, audio)
+            self._memory.resize(share, to=len(audio))
+            detail["seconds"] = seconds
+            return await self._providers.transcribe(transcriber, audio)
+
+    async def _synthesize(self, tenant: Tenant, media: Media, voice: Voice, words: str) -> str:
+        size = min(max_speech_bytes(words), self._memory_bytes)
+        async with self._memory.take(tenant.tenant_id, size) as share:
+            audio = await self._providers.synthesize(voice, words)
+            async with self._conversions.take(tenant.tenant_id, 1):
+                audio = await asyncio.to_thread(self._convert, audio, voice)
+            self._memory.resize(share, to=len(audio))
+            return await media.upload_voice(tenant, audio)
 
     def _prepare(self, data: bytes) -> tuple[bytes, float]:
         """The audio as Ogg, and its length in seconds."""

@@ -15,7 +15,7 @@ from channel_bridge.assistant.turn import Turn
 from channel_bridge.channel import ChannelError, Channels, PushChannel, Receipts
 from channel_bridge.clients.llm import ChatModels
 from channel_bridge.clients.mcp import Signer, ToolClient
-from channel_bridge.clients.waiting import waiting_outside
+from channel_bridge.clients.waiting import turn_deadline, waiting_outside
 from channel_bridge.language import phrases
 from channel_bridge.messages import Inbound, Outbound, Reply
 from channel_bridge.operations.meter import Meter
@@ -88,7 +88,7 @@ class TurnRunner:
             self._mark_read(channel.receipts, tenant, claimed)
         trace = Trace()
         try:
-            async with asyncio.timeout(self.settings.turn_timeout_seconds):
+            async with turn_deadline(self.settings.turn_timeout_seconds):
                 served = await self.meter.within_budget(tenant)
                 return await self._answer(lease, served, claimed, channel, trace)
         except LeaseLostError:

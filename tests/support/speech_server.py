@@ -44,6 +44,8 @@ class SpeechServer:
         self.transcription = self.synthesis = None
         """A `Response` to give instead of the usual one."""
         self.delay = 0
+        self.stalled = {}
+        """For a key, the event that its transcriptions wait for."""
         self.uploads = []
         self.spoken = []
         self.refusals = []
@@ -74,6 +76,9 @@ class SpeechServer:
         if ("language" in fields) == (fields["model"] == "gpt-transcribe"):
             return self._refuse("the wrong way to name the language")
         await asyncio.sleep(self.delay)
+        stall = self.stalled.get(_about(request)["key"])
+        if stall:
+            await stall.wait()
         return self.transcription or JSONResponse({"text": self.heard})
 
     async def _speak(self, request):

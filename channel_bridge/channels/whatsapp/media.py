@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import hashlib
+import io
 from fnmatch import fnmatch
 from urllib.parse import quote
 
@@ -66,16 +67,17 @@ class GraphMedia:
             raise ChannelError(Remedy.GIVE_UP, "media_host_not_allowed")
         if size.isdecimal() and int(size) > limit:
             raise MediaTooLargeError
-        data = bytearray()
+        file = io.BytesIO()
         async with self._http.stream("GET", url, headers=authorization(tenant)) as response:
             if response.status_code == 404:
                 return None
             async for chunk in response.raise_for_status().aiter_bytes():
-                data += chunk
-                if len(data) > limit:
+                file.write(chunk)
+                if file.tell() > limit:
                     raise MediaTooLargeError
+        data = file.getvalue()
         # Meta writes the digest in hex in some places and in base64 in others.
         digest = hashlib.sha256(data).digest()
         if about.get("sha256") not in (None, digest.hex(), base64.b64encode(digest).decode()):
             return None
-        return bytes(data)
+        return data

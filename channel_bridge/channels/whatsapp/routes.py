@@ -14,7 +14,13 @@ from starlette.routing import Route
 
 from channel_bridge.channel import PushChannel
 from channel_bridge.channels.whatsapp.graph import TENANT_FAULTS
-from channel_bridge.channels.whatsapp.webhook import SIGNATURE_HEADER, Change, is_signed_by, numbers_named, read_changes
+from channel_bridge.channels.whatsapp.webhook import (
+    SIGNATURE_HEADER,
+    Change,
+    is_signed_by,
+    numbers_named,
+    read_changes,
+)
 from channel_bridge.counters import timed_webhook
 from channel_bridge.intake.arrivals import Intake
 from channel_bridge.intake.commits import Commits

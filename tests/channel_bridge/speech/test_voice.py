@@ -1,3 +1,8 @@
+import asyncio
+import io
+import tracemalloc
+import wave
+
 import httpx2
 import pytest
 from starlette.responses import JSONResponse, PlainTextResponse, Response
@@ -7,8 +12,9 @@ from channel_bridge.language import phrases
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.simulator.graph import Mishap
 from channel_bridge.simulator.limits import MetaError
-from channel_bridge.speech.audio import decode
+from channel_bridge.speech.audio import AudioTooLongError, decode
 from tests.support.speech_server import sound, voice_note
+from tests.support.waiting import eventually
 from tests.support.warehouse import stock
 
 
@@ -104,7 +110,9 @@ async def test_elevenlabs_speaks_while_another_provider_hears(world, speech, out
     }
 
 
-@pytest.mark.parametrize("failure", ["synthesis", "not audio", "upload", "send", "later status"])
+@pytest.mark.parametrize(
+    "failure", ["synthesis", "not audio", "too large", "upload", "send", "later status"]
+)
 async def test_any_failure_to_voice_the_reply_sends_it_as_text_once(world, chat, speech, failure):
     number = chat.company.number
     match failure:
@@ -112,6 +120,8 @@ async def test_any_failure_to_voice_the_reply_sends_it_as_text_once(world, chat,
             speech.synthesis = Response(status_code=500)
         case "not audio":
             speech.synthesis = JSONResponse({"error": "sem crédito"})
+        case "too large":
+            speech.synthesis = Response(sound(150))
         case "upload":
             world.meta.upload_errors[number].append(MetaError(131053))
         case "send":
@@ -171,6 +181,47 @@ async def test_failed_or_invented_transcript(chat, speech, response, reply):
     speech.transcription = response
     await chat.speak(voice_note())
     assert await chat.reply() == reply
+
+
+async def test_notes_beyond_the_memory_wait_and_hold_up_no_text_and_no_other_tenant(
+    new_world, speech
+):
+    size = len(voice_note())
+    world = await new_world(
+        max_audio_bytes=size, audio_memory_bytes=4 * size, wa_voice_reply_enabled=False
+    )
+    company = await world.company(llm=speech.settings(apiKey="lento"))
+    other = await (await world.company(llm=speech.settings())).chat()
+    writer, *speakers = [await company.chat() for _ in range(11)]
+    speech.stalled["lento"] = asyncio.Event()
+    try:
+        for chat in speakers:
+            await chat.speak(voice_note())
+        await eventually(lambda: len(speech.uploads) >= 2)
+        assert "Em estoque" in await writer.ask("estoque")
+        await other.speak(voice_note())
+        assert "Em estoque" in await other.reply()
+        assert [upload["key"] for upload in speech.uploads] == ["lento", "lento", "sk-audio"]
+    finally:
+        speech.stalled["lento"].set()
+    for chat in speakers:
+        assert "Em estoque" in await chat.reply()
+
+
+def test_hours_of_audio_in_a_small_file_are_refused_before_they_fill_the_memory():
+    data = io.BytesIO()
+    with wave.open(data, "wb") as file:
+        file.setparams((1, 2, 4, 0, "NONE", ""))
+        file.writeframes(bytes(100_000))
+    decode(voice_note(), max_seconds=5)
+    tracemalloc.start()
+    try:
+        with pytest.raises(AudioTooLongError):
+            decode(data.getvalue(), max_seconds=5)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 2**20
 
 
 async def test_media_that_meta_no_longer_has(chat):
