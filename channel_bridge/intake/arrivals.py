@@ -11,6 +11,7 @@ from channel_bridge.intake.jobs import WakeUps, open_wake_ups
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.answers import Answers
 from channel_bridge.store.inbox import Arrival, Inbox
+from channel_bridge.store.statistics import analyze_if_outgrown
 from shared.db.store import Store, StoreOpener, open_store
 from shared.wire import CallError, ErrorCode
 
@@ -24,8 +25,7 @@ class Intake:
         self.answers = Answers(store)
         self._inbox = Inbox(store)
         self._wake_ups = wake_ups
-        # Batches are left to the sweep: their wake-ups would queue in front of everyone else's.
-        self._commits = Commits(self._write, write_batch=self._inbox.accept)
+        self._commits = Commits(self._write, write_batch=self._write_batch)
         self._max_waiting = max_waiting
         self._full = set[str]()
         self._counted_until = 0.0
@@ -61,6 +61,11 @@ class Intake:
 
     async def _write(self, arrivals: list[Arrival]) -> None:
         self._wake_ups.send(await self._inbox.accept(arrivals))
+
+    async def _write_batch(self, arrivals: list[Arrival]) -> None:
+        """The sweep finds these. Their wake-ups would queue in front of everyone else's."""
+        await self._inbox.accept(arrivals)
+        await analyze_if_outgrown(self.store.db)
 
 
 @asynccontextmanager

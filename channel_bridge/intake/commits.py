@@ -18,7 +18,7 @@ class Commits(Generic[T]):
         self,
         write: Callable[[list[T]], Awaitable[None]],
         *,
-        write_batch: Callable[[list[T]], Awaitable[object]],
+        write_batch: Callable[[list[T]], Awaitable[None]],
     ) -> None:
         self._shared = GroupCommit(write)
         self._write_batch = write_batch

@@ -128,6 +128,8 @@ async def test_huge_webhook_waits_alone_and_is_stored_once_before_its_200(new_wo
         assert not posts.done()
     assert [response.status_code for response in await posts] == [200, 200]
 
+    [inbox] = await world.rows("SELECT reltuples FROM pg_class WHERE oid = 'inbox'::regclass")
+    assert inbox["reltuples"] >= 100, "the planner still takes the inbox for empty"
     assert len(await world.rows("SELECT status FROM delivery_statuses")) == 250
     for company in companies:
         sql = "SELECT content FROM inbox WHERE tenant_id = %(id)s ORDER BY id"
