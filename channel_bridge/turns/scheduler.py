@@ -18,7 +18,8 @@ class Scheduler:
 
     A tenant can take at most half of the slots that other tenants are not using, so its dead model
     cannot block them. And it starts no other conversation while `max_busy` of its own are working,
-    so its flood leaves room on the processor.
+    so its flood leaves room on the processor. While twice that many are working in all, only a
+    tenant with none at work starts one, so a flood over many tenants leaves room too.
     """
 
     def __init__(self, count: int, *, max_busy: int) -> None:
@@ -26,6 +27,7 @@ class Scheduler:
         self._max_busy = max_busy
         self._in_hand = Counter[str]()
         self._busy = Counter[str]()
+        self._busy_in_all = 0
         # Each tenant's queue is a dictionary, which keeps order and holds no conversation twice.
         self._waiting: dict[str, dict[UUID, None]] = {}
 
@@ -34,7 +36,8 @@ class Scheduler:
             self._waiting.setdefault(tenant_id, {})[conversation_id] = None
 
     def take(self) -> Slot | None:
-        ready = (tenant for tenant in self._waiting if self._busy[tenant] < self._max_busy)
+        max_busy = self._max_busy if self._busy_in_all < 2 * self._max_busy else 1
+        ready = (tenant for tenant in self._waiting if self._busy[tenant] < max_busy)
         tenant_id = min(ready, key=lambda tenant: self._in_hand[tenant], default=None)
         if tenant_id is None or self._in_hand[tenant_id] >= self._free:
             return None
@@ -52,7 +55,9 @@ class Scheduler:
     def set_busy(self, slot: Slot, is_busy: bool) -> None:
         if is_busy == slot.is_busy:
             return
-        self._busy[slot.tenant_id] += 1 if is_busy else -1
+        change = 1 if is_busy else -1
+        self._busy[slot.tenant_id] += change
+        self._busy_in_all += change
         slot.is_busy = is_busy
 
     def give_back(self, slot: Slot) -> None:

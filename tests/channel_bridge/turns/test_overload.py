@@ -41,6 +41,14 @@ def test_flood_starts_no_more_until_one_of_its_own_waits_or_ends():
     assert tenants_of(take_all(slots)) == {"a": 2}
 
 
+def test_flood_over_many_tenants_starts_one_each_and_leaves_room_for_another():
+    slots = Scheduler(200, max_busy=4)
+    slots.add({uuid4(): tenant for tenant in "abcdefghij" for _ in range(100)})
+    assert tenants_of(take_all(slots)) == dict.fromkeys("abcdefghij", 1)
+    slots.add({uuid4(): "z"})
+    assert tenants_of(take_all(slots)) == {"z": 1}
+
+
 def test_tenants_take_turns_at_a_single_slot():
     slots = Scheduler(1, max_busy=1)
     order = ""

@@ -1,6 +1,6 @@
 """Times one tenant's webhooks and replies while another's 3.9 MB webhook is taken in.
 
-Run `python -m bench.webhooks`. Server, ingress and worker are processes, on a new database.
+Run `python -m bench.flood`. Server, ingress and worker are processes, on a new database.
 """
 
 import asyncio
