@@ -28,6 +28,8 @@ _HAS_REPLIES = """EXISTS (
     SELECT FROM outbox WHERE conversation_id = %(conversation)s AND state IN ('pending', 'sending')
 )"""
 _RENEWALS_PER_LEASE = 3
+# More than a worker gets through between two sweeps. Reading a whole flood would stall its loop.
+_MAX_DUE_PER_TENANT = 500
 
 
 class LeaseLostError(Exception):
@@ -105,8 +107,18 @@ class Leases:
             await retry_through_outage(self._extend)
 
     async def due(self) -> dict[UUID, str]:
-        """Each with its tenant, the longest waiting first."""
-        rows = await self._ask("SELECT id, tenant_id FROM due_conversations ORDER BY since")
+        """Each with its tenant, the longest waiting first. Of a long backlog, only the front."""
+        rows = await self._ask(
+            """
+            SELECT id, tenant_id FROM (
+                SELECT id, tenant_id, since,
+                       row_number() OVER (PARTITION BY tenant_id ORDER BY since) AS place
+                FROM due_conversations
+            ) AS due
+            WHERE place <= %(limit)s ORDER BY since
+            """,
+            {"limit": _MAX_DUE_PER_TENANT},
+        )
         return {row["id"]: row["tenant_id"] for row in rows}
 
     async def _ask(self, sql: LiteralString, params: Params = None) -> list[DictRow]:
