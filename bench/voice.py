@@ -39,12 +39,18 @@ def long_note(container: str, codec: str, bit_rate: int) -> bytes:
         options = {"vbr": "off", "compression_level": "0"} if codec == "libopus" else {}
         stream = file.add_stream(codec, _RATE, options, layout="stereo")
         stream.bit_rate = bit_rate
-        for _ in range(SECONDS):
-            frame = av.AudioFrame("s16", "stereo", _RATE, align=1)
-            frame.planes[0].update(second)
-            frame.sample_rate = _RATE
-            file.mux(stream.encode(frame))
-        file.mux(stream.encode(None))
+        frame = av.AudioFrame("s16", "stereo", _RATE, align=1)
+        frame.planes[0].update(second)
+        frame.sample_rate = _RATE
+        # Repeating one packet is far quicker than encoding minutes.
+        model = stream.encode(frame)[-1]
+        for pts in range(0, SECONDS * _RATE, model.duration):
+            packet = av.Packet(bytes(model))
+            packet.stream = stream
+            packet.time_base = model.time_base
+            packet.pts = packet.dts = pts
+            packet.duration = model.duration
+            file.mux(packet)
     return output.getvalue()
 
 
@@ -53,8 +59,9 @@ def peak_megabytes(pid: int) -> float:
     return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
-async def find_account(_: str) -> Account:
-    return Account(SECRET, SECRET)
+async def find_account(number: str) -> Account | None:
+    """The stand-in also asks about media ids, which are longer."""
+    return Account(SECRET, SECRET) if len(number) == len(number_of(0)) else None
 
 
 def phone(meta: GraphStandIn, tenant_index: int, person: int) -> Handset:
@@ -78,7 +85,10 @@ async def seconds_to_reply(meta: GraphStandIn, sender: Handset, note: bytes | No
 
 async def measure(count: int, tenant_count: int) -> float:
     # Ogg goes to the provider as it is, and MP3 is converted first.
-    notes = [long_note("ogg", "libopus", 448_000)] * 9 + [long_note("mp3", "libmp3lame", 320_000)]
+    largest = [long_note("ogg", "libopus", 448_000)] * 8 + [
+        long_note("mp3", "libmp3lame", 320_000)
+    ] * 2
+    notes = largest + [long_note("ogg", "libopus", 24_000)] * 50
     speech = SpeechServer()
     speech.heard = "pedido 1"
     speech.delay = PROVIDER_SECONDS
