@@ -66,7 +66,7 @@ async def by_sheet(company):
     await import_phones(company, {"Bia Luz": OLD, "Ana Reis": NEW})
 
 
-@pytest.mark.parametrize("move", [by_panel, by_apply])
+@pytest.mark.parametrize("move", [by_panel, by_apply, by_sheet])
 async def test_old_number_goes_to_a_colleague_and_each_keeps_their_own(world, company, move):
     old_phone = company.phone(OLD, "BR.1")
     await old_phone.ask("antes do cadastro")
@@ -93,7 +93,7 @@ async def test_old_number_goes_to_a_colleague_and_each_keeps_their_own(world, co
     assert await said_by(company, OLD) == ["SP01"]
 
 
-@pytest.mark.parametrize("write", [apply_phones])
+@pytest.mark.parametrize("write", [apply_phones, import_phones])
 async def test_two_people_swap_numbers(company, write):
     for name, phone in ("Ana Reis", OLD), ("Bia Luz", NEW):
         await (await company.chat(userId=phone, name=name)).ask(f"sou {name}")
@@ -102,6 +102,21 @@ async def test_two_people_swap_numbers(company, write):
     assert await said_by(company, NEW) == ["sou Ana Reis"]
     await erase_now(company, OLD)
     assert await said_by(company, "Ana Reis") == ["sou Ana Reis"]
+
+
+async def test_sheet_gives_nobody_a_phone_that_another_still_has(world, company):
+    await company.person(userId=OLD, name="Ana Reis")
+    await company.person(userId=NEW, name="Caio Paz")
+    tenant = await world.store.tenants.require(company.id)
+
+    async def outcome_of(rows):
+        sheet = f"nome,telefone\n{rows}".encode()
+        return await import_people(world.store, world.catalog, tenant, sheet, dry_run=True)
+
+    [fault] = (await outcome_of(f"Ana Reis,+{NEW}\nBia Luz,+{OLD}")).faults
+    assert "still someone else's" in fault.english
+    [warning] = (await outcome_of(f"Bia Luz,+{OLD}")).warnings
+    assert "renames 'Ana Reis'" in warning.english
 
 
 async def test_namesake_with_another_phone_is_someone_else(world, company):

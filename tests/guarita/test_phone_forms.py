@@ -4,6 +4,7 @@ import pytest
 
 from channel_bridge.language import phrases
 from mcp_server.manage.privacy import find_subject
+from mcp_server.manage.roster.importing import import_people
 from shared.identities import other_form
 from tests.support.panel import errors_in, person_id, sign_in
 
@@ -52,8 +53,11 @@ async def test_apply_import_and_the_panel_know_the_stored_form(world, company):
     await world.credential(actsAs=acts_as)
     report = await world.apply({"userAccess": [company.people[DIALLED] | {"userId": META}]})
     assert report.changes == []
+    tenant = await world.store.tenants.require(company.id)
+    sheet = f"nome,telefone\nAna Teste,+{META}".encode()
+    assert (await import_people(world.store, world.catalog, tenant, sheet)).unchanged == 1
     admin = await sign_in(world)
-    added = await admin.submit(f"/admin/tenants/{company.id}/new-person", phone=f"+{META}")
+    added = await admin.submit(f"/admin/tenants/{company.id}/people/new", phone=f"+{META}")
     assert "phone" in errors_in(added)
 
 

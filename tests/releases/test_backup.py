@@ -13,10 +13,11 @@ from starlette.responses import JSONResponse
 from starlette.routing import Mount, Route
 
 from channel_bridge.simulator.graph import Account
+from mcp_server.manage.privacy import export_data, find_subject
 from tests.releases.recordings import SECRET_KEY, read_json
 from tests.support.api import open_api
 from tests.support.commands import guarita
-from tests.support.loans import CPF, OWN_PHONE, Journey
+from tests.support.loans import CPF, OWN_PHONE, SHARED_PHONE, Journey
 from tests.support.model_server import call, calls, says, tool_results
 from tests.support.panel import sign_in
 from tests.support.stores import public_folder, run_sql
@@ -169,6 +170,17 @@ async def test_trace_opens_in_the_panel_and_the_command(restored):
 async def test_queued_reply_is_delivered_once(restored):
     [reply] = await restored.chats["queued"].remaining_replies()
     assert "Em estoque" in reply
+
+
+async def test_programs_journey_and_a_persons_turn_are_found_as_personal_data(restored):
+    store = restored.world.store
+    held = ""
+    for tenant in await store.tenants.all():
+        for who in SHARED_PHONE, "Vera Lins":
+            subject = await find_subject(store, tenant.tenant_id, who)
+            held += json.dumps(await export_data(store, subject)) if subject else ""
+    assert restored.held["journey"]["id"] in held
+    assert restored.held["traceId"] in held
 
 
 async def test_programs_journey_finishes_with_the_stored_secret(restored):

@@ -6,13 +6,15 @@ from typing import Literal
 from uuid import UUID, uuid4
 
 from mcp_server.auth.people import Person
+from mcp_server.manage.matching import could_be_same_name
 from mcp_server.manage.roster.cells import Cells
 from mcp_server.manage.roster.exporting import cells_of
-from mcp_server.manage.roster.phones import read_phone, whatsapp_id
+from mcp_server.manage.roster.holders import Holders
+from mcp_server.manage.roster.phones import whatsapp_id
 from mcp_server.manage.roster.remarks import CellError, remark
 from mcp_server.manage.roster.unread import UnreadCells
 from mcp_server.sheets import Remark, Row, quoted
-from shared.identities import WHATSAPP, match_key, tidy_user_id
+from shared.identities import WHATSAPP, match_key
 from shared.text.spreadsheets import undefuse
 
 
@@ -48,20 +50,15 @@ class Planner:
         self._tenant_id = tenant_id
         self._people = people
         self._cells = cells
-        self._by_key = {
-            match_key(channel, user_id): person
-            for person in people
-            for channel, user_id in person.identities
-            if channel == WHATSAPP
-        }
         self._rows_of: dict[UUID | str, Row] = {}
         self._rows_of_newcomers: list[Row] = []
         self._outcome = Outcome()
 
     def plan(self, rows: Sequence[Row], unread: UnreadCells, *, sync: bool) -> Outcome:
         outcome = self._outcome
+        holders = Holders(self._tenant_id, self._people, rows)
         for row in rows:
-            self._plan_row(row)
+            self._plan_row(row, holders)
         if outcome.faults or not rows:
             return Outcome(faults=outcome.faults or [remark(None, "nobody")])
         for name in ("filiais", "escopos"):
@@ -84,17 +81,17 @@ class Planner:
                 change = Change("deactivated", replace(person, active=False), phone)
                 self._outcome.changes.append(change)
 
-    def _plan_row(self, row: Row) -> None:
+    def _plan_row(self, row: Row, holders: Holders) -> None:
         texts = {name: undefuse(text) for name, text in row.cells.items()}
         try:
-            phone, stored = self._identify(row, texts["telefone"])
+            phone, stored = self._identify(row, texts["telefone"], holders)
         except CellError as error:
             # The row goes on as a newcomer's, so that its other faults are named too.
             self._fault(row, error)
             phone = ""
             stored = None
-        person = stored or self._newcomer(phone)
-        held = cells_of(person)
+        person = holders.after(stored) if stored else self._newcomer(phone)
+        held = cells_of(stored or person)
         for column, text in texts.items():
             # What an export wrote is not read again, so it comes back the same whatever it holds.
             if text == held[column]:
@@ -105,6 +102,8 @@ class Planner:
                 self._fault(row, error)
         if not person.active and not texts.get("ativo"):
             self._outcome.warnings.append(remark(row, "stays_inactive"))
+        if stored and not could_be_same_name(stored.name, person.name):
+            self._outcome.warnings.append(remark(row, "renamed", quoted(stored.name or "")))
         if stored is None:
             self._rows_of_newcomers.append(row)
             self._outcome.changes.append(Change("created", person, phone, (), row.number, row.tab))
@@ -115,13 +114,10 @@ class Planner:
             change = Change("updated", person, phone, columns, row.number, row.tab)
             self._outcome.changes.append(change)
 
-    def _identify(self, row: Row, text: str) -> tuple[str, Person | None]:
-        # `apply` takes ids that are no valid phone, and those must still be found.
-        phone = tidy_user_id(WHATSAPP, text)
-        if not text.startswith(("+", "55")) or phone not in self._by_key:
-            phone = read_phone(text)
+    def _identify(self, row: Row, text: str, holders: Holders) -> tuple[str, Person | None]:
+        phone = holders.read_phone(text)
         key = match_key(WHATSAPP, phone)
-        stored = self._by_key.get(key)
+        stored = holders.holder(phone)
         first = self._rows_of.setdefault(stored.id if stored else key, row)
         if first.tab and first.tab != row.tab:
             raise CellError("duplicate_on_tab", quoted(text), first.number, quoted(first.tab))

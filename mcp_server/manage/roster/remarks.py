@@ -24,6 +24,16 @@ _WORDS = {
         "the phone {} is a duplicate: that person is in row {} of the tab {} too",
         "O telefone {} está repetido: essa pessoa já aparece na linha {} da aba {}.",
     ),
+    "phone_taken": (
+        "the phone {} is still someone else's; give that person a row with their new phone",
+        "O telefone {} ainda é de outra pessoa. Dê a ela uma linha com o telefone novo.",
+    ),
+    "renamed": (
+        "renames {}, whose messages and credentials stay with the profile; "
+        "if this is someone else, first change the other's phone in the panel",
+        "Muda o nome de {}, e suas mensagens e credenciais ficam com o cadastro. "
+        "Se é outra pessoa, antes troque o telefone da anterior na página dela.",
+    ),
     "unknown_scope": (
         "unknown scope {}; this tenant's are: {}",
         "O escopo {} não existe. Os desta empresa são: {}.",
