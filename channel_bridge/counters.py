@@ -40,6 +40,12 @@ SENDS = Counter(
     ["tenant", "result"],
     registry=_AT_WORKER,
 )
+SILENCED = Counter(
+    "guarita_silenced",
+    "Messages left without a reply on purpose: `repeating` or `stranger`.",
+    ["tenant", "reason"],
+    registry=_AT_WORKER,
+)
 
 Report = list[list[Any]]
 """JSON: for each metric its name, meaning, kind and samples."""

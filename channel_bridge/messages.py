@@ -25,6 +25,8 @@ class Inbound(WireModel):
     option_id: str | None = None
     """Set when the sender tapped one of a reply's options; `text` is then its label."""
     media_id: str | None = None
+    media_digest: str | None = None
+    """The same for the same file, so that a repeat is known without downloading it."""
     shared_phone: str | None = None
     """Of a `phone` message: the sender's own number, which the channel vouches for."""
     name: str | None = None

@@ -1,6 +1,6 @@
 """The settings of ingress and worker."""
 
-from pydantic import Field, PositiveInt, SecretStr, ValidationInfo, field_validator
+from pydantic import Field, NonNegativeInt, PositiveInt, SecretStr, ValidationInfo, field_validator
 
 from shared.models import BaseUrl
 from shared.process.settings import HomePath, Settings
@@ -19,6 +19,8 @@ class BridgeSettings(Settings):
     max_webhook_bytes: PositiveInt = 4 * 2**20
     max_waiting_messages: PositiveInt = 50_000
     sender_messages_per_minute: PositiveInt = 30
+    repeat_pause_ms: PositiveInt = 2 * 60_000
+    stranger_refusals_per_day: NonNegativeInt = 100
     recipient_burst: PositiveInt = 40
     recipient_interval_ms: PositiveInt = 6000
     late_message_ms: PositiveInt = 12 * 3_600_000

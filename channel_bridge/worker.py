@@ -30,6 +30,7 @@ from channel_bridge.turns.delivery import Delivery
 from channel_bridge.turns.dispatcher import Dispatcher
 from channel_bridge.turns.routing import Routing
 from channel_bridge.turns.runner import TurnRunner
+from channel_bridge.turns.strangers import Strangers
 from shared.db.store import Store, StoreOpener, open_store
 from shared.process.logs import configure_logs
 from shared.process.periodic import PeriodicJob, running_periodically
@@ -73,6 +74,7 @@ async def open_worker(
             voice_notes=VoiceNotes(settings, speech),
             channels=registered,
             routing=Routing(handoffs, http, settings.mcp_server_url),
+            strangers=Strangers(store, settings),
             meter=meter,
         )
         dispatcher = Dispatcher(

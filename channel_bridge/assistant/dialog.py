@@ -15,6 +15,7 @@ from channel_bridge.assistant.questions import (
     ValueQuestion,
     as_reply,
 )
+from channel_bridge.assistant.repeats import Request
 from channel_bridge.assistant.replies.text import render_result
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.mcp import RemoteTool
@@ -32,6 +33,12 @@ class Fetched:
     tool: RemoteTool
     arguments: Mapping[str, Any]
     result: Result
+
+    @property
+    def is_answer(self) -> bool:
+        """A journey's read-only step is none: it takes any number as the value that it asked."""
+        is_step = self.tool.is_read_only and not self.tool.is_plain_query
+        return self.result.envelope.outcome in ("ok", "needs_confirmation") and not is_step
 
 
 @dataclass(frozen=True)
@@ -90,6 +97,8 @@ class Dialog:
             sent = {branch_argument: self.branch.value, **arguments}
         fetched = Fetched(tool, arguments, await make_call(self.turn, tool, sent, confirmed))
         self.fetched.append(fetched)
+        if fetched.is_answer:
+            self.turn.answered.append(Request(tool.name, sent))
         self.memory.last_call = None
         if tool.is_plain_query:
             own = {name: value for name, value in arguments.items() if name != branch_argument}

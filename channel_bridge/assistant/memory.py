@@ -1,6 +1,6 @@
 """What a conversation remembers between turns."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from itertools import takewhile
 from typing import Annotated, Any
@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, field_validator
 
 from channel_bridge.assistant.questions import Pending, StepQuestion
+from channel_bridge.assistant.repeats import Repeats
 
 ATTENTION_SPAN = timedelta(minutes=30)
 """After this much silence, "e ontem?" or "SP01" no longer continues what came before."""
@@ -64,6 +65,9 @@ class Memory(BaseModel):
     history: list[Exchange] = Field(default_factory=list)
     history_owner: str = ""
     """A digest of the model and the sender's rights under which the history was made."""
+    repeats: Repeats = Field(default_factory=Repeats)
+    refused_on: date | None = None
+    """The tenant's day on which the sender, having no access, used up their one refusal."""
 
     @field_validator("pending", mode="before")
     @classmethod

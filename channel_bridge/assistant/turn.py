@@ -1,11 +1,12 @@
 """What the assistant is given to answer one message."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from channel_bridge.assistant.masks import Masks
 from channel_bridge.assistant.memory import Memory
+from channel_bridge.assistant.repeats import Request
 from channel_bridge.clients.mcp import ToolSession
 from channel_bridge.messages import Inbound
 from channel_bridge.trace import Trace
@@ -32,6 +33,8 @@ class Turn:
     hear: Callable[[], Awaitable[str]]
     """The words of a voice note. Called only once the sender is known to have access."""
     save_memory: Callable[[], Awaitable[None]]
+    answered: list[Request] = field(default_factory=list)
+    """The calls so far that found or did something."""
 
     async def identify(self) -> Identity:
         identity = await self.session.whoami()

@@ -87,12 +87,16 @@ class ToolSession:
         self._client = client
         self._known = known
         self._digest: str | None = None
+        self._identity: Identity | None = None
         self.confirmed: str | None = None
         """The confirmation id that goes with the call in hand."""
 
     async def whoami(self) -> Identity:
-        answered = await self._send(WHOAMI, {})
-        return Identity.model_validate(answered.structured_content)
+        """Asked of the server once a session."""
+        if self._identity is None:
+            answered = await self._send(WHOAMI, {})
+            self._identity = Identity.model_validate(answered.structured_content)
+        return self._identity
 
     async def whoami_as(self, names: Mapping[str, str]) -> Identity | None:
         """For the person that `names` name. `None` if the server has to ask for the tenant."""

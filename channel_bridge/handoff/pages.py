@@ -15,6 +15,7 @@ from channel_bridge.intake.arrivals import Intake
 from channel_bridge.messages import Reply
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store import backlog
+from channel_bridge.store.reasons import SILENCES
 from channel_bridge.store.threads import Thread, Threads
 from shared.pages.markup import marked
 from shared.pages.site import Site
@@ -41,7 +42,7 @@ class ConversationPages:
         self._site.templates.filters.update(
             explain=self._explain, window_hours=self._window_hours, marked=marked
         )
-        self._site.templates.globals["attended"] = channels.attended
+        self._site.templates.globals.update(attended=channels.attended, silences=SILENCES)
 
     @property
     def routes(self) -> Routes:

@@ -9,6 +9,7 @@ from uuid import UUID
 from pydantic import BaseModel
 
 from channel_bridge.messages import Reply
+from channel_bridge.store.reasons import SILENCES
 from channel_bridge.store.sealed import read_sealed
 from channel_bridge.store.windows import IS_WINDOW_OPEN, Windows, window_params
 from shared.db.store import Store
@@ -71,7 +72,10 @@ async def list_backlog(
     limit: int,
     offset: int,
 ) -> list[Item]:
-    """What waits, then what failed, each newest first. The operator's notices are theirs alone."""
+    """What waits, what failed, and what was silenced, each newest first.
+
+    The operator's notices are theirs alone.
+    """
     rows = await store.db.all(
         f"""
         SELECT item.*, channel, kind = 'notice' OR {IS_WINDOW_OPEN} AS is_reachable FROM (
@@ -89,12 +93,14 @@ async def list_backlog(
             FROM notices WHERE state <> 'sent' AND (conversation_id IS NOT NULL OR %(is_platform)s)
         ) AS item LEFT JOIN conversations ON conversations.id = conversation_id
         WHERE item.tenant_id = ANY(%(tenants)s)
-        ORDER BY state = 'failed', at DESC LIMIT %(limit)s OFFSET %(offset)s
+        ORDER BY state = 'failed', (state = 'failed' AND error = ANY(%(silences)s)) IS TRUE, at DESC
+        LIMIT %(limit)s OFFSET %(offset)s
         """,  # noqa: S608 - constants only
         {
             "tenants": list(tenant_ids),
             "is_platform": is_platform,
             **window_params(windows),
+            "silences": list(SILENCES),
             "limit": limit,
             "offset": offset,
         },

@@ -39,6 +39,8 @@ class Claimed:
     taken_last_minute: int
     refused_last_minute: Sequence[str]
     """Why messages that came just before this one were not answered."""
+    quiet_for: timedelta | None
+    """How long neither side had written when it arrived. `None` for a first message."""
     is_retried: bool
     is_last: bool
     """No other message was waiting behind it."""
@@ -109,6 +111,11 @@ class Inbox:
                 RETURNING id, trace_id, content, attempts, received_at, is_retried
             )
             SELECT claimed.*, conversations.user_id, conversations.memory, recent.*, latest.*,
+                   claimed.received_at - greatest(answered_at, (
+                       SELECT max(received_at) FROM inbox
+                       WHERE conversation_id = %(conversation)s AND id < claimed.id
+                         AND received_at <= claimed.received_at
+                   )) AS quiet_for,
                    EXISTS (SELECT FROM handoffs WHERE conversation_id = %(conversation)s
                            AND asked_in IS DISTINCT FROM claimed.id) AS is_with_person,
                    NOT EXISTS (SELECT FROM inbox WHERE conversation_id = %(conversation)s
@@ -150,6 +157,7 @@ class Inbox:
             attempts=row["attempts"],
             taken_last_minute=row["taken"],
             refused_last_minute=row["refused"] or (),
+            quiet_for=row["quiet_for"],
             is_retried=row["is_retried"],
             is_last=row["is_last"],
             is_with_person=row["is_with_person"],

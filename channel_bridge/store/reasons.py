@@ -2,7 +2,17 @@
 
 OUTAGE = "outage"
 
+REPEATING = "repeating"
+STRANGER = "stranger"
+SILENCES = (REPEATING, STRANGER)
+"""Of messages that were left without a reply on purpose."""
+
 REASONS = {
+    REPEATING: (
+        "As mensagens se repetem, como as de uma resposta automática. "
+        "O assistente volta a responder quando chegar algo diferente."
+    ),
+    STRANGER: "O número não tem acesso, e já foi avisado hoje ou os avisos do dia acabaram.",
     OUTAGE: "O provedor está fora do ar. As respostas saem assim que ele voltar.",
     "unconfirmed": "O envio não foi confirmado: a mensagem pode ter chegado.",
     "restored": "Veio de um backup: a pessoa pode já ter recebido a resposta.",

@@ -15,7 +15,7 @@ from shared.identities import match_key, other_form
 from shared.text.cpfs import as_shown
 
 _THREADS = f"""
-    SELECT conversations.id, conversations.tenant_id, channel, user_id, content, state,
+    SELECT conversations.id, conversations.tenant_id, channel, user_id, content, state, error,
            received_at, {IS_WINDOW_OPEN} AS is_window_open, left_with,
            opened_at AS handed_over_at, attendant, expires_at
     FROM inbox JOIN conversations ON conversations.id = conversation_id
@@ -34,6 +34,8 @@ class Thread:
     user_id: str
     name: str | None
     last_message: Inbound
+    error: str | None
+    """Why the last message was not answered."""
     received_at: datetime
     is_window_open: bool
     left_with: UUID | None

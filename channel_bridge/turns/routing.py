@@ -8,7 +8,6 @@ import httpx2
 
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.channel import PushChannel
-from channel_bridge.clients.mcp import Signer
 from channel_bridge.handoff import wording
 from channel_bridge.handoff.handoffs import Handoffs
 from channel_bridge.language import phrases
@@ -18,7 +17,6 @@ from channel_bridge.store.inbox import Claimed
 from channel_bridge.store.leases import Lease
 from shared.db.config_cache import MAX_AGE_SECONDS
 from shared.text import link_codes
-from shared.wire import CallError, ErrorCode
 
 LINKED = "Pronto, agora sei quem você é. Mande *ajuda* para ver o que você pode consultar."
 BAD_CODE = "Esse código não vale ou já venceu. Confira-o, ou peça outro ao administrador."
@@ -34,30 +32,31 @@ class Routing:
     http: httpx2.AsyncClient
     mcp_server_url: str
 
-    async def receive(
-        self, lease: Lease, claimed: Claimed, turn: Turn, token: Signer, channel: PushChannel | None
+    async def redeem(self, code: str, token: str) -> str:
+        """What to tell the sender: `LINKED`, or why not."""
+        response = await self.http.post(
+            self.mcp_server_url + link_codes.PATH,
+            json={"code": code},
+            headers={"Authorization": f"Bearer {token}"},
+        )
+        if response.status_code == 429:
+            return phrases.SLOW_DOWN
+        if not response.raise_for_status().json()["linked"]:
+            return BAD_CODE
+        # By the sender's next message, every replica has heard of it.
+        await asyncio.sleep(MAX_AGE_SECONDS)
+        return LINKED
+
+    async def call_attendant_if_asked(
+        self, lease: Lease, claimed: Claimed, turn: Turn
     ) -> Reply | None:
-        """`None` leaves the message to the assistant."""
-        text = turn.message.text
-        is_voice = turn.message.kind == "audio"
-        code = link_codes.find_code(text) if channel and channel.takes_link_codes else None
-        if code:
-            return Reply(text=await self._link(code, token(None)))
-        if not (is_voice or wording.asks_for_attendant(text)):
+        """For a sender who has access. `None` leaves the message to the assistant."""
+        text = await turn.hear() if turn.message.kind == "audio" else turn.message.text
+        if not wording.asks_for_attendant(text):
             return None
-        try:
-            # A stranger is neither transcribed nor able to call the attendants.
-            identity = await turn.identify()
-        except CallError as error:
-            if error.code is ErrorCode.UNAUTHENTICATED:
-                raise
-            return Reply(text=phrases.for_error(error.code))
-        if is_voice:
-            text = await turn.hear()
-            if not wording.asks_for_attendant(text):
-                return None
         if not turn.has_attendants:
             return Reply(text=wording.no_attendants(turn.tenant.handoff))
+        identity = await turn.identify()
         text = turn.masks.hide(text)
         await self.handoffs.request(lease, turn.tenant, claimed, name=identity.name, text=text)
         return Reply(text=wording.CALLING)
@@ -73,24 +72,16 @@ class Routing:
             return Reply(text=wording.RESUMED)
         return None
 
-    async def _link(self, code: str, token: str) -> str:
-        response = await self.http.post(
-            self.mcp_server_url + link_codes.PATH,
-            json={"code": code},
-            headers={"Authorization": f"Bearer {token}"},
-        )
-        if response.status_code == 429:
-            return phrases.SLOW_DOWN
-        if not response.raise_for_status().json()["linked"]:
-            return BAD_CODE
-        # By the sender's next message, every replica has heard of it.
-        await asyncio.sleep(MAX_AGE_SECONDS)
-        return LINKED
+
+def link_code_in(claimed: Claimed, channel: PushChannel | None) -> str | None:
+    if channel is None or not channel.takes_link_codes:
+        return None
+    return link_codes.find_code(claimed.message.text)
 
 
-def explain_refusal(reply: Reply, claimed: Claimed, channel: PushChannel | None) -> Reply:
+def refusal_for(claimed: Claimed, channel: PushChannel | None) -> str:
     """Someone who is refused with their phone hidden may well be on the list."""
     is_hidden = claimed.user_ids == (claimed.message.sender.scoped_id,)
-    if channel and channel.takes_link_codes and is_hidden and reply.text == phrases.NO_ACCESS:
-        return Reply(text=HIDDEN_PHONE.format(channel=channel.title))
-    return reply
+    if channel and channel.takes_link_codes and is_hidden:
+        return HIDDEN_PHONE.format(channel=channel.title)
+    return phrases.NO_ACCESS

@@ -2,8 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, timedelta
-from typing import Literal
+from datetime import datetime, timedelta
 
 import structlog
 from pydantic import ValidationError
@@ -11,11 +10,13 @@ from pydantic import ValidationError
 from channel_bridge.assistant.answer import answer
 from channel_bridge.assistant.masks import Masks
 from channel_bridge.assistant.memory import Memory
+from channel_bridge.assistant.repeats import Effect
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.channel import ChannelError, Channels, PushChannel, Receipts
 from channel_bridge.clients.llm import ChatModels
 from channel_bridge.clients.mcp import Signer, ToolClient
 from channel_bridge.clients.waiting import turn_deadline, waiting_outside
+from channel_bridge.counters import SILENCED
 from channel_bridge.language import phrases
 from channel_bridge.messages import Inbound, Outbound, Reply
 from channel_bridge.operations.meter import Meter
@@ -23,16 +24,42 @@ from channel_bridge.settings import BridgeSettings
 from channel_bridge.speech.voice_notes import UnheardError, VoiceNotes
 from channel_bridge.store.inbox import Claimed, Closing, Inbox
 from channel_bridge.store.leases import Lease, LeaseLostError
+from channel_bridge.store.reasons import SILENCES
 from channel_bridge.trace import Trace
-from channel_bridge.turns.routing import Routing, explain_refusal
+from channel_bridge.turns.declining import (
+    IN_A_LOOP,
+    NOT_REFUSED_AGAIN,
+    Declined,
+    continues_loop,
+    decline_untimely,
+    give_up,
+)
+from channel_bridge.turns.routing import LINKED, Routing, link_code_in, refusal_for
+from channel_bridge.turns.strangers import Strangers
 from shared.db.database import retry_through_outage
 from shared.db.keyring import Keyring
 from shared.tenants.tenant import Tenant
 from shared.web.sender_tokens import Sender, sign_sender
+from shared.wire import CallError, ErrorCode
 
 log = structlog.get_logger()
 
 _MAX_ATTEMPTS = 5
+
+
+@dataclass(frozen=True)
+class _Job:
+    """One attempt at one message."""
+
+    lease: Lease
+    tenant: Tenant
+    claimed: Claimed
+    channel: PushChannel | None
+    memory: Memory
+
+    @property
+    def is_out_of_attempts(self) -> bool:
+        return self.claimed.attempts > _MAX_ATTEMPTS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,52 +72,46 @@ class TurnRunner:
     voice_notes: VoiceNotes
     channels: Channels
     routing: Routing
+    strangers: Strangers
     meter: Meter
     receipts: set[asyncio.Task[None]] = field(default_factory=set)
 
     async def take(self, lease: Lease, tenant: Tenant, claimed: Claimed) -> None:
         channel = self.channels.pushing(lease.channel)
-        closing = self._decline(tenant, claimed, channel)
+        job = _Job(lease, tenant, claimed, channel, _memory_of(claimed))
+        declined = self._decline(job)
+        closing: Closing | None
+        if declined and not _needs_server(job, declined):
+            closing = _unanswered(job, declined)
+        else:
+            closing = await self._attempt(job, declined)
         if closing is None:
-            closing = await self._attempt(lease, tenant, claimed, channel)
-        if closing:
-            # Giving up would run the whole turn again.
-            await retry_through_outage(
-                lambda: self.inbox.close(lease, claimed, closing, must_send=channel is not None)
-            )
-            log.info("turn_closed", state=closing.state)
+            return
+        # Giving up would run the whole turn again.
+        await retry_through_outage(
+            lambda: self.inbox.close(lease, claimed, closing, must_send=channel is not None)
+        )
+        log.info("turn_closed", state=closing.state)
+        if closing.error in SILENCES:
+            SILENCED.labels(tenant.tenant_id, closing.error).inc()
+            log.warning("message_silenced", reason=closing.error)
 
-    def _decline(
-        self, tenant: Tenant, claimed: Claimed, channel: PushChannel | None
-    ) -> Closing | None:
-        """For a message that gets no turn."""
-        if claimed.attempts > _MAX_ATTEMPTS:
-            return _unanswered(claimed, channel, phrases.FAILED, state="failed", error=None)
-        if claimed.is_retried:
-            return None
-        if claimed.taken_last_minute >= self.settings.sender_messages_per_minute:
-            text = phrases.SLOW_DOWN
-            return _unanswered(claimed, channel, text, state="throttled", error="throttled")
-        sent_at = claimed.message.sent_at
-        if sent_at is None or claimed.is_with_person:
-            return None
-        # "hoje" meant another day, and "sim" answered something long past.
-        if datetime.now(UTC) - sent_at > timedelta(milliseconds=self.settings.late_message_ms):
-            text = phrases.late(sent_at.astimezone(tenant.zone))
-            return _unanswered(claimed, channel, text, state="failed", error="late")
-        return None
+    def _decline(self, job: _Job) -> Declined | None:
+        # A sender who waits on the line costs no message, and may ask the same all day.
+        if job.channel and continues_loop(job.claimed, job.memory.repeats, self.settings):
+            return IN_A_LOOP
+        if job.is_out_of_attempts:
+            return give_up(job.tenant, job.memory)
+        return decline_untimely(job.claimed, job.tenant, self.settings)
 
-    async def _attempt(
-        self, lease: Lease, tenant: Tenant, claimed: Claimed, channel: PushChannel | None
-    ) -> Closing | None:
+    async def _attempt(self, job: _Job, declined: Declined | None) -> Closing | None:
         """`None` if it failed, and the message waits for another attempt."""
-        if channel and channel.receipts and claimed.attempts == 1 and not claimed.is_with_person:
-            self._mark_read(channel.receipts, tenant, claimed)
+        claimed = job.claimed
         trace = Trace()
         try:
             async with turn_deadline(self.settings.turn_timeout_seconds):
-                served = await self.meter.within_budget(tenant)
-                return await self._answer(lease, served, claimed, channel, trace)
+                served = await self.meter.within_budget(job.tenant)
+                return await self._answer(replace(job, tenant=served), declined, trace)
         except LeaseLostError:
             raise
         except Exception as error:
@@ -98,21 +119,17 @@ class TurnRunner:
             # After the last attempt only the apology is left, which need not wait.
             factor = 2 ** (claimed.attempts - 1) if claimed.attempts < _MAX_ATTEMPTS else 0
             delay = timedelta(milliseconds=self.settings.retry_delay_ms * factor)
-            await self.inbox.postpone(lease, claimed, delay, type(error).__name__)
+            await self.inbox.postpone(job.lease, claimed, delay, type(error).__name__)
             return None
         finally:
-            await self.meter.count_turn(tenant, trace.events)
+            await self.meter.count_turn(job.tenant, trace.events)
 
-    async def _answer(
-        self,
-        lease: Lease,
-        tenant: Tenant,
-        claimed: Claimed,
-        channel: PushChannel | None,
-        trace: Trace,
-    ) -> Closing:
+    async def _answer(self, job: _Job, declined: Declined | None, trace: Trace) -> Closing:
+        lease = job.lease
+        tenant = job.tenant
+        claimed = job.claimed
+        memory = job.memory
         message = claimed.message
-        memory = _memory_of(claimed)
         sender = Sender(
             tenant_id=tenant.tenant_id,
             channel=lease.channel,
@@ -122,8 +139,9 @@ class TurnRunner:
             message_id=claimed.id,
             trace_id=claimed.trace_id,
         )
-        media = channel.media if channel else None
+        media = job.channel.media if job.channel else None
         has_attendants = tenant.handoff.attendants and lease.channel in self.channels.attended
+        branch_before = memory.branch
         heard = None
 
         def token(confirmed: str | None) -> str:
@@ -155,28 +173,66 @@ class TurnRunner:
                     lambda: self.inbox.remember(lease, memory.model_dump(mode="json"))
                 ),
             )
-            reply = await self._reply(lease, claimed, turn, token, channel)
-        parts = _parts(claimed, channel, reply) if reply else []
+            reply = await self._reply(job, declined, turn, token)
+        if isinstance(reply, Declined):
+            return _unanswered(job, reply)
+        parts = _parts(job, reply) if reply else []
         if reply and heard and media:
             with waiting_outside():
                 voice_id = await self.voice_notes.speak(tenant, media, reply, trace)
             if voice_id:
                 parts = [Outbound(to=message.sender, reply=reply, voice_id=voice_id)]
+        has_called = any(event.kind == "tool" for event in trace.events)
+        effect = Effect(
+            words=heard or message.text,
+            may_be_request=has_called or memory.branch != branch_before or bool(message.option_id),
+            answered=turn.answered,
+        )
+        _count_round(job, effect)
         closing = Closing("done", parts, memory=memory.model_dump(mode="json"), events=trace.events)
         return _masked(closing, message, turn.masks)
 
     async def _reply(
-        self, lease: Lease, claimed: Claimed, turn: Turn, token: Signer, channel: PushChannel | None
-    ) -> Reply | None:
-        if claimed.is_with_person:
-            return await self.routing.while_with_attendant(lease, turn)
+        self, job: _Job, declined: Declined | None, turn: Turn, token: Signer
+    ) -> Reply | Declined | None:
+        """`declined` stands unless the message links its sender, or the sender has no access."""
+        if job.claimed.is_with_person:
+            return declined or await self.routing.while_with_attendant(job.lease, turn)
+        code = link_code_in(job.claimed, job.channel)
+        about_code = await self.routing.redeem(code, token(None)) if code else None
+        if about_code == LINKED:
+            job.memory.refused_on = None
+            return Reply(text=LINKED)
         try:
-            reply = await self.routing.receive(lease, claimed, turn, token, channel)
-            if reply is None:
-                reply = await answer(turn, self.settings, self.models)
+            await turn.identify()
+        except CallError as error:
+            # The server refused our own signature, which is no fault of the sender's.
+            if error.code is ErrorCode.UNAUTHENTICATED:
+                raise
+            if error.code is ErrorCode.ACCESS_DENIED:
+                return await self._refuse(job, about_code or refusal_for(job.claimed, job.channel))
+            return declined or Reply(text=phrases.for_error(error.code))
+        job.memory.refused_on = None
+        if declined:
+            return declined
+        if about_code:
+            return Reply(text=about_code)
+        return await self._serve(job, turn)
+
+    async def _refuse(self, job: _Job, refusal: str) -> Reply | Declined:
+        if job.channel and not await self.strangers.take_refusal(job.tenant, job.memory):
+            return NOT_REFUSED_AGAIN
+        return Reply(text=refusal)
+
+    async def _serve(self, job: _Job, turn: Turn) -> Reply:
+        claimed = job.claimed
+        if job.channel and job.channel.receipts and claimed.attempts == 1:
+            self._mark_read(job.channel.receipts, job.tenant, claimed)
+        try:
+            reply = await self.routing.call_attendant_if_asked(job.lease, claimed, turn)
+            return reply or await answer(turn, self.settings, self.models)
         except UnheardError as error:
             return Reply(text=str(error))
-        return explain_refusal(reply, claimed, channel)
 
     def _mark_read(self, receipts: Receipts, tenant: Tenant, claimed: Claimed) -> None:
         """In the background: the reply neither waits for the receipt nor fails with it."""
@@ -192,18 +248,28 @@ class TurnRunner:
         task.add_done_callback(self.receipts.discard)
 
 
-def _unanswered(
-    claimed: Claimed,
-    channel: PushChannel | None,
-    text: str,
-    *,
-    state: Literal["throttled", "failed"],
-    error: str | None,
-) -> Closing:
-    # Saying so to each of a run of such messages would be a flood of our own.
-    was_said = error is not None and error in claimed.refused_last_minute
-    parts = [] if was_said else _parts(claimed, channel, Reply(text=text))
-    return _masked(Closing(state, parts, error=error), claimed.message, Masks(_memory_of(claimed)))
+def _needs_server(job: _Job, declined: Declined) -> bool:
+    """A stranger is owed no apology, and a right link code works whatever came before it."""
+    if job.is_out_of_attempts:
+        return False
+    has_billed_apology = job.channel is not None and declined.apology is not None
+    return has_billed_apology or link_code_in(job.claimed, job.channel) is not None
+
+
+def _unanswered(job: _Job, declined: Declined) -> Closing:
+    message = job.claimed.message
+    parts = []
+    if declined.apology:
+        parts = _parts(job, Reply(text=declined.apology))
+        _count_round(job, Effect(words=message.text, may_be_request=True))
+    memory = job.memory.model_dump(mode="json")
+    closing = Closing(declined.state, parts, memory=memory, error=declined.error)
+    return _masked(closing, message, Masks(job.memory))
+
+
+def _count_round(job: _Job, effect: Effect) -> None:
+    if job.channel:
+        job.memory.repeats.add(job.claimed.message, effect)
 
 
 def _memory_of(claimed: Claimed) -> Memory:
@@ -226,6 +292,6 @@ def _masked(closing: Closing, message: Inbound, masks: Masks) -> Closing:
     return replace(closing, message=message.model_copy(update={"text": text}))
 
 
-def _parts(claimed: Claimed, channel: PushChannel | None, reply: Reply) -> list[Outbound]:
-    parts = channel.split(reply) if channel else [reply]
-    return [Outbound(to=claimed.message.sender, reply=part) for part in parts]
+def _parts(job: _Job, reply: Reply) -> list[Outbound]:
+    parts = job.channel.split(reply) if job.channel else [reply]
+    return [Outbound(to=job.claimed.message.sender, reply=part) for part in parts]

@@ -209,6 +209,7 @@ class Tenant(FileModel):
 
     handoff: Handoff = Handoff()
     messages_per_second: float = Field(default=80, ge=1, le=100_000)
+    stranger_refusals_per_day: int | None = Field(default=None, ge=0, le=1_000_000)
     prices: Prices = Prices()
     monthly_budget: Reais | None = None
     retention_days: int = Field(default=180, ge=1, le=36_500)

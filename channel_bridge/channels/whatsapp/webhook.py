@@ -133,7 +133,8 @@ def _content(kind: str, body: Node) -> dict[str, Any]:
             media_id = _text(body, "id")
             # The id becomes part of a path, where dots alone would name another one.
             if media_id.strip("."):
-                return {"kind": "audio", "media_id": media_id}
+                digest = _text(body, "sha256") or None
+                return {"kind": "audio", "media_id": media_id, "media_digest": digest}
         case _ if kind not in _UNREADABLE:
             return {"kind": "attachment"}
     return {"kind": "unreadable"}

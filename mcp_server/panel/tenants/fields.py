@@ -118,6 +118,11 @@ _WHATSAPP = Section(
         *_NUMBER_AND_KEYS,
         secret_field("verifyToken", "Token de verificação"),
         _number("messagesPerSecond", "Mensagens por segundo", hint="O limite do número na Meta."),
+        _number(
+            "strangerRefusalsPerDay",
+            "Recusas por dia",
+            hint="Quantos números sem acesso recebem um aviso. Em branco, o padrão da instalação.",
+        ),
         Field("businessAccountId", "ID da conta comercial"),
         url_field("graphBaseUrl", "Endereço da Graph API", hint="Em branco, o da Meta."),
     ],

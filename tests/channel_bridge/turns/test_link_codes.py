@@ -1,4 +1,3 @@
-from channel_bridge.language import phrases
 from channel_bridge.turns import routing
 from mcp_server.auth.link_codes import issue_code, unlink
 from mcp_server.auth.people import People
@@ -51,10 +50,19 @@ async def test_code_that_is_not_good_for_this_sender_links_nobody(world, company
     assert await colleague.ask(good) == routing.BAD_CODE
 
     chat = company.phone(user_id="BR.1")
-    for code in (foreign, inactive, replaced, expired, "GUA-22222-22222"):
-        assert await chat.ask(code) == routing.BAD_CODE
-    assert await chat.ask(good) == phrases.SLOW_DOWN
+    # The good one is a try too many for this minute, and a stranger is refused once.
+    for code in (foreign, inactive, replaced, expired, "GUA-22222-22222", good):
+        await chat.say(code)
+    assert await chat.remaining_replies() == [routing.BAD_CODE]
     assert await company.phone(user_id="BR.2").ask(good) == routing.LINKED
+
+
+async def test_right_code_works_when_the_tenant_has_no_refusals_left(world):
+    company = await world.company(strangerRefusalsPerDay=0)
+    _, _, code = await person_and_code(company)
+    chat = company.phone(user_id="BR.1")
+    await chat.say("GUA-22222-22222")
+    assert await chat.ask(code) == routing.LINKED
 
 
 async def test_only_the_worker_may_bring_a_code(world, company):

@@ -1,0 +1,79 @@
+"""Which messages get no answer: those that repeat, come too fast or too late, or always fail."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+
+from channel_bridge.assistant.memory import ATTENTION_SPAN, Memory
+from channel_bridge.assistant.repeats import Repeats
+from channel_bridge.language import phrases
+from channel_bridge.settings import BridgeSettings
+from channel_bridge.store.inbox import Claimed
+from channel_bridge.store.reasons import REPEATING, STRANGER
+from shared.tenants.tenant import Tenant
+
+
+@dataclass(frozen=True)
+class Declined:
+    state: Literal["throttled", "failed"]
+    error: str | None
+    apology: str | None = None
+    """`None` is silence."""
+
+
+IN_A_LOOP = Declined("throttled", REPEATING)
+NOT_REFUSED_AGAIN = Declined("throttled", STRANGER)
+
+
+def give_up(tenant: Tenant, memory: Memory) -> Declined:
+    """For a message that has run out of attempts, when the server cannot say who sent it."""
+    was_refused = memory.refused_on == datetime.now(tenant.zone).date()
+    return Declined("failed", None, None if was_refused else phrases.FAILED)
+
+
+def continues_loop(claimed: Claimed, repeats: Repeats, settings: BridgeSettings) -> bool:
+    """Also notes the message's arrival in `repeats`, which a pause empties."""
+    # A person may watch a figure, but does not keep sending what leads nowhere.
+    pause = timedelta(milliseconds=settings.repeat_pause_ms)
+    if not repeats.was_request:
+        pause = max(pause, ATTENTION_SPAN)
+    if _came_after(pause, claimed, repeats.last_sent_at):
+        repeats.forget()
+    repeats.last_sent_at = claimed.message.sent_at
+    if claimed.is_retried or not repeats.is_continued_by(claimed.message):
+        return False
+    repeats.is_silent = True
+    return True
+
+
+def decline_untimely(claimed: Claimed, tenant: Tenant, settings: BridgeSettings) -> Declined | None:
+    if claimed.is_retried:
+        return None
+    if claimed.taken_last_minute >= settings.sender_messages_per_minute:
+        return _said_once(Declined("throttled", "throttled", phrases.SLOW_DOWN), claimed)
+    sent_at = claimed.message.sent_at
+    if sent_at is None or claimed.is_with_person:
+        return None
+    # "hoje" meant another day, and "sim" answered something long past.
+    if datetime.now(UTC) - sent_at > timedelta(milliseconds=settings.late_message_ms):
+        apology = phrases.late(sent_at.astimezone(tenant.zone))
+        return _said_once(Declined("failed", "late", apology), claimed)
+    return None
+
+
+def _came_after(pause: timedelta, claimed: Claimed, last_sent_at: datetime | None) -> bool:
+    if claimed.quiet_for is None or claimed.quiet_for > pause:
+        return True
+    sent_at = claimed.message.sent_at
+    if sent_at is None or last_sent_at is None:
+        return False
+    # Messages that the provider held up arrive together, however far apart they were written.
+    was_held_up = datetime.now(UTC) - sent_at > pause
+    return was_held_up and sent_at - last_sent_at > pause
+
+
+def _said_once(declined: Declined, claimed: Claimed) -> Declined:
+    """Saying so to each of a run of such messages would be a flood of our own."""
+    if declined.error in claimed.refused_last_minute:
+        return Declined(declined.state, declined.error)
+    return declined
