@@ -21,6 +21,7 @@ class BridgeSettings(Settings):
     sender_messages_per_minute: PositiveInt = 30
     repeat_pause_ms: PositiveInt = 2 * 60_000
     stranger_refusals_per_day: NonNegativeInt = 100
+    max_reply_messages: PositiveInt = 3
     recipient_burst: PositiveInt = 40
     recipient_interval_ms: PositiveInt = 6000
     late_message_ms: PositiveInt = 12 * 3_600_000

@@ -7,11 +7,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from channel_bridge.assistant.memory import Journey, Memory, StoredCall
+from channel_bridge.assistant.replies.abridged import abridge
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import Result
 from channel_bridge.clients.waiting import waiting_outside
 from shared.wire import CORRELATION_ID, IDEMPOTENCY_KEY, CallError, ErrorCode
+
+_MAX_TRACED = 64_000
 
 
 def known_arguments(tool: RemoteTool, memory: Memory) -> dict[str, Any]:
@@ -76,7 +79,7 @@ async def send_call(
         except CallError as error:
             detail["error"] = error.to_wire()
             raise
-        detail["result"] = result.wire
+        detail["result"] = abridge(result.wire, max_characters=_MAX_TRACED)
     journey = turn.memory.journey
     if journey and journey.name == tool.hints.journey:
         _advance(journey, tool, result)

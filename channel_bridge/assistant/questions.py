@@ -1,10 +1,11 @@
 """The questions that can wait for the sender's answer, and the buttons that answer them."""
 
 import hashlib
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict
 
+from channel_bridge.language.cuts import cut
 from channel_bridge.messages import Option, Reply
 from shared.wire import CONFIRMATION_ID, Choice
 
@@ -13,6 +14,14 @@ NO = Choice(value="cancelar", label="Cancelar")
 TRY_AGAIN = Choice(value="repetir", label="Tentar de novo")
 
 _SHORTCUT_PREFIX = "says:"
+_MAX_LABEL = 200
+
+
+def _cut_labels(choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
+    return tuple(Choice(value=each.value, label=cut(each.label, _MAX_LABEL)) for each in choices)
+
+
+Choices = Annotated[tuple[Choice, ...], AfterValidator(_cut_labels)]
 
 
 class Question(BaseModel):
@@ -25,7 +34,7 @@ class BranchQuestion(Question):
     """Which branch to switch to. No call waits for the answer."""
 
     kind: Literal["branch"] = "branch"
-    choices: tuple[Choice, ...]
+    choices: Choices
 
 
 class ValueQuestion(Question):
@@ -44,7 +53,7 @@ class ChoiceQuestion(Question):
     tool: str
     argument: str
     arguments: dict[str, Any]
-    choices: tuple[Choice, ...]
+    choices: Choices
     is_branch: bool
     asked_of_model: str | None = None
     """The sender's question, when it was the model that needed the answer."""
@@ -63,7 +72,7 @@ class StepQuestion(GuidedQuestion):
 
     kind: Literal["step"] = "step"
     argument: str
-    choices: tuple[Choice, ...]
+    choices: Choices
 
 
 class PhoneQuestion(GuidedQuestion):

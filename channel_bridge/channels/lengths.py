@@ -1,5 +1,7 @@
 """Fitting text into a provider's limits."""
 
+from channel_bridge.language.cuts import safe_end
+
 _ENCODING = "utf-16-le"
 
 
@@ -11,17 +13,22 @@ def length_of(text: str) -> int:
 def shorten(text: str, limit: int) -> str:
     if length_of(text) <= limit:
         return text
-    return _head(text, limit - 1).rstrip() + "…"
+    return text[: _end_within(text, len(_head(text, limit - 1)))].rstrip() + "…"
 
 
 def split_text(text: str, limit: int) -> list[str]:
     parts = []
     while length_of(text) > limit:
-        end = _best_end(_head(text, limit))
+        end = _end_within(text, _best_end(_head(text, limit)))
         parts.append(text[:end].rstrip())
         text = text[end:].lstrip()
     parts.append(text)
     return [part for part in parts if part]
+
+
+def _end_within(text: str, end: int) -> int:
+    """Before a figure or a link that would be halved, unless it is all that there is."""
+    return safe_end(text, end) or end
 
 
 def _best_end(head: str) -> int:

@@ -38,6 +38,11 @@ STOPPED = "Certo, parei por aqui. O que você já confirmou continua valendo."
 NOTHING_TO_CANCEL = "Não há nada em andamento. O que já foi confirmado não se cancela por aqui."
 NOTHING_EARLIER = "Não encontrei nenhum pedido anterior seu por aqui."
 GOT_PHONE = "Recebi o seu número, obrigado. Mande *ajuda* para ver o que você pode pedir."
+WAS_CUT = "_Cortei a resposta, que era longa demais._"
+TERMS_TOO_LONG = (
+    "Os termos são longos demais para mostrar aqui, então não posso pedir a sua confirmação. "
+    "Fale com a empresa, por favor."
+)
 STALE_OPTION = "Essa opção não vale mais. Pergunte de novo, por favor."
 
 _UNREACHABLE = "O sistema da empresa não está respondendo agora. Tente de novo em alguns minutos."

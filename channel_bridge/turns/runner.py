@@ -34,6 +34,7 @@ from channel_bridge.turns.declining import (
     decline_untimely,
     give_up,
 )
+from channel_bridge.turns.parts import split_reply
 from channel_bridge.turns.routing import LINKED, Routing, link_code_in, refusal_for
 from channel_bridge.turns.strangers import Strangers
 from shared.db.database import retry_through_outage
@@ -47,7 +48,7 @@ log = structlog.get_logger()
 _MAX_ATTEMPTS = 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class _Job:
     """One attempt at one message."""
 
@@ -56,6 +57,7 @@ class _Job:
     claimed: Claimed
     channel: PushChannel | None
     memory: Memory
+    max_parts: int
 
     @property
     def is_out_of_attempts(self) -> bool:
@@ -78,7 +80,14 @@ class TurnRunner:
 
     async def take(self, lease: Lease, tenant: Tenant, claimed: Claimed) -> None:
         channel = self.channels.pushing(lease.channel)
-        job = _Job(lease, tenant, claimed, channel, _memory_of(claimed))
+        job = _Job(
+            lease=lease,
+            tenant=tenant,
+            claimed=claimed,
+            channel=channel,
+            memory=_memory_of(claimed),
+            max_parts=self.settings.max_reply_messages,
+        )
         declined = self._decline(job)
         closing: Closing | None
         if declined and not _needs_server(job, declined):
@@ -293,5 +302,7 @@ def _masked(closing: Closing, message: Inbound, masks: Masks) -> Closing:
 
 
 def _parts(job: _Job, reply: Reply) -> list[Outbound]:
-    parts = job.channel.split(reply) if job.channel else [reply]
+    parts = [reply]
+    if job.channel:
+        parts = split_reply(reply, job.channel, job.memory, most=job.max_parts)
     return [Outbound(to=job.claimed.message.sender, reply=part) for part in parts]

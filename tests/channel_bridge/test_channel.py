@@ -22,7 +22,7 @@ from tests.support.panel import sign_in, words
 from tests.support.waiting import eventually
 from tests.support.world import in_own_task, open_world
 
-MAX_LENGTH = 60
+MAX_LENGTH = 100
 
 
 class Pager(PushChannel):
@@ -190,7 +190,7 @@ async def test_attendant_answers_within_the_channels_limit_and_with_no_window(pa
         path = f"/conversations/{(await paging.outbox())[0]['conversation_id']}"
         assert "Ana Teste" in await operator.read(path)
         refused = await operator.post(f"{path}/reply", text="x" * (MAX_LENGTH + 1))
-        assert "O Pager aceita até 60 caracteres" in words(refused)
+        assert "O Pager aceita até 100 caracteres" in words(refused)
         await operator.post(f"{path}/reply", text="Pois não?")
         assert await paging.texts() == ["Pois não?"]
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from channel_bridge.assistant.commands import examples
 from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.replies.abridged import abridge
 from channel_bridge.clients.llm import Message
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import Report, Result
@@ -14,6 +15,8 @@ from shared.wire import CONFIRMATION_ID, CORRELATION_ID
 
 _WEEKDAYS = "segunda-feira terça-feira quarta-feira quinta-feira sexta-feira sábado domingo".split()
 MAX_ROWS = 40
+# Less than the history holds, so that the next question can still refer to it.
+_MAX_RESULT = 20_000
 _MAX_BRANCHES = 50
 _OF_NO_USE = (
     "schemaVersion",
@@ -96,7 +99,7 @@ def function_for(tool: RemoteTool, known: Collection[str] = ()) -> dict[str, Any
 
 
 def essentials(result: Result) -> dict[str, Any]:
-    """The result as the model reads it: without the envelope's ids, and with a report cut short."""
+    """The result as the model reads it: without the envelope's ids, and cut short if large."""
     shown = {
         key: value
         for key, value in result.wire.items()
@@ -104,7 +107,7 @@ def essentials(result: Result) -> dict[str, Any]:
     }
     if isinstance(result.content, Report) and len(result.rows) > MAX_ROWS:
         shown |= {"rows": result.rows[:MAX_ROWS], "truncated": True}
-    return shown
+    return abridge(shown, max_characters=_MAX_RESULT)
 
 
 def tool_message(call_id: str, content: dict[str, Any]) -> Message:

@@ -21,6 +21,8 @@ from shared.wire import CallError, ErrorCode
 
 log = structlog.get_logger()
 
+# Of each cell, for codes that the model may repeat.
+_MAX_SEARCHED = 1000
 _NOT_RUN = {"message": "Not run: the user has to answer first."}
 
 
@@ -186,8 +188,8 @@ class ToolLoop:
         return Reply(text="\n\n".join(texts)) if texts else None
 
     def _codes(self) -> set[str]:
-        rows = [fetched.result.rows for fetched in self._dialog.fetched]
-        return {word for text in _strings(rows) for word in text.split()}
+        rows = [fetched.result.rows[: prompts.MAX_ROWS] for fetched in self._dialog.fetched]
+        return {word for text in _strings(rows) for word in text[:_MAX_SEARCHED].split()}
 
 
 def _strings(value: object) -> Iterator[str]:

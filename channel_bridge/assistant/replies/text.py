@@ -2,18 +2,24 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import Fields, Markdown, Report, Result
 from channel_bridge.language import phrases
+from channel_bridge.language.cuts import cut, is_link
 from channel_bridge.language.markup import from_markdown, literal
 from shared.text.formats import format_date, format_moment, format_value
 from shared.wire import Identity
 
 _MAX_ROWS = 8
+_MAX_CELL = 300
+_MAX_FIELD = 1000
+_MAX_LINK = 2000
+# Far more than a reply may hold, and little enough to parse quickly.
+_MAX_MARKDOWN = 50_000
 _FIELD = re.compile(r"\{(\w+)\}")
 
 
@@ -32,6 +38,7 @@ class _Renderer:
     tool: RemoteTool
     result: Result
     identity: Identity
+    max_value_length: int = _MAX_FIELD
 
     def sentence(self) -> str:
         template = self.tool.hints.chat.reply
@@ -50,7 +57,7 @@ class _Renderer:
         title = f"*{self.tool.title}*"
         match self.result.content:
             case Markdown(text):
-                return from_markdown(text)
+                return from_markdown(cut(text, _MAX_MARKDOWN))
             case Fields(values):
                 labels = self.result.envelope.labels
                 labelled = {name: values[name] for name in labels if name in values}
@@ -85,8 +92,9 @@ class _Renderer:
         if len(rows) == 1 and not template:
             yield from self._row_parts(rows[0], template)
             return
+        in_a_list = replace(self, max_value_length=_MAX_CELL)
         for row in rows[:_MAX_ROWS]:
-            yield "• " + " · ".join(self._row_parts(row, template))
+            yield "• " + " · ".join(in_a_list._row_parts(row, template))
         if is_truncated:
             yield "… e há mais."
         elif len(rows) > _MAX_ROWS:
@@ -116,7 +124,8 @@ class _Renderer:
         zone = ZoneInfo(self.identity.timezone or "UTC")
         unit = self.result.envelope.units.get(name)
         decimals = self.result.envelope.decimals.get(name)
-        return literal(format_value(value, unit, zone, decimals=decimals))
+        text = format_value(value, unit, zone, decimals=decimals)
+        return literal(cut(text, _MAX_LINK if is_link(text) else self.max_value_length))
 
 
 def _footer(report: Report) -> str:
