@@ -9,8 +9,10 @@ from zoneinfo import ZoneInfo
 from edge_agent.link import Link, LinkError
 from edge_agent.operations import Operation, Operations
 from edge_agent.settings import EdgeSettings
-from shared.definitions.statements import bare, binds_of
-from shared.sql.direct import open_source, run_query
+from shared.definitions.statements import Dialect, bare, binds_of
+from shared.sql import oracle
+from shared.sql.direct import SourceOpener, run_query
+from shared.sql.postgres import connection as postgres
 from shared.sql.queries import Query, require_columns
 from shared.sql.source import SqlSource
 from shared.wire import CallError
@@ -19,22 +21,39 @@ Finding = tuple[Literal["ok", "warning", "FAILED"], str]
 
 _ZONE = "America/Sao_Paulo"
 _PLACEHOLDERS: dict[str, Any] = {"string": "0", "integer": 0, "number": 0, "boolean": False}
-_SESSION = {
-    "postgres": "Each runs as SELECT * FROM (…) LIMIT {rows}, in a session that has set "
-    "default_transaction_read_only, statement_timeout and TimeZone.",
-    "oracle": "Each runs after SET TRANSACTION READ ONLY, and at most {rows} rows are fetched.",
-    "sqlite": "Each runs on generated data in memory, and at most {rows} rows are fetched.",
-}
 
 
 def statements(settings: EdgeSettings) -> Iterator[str]:
     operations = Operations(settings)
     yield f"-- Every query that this agent can run on {operations.dialect}, each read-only."
-    yield f"-- {_SESSION[operations.dialect].format(rows=settings.sql_max_rows + 1)}"
+    for line in _how_each_runs(operations.dialect, settings).splitlines():
+        yield f"-- {line}"
     for operation in operations:
         statement = operations.statement(operation)
         binds = ", ".join(f":{name}" for name in binds_of(statement)) or "none"
         yield f"\n-- {operation.definition.operation}; binds: {binds}\n{bare(statement)};"
+
+
+def _how_each_runs(dialect: Dialect, settings: EdgeSettings) -> str:
+    rows = settings.sql_max_rows + 1
+    if dialect == "postgres":
+        capped = postgres.CAPPED.format(statement="…", rows=rows).replace("\n", "")
+        steps = ";\n".join([postgres.BEGIN, postgres.LOCAL_SETTINGS, capped, postgres.END])
+        return (
+            f"Each runs in its own transaction, and nothing is set for the session:\n{steps};\n"
+            "On SQL_ASCII, REPLACE is put around the text of a TRANSLATE, for its accents."
+        )
+    if dialect == "oracle":
+        lines = [
+            f"Each runs between {oracle.BEGIN} and ROLLBACK, and at most {rows} rows are read.",
+            "One that gives times with a zone, or dates before Christ, is run again inside a",
+            "SELECT that puts those times in UTC and turns such dates into null.",
+        ]
+        if settings.oracle_schema:
+            set_schema = oracle.SET_SCHEMA.format(schema=settings.oracle_schema)
+            lines.append(f"Each connection begins with {set_schema}.")
+        return "\n".join(lines)
+    return f"Each runs on generated data in memory, and at most {rows} rows are fetched."
 
 
 async def check(settings: EdgeSettings) -> AsyncIterator[Finding]:
@@ -43,7 +62,7 @@ async def check(settings: EdgeSettings) -> AsyncIterator[Finding]:
         yield "FAILED", fault
     for path in operations.passed_over():
         yield "warning", f"{path} has no `sql`, so this agent does not run it"
-    source = open_source(operations.address(), settings, tenant_id="check", timezone=_ZONE)
+    source = SourceOpener(settings).open(operations.address(), tenant_id="check", timezone=_ZONE)
     binds = {"local_now": _now()}
     try:
         await source.query(

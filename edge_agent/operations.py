@@ -14,10 +14,11 @@ from shared.definitions.sql import SqlDefinition, sql_tools
 from shared.definitions.statements import Dialect
 from shared.definitions.tool import ToolDefinition
 from shared.errors import SetupError
-from shared.sql.direct import Address, open_source, run_query, statement_for, variable_faults
+from shared.sql.direct import Address, SourceOpener, run_query, statement_for, variable_faults
 from shared.sql.queries import Query
 from shared.sql.samples import load_samples
-from shared.sql.source import SqlSource, Table
+from shared.sql.source import SqlSource
+from shared.sql.tables import Table
 from shared.wire import CallError, ErrorCode
 
 _DIALECTS: dict[str, Dialect] = {"postgres": "postgres", "oracle": "oracle", "mock": "sqlite"}
@@ -55,6 +56,7 @@ class Operations:
         faults = list(variable_faults(settings, self.library.every_tool()))
         if faults:
             raise SetupError("\n".join(faults))
+        self._opener = SourceOpener(settings)
         self._open: _OpenSource | None = None
 
     def __iter__(self) -> Iterator[Operation]:
@@ -121,7 +123,7 @@ class Operations:
         if previous and previous.timezone == timezone:
             return previous.source
         tenant_id = self._settings.edge_agent_tenant_id or ""
-        source = open_source(self.address(), self._settings, tenant_id=tenant_id, timezone=timezone)
+        source = self._opener.open(self.address(), tenant_id=tenant_id, timezone=timezone)
         self._open = _OpenSource(timezone, source)
         if previous:
             await previous.source.close()

@@ -10,7 +10,8 @@ import structlog
 from edge_agent.operations import Operations
 from edge_agent.settings import EdgeSettings
 from shared.sql.edge_wire import Command, Outcome
-from shared.sql.source import Table, failed
+from shared.sql.source import failed
+from shared.sql.tables import Table
 from shared.wire import CallError, ErrorCode
 
 log = structlog.get_logger()

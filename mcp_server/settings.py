@@ -26,6 +26,7 @@ class ServerSettings(Settings, SqlSettings):
     guarita_token: Token | None = None
     guarita_user_email: str | None = None
     data_backend: SourceType | None = None
+    source_max_calls: PositiveInt = 250
 
     edge_agent_shared_token: Token | None = None
     edge_agent_timeout_ms: PositiveInt = 15_000
@@ -46,3 +47,8 @@ class ServerSettings(Settings, SqlSettings):
 
     test_data_bootstrap_enabled: bool = False
     test_data_fixture_file: HomePath | None = None
+
+    @property
+    def max_edge_result_bytes(self) -> int:
+        """A table as large as a query may give, and room for the message around it."""
+        return self.sql_max_bytes + self.max_body_bytes

@@ -41,6 +41,8 @@ TimeZone = Annotated[str, AfterValidator(_check_timezone)]
 Secret = Annotated[SecretStr, BeforeValidator(_as_text)]
 Token = Annotated[Secret, AfterValidator(_check_header_value)]
 PostgresUrl = Annotated[Secret, AfterValidator(_check_postgres_url)]
+OracleName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_$#]{0,127}$")]
+"""An identifier that needs no quotes, and so is safe in a statement."""
 
 
 def reveal(secret: SecretStr | None) -> str | None:

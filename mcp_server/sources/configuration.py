@@ -4,6 +4,7 @@ DATA_BACKEND, POSTGRES_* and ORACLE_* stand in for the default pack's source, an
 """
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 from mcp_server.settings import ServerSettings
 from shared.definitions.library import DEFAULT_PACK, LoadedTool
@@ -49,14 +50,19 @@ def database_address(
     source = tenant.source(name)
     type_ = source_type(tenant, name, settings)
     if uses_global_connection(tenant, name, settings):
-        return settings.postgres_address if type_ == "postgres" else settings.oracle_address
+        if type_ == "postgres":
+            return settings.postgres_address
+        address = settings.oracle_address
+        if address and source.oracle_schema:
+            return replace(address, schema=source.oracle_schema)
+        return address
     if type_ == "postgres" and source.url:
         return PostgresAddress(source.url.get_secret_value())
     # An account of its own may be on the global server. The global account goes nowhere else.
     location = reveal(source.oracle_connect_string) or settings.oracle_location
     password = reveal(source.oracle_password)
     if type_ == "oracle" and location and source.oracle_user and password:
-        return OracleAddress(location, source.oracle_user, password)
+        return OracleAddress(location, source.oracle_user, password, source.oracle_schema)
     return None
 
 

@@ -16,10 +16,11 @@ from shared.db.store import Store
 from shared.definitions.library import LoadedTool
 from shared.definitions.sql import SqlDefinition
 from shared.process.tracing import span
-from shared.sql.direct import Address, open_source, run_query
+from shared.sql.direct import Address, SourceOpener, run_query
 from shared.sql.queries import Query
 from shared.sql.samples import load_samples
-from shared.sql.source import SqlSource, Table
+from shared.sql.source import SqlSource
+from shared.sql.tables import Table, within_limits
 from shared.tenants.tenant import Tenant
 from shared.wire import CallError, ErrorCode
 
@@ -47,6 +48,7 @@ class Sources:
         self._edge = edge
         self._clashing = clashing
         self._legacy = LegacyAgents(settings)
+        self._opener = SourceOpener(settings)
         self._samples = load_samples()
         self._open: dict[tuple[str, str], _Opened] = {}
 
@@ -54,7 +56,8 @@ class Sources:
         type_ = source_type(tenant, tool.pack, self._settings)
         with span("sql", source=type_ or "none", operation=query.operation):
             if type_ == "edge-agent" and self._edge:
-                return await self._ask_agent(self._edge, tenant, query)
+                table = await self._ask_agent(self._edge, tenant, query)
+                return within_limits(table, self._settings.limits.table)
             source = await self._source(tenant, tool.pack)
             own_statements = tenant.source(tool.pack).queries
             return await run_query(source, tool, query, self._settings, own_statements)
@@ -82,9 +85,7 @@ class Sources:
         if opened and opened.address == address and opened.tenant.timezone == tenant.timezone:
             opened.tenant = tenant
             return opened.source
-        source = open_source(
-            address, self._settings, tenant_id=tenant.tenant_id, timezone=tenant.timezone
-        )
+        source = self._opener.open(address, tenant_id=tenant.tenant_id, timezone=tenant.timezone)
         self._open[key] = _Opened(tenant, address, source)
         if opened:
             await opened.source.close()

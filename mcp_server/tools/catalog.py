@@ -1,11 +1,12 @@
 """The tools that this server offers, ready to list and to call."""
 
-from collections.abc import AsyncIterator, Awaitable, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from typing import Any
 
 from mcp_server.settings import ServerSettings
+from mcp_server.sources.shares import SourceShares
 from mcp_server.tools.call import AdmittedCall
 from mcp_server.tools.kind import Finding, Kind, Resources, Run
 from mcp_server.tools.listing import describe_tool
@@ -64,8 +65,15 @@ class Catalog(ToolLibrary[Tool]):
             for key, kind in self._kinds.items():
                 runs[key] = await stack.enter_async_context(kind.open(resources))
 
-            def run(call: AdmittedCall) -> Awaitable[Result]:
-                return runs[call.definition.KEY](call)
+            settings = resources.settings
+            shares = SourceShares(
+                max_each=settings.source_max_calls, max_total=settings.max_requests_in_hand
+            )
+
+            async def run(call: AdmittedCall) -> Result:
+                source = call.tool.signature.source
+                with shares.hold(call.tenant_id, source.name if source else call.tool.pack):
+                    return await runs[call.definition.KEY](call)
 
             yield run
 

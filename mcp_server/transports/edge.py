@@ -50,7 +50,7 @@ class EdgeRoutes:
         ]
 
     async def _poll(self, request: Request) -> Response:
-        poll, tenant = await self._read(Poll, request)
+        poll, tenant = await self._read(Poll, request, self._settings.max_body_bytes)
         source = source_type(tenant, DEFAULT_PACK, self._settings)
         if poll.probe:
             return JSONResponse(PollAnswer(source=source).to_wire())
@@ -67,17 +67,17 @@ class EdgeRoutes:
         return JSONResponse(PollAnswer(commands=tuple(commands), source=source).to_wire())
 
     async def _result(self, request: Request) -> Response:
-        result, _ = await self._read(Result, request)
+        result, _ = await self._read(Result, request, self._settings.max_edge_result_bytes)
         if await self._polls.accept(result):
             return Response(status_code=204)
         return error_response(
             404, "NOT_OUTSTANDING", "This tenant has no open command with this id."
         )
 
-    async def _read(self, kind: type[M], request: Request) -> tuple[M, Tenant]:
+    async def _read(self, kind: type[M], request: Request, max_bytes: int) -> tuple[M, Tenant]:
         if not token_in(request.headers):
             raise CallError(ErrorCode.UNAUTHENTICATED, _BAD_TOKEN)
-        body = await read_body(request, max_bytes=self._settings.max_body_bytes)
+        body = await read_body(request, max_bytes=max_bytes)
         message = read_message(kind, body)
         return message, await self._authorize(message.tenant_id, request)
 

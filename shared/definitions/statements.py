@@ -31,6 +31,9 @@ _EFFECT = re.compile(
     r"|utl_(?:http|file|tcp|smtp)|dbms_lock)\b",
     re.IGNORECASE,
 )
+_NULL_TEST = re.compile(r"(?:\s*\))*\s*(?:IS\s+(?:NOT\s+)?NULL|ISNULL|NOTNULL)\b", re.IGNORECASE)
+_FUNCTION_CALL = re.compile(r"\b(?!(?:AND|OR|NOT|WHERE|WHEN|ON|HAVING)\b)\w+\s*\($", re.IGNORECASE)
+_OPERATORS = tuple("+-*/<>=~!@#%^&|?")
 _OTHER_BIND = re.compile(r"(?<![\w$#])[$:]\d")
 
 
@@ -40,24 +43,52 @@ def binds_of(statement: str) -> list[str]:
 
 
 def number_binds(statement: str) -> tuple[str, list[str]]:
-    """The statement with `$1`, `$2`… and the names that they stand for."""
-    names = binds_of(statement)
+    """The statement with `$1`, `$2`… and the names that they stand for.
+
+    PostgreSQL infers a parameter's type from its first use, and `:x IS NULL` suggests none. Such
+    a use gets a parameter of its own, so that `column = :x` can still decide the other's type.
+    """
+    statement = bare(statement)
+    code = mask_text(statement)
+    numbers: dict[tuple[str, bool], int] = {}
 
     def numbered(token: re.Match[str]) -> str:
-        return f"${names.index(token['bind']) + 1}" if token["bind"] else token[0]
+        if not token["bind"]:
+            return token[0]
+        is_null_test = _is_null_test(before=code[: token.start()], after=code[token.end() :])
+        number = numbers.setdefault((token["bind"], is_null_test), len(numbers) + 1)
+        return f"${number}::text" if is_null_test else f"${number}"
 
-    return _TOKEN.sub(numbered, bare(statement)), names
+    text = _TOKEN.sub(numbered, statement)
+    return text, [name for name, _ in numbers]
+
+
+def _is_null_test(*, before: str, after: str) -> bool:
+    """Of the bind alone: in `day + :x IS NULL` it is the sum that is tested."""
+    test = _NULL_TEST.match(after)
+    if test is None:
+        return False
+    for _ in range(test[0].count(")")):
+        before = before.rstrip()
+        if not before.endswith("(") or _FUNCTION_CALL.search(before):
+            return False
+        before = before.removesuffix("(")
+    return not before.rstrip().endswith(_OPERATORS)
 
 
 def bare(statement: str) -> str:
     """Without a closing semicolon, or the comments after it."""
+    return statement[: len(mask_text(statement).rstrip("; \t\r\n"))]
+
+
+def mask_text(statement: str) -> str:
+    """As long as `statement`, with spaces for its comments and `x` for its quotes and binds."""
 
     def mask(token: re.Match[str]) -> str:
         filler = " " if token[0].startswith(("--", "/*")) else "x"
         return filler * len(token[0])
 
-    masked = _TOKEN.sub(mask, statement)
-    return statement[: len(masked.rstrip("; \t\r\n"))]
+    return _TOKEN.sub(mask, statement)
 
 
 @lru_cache(maxsize=4096)

@@ -1,35 +1,54 @@
 """Running a tool on a database that this process can reach."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from weakref import WeakValueDictionary
 
 from shared.definitions.library import LoadedTool
 from shared.definitions.sql import SqlDefinition, sql_tools
 from shared.definitions.statements import Dialect
-from shared.sql.oracle import OracleSource
-from shared.sql.postgres import PostgresSource
+from shared.sql import oracle
+from shared.sql.logins import Logins
+from shared.sql.pool import PooledSource
+from shared.sql.postgres import connection as postgres
 from shared.sql.queries import Query, binds_for
 from shared.sql.samples import Sample
 from shared.sql.settings import OracleAddress, PostgresAddress, SqlSettings
-from shared.sql.source import SqlSource, Table, failed
+from shared.sql.source import SqlSource, failed
+from shared.sql.tables import Table
 from shared.text.words import did_you_mean
 
 Address = PostgresAddress | OracleAddress | Sample
 
 
-def open_source(
-    address: Address, settings: SqlSettings, *, tenant_id: str, timezone: str
-) -> SqlSource:
-    """Connects only when first asked something."""
-    match address:
-        case PostgresAddress():
-            return PostgresSource(address.url, timezone=timezone, limits=settings.limits)
-        case OracleAddress():
-            return OracleSource(address, settings)
-        case Sample():
-            # SQLite is a megabyte that an agent on a real database need not load.
-            from shared.sql.mock import MockSource
+class SourceOpener:
+    """Sources with one address and password share what is known of its refused logins."""
 
-            return MockSource(address, tenant_id=tenant_id, limits=settings.limits)
+    def __init__(self, settings: SqlSettings) -> None:
+        self._settings = settings
+        self._logins = WeakValueDictionary[Address, Logins]()
+
+    def open(self, address: Address, *, tenant_id: str, timezone: str) -> SqlSource:
+        """The source connects only when first asked something."""
+        limits = self._settings.limits
+        match address:
+            case PostgresAddress():
+                to_postgres = partial(
+                    postgres.connect, address.url, timezone=timezone, limits=limits
+                )
+                return PooledSource("postgres", to_postgres, self._logins_of(address), limits)
+            case OracleAddress():
+                to_oracle = partial(oracle.connect, address, self._settings)
+                return PooledSource("oracle", to_oracle, self._logins_of(address), limits)
+            case Sample():
+                # SQLite is a megabyte that an agent on a real database need not load.
+                from shared.sql.mock import MockSource
+
+                return MockSource(address, tenant_id=tenant_id, limits=limits)
+
+    def _logins_of(self, address: Address) -> Logins:
+        logins = Logins(pause_seconds=self._settings.source_login_pause_ms / 1000)
+        return self._logins.setdefault(address, logins)
 
 
 def statement_for(
@@ -60,8 +79,8 @@ async def run_query(
     own: Mapping[str, str] | None = None,
 ) -> Table:
     statement = statement_for(tool, source.dialect, settings, own)
-    table = await source.query(statement, binds_for(tool.definition, query))
-    return table.only(tool.definition.result_columns)
+    binds = binds_for(tool.definition, query)
+    return await source.query(statement, binds, tool.definition.result_columns)
 
 
 def override_fault(operation: str, statement: str, tools: Iterable[LoadedTool]) -> str | None:

@@ -9,8 +9,10 @@ from pydantic import Field, StringConstraints, ValidationError, model_validator
 
 from shared.fields import Slug
 from shared.models import WireModel, complaints
+from shared.sql.cells import MAX_NUMBER_LENGTH
 from shared.sql.queries import Query
-from shared.sql.source import Table, failed
+from shared.sql.source import failed
+from shared.sql.tables import Table
 from shared.text.words import clean
 from shared.wire import CallError, ErrorCode
 
@@ -33,7 +35,7 @@ _AGENT_ERRORS = (
 _TAGS: dict[str, type[Any]] = {"datetime": datetime, "date": date, "decimal": Decimal}
 
 _Tag = Literal["decimal", "date", "datetime"]
-_Tagged = dict[_Tag, Annotated[str, StringConstraints(max_length=200)]]
+_Tagged = dict[_Tag, Annotated[str, StringConstraints(max_length=MAX_NUMBER_LENGTH)]]
 Cell = bool | int | str | _Tagged | None
 
 
@@ -124,15 +126,14 @@ def read_message(kind: type[M], body: bytes) -> M:
 
 
 def _encode(value: Any) -> Any:
-    value = Decimal(str(value)) if isinstance(value, float) else value
     for tag, kind in _TAGS.items():
         if isinstance(value, kind):
             return {tag: str(value) if kind is Decimal else value.isoformat()}
-    return value if isinstance(value, int | None) else str(value)
+    return value
 
 
 def _decode(cell: Cell) -> Any:
     if not isinstance(cell, dict):
-        return clean(cell) if isinstance(cell, str) else cell
+        return cell
     [(tag, text)] = cell.items()
     return Decimal(text) if tag == "decimal" else _TAGS[tag].fromisoformat(text)

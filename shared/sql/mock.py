@@ -5,16 +5,18 @@ import sqlite3
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
 from shared.definitions.statements import Dialect, bare
 from shared.sql.samples import Sample
-from shared.sql.source import SqlLimits, Table, failed, timed_out
+from shared.sql.source import Binds, Null, SqlLimits, failed, timed_out
+from shared.sql.tables import Table, TableBuilder
 
 _BRANCH_WHEN_NONE = "MATRIZ"
-_AS_TEXT = (date, Decimal)
+_INTEGER_BITS = 63
 
 
 class MockSource:
@@ -28,13 +30,16 @@ class MockSource:
         self._limits = limits
         self._lock = threading.Lock()
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        self._db.text_factory = lambda data: data.decode(errors="replace")
         self._db.create_function("translate", 3, _translate, deterministic=True)
         self._db.executescript(sample.schema)
         self._hour: datetime | None = None
         self._branches: set[str] = set()
 
-    async def query(self, statement: str, binds: Mapping[str, Any]) -> Table:
-        return await asyncio.to_thread(self._query, statement, binds)
+    async def query(
+        self, statement: str, binds: Binds, fields: Sequence[str] | None = None
+    ) -> Table:
+        return await asyncio.to_thread(self._query, statement, binds, fields)
 
     async def close(self) -> None:
         await asyncio.to_thread(self._close)
@@ -43,17 +48,17 @@ class MockSource:
         with self._lock:
             self._db.close()
 
-    def _query(self, statement: str, binds: Mapping[str, Any]) -> Table:
+    def _query(
+        self, statement: str, binds: Mapping[str, Any], fields: Sequence[str] | None
+    ) -> Table:
         with self._lock:
             self._fill(binds.get("branch_id") or _BRANCH_WHEN_NONE, binds["local_now"])
             deadline = time.monotonic() + self._limits.timeout_seconds
             self._db.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
             try:
-                cursor = self._db.execute(bare(statement), _storable(binds))
-                rows = cursor.fetchmany(self._limits.max_rows + 1)
-                return Table.capped(
-                    [column[0] for column in cursor.description], rows, self._limits
-                )
+                with closing(self._db.execute(bare(statement), _storable(binds))) as cursor:
+                    columns = [column[0] for column in cursor.description]
+                    return TableBuilder(columns, fields, self._limits.table).read(cursor)
             except sqlite3.Error as error:
                 if time.monotonic() > deadline:
                     raise timed_out(self._limits) from error
@@ -88,8 +93,15 @@ class MockSource:
 
 
 def _storable(values: Mapping[str, Any]) -> dict[str, Any]:
-    """SQLite has no dates or decimals. ISO text sorts as dates do."""
-    return {name: str(v) if isinstance(v, _AS_TEXT) else v for name, v in values.items()}
+    return {name: _storable_value(value) for name, value in values.items()}
+
+
+def _storable_value(value: object) -> object:
+    """SQLite has no dates, decimals or integers past 64 bits. ISO text sorts as dates do."""
+    if isinstance(value, Null):
+        return None
+    is_too_large = isinstance(value, int) and value.bit_length() > _INTEGER_BITS
+    return str(value) if is_too_large or isinstance(value, date | Decimal) else value
 
 
 def _translate(text: str | None, old: str, new: str) -> str | None:

@@ -1,142 +1,257 @@
 """A customer's Oracle database as a source.
 
-The driver's blocking API serves thin and thick mode alike; its async one is thin only. Each source
-has threads of its own, so a database that hangs takes none from another tenant.
+The driver's blocking API serves thin and thick mode alike; its async one is thin only.
 """
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
+import re
 import threading
 import time
-from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from datetime import UTC, date, datetime
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from shared.definitions.statements import Dialect, bare, binds_of
+from shared.definitions.statements import bare, binds_of
+from shared.sql.cells import interval_text
+from shared.sql.logins import LoginRefusedError
+from shared.sql.pool import LinkLostError
 from shared.sql.settings import OracleAddress, SqlSettings
-from shared.sql.source import CONNECT_TIMEOUT_SECONDS, Table, failed, timed_out, unreachable
+from shared.sql.source import (
+    CONNECT_TIMEOUT_SECONDS,
+    Binds,
+    Null,
+    SqlLimits,
+    failed,
+    timed_out,
+    unreachable,
+)
+from shared.sql.tables import Table, TableBuilder
 from shared.wire import CallError, ErrorCode
 
 if TYPE_CHECKING:
     import oracledb
 
+T = TypeVar("T")
+
+BEGIN = "SET TRANSACTION READ ONLY"
+SET_SCHEMA = "ALTER SESSION SET CURRENT_SCHEMA = {schema}"
+
+# Oracle delays its answer to a wrong password, and the refusal must still be seen.
+_LOGIN_SECONDS = 20
+_LONG_ROWS_AT_ONCE = 4
 _TIMEOUT_CODES = ("DPY-4024", "DPI-1067", "ORA-01013", "ORA-03156")
 _LOST_CODES = (
     "DPY-4011",
     "DPY-1001",
     "DPI-1010",
     "DPI-1080",
+    "ORA-00028",
+    "ORA-01012",
+    "ORA-02396",
     "ORA-03113",
     "ORA-03114",
     "ORA-03135",
 )
+# A wrong or empty password, no right to connect, a locked account and an expired password.
+_REFUSED_CODES = ("ORA-01017", "ORA-01005", "ORA-01045", "ORA-28000", "ORA-28001")
+_UNQUOTED_NAME = re.compile(r"[A-Z][A-Z0-9_$#]*")
 
 
-class OracleSource:
-    dialect: Dialect = "oracle"
+async def connect(address: OracleAddress, settings: SqlSettings) -> OracleConnection:
+    try:
+        async with asyncio.timeout(_LOGIN_SECONDS):
+            connection = await _in_thread(partial(_log_in, address, settings))
+    except TimeoutError as error:
+        raise unreachable() from error
+    return OracleConnection(connection, settings.limits)
 
-    def __init__(self, address: OracleAddress, settings: SqlSettings) -> None:
-        self._address = address
-        self._settings = settings
-        self._limits = settings.limits
-        self._threads = ThreadPoolExecutor(self._limits.pool_size, "oracle")
-        self._opening = threading.Lock()
-        self._pool: oracledb.ConnectionPool | None = None
 
-    async def query(self, statement: str, binds: Mapping[str, Any]) -> Table:
-        # The driver refuses a bind that the statement does not use.
-        used = {name: binds[name] for name in binds_of(statement)}
-        running = self._threads.submit(self._query, bare(statement), used)
-        try:
-            return await asyncio.wait_for(
-                asyncio.wrap_future(running), self._limits.deadline_seconds
-            )
-        except TimeoutError as error:
-            raise timed_out(self._limits) from error
+class OracleConnection:
+    def __init__(self, connection: oracledb.Connection, limits: SqlLimits) -> None:
+        self._connection = connection
+        self._limits = limits
+        self._busy = threading.Lock()
+        self._is_in_transaction = False
 
-    async def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        # Closing waits for a connection attempt, which a silent listener never lets end.
-        threading.Thread(target=self._close_pool, name="oracle-closing", daemon=True).start()
+    @property
+    def is_reusable(self) -> bool:
+        return not self._is_in_transaction
 
-    def _close_pool(self) -> None:
-        if self._pool:
-            with contextlib.suppress(_driver().Error):
-                self._pool.close(force=True)
-
-    def _query(self, statement: str, binds: dict[str, Any]) -> Table:
-        try:
-            return self._query_once(statement, binds)
-        except _LinkLostError:
-            # Firewalls and restarts kill idle connections unseen, and a read is safe to repeat.
-            try:
-                return self._query_once(statement, binds)
-            except _LinkLostError as error:
-                raise unreachable() from error
-
-    def _query_once(self, statement: str, binds: dict[str, Any]) -> Table:
-        driver = _driver()
-        connection = self._connect()
+    async def query(
+        self,
+        statement: str,
+        binds: Binds,
+        fields: Sequence[str] | None,
+        on_answer: Callable[[], None],
+    ) -> Table:
+        self._is_in_transaction = True
         started = time.monotonic()
         try:
-            with connection, connection.cursor() as cursor:
-                connection.call_timeout = round(self._limits.timeout_seconds * 1000)
-                cursor.execute("SET TRANSACTION READ ONLY")
-                cursor.arraysize = self._limits.max_rows + 1
-                cursor.prefetchrows = cursor.arraysize
-                # Only a CHAR bind equals a CHAR column's value regardless of its padding.
-                texts = [name for name, value in binds.items() if isinstance(value, str)]
-                cursor.setinputsizes(**dict.fromkeys(texts, driver.DB_TYPE_CHAR))
-                cursor.execute(statement, binds, fetch_decimals=True, fetch_lobs=False)
-                columns = [column[0] for column in cursor.description or ()]
-                return Table.capped(columns, cursor.fetchmany(), self._limits)
-        except driver.Error as error:
+            await _in_thread(self._begin)
+            on_answer()
+            return await _in_thread(partial(self._read_and_end, statement, binds, fields))
+        except _driver().Error as error:
             # A call that times out may surface as the closing of its connection.
-            if (
-                _code(error) in _TIMEOUT_CODES
-                or time.monotonic() - started >= self._limits.timeout_seconds
-            ):
+            is_overdue = time.monotonic() - started >= self._limits.timeout_seconds
+            if _code(error) in _TIMEOUT_CODES or is_overdue:
                 raise timed_out(self._limits) from error
             if _code(error) in _LOST_CODES:
-                raise _LinkLostError from error
+                raise LinkLostError(str(error)) from error
             raise failed(_code(error)) from error
 
-    def _connect(self) -> oracledb.Connection:
-        driver = _driver()
-        try:
-            with self._opening:
-                self._pool = self._pool or self._open_pool()
-            return self._pool.acquire()
-        except (driver.Error, OSError) as error:
-            raise unreachable(_code(error)) from error
+    def close(self) -> None:
+        threading.Thread(target=self._close, name="oracle", daemon=True).start()
 
-    def _open_pool(self) -> oracledb.ConnectionPool:
-        driver = _driver()
-        folder = self._settings.oracle_client_lib_dir
-        if self._settings.oracle_thick_mode or folder:
+    def _close(self) -> None:
+        with self._busy, contextlib.suppress(_driver().Error):
+            self._connection.close()
+
+    def _begin(self) -> None:
+        with self._busy, self._connection.cursor() as cursor:
+            cursor.execute(BEGIN)
+
+    def _read_and_end(self, statement: str, binds: Binds, fields: Sequence[str] | None) -> Table:
+        with self._busy:
             try:
-                driver.init_oracle_client(lib_dir=str(folder) if folder else None)
-            except driver.Error as error:
-                message = f"Oracle's client libraries could not be loaded ({_code(error)})."
-                raise CallError(ErrorCode.SOURCE_NOT_CONFIGURED, message) from error
-        pool: oracledb.ConnectionPool = driver.create_pool(
-            dsn=self._address.connect_string,
-            user=self._address.user,
-            password=self._address.password,
-            min=0,
-            max=self._limits.pool_size,
-            # By default the pool would wait for ever.
-            getmode=driver.POOL_GETMODE_TIMEDWAIT,
-            wait_timeout=CONNECT_TIMEOUT_SECONDS * 1000,
+                return self._read(bare(statement), binds, fields)
+            finally:
+                # A read-only transaction left open would see the same data for ever.
+                if self._connection.is_healthy():
+                    self._connection.rollback()
+                    self._is_in_transaction = False
+
+    def _read(self, statement: str, binds: Binds, fields: Sequence[str] | None) -> Table:
+        """Runs the statement again, with its times in UTC, if the driver cannot read them.
+
+        It drops a time's zone, and raises on a zone with a name and on a date before Christ.
+        """
+        driver = _driver()
+        with self._connection.cursor() as cursor:
+            try:
+                self._execute(cursor, statement, binds)
+                if not any(map(_has_zone, cursor.description or ())):
+                    return self._fetch(cursor, cursor.description or (), fields)
+            except (ValueError, driver.NotSupportedError):
+                cursor.parse(statement)
+            columns = list(cursor.description or ())
+        selected = ", ".join(_readable(column, statement) for column in columns)
+        with self._connection.cursor() as cursor:
+            self._execute(cursor, f"SELECT {selected} FROM (\n{statement}\n) result", binds)  # noqa: S608
+            return self._fetch(cursor, columns, fields)
+
+    def _execute(self, cursor: oracledb.Cursor, statement: str, binds: Binds) -> None:
+        cursor.arraysize = self._limits.table.max_rows + 1
+        cursor.prefetchrows = cursor.arraysize
+        # The driver refuses a bind that the statement does not use.
+        used = {name: binds[name] for name in binds_of(statement)}
+        cursor.setinputsizes(**{name: _bind_type(value) for name, value in used.items()})
+        values = {name: None if isinstance(value, Null) else value for name, value in used.items()}
+        cursor.execute(statement, values, fetch_decimals=True, fetch_lobs=False)
+
+    def _fetch(
+        self,
+        cursor: oracledb.Cursor,
+        columns: Sequence[oracledb.FetchInfo],
+        fields: Sequence[str] | None,
+    ) -> Table:
+        if any(map(_is_long, columns)):
+            cursor.arraysize = min(cursor.arraysize, _LONG_ROWS_AT_ONCE)
+        builder = TableBuilder([column.name for column in columns], fields, self._limits.table)
+        in_utc = [_has_zone(column) for column in columns]
+        return builder.read(list(map(_plain, row, in_utc)) for row in cursor)
+
+
+def _log_in(address: OracleAddress, settings: SqlSettings) -> oracledb.Connection:
+    driver = _driver()
+    _load_client_libraries(settings)
+    try:
+        connection: oracledb.Connection = driver.connect(
+            dsn=address.connect_string,
+            user=address.user,
+            password=address.password,
             tcp_connect_timeout=CONNECT_TIMEOUT_SECONDS,
         )
-        return pool
+        connection.call_timeout = settings.sql_timeout_ms
+        if address.schema:
+            with connection.cursor() as cursor:
+                cursor.execute(SET_SCHEMA.format(schema=address.schema))
+    except (driver.Error, OSError) as error:
+        if _code(error) in _REFUSED_CODES:
+            raise LoginRefusedError(str(error)) from error
+        raise unreachable(_code(error)) from error
+    return connection
 
 
-class _LinkLostError(Exception):
-    pass
+def _load_client_libraries(settings: SqlSettings) -> None:
+    driver = _driver()
+    folder = settings.oracle_client_lib_dir
+    if settings.oracle_thick_mode or folder:
+        try:
+            driver.init_oracle_client(lib_dir=str(folder) if folder else None)
+        except driver.Error as error:
+            message = f"Oracle's client libraries could not be loaded ({_code(error)})."
+            raise CallError(ErrorCode.SOURCE_NOT_CONFIGURED, message) from error
+
+
+def _bind_type(value: object) -> object:
+    """`None` leaves it to the driver, for which a null is text."""
+    driver = _driver()
+    if isinstance(value, Null):
+        return driver.DB_TYPE_DATE if value.type is date else driver.DB_TYPE_NUMBER
+    # Only a CHAR bind equals a CHAR column's value regardless of its padding.
+    return driver.DB_TYPE_CHAR if isinstance(value, str) else None
+
+
+def _has_zone(column: oracledb.FetchInfo) -> bool:
+    driver = _driver()
+    return column.type in (driver.DB_TYPE_TIMESTAMP_TZ, driver.DB_TYPE_TIMESTAMP_LTZ)
+
+
+def _is_long(column: oracledb.FetchInfo) -> bool:
+    return any(word in column.type.name for word in ("LOB", "LONG", "JSON", "XML"))
+
+
+def _readable(column: oracledb.FetchInfo, statement: str) -> str:
+    driver = _driver()
+    value = f'result."{column.name}"'
+    if _UNQUOTED_NAME.fullmatch(column.name) and f'"{column.name}"' not in statement:
+        value = f"result.{column.name}"
+    if _has_zone(column):
+        value = f"CAST({value} AT TIME ZONE '+00:00' AS TIMESTAMP)"
+    elif column.type not in (driver.DB_TYPE_DATE, driver.DB_TYPE_TIMESTAMP):
+        return value
+    return f"CASE WHEN {value} >= DATE '0001-01-01' THEN {value} END"
+
+
+def _plain(value: object, is_utc: bool) -> object:
+    driver = _driver()
+    if is_utc and isinstance(value, datetime):
+        return value.replace(tzinfo=UTC)
+    if isinstance(value, driver.IntervalYM):
+        return interval_text(months=12 * value.years + value.months)
+    if isinstance(value, driver.DbObject):
+        return value.aslist() if value.type.iscollection else value.asdict()
+    return value
+
+
+async def _in_thread(function: Callable[[], T]) -> T:
+    """One of its own: a silent database may never let it end, and must hold up nobody else."""
+    outcome = Future[T]()
+
+    def run() -> None:
+        try:
+            outcome.set_result(function())
+        except Exception as error:  # noqa: BLE001 - raised again by the await below
+            outcome.set_exception(error)
+
+    outcome.set_running_or_notify_cancel()
+    threading.Thread(target=run, name="oracle", daemon=True).start()
+    return await asyncio.wrap_future(outcome)
 
 
 def _driver() -> Any:

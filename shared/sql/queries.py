@@ -10,9 +10,11 @@ from pydantic.alias_generators import to_snake
 from shared.definitions.sql import PATTERN_SUFFIX, SqlDefinition
 from shared.fields import TimeZone
 from shared.models import WireModel
-from shared.sql.source import Table, failed, search_pattern
+from shared.sql.source import Null, failed, search_pattern
+from shared.sql.tables import Table
 
 _bind_name = lru_cache(maxsize=4096)(to_snake)
+_NULLS = {"integer": Null(int), "number": Null(float), "boolean": Null(bool)}
 
 
 class Query(WireModel):
@@ -40,8 +42,7 @@ def binds_for(definition: SqlDefinition, query: Query) -> dict[str, Any]:
         value = query.arguments.get(name, schema.get("default"))
         bind = _bind_name(name)
         binds[bind + PATTERN_SUFFIX] = search_pattern(value) if isinstance(value, str) else None
-        is_date = schema.get("format") == "date" and isinstance(value, str)
-        binds[bind] = date.fromisoformat(value) if is_date else value
+        binds[bind] = _typed(value, schema)
     return binds
 
 
@@ -49,6 +50,16 @@ def require_columns(definition: SqlDefinition, table: Table) -> None:
     missing = [to_snake(name) for name in definition.field_names if name not in table.columns]
     if missing:
         raise failed(f"its result lacks the columns {', '.join(missing)}")
+
+
+def _typed(value: Any, schema: dict[str, Any]) -> object:
+    is_date = schema.get("format") == "date"
+    if value is None:
+        return Null(date) if is_date else _NULLS.get(schema["type"])
+    if is_date and isinstance(value, str):
+        return date.fromisoformat(value)
+    # JSON Schema counts 15.0 as an integer.
+    return int(value) if schema["type"] == "integer" else value
 
 
 def _start_of(day: date) -> datetime:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from psycopg.conninfo import make_conninfo
 from pydantic import Field, PositiveInt, SecretStr
 
-from shared.fields import PostgresUrl
+from shared.fields import OracleName, PostgresUrl
 from shared.process.settings import HomePath, ProcessSettings, environment
 from shared.sql.source import SqlLimits
+from shared.sql.tables import TableLimits
 
 _QUERY_VARIABLE = re.compile(r"(?:POSTGRES|ORACLE)_QUERY_\w+")
 
@@ -23,6 +24,8 @@ class OracleAddress:
     connect_string: str = field(repr=False)
     user: str
     password: str = field(repr=False)
+    schema: str | None = None
+    """Where tables are looked for, if not in the user's own."""
 
 
 def _query_variables() -> dict[str, str]:
@@ -47,18 +50,22 @@ class SqlSettings(ProcessSettings):
     oracle_service_name: str | None = None
     oracle_user: str | None = None
     oracle_password: SecretStr | None = None
+    oracle_schema: OracleName | None = None
     oracle_thick_mode: bool = False
     oracle_client_lib_dir: HomePath | None = None
 
     source_pool_size: PositiveInt = 8
+    source_login_pause_ms: PositiveInt = 300_000
     sql_timeout_ms: PositiveInt = 10_000
     sql_max_rows: PositiveInt = 200
+    sql_max_bytes: PositiveInt = 2 * 2**20
     max_period_days: PositiveInt = 366
     max_json_depth: PositiveInt = 32
 
     @property
     def limits(self) -> SqlLimits:
-        return SqlLimits(self.sql_timeout_ms / 1000, self.sql_max_rows, self.source_pool_size)
+        table = TableLimits(self.sql_max_rows, self.sql_max_bytes)
+        return SqlLimits(self.sql_timeout_ms / 1000, table, self.source_pool_size)
 
     @property
     def postgres_address(self) -> PostgresAddress | None:
@@ -86,5 +93,5 @@ class SqlSettings(ProcessSettings):
         user = self.oracle_user
         password = self.oracle_password
         if location and user and password:
-            return OracleAddress(location, user, password.get_secret_value())
+            return OracleAddress(location, user, password.get_secret_value(), self.oracle_schema)
         return None

@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from shared.fields import MetaId, PostgresUrl, Secret, Slug, TimeZone, Token
+from shared.fields import MetaId, OracleName, PostgresUrl, Secret, Slug, TimeZone, Token
 from shared.models import BaseUrl, FileModel, check_url
 from shared.process.settings import AudioProvider, FigureCheck, Fraction, LlmProvider, Mode
 from shared.wire import Branch
@@ -94,6 +94,7 @@ class Source(ApiSource):
     oracle_connect_string: Secret | None = None
     oracle_user: str | None = None
     oracle_password: Secret | None = None
+    oracle_schema: OracleName | None = None
     queries: dict[Annotated[str, StringConstraints(to_lower=True)], str] = Field(
         default_factory=dict
     )

@@ -28,7 +28,7 @@ _TYPES = {r"\btext\b": "VARCHAR2(200)", r"\bnumeric\b": "NUMBER", r"\btimestamp\
 class Oracle:
     def __init__(self, address, emulator_url=None):
         self.address = address
-        self._emulator_url = emulator_url
+        self.emulator_url = emulator_url
         self.is_emulated = emulator_url is not None
 
     @property
@@ -52,18 +52,18 @@ class Oracle:
         ]:
             columns = columns.replace(oracle, postgres)
         await run_sql(
-            self._emulator_url, f"DROP TABLE IF EXISTS {table}; CREATE TABLE {table} ({columns})"
+            self.emulator_url, f"DROP TABLE IF EXISTS {table}; CREATE TABLE {table} ({columns})"
         )
         for row in rows:
             await run_sql(
-                self._emulator_url,
+                self.emulator_url,
                 f"INSERT INTO {table} VALUES ({','.join(['%s'] * len(row))})",
                 row,
             )
 
     async def load(self, *batches):
         if self.is_emulated:
-            await Warehouse(self._emulator_url).load(*batches)
+            await Warehouse(self.emulator_url).load(*batches)
             return
         for table in TABLES:
             [columns] = re.findall(rf"CREATE TABLE {table} \((.*?)\);", SAMPLE.schema, re.S)
@@ -141,4 +141,8 @@ async def open_oracle():
                 Program("emulator", command, data_dir.log_path("emulator"), options=options)
             )
             await parent.wait_until("emulator", listens)
-            yield Oracle(OracleAddress(f"127.0.0.1:{port}/wms", "WMS", "wms"), url)
+            dsn = f"127.0.0.1:{port}/wms"
+            # It sets itself up during the first login, which is then slower than a source allows.
+            first = await asyncio.to_thread(oracledb.connect, dsn=dsn, user="WMS", password="wms")
+            first.close()
+            yield Oracle(OracleAddress(dsn, "WMS", "wms"), url)

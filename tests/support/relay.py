@@ -13,6 +13,8 @@ class Relay:
         self._target = urlsplit(url).port
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self._port = probe.getsockname()[1]
+        self.connections = 0
+        self._forgotten = 0
         self.url = url.replace(f":{self._target}/", f":{self._port}/")
         self._is_flowing = asyncio.Event()
         self._is_flowing.set()
@@ -43,18 +45,27 @@ class Relay:
                 link.cancel()
             await asyncio.gather(*links, return_exceptions=True)
 
+    def forget(self):
+        """Like a firewall: what the present connections send is dropped, and nobody is told."""
+        self._forgotten = self.connections
+
     async def _link(self, reader, writer):
+        self.connections += 1
+        number = self.connections
         try:
             far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target)
-            await asyncio.gather(self._copy(reader, far_writer), self._copy(far_reader, writer))
+            await asyncio.gather(
+                self._copy(number, reader, far_writer), self._copy(number, far_reader, writer)
+            )
         finally:
             writer.close()
 
-    async def _copy(self, reader, writer):
+    async def _copy(self, number, reader, writer):
         try:
             with suppress(OSError):
                 while data := await reader.read(65536):
                     await self._is_flowing.wait()
-                    writer.write(data)
+                    if number > self._forgotten:
+                        writer.write(data)
         finally:
             writer.close()

@@ -19,7 +19,7 @@ from shared.definitions.library import LoadedTool
 from shared.definitions.sql import SqlDefinition
 from shared.sql.direct import variable_faults
 from shared.sql.queries import Query
-from shared.sql.source import Table
+from shared.sql.tables import Table
 from shared.tenants.tenant import Tenant
 from shared.wire import IDENTITY_ARGUMENTS, CallError, ErrorCode
 
@@ -81,7 +81,7 @@ async def _run(sources: Sources, settings: ServerSettings, call: SqlCall) -> Res
         code = coverage.only_branch.code if coverage.only_branch else None
         tables = {code: await _read(sources, call, code)}
     zone = call.view.tenant.zone
-    found = build_report(call.definition, tables, zone, max_rows=settings.sql_max_rows)
+    found = build_report(call.definition, tables, zone, limits=settings.limits.table)
     about = {"tenantId": call.tenant_id, **coverage.to_wire()}
     if found.data_date:
         about["dataDate"] = found.data_date

@@ -14,7 +14,8 @@ from mcp_server.tools.results import Report, Row
 from mcp_server.tools.values import add_up, to_json, to_metric, to_moment
 from shared.definitions.sql import DATA_DATE, SqlDefinition
 from shared.sql.queries import require_columns
-from shared.sql.source import Table, failed
+from shared.sql.source import failed
+from shared.sql.tables import Table, TableLimits, json_size
 from shared.wire import Outcome
 
 Record = dict[str, Any]
@@ -30,7 +31,11 @@ class Found:
 
 
 def build_report(
-    definition: SqlDefinition, tables: Mapping[str | None, Table], zone: ZoneInfo, *, max_rows: int
+    definition: SqlDefinition,
+    tables: Mapping[str | None, Table],
+    zone: ZoneInfo,
+    *,
+    limits: TableLimits,
 ) -> Found:
     records = {code: _records(table, definition) for code, table in tables.items()}
     first_records = [each[0] for each in records.values() if each]
@@ -40,8 +45,9 @@ def build_report(
         data_date = _data_date(first_records, zone)
     except (ArithmeticError, ValueError) as error:
         raise failed("a column does not hold the number or date that its unit says") from error
-    truncated = len(rows) > max_rows or any(table.truncated for table in tables.values())
-    report = Report(metrics, rows[:max_rows], truncated)
+    kept = _first_rows(rows, limits) if len(tables) > 1 else rows
+    truncated = len(kept) < len(rows) or any(table.truncated for table in tables.values())
+    report = Report(metrics, kept, truncated)
     return Found("ok" if first_records else "not_found", report, data_date)
 
 
@@ -88,6 +94,16 @@ def _rows(
             }
             rows.append(Row(cells, branch_id=code if is_total else None))
     return rows
+
+
+def _first_rows(rows: list[Row], limits: TableLimits) -> list[Row]:
+    """Each branch's table is within the limits, and so must their total be."""
+    size = 0
+    for count, row in enumerate(rows[: limits.max_rows]):
+        size += json_size(list(row.cells.values()))
+        if count and size > limits.max_bytes:
+            return rows[:count]
+    return rows[: limits.max_rows]
 
 
 def _data_date(first_records: list[Record], zone: ZoneInfo) -> str | None:

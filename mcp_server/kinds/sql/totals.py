@@ -7,7 +7,7 @@ from sqlglot.errors import SqlglotError
 
 from shared.definitions.sql import SqlDefinition
 from shared.definitions.statements import bare
-from shared.sql.source import column_spelling
+from shared.sql.tables import column_spelling
 
 _NOT_ADDITIVE: dict[type[exp.Expr], str] = {
     exp.Avg: "a mean",

@@ -59,6 +59,12 @@ def _fields(at: str) -> dict[str, list[Field]]:
             secret_field(oracle, "Endereço do Oracle"),
             Field(f"{at}.oracleUser", "Usuário do Oracle"),
             secret_field(f"{at}.oraclePassword", "Senha do Oracle", sent_to=oracle),
+            Field(
+                f"{at}.oracleSchema",
+                "Esquema do Oracle",
+                hint="Só se as tabelas forem de outro usuário.",
+                invalid="Comece por uma letra, e use só letras sem acento, números, _, $ e #.",
+            ),
         ],
         "edge-agent": [
             Field("edgeAgent.mode", "Conexão do agente", "select", "", [DEFAULT, *_AGENT_MODES]),

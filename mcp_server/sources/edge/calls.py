@@ -16,13 +16,16 @@ from shared.db.store import Store
 from shared.errors import DatabaseUnavailableError
 from shared.sql.edge_wire import Outcome
 from shared.sql.queries import Query
-from shared.sql.source import Table
+from shared.sql.tables import Table
 from shared.wire import CallError, ErrorCode
 
 SILENCE = timedelta(seconds=3)
 """An agent polls again at once, even when busy. One that takes longer than this is gone."""
 
-_LOOK_EVERY_SECONDS = 0.2
+_FIRST_LOOK_SECONDS = 0.2
+# A result wakes its caller. Were every call to a frozen database to keep looking often, they would
+# take Guarita's own connections from other tenants.
+_LOOK_EVERY_SECONDS = 1.0
 
 
 def offline() -> CallError:
@@ -72,8 +75,10 @@ class EdgeCalls:
     async def _await_outcome(
         self, command_id: UUID, changed: asyncio.Event, deadline: float
     ) -> bytes:
+        seconds = _FIRST_LOOK_SECONDS
         while True:
-            await wait_for(changed, _LOOK_EVERY_SECONDS)
+            await wait_for(changed, min(seconds, deadline - time.monotonic()))
+            seconds = min(2 * seconds, _LOOK_EVERY_SECONDS)
             progress = await self._look(command_id)
             if progress is None:
                 raise offline()

@@ -9,7 +9,8 @@ from mcp_server.settings import ServerSettings
 from mcp_server.sources.edge.calls import offline, too_slow
 from shared.sql.edge_wire import QUERY_PATH, DirectCommand, Outcome, read_message
 from shared.sql.queries import Query
-from shared.sql.source import Table, failed
+from shared.sql.source import failed
+from shared.sql.tables import Table
 from shared.tenants.tenant import EdgeAgent
 from shared.web.clients import http_client
 from shared.wire import CallError, ErrorCode
@@ -62,6 +63,6 @@ class LegacyAgents:
         async with request as response:
             async for chunk in response.raise_for_status().aiter_bytes():
                 body += chunk
-                if len(body) > self._settings.max_body_bytes:
+                if len(body) > self._settings.max_edge_result_bytes:
                     raise OverflowError
         return bytes(body)

@@ -3,31 +3,25 @@
 import asyncio
 import gc
 import threading
-from contextlib import asynccontextmanager
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import pytest
 
-from shared.sql.oracle import OracleSource
-from shared.sql.settings import OracleAddress, SqlSettings
+from shared.documents import DocumentError
+from shared.sql.settings import OracleAddress
+from shared.sql.source import Null
 from shared.web.serving import listen
 from shared.wire import CallError
 from tests.support.edge import agent
+from tests.support.relay import Relay
+from tests.support.sources import opened
+from tests.support.stores import run_sql
 from tests.support.waiting import eventually
 from tests.support.warehouse import stock
 
 MOMENT = datetime(2026, 3, 5, 14, 7, 9)
-
-
-@asynccontextmanager
-async def opened(address, **settings):
-    source = OracleSource(address, SqlSettings(**settings))
-    try:
-        yield source
-    finally:
-        await source.close()
 
 
 async def code_of(address, statement="SELECT 1 FROM dual", **settings):
@@ -51,9 +45,7 @@ async def test_names_padding_numbers_dates_and_empty_text(oracle):
     async with opened(oracle.address) as source:
         table = await source.query(statement, {"branch_id": "0101", "day": MOMENT, "unused": 1})
     assert list(table.columns) == ["FILIAL", "NOTA", "TOTAL", "QTD", "EMITIDA"]
-    assert table.only(["filial", "nota", "total", "qtd", "emitida"]).rows == [
-        ["0101", None, Decimal("999999999999.99"), 3, MOMENT]
-    ]
+    assert table.rows == [["0101", None, Decimal("999999999999.99"), 3, MOMENT]]
 
 
 async def test_rows_are_capped_and_many_callers_share_a_small_pool(oracle):
@@ -81,7 +73,7 @@ async def test_listener_that_stays_silent_is_unreachable():
     with listen("127.0.0.1", 0) as silent:
         address = OracleAddress(f"127.0.0.1:{silent.getsockname()[1]}/x", "u", "p")
         assert await code_of(address) == "SOURCE_UNAVAILABLE"
-    await eventually(lambda: "oracle-closing" not in [each.name for each in threading.enumerate()])
+    await eventually(lambda: "oracle" not in [each.name for each in threading.enumerate()])
     gc.collect()
 
 
@@ -113,3 +105,81 @@ async def test_global_account_serves_only_the_global_address_directly_or_through
     assert await stock_of(elsewhere) == "SOURCE_NOT_CONFIGURED"
     async with agent(elsewhere, edge_data_backend="oracle", **variables):
         assert await stock_of(elsewhere) == 7
+
+
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        (f"CAST({'9' * 38} AS NUMBER(38))", Decimal("9" * 38)),
+        ("CAST(0.5 AS BINARY_DOUBLE)", Decimal("0.5")),
+        ("BINARY_DOUBLE_INFINITY", None),
+        ("BINARY_FLOAT_NAN", None),
+        ("UTL_RAW.CAST_TO_RAW('a')", "61"),
+        ("TO_CLOB('São João')", "São João"),
+        ("NUMTODSINTERVAL(-2, 'HOUR')", "-02:00:00"),
+        ("NUMTODSINTERVAL(90061.5, 'SECOND')", "1 day 01:01:01.5"),
+        ("TIMESTAMP '2026-03-05 14:07:09'", MOMENT),
+        (
+            "CAST('2026-03-05 19:37:09 +05:30' AS TIMESTAMP WITH TIME ZONE)",
+            MOMENT.replace(tzinfo=UTC),
+        ),
+        ("TO_DATE('-0044-03-15', 'SYYYY-MM-DD')", None),
+    ],
+)
+async def test_value_arrives_right_or_as_null(oracle, expression, expected):
+    async with opened(oracle.address) as source:
+        table = await source.query(f"SELECT {expression} AS x FROM dual", {})
+    assert table.rows == [[expected]]
+
+
+async def test_absent_arguments_are_nulls_of_their_type(oracle):
+    statement = """SELECT COUNT(*) AS n FROM guarita_notas
+                   WHERE qtd = COALESCE(:qtd, qtd) AND emitida = COALESCE(:day, emitida)"""
+    async with opened(oracle.address) as source:
+        table = await source.query(statement, {"qtd": Null(int), "day": Null(date)})
+    assert table.rows == [[10]]
+
+
+def relay_to(oracle):
+    relay = Relay(f"//{oracle.address.connect_string}")
+    if not oracle.is_emulated:
+        pytest.skip("the relay reaches only this machine")
+    return relay, replace(oracle.address, connect_string=relay.url.removeprefix("//"))
+
+
+async def test_refused_password_is_tried_once(oracle):
+    relay, address = relay_to(oracle)
+    async with relay.open(), opened(replace(address, password="velha")) as source:
+        for _ in range(2):
+            calls = [source.query("SELECT 1 FROM dual", {}) for _ in range(6)]
+            errors = await asyncio.gather(*calls, return_exceptions=True)
+            assert all("refused the login" in error.message for error in errors)
+    assert relay.connections == 1
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+async def test_call_after_a_firewall_forgot_the_connection_works(oracle):
+    relay, address = relay_to(oracle)
+    async with relay.open(), opened(address) as source:
+        await source.query("SELECT 1 FROM dual", {})
+        relay.forget()
+        assert (await source.query("SELECT 1 FROM dual", {})).rows == [[1]]
+
+
+async def test_tenant_reads_its_default_schema_and_leaves_no_transaction_open(world, oracle):
+    if not oracle.is_emulated:
+        pytest.skip("it needs a second schema")
+    await oracle.load({"stock_daily_summary": [stock(on_hand=7)]})
+    await run_sql(
+        oracle.emulator_url,
+        """CREATE SCHEMA erp; CREATE TABLE erp.stock_daily_summary AS TABLE stock_daily_summary;
+           UPDATE erp.stock_daily_summary SET on_hand_qty = 70""",
+    )
+    company = await world.company(wms=oracle.source | {"oracleSchema": "erp"})
+    result = await world.call(await company.person_token(), "get_stock_summary")
+    assert result["metricas"]["onHand"] == 70
+    locks = "SELECT pid FROM pg_locks WHERE relation = 'erp.stock_daily_summary'::regclass"
+    assert await run_sql(oracle.emulator_url, locks) == []
+
+    with pytest.raises(DocumentError, match="oracleSchema"):
+        await world.company(wms=oracle.source | {"oracleSchema": "erp x"})

@@ -1,0 +1,1 @@
+"""A customer's PostgreSQL database as a source."""
