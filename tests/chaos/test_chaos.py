@@ -36,6 +36,7 @@ async def test_slow_faults_in_brief(folder):
         fsync=False,
         database_timeout_ms=3000,
         sql_timeout_ms=2000,
+        max_requests_in_hand=30,
         retry_delay_ms=100,
         send_status_wait_ms=3000,
     )
