@@ -29,10 +29,19 @@ class Shares:
         self._waiting: dict[str, deque[Share]] = {}
 
     @asynccontextmanager
-    async def take(self, tenant_id: str, amount: int) -> AsyncIterator[Share]:
-        """`amount` is at most the capacity. The wait does not count against the turn's deadline."""
+    async def take(
+        self, tenant_id: str, amount: int, *, is_urgent: bool = False
+    ) -> AsyncIterator[Share]:
+        """`amount` is at most the capacity. The wait does not count against the turn's deadline.
+
+        An urgent share goes before the others of its own tenant.
+        """
         share = Share(tenant_id, amount)
-        self._waiting.setdefault(tenant_id, deque()).append(share)
+        queue = self._waiting.setdefault(tenant_id, deque())
+        if is_urgent:
+            queue.appendleft(share)
+        else:
+            queue.append(share)
         self._grant()
         try:
             with deadline_paused():

@@ -107,9 +107,10 @@ class VoiceNotes:
 
     async def _synthesize(self, tenant: Tenant, media: Media, voice: Voice, words: str) -> str:
         size = min(max_speech_bytes(words), self._memory_bytes)
-        async with self._memory.take(tenant.tenant_id, size) as share:
+        # An answer that is ready does not wait behind notes that came later.
+        async with self._memory.take(tenant.tenant_id, size, is_urgent=True) as share:
             audio = await self._providers.synthesize(voice, words)
-            async with self._conversions.take(tenant.tenant_id, 1):
+            async with self._conversions.take(tenant.tenant_id, 1, is_urgent=True):
                 audio = await asyncio.to_thread(self._convert, audio, voice)
             self._memory.resize(share, to=len(audio))
             return await media.upload_voice(tenant, audio)

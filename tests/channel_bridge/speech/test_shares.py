@@ -23,6 +23,21 @@ async def test_waiting_does_not_use_up_the_deadline_but_working_does():
     assert served == ["a"]
 
 
+async def test_urgent_share_goes_before_its_tenants_others():
+    shares = Shares(1)
+    served = []
+
+    async def use(name, **options):
+        async with shares.take("a", 1, **options):
+            served.append(name)
+
+    async with shares.take("a", 1):
+        both = asyncio.gather(use("note"), use("reply", is_urgent=True))
+        await asyncio.sleep(0)
+    await both
+    assert served == ["reply", "note"]
+
+
 async def test_tenants_take_turns_and_one_who_gives_up_leaves_nothing_taken():
     shares = Shares(1)
     served = []
