@@ -18,7 +18,7 @@ from starlette.responses import Response
 from bench.lab import SECRET, open_lab
 from bench.sites import new_site, new_warehouse, number_of, phone_of, tenant
 from channel_bridge.simulator.deliveries import Deliveries
-from channel_bridge.simulator.graph import Account, GraphStandIn
+from channel_bridge.simulator.graph_api import Account, GraphStandIn
 from channel_bridge.simulator.handsets import Handset
 from shared.process.logs import silence_logs
 from shared.web.serving import listen, local_url, serving

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from channel_bridge.assistant.choices import name_keys
-from channel_bridge.language.moments import MONTHS, WEEKDAYS
+from channel_bridge.language.period_names import MONTHS, WEEKDAYS
 from channel_bridge.language.periods import is_about_time
 from channel_bridge.language.words import FILLERS, Word, keys_of
 from shared.text.words import fold

@@ -6,8 +6,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from channel_bridge.language.moments import MONTHS
 from channel_bridge.language.numbers import SCALES, read_spelled, readings
+from channel_bridge.language.period_names import MONTHS
 from shared.text.words import fold
 from shared.wire import Vocabulary
 

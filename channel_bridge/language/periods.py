@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import lru_cache
 
-from channel_bridge.language.moments import (
+from channel_bridge.language.period_names import (
     MONTHS,
     BareDay,
     Calendar,

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from channel_bridge.language.moments import MONTHS
 from channel_bridge.language.numbers import readings, spell
+from channel_bridge.language.period_names import MONTHS
 
 _MAX_CHARACTERS = 700
 _MAX_LIST_ITEMS = 4

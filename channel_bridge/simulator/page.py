@@ -20,7 +20,7 @@ from channel_bridge.channels.whatsapp.routes import WEBHOOK_PATH
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.simulator import GRAPH_PATH, PAGE_PATH
 from channel_bridge.simulator.deliveries import Deliveries
-from channel_bridge.simulator.graph import Account, GraphStandIn
+from channel_bridge.simulator.graph_api import Account, GraphStandIn
 from channel_bridge.simulator.handsets import Handset
 from channel_bridge.simulator.limits import MetaError
 from channel_bridge.simulator.media import MAX_AUDIO_BYTES

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from datetime import timedelta
 from uuid import UUID
 
-from mcp_server.auth.held_ids import keeping_conversations
+from mcp_server.auth.identity_changes import keeping_conversations
 from mcp_server.auth.people import People, Person
 from shared.db.database import Connection
 from shared.db.store import Store

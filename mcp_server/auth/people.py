@@ -8,7 +8,7 @@ from uuid import UUID
 from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
 
-from mcp_server.auth.held_ids import keeping_conversations
+from mcp_server.auth.identity_changes import keeping_conversations
 from shared.db.database import Connection
 from shared.db.history.owners import Identity
 from shared.db.keyring import Keyring

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from uuid import UUID
 
-from mcp_server.auth.held_ids import read_held_ids
+from mcp_server.auth.identity_changes import read_held_ids
 from mcp_server.auth.people import People, Person
 from mcp_server.manage.attribution import attribute_conversations
 from mcp_server.manage.call_records import CallRecord, Customer, find_call_records

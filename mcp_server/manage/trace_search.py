@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from mcp_server.auth.held_ids import read_held_ids
+from mcp_server.auth.identity_changes import read_held_ids
 from mcp_server.manage.people import matching_person_ids, spellings
 from shared.db.history.owners import find_conversations
 from shared.db.history.search import TENANTS, Filter, TurnSummary, list_turns, within_period

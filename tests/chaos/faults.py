@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from signal import SIGCONT, SIGKILL, SIGSTOP, SIGTERM
 
-from channel_bridge.simulator.graph import Mishap
+from channel_bridge.simulator.graph_api import Mishap
 from channel_bridge.simulator.limits import MetaError
 from tests.chaos.rig import SERVERS, WORKERS
 

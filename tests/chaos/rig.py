@@ -14,7 +14,7 @@ from pathlib import Path
 import httpx2
 
 from channel_bridge.simulator.deliveries import Deliveries
-from channel_bridge.simulator.graph import GraphStandIn
+from channel_bridge.simulator.graph_api import GraphStandIn
 from guarita.data_dir import open_data_dir
 from guarita.embedded.stores import start_stores
 from guarita.settings import StackSettings

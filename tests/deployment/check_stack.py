@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from channel_bridge.simulator.deliveries import Deliveries
-from channel_bridge.simulator.graph import Account, GraphStandIn
+from channel_bridge.simulator.graph_api import Account, GraphStandIn
 from shared.web.serving import listen, local_url, serving
 from tests.deployment.services import Host, free_ports, resolve
 from tests.support.oauth import PASSWORD, App, register

@@ -9,7 +9,7 @@ import pytest
 from openpyxl import Workbook
 
 from channel_bridge.channels.whatsapp.webhook import read_changes
-from channel_bridge.language.moments import MONTHS
+from channel_bridge.language.period_names import MONTHS
 from channel_bridge.language.periods import read_period
 from channel_bridge.language.words import split_words
 from channel_bridge.messages import Inbound

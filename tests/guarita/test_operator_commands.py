@@ -2,7 +2,7 @@ import pytest
 from pydantic import SecretStr
 from starlette.responses import JSONResponse
 
-from channel_bridge.simulator.graph import Account
+from channel_bridge.simulator.graph_api import Account
 from guarita.doctor.run import examine
 from tests.support.commands import guarita
 from tests.support.model_server import says

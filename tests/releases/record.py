@@ -9,7 +9,7 @@ import pytest
 import yaml
 from starlette.responses import JSONResponse, Response
 
-from channel_bridge.simulator.graph import Mishap
+from channel_bridge.simulator.graph_api import Mishap
 from channel_bridge.simulator.limits import MetaError
 from tests.releases.recordings import HERE, SECRET_KEY, write_json
 from tests.releases.surface import ROOT, collect_module_paths, collect_surface, format_surface

@@ -12,7 +12,7 @@ from starlette.applications import Starlette
 from starlette.responses import JSONResponse
 from starlette.routing import Mount, Route
 
-from channel_bridge.simulator.graph import Account
+from channel_bridge.simulator.graph_api import Account
 from mcp_server.manage.privacy import export_data, find_subject
 from tests.releases.recordings import SECRET_KEY, read_json
 from tests.support.api import open_api

@@ -15,7 +15,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from channel_bridge.ingress import open_ingress
 from channel_bridge.simulator.deliveries import Deliveries
-from channel_bridge.simulator.graph import Account, GraphStandIn
+from channel_bridge.simulator.graph_api import Account, GraphStandIn
 from channel_bridge.worker import open_worker
 from guarita.settings import StackSettings
 from mcp_server.app import open_server

@@ -13,7 +13,7 @@ from channel_bridge.assistant.rules.keywords import Hit, Keywords
 from channel_bridge.assistant.rules.patterns import PatternMatcher, code_in, text_in
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.amounts import read_amount
-from channel_bridge.language.moments import Span
+from channel_bridge.language.period_names import Span
 from channel_bridge.language.periods import Dated, is_about_time, read_period
 from channel_bridge.language.words import Word, keys_of, split_words
 from shared.wire import Choice, Vocabulary

@@ -4,7 +4,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from channel_bridge.channel import ChannelResources, Ingress, PushChannel, Rates
-from channel_bridge.channels.whatsapp.graph import Graph
+from channel_bridge.channels.whatsapp.graph_api import Graph
 from channel_bridge.channels.whatsapp.media import GraphMedia
 from channel_bridge.channels.whatsapp.payloads import MAX_TEXT, split_reply
 from channel_bridge.channels.whatsapp.reasons import REASONS

@@ -10,7 +10,7 @@ from urllib.parse import quote
 import httpx2
 
 from channel_bridge.channel import ChannelError, MediaTooLargeError, Remedy
-from channel_bridge.channels.whatsapp.graph import Graph, authorization
+from channel_bridge.channels.whatsapp.graph_api import Graph, authorization
 from channel_bridge.settings import BridgeSettings
 from shared.tenants.tenant import Tenant
 

@@ -13,7 +13,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from channel_bridge.channel import PushChannel
-from channel_bridge.channels.whatsapp.graph import TENANT_FAULTS
+from channel_bridge.channels.whatsapp.graph_api import TENANT_FAULTS
 from channel_bridge.channels.whatsapp.webhook import (
     SIGNATURE_HEADER,
     Change,

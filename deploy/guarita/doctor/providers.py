@@ -7,7 +7,7 @@ from contextlib import aclosing
 import httpx2
 
 from channel_bridge.channel import ChannelError, Remedy
-from channel_bridge.channels.whatsapp.graph import Graph
+from channel_bridge.channels.whatsapp.graph_api import Graph
 from channel_bridge.clients.llm import ChatModels, ModelError
 from channel_bridge.clients.openai_sdk import OpenAIClients
 from channel_bridge.clients.speech import SpeechError, SpeechProviders, headerless_format

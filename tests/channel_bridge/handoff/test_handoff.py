@@ -6,7 +6,7 @@ from playwright.async_api import expect
 
 from channel_bridge.handoff import wording
 from channel_bridge.language import phrases
-from channel_bridge.simulator.graph import Mishap
+from channel_bridge.simulator.graph_api import Mishap
 from channel_bridge.simulator.limits import MetaError
 from tests.support.panel import sign_in, words
 from tests.support.receiver import SECRET, open_receiver

@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from channel_bridge.channels.whatsapp.media import may_receive_token
 from channel_bridge.language import phrases
 from channel_bridge.settings import BridgeSettings
-from channel_bridge.simulator.graph import Mishap
+from channel_bridge.simulator.graph_api import Mishap
 from channel_bridge.simulator.limits import MetaError
 from channel_bridge.speech.audio import AudioTooLongError, decode
 from tests.support.speech_server import sound, voice_note

@@ -11,7 +11,7 @@ from redis.asyncio import Redis
 from channel_bridge.intake import jobs
 from channel_bridge.language import phrases
 from channel_bridge.messages import Outbound, Reply
-from channel_bridge.simulator.graph import Mishap
+from channel_bridge.simulator.graph_api import Mishap
 from channel_bridge.simulator.limits import MetaError
 from channel_bridge.store.inbox import Closing, Inbox
 from channel_bridge.store.leases import LeaseLostError, Leases

@@ -3,7 +3,7 @@
 import asyncio
 from datetime import timedelta
 
-from channel_bridge.simulator.graph import Account, Mishap
+from channel_bridge.simulator.graph_api import Account, Mishap
 from channel_bridge.simulator.limits import MetaError
 from tests.support.receiver import SECRET, open_receiver
 from tests.support.waiting import eventually

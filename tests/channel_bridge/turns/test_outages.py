@@ -7,7 +7,7 @@ from contextlib import suppress
 import psycopg
 import pytest
 
-from channel_bridge.simulator.graph import Mishap
+from channel_bridge.simulator.graph_api import Mishap
 from shared.errors import DatabaseUnavailableError
 from tests.support.commands import running
 from tests.support.model_server import says

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from channel_bridge.simulator.graph import Mishap
+from channel_bridge.simulator.graph_api import Mishap
 from channel_bridge.simulator.outages import EdgeFault
 from tests.support.panel import sign_in
 from tests.support.waiting import eventually

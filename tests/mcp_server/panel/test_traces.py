@@ -2,7 +2,7 @@ import re
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from channel_bridge.simulator.graph import Mishap
+from channel_bridge.simulator.graph_api import Mishap
 from channel_bridge.simulator.limits import MetaError
 from tests.support.commands import guarita
 from tests.support.edge import agent

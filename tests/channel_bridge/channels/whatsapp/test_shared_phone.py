@@ -3,7 +3,7 @@ from uuid import uuid4
 import pytest
 from playwright.async_api import expect
 
-from channel_bridge.channels.whatsapp.graph import Graph
+from channel_bridge.channels.whatsapp.graph_api import Graph
 from channel_bridge.channels.whatsapp.payloads import split_reply, to_payload
 from channel_bridge.messages import Address, Outbound, Reply
 from channel_bridge.simulator import GRAPH_PATH, PAGE_PATH

@@ -5,7 +5,7 @@ import psycopg
 import pytest
 
 from channel_bridge.simulator.deliveries import webhook_body
-from channel_bridge.simulator.graph import Mishap
+from channel_bridge.simulator.graph_api import Mishap
 from tests.support.stores import dump
 from tests.support.waiting import eventually
 
