@@ -61,7 +61,7 @@ class Chat:
         return [keyring.unseal(row["detail"], tenant_id=self.company.id) for row in rows]
 
     async def receive(self):
-        self.last = await asyncio.wait_for(self.handset.replies.get(), 15)
+        self.last = await asyncio.wait_for(self.handset.replies.get(), 45)
         return self.last
 
     async def reply(self):

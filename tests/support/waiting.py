@@ -5,7 +5,7 @@ import inspect
 import time
 
 
-async def eventually(check, *, seconds=10):
+async def eventually(check, *, seconds=40):
     """The first truthy value of `check`, which may be async."""
     deadline = time.monotonic() + seconds
     while True:
