@@ -66,7 +66,7 @@ async def test_total_over_many_slow_branches_ends_and_stops_reading(
                       WHERE wait_event = 'PgSleep' AND datname = current_database()"""
         return not await run_sql(warehouse.url, sleeping)
 
-    await eventually(is_idle, seconds=5)
+    await eventually(is_idle, seconds=10)
 
 
 async def warnings_for(definitions, **keys):

@@ -61,7 +61,11 @@ async def test_any_other_card_opens_nothing(company, change):
     chat = company.phone("5511900002222", "BR.77")
     chat.handset.wa_id = None
     await share(company, phone, change)
-    assert "não tem acesso" in await chat.ask("estoque")
+    await chat.say("estoque")
+    # The card got the day's one refusal.
+    assert await chat.remaining_replies() == []
+    audit = "SELECT result FROM audit_log WHERE tenant_id = %(tenant)s"
+    assert await company.world.rows(audit, tenant=company.id) == [{"result": "ACCESS_DENIED"}] * 2
 
 
 async def test_simulator_page_shares_the_hidden_number_when_asked(browser, world):
