@@ -4,19 +4,14 @@ It is a row, not a lock, so no connection is held while a model thinks. Each hol
 fence, and every write names its fence: a worker that wakes after losing its lease writes nothing.
 """
 
-import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import LiteralString
 from uuid import UUID
 
-from psycopg.rows import DictRow
-
-from shared.db.database import Connection, Database, Params, retry_through_outage
+from shared.db.database import Connection, Database, retry_through_outage
 from shared.db.deadlines import Pace, at_pace
-from shared.errors import DatabaseUnavailableError
 
 HELD = "SELECT FROM conversations WHERE id = %(conversation)s AND fence = %(fence)s FOR SHARE"
 """For `EXISTS (…)` in a fenced statement. Nobody can take over until that statement commits."""
@@ -65,7 +60,6 @@ class Leases:
         self._db = db
         self._duration = duration
         self._held: set[Lease] = set()
-        self._take_over_from = 0.0
         self.renewal_seconds = duration.total_seconds() / _RENEWALS_PER_LEASE
 
     @asynccontextmanager
@@ -73,8 +67,9 @@ class Leases:
         self, conversation_id: UUID, *, if_still_due: Callable[[Lease], None] = lambda _: None
     ) -> AsyncIterator[Lease | None]:
         """The lease for the length of the block, or `None` if someone else has it."""
-        may_take_over = time.monotonic() >= self._take_over_from
-        rows = await self._ask(
+        # A lease that runs out in an outage may have a living holder, who gets to renew first.
+        may_take_over = not self._db.has_failed_within(self._duration.total_seconds() / 2)
+        rows = await self._db.all(
             f"""
             UPDATE conversations SET fence = fence + 1, leased_until = now() + %(duration)s
             WHERE id = %(conversation)s AND leased_until < now()
@@ -108,7 +103,7 @@ class Leases:
 
     async def due(self) -> dict[UUID, str]:
         """Each with its tenant, the longest waiting first. Of a long backlog, only the front."""
-        rows = await self._ask(
+        rows = await self._db.all(
             """
             SELECT id, tenant_id FROM (
                 SELECT id, tenant_id, since,
@@ -120,14 +115,6 @@ class Leases:
             {"limit": _MAX_DUE_PER_TENANT},
         )
         return {row["id"]: row["tenant_id"] for row in rows}
-
-    async def _ask(self, sql: LiteralString, params: Params = None) -> list[DictRow]:
-        try:
-            return await self._db.all(sql, params)
-        except DatabaseUnavailableError:
-            # A lease that runs out in an outage may have a living holder, who gets to renew first.
-            self._take_over_from = time.monotonic() + self._duration.total_seconds() / 2
-            raise
 
     async def _extend(self) -> None:
         if not self._held:

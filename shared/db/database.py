@@ -86,6 +86,10 @@ class Database:
         long_ago = time.monotonic() - self._seconds[Pace.USUAL] / 3
         return any(deadline.started < long_ago for deadline in self._awaited)
 
+    def has_failed_within(self, seconds: float) -> bool:
+        """Any statement of this process, or any attempt to connect."""
+        return self._outages.any_within(seconds)
+
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:
         """The whole block has one deadline, which `at_pace` chooses."""
@@ -138,7 +142,7 @@ class Database:
             self._outages.note("database_failed", reason=type(error).__name__)
 
     async def _take(self) -> Connection:
-        is_failing = self._outages.any_within(2 * _PAUSE_SECONDS)
+        is_failing = self.has_failed_within(2 * _PAUSE_SECONDS)
         connection = await self._pool.getconn(_OUTAGE_WAIT_SECONDS if is_failing else None)
         if not _was_closed_by_server(connection):
             return connection

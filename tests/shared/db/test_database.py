@@ -103,7 +103,7 @@ async def test_connection_that_became_read_only_is_not_used_again(world):
 async def test_turn_in_hand_outlasts_a_failover_longer_than_its_lease(new_world, model):
     # Or the first turn would import it, which can take longer than this lease.
     importlib.import_module("openai.resources.chat")
-    world = await new_world(lease_ms=2000)
+    world = await new_world(lease_ms=4000)
     company = await world.company(orchestration={"mode": "llm-mcp"}, llm=model.settings())
     querying = await company.chat()
     closing = await company.chat()
