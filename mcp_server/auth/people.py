@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
@@ -37,6 +37,21 @@ class Person:
     active: bool
     identities: frozenset[tuple[str, str]]
     """Pairs of channel and user id."""
+
+
+def blank_person(tenant_id: str) -> Person:
+    """Someone not stored yet, with the least access."""
+    return Person(
+        id=uuid4(),
+        tenant_id=tenant_id,
+        name=None,
+        email=None,
+        scopes=frozenset(),
+        max_info_level=1,
+        branches=(),
+        active=True,
+        identities=frozenset(),
+    )
 
 
 class People:

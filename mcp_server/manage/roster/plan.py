@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
-from uuid import UUID, uuid4
+from uuid import UUID
 
-from mcp_server.auth.people import Person
+from mcp_server.auth.people import Person, blank_person
 from mcp_server.manage.matching import could_be_same_name
 from mcp_server.manage.roster.cells import Cells
 from mcp_server.manage.roster.exporting import cells_of
@@ -126,17 +126,8 @@ class Planner:
         return phone, stored
 
     def _newcomer(self, phone: str) -> Person:
-        return Person(
-            id=uuid4(),
-            tenant_id=self._tenant_id,
-            name=None,
-            email=None,
-            scopes=frozenset(),
-            max_info_level=1,
-            branches=(),
-            active=True,
-            identities=frozenset({(WHATSAPP, phone)}),
-        )
+        person = blank_person(self._tenant_id)
+        return replace(person, identities=frozenset({(WHATSAPP, phone)}))
 
     def _fault(self, row: Row, error: CellError) -> None:
         self._outcome.faults.append(Remark(row.number, error.english, error.portuguese, row.tab))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from uuid import uuid4
 
 from pydantic import ValidationError
 
@@ -18,20 +17,6 @@ from shared.tenants.tenant import Tenant
 from shared.wire import Branch
 
 _LONGEST_TEXT = 200
-
-
-def blank_person(tenant: Tenant) -> Person:
-    return Person(
-        id=uuid4(),
-        tenant_id=tenant.tenant_id,
-        name=None,
-        email=None,
-        scopes=frozenset(),
-        max_info_level=1,
-        branches=(),
-        active=True,
-        identities=frozenset(),
-    )
 
 
 def form_of(person: Person, tenant: Tenant, catalog: Catalog) -> Form:

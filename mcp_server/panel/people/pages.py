@@ -3,13 +3,13 @@
 from starlette.responses import Response
 
 from mcp_server.auth import link_codes
-from mcp_server.auth.people import Person, save_people
+from mcp_server.auth.people import Person, blank_person, save_people
 from mcp_server.manage.changes import changed_fields, writing
 from mcp_server.manage.people import search_people, taken_identities
 from mcp_server.manage.roster.phones import whatsapp_id
 from mcp_server.panel.forms import Form
 from mcp_server.panel.paging import Paging
-from mcp_server.panel.people.form import blank_person, form_of, read_person
+from mcp_server.panel.people.form import form_of, read_person
 from mcp_server.panel.people.lookup import person_by_id
 from mcp_server.panel.tenants.lookup import tenant_url
 from mcp_server.services import Services
@@ -29,7 +29,8 @@ async def list_people(services: Services, visit: OperatorVisit) -> Response:
 
 
 async def new_person(services: Services, visit: OperatorVisit) -> Response:
-    return await _edit(services, visit, blank_person(await visit.tenant()), is_new=True)
+    tenant = await visit.tenant()
+    return await _edit(services, visit, blank_person(tenant.tenant_id), is_new=True)
 
 
 async def edit_person(services: Services, visit: OperatorVisit) -> Response:
