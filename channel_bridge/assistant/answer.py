@@ -19,7 +19,12 @@ from channel_bridge.assistant.questions import (
     option_id,
     tapped_choice,
 )
-from channel_bridge.assistant.rules.engine import answer_by_rule, run_tool, small_talk
+from channel_bridge.assistant.rules.engine import (
+    answer_by_rule,
+    answer_if_complete,
+    run_tool,
+    small_talk,
+)
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.llm import ChatModels, Message
 from channel_bridge.language import phrases
@@ -146,11 +151,19 @@ class _Answerer:
         return await run_tool(dialog, tool, {**question.arguments, question.argument: choice.value})
 
     async def _answer_question(self, text: str) -> Reply:
-        if self._mode == "llm-mcp":
-            reply = await self._ask_model(text) or await answer_by_rule(self._dialog, text)
-        else:
-            reply = await answer_by_rule(self._dialog, text) or await self._ask_model(text)
-        return reply or await answer_mention(self._dialog, text) or small_talk(self._dialog, text)
+        dialog = self._dialog
+        match self._mode:
+            case "llm-mcp":
+                reply = await self._ask_model(text) or await answer_by_rule(dialog, text)
+            case "rules-first":
+                reply = (
+                    await answer_if_complete(dialog, text)
+                    or await self._ask_model(text)
+                    or await answer_by_rule(dialog, text)
+                )
+            case "rule-engine" | "llm-basic":
+                reply = await answer_by_rule(dialog, text) or await self._ask_model(text)
+        return reply or await answer_mention(dialog, text) or small_talk(dialog, text)
 
     async def _ask_model(self, text: str) -> Reply | None:
         if self._model is None:
@@ -163,7 +176,7 @@ class _Answerer:
             text,
             self._models,
             self._model,
-            with_tools=self._mode == "llm-mcp",
+            with_tools=self._mode != "llm-basic",
             patience_seconds=self._patience_seconds,
         )
         reply = await loop.run()

@@ -20,7 +20,7 @@ SAMPLE_PREFIX = "exemplo-"
 """Marks the secrets of the demo and the fixture, which anyone can read in the source."""
 REQUEST_TIMEOUT_SECONDS = 20
 
-Mode = Literal["rule-engine", "llm-basic", "llm-mcp"]
+Mode = Literal["rule-engine", "llm-basic", "llm-mcp", "rules-first"]
 AudioProvider = Literal["disabled", "openai-compatible", "elevenlabs"]
 FigureCheck = Literal["enforce", "log"]
 Fraction = Annotated[float, Field(ge=0, le=1)]

@@ -30,9 +30,7 @@ async def answer_by_rule(dialog: Dialog, text: str) -> Reply | None:
     """`None` if no rule understands `text`."""
     reader = Reader(dialog)
     pending = dialog.memory.pending
-    # While we wait for an argument, a bare value is that argument and no follow-up.
-    last = None if pending and not choices_of(pending) else dialog.memory.last_call
-    match reader.read(text, last):
+    match reader.read(text, _call_to_continue(dialog)):
         case Request() as request:
             return await _fulfil(dialog, request)
         case Several(tools):
@@ -43,6 +41,21 @@ async def answer_by_rule(dialog: Dialog, text: str) -> Reply | None:
         if value is not None:
             return await run_tool(dialog, tool, {**pending.arguments, pending.argument: value})
     return None
+
+
+async def answer_if_complete(dialog: Dialog, text: str) -> Reply | None:
+    """`None`, with nothing called and nothing remembered, unless every word is accounted for."""
+    reader = Reader(dialog)
+    request = reader.read(text, _call_to_continue(dialog))
+    if isinstance(request, Request) and reader.accounts_for(text, request):
+        return await _fulfil(dialog, request)
+    return None
+
+
+def _call_to_continue(dialog: Dialog) -> Call | None:
+    """While we wait for an argument, a bare value is that argument and no follow-up."""
+    pending = dialog.memory.pending
+    return None if pending and not choices_of(pending) else dialog.memory.last_call
 
 
 def small_talk(dialog: Dialog, text: str) -> Reply:

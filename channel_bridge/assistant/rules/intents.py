@@ -94,6 +94,18 @@ class Reader:
         )
         return replace(found, branches=named) if isinstance(found, Request) else found
 
+    def accounts_for(self, text: str, request: Request) -> bool:
+        """Whether each word is a filler, a branch, the period, an argument or the tool's own."""
+        words = split_words(text, self._vocabulary.fillers)
+        _, words = take_branches(words, self._branches, self._vocabulary, self._keywords.knows)
+        if request.period:
+            words = list(read_period(words, self._today).rest)
+        taken = {key for value in request.arguments.values() for key in keys_of(str(value))}
+        return all(
+            word.is_filler or word.key in taken or self._keywords.belongs_to(request.tool, word)
+            for word in words
+        )
+
     def _by_pattern(self, words: Sequence[Word]) -> Request | None:
         for tool in self._tools.values():
             matcher = PatternMatcher(

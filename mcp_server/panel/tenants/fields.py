@@ -17,6 +17,7 @@ _MODES = {
     "rule-engine": "Regras, sem modelo",
     "llm-basic": "Modelo interpreta, regras respondem",
     "llm-mcp": "Modelo com ferramentas",
+    "rules-first": "Regras primeiro; o resto, modelo com ferramentas",
 }
 
 _number = partial(Field, kind="number")
