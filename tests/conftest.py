@@ -84,7 +84,8 @@ async def stores():
 @pytest.fixture(scope="module")
 async def world(stores):
     """Shared by a file's tests, each of which works in tenants of its own."""
-    variables = {**await stores.new_variables(), "REDIS_URL": stores.shared_redis_url}
+    # The one Redis database that no test is given while this world lasts.
+    variables = await stores.new_variables(redis_number=0)
     async with in_own_task(open_world(variables)) as opened:
         yield opened
 

@@ -25,7 +25,8 @@ async def test_without_redis_a_process_counts_alone():
 
 
 async def test_calls_that_share_a_round_trip_are_counted_exactly(stores):
-    url, keys = stores.new_redis_url(), [f"{secrets.token_hex(4)}/1/2" for _ in "ab"]
+    url = await stores.new_redis_url()
+    keys = [f"{secrets.token_hex(4)}/1/2" for _ in "ab"]
     async with open_rate_limits(url) as one, open_rate_limits(url) as two:
         takes = [limits.take(key, 7, 900) for key in keys for limits in (one, two) * 10]
         waits = await asyncio.gather(*takes)

@@ -24,7 +24,6 @@ class Account:
     async def update(self, **fields):
         self.entry |= fields
         await self.company.world.apply({"oauthUsers": [self.entry]})
-        await self.company.world.settle()
 
 
 async def new_account(company, **person):

@@ -36,12 +36,13 @@ class Stores:
         self._variables = variables
         self._redis_numbers = itertools.cycle(range(1, 16))
 
-    @property
-    def shared_redis_url(self):
-        return self._variables["REDIS_URL"]
-
-    def new_redis_url(self):
-        return f"{self.shared_redis_url.removesuffix('/0')}/{next(self._redis_numbers)}"
+    async def new_redis_url(self, number=None):
+        """Redis has few databases, so each is emptied of what an earlier test left there."""
+        server = self._variables["REDIS_URL"].removesuffix("/0")
+        url = f"{server}/{next(self._redis_numbers) if number is None else number}"
+        async with Redis.from_url(url) as redis:
+            await redis.flushdb()
+        return url
 
     async def new_database_url(self):
         name = f"test_{secrets.token_hex(4)}"
@@ -49,10 +50,10 @@ class Stores:
         await create_database(url, name)
         return f"{url.rpartition('/')[0]}/{name}"
 
-    async def new_variables(self):
+    async def new_variables(self, *, redis_number=None):
         return {
             "DATABASE_URL": await self.new_database_url(),
-            "REDIS_URL": self.new_redis_url(),
+            "REDIS_URL": await self.new_redis_url(redis_number),
             "GUARITA_SECRET_KEY": secrets.token_hex(16),
         }
 

@@ -73,9 +73,12 @@ class World:
 
     async def apply_file(self, path, **options):
         manifest = read_manifest(path)
-        return await apply_manifest(
+        report = await apply_manifest(
             manifest, path, self.store, self.catalog, self.settings, **options
         )
+        # Even what is new needs it: a background job may have just cached the list of tenants.
+        await self.settle()
+        return report
 
     async def settle(self):
         """Have every runtime in this process see what has been written to the database."""
@@ -154,7 +157,6 @@ class Company:
     async def update(self, **fields):
         self.tenant |= fields
         await self.world.apply({"tenants": [self.tenant]})
-        await self.world.settle()
 
     async def person(self, **fields):
         """Returns the person's user id."""
@@ -174,7 +176,6 @@ class Company:
 
     async def update_person(self, user_id, **fields):
         await self.person(**self.people[user_id] | fields)
-        await self.world.settle()
 
     async def token_of(self, user_id):
         channel = self.people[user_id]["channel"]

@@ -41,7 +41,7 @@ async def test_job_is_json_with_ids_only_and_losing_it_loses_no_message(new_worl
     await chat.say("estoque")
     [conversation] = await world.rows("SELECT id FROM conversations")
     async with Redis.from_url(world.settings.require("redis_url")) as redis:
-        *_, job_id = await eventually(lambda: redis.zrange(jobs.QUEUE, 0, -1))
+        [job_id] = await eventually(lambda: redis.zrange(jobs.QUEUE, 0, -1))
         job = json.loads(await redis.get(b"arq:job:" + job_id))
         assert (job["a"], job["k"]) == ([[str(conversation["id"]), chat.company.id]], {})
         await redis.flushdb()

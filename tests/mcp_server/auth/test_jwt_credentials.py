@@ -22,7 +22,6 @@ async def trust(company, issuer, subject="erp", **fields):
     rule = {"issuer": issuer.url, "jwksUrl": issuer.jwks_url, "audience": "guarita"}
     entry = {"id": f"c{digits(8)}", "allowedTenantIds": [company.id], **fields}
     await company.world.apply({"mcpClients": [entry | {"jwt": rule | {"subject": subject}}]})
-    await company.world.settle()
     return entry["id"]
 
 
