@@ -15,7 +15,7 @@ _AT = ("em", "no", "na", "do", "da")
 _BEFORE_A_PLACE = (*_AT, "de", "e", "o", "a", "para", "pra", "pro", "filial")
 _DATE_WORDS = {*map(fold, MONTHS), *WEEKDAYS, "hoje", "ontem", "anteontem"}
 # States and large cities, each by a word that means nothing else.
-_WELL_KNOWN = frozenset(
+WELL_KNOWN = frozenset(
     """
     sp rj mg bh rs sc pr ba pe df rio paulo minas horizonte bahia salvador recife fortaleza curitiba
     parana catarina florianopolis alegre brasilia goiania goias manaus belem campinas guarulhos
@@ -78,7 +78,7 @@ def is_proper_place(words: Sequence[Word], index: int) -> bool:
     """As in "do Rio", "em jundiaí" and "de minas"."""
     word = words[index]
     before = words[index - 1].key if index else ""
-    if word.key in _WELL_KNOWN:
+    if word.key in WELL_KNOWN:
         return True
     return word.key.isalpha() and (before == "em" or (before in _AT and word.typed.istitle()))
 
