@@ -15,7 +15,7 @@ from shared.definitions.statements import Dialect
 from shared.definitions.tool import ToolDefinition
 from shared.errors import SetupError
 from shared.sql.direct import Address, SourceOpener, run_query, statement_for, variable_faults
-from shared.sql.queries import Query
+from shared.sql.queries import Query, require_applied
 from shared.sql.samples import load_samples
 from shared.sql.source import SqlSource
 from shared.sql.tables import Table
@@ -89,6 +89,7 @@ class Operations:
         """The server is trusted with nothing: each value is checked again here."""
         operation = self._find(query.operation)
         definition = operation.definition
+        require_applied(query, definition.applies, by="the edge agent's copy of the tool's file")
         definition.own_checker.check(query.arguments, max_depth=self._settings.max_json_depth)
         if definition.per_branch and query.branch_id is None:
             message = "The edge agent's definition needs a branch."

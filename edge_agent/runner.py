@@ -43,10 +43,11 @@ class Runner:
             branch=query.branch_id,
             period=[day.isoformat() for day in query.period] if query.period else None,
             arguments=sorted(query.arguments),
+            only=sorted(query.only) if query.only else None,
             result=found.code if isinstance(found, CallError) else f"{len(found.rows)} rows",
             duration_ms=round((time.monotonic() - started) * 1000),
         )
-        return Outcome.of(found)
+        return Outcome.of(found, applied=query.only or ())
 
     async def _run_in_turn(self, command: Command) -> Table:
         if self.is_stopping or self._room == 0:

@@ -21,12 +21,13 @@ _FIELDS = {
     "tenantIds": {"type": "array", "items": {"type": "string"}},
     "scopes": {"type": "array", "items": {"type": "string"}},
     "branches": {"type": "array", "items": {"type": "object", "required": ["code"]}},
+    "only": {"type": "object"},
 }
 
 LISTING = mcp_types.Tool(
     name=WHOAMI,
     title="Quem sou eu",
-    description="Diz quem está chamando: nome, empresa, filiais, escopos e nível de informação.",
+    description="Diz quem está chamando: nome, empresa, filiais, escopos, nível e restrições.",
     input_schema={"type": "object", "properties": _ARGUMENTS, "additionalProperties": False},
     output_schema=output_schema(_FIELDS),
     annotations=mcp_types.ToolAnnotations.model_validate(Annotations().to_wire()),
@@ -51,6 +52,7 @@ def describe_caller(
         tenant_name=view.tenant.name if view else None,
         timezone=view.tenant.timezone if view else None,
         branches=view.branches if view else (),
+        only=dict(view.only) if view and view.only else None,
         takes_cpf=view is not None and catalog.takes_cpf(view.tenant),
     )
     return Result(data=Fields(identity.to_wire()))

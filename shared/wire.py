@@ -23,6 +23,8 @@ MARKDOWN: Final = "markdown"
 
 IDENTITY_ARGUMENTS = ("tenantId", "userId", "channel", "traceId")
 BRANCH_ARGUMENT = "branchId"
+ALL_BRANCHES = "*"
+"""As `branchId`: every branch that is open to the caller."""
 PERIOD_ARGUMENTS = ("targetDate", "initialDate", "finalDate")
 CORRELATION_ID = "correlationId"
 IDEMPOTENCY_KEY = "idempotencyKey"
@@ -32,6 +34,8 @@ ANOTHER = "another"
 ALREADY_DONE = "alreadyDone"
 """In a result: whether it is about a write that the customer had asked for before."""
 
+Restrictions = Mapping[str, tuple[str, ...]]
+"""The keys that a person may see of each dimension named. An empty list matches nothing."""
 
 Outcome = Literal["ok", "not_found", "needs_input", "needs_confirmation", "step_required"]
 
@@ -63,6 +67,7 @@ class ErrorCode(StrEnum):
     AGENT_OFFLINE = "AGENT_OFFLINE"
     AGENT_BUSY = "AGENT_BUSY"
     OPERATION_UNKNOWN = "OPERATION_UNKNOWN"
+    RESTRICTION_NOT_APPLIED = "RESTRICTION_NOT_APPLIED"
     UNAVAILABLE = "UNAVAILABLE"
     INTERNAL = "INTERNAL"
 
@@ -215,6 +220,7 @@ class Identity(WireModel):
     tenant_name: str | None = None
     timezone: str | None = None
     branches: tuple[Branch, ...] = ()
+    only: dict[str, tuple[str, ...]] | None = None
     takes_cpf: bool = False
     """Whether any tool of the tenant does, even one that this caller may not use."""
 

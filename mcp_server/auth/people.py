@@ -1,7 +1,7 @@
 """People: their profiles in `user_access` and the identities that lead to them."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from uuid import UUID, uuid4
 
@@ -15,10 +15,10 @@ from shared.db.keyring import Keyring
 from shared.db.store import Store
 from shared.identities import WHATSAPP, match_key, match_keys, other_form
 from shared.tenants.tenant import Tenant
-from shared.wire import Branch
+from shared.wire import Branch, Restrictions
 
 _SELECT = """
-    SELECT id, tenant_id, name, email, scopes, max_info_level, branches, active,
+    SELECT id, tenant_id, name, email, scopes, max_info_level, branches, restrictions, active,
            ARRAY(SELECT ARRAY[channel, user_id] FROM user_identities WHERE person_id = p.id)
                AS identities
     FROM user_access p
@@ -34,6 +34,7 @@ class Person:
     scopes: frozenset[str]
     max_info_level: int
     branches: tuple[Branch, ...]
+    only: Restrictions = field(hash=False)
     active: bool
     identities: frozenset[tuple[str, str]]
     """Pairs of channel and user id."""
@@ -49,6 +50,7 @@ def blank_person(tenant_id: str) -> Person:
         scopes=frozenset(),
         max_info_level=1,
         branches=(),
+        only={},
         active=True,
         identities=frozenset(),
     )
@@ -164,13 +166,13 @@ async def _write_people(connection: Connection, people: Sequence[Person]) -> Non
     await connection.execute(
         """
         INSERT INTO user_access
-            (id, tenant_id, name, email, scopes, max_info_level, branches, active)
-        SELECT id, tenant_id, name, email, scopes, max_info_level, branches, active
+            (id, tenant_id, name, email, scopes, max_info_level, branches, restrictions, active)
+        SELECT id, tenant_id, name, email, scopes, max_info_level, branches, restrictions, active
         FROM jsonb_populate_recordset(NULL::user_access, %s)
         ON CONFLICT (id) DO UPDATE SET
             name = excluded.name, email = excluded.email, scopes = excluded.scopes,
             max_info_level = excluded.max_info_level, branches = excluded.branches,
-            active = excluded.active
+            restrictions = excluded.restrictions, active = excluded.active
         """,
         [Jsonb([_to_row(person) for person in people])],
     )
@@ -194,6 +196,7 @@ def _to_row(person: Person) -> dict[str, object]:
         "scopes": sorted(person.scopes),
         "max_info_level": person.max_info_level,
         "branches": [branch.to_wire() for branch in person.branches],
+        "restrictions": dict(person.only),
         "active": person.active,
     }
 
@@ -213,6 +216,7 @@ def _from_row(row: DictRow) -> Person:
         scopes=frozenset(row["scopes"]),
         max_info_level=row["max_info_level"],
         branches=tuple(branch_of(**branch) for branch in row["branches"]),
+        only={name: tuple(keys) for name, keys in row["restrictions"].items()},
         active=row["active"],
         identities=frozenset((channel, user_id) for channel, user_id in row["identities"]),
     )

@@ -8,7 +8,7 @@ from typing import Any
 from mcp_server.tools.periods import Period, resolve_period
 from mcp_server.tools.permissions import View
 from mcp_server.tools.tool import Tool
-from shared.wire import BRANCH_ARGUMENT, Branch, CallError, ErrorCode
+from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT, Branch, CallError, ErrorCode
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,7 @@ class Coverage:
     """All of them open to the caller. Empty for a tool that is not per branch."""
     needs_choice: bool
     """The caller has yet to say which of `branches`."""
+    asked_for_all: bool = False
 
     @property
     def only_branch(self) -> Branch | None:
@@ -27,7 +28,7 @@ class Coverage:
 
     def to_wire(self) -> dict[str, Any]:
         about: dict[str, Any] = {"branchId": self.only_branch.code if self.only_branch else None}
-        if len(self.branches) > 1 and not self.needs_choice:
+        if self.asked_for_all or (len(self.branches) > 1 and not self.needs_choice):
             about["branchIds"] = [branch.code for branch in self.branches]
         if self.period:
             first = self.period.first.isoformat()
@@ -47,12 +48,17 @@ def settle_coverage(
     if signature.branches is None:
         return Coverage(now, period, branches=(), needs_choice=False)
 
-    named = _named_branches(view, arguments.get(BRANCH_ARGUMENT))
+    given = arguments.get(BRANCH_ARGUMENT)
+    asked_for_all = given == ALL_BRANCHES
+    named = () if asked_for_all else _named_branches(view, given)
     if named:
         return Coverage(now, period, named, needs_choice=False)
     if not view.branches:
         message = "No branch is open to this caller. Ask the administrator for one."
         raise CallError(ErrorCode.NO_BRANCHES, message)
+    if asked_for_all:
+        _require_totals(tool, view)
+        return Coverage(now, period, view.branches, needs_choice=False, asked_for_all=True)
     usual = _default_branch(tool, view)
     if usual:
         return Coverage(now, period, (usual,), needs_choice=False)
@@ -69,6 +75,13 @@ def branch_argument(coverage: Coverage, schema: object) -> object:
         items = schema.get("items") if isinstance(schema, dict) else None
         return [_typed(code, items) for code in codes]
     return _typed(codes[0], schema)
+
+
+def _require_totals(tool: Tool, view: View) -> None:
+    if tool.signature.branches != "total":
+        codes = ", ".join(branch.code for branch in view.branches)
+        message = f"This tool runs for one branch at a time. Call it for each of: {codes}."
+        raise CallError(ErrorCode.INVALID_ARGUMENTS, message)
 
 
 def _named_branches(view: View, given: object) -> tuple[Branch, ...]:

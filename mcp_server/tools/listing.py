@@ -41,7 +41,10 @@ IDENTITY_SCHEMAS = {
     "traceId": text_argument("Rótulo seu para a chamada, devolvido no resultado."),
 }
 _BRANCH_SCHEMAS = {
-    BRANCH_ARGUMENT: text_argument("Código da filial. Omita se o usuário não citou nenhuma.")
+    "one": text_argument("Código da filial. Omita se o usuário não citou nenhuma."),
+    "total": text_argument(
+        'Código da filial, ou "*" para todas as do usuário. Omita se ele não citou nenhuma.'
+    ),
 }
 _PERIOD_SCHEMAS = {
     "targetDate": _date_argument("Um único dia; sem nenhuma data, vale hoje"),
@@ -132,7 +135,7 @@ def declared_fields(definition: ToolDefinition) -> Schemas:
 def _added_arguments(definition: ToolDefinition, signature: Signature) -> dict[str, Any]:
     added = dict(signature.added_arguments)
     if signature.branches and BRANCH_ARGUMENT not in definition.arguments:
-        added |= _BRANCH_SCHEMAS
+        added[BRANCH_ARGUMENT] = _BRANCH_SCHEMAS[signature.branches]
     if signature.dated:
         added |= _PERIOD_SCHEMAS
     return added | {name: IDENTITY_SCHEMAS[name] for name in signature.narrowed_by}

@@ -10,7 +10,7 @@ from mcp_server.auth.people import Person
 from mcp_server.tools.packs import Pack
 from mcp_server.tools.tool import Tool
 from shared.tenants.tenant import Tenant
-from shared.wire import Branch, CallError, ErrorCode
+from shared.wire import Branch, CallError, ErrorCode, Restrictions
 
 
 class Directory(Protocol):
@@ -32,6 +32,10 @@ class View:
     branches: tuple[Branch, ...]
     max_info_level: int | None
     """`None` is every level."""
+
+    @property
+    def only(self) -> Restrictions:
+        return self.person.only if self.person else {}
 
     def shows(self, level: int) -> bool:
         return self.max_info_level is None or level <= self.max_info_level
@@ -117,7 +121,8 @@ def _within(tenant: Tenant, branches: tuple[Branch, ...]) -> tuple[Branch, ...]:
 def _has(person: Person, tool: Tool) -> bool:
     definition = tool.definition
     high_enough = definition.info_level <= person.max_info_level
-    return high_enough and _covers(person.scopes, definition.scope)
+    is_granted = high_enough and _covers(person.scopes, definition.scope)
+    return is_granted and definition.respects(person.only)
 
 
 def _covers(scopes: frozenset[str], scope: str) -> bool:

@@ -162,6 +162,7 @@ def _person(settings: ServerSettings, branches: Sequence[str]) -> Person:
         scopes=frozenset({EVERY}),
         max_info_level=_HIGHEST_LEVEL,
         branches=tuple(Branch(code=code) for code in dict.fromkeys(branches)),
+        only={},
         active=True,
         identities=frozenset(),
     )

@@ -9,6 +9,7 @@ from pydantic.alias_generators import to_snake
 
 from shared.definitions.arguments import ArgumentChecker
 from shared.definitions.library import LoadedTool
+from shared.definitions.restriction_binds import PREFIX, RestrictionBinds
 from shared.definitions.statements import Dialect, binds_of, why_not_read_only
 from shared.definitions.tool import FieldName, ToolDefinition, refuse_unknown
 from shared.text.formats import is_percentage
@@ -59,17 +60,28 @@ class SqlDefinition(ToolDefinition):
         """Of its own arguments alone, as an edge agent is sent them."""
         return ArgumentChecker({**self.input_schema, "properties": self.arguments})
 
+    @cached_property
+    def restriction_names(self) -> list[str]:
+        return self.restriction_binds(self.sql["default"]).names
+
+    def applies(self, name: str) -> bool:
+        return name in self.restriction_names
+
+    def restriction_binds(self, statement: str) -> RestrictionBinds:
+        return RestrictionBinds(statement, arguments=self._argument_binds)
+
     def statement(self, dialect: Dialect) -> str:
         return self.sql.get(dialect) or self.sql["default"]
 
     def statement_fault(self, statement: str) -> str | None:
         """Why `statement` cannot be this tool's, if it cannot."""
-        fault = why_not_read_only(statement)
+        fault = why_not_read_only(statement) or self.restriction_binds(statement).fault()
         if fault:
             return fault
         binds = binds_of(statement)
         required = self._required_binds()
-        known = [*required, *self._argument_binds(), *_CLOCK_BINDS]
+        known = [*required, *self._argument_binds, *_CLOCK_BINDS]
+        known += [PREFIX + name for name in self.restriction_names]
         for name in binds:
             if name not in known:
                 return f"has the bind {name!r}, which is not declared. {did_you_mean(name, known)}"
@@ -99,7 +111,7 @@ class SqlDefinition(ToolDefinition):
                     f"inputSchema: {name!r} is bound, so its type is one of {_SCALARS}"
                 )
         for dialect, statement in self.sql.items():
-            fault = self.statement_fault(statement)
+            fault = self.statement_fault(statement) or self._dropped_restriction(statement)
             if fault:
                 key = "sql" if dialect == "default" else f"sql.{dialect}"
                 raise ValueError(f"{key}: {fault}")
@@ -116,6 +128,14 @@ class SqlDefinition(ToolDefinition):
             required |= dict.fromkeys(_PERIOD_BINDS, "dated")
         return required
 
+    def _dropped_restriction(self, variant: str) -> str | None:
+        applied = self.restriction_binds(variant).names
+        for name in self.restriction_names:
+            if name not in applied:
+                return f"must filter by :{PREFIX}{name}, as the default statement does"
+        return None
+
+    @cached_property
     def _argument_binds(self) -> list[str]:
         binds = []
         for name in self.arguments:

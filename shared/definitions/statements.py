@@ -6,6 +6,7 @@ tenth of its memory.
 """
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
@@ -37,9 +38,13 @@ _OPERATORS = tuple("+-*/<>=~!@#%^&|?")
 _OTHER_BIND = re.compile(r"(?<![\w$#])[$:]\d")
 
 
+def bind_tokens(statement: str) -> Iterator[re.Match[str]]:
+    """Each use of a bind, with its name as the group `bind`."""
+    return (token for token in _TOKEN.finditer(statement) if token["bind"])
+
+
 def binds_of(statement: str) -> list[str]:
-    names = (token["bind"] for token in _TOKEN.finditer(statement) if token["bind"])
-    return list(dict.fromkeys(names))
+    return list(dict.fromkeys(token["bind"] for token in bind_tokens(statement)))
 
 
 def number_binds(statement: str) -> tuple[str, list[str]]:

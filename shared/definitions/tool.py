@@ -15,7 +15,14 @@ from shared.models import FileModel, field_path
 from shared.text.formats import MONEY, MOST_DECIMALS
 from shared.text.templates import slots
 from shared.text.words import did_you_mean
-from shared.wire import BRANCH_ARGUMENT, IDENTITY_ARGUMENTS, MARKDOWN, PERIOD_ARGUMENTS, ChatHints
+from shared.wire import (
+    BRANCH_ARGUMENT,
+    IDENTITY_ARGUMENTS,
+    MARKDOWN,
+    PERIOD_ARGUMENTS,
+    ChatHints,
+    Restrictions,
+)
 
 # Clients prefix a tool's name and drop or rewrite it past 64 characters or outside ASCII.
 ToolName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=40)]
@@ -48,6 +55,8 @@ class ToolDefinition(FileModel):
     scope: Slug
     info_level: int = Field(default=1, ge=1)
     guests: bool = False
+    same_for: tuple[FieldName, ...] = ()
+    """The restrictions that change nothing of its data, as a salesperson's does not of stock."""
     annotations: Annotations = Annotations()
 
     input_schema: dict[str, Any] = Field(default_factory=lambda: {"type": "object"})
@@ -97,6 +106,14 @@ class ToolDefinition(FileModel):
         """The info level of each field that has one. Any other is open to every caller."""
         money = {name: _MONEY_LEVEL for name, unit in self.units.items() if unit == MONEY}
         return money | self.info_levels
+
+    def applies(self, name: str) -> bool:
+        """Whether it keeps its data to the keys of the restriction of this name."""
+        return False
+
+    def respects(self, only: Restrictions) -> bool:
+        """Whether it may exist for a person with these restrictions."""
+        return all(name in self.same_for or self.applies(name) for name in only)
 
     def is_reserved(self, argument: str) -> bool:
         """Whether the server has a use of its own for this name."""
@@ -158,6 +175,9 @@ class ToolDefinition(FileModel):
                 )
         self.check_kind()
         self._check_names()
+        for name in self.same_for:
+            if self.applies(name):
+                raise ValueError(f"sameFor: the tool applies {name!r}, so leave it out here")
         return self
 
     def _check_names(self) -> None:

@@ -11,7 +11,7 @@ from shared.sql import oracle
 from shared.sql.logins import Logins
 from shared.sql.pool import PooledSource
 from shared.sql.postgres import connection as postgres
-from shared.sql.queries import Query, binds_for
+from shared.sql.queries import Query, binds_for, require_applied
 from shared.sql.samples import Sample
 from shared.sql.settings import OracleAddress, PostgresAddress, SqlSettings
 from shared.sql.source import SqlSource, failed
@@ -78,9 +78,12 @@ async def run_query(
     settings: SqlSettings,
     own: Mapping[str, str] | None = None,
 ) -> Table:
-    statement = statement_for(tool, source.dialect, settings, own)
-    binds = binds_for(tool.definition, query)
-    return await source.query(statement, binds, tool.definition.result_columns)
+    definition = tool.definition
+    in_force = definition.restriction_binds(statement_for(tool, source.dialect, settings, own))
+    require_applied(query, in_force.applies, by="the statement set for this tool")
+    statement, keys = in_force.fill(query.only or {})
+    binds = binds_for(definition, query) | keys
+    return await source.query(statement, binds, definition.result_columns)
 
 
 def override_fault(operation: str, statement: str, tools: Iterable[LoadedTool]) -> str | None:

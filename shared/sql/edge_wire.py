@@ -1,5 +1,6 @@
 """The messages between the server and an edge agent. docs/edge.md is their specification."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -10,7 +11,7 @@ from pydantic import Field, StringConstraints, ValidationError, model_validator
 from shared.fields import Slug
 from shared.models import WireModel, complaints
 from shared.sql.cells import MAX_NUMBER_LENGTH
-from shared.sql.queries import Query
+from shared.sql.queries import Query, require_applied
 from shared.sql.source import failed
 from shared.sql.tables import Table
 from shared.text.words import clean
@@ -30,6 +31,7 @@ _AGENT_ERRORS = (
     ErrorCode.OPERATION_UNKNOWN,
     ErrorCode.INVALID_ARGUMENTS,
     ErrorCode.INVALID_PERIOD,
+    ErrorCode.RESTRICTION_NOT_APPLIED,
 )
 # Before `date`, of which it is a kind.
 _TAGS: dict[str, type[Any]] = {"datetime": datetime, "date": date, "decimal": Decimal}
@@ -78,6 +80,8 @@ class Outcome(WireModel):
     columns: tuple[str, ...] = ()
     rows: tuple[tuple[Cell, ...], ...] = ()
     truncated: bool = False
+    applied: tuple[str, ...] | None = None
+    """The restrictions that the rows were kept to. An agent of 0.1.0 ignores them all."""
     error: Failure | None = None
 
     @model_validator(mode="after")
@@ -87,18 +91,25 @@ class Outcome(WireModel):
         return self
 
     @classmethod
-    def of(cls, found: Table | CallError) -> "Outcome":
+    def of(cls, found: Table | CallError, *, applied: Iterable[str] = ()) -> "Outcome":
         if isinstance(found, CallError):
             return cls(error=Failure(code=found.code, message=found.message))
         rows = tuple(tuple(map(_encode, row)) for row in found.rows)
-        return cls(columns=tuple(found.columns), rows=rows, truncated=found.truncated)
+        return cls(
+            columns=tuple(found.columns),
+            rows=rows,
+            truncated=found.truncated,
+            applied=tuple(applied) or None,
+        )
 
-    def to_table(self) -> Table:
-        """Raises the agent's error, if it is one that an agent may give."""
+    def to_table(self, query: Query) -> Table:
+        """Raises the agent's error, or one for a restriction that the agent did not confirm."""
         if self.error:
             is_known = self.error.code in _AGENT_ERRORS
             code = ErrorCode(self.error.code) if is_known else ErrorCode.SOURCE_FAILED
             raise CallError(code, clean(self.error.message[:500]))
+        confirmed = self.applied or ()
+        require_applied(query, lambda name: name in confirmed, by="the edge agent's version")
         try:
             rows = [[_decode(cell) for cell in row] for row in self.rows]
         except (ArithmeticError, ValueError) as error:

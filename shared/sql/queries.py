@@ -1,5 +1,6 @@
 """One run of a tool's statement: what is asked, and the binds that it turns into."""
 
+from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from typing import Any
@@ -8,10 +9,12 @@ from pydantic import Field, NaiveDatetime
 from pydantic.alias_generators import to_snake
 
 from shared.definitions.sql import PATTERN_SUFFIX, SqlDefinition
+from shared.definitions.tool import ToolDefinition
 from shared.fields import TimeZone
 from shared.models import WireModel
-from shared.sql.source import Null, failed, search_pattern
+from shared.sql.source import Null, failed, not_applied, search_pattern
 from shared.sql.tables import Table
+from shared.wire import Restrictions
 
 _bind_name = lru_cache(maxsize=4096)(to_snake)
 _NULLS = {"integer": Null(int), "number": Null(float), "boolean": Null(bool)}
@@ -27,6 +30,22 @@ class Query(WireModel):
     period: tuple[date, date] | None = None
     """Both ends are included."""
     arguments: dict[str, Any] = Field(default_factory=dict)
+    only: dict[str, tuple[str, ...]] | None = None
+    """The restrictions that this run must apply."""
+
+
+def restrictions_for(
+    definition: ToolDefinition, only: Restrictions
+) -> dict[str, tuple[str, ...]] | None:
+    """`Query.only`, for a caller whose restrictions are `only`."""
+    return {name: keys for name, keys in only.items() if name not in definition.same_for} or None
+
+
+def require_applied(query: Query, applies: Callable[[str], bool], *, by: str) -> None:
+    """Raises `CallError` for a restriction of the query that `by` does not apply."""
+    for name in query.only or ():
+        if not applies(name):
+            raise not_applied(name, by=by)
 
 
 def binds_for(definition: SqlDefinition, query: Query) -> dict[str, Any]:

@@ -76,6 +76,14 @@ def unreachable(reason: str | None = None) -> CallError:
     )
 
 
+def not_applied(restriction: str, *, by: str) -> CallError:
+    return CallError(
+        ErrorCode.RESTRICTION_NOT_APPLIED,
+        f"This person is restricted by {restriction!r}, which {by} does not apply. "
+        "Ask the operator to update it.",
+    )
+
+
 def failed(reason: str) -> CallError:
     return CallError(
         ErrorCode.SOURCE_FAILED,

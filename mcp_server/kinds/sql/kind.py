@@ -18,7 +18,7 @@ from mcp_server.tools.tool import Schemas, Signature, SourceUse, Tool
 from shared.definitions.library import LoadedTool
 from shared.definitions.sql import SqlDefinition
 from shared.sql.direct import variable_faults
-from shared.sql.queries import Query
+from shared.sql.queries import Query, restrictions_for
 from shared.sql.tables import Table
 from shared.tenants.tenant import Tenant
 from shared.wire import IDENTITY_ARGUMENTS, CallError, ErrorCode
@@ -130,5 +130,6 @@ async def _read(sources: Sources, call: SqlCall, branch_id: str | None) -> Table
         arguments={
             name: value for name, value in call.arguments.items() if name in definition.arguments
         },
+        only=restrictions_for(definition, call.view.only),
     )
     return await sources.run(tenant, call.tool, query)

@@ -65,6 +65,7 @@ class PersonEntry(PersonReference):
     scopes: tuple[SlugOrEvery, ...] = ()
     max_info_level: int = Field(default=1, ge=0, le=1_000_000)
     branch_ids: Branches = ()
+    only: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     active: bool = True
 
     @property

@@ -110,6 +110,7 @@ def _person(entry: PersonEntry, old: Person | None) -> Person:
         scopes=frozenset(entry.scopes),
         max_info_level=entry.max_info_level,
         branches=entry.branch_ids,
+        only=entry.only,
         active=entry.active,
         identities=_identities(entry, old),
     )

@@ -70,7 +70,8 @@ class EdgeCalls:
                     await self._db.execute(
                         "DELETE FROM edge_commands WHERE id = %(id)s", {"id": command_id}
                     )
-        return Outcome.model_validate(self._keyring.unseal(sealed, tenant_id=tenant_id)).to_table()
+        outcome = Outcome.model_validate(self._keyring.unseal(sealed, tenant_id=tenant_id))
+        return outcome.to_table(query)
 
     async def _await_outcome(
         self, command_id: UUID, changed: asyncio.Event, deadline: float

@@ -47,7 +47,7 @@ class LegacyAgents:
             raise offline() from error
         except (CallError, OverflowError) as error:
             raise failed("its edge agent's answer cannot be read") from error
-        return outcome.to_table()
+        return outcome.to_table(query)
 
     async def aclose(self) -> None:
         if self._http:
