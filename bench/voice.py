@@ -83,7 +83,15 @@ async def seconds_to_reply(meta: GraphStandIn, sender: Handset, note: bytes | No
     return time.perf_counter() - began
 
 
-async def measure(count: int, tenant_count: int) -> float:
+def audio_settings(speech: SpeechServer, provider: str) -> dict[str, object]:
+    if provider == "openai-compatible":
+        return speech.settings()
+    return speech.settings(
+        provider=provider, voiceId="voz", sttBaseUrl=f"{speech.url}/v1", sttApiKey=SECRET
+    )
+
+
+async def measure(count: int, tenant_count: int, provider: str) -> float:
     # Ogg goes to the provider as it is, and MP3 is converted first.
     largest = [long_note("ogg", "libopus", 448_000)] * 8 + [
         long_note("mp3", "libmp3lame", 320_000)
@@ -97,9 +105,8 @@ async def measure(count: int, tenant_count: int) -> float:
         with listen("127.0.0.1", 0) as listener:
             speech.url = local_url(listener)
             warehouse = await new_warehouse(lab, "warehouse", orders=100)
-            tenants = [
-                tenant(index, warehouse, llm=speech.settings()) for index in range(tenant_count + 1)
-            ]
+            llm = audio_settings(speech, provider)
+            tenants = [tenant(index, warehouse, llm=llm) for index in range(tenant_count + 1)]
             site = await new_site(lab, "voice", tenants, people=count + 1, tools=1)
             site = site.with_settings(META_GRAPH_BASE_URL=speech.url)
             worker = site.start_worker(await site.serve("server"))
@@ -128,9 +135,15 @@ async def measure(count: int, tenant_count: int) -> float:
 @click.command()
 @click.option("--notes", default=60)
 @click.option("--tenants", default=6, help="How many tenants the notes come from.")
-def main(notes: int, tenants: int) -> None:
+@click.option(
+    "--provider",
+    type=click.Choice(["elevenlabs", "openai-compatible"]),
+    default="elevenlabs",
+    help="Who speaks the replies. With ElevenLabs the worker loads both SDKs.",
+)
+def main(notes: int, tenants: int, provider: str) -> None:
     silence_logs()
-    peak = uvloop.run(measure(notes, tenants))
+    peak = uvloop.run(measure(notes, tenants, provider))
     click.echo(f"The worker's peak: {peak:.0f} MB")
     if peak > MAX_MEGABYTES:
         raise click.ClickException(f"That is over {MAX_MEGABYTES} MB.")

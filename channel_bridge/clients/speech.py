@@ -87,14 +87,15 @@ class SpeechProviders:
 
     async def _elevenlabs(self, voice: Voice, text: str) -> bytes:
         async with self._loading:
-            # Seconds and 85 MB, spent only once a tenant that uses it is spoken to.
+            # Loaded only once a tenant that uses it is spoken to.
             if self._httpx is None:
                 self._httpx = await asyncio.to_thread(_load_elevenlabs)
         import httpx
-        from elevenlabs.client import AsyncElevenLabs
+        from elevenlabs.base_client import AsyncBaseElevenLabs
         from elevenlabs.core.api_error import ApiError
 
-        client = AsyncElevenLabs(
+        # Its subclass `AsyncElevenLabs` also loads music, agents and more, which take 43 MB.
+        client = AsyncBaseElevenLabs(
             base_url=voice.endpoint.base_url,
             # Given no key, the SDK would send ELEVENLABS_API_KEY to whatever address this is.
             api_key=voice.endpoint.api_key or "none",
@@ -131,7 +132,7 @@ def headerless_format(voice: Voice) -> tuple[str, int] | None:
 
 
 def _load_elevenlabs() -> httpx.AsyncClient:
-    import elevenlabs.client
+    import elevenlabs.base_client
     import elevenlabs.text_to_speech.client  # noqa: F401
     import httpx
 
