@@ -1,9 +1,11 @@
 """Telling a program that answers each of our replies, such as an away message, from a person.
 
 Each message that gets a turn or an apology is a round. The conversation is in a loop when its
-latest rounds hold only a few different things. Numbers are the hard part: they make "pedido 2"
-another question than "pedido 1", but do not make an away message with a new protocol number news.
-So a number counts when it fetched something new, or when a brief message was acted on.
+latest rounds hold only a few different things, or go round in a circle that leads nowhere.
+
+Numbers are the hard part: they make "pedido 2" another question than "pedido 1", but do not make an
+away message with a new protocol number news. So a number counts when it fetched something new, or
+when a brief request was acted on.
 """
 
 import hashlib
@@ -15,7 +17,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from channel_bridge.language.words import split_words
+from channel_bridge.language.words import keys_of, split_words
 from channel_bridge.messages import Inbound
 from shared.text.cpfs import PLACEHOLDER
 from shared.text.words import fold
@@ -24,6 +26,8 @@ from shared.text.words import fold
 _TOKEN = re.compile(r"\w+(?:[-./:,]\w+)*")
 _DIGIT = re.compile(r"\d")
 _MOST_WORDS_IF_BRIEF = 2
+# What help desks call the number with which they acknowledge a message.
+_RECEIPTS = {"protocolo", "chamado", "ticket", "atendimento", "solicitacao", "ocorrencia", "caso"}
 
 
 class Request(NamedTuple):
@@ -54,6 +58,11 @@ class Round(BaseModel):
     """With only the numbers that fetched something."""
     outline: str
     """Without numbers. All voice notes share one, since their words are unknown on arrival."""
+    is_question: bool = False
+    """It fetched something, or was a brief request."""
+
+    def is_like(self, other: "Round") -> bool:
+        return self.content == other.content or self.meaning == other.meaning
 
 
 @dataclass(frozen=True)
@@ -85,7 +94,7 @@ class _Loop:
 
 
 _SHORT_LOOP = _Loop(rounds=9, most_different=3, compared_by="meaning")
-# For a longer cycle, and for "Protocolo 123", which reads just like a person's question.
+# For texts in no fixed order, and for those that read just like a person's questions.
 _LONG_LOOP = _Loop(rounds=30, most_different=6, compared_by="result")
 
 
@@ -95,11 +104,19 @@ class Repeats(BaseModel):
     rounds: list[Round] = Field(default_factory=list)
     is_silent: bool = False
     was_request: bool = False
-    """Whether the latest round asked for something, which a person may well do again soon."""
+    """Whether the latest round asked for something."""
     last_sent_at: datetime | None = None
 
+    @property
+    def has_requests(self) -> bool:
+        """A person may well make them again soon."""
+        return self.was_request or any(each.is_question for each in self.rounds)
+
     def is_continued_by(self, message: Inbound) -> bool:
-        return any(loop.is_continued(self.rounds, message) for loop in (_SHORT_LOOP, _LONG_LOOP))
+        if any(loop.is_continued(self.rounds, message) for loop in (_SHORT_LOOP, _LONG_LOOP)):
+            return True
+        latest = self.rounds[-_SHORT_LOOP.rounds :]
+        return _is_idle_cycle(latest) and any(_repeats(message, each) for each in latest)
 
     def add(self, message: Inbound, effect: Effect) -> None:
         if self.is_silent:
@@ -114,19 +131,44 @@ class Repeats(BaseModel):
         self.is_silent = False
 
 
+def _is_idle_cycle(rounds: Sequence[Round]) -> bool:
+    """They come in a fixed order, and most asked for nothing. A person's routine is questions."""
+    questions = sum(each.is_question for each in rounds)
+    if len(rounds) < _SHORT_LOOP.rounds or questions > len(rounds) / 2:
+        return False
+    lengths = range(_SHORT_LOOP.most_different + 1, _LONG_LOOP.most_different + 1)
+    # With three different things or fewer, the short loop has already judged them.
+    return _SHORT_LOOP.is_varied(rounds) and any(
+        all(map(Round.is_like, rounds, rounds[length:])) for length in lengths
+    )
+
+
+def _repeats(message: Inbound, earlier: Round) -> bool:
+    if earlier.content == _content(message):
+        return True
+    return (
+        message.kind != "audio" and earlier.outline == _outline(message) and not earlier.is_question
+    )
+
+
 def _round(message: Inbound, effect: Effect) -> Round:
     answered = repr(effect.answered) if effect.answered else ""
     # Every CPF is the same placeholder in a call, so only the words tell two of them apart.
     words = effect.words if PLACEHOLDER in answered else _without_numbers(effect.words)
     result = _digest("result", words, answered)
     is_brief = message.option_id is not None or _is_brief(effect.words)
-    meaning = (
-        _digest("meaning", fold(effect.words)) if is_brief and effect.may_be_request else result
-    )
+    is_brief_request = is_brief and effect.may_be_request and not _is_receipt(message, effect.words)
+    meaning = _digest("meaning", fold(effect.words)) if is_brief_request else result
     outline = _outline(message)
     numbers_may_count = is_brief or effect.answered or message.kind == "audio"
     content = _content(message) if numbers_may_count else outline
-    return Round(content=content, meaning=meaning, result=result, outline=outline)
+    return Round(
+        content=content,
+        meaning=meaning,
+        result=result,
+        outline=outline,
+        is_question=is_brief_request or bool(effect.answered),
+    )
 
 
 def _content(message: Inbound) -> str:
@@ -147,6 +189,11 @@ def _is_brief(text: str) -> bool:
     """As in "cadê o pedido 123?": besides numbers and small words, there is hardly anything."""
     telling = [word for word in split_words(text) if word.key.isalpha() and not word.is_filler]
     return len(telling) <= _MOST_WORDS_IF_BRIEF
+
+
+def _is_receipt(message: Inbound, words: str) -> bool:
+    """As in "Protocolo 123". It may be a question too, but then it finds something."""
+    return message.option_id is None and not _RECEIPTS.isdisjoint(keys_of(words))
 
 
 def _count_contents(rounds: Sequence[Round]) -> int:

@@ -35,7 +35,7 @@ def continues_loop(claimed: Claimed, repeats: Repeats, settings: BridgeSettings)
     """Also notes the message's arrival in `repeats`, which a pause empties."""
     # A person may watch a figure, but does not keep sending what leads nowhere.
     pause = timedelta(milliseconds=settings.repeat_pause_ms)
-    if not repeats.was_request:
+    if not repeats.has_requests:
         pause = max(pause, ATTENTION_SPAN)
     if _came_after(pause, claimed, repeats.last_sent_at):
         repeats.forget()

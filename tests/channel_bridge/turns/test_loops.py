@@ -16,6 +16,7 @@ from tests.support.warehouse import order
 
 AWAY = "Olá! Estou fora do escritório e responderei assim que possível."
 MENU = ["Seja bem-vindo à Padaria Sol!", "Digite a opção desejada.", "Opção inválida."]
+LONG_MENU = [*MENU, "Protocolo {n}", "Nosso estoque fecha às 18 horas.", "Até logo!"]
 
 
 async def answered_rounds(chat, texts):
@@ -35,8 +36,8 @@ async def let_pass(chat, interval):
         )
 
 
-def numbered(template):
-    return (template.format(n=n) for n in itertools.count(10))
+def numbered(*templates):
+    return (text.format(n=n) for n, text in enumerate(itertools.cycle(templates), 10))
 
 
 async def test_away_message_is_silenced_visibly_until_something_else_arrives(world, chat):
@@ -65,16 +66,26 @@ async def test_away_message_is_silenced_visibly_until_something_else_arrives(wor
     "texts",
     [
         itertools.cycle(MENU),
+        numbered("Protocolo 1{n}"),
         numbered("Ausente desde 10:{n}"),
         numbered("Recebemos sua mensagem. Protocolo 9900{n}"),
         numbered("Seu pedido 9900{n} foi registrado, aguarde nosso retorno."),
         numbered("Estoque fechado, atendimento encerrado, chamado A{n}-X"),
     ],
-    ids=["cycle", "time", "protocol", "calls a tool", "gets figures"],
+    ids=["cycle", "only a protocol", "time", "protocol", "calls a tool", "gets figures"],
 )
 async def test_program_that_varies_its_text_is_silenced_too(chat, texts):
     assert "Em estoque" in await chat.ask("estoque")
     assert await answered_rounds(chat, texts) <= 9
+
+
+@pytest.mark.parametrize("length", [4, 5, 6])
+async def test_longer_cycle_is_silenced_as_soon_and_whichever_of_its_texts_comes(chat, length):
+    assert await answered_rounds(chat, numbered(*LONG_MENU[:length])) == 9
+    for text in itertools.islice(numbered(*LONG_MENU[:length]), length):
+        await chat.say(text)
+        assert await chat.remaining_replies() == []
+    assert "Em estoque" in await chat.ask("estoque")
 
 
 @pytest.mark.parametrize("mode", ["llm-basic", "llm-mcp"])
@@ -127,7 +138,7 @@ async def test_apologies_count_as_rounds(chat):
 
 
 async def test_program_that_reads_like_a_person_is_stopped_later(chat):
-    assert await answered_rounds(chat, numbered("Protocolo 9900{n}")) == 30
+    assert await answered_rounds(chat, numbered("Pedido 9900{n}")) == 30
     [*_, last] = await chat.world.rows(
         "SELECT error FROM inbox WHERE tenant_id = %(id)s ORDER BY id", id=chat.company.id
     )
@@ -155,11 +166,19 @@ async def test_person_who_insisted_on_one_order_may_ask_for_another(chat):
         assert await chat.ask(text)
 
 
-async def test_person_who_watches_a_figure_is_answered(chat):
-    for _ in range(11):
-        assert "Em estoque" in await chat.ask("estoque")
+@pytest.mark.parametrize("visit", [["estoque"], ["oi", "estoque", "obrigado"]])
+async def test_person_who_watches_a_figure_is_answered(chat, visit):
+    for _ in range(12 // len(visit)):
+        for text in visit:
+            assert await chat.ask(text)
         await chat.remaining_replies()
         await let_pass(chat, "3 minutes")
+
+
+async def test_person_who_goes_round_their_questions_is_answered(chat):
+    routine = ["estoque", "separação", "faturamento", "recebimento"]
+    for text in routine * 3:
+        assert await chat.ask(text)
 
 
 async def test_person_who_goes_through_their_branches_is_answered(company):
