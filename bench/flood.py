@@ -5,6 +5,7 @@ Run `python -m bench.flood`. Server, ingress and worker are processes, on a new 
 
 import asyncio
 import itertools
+import statistics
 import time
 from collections.abc import Callable
 
@@ -105,8 +106,11 @@ class Neighbour:
         times = [await self.ask()]
         while not done.done():
             times.append(await self.ask())
-        accepted, answered = map(max, zip(*times, strict=True))
-        return f"neighbour's worst 200 {accepted:6.2f} s, worst reply {answered:6.2f} s"
+        accepted, answered = zip(*times, strict=True)
+        return (
+            f"neighbour's worst 200 {max(accepted):5.2f} s, "
+            f"median reply {statistics.median(answered):5.2f} s, worst {max(answered):5.2f} s"
+        )
 
 
 async def flood(deliveries: Deliveries, body: bytes, secret: str) -> str:

@@ -74,7 +74,7 @@ async def send_call(
     with turn.trace.record("tool", tool=tool.name, arguments=dict(arguments)) as detail:
         try:
             # A quick call is work for our own server; a slow one is waiting for its source.
-            with waiting_outside(after_seconds=1):
+            with waiting_outside(after_seconds=0.25):
                 result = await turn.session.call(tool, sent, confirmed)
         except CallError as error:
             detail["error"] = error.to_wire()

@@ -25,6 +25,7 @@ _HAS_REPLIES = """EXISTS (
 _RENEWALS_PER_LEASE = 3
 # More than a worker gets through between two sweeps. Reading a whole flood would stall its loop.
 _MAX_DUE_PER_TENANT = 500
+_MAX_DUE = 2000
 
 
 class LeaseLostError(Exception):
@@ -102,7 +103,7 @@ class Leases:
             await retry_through_outage(self._extend)
 
     async def due(self) -> dict[UUID, str]:
-        """Each with its tenant, the longest waiting first. Of a long backlog, only the front."""
+        """Each with its tenant, whose longest waiting come first. Of a backlog, only the front."""
         rows = await self._db.all(
             """
             SELECT id, tenant_id FROM (
@@ -110,9 +111,9 @@ class Leases:
                        row_number() OVER (PARTITION BY tenant_id ORDER BY since) AS place
                 FROM due_conversations
             ) AS due
-            WHERE place <= %(limit)s ORDER BY since
+            WHERE place <= %(per_tenant)s ORDER BY place, since LIMIT %(limit)s
             """,
-            {"limit": _MAX_DUE_PER_TENANT},
+            {"per_tenant": _MAX_DUE_PER_TENANT, "limit": _MAX_DUE},
         )
         return {row["id"]: row["tenant_id"] for row in rows}
 

@@ -19,7 +19,7 @@ def tenants_of(taken):
 
 
 def test_no_tenant_holds_more_slots_than_it_leaves_free():
-    slots = Scheduler(200, max_busy=200)
+    slots = Scheduler(200, max_busy=2000)
     taken = []
     for tenant in "abc":
         slots.add({uuid4(): tenant for _ in range(1000)})
@@ -32,7 +32,7 @@ def test_no_tenant_holds_more_slots_than_it_leaves_free():
 
 def test_flood_starts_no_more_until_one_of_its_own_waits_or_ends():
     slots = Scheduler(200, max_busy=2)
-    slots.add({uuid4(): "a" for _ in range(1000)})
+    slots.add({uuid4(): "a" for _ in range(4)})
     waiting, ending = take_all(slots)
     slots.add({uuid4(): "b"})
     assert tenants_of(take_all(slots)) == {"b": 1}
@@ -41,9 +41,23 @@ def test_flood_starts_no_more_until_one_of_its_own_waits_or_ends():
     assert tenants_of(take_all(slots)) == {"a": 2}
 
 
-def test_flood_over_many_tenants_starts_one_each_and_leaves_room_for_another():
-    slots = Scheduler(200, max_busy=4)
+def test_backlogs_share_their_turns_and_give_way_while_another_tenant_is_at_work():
+    slots = Scheduler(200, max_busy=8)
     slots.add({uuid4(): tenant for tenant in "abcdefghij" for _ in range(100)})
+    flood = take_all(slots)
+    assert tenants_of(flood) == dict.fromkeys("abcdefgh", 1)
+    slots.add({uuid4(): "z"})
+    [other] = take_all(slots)
+    for slot in flood:
+        slots.give_back(slot)
+    assert tenants_of(take_all(slots)) == {"i": 1, "j": 1}
+    slots.set_busy(other, False)
+    assert len(take_all(slots)) == 6
+
+
+def test_crowd_over_many_tenants_starts_one_each_and_leaves_room_for_another():
+    slots = Scheduler(200, max_busy=4)
+    slots.add({uuid4(): tenant for tenant in "abcdefghij" for _ in range(2)})
     assert tenants_of(take_all(slots)) == dict.fromkeys("abcdefghij", 1)
     slots.add({uuid4(): "z"})
     assert tenants_of(take_all(slots)) == {"z": 1}
