@@ -1,7 +1,7 @@
 """The assistant's fixed sentences."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 
 from shared.text.formats import DAY_AND_TIME_WITHOUT_YEAR, format_moment
 from shared.wire import Choice, ErrorCode
@@ -26,6 +26,10 @@ NO_BRANCHES = "Você ainda não tem nenhuma filial liberada. Fale com o administ
 WHICH_BRANCH = "Qual filial você quer usar?"
 ONE_BRANCH = "Consulto uma filial de cada vez. Qual primeiro?"
 USUAL_PERIODS = ("Hoje", "Ontem", "Este mês")
+PERIOD_IMPOSSIBLE = "“{typed}” não existe no calendário, ou termina antes de começar."
+PERIOD_FUTURE = "“{typed}” ainda não chegou."
+PERIOD_VAGUE = "Não sei quais dias contar em “{typed}”."
+PERIOD_UNANCHORED = "Não sei a partir de qual período contar “{typed}”."
 ONLY_NOW = "*{title}* mostra só a posição de agora, sem outras datas. Para vê-la, peça sem a data."
 ONLY_THESE = "Desculpe, isso eu não sei fazer. Posso ajudar com:"
 WELCOME = "De nada! Se precisar, é só chamar."
@@ -45,6 +49,7 @@ TERMS_TOO_LONG = (
 )
 STALE_OPTION = "Essa opção não vale mais. Pergunte de novo, por favor."
 
+_WEEKDAYS = "segunda-feira terça-feira quarta-feira quinta-feira sexta-feira sábado domingo".split()
 _UNREACHABLE = "O sistema da empresa não está respondendo agora. Tente de novo em alguns minutos."
 _NOT_CONNECTED = "Essa consulta ainda não foi ligada ao sistema da empresa."
 _FOR_ERROR = {
@@ -80,6 +85,13 @@ def which_period(unknown_words: str = "") -> str:
     if unknown_words:
         doubt = f"Não entendi “{unknown_words[:60]}”; só sei consultar por filial e por data."
     return f"{doubt} De qual dia ou período? Por exemplo: _05/03_, _de 4 a 22 de março_."
+
+
+def wrong_weekday(by_date: date, by_weekday: date) -> str:
+    return (
+        f"{by_date:%d/%m/%Y} é {_WEEKDAYS[by_date.weekday()]}; "
+        f"{_WEEKDAYS[by_weekday.weekday()]} é {by_weekday:%d/%m/%Y}."
+    )
 
 
 def unknown_branch(said: str, branches: Sequence[Choice]) -> str:

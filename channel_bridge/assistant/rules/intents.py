@@ -13,7 +13,7 @@ from channel_bridge.assistant.rules.keywords import Hit, Keywords
 from channel_bridge.assistant.rules.patterns import PatternMatcher, code_in, text_in
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.amounts import read_amount
-from channel_bridge.language.period_names import Span
+from channel_bridge.language.calendar_units import Span
 from channel_bridge.language.periods import Dated, is_about_time, read_period
 from channel_bridge.language.words import Word, keys_of, split_words
 from shared.wire import Choice, Vocabulary
@@ -179,7 +179,7 @@ class Reader:
         def is_doubtful(word: Word) -> bool:
             # With no period, any unknown word may be a date that we cannot read. With one, what
             # follows it may change it ("dia dos pais") or narrow the question ("do cliente Silva").
-            if not dated.period:
+            if not dated.period or is_about_time(word):
                 return True
             return word.has_digit or word.key in _NEGATIONS or word in dated.following
 

@@ -122,7 +122,7 @@ async def test_reply_states_the_period_used(chat):
     "text",
     [
         "faturamento de 31/02",
-        "faturamento onte",
+        "faturamento do feriado",
         "pedidos na black friday",
         "vendas de amanhã",
         "faturamento 1503",
