@@ -16,6 +16,7 @@ from shared.text.encodings import SHEET_ENCODINGS, encoding_of
 DELIMITERS = ";,\t|"
 _SAMPLE_BYTES = 2**20
 _MAX_RECORD_CHARACTERS = 2**20
+_ACCENTED_LETTER = re.compile("[À-ÿ]")
 _CELL_OF_FLAGS = re.compile(rb'(?<=[;,\t|"])[\x80-\xff ]++(?=[;,\t|"\r\n])')
 
 
@@ -24,7 +25,14 @@ class SplitError(SheetError):
 
 
 def csv_encoding(file: BinaryIO) -> str:
-    return encoding_of(_sample(file), among=SHEET_ENCODINGS)
+    sample = _sample(file)
+    return "utf-8-sig" if _is_damaged_utf8(sample) else encoding_of(sample, among=SHEET_ENCODINGS)
+
+
+def _is_damaged_utf8(sample: bytes) -> bool:
+    """Read as anything else, its sound rows would be garbled, and would hide the damaged ones."""
+    text = sample.decode(errors="replace")
+    return 0 < text.count("\ufffd") < len(_ACCENTED_LETTER.findall(text))
 
 
 def _sample(file: BinaryIO) -> bytes:

@@ -217,6 +217,13 @@ def test_utf8_with_one_cp1252_byte_gets_a_serious_warning(encoding, rows):
         assert "may mix encodings" in text
 
 
+def test_warning_about_one_cp1252_byte_names_its_row_and_no_sound_one():
+    saved = ("nome;filial\n" + "João;1\n" * 5).encode() + b"Jos\xe9;2\n"
+    [(_, text)] = warnings_of(saved)
+    assert text.startswith("row 7: was read as utf-8")
+    assert cells(saved)[0]["nome"] == "João"
+
+
 def test_an_erps_flag_bytes_do_not_change_the_encoding():
     rows = "Descrição do item;1;".encode("cp1252") + b"\x80\x80\x81\x80\x90\x8f\xa0\n"
     saved = b"nome;filial;usado\n" + rows * 20
