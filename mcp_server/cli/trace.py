@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mcp_server.manage.roster.restrictions import spell_restrictions
 from shared.errors import SetupError
 from shared.process.cli import data_dir_option, run
 
@@ -84,9 +85,10 @@ def _who(timeline: Timeline) -> str:
     if person is None:
         return f"no profile{sender}{verdict}"
     branches = " ".join(branch.code for branch in person.branches) or "none"
+    only = f"; only {spell_restrictions(person.only)}" if person.only else ""
     return (
         f"{person.name or person.id}{sender}{verdict}\nnow: level {person.max_info_level}; "
-        f"branches {branches}; scopes {' '.join(sorted(person.scopes)) or 'none'}"
+        f"branches {branches}; scopes {' '.join(sorted(person.scopes)) or 'none'}{only}"
     )
 
 

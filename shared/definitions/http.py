@@ -1,5 +1,6 @@
 """The definition of an HTTP tool: its request, its safeguards and its step in a journey."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
@@ -9,7 +10,7 @@ from pydantic import Field, JsonValue, PositiveInt, StringConstraints
 from shared.definitions.tool import DeclaredDefinition, ToolDefinition, refuse_unknown
 from shared.fields import Slug
 from shared.models import FileModel
-from shared.text.templates import slots
+from shared.text.templates import lone_slots, slots
 from shared.wire import (
     ACCEPTANCE,
     BRANCH_ARGUMENT,
@@ -32,6 +33,7 @@ JOURNEY = "journey"
 PICKED = "picked"
 CONSENT = "consent"
 RESPONSE = "response"
+ONLY = "only"
 _SLOT_ROOTS = (JOURNEY, PICKED, CONSENT, RESPONSE)
 
 _ADDED_ARGUMENTS = ("tenantId", CORRELATION_ID, IDEMPOTENCY_KEY, CONFIRMATION_ID, ACCEPTANCE)
@@ -131,6 +133,15 @@ class HttpDefinition(DeclaredDefinition):
     def once_per_customer(self) -> OncePerCustomer | None:
         return (self.journey.once_per_customer or None) if self.journey else None
 
+    @cached_property
+    def restriction_names(self) -> list[str]:
+        """Those of its `{only.NAME}` slots."""
+        sent = self._restriction_slots(lone_slots([self.http.query, self.http.body]))
+        return list(dict.fromkeys(path.partition(".")[2] for path in sent))
+
+    def applies(self, name: str) -> bool:
+        return name in self.restriction_names
+
     def replacing(self, built_in: ToolDefinition) -> Self:
         """A copy that an earlier release made must not lose a safeguard for not naming it."""
         step = self.journey
@@ -150,10 +161,11 @@ class HttpDefinition(DeclaredDefinition):
             raise ValueError(f"annotations: a {request.method} must say `readOnlyHint`")
         if self.confirm and not self.writes:
             raise ValueError("confirm: only a tool with `readOnlyHint: false` can have it")
-        known = [*self.arguments, *_SLOT_ROOTS, IDEMPOTENCY_KEY]
+        known = [*self.arguments, *_SLOT_ROOTS, ONLY, IDEMPOTENCY_KEY]
         if self.is_per_branch:
             known.append(BRANCH_ARGUMENT)
-        refuse_unknown("http", self._slot_roots(), known)
+        refuse_unknown("http", [path.partition(".")[0] for path in self._slots()], known)
+        self._check_restrictions()
         refuse_unknown("http.result", request.result, self.outputs)
         refuse_unknown("idempotency.by", self.idempotency.by, self.arguments)
         if self.phone_argument:
@@ -176,14 +188,35 @@ class HttpDefinition(DeclaredDefinition):
             )
         return warnings
 
-    def _slot_roots(self) -> list[str]:
+    def _slots(self) -> list[str]:
         request = self.http
         templates = [request.path, request.query, request.body, request.result, self.confirm]
         if self.journey:
             templates.append(self.journey.keeps)
         if self.once_per_customer:
             templates.append(self.once_per_customer.notice)
-        return [path.partition(".")[0] for path in slots(templates)]
+        return list(slots(templates))
+
+    def _restriction_slots(self, paths: Iterable[str]) -> list[str]:
+        # A file of 0.1.0 may have an argument of that name.
+        if ONLY in self.arguments:
+            return []
+        return [path for path in paths if path.partition(".")[0] == ONLY]
+
+    def _check_restrictions(self) -> None:
+        """Among other text, the slot would be left out whenever a slot beside it has no value."""
+        whole = self._restriction_slots(lone_slots([self.http.query, self.http.body]))
+        is_misplaced = len(whole) != len(self._restriction_slots(self._slots()))
+        if is_misplaced or any(path.count(".") != 1 for path in whole):
+            raise ValueError(
+                "http: a restriction is the whole of a value in `query` or `body`, as in "
+                'vendedor: "{only.vendedor}"'
+            )
+        if whole and self.journey and self.writes:
+            raise ValueError(
+                "journey: a step that writes cannot apply a restriction, because a customer's "
+                "earlier write is shown to whoever asks for it again"
+            )
 
     def _check_step(self, step: Step) -> None:
         refuse_unknown("journey.carries", step.carries, self.required_arguments)

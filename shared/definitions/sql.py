@@ -70,6 +70,10 @@ class SqlDefinition(ToolDefinition):
     def restriction_binds(self, statement: str) -> RestrictionBinds:
         return RestrictionBinds(statement, arguments=self._argument_binds)
 
+    def restrictions_dropped_by(self, statement: str) -> list[str]:
+        binds = self.restriction_binds(statement)
+        return [name for name in self.restriction_names if not binds.applies(name)]
+
     def statement(self, dialect: Dialect) -> str:
         return self.sql.get(dialect) or self.sql["default"]
 
@@ -111,7 +115,7 @@ class SqlDefinition(ToolDefinition):
                     f"inputSchema: {name!r} is bound, so its type is one of {_SCALARS}"
                 )
         for dialect, statement in self.sql.items():
-            fault = self.statement_fault(statement) or self._dropped_restriction(statement)
+            fault = self.statement_fault(statement) or self._variant_fault(statement)
             if fault:
                 key = "sql" if dialect == "default" else f"sql.{dialect}"
                 raise ValueError(f"{key}: {fault}")
@@ -128,11 +132,10 @@ class SqlDefinition(ToolDefinition):
             required |= dict.fromkeys(_PERIOD_BINDS, "dated")
         return required
 
-    def _dropped_restriction(self, variant: str) -> str | None:
-        applied = self.restriction_binds(variant).names
-        for name in self.restriction_names:
-            if name not in applied:
-                return f"must filter by :{PREFIX}{name}, as the default statement does"
+    def _variant_fault(self, variant: str) -> str | None:
+        dropped = self.restrictions_dropped_by(variant)
+        if dropped:
+            return f"must filter by :{PREFIX}{dropped[0]}, as the default statement does"
         return None
 
     @cached_property

@@ -15,13 +15,26 @@ _SLOT = re.compile(r"\{(?P<path>[A-Za-z_][\w.]*)(?::(?P<unit>[\w%]+)(?::(?P<deci
 
 
 def slots(template: Any) -> Iterator[str]:
+    for text in _texts(template):
+        yield from (slot["path"] for slot in _SLOT.finditer(text))
+
+
+def lone_slots(template: Any) -> Iterator[str]:
+    """Those that are a whole value, and so keep their type."""
+    for text in _texts(template):
+        lone = _SLOT.fullmatch(text)
+        if lone and not lone["unit"]:
+            yield lone["path"]
+
+
+def _texts(template: Any) -> Iterator[str]:
     if isinstance(template, str):
-        yield from (slot["path"] for slot in _SLOT.finditer(template))
+        yield template
     elif isinstance(template, dict):
-        yield from slots(list(template.values()))
+        yield from _texts(list(template.values()))
     elif isinstance(template, list):
         for part in template:
-            yield from slots(part)
+            yield from _texts(part)
 
 
 def look_up(values: Any, path: str) -> Any:

@@ -140,6 +140,24 @@ async def test_released_agent_is_asked_and_understood_as_before(release, world, 
         assert refused.structured_content["code"] == "AGENT_BUSY"
 
 
+@pytest.mark.parametrize("connect", [polling, listening])
+async def test_released_agent_gives_no_data_under_a_restriction(
+    release, new_world, definitions, connect
+):
+    sql = """SELECT COUNT(*) AS billed_orders, SUM(amount) AS billed_amount FROM orders
+             WHERE branch_id = :branch_id AND billed_at >= :period_start AND billed_at < :period_end
+               AND (:only_vendedor IS NULL OR seller_id IN (:only_vendedor))"""
+    definitions.copy("get_billed_orders_count", sql=sql)
+    world = await new_world(tool_definitions_dir=definitions.folder, worker=False)
+    company = await world.company()
+    token = await company.person_token(only={"vendedor": ["000005"]})
+    async with connect(OldAgent(release, company)):
+        refused = await world.call(token, "get_billed_orders_count")
+        assert refused["code"] == "RESTRICTION_NOT_APPLIED"
+        assert "metricas" not in refused
+        assert (await world.call(token, "get_stock_summary"))["outcome"] == "ok"
+
+
 def assert_holds(today, released):
     """Today's result may have more fields than the release's, at any depth."""
     if isinstance(released, dict):

@@ -3,6 +3,7 @@ operation: divisao
 title: Divisão
 description: Divide numero1 por numero2, ambos inteiros. Dá também o quociente inteiro e o resto.
 scope: calculadora
+sameFor: [vendedor, cliente]
 inputSchema:
   type: object
   properties:

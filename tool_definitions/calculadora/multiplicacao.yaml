@@ -3,6 +3,7 @@ operation: multiplicacao
 title: Multiplicação
 description: Multiplica dois números inteiros.
 scope: calculadora
+sameFor: [vendedor, cliente]
 inputSchema:
   type: object
   properties:

@@ -3,6 +3,7 @@ operation: soma
 title: Soma
 description: Soma dois números inteiros.
 scope: calculadora
+sameFor: [vendedor, cliente]
 inputSchema:
   type: object
   properties:

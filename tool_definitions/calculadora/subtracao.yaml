@@ -3,6 +3,7 @@ operation: subtracao
 title: Subtração
 description: Subtrai numero2 de numero1, ambos inteiros.
 scope: calculadora
+sameFor: [vendedor, cliente]
 inputSchema:
   type: object
   properties:

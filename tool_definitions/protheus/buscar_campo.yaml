@@ -5,6 +5,7 @@ description: >-
   que começam assim; D1_ traz todo o SD1; COD traz esse sufixo em todas as tabelas.
 scope: protheus
 guests: true
+sameFor: [vendedor]
 inputSchema:
   type: object
   properties:

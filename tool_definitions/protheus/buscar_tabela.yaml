@@ -4,6 +4,7 @@ description: >-
   Encontra tabelas do Protheus pelo código (SD1, SD1010, ou o início, SD) ou pelo nome (clientes).
 scope: protheus
 guests: true
+sameFor: [vendedor]
 inputSchema:
   type: object
   properties:

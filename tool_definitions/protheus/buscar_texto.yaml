@@ -5,6 +5,7 @@ description: >-
   "data de vencimento". Ignora maiúsculas, acentos e plurais.
 scope: protheus
 guests: true
+sameFor: [vendedor]
 inputSchema:
   type: object
   properties:

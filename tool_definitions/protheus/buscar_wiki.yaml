@@ -4,6 +4,7 @@ description: >-
   Trechos do wiki de Protheus, AdvPL e TLPP, cada um com o caminho da página para ler_pagina.
 scope: protheus
 guests: true
+sameFor: [vendedor]
 inputSchema:
   type: object
   properties:

@@ -5,6 +5,7 @@ description: >-
   opções. Um campo virtual não tem coluna no banco e não pode ir em SQL.
 scope: protheus
 guests: true
+sameFor: [vendedor]
 inputSchema:
   type: object
   properties:

@@ -4,6 +4,7 @@ description: >-
   As chaves e os nicknames (SIX) de uma tabela do Protheus, na ordem que DbSetOrder usa.
 scope: protheus
 guests: true
+sameFor: [vendedor]
 inputSchema:
   type: object
   properties:

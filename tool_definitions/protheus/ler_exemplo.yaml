@@ -5,6 +5,7 @@ description: >-
   ele nunca foi testado.
 scope: protheus
 guests: true
+sameFor: [vendedor]
 inputSchema:
   type: object
   properties:

@@ -5,6 +5,7 @@ description: >-
   padrão TDN, Central de Atendimento e fórum da TOTVS, e Terminal de Informação.
 scope: protheus
 guests: true
+sameFor: [vendedor]
 annotations: {openWorldHint: true}
 inputSchema:
   type: object

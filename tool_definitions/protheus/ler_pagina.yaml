@@ -4,6 +4,7 @@ description: >-
   O Markdown integral de uma página do wiki.
 scope: protheus
 guests: true
+sameFor: [vendedor]
 inputSchema:
   type: object
   properties:

@@ -4,6 +4,7 @@ description: >-
   Os exemplos e templates de código guardados, cada um com o seu estado de avaliação.
 scope: protheus
 guests: true
+sameFor: [vendedor]
 inputSchema:
   type: object
   properties:

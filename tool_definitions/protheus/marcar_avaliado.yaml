@@ -5,6 +5,7 @@ description: >-
   código foi de fato compilado e executado em um Protheus.
 scope: protheus
 guests: true
+sameFor: [vendedor]
 annotations: {readOnlyHint: false, openWorldHint: true}
 inputSchema:
   type: object

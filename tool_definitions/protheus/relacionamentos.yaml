@@ -4,6 +4,7 @@ description: >-
   As ligações (SX9) de uma tabela do Protheus com as outras, com a condição de junção em SQL.
 scope: protheus
 guests: true
+sameFor: [vendedor]
 inputSchema:
   type: object
   properties:

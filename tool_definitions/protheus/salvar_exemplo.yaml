@@ -5,6 +5,7 @@ description: >-
   slug que já existe é substituído, e volta a nao-avaliada se o código mudar.
 scope: protheus
 guests: true
+sameFor: [vendedor]
 annotations: {readOnlyHint: false, destructiveHint: true, openWorldHint: true}
 inputSchema:
   type: object

@@ -5,6 +5,7 @@ description: >-
   Procura produtos por código ou por parte do nome, sem diferenciar maiúsculas nem acentos, e dá
   o saldo de cada um na posição de estoque mais recente da filial.
 scope: stock_summary
+sameFor: [vendedor]
 inputSchema:
   type: object
   properties:

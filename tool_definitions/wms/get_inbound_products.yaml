@@ -5,6 +5,7 @@ description: >-
   Produtos de um protocolo de recebimento, com a quantidade prevista e a recebida. Sem protocolId,
   lista os itens ainda não concluídos de todos os protocolos da filial.
 scope: receiving_status
+sameFor: [vendedor]
 inputSchema:
   type: object
   properties:

@@ -5,6 +5,7 @@ description: >-
   Situação do recebimento de uma filial agora: protocolos pendentes, em conferência e concluídos
   (destes, só os abertos hoje), quantidades dos que seguem em aberto e a lista deles.
 scope: receiving_status
+sameFor: [vendedor]
 
 sql: |
   WITH protocols AS (

@@ -6,6 +6,7 @@ description: >-
   estoque, reservada e disponível, e valor. No total de várias filiais, um produto conta uma vez
   em cada filial. Para um produto específico, use find_product.
 scope: stock_summary
+sameFor: [vendedor]
 
 # A sum with a missing part is unknown, so it is null and not a smaller number.
 sql: |

@@ -20,7 +20,8 @@ def open_history(dialog: Dialog, model: ChatModel) -> None:
     """Start afresh if the rights changed, or the model, whose private fields the history holds."""
     identity = dialog.identity
     rights = [identity.max_info_level, [b.code for b in identity.branches], list(dialog.tools)]
-    described = json.dumps([model.endpoint.base_url, model.name, rights])
+    restrictions = sorted((identity.only or {}).items())
+    described = json.dumps([model.endpoint.base_url, model.name, rights, *restrictions])
     owner = hashlib.sha256(described.encode()).hexdigest()
     if dialog.memory.history_owner != owner:
         dialog.memory.history = []

@@ -26,7 +26,9 @@ from mcp_server.kinds.http.steps import (
     advance,
     ask_api,
     plain_result,
+    restrictions_of,
     with_progress,
+    with_restrictions,
 )
 from mcp_server.kinds.http.writes import Write
 from mcp_server.tools.kind import Resources
@@ -53,6 +55,9 @@ class HttpRunner:
 
     async def run(self, call: HttpCall) -> Result:
         definition = call.definition
+        # An empty list leaves no trace in a query, and many an API reads one as "no filter".
+        if not all(restrictions_of(call).values()):
+            return plain_result(Answer({}, is_found=False), call)
         journey = await self._open_journey(call)
         arguments = call.own_arguments(with_defaults=True)
         if definition.phone_argument:
@@ -69,7 +74,8 @@ class HttpRunner:
         if journey:
             return await self._read_in_journey(call, arguments, journey)
         self._refuse_impossible_cpf(call, arguments, last_digits=None)
-        return plain_result(await ask_api(self._apis, call, arguments), call)
+        answer = await ask_api(self._apis, call, with_restrictions(arguments, call))
+        return plain_result(answer, call)
 
     async def _read_in_journey(
         self, call: HttpCall, arguments: Mapping[str, Any], journey: OpenJourney
@@ -85,7 +91,7 @@ class HttpRunner:
             answer = Answer(dict(journey.step.if_invalid))
         else:
             self._refuse_impossible_cpf(call, arguments, last_digits)
-            answer = await ask_api(self._apis, call, values)
+            answer = await ask_api(self._apis, call, with_restrictions(values, call))
         result = await advance(call, journey, values, answer, guesses)
         return await recall(call, journey, result, self._records, self._history_lifetime)
 

@@ -12,7 +12,7 @@ from mcp_server.kinds.http.journey_records import OpenJourney
 from mcp_server.kinds.http.journeys import Journey
 from mcp_server.tools.call import AdmittedCall
 from mcp_server.tools.results import Result, declared_data
-from shared.definitions.http import CUSTOMER, JOURNEY, RESPONSE, HttpDefinition, Step
+from shared.definitions.http import CUSTOMER, JOURNEY, ONLY, RESPONSE, HttpDefinition, Step
 from shared.text.templates import fill
 from shared.wire import CORRELATION_ID, CallError, Outcome
 
@@ -26,6 +26,17 @@ class Answer:
     fields: dict[str, Any]
     response: Any = None
     is_found: bool = True
+
+
+def restrictions_of(call: HttpCall) -> dict[str, list[str]]:
+    """The caller's, among those that the request applies."""
+    only = call.view.only
+    return {name: list(only[name]) for name in call.definition.restriction_names if name in only}
+
+
+def with_restrictions(values: Mapping[str, Any], call: HttpCall) -> Mapping[str, Any]:
+    only = restrictions_of(call)
+    return {**values, ONLY: only} if only else values
 
 
 async def ask_api(

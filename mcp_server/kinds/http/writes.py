@@ -24,7 +24,9 @@ from mcp_server.kinds.http.steps import (
     advance,
     ask_api,
     plain_result,
+    restrictions_of,
     with_progress,
+    with_restrictions,
 )
 from mcp_server.tools.results import Confirmation, Result, visible_part
 from shared.definitions.http import CONSENT, CUSTOMER, PICKED
@@ -76,6 +78,10 @@ class Write:
         else:
             key = self._key(call.owner, self._callers_key())
             digest = self._digest()
+        only = restrictions_of(call)
+        if only:
+            # Nor is a repeat under other restrictions given this one's answer.
+            digest += hashlib.sha256(json.dumps(only, sort_keys=True).encode()).hexdigest()
         timeout_seconds = self.apis.timeout_seconds(call.view.tenant, source_name(call.tool))
         return Once(
             records=self.records,
@@ -166,6 +172,7 @@ class Write:
         call = self.call
         journey = self.journey
         given_key = call.arguments.get(IDEMPOTENCY_KEY, attempt.upstream_key)
+        values = with_restrictions(values, call)
         values = {**values, CONSENT: attempt.consent, IDEMPOTENCY_KEY: given_key}
         if journey:
             await self._claim(journey, attempt.upstream_key, values[PICKED])

@@ -45,8 +45,17 @@ def _override_warnings(
 ) -> Iterator[str]:
     for statement in in_force:
         if statement.text not in definition.sql.values():
-            for warning in _total_warnings(definition, statement.text, statement.dialect):
+            warnings = [
+                *_total_warnings(definition, statement.text, statement.dialect),
+                *_restriction_warnings(definition, statement.text),
+            ]
+            for warning in warnings:
                 yield f"tenant {tenant.tenant_id}, {statement.tool}: {warning}"
+
+
+def _restriction_warnings(definition: SqlDefinition, statement: str) -> Iterator[str]:
+    for name in definition.restrictions_dropped_by(statement):
+        yield f"the statement set for it lacks :only_{name}, so it fails for anyone so restricted"
 
 
 def _total_warnings(definition: SqlDefinition, statement: str, dialect: str) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from mcp_server.auth.credentials import EVERY
 from mcp_server.auth.passwords import is_sample
+from mcp_server.auth.restrictions import is_known
 from mcp_server.manage.apply.manifest import Manifest, PersonEntry
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import database_address, shared_token_holder, source_type
@@ -37,6 +38,7 @@ def warnings_for(
     for index, person in enumerate(manifest.user_access):
         found = list(_about_person(person, tenants[person.tenant_id]))
         found += _unknown("scope", person.scopes, scopes)
+        found += _about_restrictions(person, catalog)
         yield from (f"userAccess[{index}] {warning}" for warning in found)
     for credential in manifest.mcp_clients:
         found = list(_unknown("scope", credential.scopes or (), scopes))
@@ -104,6 +106,15 @@ def _about_person(person: PersonEntry, tenant: Tenant) -> Iterator[str]:
         unlisted = [branch.code for branch in person.branch_ids if branch.code not in listed]
         for code in unlisted:
             yield f"has the branch {code!r}, which stays closed: the tenant does not list it."
+
+
+def _about_restrictions(person: PersonEntry, catalog: Catalog) -> Iterator[str]:
+    for name, keys in person.only.items():
+        tools = (tool.definition for tool in catalog.of(person.tenant_id).values())
+        if not is_known(name, tools):
+            yield f"has the restriction {name!r}, which no tool knows, so it hides them all."
+        elif not keys:
+            yield f"has no key under only.{name}, which matches nothing."
 
 
 def _unknown(kind: str, names: Iterable[str], known: set[str]) -> Iterator[str]:

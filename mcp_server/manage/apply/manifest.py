@@ -17,6 +17,7 @@ from mcp_server.auth.accounts import Role, Username
 from mcp_server.auth.credentials import Expiry, JwtIssuer
 from mcp_server.auth.oauth.addresses import RedirectUri, is_document_url
 from mcp_server.auth.passwords import Password
+from mcp_server.auth.restrictions import WrittenRestrictions
 from shared.documents import DocumentError, read_document, validate_document
 from shared.fields import Slug, Token
 from shared.identities import BUSINESS_SCOPED_ID, PHONE, WHATSAPP, match_key, tidy_user_id
@@ -65,7 +66,7 @@ class PersonEntry(PersonReference):
     scopes: tuple[SlugOrEvery, ...] = ()
     max_info_level: int = Field(default=1, ge=0, le=1_000_000)
     branch_ids: Branches = ()
-    only: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    only: WrittenRestrictions = Field(default_factory=dict)
     active: bool = True
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from uuid import uuid4
 
 from mcp_server.auth.people import Person
+from mcp_server.auth.restrictions import lifted
 from mcp_server.manage.apply.manifest import Manifest, PersonEntry
 from mcp_server.manage.apply.records import IdentityKey, Plan, Records
 from mcp_server.manage.apply.sign_ins import plan_accounts, plan_clients, plan_credentials
@@ -71,6 +72,10 @@ def _plan_people(plan: Plan, manifest: Manifest, stored: Records) -> None:
             plan.warnings.append(
                 f"{at}: renames {old.name!r}, whose messages and credentials stay with the "
                 "profile. If this is someone else, first change the other's phone in the panel"
+            )
+        for restriction in lifted(old.only if old else {}, entry.only):
+            plan.warnings.append(
+                f"{at}: lifts the restriction {restriction!r}, since `only` does not name it"
             )
         person = _person(entry, old)
         plan.after.people[person.id] = person

@@ -8,7 +8,9 @@ from dataclasses import replace
 from mcp_server.auth.credentials import EVERY
 from mcp_server.auth.people import Person, branch_of
 from mcp_server.manage.roster.remarks import CellError
+from mcp_server.manage.roster.restrictions import read_restrictions
 from mcp_server.sheets import quoted
+from shared.definitions.tool import ToolDefinition
 from shared.text.words import fold
 from shared.wire import Branch
 
@@ -26,11 +28,17 @@ FLAGS = {
 
 
 class Cells:
-    """Reads against one tenant's scopes and branches."""
+    """Reads against one tenant's tools, scopes and branches."""
 
     def __init__(
-        self, scopes: Iterable[str], branches: Iterable[Branch], *, are_all_branches: bool
+        self,
+        tools: Collection[ToolDefinition],
+        scopes: Iterable[str],
+        branches: Iterable[Branch],
+        *,
+        are_all_branches: bool,
     ) -> None:
+        self._tools = tools
         self._scopes = {scope: scope for scope in (*sorted(scopes), EVERY)}
         self._branches = {branch.code: branch for branch in branches}
         self._folded_scopes = {fold(scope): scope for scope in self._scopes}
@@ -46,6 +54,8 @@ class Cells:
                 return replace(person, branches=self._read_branches(text, person))
             case "escopos":
                 return replace(person, scopes=self._read_scopes(text, person))
+            case "restricoes":
+                return replace(person, only=read_restrictions(text, self._tools, held=person.only))
             case "nome" if text:
                 return replace(person, name=_within(_BLANKS.sub(" ", text).strip(), _MAX_NAME))
             case "nivel" if text:

@@ -26,6 +26,7 @@ _COLUMNS = (
     Column("escopos", ("scopes", "escopo", "scope"), required=False),
     Column("nivel", ("level", "info level", "maxInfoLevel", "nivel de acesso"), required=False),
     Column("ativo", ("active", "ativa"), required=False),
+    Column("restricoes", ("restrictions", "restricao", "restriction", "only"), required=False),
 )
 
 
@@ -77,11 +78,12 @@ async def import_people(
 
 
 def _cells(catalog: Catalog, tenant: Tenant, people: list[Person]) -> Cells:
-    scopes = {tool.definition.scope for tool in catalog.of(tenant.tenant_id).values()}
+    tools = [tool.definition for tool in catalog.of(tenant.tenant_id).values()]
+    scopes = {tool.scope for tool in tools}
     scopes.update(*(person.scopes for person in people))
     if tenant.branches is not None:
-        return Cells(scopes, tenant.branches, are_all_branches=True)
+        return Cells(tools, scopes, tenant.branches, are_all_branches=True)
     held = {branch for person in people for branch in person.branches}
     # Where one code comes with and without a description, the later wins.
     in_order = sorted(held, key=lambda branch: (branch.code, branch.description or ""))
-    return Cells(scopes, in_order, are_all_branches=False)
+    return Cells(tools, scopes, in_order, are_all_branches=False)

@@ -6,6 +6,7 @@ from typing import Literal
 from uuid import UUID
 
 from mcp_server.auth.people import Person, blank_person
+from mcp_server.auth.restrictions import lifted
 from mcp_server.manage.matching import could_be_same_name
 from mcp_server.manage.roster.cells import Cells
 from mcp_server.manage.roster.exporting import cells_of
@@ -64,6 +65,9 @@ class Planner:
         for name in ("filiais", "escopos"):
             if any(name not in row.cells for row in self._rows_of_newcomers):
                 outcome.warnings.append(remark(None, "column_absent", name))
+        lacks_restrictions = any("restricoes" not in row.cells for row in self._rows_of_newcomers)
+        if lacks_restrictions and any(person.only for person in self._people):
+            outcome.warnings.append(remark(None, "restrictions_absent"))
         if sync:
             self._deactivate_those_without_a_row(unread)
         return outcome
@@ -104,6 +108,9 @@ class Planner:
             self._outcome.warnings.append(remark(row, "stays_inactive"))
         if stored and not could_be_same_name(stored.name, person.name):
             self._outcome.warnings.append(remark(row, "renamed", quoted(stored.name or "")))
+        for name in lifted(stored.only if stored else {}, person.only):
+            warning = remark(row, "restriction_lifted", quoted(name), is_serious=True)
+            self._outcome.warnings.append(warning)
         if stored is None:
             self._rows_of_newcomers.append(row)
             self._outcome.changes.append(Change("created", person, phone, (), row.number, row.tab))

@@ -54,6 +54,31 @@ _WORDS = {
         "{} does not say whether the person is active; write sim or não",
         "{} não diz se a pessoa está ativa. Escreva sim ou não.",
     ),
+    "bad_restriction": (
+        "{} cannot be read as a restriction; write it as vendedor: 000005, 000007",
+        "Não entendi a restrição {}. Escreva como vendedor: 000005, 000007.",
+    ),
+    "unknown_restriction": (
+        "no tool knows the restriction {}, so it would hide them all",
+        "Nenhuma ferramenta conhece a restrição {}: a pessoa ficaria sem nenhuma.",
+    ),
+    "unclear_key": (
+        "{} may be one key or a list; put only commas between keys, or double quotes around one",
+        "{} pode ser um código ou uma lista. Separe os códigos só por vírgulas ou, "
+        "se é um só, ponha-o entre aspas duplas.",
+    ),
+    "too_many_keys": (
+        "the restriction {} has over {} keys",
+        "A restrição {} passa de {} códigos.",
+    ),
+    "restriction_lifted": (
+        "lifts this person's restriction {}, so they will see everyone's data",
+        "Tira a restrição {} desta pessoa, que passa a ver os dados de todos.",
+    ),
+    "restrictions_absent": (
+        "has no column restricoes, so its new people are not restricted, as some others are",
+        "A planilha não tem a coluna restricoes: quem é novo fica sem restrição.",
+    ),
     "too_long": ("{} is over {} characters", "{} passa de {} caracteres."),
     "nobody": ("has a header and no people", "A planilha tem o cabeçalho e nenhuma pessoa."),
     "stays_inactive": (

@@ -9,14 +9,19 @@ from mcp_server.auth.people import Person
 from mcp_server.manage.apply.manifest import IdentityEntry, PersonEntry
 from mcp_server.manage.roster.phones import read_phone, spell_phone, whatsapp_id
 from mcp_server.manage.roster.remarks import CellError
+from mcp_server.manage.roster.restrictions import read_restrictions, spell_restrictions
 from mcp_server.panel.forms import REQUIRED, Field, Form, read_branches, show_branches
 from mcp_server.panel.tool_choices import scope_field
 from mcp_server.tools.catalog import Catalog
 from shared.identities import WHATSAPP
 from shared.tenants.tenant import Tenant
-from shared.wire import Branch
+from shared.wire import Branch, Restrictions
 
 _LONGEST_TEXT = 200
+_RESTRICTIONS_HINT = (
+    "Uma por linha, como vendedor: 000005, 000007. A pessoa vê só os dados desses códigos, "
+    "e perde as ferramentas que não sabem separá-los."
+)
 
 
 def form_of(person: Person, tenant: Tenant, catalog: Catalog) -> Form:
@@ -30,6 +35,7 @@ def form_of(person: Person, tenant: Tenant, catalog: Catalog) -> Form:
         Field("maxInfoLevel", "Nível", "number", "1 vê quantidades; 2 vê também valores em R$."),
         scope_field(catalog, tenant, person.scopes),
         branches,
+        Field("only", "Restrições", "textarea", _RESTRICTIONS_HINT),
         Field("identities", "Outros canais", "textarea", "Um por linha, como mcp/ana."),
         Field("active", "Pessoa ativa", "checkbox", "Desativada, perde o acesso em todo canal."),
     ]
@@ -40,13 +46,14 @@ def form_of(person: Person, tenant: Tenant, catalog: Catalog) -> Form:
         "maxInfoLevel": str(person.max_info_level),
         "scopes": sorted(person.scopes),
         "branchIds": chosen,
+        "only": spell_restrictions(person.only, separator="\n"),
         "identities": "\n".join(f"{channel}/{user_id}" for channel, user_id in others),
         "active": person.active,
     }
     return Form(fields, values)
 
 
-def read_person(form: Form, old: Person) -> Person | None:
+def read_person(form: Form, old: Person, catalog: Catalog) -> Person | None:
     """`old` as the form would have it, or `None` if the form has errors."""
     for name in ("name", "email"):
         if len(form[name]) > _LONGEST_TEXT:
@@ -54,6 +61,7 @@ def read_person(form: Form, old: Person) -> Person | None:
     identities = [*_phone(form, old), *_other_identities(form)]
     if not identities and "identities" not in form.errors:
         form.refuse("phone", REQUIRED)
+    only = _restrictions(form, old, catalog)
     document = {name: form[name] for name in ("name", "email", "scopes", "maxInfoLevel", "active")}
     # An entry needs an identity. The real ones were checked above, each against its own field.
     document |= {"tenantId": old.tenant_id, "channel": "form", "userId": "form"}
@@ -71,6 +79,7 @@ def read_person(form: Form, old: Person) -> Person | None:
         scopes=frozenset(entry.scopes),
         max_info_level=entry.max_info_level,
         branches=entry.branch_ids,
+        only=only,
         active=entry.active,
         identities=frozenset((identity.channel, identity.user_id) for identity in distinct),
     )
@@ -100,6 +109,15 @@ def _branches(form: Form, old: Person) -> list[Branch | str] | list[dict[str, st
     kept_codes = {branch.code for branch in kept}
     added = [code for code in chosen if code not in kept_codes]
     return [*kept, *added]
+
+
+def _restrictions(form: Form, old: Person, catalog: Catalog) -> Restrictions:
+    tools = [tool.definition for tool in catalog.of(old.tenant_id).values()]
+    try:
+        return read_restrictions(form["only"], tools, held=old.only)
+    except CellError as error:
+        form.refuse("only", error.portuguese)
+        return old.only
 
 
 def _phone(form: Form, old: Person) -> Iterator[IdentityEntry]:

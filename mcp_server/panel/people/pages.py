@@ -68,7 +68,7 @@ async def _edit(services: Services, visit: OperatorVisit, old: Person, *, is_new
     form = form_of(old, tenant, services.catalog)
     if visit.is_post:
         form.read(visit)
-        new = read_person(form, old)
+        new = read_person(form, old, services.catalog)
         if new and await _save(services, visit, form, None if is_new else old, new):
             return visit.redirect(tenant_url(tenant.tenant_id, "people", new.id), "Pessoa salva.")
     return visit.render(

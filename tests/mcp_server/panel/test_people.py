@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from playwright.async_api import expect
 
 from tests.support.oauth import new_account, new_app
 from tests.support.panel import changes_of, errors_in, form_in, person_id, secret_in, words
@@ -40,6 +41,7 @@ async def test_untouched_form_keeps_an_unusual_person_whole(company, admin, at):
         identities=[{"channel": "mcp", "userId": "a/b"}, {"channel": "whatsapp", "userId": "BR.1"}],
         scopes=["antigo", "*"],
         branchIds=[{"code": "B", "description": "Dela"}, "FORA", "A"],
+        only={"antiga": [], "cliente": ['Silva, "Irmãos"; Cia', "000001 01", "0101"]},
     )
     response = await admin.submit(f"{at}/people/{await person_id(company, user_id)}")
     assert (response.status_code, await changes_of(company)) == (303, [])
@@ -54,6 +56,34 @@ async def test_person_form_names_its_mistakes(company, admin, at):
     assert errors_in(await admin.submit(path, name="Só nome")) == {"phone": "Preencha este campo."}
     without_ninth_digit = await admin.submit(path, phone="11 8888-7777")
     assert errors_in(without_ninth_digit) == {"phone": "Este telefone já é de outra pessoa."}
+
+
+async def test_restriction_typed_in_a_browser_shows_in_who_sees_what(browser, company, admin, at):
+    user_id = await company.person()
+    page = await admin.browse(browser, f"{at}/people/{await person_id(company, user_id)}")
+    field = page.get_by_label("Restrições")
+    await field.fill("vendedores: 000005")
+    await page.get_by_role("button", name="Salvar").click()
+    await expect(page.get_by_text("Nenhuma ferramenta conhece a restrição")).to_be_visible()
+    await field.fill("Vendedor = 000005,\n<b>7</b>")
+    await page.get_by_role("button", name="Salvar").click()
+    await expect(field).to_have_value("vendedor: 000005, <b>7</b>")
+    assert await changes_of(company) == [("Alterou uma pessoa", "only")]
+
+    await page.get_by_role("link", name="O que ela vê").click()
+    row = page.get_by_role("row", name="Ana Teste")
+    await expect(row).to_contain_text("Só vendedor: 000005, <b>7</b>")
+    await expect(row.get_by_text("sim", exact=True)).to_have_count(4)
+    await page.close()
+
+
+async def test_preview_shows_restrictions_and_warns_of_one_that_is_lifted(company, admin, at):
+    await company.person(userId="5511988881001", only={"vendedor": ["000005"]})
+    sheet = "telefone;restrições\n11988881001;\n11988881002;cliente: 12\n"
+    preview = words(await admin.post(f"{at}/people/import", upload(sheet)))
+    assert "Grave Tira a restrição 'vendedor' desta pessoa" in preview
+    assert "Só cliente: 12" in preview
+    assert "Só vendedor: 000005" in await admin.read(f"{at}/people")
 
 
 async def test_search_ignores_accents_and_punctuation_and_pages_miss_nobody(company, admin, at):

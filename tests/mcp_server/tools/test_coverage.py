@@ -88,6 +88,35 @@ def targets(api):
     return [request.target for request in api.requests]
 
 
+async def test_star_is_the_total_of_the_callers_own_branches_and_names_them(world, company):
+    user_id = await company.person(branchIds=["SP01", "RJ02"])
+    token = await company.token_of(user_id)
+    parts = [await world.call(token, "get_stock_summary", branchId=b) for b in ("SP01", "RJ02")]
+    total = await world.call(token, "get_stock_summary", branchId="*")
+    assert (total["branchId"], total["branchIds"]) == (None, ["SP01", "RJ02"])
+    assert total["metricas"]["onHand"] == sum(part["metricas"]["onHand"] for part in parts)
+
+    integrator = await company.integrator()
+    whole = await world.call(integrator, "get_stock_summary", branchId="*")
+    narrowed = await world.call(integrator, "get_stock_summary", branchId="*", userId=user_id)
+    assert whole["branchIds"] == ["SP01", "RJ02", "0101", "0102"]
+    assert narrowed["branchIds"] == ["SP01", "RJ02"]
+
+
+async def test_star_names_a_lone_branch_and_needs_at_least_one(world, company):
+    lone = await world.call(await company.person_token(), "get_stock_summary", branchId="*")
+    assert (lone["branchId"], lone["branchIds"]) == ("SP01", ["SP01"])
+    nowhere = await company.person_token(branchIds=[])
+    assert (await world.call(nowhere, "get_stock_summary", branchId="*"))["code"] == "NO_BRANCHES"
+
+
+async def test_star_is_refused_by_a_tool_that_runs_for_one_branch(world, company, api):
+    refused = await world.call(await token_with(company, "SP01", "RJ02"), "marcado", branchId="*")
+    assert refused["code"] == "INVALID_ARGUMENTS"
+    assert "one branch at a time. Call it for each of: SP01, RJ02." in refused["message"]
+    assert targets(api) == []
+
+
 @pytest.mark.parametrize("tool", NAMES)
 async def test_anothers_branch_is_refused_and_ones_own_is_the_default(world, company, api, tool):
     token = await token_with(company, "SP01")

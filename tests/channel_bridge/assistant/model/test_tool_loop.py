@@ -120,6 +120,17 @@ async def test_history_is_dropped_when_rights_shrink(company, chat, model):
     assert [message["role"] for message in model.requests[-1]["messages"]] == ["system", "user"]
 
 
+async def test_history_lasts_until_a_restriction_changes_though_the_tools_do_not(company, model):
+    chat = await company.chat(only={"vendedor": ["000005"]})
+    model.script(calls(call("get_stock_summary")), repeats_stock, says("Sim."), says("Não sei."))
+    await chat.ask("como estamos?")
+    await chat.ask("tem certeza?")
+    assert "tool" in [message["role"] for message in model.requests[-1]["messages"]]
+    await company.update_person(chat.handset.wa_id, only={"vendedor": ["000007"]})
+    await chat.ask("e qual era o valor?")
+    assert [message["role"] for message in model.requests[-1]["messages"]] == ["system", "user"]
+
+
 async def test_vendors_fields_are_replayed_in_this_turn_and_later_ones(chat, model):
     signature = {"google": {"thought_signature": "abc"}}
     first = calls(
