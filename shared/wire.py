@@ -150,6 +150,8 @@ class Vocabulary(WireModel):
     option_units: Words = ()
     """A number before one of these picks an option, and is no amount."""
     beside_amount: Words = ()
+    other_amounts: Words = ()
+    """An amount beside one of these is not the one that a journey asks for."""
     beside_yes: Words = ()
     beside_cancel: Words = ()
 

@@ -47,7 +47,7 @@ async def answer(turn: Turn, settings: BridgeSettings, models: ChatModels) -> Re
             return Reply(text=phrases.UNREADABLE)
         said = await turn.hear() if message.kind == "audio" else message.text
         text = turn.masks.hide(said)
-        dialog = await _open_dialog(turn, identity, settings)
+        dialog = await _open_dialog(turn, identity, settings, text)
         tapped = None if is_shortcut(message.option_id or "") else message.option_id
         reply = await _Answerer(dialog, settings, models).answer(text, tapped)
     except CallError as error:
@@ -59,7 +59,9 @@ async def answer(turn: Turn, settings: BridgeSettings, models: ChatModels) -> Re
     return reply
 
 
-async def _open_dialog(turn: Turn, identity: Identity, settings: BridgeSettings) -> Dialog:
+async def _open_dialog(
+    turn: Turn, identity: Identity, settings: BridgeSettings, text: str
+) -> Dialog:
     llm = turn.tenant.llm
     name = llm.assistant_name or settings.llm_assistant_name
     official = llm.assistant_identity
@@ -74,6 +76,7 @@ async def _open_dialog(turn: Turn, identity: Identity, settings: BridgeSettings)
         branch_lifetime=timedelta(milliseconds=settings.user_branch_context_ttl_ms),
         assistant_name=name,
         introduction=official or phrases.introduction(name, turn.tenant.name),
+        said=text,
     )
 
 

@@ -40,7 +40,7 @@ def start_journey(tool: RemoteTool, memory: Memory) -> None:
 
 
 def new_journey(name: str) -> Journey:
-    return Journey(name=name, known={CORRELATION_ID: str(uuid.uuid4())})
+    return Journey(name=name, known={CORRELATION_ID: str(uuid.uuid4())}, is_opening=True)
 
 
 async def make_call(

@@ -49,6 +49,8 @@ class Dialog:
     branch_lifetime: timedelta
     assistant_name: str | None
     introduction: str
+    said: str = ""
+    """The message's words, typed or heard, with any CPF hidden."""
     fetched: list[Fetched] = field(default_factory=list)
     """This turn's successful calls."""
 

@@ -33,6 +33,10 @@ class Journey(BaseModel):
     name: str
     known: dict[str, Any]
     """The arguments that its results have given out."""
+    is_opening: bool = False
+    """The message that opened it has yet to be read for an amount."""
+    amount: int | float | None = None
+    """Said in that message, and kept until a step asks for it."""
     has_written: bool = False
     only_recalls: bool = False
     """The sender asked to see what they did before, and for nothing new."""

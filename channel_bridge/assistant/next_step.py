@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from channel_bridge.assistant.asked_amounts import opening_amount
 from channel_bridge.assistant.calls import send_call
 from channel_bridge.assistant.commands import examples
 from channel_bridge.assistant.dialog import Dialog, Fetched
@@ -18,6 +19,7 @@ from channel_bridge.assistant.questions import (
 from channel_bridge.assistant.replies.text import render_result, render_sentence
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
+from channel_bridge.language.words import keys_of
 from channel_bridge.messages import Reply
 from shared.wire import IDEMPOTENCY_KEY, CallError, ErrorCode, Next
 
@@ -48,6 +50,7 @@ async def lead(dialog: Dialog, fetched: Fetched) -> Reply:
         notice = envelope.message if envelope.already_done else None
         return _said_before([notice or ""], dialog.present(fetched))
     dialog.memory.pending = None
+    _keep_opening_amount(dialog)
     said = [_remark(dialog, fetched)]
     for _ in range(_MOST_STEPS):
         step = fetched.result.envelope.next
@@ -61,15 +64,21 @@ async def lead(dialog: Dialog, fetched: Fetched) -> Reply:
         tool = dialog.tools.get(step.tool)
         if tool is None:
             break
+        arguments = {}
+        question = None
         if step.argument:
             question = _question_for(step, tool, fetched, topic=dialog.turn.message.provider_id)
             if isinstance(question, StepQuestion) and journey:
                 journey.note(question)
-            return _said_before(said, dialog.ask(question))
+            amount = _take_amount(journey, tool, question)
+            if amount is None:
+                return _said_before(said, dialog.ask(question))
+            arguments[step.argument] = amount
         try:
-            fetched = await dialog.call(tool, {})
+            fetched = await dialog.call(tool, arguments)
         except CallError as error:
-            return _said_before(said, _after_failure(dialog, error, tool, {}))
+            failure = _after_failure(dialog, error, tool, arguments, asked=question)
+            return _said_before(said, failure)
         said.append(_remark(dialog, fetched))
     return Reply(text=_joined([*said, phrases.FAILED]))
 
@@ -95,6 +104,28 @@ async def repeat_writes(dialog: Dialog) -> Reply | None:
         return None
     *earlier, last = replies
     return _said_before([reply.text for reply in earlier], last)
+
+
+def _keep_opening_amount(dialog: Dialog) -> None:
+    journey = dialog.memory.journey
+    if journey is None or not journey.is_opening:
+        return
+    tools = [tool for tool in dialog.tools.values() if tool.hints.journey == journey.name]
+    own_words = {key for tool in tools for key in keys_of(" ".join(tool.hints.chat.keywords))}
+    journey.amount = opening_amount(dialog.words(dialog.said), own_words, dialog.vocabulary)
+    journey.is_opening = False
+
+
+def _take_amount(journey: Journey | None, tool: RemoteTool, question: Pending) -> float | None:
+    """The kept amount answers one question, and never that of a step that writes."""
+    if journey is None or not isinstance(question, StepQuestion) or not tool.is_read_only:
+        return None
+    hint = tool.hints.chat.arguments.get(question.argument)
+    if hint is None or hint.take != "number":
+        return None
+    amount = journey.amount
+    journey.amount = None
+    return amount
 
 
 def _ways_to_start(dialog: Dialog, journey: Journey) -> list[str]:

@@ -7,6 +7,8 @@ vocabulary:
   options: [oferta, ofertas]
   optionUnits: [parcelas]
   besideAmount: [simular, simula, simule]
+  otherAmounts: [parcela, parcelas, prestação, prestações, mensalidade, mensal, desconto, descontar,
+                 descontando, pagando, margem, salário, renda, benefício, aposentadoria, ganho, recebo]
   besideYes: [contratar, fechar]
   besideCancel: [contratação, proposta, simulação, contrato]
 

@@ -1,5 +1,6 @@
 """Reading the sender's answer to a journey's question, their consent, or their giving up."""
 
+from channel_bridge.assistant.asked_amounts import has_other_amount, totals_in
 from channel_bridge.assistant.choices import find_choice, find_numbered
 from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.assistant.journeys.corrections import go_back
@@ -60,6 +61,8 @@ async def answer_step(dialog: Dialog, text: str, tapped: str | None) -> Reply | 
         case Retry():
             choice = _choice(dialog, question, text, tapped)
             return await take_step(dialog, tool, question.arguments) if choice else None
+        case StepQuestion() if not tapped and _mixes_amounts(dialog, tool, question, text):
+            return await _answer_with_total(dialog, tool, question, text)
         case StepQuestion():
             value = _step_value(dialog, tool, question, text, tapped)
         case PhoneQuestion() if dialog.turn.message.kind == "phone":
@@ -88,6 +91,22 @@ async def _answer_confirmation(
     elif turn.message.kind != "text" or turn.follows != question.asked_in:
         return dialog.ask(question, preface=phrases.CONFIRM_AGAIN)
     return await take_step(dialog, tool, question.arguments, question.confirmation_id)
+
+
+def _mixes_amounts(dialog: Dialog, tool: RemoteTool, question: StepQuestion, text: str) -> bool:
+    """Whether an amount was asked for, and `text` has that of something else."""
+    hint = tool.hints.chat.arguments.get(question.argument)
+    asks_for_amount = hint is not None and hint.take == "number"
+    return asks_for_amount and has_other_amount(dialog.words(text), dialog.vocabulary)
+
+
+async def _answer_with_total(
+    dialog: Dialog, tool: RemoteTool, question: StepQuestion, text: str
+) -> Reply:
+    totals = totals_in(dialog.words(text), dialog.vocabulary)
+    if len(totals) != 1:
+        return dialog.ask(question, preface=phrases.NOT_THE_TOTAL)
+    return await take_step(dialog, tool, {question.argument: totals[0].value})
 
 
 def _step_value(

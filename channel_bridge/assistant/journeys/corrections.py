@@ -1,5 +1,6 @@
 """Answering a journey's earlier question again: another option, another amount, or "voltar"."""
 
+from channel_bridge.assistant.asked_amounts import SMALLEST_AMOUNT, has_other_amount
 from channel_bridge.assistant.choices import find_numbered
 from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.assistant.next_step import take_step
@@ -13,8 +14,6 @@ from shared.wire import Vocabulary
 _BACK = {"voltar", "volta", "outro", "outra", "outras", "mudar", "muda", "trocar", "alterar"}
 _BESIDE = {"nao", "verdade", "melhor", "prefiro", "mas", "so", "for", "fosse"}
 _BESIDE_AMOUNT = {"r", "reais", "uns", "meio", "faz"}
-# Anything less may be a place in a list, or the number that an option starts with.
-_SMALLEST_AMOUNT = 100
 
 
 async def go_back(
@@ -24,7 +23,9 @@ async def go_back(
     journey = dialog.memory.journey
     if journey is None or journey.has_written:
         return None
-    earlier = [q for q in reversed(journey.questions) if q.topic != current.topic]
+    # One message leads to two questions when a kept amount answers the first.
+    now = (current.topic, current.tool)
+    earlier = [q for q in reversed(journey.questions) if (q.topic, q.tool) != now]
     words = dialog.words(text)
     beside = {*_BACK, *_BESIDE, *dialog.vocabulary.options}
     said = [word for word in words if word.key not in beside]
@@ -65,5 +66,7 @@ def _new_answer(
     beside = {*_BESIDE_AMOUNT, *vocabulary.beside_amount}
     if not all(word.is_filler or word.has_digit or word.key in beside for word in said):
         return None
+    if has_other_amount(said, vocabulary):
+        return None
     amount = read_amount(said)
-    return amount if amount and amount >= _SMALLEST_AMOUNT else None
+    return amount if amount and amount >= SMALLEST_AMOUNT else None

@@ -97,6 +97,20 @@ async def test_amount_and_offer_can_change_until_the_contract(guest, core):
     assert (contract["approvedAmount"], contract["installments"]) == (2500, 24)
 
 
+async def test_amount_in_the_opening_message_is_kept_and_can_change(guest):
+    assert "qual é o seu CPF?" in await guest.ask("preciso de um empréstimo de 2 mil e meio")
+    assert "*R$ 2.500,00* em 24x" in await guest.ask(CPF)
+    assert "De quanto você precisa?" in await guest.ask("outro valor")
+
+
+async def test_an_instalment_is_not_the_loan(guest):
+    await guest.ask("quero um empréstimo com parcela de 300")
+    assert "De quanto você precisa?" in await guest.ask(CPF)
+    assert (await guest.ask("parcela de 300")).startswith(phrases.NOT_THE_TOTAL)
+    assert "*R$ 5.000,00*" in await guest.ask("5 mil, com parcela de até 300")
+    assert (await guest.ask("12x de 300")).startswith(phrases.NOT_AN_ANSWER)
+
+
 async def test_packs_words_may_come_with_an_answer(guest):
     assert "*R$ 5.000,00*" in await up_to_offers(guest, "5 mil em 24 parcelas")
     assert "*R$ 3.000,00*" in await guest.ask("simule 3 mil")
