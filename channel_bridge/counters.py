@@ -34,6 +34,13 @@ STEP_SECONDS = Histogram(
     buckets=LATENCY_BUCKETS,
     registry=_AT_WORKER,
 )
+TURN_TOKENS = Histogram(
+    "guarita_turn_tokens",
+    "Of each turn that a model took part in: `input`, the `cached` part of that, and `output`.",
+    ["kind"],
+    buckets=(100, 250, 500, 1000, 2000, 4000, 8000, 16_000, 32_000, 64_000),
+    registry=_AT_WORKER,
+)
 SENDS = Counter(
     "guarita_sends",
     "Attempts to send a reply: `sent`, or the channel's error code.",

@@ -28,6 +28,8 @@ class BridgeSettings(Settings):
 
     user_branch_context_ttl_ms: PositiveInt = 30 * 60_000
     llm_timeout_ms: PositiveInt = 30_000
+    llm_max_tools: PositiveInt = 12
+    llm_max_calls_per_round: PositiveInt = 12
     audio_timeout_ms: PositiveInt = 30_000
     interaction_wait_ms: PositiveInt = 30_000
 

@@ -87,7 +87,7 @@ class _Answerer:
         self._models = models
         self._mode = resolve_mode(turn.tenant, settings, channel=turn.channel)
         self._model = None if self._mode == "rule-engine" else resolve_model(turn.tenant, settings)
-        self._patience_seconds = settings.llm_timeout_ms / 1000
+        self._settings = settings
         self._said_by_model: list[Message] = []
 
     async def answer(self, text: str, tapped: str | None) -> Reply:
@@ -95,10 +95,7 @@ class _Answerer:
             return await self._route(text, tapped)
         open_history(self._dialog, self._model)
         reply = await self._route(text, tapped)
-        messages = self._said_by_model
-        if not messages or messages[-1]["role"] != "assistant":
-            messages.append({"role": "assistant", "content": reply.text})
-        remember(self._dialog, text, messages)
+        remember(self._dialog, text, reply.text, self._said_by_model)
         return reply
 
     async def _route(self, text: str, tapped: str | None) -> Reply:
@@ -179,8 +176,8 @@ class _Answerer:
             text,
             self._models,
             self._model,
+            self._settings,
             with_tools=self._mode != "llm-basic",
-            patience_seconds=self._patience_seconds,
         )
         reply = await loop.run()
         if reply is None:

@@ -1,7 +1,6 @@
 """What a conversation remembers between turns."""
 
 from datetime import date, datetime, timedelta
-from decimal import Decimal
 from itertools import takewhile
 from typing import Annotated, Any
 
@@ -50,10 +49,11 @@ class Journey(BaseModel):
 
 
 class Exchange(BaseModel):
-    """One whole turn as the model sees it, and the figures that the turn vouches for."""
+    """One whole turn as the model sees it."""
 
     messages: list[dict[str, Any]]
-    figures: set[Decimal]
+    question: str = ""
+    """The sender's own words."""
 
 
 class Memory(BaseModel):
@@ -69,6 +69,8 @@ class Memory(BaseModel):
     history: list[Exchange] = Field(default_factory=list)
     history_owner: str = ""
     """A digest of the model and the sender's rights under which the history was made."""
+    open_tools: list[str] = Field(default_factory=list)
+    """Those that the model is offered, if the sender has too many for all to be."""
     repeats: Repeats = Field(default_factory=Repeats)
     refused_on: date | None = None
     """The tenant's day on which the sender, having no access, used up their one refusal."""

@@ -187,7 +187,7 @@ async def _server(flags: Sequence[str]) -> AsyncIterator[ToolSession]:
     async def hold() -> None:
         async with Client(stdio_client(program), mode=PROTOCOL, cache=None) as client:
             await client.list_tools()
-            ready.set_result(_LocalSession(client, {}))
+            ready.set_result(_LocalSession(client, {}, {}))
             await done.wait()
 
     task = asyncio.create_task(hold())

@@ -13,16 +13,16 @@ from shared.text.words import clean
 
 Message = dict[str, Any]
 
-_MAX_CALLS = 12
+# More than this is a model stuck in a loop.
+_MAX_CALLS = 128
 _TAG = "(?:think|thinking|thought)"
 # Thinking may lack its opening tag, which the chat template wrote, or be cut before its close.
 _THINKING = re.compile(
     rf"<{_TAG}>.*?(?:</{_TAG}>|\Z)|\A(?:(?!<{_TAG}>).)*?</{_TAG}>", re.DOTALL | re.I
 )
-# A call that the server failed to parse, a special token, or a page of HTML.
-_MACHINERY = re.compile(
-    r"</?(?:tool_call|function|html)\b|<[|\uff5c]|\[TOOL_CALLS]|^(?:```\w*\s*)?\[?\s*\{\s*\"", re.I
-)
+# Vendors' reasons for stopping before the model had finished.
+_CUT_OFF = re.compile(r"length|token|limit|filter|safety|error|incomplete|truncat|abort", re.I)
+_FINISH_REASONS = ("finish_reason", "native_finish_reason")
 
 
 class ModelError(Exception):
@@ -43,7 +43,10 @@ class Completion:
     """To send back in later requests. Vendors' own fields are kept, since some require them."""
     text: str
     calls: list[ToolCall]
+    is_cut_off: bool
     input_tokens: int | None
+    cached_tokens: int | None
+    """Those of the input that the provider had kept from an earlier request."""
     output_tokens: int | None
 
 
@@ -80,12 +83,12 @@ class ChatModels:
 
 def _read(body: Any, earlier: Sequence[Message]) -> Completion:
     match _cleaned(body):
-        case {"choices": [{"message": dict(raw)}, *_]} as whole:
+        case {"choices": [{"message": dict(raw)} as choice, *_]} as whole:
             usage = whole["usage"] if isinstance(whole.get("usage"), dict) else {}
         case _:
             raise ModelError("no_message")
     text = _THINKING.sub("", _text_of(raw.get("content"))).strip()
-    if _MACHINERY.search(text) or not any(map(str.isalnum, text)):
+    if not any(map(str.isalnum, text)):
         text = ""
     message = {
         key: value for key, value in raw.items() if value is not None and key != "tool_calls"
@@ -94,8 +97,10 @@ def _read(body: Any, earlier: Sequence[Message]) -> Completion:
 
     taken = {call["id"] for old in earlier for call in old.get("tool_calls", ())}
     items = raw["tool_calls"] if isinstance(raw.get("tool_calls"), list) else []
+    if len(items) > _MAX_CALLS:
+        raise ModelError("too_many_calls")
     calls = []
-    for item in items[:_MAX_CALLS]:
+    for item in items:
         call = _read_call(item, taken)
         if call is None:
             continue
@@ -111,13 +116,24 @@ def _read(body: Any, earlier: Sequence[Message]) -> Completion:
         message=message,
         text=text,
         calls=calls,
+        is_cut_off=any(_CUT_OFF.search(str(choice.get(key))) for key in _FINISH_REASONS),
         input_tokens=_count(usage.get("prompt_tokens")),
+        cached_tokens=_cached_tokens(usage),
         output_tokens=_count(usage.get("completion_tokens")),
     )
 
 
+def _cached_tokens(usage: dict[str, Any]) -> int | None:
+    match usage:
+        case {"prompt_tokens_details": {"cached_tokens": count}}:
+            return _count(count)
+        case _:
+            # DeepSeek's name for it.
+            return _count(usage.get("prompt_cache_hit_tokens"))
+
+
 def _count(value: object) -> int | None:
-    return value if type(value) is int else None
+    return value if type(value) is int and 0 <= value < 2**53 else None
 
 
 def _read_call(item: Any, taken: set[str]) -> ToolCall | None:

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable, Generator, Iterator, Mappin
 from contextlib import asynccontextmanager, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx2
 from mcp import Client, MCPError
@@ -34,6 +34,8 @@ _MAX_KNOWN_LISTS = 128
 
 # The SDK has no headers for one call, and an HTTP client for each turn would cost 60 ms.
 _token: ContextVar[Callable[[], str]] = ContextVar("token")
+
+_Kept = TypeVar("_Kept")
 
 Signer = Callable[[str | None], str]
 """From the confirmation id that a request carries, if any, to its token."""
@@ -83,9 +85,11 @@ Tools = dict[str, RemoteTool]
 class ToolSession:
     """One sender's view of the server. A refusal is a `CallError`."""
 
-    def __init__(self, client: Client, known: dict[str, Tools]) -> None:
+    def __init__(self, client: Client, known: dict[str, Tools], told: dict[str, str]) -> None:
+        """`known` and `told` are the lists and instructions that sessions have seen, by digest."""
         self._client = client
         self._known = known
+        self._told = told
         self._digest: str | None = None
         self._identity: Identity | None = None
         self.confirmed: str | None = None
@@ -115,10 +119,20 @@ class ToolSession:
         # Under the list's own digest: the sender's rights may have changed since `whoami`.
         digest = (listing.meta or {}).get(TOOLS_DIGEST_KEY)
         if digest:
-            if len(self._known) >= _MAX_KNOWN_LISTS:
-                del self._known[next(iter(self._known))]
-            self._known[digest] = dict(tools)
+            _keep(self._known, digest, dict(tools))
         return tools
+
+    async def instructions(self) -> str:
+        """What the server says of how to use the sender's tools, their packs' words included."""
+        digest = self._digest
+        if digest in self._told:
+            return self._told[digest]
+        with _translated_errors():
+            discovered = await self._client.session.send_discover(PROTOCOL)
+        instructions = str(discovered.get("instructions", ""))
+        if digest:
+            _keep(self._told, digest, instructions)
+        return instructions
 
     async def call(
         self, tool: RemoteTool, arguments: Mapping[str, Any], confirmed: str | None = None
@@ -164,6 +178,7 @@ class ToolClient:
         self._url = url
         self._http = http
         self._known: dict[str, Tools] = {}
+        self._told: dict[str, str] = {}
 
     @asynccontextmanager
     async def session(self, token: Signer) -> AsyncIterator[ToolSession]:
@@ -173,7 +188,7 @@ class ToolClient:
         )
         # No cache: the SDK's does not tell one sender from another.
         client = Client(transport, mode=PROTOCOL, cache=None, validate_tool_results=False)
-        session = ToolSession(client, self._known)
+        session = ToolSession(client, self._known, self._told)
         previous = _token.set(lambda: token(session.confirmed))
         try:
             async with client:
@@ -189,6 +204,12 @@ class ToolClient:
 async def open_tool_client(url: str) -> AsyncIterator[ToolClient]:
     async with http_client(timeout_seconds=_TIMEOUT_SECONDS, auth=_AsSender()) as http:
         yield ToolClient(url, http)
+
+
+def _keep(cache: dict[str, _Kept], digest: str, value: _Kept) -> None:
+    if len(cache) >= _MAX_KNOWN_LISTS:
+        del cache[next(iter(cache))]
+    cache[digest] = value
 
 
 class _AsSender(httpx2.Auth):

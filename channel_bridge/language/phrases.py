@@ -108,6 +108,11 @@ def late(sent_at: datetime) -> str:
     )
 
 
+def calls_left_out(count: int) -> str:
+    left_out = "1 ficou" if count == 1 else f"{count} ficaram"
+    return f"_Eram consultas demais para uma mensagem, e {left_out} de fora. Peça o resto à parte._"
+
+
 def audio_too_long(max_seconds: int) -> str:
     limit = f"{max_seconds // 60} min" if max_seconds % 60 == 0 else f"{max_seconds} s"
     return f"O áudio é longo demais. Mande um de até {limit}, ou escreva."

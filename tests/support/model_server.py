@@ -23,6 +23,10 @@ def calls(*tool_calls, **fields):
     return says(None, tool_calls=list(tool_calls), **fields)
 
 
+def cut_off(message, reason="length"):
+    return JSONResponse({"choices": [{"finish_reason": reason, "message": message}]})
+
+
 def tool_results(request):
     return [json.loads(m["content"]) for m in request["messages"] if m["role"] == "tool"]
 
@@ -67,6 +71,7 @@ class ModelServer:
             return step
         choice = {"index": 0, "finish_reason": "stop", "message": step}
         usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
+        usage["prompt_tokens_details"] = {"cached_tokens": 64}
         return JSONResponse(
             {"id": "c", "model": body["model"], "choices": [choice], "usage": usage}
         )

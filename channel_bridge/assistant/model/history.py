@@ -1,15 +1,15 @@
-"""The recent turns that the model sees, and the figures that they vouch for."""
+"""The recent turns that the model sees.
+
+Providers charge less for a request that starts as the last one did. So the history only grows,
+until it is full, and then loses half at once.
+"""
 
 import hashlib
 import json
-from decimal import Decimal
 
 from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.assistant.memory import Exchange
-from channel_bridge.assistant.model.prompts import MAX_ROWS, essentials
 from channel_bridge.clients.llm import Message
-from channel_bridge.clients.results import Report
-from channel_bridge.language.figures import figures_in
 from shared.tenants.llm import ChatModel
 
 _MAX_TURNS = 8
@@ -28,26 +28,21 @@ def open_history(dialog: Dialog, model: ChatModel) -> None:
         dialog.memory.history_owner = owner
 
 
-def figures_of_turn(dialog: Dialog, text: str) -> set[Decimal]:
-    """From the sender's words and this turn's results. Nothing that the model wrote counts."""
-    figures = figures_in(text, dialog.vocabulary)
-    for fetched in dialog.fetched:
-        result = fetched.result
-        figures |= figures_in(essentials(result), dialog.vocabulary)
-        if result.rows:
-            figures.add(Decimal(min(len(result.rows), MAX_ROWS)))
-        if isinstance(result.content, Report) and result.content.period:
-            period = result.content.period
-            figures.add(Decimal((period.last - period.first).days + 1))
-    return figures
-
-
-def remember(dialog: Dialog, text: str, messages: list[Message]) -> None:
-    """Whole turns are dropped, oldest first, so that no result ever loses its call."""
+def remember(dialog: Dialog, text: str, reply: str, with_model: list[Message]) -> None:
+    """`with_model` is the turn as the model saw it, or nothing if rules answered."""
+    messages = with_model or [{"role": "user", "content": text or "(compartilhou o telefone)"}]
+    if messages[-1]["role"] != "assistant":
+        messages = [*messages, {"role": "assistant", "content": reply}]
     history = dialog.memory.history
-    opening = {"role": "user", "content": text or "(compartilhou o telefone)"}
-    history.append(Exchange(messages=[opening, *messages], figures=figures_of_turn(dialog, text)))
-    sizes = [len(json.dumps(turn.messages, ensure_ascii=False)) for turn in history]
-    while len(history) > _MAX_TURNS or sum(sizes) > _MAX_CHARACTERS:
-        del history[0]
-        del sizes[0]
+    history.append(Exchange(messages=messages, question=text))
+    if _exceeds(history, share=1):
+        # Whole turns are dropped, so that no result ever loses its call.
+        while len(history) > 1 and _exceeds(history, share=0.5):
+            del history[0]
+    if _exceeds(history, share=1):
+        history.clear()
+
+
+def _exceeds(history: list[Exchange], *, share: float) -> bool:
+    size = sum(len(json.dumps(turn.messages, ensure_ascii=False)) for turn in history)
+    return len(history) > _MAX_TURNS * share or size > _MAX_CHARACTERS * share

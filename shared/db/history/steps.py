@@ -38,6 +38,7 @@ class ModelRound(_Step):
     calls: tuple[str, ...] = ()
     """The tools that the model asked for."""
     input_tokens: int | None = None
+    cached_tokens: int | None = None
     output_tokens: int | None = None
 
     @property
@@ -56,7 +57,9 @@ class ToolCall(_Step):
 class FigureCheck(_Step):
     kind: ClassVar[str] = "figure_check"
     unsupported: tuple[str, ...] = ()
-    """The figures in the model's answer that no result holds."""
+    """The figures in the model's answer that no result supports as it gives them."""
+    faults: tuple[str, ...] = ()
+    """What is wrong with each. Release 0.1.0 stored none."""
 
 
 class Synthesis(_Step):

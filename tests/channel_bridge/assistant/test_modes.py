@@ -37,8 +37,8 @@ async def test_llm_basic_answers_commands_by_rule_and_free_text_without_tools(wo
     ).chat()
     assert (await chat.ask("estoque")).startswith("*Estoque*")
     assert model.requests == []
-    model.script(says("Sim, os 24 produtos estão bem."))
-    assert await chat.ask("você acha isso bom?") == "Sim, os 24 produtos estão bem."
+    model.script(says("Sim, parece bom."))
+    assert await chat.ask("você acha isso bom?") == "Sim, parece bom."
     [request] = model.requests
     assert "tools" not in request
     assert request["messages"][2]["content"].startswith("*Estoque*")

@@ -123,7 +123,7 @@ async def test_model_sees_such_fields_and_may_quote_their_figures(world, api, mo
     tenant = {"orchestration": {"mode": "llm-mcp"}, "llm": model.settings()}
     chat = await open_chat(world, api, FIELDS, **tenant)
     model.script(calls(call("ficha")), says(f"Veja: {EVERY_VALUE}."))
-    assert await chat.ask("como está?") == f"Veja: {EVERY_VALUE}."
+    assert await chat.ask("como está?") == f"Veja: {EVERY_VALUE}.\n\n_Fonte: Ficha._"
     [seen] = tool_results(model.requests[1])
     displaced = seen.pop("ownFields")
     assert seen.pop("outcome") == "ok"

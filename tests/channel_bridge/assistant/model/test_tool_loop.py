@@ -1,10 +1,13 @@
 import asyncio
+from collections import Counter
+from itertools import cycle, pairwise
 
 import pytest
 from starlette.responses import JSONResponse, Response
 
+from channel_bridge.counters import TURN_TOKENS
 from channel_bridge.language import phrases
-from tests.support.model_server import call, calls, says, tool_results
+from tests.support.model_server import call, calls, cut_off, says, tool_results
 from tests.support.warehouse import local_now, stock
 
 
@@ -21,7 +24,9 @@ async def test_model_calls_the_senders_tools_and_its_answer_is_sent(world, compa
     chat = await company.chat(scopes=["stock_summary"])
     direct = await world.call(await company.token_of(chat.handset.wa_id), "get_stock_summary")
     model.script(calls(call("get_stock_summary")), repeats_stock)
-    assert await chat.ask("como estamos?") == f"Temos {direct['metricas']['onHand']} unidades."
+    reply, source = (await chat.ask("como estamos?")).split("\n\n")
+    assert reply == f"Temos {direct['metricas']['onHand']} unidades."
+    assert source.startswith("_Fonte: Estoque, filial SP01 · São Paulo, em ")
 
     functions = {t["function"]["name"]: t["function"] for t in model.requests[0]["tools"]}
     assert set(functions) == {"get_stock_summary", "find_product", "whoami"}
@@ -85,6 +90,7 @@ async def test_model_is_told_the_date_the_branch_and_who_it_is(world, model):
     for told in (
         "Ariane",
         "Seja breve.",
+        "No armazém, diga sempre",
         str(local_now("Pacific/Kiritimati").date()),
         "selecionada: SP01",
     ):
@@ -103,13 +109,54 @@ async def test_extra_body_reaches_the_vendor(world, model):
     assert sent == [extra, extra]
 
 
-async def test_history_is_bounded_by_whole_turns(chat, model):
-    for turn in "abcdefghijk":
-        model.script(calls(call("get_stock_summary")), repeats_stock)
+async def test_each_request_starts_as_the_last_did_until_half_the_history_goes(company, model):
+    chat = await company.chat(branchIds=["SP01", "RJ02"])
+    for turn, branch in zip("abcdefghijk", cycle(["SP01", "RJ02"])):
+        model.script(calls(call("get_stock_summary", {"branchId": branch})), repeats_stock)
         assert "Temos" in await chat.ask(f"pergunta {turn}")
+    sent = [[request["tools"], *request["messages"]] for request in model.requests]
+    assert [later[: len(last)] == last for last, later in pairwise(sent)].count(False) == 1
     messages = model.requests[-1]["messages"]
-    assert [m["content"][-1] for m in messages if m["role"] == "user"] == list("cdefghijk")
+    assert [m["content"][-1] for m in messages if m["role"] == "user"] == list("fghijk")
     assert [m["role"] for m in messages[:5]] == ["system", "user", "assistant", "tool", "assistant"]
+
+
+async def test_tokens_are_in_the_trace_and_the_metrics(chat, model):
+    def counted():
+        samples = TURN_TOKENS.collect()[0].samples
+        return {s.labels["kind"]: s.value for s in samples if s.name.endswith("_sum")}
+
+    before = Counter(counted())
+    model.script(calls(call("get_stock_summary")), repeats_stock)
+    await chat.ask("como estamos?")
+    assert [request["cachedTokens"] for request in await chat.trace("model")] == [64, 64]
+    assert Counter(counted()) - before == {"input": 200, "cached": 128, "output": 20}
+
+
+async def test_branch_of_a_follow_up_is_kept_but_not_that_of_a_comparison(company, model):
+    chat = await company.chat(branchIds=["SP01", "RJ02"])
+    here = call("get_stock_summary")
+    in_sp = call("get_stock_summary", {"branchId": "SP01"}, id="sp")
+    for text, made, branches in [
+        ("como estamos na matriz?", [in_sp], ["SP01"]),
+        ("e agora?", [here], ["SP01"]),
+        ("e em RJ02?", [here], ["RJ02"]),
+        ("compare com a matriz", [here, in_sp], ["RJ02", "SP01"]),
+        ("e agora?", [here], ["RJ02"]),
+    ]:
+        model.script(calls(*made), says("Tudo certo."))
+        await chat.ask(text)
+        results = tool_results(model.requests[-1])[-len(made) :]
+        assert [result["branchId"] for result in results] == branches
+
+
+async def test_calls_past_the_limit_are_announced_to_the_model_and_the_person(chat, model):
+    many = [call("get_order", {"orderId": f"A{n}"}, id=f"c{n}") for n in range(30)]
+    model.script(calls(*many), calls(*many[12:24]), says("Não achei."))
+    reply = await chat.ask("veja estes pedidos")
+    assert reply == f"Não achei.\n\n{phrases.calls_left_out(6)}"
+    answers = tool_results(model.requests[1])
+    assert ["at most 12 calls" in str(answer) for answer in answers] == [False] * 12 + [True] * 18
 
 
 async def test_history_is_dropped_when_rights_shrink(company, chat, model):
@@ -205,6 +252,10 @@ async def test_thinking_is_stripped_and_markdown_converted(chat, model, content)
         says("| Pedidos | Valor |\n|---|---|"),
         says('<tool_call>{"name": "get_stock_summary"}</tool_call>'),
         says('{"name": "get_stock_summary", "arguments": {}}'),
+        says('Vou consultar. [get_stock_summary(branchId="SP01")]'),
+        cut_off(says("O estoque está bom, mas")),
+        cut_off(says("O estoque está bom, mas"), "MAX_TOKENS"),
+        cut_off(calls(call("get_stock_summary", ""))),
         calls({"id": "a"}),
     ],
     ids=lambda step: str(getattr(step, "body", step))[:40],
@@ -247,7 +298,8 @@ INVENTED = says("Temos 987.654.321 unidades.")
 
 async def test_wrong_figure_gets_one_chance_and_is_kept_out_of_the_history(chat, model):
     model.script(calls(call("get_stock_summary")), INVENTED, repeats_stock, INVENTED, INVENTED)
-    assert await chat.ask("como estamos?") == repeats_stock(model.requests[-1])["content"]
+    reply = await chat.ask("como estamos?")
+    assert reply.startswith(repeats_stock(model.requests[-1])["content"])
     assert "987.654.321" in model.requests[2]["messages"][-1]["content"]
     assert await chat.ask("tem certeza?") == phrases.NOT_UNDERSTOOD
     assert "987.654" not in str(model.requests[3])
@@ -263,7 +315,8 @@ async def test_second_wrong_figure_gives_the_plain_result(chat, model):
 
 async def test_model_may_correct_itself_by_calling_a_tool(chat, model):
     model.script(INVENTED, calls(call("get_stock_summary")), repeats_stock)
-    assert await chat.ask("como estamos?") == repeats_stock(model.requests[-1])["content"]
+    reply = await chat.ask("como estamos?")
+    assert reply.startswith(repeats_stock(model.requests[-1])["content"])
     assert [m["role"] for m in model.requests[2]["messages"][2:]] == [
         "assistant",
         "user",
@@ -272,13 +325,41 @@ async def test_model_may_correct_itself_by_calling_a_tool(chat, model):
     ]
 
 
-async def test_figures_of_earlier_turns_and_of_the_user_count(chat, model):
-    model.script(
-        calls(call("get_stock_summary")), says("Está bom."), repeats_stock, says("Anotei 4.321.")
-    )
-    await chat.ask("a meta é quatro mil trezentos e vinte e um, como estamos?")
+async def test_figure_of_an_earlier_turn_has_to_be_fetched_again(chat, model):
+    fetch = calls(call("get_stock_summary"))
+    model.script(fetch, repeats_stock, repeats_stock, fetch, repeats_stock)
+    await chat.ask("como estamos?")
     assert "Temos" in await chat.ask("quanto mesmo?")
-    assert await chat.ask("qual era a meta?") == "Anotei 4.321."
+    assert [len(check["unsupported"]) for check in await chat.trace("figure_check")] == [1, 0]
+
+
+async def test_senders_number_may_be_quoted_but_not_confirmed(chat, model):
+    model.script(says("Anotei a meta de 4.321."), says("Sim, temos 4.321."), says("Não sei."))
+    assert await chat.ask("a meta é quatro mil trezentos e vinte e um") == "Anotei a meta de 4.321."
+    assert await chat.ask("temos isso?") == "Não sei."
+
+
+async def test_model_is_told_what_is_wrong_and_cannot_write_the_source_line(chat, model):
+    def gives(label):
+        def reply(request):
+            reserved = tool_results(request)[-1]["metricas"]["reserved"]
+            return says(f"{label}: {reserved}.\n\n*Fonte:* filial do Rio, ontem")
+
+        return reply
+
+    model.script(calls(call("get_stock_summary")), gives("Disponível"), gives("Reservado"))
+    reply = await chat.ask("como estamos?")
+    assert "mede outra coisa" in model.requests[-1]["messages"][-1]["content"]
+    assert reply.startswith("Reservado: ")
+    assert (reply.count("Fonte"), "Rio" in reply) == (1, False)
+
+
+async def test_sum_of_a_made_up_number_is_not_even_shown_plain(world, model):
+    tenant = {"orchestration": {"mode": "llm-mcp"}, "llm": model.settings()}
+    chat = await (await world.company(packs=["calculadora"], **tenant)).chat()
+    made_up = calls(call("soma", {"numero1": 8000, "numero2": 15}))
+    model.script(made_up, says("São 8.015."), says("São 8.015."))
+    assert await chat.ask("quanto fica com 15 novos?") == phrases.NOT_UNDERSTOOD
 
 
 async def test_tenant_may_only_log_wrong_figures(world, model):
@@ -286,7 +367,9 @@ async def test_tenant_may_only_log_wrong_figures(world, model):
     chat = await (await world.company(orchestration={"mode": "llm-mcp"}, llm=llm)).chat()
     model.script(INVENTED)
     assert await chat.ask("como estamos?") == INVENTED["content"]
-    assert await chat.trace("figure_check") == [{"unsupported": ["987.654.321"]}]
+    assert await chat.trace("figure_check") == [
+        {"unsupported": ["987.654.321"], "faults": ["unsupported"]}
+    ]
 
 
 async def test_product_codes_survive_and_long_answers_are_split(world, model, warehouse):

@@ -1,0 +1,197 @@
+"""Words around a figure that say how it was worked out, and how it is meant."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from channel_bridge.assistant.claims.facts import Operation
+from channel_bridge.assistant.claims.figures import Figure, Unit
+from channel_bridge.assistant.claims.terms import AMOUNTS, DAY, THINGS, term
+
+
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S)(?:{words})(?!\S)")
+
+
+_RISE = r"aumento|alta|crescimento|acrescimo|avanco|ganho|melhora|incremento|elevacao"
+_FALL = r"queda|reducao|recuo|baixa|diminuicao|retracao|piora|decrescimo"
+_ROSE = r"(?:sub|cresc|aument|avanc|melhor)(?:iu|eu|ou|[aei]ram|[aei]ndo|[aei]mos|e|a)|sobe"
+_FELL = r"(?:ca|recu|diminu|reduz|encolh|pior)(?:iu|eu|ou|[aei]ram|[aei]ndo|[aei]mos)|cai"
+_MORE = r"a mais|acima|maior(?:es)?|superior(?:es)?|mais (?:do )?que|a frente|mais alto|melhor"
+_LESS = r"a menos|abaixo|menor(?:es)?|inferior(?:es)?|menos (?:do )?que|atras|mais baixo|pior"
+_UP = _any_of(rf"{_RISE}|{_ROSE}|📈|▲|↑|⬆")
+_DOWN = _any_of(rf"{_FALL}|{_FELL}|📉|▼|↓|⬇")
+_CHANGE_BEFORE = re.compile(
+    rf"(?<!\S)(?:(?:{_RISE}|{_FALL}|diferenca|variacao|vantagem)(?: .*)?(?<! para)(?<! a)(?<! com)"
+    rf"|(?:{_ROSE}|{_FELL})(?: em| @| mais)*)$"
+)
+_CHANGE_AFTER = re.compile(
+    rf"(?:(?!@ |que |[ao] )\w+ ){{0,3}}?(?:(?P<more>{_MORE})|(?P<less>{_LESS})"
+    rf"|de (?:(?P<rise>{_RISE})|(?P<fall>{_FALL})|diferenca|vantagem))(?!\S)"
+)
+_SHARE_AFTER = re.compile(r"d[oa]s? (?!que)")
+_MEAN = re.compile(r"(?<!d[ao] )(?<!\S)medi[oa]s?(?!\S)")
+_PER = re.compile(r"(?:\w+ ){0,3}?(?:por|ao|cada) (\w+)")
+_PERIODIC = {"diaria": DAY, "diario": DAY, "diarios": DAY, "diarias": DAY}
+_PERIODIC |= {"semanal": term("semana"), "mensal": term("mes"), "mensais": term("mes")}
+
+_TOTAL = r"total\w*|soma\w*|somou|junt[oa]s|todo|todos|todas|tudo|conjunto|acumul\w+|combinad\w+"
+_TOTAL += r"|amb[oa]s|geral|[dn]?[oa]s #"
+_REST = r"outr[oa]s|demais|restantes?|resto"
+_ALLOWS = {
+    Operation.SUM: _any_of(rf"{_TOTAL}|{_REST}|top|concentram"),
+    Operation.DIFFERENCE: _any_of(
+        rf"{_RISE}|{_FALL}|{_ROSE}|{_FELL}|{_MORE}|{_LESS}|{_REST}|diferenca|vari\w+|vantagem"
+        r"|falt\w+|rest\w+|sobr\w+|ainda|super\w+|exced\w+|menos|descont\w+|tirando|sem|fora|nao"
+        r"|contra|vs|versus|ante|relacao|compar\w+|frente|pendentes?|saldo|fica\w*|dentro|a \w+r"
+    ),
+    Operation.MEAN: _any_of(r"medi[oa]s?|ticket|por|ao dia|cada|diari[oa]s?|unitario"),
+}
+_ALLOWS[Operation.CHANGE] = _ALLOWS[Operation.DIFFERENCE]
+_IS_TOTAL = _any_of(_TOTAL.removesuffix("|[dn]?[oa]s #"))
+_IS_REST = _any_of(rf"{_REST}|e mais")
+_THOSE = _any_of(r"junt[oa]s|somad[oa]s|amb[oa]s|[dn]?(?:el|ess|est)[ea]s|[dn]?[oa]s #|listad[oa]s")
+_REMAINDER = _any_of(
+    r"falt\w+|rest\w+|sobr[ao]\w*|ficar\w+|ficam?|diferenca|nao|dentro|a \w+[aei]r"
+)
+_HYPOTHETICAL = _any_of(r"se|caso|\w+riam?|\w+riamos|voce|projecao|ritmo")
+
+_ORDINALS = {"primeir": 1, "segund": 2, "terceir": 3, "quart": 4, "quint": 5}
+_PLACE = re.compile(
+    rf"(?<!\S)(?:em (?P<alone>{'|'.join(_ORDINALS)}|\d)o|(?P<nth>{'|'.join(_ORDINALS)}|\d)[oa]"
+    r" (?:maior|melhor|lugar|colocad[oa]|posicao|mais))(?!\S)"
+)
+_TOP = _any_of(
+    r"(?:maior|melhor)(?! (?:do )?que| parte)|lider\w*|campea?o?|pico|topo|principal"
+    r"|(?:que|quem) mais|mais (?:vendid[oa]|forte|comprou)"
+)
+_BOTTOM = _any_of(
+    r"(?:menor|pior)(?! (?:do )?que)|(?:que|quem) menos|menos vendid[oa]|mais fraco|lanterna"
+)
+_SOME_ROW = _any_of(r"seguid[oa]s?|seguida|depois|ultim[oa]|primeir[oa]|maxim[oa]|minim[oa]|cada")
+
+_DENIED = re.compile(
+    r"(?<!\S)(?:nao|nem|em vez|ao inves|diferente)"
+    r"(?: (?:e|sao|foi|foram|era|eram|tem|temos|ha|chega\w*|chegou|bate\w*|ating\w+|alcanc\w+"
+    r"|faturamos|exatamente|bem|com|[ao]s?|d[aeo]s?|aos?))*$"
+)
+_THE_SENDERS = _any_of(
+    r"voce|vc|mencion\w+|cit(?:ou|ad[oa]s?)|inform(?:ou|ad[oa]s?)|solicitad[oa]s?|desejad[oa]s?"
+    r"|meta|objetivo|alvo|limite|orcamento|atend\w+|precis\w+|necessari[oa]s?|cobr\w+|se|caso"
+    r"|suficientes?|anot\w+|estimativa|palpite|para [oa]s|para \w+r|pedido de|pediu|demanda"
+)
+_AGREES = _any_of(r"sim|isso|cert[oa]|correto|exat\w+|razao|confirm\w+|realmente|mesmo|acertou")
+_OFFER = _any_of(
+    r"quer|deseja|gostaria|posso|consigo|quiser|preferir|precisar|mande|envie|digite|pergunte"
+    r"|exemplo|ex|tente|informe"
+)
+_NEGATIVE = _any_of(r"nao|sem acesso|nem")
+
+
+class Direction(Enum):
+    UP = auto()
+    DOWN = auto()
+
+
+@dataclass(frozen=True)
+class Cues:
+    operations: frozenset[Operation]
+    """The only ones that the words right beside the figure admit. None, if they name none."""
+    allowed: frozenset[Operation]
+    """Those that need a word somewhere in the sentence, and have it."""
+    direction: Direction | None
+    is_trend: bool
+    """As "subiu" is, which speaks of the later period, and "a mais" is not."""
+    per: str | None
+    is_total: bool
+    is_rest: bool
+    is_of_those: bool
+    """It is about the rows that the reply has listed: "juntos", "esses"."""
+    is_remainder: bool
+    is_hypothetical: bool
+    rank: int | None
+    """1 for the largest, and -1 for the smallest."""
+    picks_a_row: bool
+    is_the_senders: bool
+    """It is denied, or given as the sender's own number."""
+
+
+def read_cues(figure: Figure, *, lead: str, before: str, after: str, sentence: str) -> Cues:
+    """`lead` is the clauses with no figure that come before this one's."""
+    clause = f"{before} # {after}"
+    near = before or lead
+    compared = _CHANGE_AFTER.match(after)
+    direction, is_trend = _direction(figure, compared, near, sentence)
+    per = _per(near, after)
+    operations: set[Operation] = set()
+    if compared or figure.sign > 0 or _CHANGE_BEFORE.search(near):
+        operations = {Operation.DIFFERENCE, Operation.CHANGE, Operation.RATIO}
+    elif figure.unit is Unit.PERCENT and _SHARE_AFTER.match(after):
+        operations = {Operation.SHARE, Operation.CHANGE if "falt" in clause else Operation.SHARE}
+    elif figure.unit is not Unit.PERCENT and (_MEAN.search(f"{near} {after}") or _per("", after)):
+        operations = {Operation.MEAN}
+    allowed = {operation for operation, words in _ALLOWS.items() if words.search(sentence)}
+    if figure.sign:
+        allowed |= {Operation.DIFFERENCE, Operation.CHANGE}
+    about_it = f"{lead} {before} # {'' if compared else after}"
+    rank = _rank(about_it)
+    is_attributed = _THE_SENDERS.search(f"{near} # {after}") and not _AGREES.search(clause)
+    return Cues(
+        operations=frozenset(operations),
+        allowed=frozenset(allowed | operations),
+        direction=direction,
+        is_trend=is_trend,
+        per=per,
+        is_total=bool(_IS_TOTAL.search(f"{near} # {after}")),
+        is_rest=bool(_IS_REST.search(about_it)),
+        is_of_those=bool(_THOSE.search(sentence)),
+        is_remainder=bool(_REMAINDER.search(about_it)),
+        is_hypothetical=bool(_HYPOTHETICAL.search(sentence)),
+        rank=rank,
+        picks_a_row=rank is not None or bool(_SOME_ROW.search(about_it)),
+        is_the_senders=bool(_DENIED.search(before) or is_attributed),
+    )
+
+
+def is_offer(text: str) -> bool:
+    return bool(_OFFER.search(text))
+
+
+def is_negative(text: str) -> bool:
+    return bool(_NEGATIVE.search(text))
+
+
+def _direction(
+    figure: Figure, compared: re.Match[str] | None, near: str, sentence: str
+) -> tuple[Direction | None, bool]:
+    if compared and (compared["more"] or compared["less"]):
+        return Direction.UP if compared["more"] else Direction.DOWN, False
+    if compared and (compared["rise"] or compared["fall"]):
+        return Direction.UP if compared["rise"] else Direction.DOWN, True
+    if figure.sign:
+        return Direction.UP if figure.sign > 0 else Direction.DOWN, True
+    for text in (near, sentence):
+        is_up = bool(_UP.search(text))
+        if is_up != bool(_DOWN.search(text)):
+            return Direction.UP if is_up else Direction.DOWN, True
+    return None, False
+
+
+def _per(near: str, after: str) -> str | None:
+    for word in f"{near} {after}".split():
+        if word in _PERIODIC and (near or word.endswith("s")):
+            return _PERIODIC[word]
+    found = _PER.match(after) or re.search(r"medi[oa] (?:\w+ ){0,2}por (\w+)", near)
+    return term(found[1]) if found and term(found[1]) in THINGS | AMOUNTS else None
+
+
+def _rank(text: str) -> int | None:
+    place = _PLACE.search(text)
+    if place:
+        ordinal = place["alone"] or place["nth"]
+        return _ORDINALS.get(ordinal) or int(ordinal)
+    if re.search(r"seguid|atras|depois|apos", text):
+        return None
+    if _TOP.search(text):
+        return 1
+    return -1 if _BOTTOM.search(text) else None

@@ -1,0 +1,199 @@
+"""All that a reply may draw on: this turn's results, and what the sender has said."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from channel_bridge.assistant.claims.facts import MAX_ROWS, Fact, Operation, ResultFacts
+from channel_bridge.assistant.claims.figures import Figure, figures_in
+from channel_bridge.assistant.claims.names import Names, Places
+from channel_bridge.assistant.claims.terms import MEASURES, THINGS, Terms
+from channel_bridge.assistant.claims.tokens import Token, key_at, split_tokens
+from channel_bridge.assistant.dialog import Fetched
+from channel_bridge.clients.results import Fields, Report
+from channel_bridge.language.calendar_units import Span
+from shared.wire import Branch, Vocabulary
+
+_MAX_TEXT = 20_000
+_SHORTEST_PROSE = 120
+
+
+class Quotation(NamedTuple):
+    """A number in a result's text."""
+
+    figure: Figure
+    next_word: str
+    is_in_prose: bool
+    """As in a document or a message, and not in a name such as "Tinta 18 L"."""
+    source: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    fetched: Sequence[Fetched]
+    errors: Sequence[str] = ()
+    """The messages of this turn's refused calls."""
+    question: str
+    earlier_questions: Sequence[str] = ()
+    last_reply: str = ""
+    background: str = ""
+    """Names that are no customer or place, such as the company's and the sender's."""
+    branches: Sequence[Branch]
+    vocabulary: Vocabulary
+    today: date
+
+    @property
+    def facts(self) -> list[Fact]:
+        return self._gathered[0]
+
+    @property
+    def unfounded(self) -> set[int]:
+        """The results of calculations on a number that the model made up."""
+        return self._gathered[1]
+
+    @cached_property
+    def _gathered(self) -> tuple[list[Fact], set[int]]:
+        facts: list[Fact] = []
+        unfounded = set()
+        for source, fetched in enumerate(self.fetched):
+            found = list(ResultFacts(fetched, source, self.today))
+            numbers = _operands(fetched)
+            if not all(self._is_founded(number, facts) for number in numbers):
+                unfounded.add(source)
+            elif numbers:
+                facts += list(_as_calculated(found, numbers, facts))
+            else:
+                facts += found
+        return list(dict.fromkeys(facts)), unfounded
+
+    def _is_founded(self, number: float, facts: Sequence[Fact]) -> bool:
+        # "E vezes 2?" goes on from the last reply. 100 makes a percentage.
+        said = [*self.said, *_figures([self.last_reply])]
+        is_said = number == 100 or any(figure.is_exactly(number) for figure in said)
+        return is_said or any(_is_operand(fact, number) for fact in facts)
+
+    @cached_property
+    def said(self) -> list[Figure]:
+        """By the sender, in this conversation."""
+        return _figures([self.question, *self.earlier_questions])
+
+    @cached_property
+    def asked_words(self) -> set[str]:
+        return {token.key for token in split_tokens(self.question)}
+
+    @cached_property
+    def limits(self) -> list[float]:
+        """The numbers in the calls' filters, which a reply may restate: "acima de R$ 5.000"."""
+        filters = [fetched.arguments.get("filters") for fetched in self.fetched]
+        readings = [fetched.result.wire.get("reading") for fetched in self.fetched]
+        return [figure.value for figure in _figures(list(map(str, _leaves([filters, readings]))))]
+
+    @cached_property
+    def quotations(self) -> list[Quotation]:
+        found = []
+        for source, tokens, is_prose in self._texts:
+            for figure, end in figures_in(tokens):
+                found.append(Quotation(figure, key_at(tokens, end), is_prose, source))
+        return found
+
+    @cached_property
+    def words(self) -> set[str]:
+        """Of the results, the calls and the background."""
+        told: list[object] = [self.background]
+        for fetched in self.fetched:
+            wire = fetched.result.wire
+            told += [fetched.tool.title, fetched.arguments, wire.get("reading"), wire.get("labels")]
+        texts = [split_tokens(str(leaf)) for leaf in _leaves(told)]
+        texts += [tokens for _, tokens, _ in self._texts]
+        return {token.key for tokens in texts for token in tokens}
+
+    @cached_property
+    def _texts(self) -> list[tuple[int | None, list[Token], bool]]:
+        texts: list[tuple[int | None, list[Token], bool]] = []
+        for source, fetched in enumerate(self.fetched):
+            if source not in self.unfounded:
+                for text, is_prose in _texts_of(fetched):
+                    texts.append((source, split_tokens(text[:_MAX_TEXT]), is_prose))
+        return texts + [(None, split_tokens(error), True) for error in self.errors]
+
+    @cached_property
+    def label_terms(self) -> Terms:
+        measures = {fact.measure for fact in self.facts if fact.operation is None}
+        return frozenset(term for measure in measures for term in measure.label)
+
+    @cached_property
+    def terms(self) -> Terms:
+        """Every word that says what a figure measures or counts."""
+        return MEASURES | THINGS | self.label_terms
+
+    @cached_property
+    def periods(self) -> set[Span]:
+        return {fact.scope.period for fact in self.facts if fact.scope.period}
+
+    @cached_property
+    def names(self) -> Names:
+        names = {name for fact in self.facts for name in fact.scope.names}
+        return Names(names, self.label_terms)
+
+    @cached_property
+    def places(self) -> Places:
+        return Places(self.branches)
+
+
+def _figures(texts: Sequence[str]) -> list[Figure]:
+    return [figure for text in texts for figure, _ in figures_in(split_tokens(text))]
+
+
+def _operands(fetched: Fetched) -> list[float]:
+    """The numbers that a tool cannot do without, unless it looks them up in a database."""
+    if not (isinstance(fetched.result.content, Fields) and fetched.tool.is_plain_query):
+        return []
+    required = fetched.tool.input_schema.get("required", ())
+    values = [fetched.arguments.get(name) for name in required]
+    numbers = [value for value in values if type(value) in (int, float)]
+    return [abs(number) for number in numbers if number is not None] if len(numbers) > 1 else []
+
+
+def _is_operand(fact: Fact, number: float) -> bool:
+    """A calculator of integers is given money without its centavos, or in centavos."""
+    return abs(abs(fact.value) - number) < 1 or abs(abs(fact.value) * 100 - number) < 1
+
+
+def _as_calculated(found: list[Fact], numbers: list[float], facts: list[Fact]) -> Iterator[Fact]:
+    operands = []
+    for number in numbers:
+        operands += [fact for fact in facts if _is_operand(fact, number)][:1]
+    for fact in found:
+        # An operand that comes back is no result, whatever the sum: 8.000 + 0.
+        is_echo = abs(fact.value) in numbers
+        drawn_on = () if is_echo else tuple(operands)
+        sources = fact.sources.union(*(operand.sources for operand in drawn_on))
+        yield replace(fact, operation=Operation.CALCULATION, operands=drawn_on, sources=sources)
+
+
+def _texts_of(fetched: Fetched) -> Iterator[tuple[str, bool]]:
+    result = fetched.result
+    content = result.content
+    if result.envelope.message:
+        yield result.envelope.message, True
+    if isinstance(content, Report):
+        cells = _leaves(content.rows[:MAX_ROWS])
+    elif isinstance(content, Fields):
+        cells = _leaves(content.values)
+    else:
+        yield content.text, True
+        return
+    for cell in cells:
+        yield str(cell), len(str(cell)) > _SHORTEST_PROSE
+
+
+def _leaves(value: object) -> Iterator[str | int | float]:
+    if isinstance(value, Mapping):
+        yield from _leaves(list(value.values()))
+    elif isinstance(value, list):
+        for item in value[:MAX_ROWS]:
+            yield from _leaves(item)
+    elif isinstance(value, str | int | float):
+        yield value

@@ -1,0 +1,164 @@
+"""The periods that a reply names, and whether a figure's period is one of them."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from channel_bridge.assistant.claims.terms import THINGS, term
+from channel_bridge.assistant.claims.tokens import Token, key_at
+from channel_bridge.language import periods
+from channel_bridge.language.calendar_units import DAY, Period, Span
+from channel_bridge.language.period_names import Context, find_moments
+from channel_bridge.language.words import Word
+
+_EARLIER = re.compile(
+    r"(?<!\S)(?:(?:(?:periodo|dia|semana|quinzena|mes|\w+mestre|ano) )?anterior|antes(?! d[eoa])"
+    r"|anteriormente|vespera)(?!\S)"
+)
+_COUNTS_FROM_TODAY = re.compile(
+    r"hoje|ontem|amanha|passad|retrasad|ultim|proxim|atual|corrente|\b[dn]?es[st][ea]\b|\bha\b|atras"
+)
+_NOT_A_DATE = re.compile(r"(?:de |entre )?[\d.,-]+(?: (?:de|do|a|e|ate) [\d.,-]+)?|[dn]o dia")
+_YEAR = re.compile(r"20\d\d")
+_BEFORE_A_YEAR = {"em", "de", "com", "desde", "que", "a", "e", "para", "sobre", "vs", "contra"}
+_AFTER_A_FIGURE = re.compile(r"%|reais|mil|\w+[ai]d[oa]s")
+_OF_A_MONTH = re.compile(r"(?:[dn]o|[dn]?es[st]e) mes")
+_BEFORE_A_RANK = re.compile(r"mais|colocada|posicao|filial")
+_SHORTEST_LOOSE = DAY * 5
+_MASK = "?"
+
+
+@dataclass(frozen=True)
+class When:
+    """A day or a stretch, such as "ontem", "novembro" or "de 1 a 15/12"."""
+
+    spans: tuple[Span, ...]
+    """What it may mean. "Este mês" is the whole month, or as much of it as has passed."""
+    is_exact: bool = True
+    """Whether it gives its days."""
+    is_partial: bool = False
+    """As in "o mesmo período de outubro"."""
+
+    def fits(self, span: Span, *, is_compared: bool = False) -> bool:
+        """A period for comparison may stop early, to be as long as the one that is running."""
+        if span in self.spans:
+            return True
+        for named in () if self.is_exact else self.spans:
+            is_inside = named.first <= span.first and span.last <= named.last
+            if is_inside and (is_compared or self.is_partial):
+                return True
+            # "Os últimos 7 dias" may or may not count today.
+            is_near = abs(named.first - span.first) <= DAY and abs(named.last - span.last) <= DAY
+            if is_near and named.last - named.first >= _SHORTEST_LOOSE:
+                return True
+        return False
+
+    def touches(self, span: Span) -> bool:
+        return any(_overlap(named, span) for named in self.spans)
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """ "O período anterior": any but the latest of those that were asked for."""
+
+    def fits(self, span: Span, asked: Collection[Span]) -> bool:
+        return any(span.last < other.first for other in asked)
+
+
+def find_periods(
+    tokens: Sequence[Token], today: date, asked: Collection[Span]
+) -> dict[int, tuple[When | Earlier | Token, int]]:
+    """By its first token, each period and the index after it. `asked` are the results' periods.
+
+    Words that speak of time and name no period, such as "até ontem", come as one token.
+    """
+    found: dict[int, tuple[When | Earlier | Token, int]] = {}
+    keys = [_MASK if _is_no_date(tokens, index) else t.key for index, t in enumerate(tokens)]
+    text = " ".join(key.replace(" ", "") or _MASK for key in keys)
+    for match in _EARLIER.finditer(text):
+        start = text.count(" ", 0, match.start())
+        end = text.count(" ", 0, match.end()) + 1
+        found[start] = Earlier(), end
+        keys[start:end] = [_MASK] * (end - start)
+    words = [Word(token.typed, key) for token, key in zip(tokens, keys, strict=True)]
+    for period in periods.find_periods(words, today):
+        said = words[period.start : period.end]
+        if _is_spelled_right(said, today) and _is_a_date(tokens, period.start, period.end):
+            before = [token.key for token in tokens[max(period.start - 3, 0) : period.start]]
+            when = _when(period, said, today, asked, is_partial="mesmo" in before)
+            is_an_end = before[-1:] == ["ate"]
+            found[period.start] = Token("", "") if is_an_end or not when else when, period.end
+    return found
+
+
+def _when(
+    found: periods.NamedPeriod | periods.FaultyPeriod,
+    said: Sequence[Word],
+    today: date,
+    asked: Collection[Span],
+    *,
+    is_partial: bool,
+) -> When | None:
+    if isinstance(found, periods.NamedPeriod):
+        meant = [found.period]
+    elif found.fault in (periods.Fault.FUTURE, periods.Fault.WRONG_WEEKDAY):
+        meant = list(found.candidates[:1])
+    else:
+        return None
+    text = " ".join(word.key for word in said)
+    is_asked = any(_overlap(period.whole, span) for period in meant for span in asked)
+    if not (is_asked or _COUNTS_FROM_TODAY.search(text)):
+        meant += _as_of_the_results(said, asked)
+    spans = [span for period in meant for span in (period.whole, period.until(today))]
+    is_exact = bool(re.search(r"\b\d\d?(?:/\d| de | a )", text))
+    return When(tuple(dict.fromkeys(spans)), is_exact=is_exact, is_partial=is_partial)
+
+
+def _as_of_the_results(said: Sequence[Word], asked: Collection[Span]) -> Iterator[Period]:
+    """Of last week's figures, "sexta" is that week's; of last March's, "no mês" is March."""
+    for last in {min(asked).last, max(span.last for span in asked)} if asked else ():
+        for found in periods.find_periods(said, last):
+            if isinstance(found, periods.NamedPeriod):
+                yield found.period
+
+
+def _is_no_date(tokens: Sequence[Token], index: int) -> bool:
+    """What the reader of messages would take for part of a period, and in a reply is none."""
+    key = tokens[index].key
+    before = key_at(tokens, index - 1)
+    after = key_at(tokens, index + 1)
+    if key == "e":
+        # "100 ontem e hoje 200"
+        is_between = any(token.key == "entre" for token in tokens[max(index - 6, 0) : index])
+        return not (is_between or (before.isdigit() and after[:1].isdigit()))
+    if key in ("segunda", "quarta", "quinta"):
+        return bool(_BEFORE_A_RANK.fullmatch(after))
+    if key in ("mesmo", "mesma"):
+        return True
+    if not key[:1].isdigit() or "/" in key:
+        return False
+    # "12 neste mês"
+    is_of_a_month = (
+        _OF_A_MONTH.fullmatch(f"{after} {key_at(tokens, index + 2)}") and before != "dia"
+    )
+    counts = term(after) in THINGS or _AFTER_A_FIGURE.fullmatch(after)
+    return before == "r$" or bool(counts or is_of_a_month)
+
+
+def _is_spelled_right(said: Sequence[Word], today: date) -> bool:
+    """People make slips, which the reader of messages mends. A model's "seguida" is no Monday."""
+    return any(find_moments(" ".join(word.key for word in said), Context(today)))
+
+
+def _is_a_date(tokens: Sequence[Token], start: int, end: int) -> bool:
+    said = " ".join(token.key for token in tokens[start:end])
+    if _YEAR.fullmatch(said):
+        is_a_heading = start == 0 or key_at(tokens, end) == ":"
+        return is_a_heading or key_at(tokens, start - 1) in _BEFORE_A_YEAR
+    is_whole = bool(re.search(r"\d[.-]\d+[.-]\d|20\d\d (?:a|e|ate) 20\d\d", said))
+    return is_whole or not _NOT_A_DATE.fullmatch(said)
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.first <= other.last and other.first <= one.last

@@ -1,0 +1,142 @@
+"""Words that say what a figure measures, reduced so that their forms and synonyms are equal."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from channel_bridge.language.words import FILLERS
+from shared.text.words import fold
+
+Terms = frozenset[str]
+
+_ENDING = re.compile(
+    r"(?<=\w{3})(?:[ai]mentos?|[ai]c(?:ao|oes)|encias?|entes?|[ai]d[oa]s?|[aei]mos|[aei]ram|[aei]ndo"
+    r"|avam?|ad[oa]|ou|[ei]u|[aei]r|[ae]m|(?<=[ae])i?[ls]|[aeo]s?|s)$"
+)
+
+# Each line is one meaning, in everyday business Portuguese. Said of a figure whose label and tool
+# have no word of that line, it is a contradiction, even if no result holds such a measure.
+_MEASURES = """
+    faturamento venda receita
+    estoque estocado armazenado saldo inventário físico
+    disponível disponibilidade livre liberado
+    reservado comprometido empenhado alocado
+    pendente aguardando esperando fila
+    atrasado vencido inadimplente inadimplência
+    concluído finalizado encerrado terminado
+    criado
+    expedido enviado despachado embarcado
+    previsto esperado previsão
+    recebido
+    separação picking
+    conferência conferido
+    aberto
+    cancelado
+    devolvido devolução
+    entregue
+    bloqueado
+    avariado danificado
+    perdido perda
+    pago pagamento quitado
+    lucro lucratividade
+    prejuízo
+    margem
+    custo
+    despesa gasto
+    desconto
+    imposto tributo
+    frete
+    comissão
+    juros
+    ticket tíquete
+    peso
+"""
+# What is counted.
+_THINGS = """
+    unidade un und unid peça
+    item itens
+    produto sku mercadoria
+    pedido
+    nota nf
+    protocolo
+    cliente comprador compradores
+    vendedor vendedores vendedora representante
+    fornecedor fornecedores
+    filial loja
+    funcionário colaborador colaboradores
+    título boleto duplicata
+    contrato
+    parcela
+"""
+# What has a unit of its own.
+_AMOUNTS = """
+    kg quilo quilograma
+    tonelada t ton
+    litro l
+    minuto min
+    hora h
+    dia
+    semana
+    mês meses
+    ano
+"""
+_EMPTY_IN_A_LABEL = {"qtd", "qtde", "soma", "encontrados", "hoje", "medio", "media"}
+_NEGATIONS = {"sem", "nao", "exceto", "excluindo", "fora", "tirando", "descontando", "descontado"}
+_NEGATIONS |= {"descontadas", "descontados", "nem", "incluindo", "inclui", "contando"}
+# Only in these forms: "chegamos a R$ 500" speaks of no delivery, and "entre" of no entry.
+_SAME_AS = {"entraram": "criado", "novos": "criado", "sairam": "expedido", "chegaram": "recebido"}
+
+
+@lru_cache(maxsize=4096)
+def _stem(key: str) -> str:
+    return _ENDING.sub("", _SAME_AS.get(key, key))
+
+
+def _meanings(table: str) -> dict[str, str]:
+    lines = [fold(line).split() for line in table.strip().splitlines()]
+    return {_stem(word): _stem(line[0]) for line in lines for word in line}
+
+
+_MEANINGS = _meanings(_MEASURES) | _meanings(_THINGS) | _meanings(_AMOUNTS)
+MEASURES = frozenset(_meanings(_MEASURES).values())
+THINGS = frozenset(_meanings(_THINGS).values())
+AMOUNTS = frozenset(_meanings(_AMOUNTS).values())
+
+
+def term(key: str) -> str:
+    """Of a folded word."""
+    stem = _stem(key)
+    return _MEANINGS.get(stem, stem)
+
+
+def terms(words: str) -> Terms:
+    return frozenset(map(term, fold(words).split()))
+
+
+DURATIONS = terms("minuto hora dia semana mês ano")
+UNIT = term("unidade")
+ITEM = term("item")
+PRODUCT = term("produto")
+DAY = term("dia")
+
+
+def terms_of(text: str) -> Terms:
+    """Of a label, a title or a description."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", text)
+    keys = asserted(re.findall(r"\w+|[,;.:()]", fold(spaced)))
+    words = [key for key in keys if key.isalpha() and key not in _EMPTY_IN_A_LABEL]
+    return frozenset(term(word) for word in words if word not in FILLERS or term(word) in MEASURES)
+
+
+def asserted(keys: Sequence[str]) -> Iterable[str]:
+    """Without what is left out ("sem os cancelados") or still to come ("a receber")."""
+    is_negated = False
+    for index, key in enumerate(keys):
+        before = keys[index - 1] if index else ""
+        if key in _NEGATIONS:
+            is_negated = True
+        elif not key[:1].isalpha():
+            is_negated = False
+        is_purpose = before in ("para", "pra") or (before in ("a", "por") and key.endswith("r"))
+        if not (is_negated or is_purpose):
+            yield key
