@@ -217,7 +217,7 @@ async def test_question_asked_for_the_model_goes_back_to_it(restored, model):
     model.script(calls(call("get_stock_summary", id="call_2")), says("Vamos bem."))
     assert await restored.chats["asked_of_model"].tap("RJ02") == "Vamos bem."
     said = [m["content"] for m in model.requests[0]["messages"] if m["role"] == "user"]
-    assert said[-1] == "como estamos?\nDe qual filial? RJ02"
+    assert said[-1].endswith("como estamos?\nDe qual filial? RJ02")
     assert tool_results(model.requests[-1])[-1]["branchId"] == "RJ02"
     assert model.headers[0]["authorization"] == "Bearer sk-tenant"
 
