@@ -9,11 +9,12 @@ from zoneinfo import ZoneInfo
 from edge_agent.link import Link, LinkError
 from edge_agent.operations import Operation, Operations
 from edge_agent.settings import EdgeSettings
+from shared.definitions.sql import SqlDefinition
 from shared.definitions.statements import Dialect, bare, binds_of
 from shared.sql import oracle
-from shared.sql.direct import SourceOpener, run_query
+from shared.sql.direct import SourceOpener, run_query, statement_for
 from shared.sql.postgres import connection as postgres
-from shared.sql.queries import Query, require_columns
+from shared.sql.queries import Query, clock_binds, require_columns
 from shared.sql.source import SqlSource
 from shared.wire import CallError
 
@@ -61,7 +62,7 @@ async def check(settings: EdgeSettings) -> AsyncIterator[Finding]:
     for fault in operations.library.faults.values():
         yield "FAILED", fault
     for path in operations.passed_over():
-        yield "warning", f"{path} has no `sql`, so this agent does not run it"
+        yield "warning", f"{path} has no `sql` or `dataset`, so this agent does not run it"
     source = SourceOpener(settings).open(operations.address(), tenant_id="check", timezone=_ZONE)
     binds = {"local_now": _now()}
     try:
@@ -88,6 +89,8 @@ async def check(settings: EdgeSettings) -> AsyncIterator[Finding]:
 async def _try(operation: Operation, source: SqlSource, settings: EdgeSettings) -> Finding:
     """With values that match nothing, which still proves the tables, columns and rights."""
     definition = operation.definition
+    if not isinstance(definition, SqlDefinition):
+        return await _try_dataset(operation, source, settings)
     now = _now()
     arguments = {name: _placeholder(schema) for name, schema in definition.arguments.items()}
     query = Query(
@@ -103,6 +106,17 @@ async def _try(operation: Operation, source: SqlSource, settings: EdgeSettings) 
     except CallError as error:
         return "FAILED", f"{definition.operation}: {_explain(error)}"
     return "ok", definition.operation
+
+
+async def _try_dataset(operation: Operation, source: SqlSource, settings: EdgeSettings) -> Finding:
+    name = operation.definition.operation
+    facts = bare(statement_for(operation, source.dialect, settings))
+    binds = clock_binds(Query(operation=name, timezone=_ZONE, local_now=_now()))
+    try:
+        await source.query(f"SELECT * FROM (\n{facts}\n) s WHERE 1 = 0", binds)  # noqa: S608
+    except CallError as error:
+        return "FAILED", f"{name}: {_explain(error)}"
+    return "ok", name
 
 
 def _placeholder(schema: dict[str, Any]) -> Any:

@@ -8,14 +8,17 @@ from typing import Any, NamedTuple
 from pydantic import model_validator
 
 from edge_agent.settings import EdgeSettings
+from shared.definitions.database import DatabaseDefinition, database_tools
+from shared.definitions.dataset import DatasetDefinition
 from shared.definitions.library import DEFAULT_PACK, LoadedTool, ToolLibrary
 from shared.definitions.parsing import read_definition
-from shared.definitions.sql import SqlDefinition, sql_tools
+from shared.definitions.sql import SqlDefinition
 from shared.definitions.statements import Dialect
 from shared.definitions.tool import ToolDefinition
 from shared.errors import SetupError
+from shared.sql.datasets.composing import check_limits
 from shared.sql.direct import Address, SourceOpener, run_query, statement_for, variable_faults
-from shared.sql.queries import Query, require_applied
+from shared.sql.queries import DATASET_PREFIX, Query, require_applied
 from shared.sql.samples import load_samples
 from shared.sql.source import SqlSource
 from shared.sql.tables import Table
@@ -24,7 +27,7 @@ from shared.wire import CallError, ErrorCode
 _DIALECTS: dict[str, Dialect] = {"postgres": "postgres", "oracle": "oracle", "mock": "sqlite"}
 _YEARS = range(1900, 3000)
 
-Operation = LoadedTool[SqlDefinition]
+Operation = LoadedTool[DatabaseDefinition]
 
 
 class ServersOwn(ToolDefinition):
@@ -49,7 +52,9 @@ class Operations:
     def __init__(self, settings: EdgeSettings) -> None:
         self._settings = settings
         self.dialect = _DIALECTS[settings.backend]
-        read = partial(read_definition, types=[SqlDefinition], otherwise=ServersOwn)
+        read = partial(
+            read_definition, types=[SqlDefinition, DatasetDefinition], otherwise=ServersOwn
+        )
         self.library = ToolLibrary[LoadedTool](
             settings.tool_definitions_dir, read=read, build=lambda tool: tool
         )
@@ -61,7 +66,7 @@ class Operations:
 
     def __iter__(self) -> Iterator[Operation]:
         tools = self.library.of(self._settings.edge_agent_tenant_id).values()
-        return (tool for tool in sql_tools(tools) if tool.definition.active)
+        return (tool for tool in database_tools(tools) if tool.definition.active)
 
     def passed_over(self) -> Iterator[Path]:
         """The operator's files that may have been meant for this agent, and are of another kind."""
@@ -90,6 +95,18 @@ class Operations:
         operation = self._find(query.operation)
         definition = operation.definition
         require_applied(query, definition.applies, by="the edge agent's copy of the tool's file")
+        if isinstance(definition, SqlDefinition):
+            self._check_values(definition, query)
+        elif query.dataset:
+            check_limits(query.dataset, self._settings)
+        source = await self._source_in(query.timezone)
+        return await run_query(source, operation, query, self._settings)
+
+    async def aclose(self) -> None:
+        if self._open:
+            await self._open.source.close()
+
+    def _check_values(self, definition: SqlDefinition, query: Query) -> None:
         definition.own_checker.check(query.arguments, max_depth=self._settings.max_json_depth)
         if definition.per_branch and query.branch_id is None:
             message = "The edge agent's definition needs a branch."
@@ -99,16 +116,12 @@ class Operations:
                 f"The edge agent needs a period of 1 to {self._settings.max_period_days} days."
             )
             raise CallError(ErrorCode.INVALID_PERIOD, message)
-        source = await self._source_in(query.timezone)
-        return await run_query(source, operation, query, self._settings)
-
-    async def aclose(self) -> None:
-        if self._open:
-            await self._open.source.close()
 
     def _find(self, name: str) -> Operation:
         for operation in self:
-            if operation.definition.operation == name:
+            definition = operation.definition
+            prefix = DATASET_PREFIX if isinstance(definition, DatasetDefinition) else ""
+            if prefix + definition.operation == name:
                 return operation
         message = f"The edge agent has no operation {name!r}. Give it the tool's file."
         raise CallError(ErrorCode.OPERATION_UNKNOWN, message)

@@ -54,7 +54,8 @@ class Gate:
             for name, tool in self.catalog.of(tenant.tenant_id).items():
                 if name not in tools and _is_open(tool, caller, tenant, switches):
                     tools[name] = tool
-        return [tool for tool in tools.values() if not view or view.opens(tool)]
+        level = view.max_info_level if view else caller.max_info_level
+        return [tool.at(level) for tool in tools.values() if not view or view.opens(tool)]
 
     async def call(
         self,
@@ -105,13 +106,17 @@ class Gate:
         tenant, tool = await self._find(caller, name, arguments.get("tenantId"))
         annotate(tool=name)
         entry.tool = name
-        arguments = tool.checker.read(arguments, max_depth=self.settings.max_json_depth)
+        max_depth = self.settings.max_json_depth
+        arguments = tool.at(caller.max_info_level).checker.read(arguments, max_depth=max_depth)
 
         view = await self._view_for(tool, tenant, caller, arguments, entry)
         if view is None:
             return _ask_tenant(name, caller)
         if not view.opens(tool):
             raise await self._unknown_tool(caller, name, view)
+        if tool.by_level and view.max_info_level != caller.max_info_level:
+            # An integrator has named a person, who may ask for less.
+            tool.at(view.max_info_level).checker.check(arguments, max_depth=max_depth)
 
         coverage = settle_coverage(tool, view, arguments, max_days=self.settings.max_period_days)
         if coverage.needs_choice:

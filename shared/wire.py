@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Collection, Mapping
 from enum import StrEnum
-from typing import Annotated, Any, Final, Literal
+from typing import Annotated, Any, Final, Literal, get_args
 
 from pydantic import AfterValidator, Field
 
@@ -36,6 +36,15 @@ ALREADY_DONE = "alreadyDone"
 
 Restrictions = Mapping[str, tuple[str, ...]]
 """The keys that a person may see of each dimension named. An empty list matches nothing."""
+
+Grain = Literal["dia", "semana", "mes", "trimestre", "ano"]
+GRAINS: tuple[Grain, ...] = get_args(Grain)
+BY_BRANCH = "filial"
+"""A dataset that has branches can be grouped and filtered by this."""
+BY_CHANGE = "variacao"
+"""As a dataset's `orderBy`: the first measure's difference between the two periods."""
+Aggregate = Literal["sum", "count", "countDistinct", "min", "max", "mean", "ratio"]
+DefaultPeriod = Literal["today", "week", "month", "year", "all"]
 
 Outcome = Literal["ok", "not_found", "needs_input", "needs_confirmation", "step_required"]
 
@@ -116,6 +125,9 @@ class Next(WireModel):
     prompt: str | None = None
     choices: tuple[Choice, ...] = ()
     arguments: dict[str, Any] | None = None
+    field: str | None = None
+    replaces: str | None = None
+    """For a dataset's filters: the answer takes the place of this value of `field`."""
 
     def to_wire(self) -> dict[str, Any]:
         # Every tool's output schema requires these two, so they stay when they are null.
@@ -193,6 +205,34 @@ class RepeatWords(WireModel):
     """Words that ask to be shown the one that exists."""
 
 
+class MemberHints(WireModel):
+    name: str
+    title: str
+    words: tuple[str, ...] = ()
+
+
+class MeasureHints(MemberHints):
+    unit: str | None = None
+    aggregate: Aggregate
+    balance: bool = False
+
+
+class DimensionHints(MemberHints):
+    records: bool = False
+    """Grouping by it lists records, such as orders, with their columns."""
+    ordered: bool = False
+    """Its values have an order of their own, as hours do."""
+
+
+class DatasetHints(WireModel):
+    """The members that this caller may see, in the file's order."""
+
+    measures: tuple[MeasureHints, ...]
+    dimensions: tuple[DimensionHints, ...] = ()
+    segments: tuple[MemberHints, ...] = ()
+    default_period: DefaultPeriod = "today"
+
+
 class ToolHints(WireModel):
     """Travels in each tool's `_meta`, under `HINTS_KEY`."""
 
@@ -207,6 +247,7 @@ class ToolHints(WireModel):
     journey: str | None = None
     starts_journey: bool = False
     repeat_words: RepeatWords | None = None
+    dataset: DatasetHints | None = None
 
 
 class Identity(WireModel):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mcp_server.kinds.dataset.kind import DatasetKind
 from mcp_server.kinds.http.kind import HttpKind
 from mcp_server.kinds.python import PythonKind
 from mcp_server.kinds.sql.kind import SqlKind
@@ -13,6 +14,7 @@ KINDS: list[Kind[Any]] = [
     SqlKind(),
     HttpKind(),
     PythonKind(),
+    DatasetKind(),
 ]
 
 

@@ -13,8 +13,8 @@ from mcp_server.sources.configuration import (
 from mcp_server.sources.edge.calls import EdgeCalls
 from mcp_server.sources.edge.legacy import LegacyAgents
 from shared.db.store import Store
+from shared.definitions.database import DatabaseDefinition
 from shared.definitions.library import LoadedTool
-from shared.definitions.sql import SqlDefinition
 from shared.process.tracing import span
 from shared.sql.direct import Address, SourceOpener, run_query
 from shared.sql.queries import Query
@@ -52,14 +52,18 @@ class Sources:
         self._samples = load_samples()
         self._open: dict[tuple[str, str], _Opened] = {}
 
-    async def run(self, tenant: Tenant, tool: LoadedTool[SqlDefinition], query: Query) -> Table:
-        type_ = source_type(tenant, tool.pack, self._settings)
+    async def run(
+        self, tenant: Tenant, name: str, tool: LoadedTool[DatabaseDefinition], query: Query
+    ) -> Table:
+        """`name` is that of one of the tenant's sources."""
+        type_ = source_type(tenant, name, self._settings)
         with span("sql", source=type_ or "none", operation=query.operation):
             if type_ == "edge-agent" and self._edge:
                 table = await self._ask_agent(self._edge, tenant, query)
-                return within_limits(table, self._settings.limits.table)
-            source = await self._source(tenant, tool.pack)
-            own_statements = tenant.source(tool.pack).queries
+                max_rows = query.dataset.max_rows if query.dataset else None
+                return within_limits(table, self._settings.limits.table.with_rows(max_rows))
+            source = await self._source(tenant, name)
+            own_statements = tenant.source(name).queries
             return await run_query(source, tool, query, self._settings, own_statements)
 
     async def aclose(self) -> None:

@@ -2,22 +2,25 @@
 
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from mcp_server.settings import ServerSettings
+from mcp_server.sources.configuration import query_faults
 from mcp_server.sources.shares import SourceShares
 from mcp_server.tools.call import AdmittedCall
 from mcp_server.tools.kind import Finding, Kind, Resources, Run
 from mcp_server.tools.listing import describe_tool
 from mcp_server.tools.packs import load_pack
 from mcp_server.tools.results import Result
-from mcp_server.tools.tool import Tool
+from mcp_server.tools.tool import Signature, Tool
 from shared.definitions.arguments import ArgumentChecker
 from shared.definitions.library import LoadedTool, ToolLibrary
 from shared.definitions.parsing import read_definition
 from shared.definitions.tool import ToolDefinition
 from shared.errors import SetupError
+from shared.sql.direct import variable_faults
 from shared.tenants.tenant import Tenant
 
 
@@ -30,9 +33,7 @@ class Catalog(ToolLibrary[Tool]):
         read = partial(read_definition, types=[kind.definition for kind in kinds])
         super().__init__(settings.tool_definitions_dir, read=read, build=self._prepare)
         self.manifests = {name: load_pack(name) for name in sorted(self.packs)}
-        faults: list[str] = []
-        for kind, tools in self._by_kind(self.every_tool()):
-            faults += kind.check_settings(tools, settings)
+        faults = list(variable_faults(settings, self.every_tool()))
         if faults:
             raise SetupError("\n".join(faults))
 
@@ -54,7 +55,10 @@ class Catalog(ToolLibrary[Tool]):
                 yield f"{tool.path}: {warning}"
 
     def check(self, tenant: Tenant) -> Iterator[Finding]:
-        for kind, tools in self._by_kind(self.of(tenant.tenant_id).values()):
+        own = self.of(tenant.tenant_id).values()
+        for fault in query_faults(tenant, own, self._settings):
+            yield Finding("fault", f"tenant {tenant.tenant_id}: {fault}")
+        for kind, tools in self._by_kind(own):
             yield from kind.check_tenant(tools, tenant, self._settings)
 
     @asynccontextmanager
@@ -83,15 +87,20 @@ class Catalog(ToolLibrary[Tool]):
             yield kind, [tool for tool in tools if key == tool.definition.KEY]
 
     def _prepare(self, loaded: LoadedTool) -> Tool:
-        definition = loaded.definition
-        signature = self._kinds[definition.KEY].signature(loaded)
-        listing = describe_tool(definition, signature, load_pack(loaded.pack))
-        return Tool(
-            definition=definition,
-            pack=loaded.pack,
-            path=loaded.path,
-            tenant_id=loaded.tenant_id,
-            signature=signature,
-            listing=listing,
-            checker=ArgumentChecker(listing.input_schema),
-        )
+        kind = self._kinds[loaded.definition.KEY]
+        signatures = kind.signatures_by_level(loaded)
+        by_level = {level: _offer(loaded, signature) for level, signature in signatures.items()}
+        return replace(_offer(loaded, kind.signature(loaded)), by_level=by_level)
+
+
+def _offer(loaded: LoadedTool, signature: Signature) -> Tool:
+    listing = describe_tool(loaded.definition, signature, load_pack(loaded.pack))
+    return Tool(
+        definition=loaded.definition,
+        pack=loaded.pack,
+        path=loaded.path,
+        tenant_id=loaded.tenant_id,
+        signature=signature,
+        listing=listing,
+        checker=ArgumentChecker(listing.input_schema),
+    )

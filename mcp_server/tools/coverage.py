@@ -31,8 +31,7 @@ class Coverage:
         if self.asked_for_all or (len(self.branches) > 1 and not self.needs_choice):
             about["branchIds"] = [branch.code for branch in self.branches]
         if self.period:
-            first = self.period.first.isoformat()
-            about["period"] = {"from": first, "to": self.period.last.isoformat()}
+            about["period"] = self.period.to_wire()
         return about
 
 
@@ -49,6 +48,12 @@ def settle_coverage(
         return Coverage(now, period, branches=(), needs_choice=False)
 
     given = arguments.get(BRANCH_ARGUMENT)
+    if (
+        given is None
+        and signature.asks_across_branches
+        and signature.asks_across_branches(arguments)
+    ):
+        given = ALL_BRANCHES
     asked_for_all = given == ALL_BRANCHES
     named = () if asked_for_all else _named_branches(view, given)
     if named:

@@ -54,13 +54,13 @@ class Kind(ABC, Generic[D]):
     def signature(self, tool: LoadedTool[D]) -> Signature:
         """Asked when the file is loaded. Raises `DocumentError` if it cannot be served."""
 
+    def signatures_by_level(self, tool: LoadedTool[D]) -> Mapping[int, Signature]:
+        """For a tool that takes less from a lower info level: what it takes from each level up."""
+        return {}
+
     @abstractmethod
     def open(self, resources: Resources) -> AbstractAsyncContextManager[Run[D]]:
         """Holds whatever its calls need, such as connections, for as long as the server runs."""
-
-    def check_settings(self, tools: Sequence[Tool[D]], settings: ServerSettings) -> Iterable[str]:
-        """The faults with which the server must not start."""
-        return ()
 
     def check_tool(self, tool: Tool[D]) -> Iterable[str]:
         """The warnings about one file that only `guarita tools check` takes the time to find."""

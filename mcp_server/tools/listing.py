@@ -46,7 +46,7 @@ _BRANCH_SCHEMAS = {
         'Código da filial, ou "*" para todas as do usuário. Omita se ele não citou nenhuma.'
     ),
 }
-_PERIOD_SCHEMAS = {
+PERIOD_SCHEMAS = {
     "targetDate": _date_argument("Um único dia; sem nenhuma data, vale hoje"),
     "initialDate": _date_argument("Primeiro dia do período"),
     "finalDate": _date_argument("Último dia do período, incluído; se omitido, hoje"),
@@ -137,7 +137,7 @@ def _added_arguments(definition: ToolDefinition, signature: Signature) -> dict[s
     if signature.branches and BRANCH_ARGUMENT not in definition.arguments:
         added[BRANCH_ARGUMENT] = _BRANCH_SCHEMAS[signature.branches]
     if signature.dated:
-        added |= _PERIOD_SCHEMAS
+        added |= PERIOD_SCHEMAS
     return added | {name: IDENTITY_SCHEMAS[name] for name in signature.narrowed_by}
 
 
@@ -153,12 +153,13 @@ def _hints(
         vocabulary=Vocabulary.joined(vocabularies) if vocabularies else None,
         identity_arguments=(*callers_own, *secrets),
         branch_argument=BRANCH_ARGUMENT if signature.branches else None,
-        period_arguments=("initialDate", "finalDate") if signature.dated else None,
+        period_arguments=("initialDate", "finalDate") if "initialDate" in added else None,
         phone_argument=signature.phone_argument,
         cpf_argument=definition.cpf_argument,
         journey=journey.name if journey else None,
         starts_journey=journey is not None and journey.step == 1,
         repeat_words=journey.repeat_words if journey else None,
+        dataset=signature.dataset,
     )
 
 

@@ -58,6 +58,8 @@ class Resource(Offered):
 class Pack(FileModel):
     name: Slug
     instructions: str | None = None
+    source: Slug | None = None
+    """Another pack, whose source its SQL tools and datasets read."""
     vocabulary: WrittenVocabulary | None = None
     """For the chat. It is added to each of the pack's tools, an operator's copies included."""
     public: bool = False
@@ -77,6 +79,11 @@ class Pack(FileModel):
         module = importlib.import_module(f"{BUILT_IN_PACKAGE}.{self.name}.sandbox")
         app: ASGIApp = module.create(public_keys)
         return app
+
+
+def source_of(pack: str) -> str:
+    """The name, under a tenant's `sources`, of the database that the pack reads."""
+    return load_pack(pack).source or pack
 
 
 @cache

@@ -59,7 +59,7 @@ def may_use(caller: Caller, tool: Tool) -> bool:
     definition = tool.definition
     if caller.person and not _has(caller.person, tool):
         return False
-    if caller.kind == "guest" and not (definition.guests and definition.info_level == 1):
+    if caller.kind == "guest" and not (definition.guests and definition.lowest_level == 1):
         return False
     if caller.scopes is None:
         return definition.annotations.read_only_hint
@@ -120,7 +120,7 @@ def _within(tenant: Tenant, branches: tuple[Branch, ...]) -> tuple[Branch, ...]:
 
 def _has(person: Person, tool: Tool) -> bool:
     definition = tool.definition
-    high_enough = definition.info_level <= person.max_info_level
+    high_enough = definition.lowest_level <= person.max_info_level
     is_granted = high_enough and _covers(person.scopes, definition.scope)
     return is_granted and definition.respects(person.only)
 

@@ -140,6 +140,9 @@ def visible_part(result: Result, definition: ToolDefinition, max_info_level: int
         levels = definition.field_levels
         hidden = {name for name, level in levels.items() if level > max_info_level}
     match result.data:
+        case Report() as report if result.labels is not None:
+            # Its kind labelled it, since its fields depend on the call.
+            return replace(result, data=_visible_report(report, hidden))
         case Report() as report:
             names = [name for name in definition.field_names if name not in hidden]
             return replace(

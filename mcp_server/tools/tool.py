@@ -1,7 +1,7 @@
 """A tool as the server offers it, whatever its kind."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -11,7 +11,7 @@ import mcp_types
 from shared.definitions.arguments import ArgumentChecker
 from shared.definitions.library import D_co, LoadedTool
 from shared.tenants.tenant import SourceType
-from shared.wire import RepeatWords
+from shared.wire import DatasetHints, RepeatWords
 
 Schemas = Mapping[str, Any]
 """JSON Schemas by name."""
@@ -40,11 +40,14 @@ class Signature:
     """The identity arguments that it takes. With none, it is the same for every tenant."""
     branches: Literal["one", "total"] | None = None
     """For a tool that is per branch: whether a call runs for one, or can also add several up."""
+    asks_across_branches: Callable[[Mapping[str, Any]], bool] | None = None
+    """Whether a call's arguments mean all of the caller's branches, when they name none."""
     dated: bool = False
     result_fields: Schemas
     source: SourceUse | None = None
     journey: JourneyPlace | None = None
     phone_argument: str | None = None
+    dataset: DatasetHints | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,12 @@ class Tool(LoadedTool[D_co]):
     signature: Signature
     listing: mcp_types.Tool
     checker: ArgumentChecker
+    by_level: Mapping[int, "Tool[D_co]"] = field(default_factory=dict)
+
+    def at(self, level: int | None) -> "Tool[D_co]":
+        """As a caller of this info level is offered it. `None` is every level."""
+        reached = [each for each in self.by_level if level is not None and each <= level]
+        return self.by_level[max(reached)] if reached else self
 
     @cached_property
     def digest(self) -> bytes:

@@ -35,6 +35,13 @@ def to_json(value: Any, unit: str | None, zone: ZoneInfo, *, decimals: int | Non
     return _number(value, unit, decimals)
 
 
+def to_text(value: Any) -> str | None:
+    """A key or a name, whatever the type of its column."""
+    if value is None:
+        return None
+    return str(value).lower() if isinstance(value, bool) else _text(value)
+
+
 def to_metric(value: Any, unit: str | None, *, decimals: int | None = None) -> int | float | None:
     """Output schemas promise a number, so one that JSON cannot carry is null."""
     number = _number(value, unit, decimals)

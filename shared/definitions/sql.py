@@ -1,17 +1,14 @@
 """The definition of a SQL tool: its statement, and the columns that it gives."""
 
-from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated, Literal, cast
 
-from pydantic import BeforeValidator
 from pydantic.alias_generators import to_snake
 
 from shared.definitions.arguments import ArgumentChecker
-from shared.definitions.library import LoadedTool
+from shared.definitions.database import CLOCK_BINDS, DatabaseDefinition, SqlByDialect, in_dialect
 from shared.definitions.restriction_binds import PREFIX, RestrictionBinds
 from shared.definitions.statements import Dialect, binds_of, why_not_read_only
-from shared.definitions.tool import FieldName, ToolDefinition, refuse_unknown
+from shared.definitions.tool import FieldName, refuse_unknown
 from shared.text.formats import is_percentage
 from shared.text.words import did_you_mean
 
@@ -21,23 +18,13 @@ DATA_DATE = "dataDate"
 
 _BRANCH_BINDS = ("branch_id",)
 _PERIOD_BINDS = ("period_start", "period_end")
-_CLOCK_BINDS = ("local_now", "today_start")
 _SCALARS = ("string", "integer", "number", "boolean")
 
-_ByDialect = dict[Dialect | Literal["default"], str]
 
-
-def _expand_lone_statement(sql: object) -> object:
-    return {"default": sql} if isinstance(sql, str) else sql
-
-
-class SqlDefinition(ToolDefinition):
+class SqlDefinition(DatabaseDefinition):
     KEY = "sql"
 
-    sql: Annotated[
-        _ByDialect, BeforeValidator(_expand_lone_statement, json_schema_input_type=str | _ByDialect)
-    ]
-    per_branch: bool = True
+    sql: SqlByDialect
     dated: bool = False
     metrics: tuple[FieldName, ...] = ()
     columns: tuple[FieldName, ...] = ()
@@ -75,16 +62,15 @@ class SqlDefinition(ToolDefinition):
         return [name for name in self.restriction_names if not binds.applies(name)]
 
     def statement(self, dialect: Dialect) -> str:
-        return self.sql.get(dialect) or self.sql["default"]
+        return in_dialect(self.sql, dialect)
 
     def statement_fault(self, statement: str) -> str | None:
-        """Why `statement` cannot be this tool's, if it cannot."""
         fault = why_not_read_only(statement) or self.restriction_binds(statement).fault()
         if fault:
             return fault
         binds = binds_of(statement)
         required = self._required_binds()
-        known = [*required, *self._argument_binds, *_CLOCK_BINDS]
+        known = [*required, *self._argument_binds, *CLOCK_BINDS]
         known += [PREFIX + name for name in self.restriction_names]
         for name in binds:
             if name not in known:
@@ -103,12 +89,10 @@ class SqlDefinition(ToolDefinition):
         return self._written("output_schema", "result") + of_totals
 
     def is_reserved(self, argument: str) -> bool:
-        is_a_bind = to_snake(argument) in (*_BRANCH_BINDS, *_PERIOD_BINDS, *_CLOCK_BINDS)
+        is_a_bind = to_snake(argument) in (*_BRANCH_BINDS, *_PERIOD_BINDS, *CLOCK_BINDS)
         return is_a_bind or super().is_reserved(argument)
 
     def check_kind(self) -> None:
-        if "default" not in self.sql:
-            raise ValueError("sql: needs a `default` statement beside those for dialects")
         for name, schema in self.arguments.items():
             if not isinstance(schema, dict) or schema.get("type") not in _SCALARS:
                 raise ValueError(
@@ -144,8 +128,3 @@ class SqlDefinition(ToolDefinition):
         for name in self.arguments:
             binds += [to_snake(name), to_snake(name) + PATTERN_SUFFIX]
         return binds
-
-
-def sql_tools(tools: Iterable[LoadedTool]) -> list[LoadedTool[SqlDefinition]]:
-    found = [tool for tool in tools if isinstance(tool.definition, SqlDefinition)]
-    return cast(list[LoadedTool[SqlDefinition]], found)

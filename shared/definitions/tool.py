@@ -28,8 +28,9 @@ from shared.wire import (
 ToolName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=40)]
 FieldName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=64)]
 
+MONEY_LEVEL = 2
+
 _ARGUMENT_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,63}")
-_MONEY_LEVEL = 2
 _UNPORTABLE_AT_THE_TOP = ("anyOf", "oneOf", "allOf", "not", "if")
 _UNPORTABLE_ANYWHERE = ("$ref", "$dynamicRef", "x-mcp-header")
 
@@ -98,13 +99,18 @@ class ToolDefinition(FileModel):
         return self.field_names
 
     @property
+    def lowest_level(self) -> int:
+        """Below this info level, the tool does not exist."""
+        return self.info_level
+
+    @property
     def writes(self) -> bool:
         return not self.annotations.read_only_hint
 
     @cached_property
     def field_levels(self) -> dict[str, int]:
         """The info level of each field that has one. Any other is open to every caller."""
-        money = {name: _MONEY_LEVEL for name, unit in self.units.items() if unit == MONEY}
+        money = {name: MONEY_LEVEL for name, unit in self.units.items() if unit == MONEY}
         return money | self.info_levels
 
     def applies(self, name: str) -> bool:

@@ -4,19 +4,24 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from weakref import WeakValueDictionary
 
+from shared.definitions.database import DatabaseDefinition, database_tools
+from shared.definitions.dataset import DatasetDefinition
 from shared.definitions.library import LoadedTool
-from shared.definitions.sql import SqlDefinition, sql_tools
+from shared.definitions.sql import SqlDefinition
 from shared.definitions.statements import Dialect
 from shared.sql import oracle
+from shared.sql.datasets.composing import compose
+from shared.sql.datasets.requests import Request
 from shared.sql.logins import Logins
 from shared.sql.pool import PooledSource
 from shared.sql.postgres import connection as postgres
-from shared.sql.queries import Query, binds_for, require_applied
+from shared.sql.queries import Query, binds_for, clock_binds, require_applied
 from shared.sql.samples import Sample
 from shared.sql.settings import OracleAddress, PostgresAddress, SqlSettings
-from shared.sql.source import SqlSource, failed
+from shared.sql.source import NoSuchTableError, SqlSource, failed
 from shared.sql.tables import Table
 from shared.text.words import did_you_mean
+from shared.wire import CallError, ErrorCode
 
 Address = PostgresAddress | OracleAddress | Sample
 
@@ -52,7 +57,7 @@ class SourceOpener:
 
 
 def statement_for(
-    tool: LoadedTool[SqlDefinition],
+    tool: LoadedTool[DatabaseDefinition],
     dialect: Dialect,
     settings: SqlSettings,
     own: Mapping[str, str] | None = None,
@@ -73,21 +78,48 @@ def statement_for(
 
 async def run_query(
     source: SqlSource,
-    tool: LoadedTool[SqlDefinition],
+    tool: LoadedTool[DatabaseDefinition],
     query: Query,
     settings: SqlSettings,
     own: Mapping[str, str] | None = None,
 ) -> Table:
-    definition = tool.definition
-    in_force = definition.restriction_binds(statement_for(tool, source.dialect, settings, own))
+    statement = statement_for(tool, source.dialect, settings, own)
+    match tool.definition, query.dataset:
+        case SqlDefinition() as definition, None:
+            return await _run_statement(source, definition, statement, query)
+        case DatasetDefinition() as definition, request if request:
+            return await _run_dataset(source, definition, statement, query, request)
+    raise failed("the edge agent's file for it is of another kind")
+
+
+async def _run_statement(
+    source: SqlSource, definition: SqlDefinition, statement: str, query: Query
+) -> Table:
+    in_force = definition.restriction_binds(statement)
     require_applied(query, in_force.applies, by="the statement set for this tool")
     statement, keys = in_force.fill(query.only or {})
     binds = binds_for(definition, query) | keys
     return await source.query(statement, binds, definition.result_columns)
 
 
+async def _run_dataset(
+    source: SqlSource, definition: DatasetDefinition, facts: str, query: Query, request: Request
+) -> Table:
+    dataset = definition.dataset
+    only = query.only or {}
+    statement = compose(dataset, request, source=facts, dialect=source.dialect, only=only)
+    binds = {**clock_binds(query), **statement.binds}
+    try:
+        return await source.query(statement.text, binds, max_rows=request.max_rows)
+    except NoSuchTableError as error:
+        if not dataset.optional:
+            raise
+        message = f"This company's database lacks the optional table that {definition.name} reads."
+        raise CallError(ErrorCode.SOURCE_NOT_CONFIGURED, message) from error.__cause__
+
+
 def override_fault(operation: str, statement: str, tools: Iterable[LoadedTool]) -> str | None:
-    definitions = {tool.definition.operation: tool.definition for tool in sql_tools(tools)}
+    definitions = {tool.definition.operation: tool.definition for tool in database_tools(tools)}
     if operation not in definitions:
         return f"no tool has the operation {operation!r}. {did_you_mean(operation, definitions)}"
     return definitions[operation].statement_fault(statement)

@@ -1,6 +1,7 @@
 """A pack's sample data as a source, in an in-memory SQLite database."""
 
 import asyncio
+import re
 import sqlite3
 import threading
 import time
@@ -13,9 +14,10 @@ from typing import Any
 from shared.definitions.statements import Dialect, bare
 from shared.sql.samples import Sample
 from shared.sql.source import Binds, Null, SqlLimits, failed, timed_out
-from shared.sql.tables import Table, TableBuilder
+from shared.sql.tables import Table, TableBuilder, Wanted
 
 _BRANCH_WHEN_NONE = "MATRIZ"
+_BRANCH_BIND = re.compile(r"branch_id(?:_[0-9]+)?")
 _INTEGER_BITS = 63
 
 
@@ -37,9 +39,15 @@ class MockSource:
         self._branches: set[str] = set()
 
     async def query(
-        self, statement: str, binds: Binds, fields: Sequence[str] | None = None
+        self,
+        statement: str,
+        binds: Binds,
+        fields: Sequence[str] | None = None,
+        *,
+        max_rows: int | None = None,
     ) -> Table:
-        return await asyncio.to_thread(self._query, statement, binds, fields)
+        wanted = Wanted(fields, self._limits.table.with_rows(max_rows))
+        return await asyncio.to_thread(self._query, statement, binds, wanted)
 
     async def close(self) -> None:
         await asyncio.to_thread(self._close)
@@ -48,21 +56,22 @@ class MockSource:
         with self._lock:
             self._db.close()
 
-    def _query(
-        self, statement: str, binds: Mapping[str, Any], fields: Sequence[str] | None
-    ) -> Table:
+    def _query(self, statement: str, binds: Mapping[str, Any], wanted: Wanted) -> Table:
         with self._lock:
-            self._fill(binds.get("branch_id") or _BRANCH_WHEN_NONE, binds["local_now"])
+            named = [code for name, code in binds.items() if _BRANCH_BIND.fullmatch(name) and code]
+            for branch in named or [_BRANCH_WHEN_NONE]:
+                self._fill(branch, binds["local_now"])
             deadline = time.monotonic() + self._limits.timeout_seconds
             self._db.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
             try:
                 with closing(self._db.execute(bare(statement), _storable(binds))) as cursor:
                     columns = [column[0] for column in cursor.description]
-                    return TableBuilder(columns, fields, self._limits.table).read(cursor)
+                    return TableBuilder(columns, wanted.fields, wanted.limits).read(cursor)
             except sqlite3.Error as error:
                 if time.monotonic() > deadline:
                     raise timed_out(self._limits) from error
-                raise failed(type(error).__name__) from error
+                lacks_table = str(error).startswith("no such table")
+                raise failed(type(error).__name__, lacks_table=lacks_table) from error
             finally:
                 self._db.set_progress_handler(None, 0)
 

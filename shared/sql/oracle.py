@@ -30,7 +30,7 @@ from shared.sql.source import (
     timed_out,
     unreachable,
 )
-from shared.sql.tables import Table, TableBuilder
+from shared.sql.tables import Table, TableBuilder, Wanted
 from shared.wire import CallError, ErrorCode
 
 if TYPE_CHECKING:
@@ -59,6 +59,7 @@ _LOST_CODES = (
 )
 # A wrong or empty password, no right to connect, a locked account and an expired password.
 _REFUSED_CODES = ("ORA-01017", "ORA-01005", "ORA-01045", "ORA-28000", "ORA-28001")
+_NO_SUCH_TABLE = "ORA-00942"
 _UNQUOTED_NAME = re.compile(r"[A-Z][A-Z0-9_$#]*")
 
 
@@ -86,7 +87,7 @@ class OracleConnection:
         self,
         statement: str,
         binds: Binds,
-        fields: Sequence[str] | None,
+        wanted: Wanted,
         on_answer: Callable[[], None],
     ) -> Table:
         self._is_in_transaction = True
@@ -94,7 +95,7 @@ class OracleConnection:
         try:
             await _in_thread(self._begin)
             on_answer()
-            return await _in_thread(partial(self._read_and_end, statement, binds, fields))
+            return await _in_thread(partial(self._read_and_end, statement, binds, wanted))
         except _driver().Error as error:
             # A call that times out may surface as the closing of its connection.
             is_overdue = time.monotonic() - started >= self._limits.timeout_seconds
@@ -102,7 +103,7 @@ class OracleConnection:
                 raise timed_out(self._limits) from error
             if _code(error) in _LOST_CODES:
                 raise LinkLostError(str(error)) from error
-            raise failed(_code(error)) from error
+            raise failed(_code(error), lacks_table=_code(error) == _NO_SUCH_TABLE) from error
 
     def close(self) -> None:
         threading.Thread(target=self._close, name="oracle", daemon=True).start()
@@ -115,17 +116,17 @@ class OracleConnection:
         with self._busy, self._connection.cursor() as cursor:
             cursor.execute(BEGIN)
 
-    def _read_and_end(self, statement: str, binds: Binds, fields: Sequence[str] | None) -> Table:
+    def _read_and_end(self, statement: str, binds: Binds, wanted: Wanted) -> Table:
         with self._busy:
             try:
-                return self._read(bare(statement), binds, fields)
+                return self._read(bare(statement), binds, wanted)
             finally:
                 # A read-only transaction left open would see the same data for ever.
                 if self._connection.is_healthy():
                     self._connection.rollback()
                     self._is_in_transaction = False
 
-    def _read(self, statement: str, binds: Binds, fields: Sequence[str] | None) -> Table:
+    def _read(self, statement: str, binds: Binds, wanted: Wanted) -> Table:
         """Runs the statement again, with its times in UTC, if the driver cannot read them.
 
         It drops a time's zone, and raises on a zone with a name and on a date before Christ.
@@ -133,19 +134,22 @@ class OracleConnection:
         driver = _driver()
         with self._connection.cursor() as cursor:
             try:
-                self._execute(cursor, statement, binds)
+                self._execute(cursor, statement, binds, wanted)
                 if not any(map(_has_zone, cursor.description or ())):
-                    return self._fetch(cursor, cursor.description or (), fields)
+                    return self._fetch(cursor, cursor.description or (), wanted)
             except (ValueError, driver.NotSupportedError):
                 cursor.parse(statement)
             columns = list(cursor.description or ())
         selected = ", ".join(_readable(column, statement) for column in columns)
+        in_utc = f"SELECT {selected} FROM (\n{statement}\n) result"  # noqa: S608
         with self._connection.cursor() as cursor:
-            self._execute(cursor, f"SELECT {selected} FROM (\n{statement}\n) result", binds)  # noqa: S608
-            return self._fetch(cursor, columns, fields)
+            self._execute(cursor, in_utc, binds, wanted)
+            return self._fetch(cursor, columns, wanted)
 
-    def _execute(self, cursor: oracledb.Cursor, statement: str, binds: Binds) -> None:
-        cursor.arraysize = self._limits.table.max_rows + 1
+    def _execute(
+        self, cursor: oracledb.Cursor, statement: str, binds: Binds, wanted: Wanted
+    ) -> None:
+        cursor.arraysize = wanted.limits.max_rows + 1
         cursor.prefetchrows = cursor.arraysize
         # The driver refuses a bind that the statement does not use.
         used = {name: binds[name] for name in binds_of(statement)}
@@ -157,11 +161,11 @@ class OracleConnection:
         self,
         cursor: oracledb.Cursor,
         columns: Sequence[oracledb.FetchInfo],
-        fields: Sequence[str] | None,
+        wanted: Wanted,
     ) -> Table:
         if any(map(_is_long, columns)):
             cursor.arraysize = min(cursor.arraysize, _LONG_ROWS_AT_ONCE)
-        builder = TableBuilder([column.name for column in columns], fields, self._limits.table)
+        builder = TableBuilder([column.name for column in columns], wanted.fields, wanted.limits)
         in_utc = [_has_zone(column) for column in columns]
         return builder.read(list(map(_plain, row, in_utc)) for row in cursor)
 

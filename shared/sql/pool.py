@@ -16,7 +16,7 @@ from shared.sql.source import (
     timed_out,
     unreachable,
 )
-from shared.sql.tables import Table
+from shared.sql.tables import Table, Wanted
 from shared.wire import CallError
 
 _MAX_IDLE_SECONDS = 600
@@ -36,7 +36,7 @@ class Connection(Protocol):
         self,
         statement: str,
         binds: Binds,
-        fields: Sequence[str] | None,
+        wanted: Wanted,
         on_answer: Callable[[], None],
     ) -> Table:
         """Calls `on_answer` once the transaction has begun. Raises `CallError`, `LinkLostError`."""
@@ -65,16 +65,22 @@ class PooledSource:
         self._is_closed = False
 
     async def query(
-        self, statement: str, binds: Binds, fields: Sequence[str] | None = None
+        self,
+        statement: str,
+        binds: Binds,
+        fields: Sequence[str] | None = None,
+        *,
+        max_rows: int | None = None,
     ) -> Table:
+        wanted = Wanted(fields, self._limits.table.with_rows(max_rows))
         try:
             async with asyncio.timeout(self._limits.deadline_seconds), self._slots:
                 try:
-                    return await self._run(statement, binds, fields, _FIRST_ANSWER_SECONDS)
+                    return await self._run(statement, binds, wanted, _FIRST_ANSWER_SECONDS)
                 except LinkLostError:
                     # Firewalls and restarts end idle connections unseen. A read is safe to repeat.
                     self._close_idle()
-                    return await self._run(statement, binds, fields, None)
+                    return await self._run(statement, binds, wanted, None)
         except TimeoutError as error:
             raise timed_out(self._limits) from error
         except LinkLostError as error:
@@ -89,7 +95,7 @@ class PooledSource:
         self,
         statement: str,
         binds: Binds,
-        fields: Sequence[str] | None,
+        wanted: Wanted,
         first_answer_seconds: float | None,
     ) -> Table:
         """Beginning a transaction takes no time, which tells a dead link from a slow query."""
@@ -102,7 +108,7 @@ class PooledSource:
                     if not silence.expired():
                         silence.reschedule(None)
 
-                return await connection.query(statement, binds, fields, on_answer)
+                return await connection.query(statement, binds, wanted, on_answer)
         except TimeoutError as error:
             raise LinkLostError from error
         finally:

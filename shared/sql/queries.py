@@ -12,9 +12,13 @@ from shared.definitions.sql import PATTERN_SUFFIX, SqlDefinition
 from shared.definitions.tool import ToolDefinition
 from shared.fields import TimeZone
 from shared.models import WireModel
+from shared.sql.datasets.requests import Request
 from shared.sql.source import Null, failed, not_applied, search_pattern
 from shared.sql.tables import Table
 from shared.wire import Restrictions
+
+DATASET_PREFIX = "dataset:"
+"""Before a dataset's operation, so that an agent of 0.1.0 cannot run it without its filters."""
 
 _bind_name = lru_cache(maxsize=4096)(to_snake)
 _NULLS = {"integer": Null(int), "number": Null(float), "boolean": Null(bool)}
@@ -32,6 +36,7 @@ class Query(WireModel):
     arguments: dict[str, Any] = Field(default_factory=dict)
     only: dict[str, tuple[str, ...]] | None = None
     """The restrictions that this run must apply."""
+    dataset: Request | None = None
 
 
 def restrictions_for(
@@ -48,12 +53,12 @@ def require_applied(query: Query, applies: Callable[[str], bool], *, by: str) ->
             raise not_applied(name, by=by)
 
 
+def clock_binds(query: Query) -> dict[str, datetime]:
+    return {"local_now": query.local_now, "today_start": _start_of(query.local_now.date())}
+
+
 def binds_for(definition: SqlDefinition, query: Query) -> dict[str, Any]:
-    binds: dict[str, Any] = {
-        "branch_id": query.branch_id,
-        "local_now": query.local_now,
-        "today_start": _start_of(query.local_now.date()),
-    }
+    binds: dict[str, Any] = {"branch_id": query.branch_id, **clock_binds(query)}
     if query.period:
         binds["period_start"] = _start_of(query.period[0])
         binds["period_end"] = _start_of(query.period[1] + timedelta(days=1))

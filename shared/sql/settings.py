@@ -62,6 +62,18 @@ class SqlSettings(ProcessSettings):
     max_period_days: PositiveInt = 366
     max_json_depth: PositiveInt = 32
 
+    dataset_max_groupings: PositiveInt = 2
+    dataset_max_filters: PositiveInt = 20
+    dataset_max_values: PositiveInt = 200
+    dataset_max_buckets: PositiveInt = 400
+    dataset_max_days: PositiveInt = 731
+    dataset_max_rows: PositiveInt = 1000
+
+    @property
+    def dataset_most_rows(self) -> int:
+        """A whole series always fits."""
+        return max(self.dataset_max_rows, self.dataset_max_buckets)
+
     @property
     def limits(self) -> SqlLimits:
         table = TableLimits(self.sql_max_rows, self.sql_max_bytes)

@@ -42,11 +42,16 @@ class SqlSource(Protocol):
     def dialect(self) -> Dialect: ...
 
     async def query(
-        self, statement: str, binds: Binds, fields: Sequence[str] | None = None
+        self,
+        statement: str,
+        binds: Binds,
+        fields: Sequence[str] | None = None,
+        *,
+        max_rows: int | None = None,
     ) -> Table:
         """Run read-only and within the limits, or raise a `CallError` that holds no SQL.
 
-        The table has only the columns that are among `fields`.
+        The table has only the columns that are among `fields`. `max_rows` replaces the usual.
         """
 
     async def close(self) -> None: ...
@@ -84,8 +89,13 @@ def not_applied(restriction: str, *, by: str) -> CallError:
     )
 
 
-def failed(reason: str) -> CallError:
-    return CallError(
+class NoSuchTableError(CallError):
+    """The statement reads a table that the database lacks, or hides from this login."""
+
+
+def failed(reason: str, *, lacks_table: bool = False) -> CallError:
+    kind = NoSuchTableError if lacks_table else CallError
+    return kind(
         ErrorCode.SOURCE_FAILED,
         f"The source could not run this tool ({reason}). Ask the operator to check it.",
     )

@@ -26,6 +26,17 @@ class TableLimits:
     max_bytes: int
     """Of the rows as JSON."""
 
+    def with_rows(self, max_rows: int | None) -> "TableLimits":
+        return TableLimits(max_rows, self.max_bytes) if max_rows else self
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Which columns of a result to keep, and how much of it."""
+
+    fields: Sequence[str] | None
+    limits: TableLimits
+
 
 class TableBuilder:
     """Takes rows as they are fetched, so that those past a limit need not be."""

@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -19,6 +19,16 @@ def fold(text: str) -> str:
 def clean(text: str) -> str:
     """Drop NUL and lone surrogates, which neither PostgreSQL nor UTF-8 can hold."""
     return _UNSTORABLE.sub("", text)
+
+
+def in_a_sentence(title: str) -> str:
+    """Without its capital, unless it starts with an acronym."""
+    return title if title[1:2].isupper() else title[:1].lower() + title[1:]
+
+
+def listed(items: Sequence[str]) -> str:
+    """As in Portuguese: `a, b e c`."""
+    return f"{', '.join(items[:-1])} e {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def is_near(word: str, other: str) -> bool:

@@ -8,16 +8,16 @@ from functools import partial
 from mcp_server.kinds.sql.checks import definition_warnings, tenant_warnings
 from mcp_server.kinds.sql.report import build_report
 from mcp_server.settings import ServerSettings
-from mcp_server.sources.configuration import DATABASE_TYPES, query_faults, source_type
+from mcp_server.sources.configuration import DATABASE_TYPES, source_type
 from mcp_server.sources.databases import Sources
 from mcp_server.tools.call import AdmittedCall
 from mcp_server.tools.kind import Finding, Kind, Resources, Run
 from mcp_server.tools.listing import declared_fields
+from mcp_server.tools.packs import source_of
 from mcp_server.tools.results import Result
 from mcp_server.tools.tool import Schemas, Signature, SourceUse, Tool
 from shared.definitions.library import LoadedTool
 from shared.definitions.sql import SqlDefinition
-from shared.sql.direct import variable_faults
 from shared.sql.queries import Query, restrictions_for
 from shared.sql.tables import Table
 from shared.tenants.tenant import Tenant
@@ -39,16 +39,11 @@ class SqlKind(Kind[SqlDefinition]):
             dated=definition.dated,
             narrowed_by=IDENTITY_ARGUMENTS,
             result_fields=declared_fields(definition) or _report_fields(definition),
-            source=SourceUse(tool.pack, DATABASE_TYPES),
+            source=SourceUse(source_of(tool.pack), DATABASE_TYPES),
         )
 
     def open(self, resources: Resources) -> AbstractAsyncContextManager[Run[SqlDefinition]]:
         return nullcontext(partial(_run, resources.sources, resources.settings))
-
-    def check_settings(
-        self, tools: Sequence[Tool[SqlDefinition]], settings: ServerSettings
-    ) -> Iterable[str]:
-        return variable_faults(settings, tools)
 
     def check_tool(self, tool: Tool[SqlDefinition]) -> Iterable[str]:
         return definition_warnings(tool.definition)
@@ -56,8 +51,6 @@ class SqlKind(Kind[SqlDefinition]):
     def check_tenant(
         self, tools: Sequence[Tool[SqlDefinition]], tenant: Tenant, settings: ServerSettings
     ) -> Iterable[Finding]:
-        for fault in query_faults(tenant, tools, settings):
-            yield Finding("fault", f"tenant {tenant.tenant_id}: {fault}")
         for warning in tenant_warnings(tools, tenant, settings):
             yield Finding("warning", warning)
 
@@ -93,7 +86,8 @@ async def _read_several(
     sources: Sources, settings: ServerSettings, call: SqlCall
 ) -> dict[str | None, Table]:
     """All of them together have as long as one would have. One that fails stops the others."""
-    has_agent = source_type(call.view.tenant, call.tool.pack, settings) == "edge-agent"
+    source = source_of(call.tool.pack)
+    has_agent = source_type(call.view.tenant, source, settings) == "edge-agent"
     seconds = settings.limits.deadline_seconds
     if has_agent:
         seconds = settings.edge_agent_timeout_ms / 1000
@@ -132,4 +126,4 @@ async def _read(sources: Sources, call: SqlCall, branch_id: str | None) -> Table
         },
         only=restrictions_for(definition, call.view.only),
     )
-    return await sources.run(tenant, call.tool, query)
+    return await sources.run(tenant, source_of(call.tool.pack), call.tool, query)

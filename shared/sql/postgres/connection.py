@@ -4,7 +4,7 @@ Nothing is set or prepared for the session, which behind a pooler is the next cl
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 
 import psycopg
@@ -25,7 +25,7 @@ from shared.sql.source import (
     timed_out,
     unreachable,
 )
-from shared.sql.tables import Table, TableBuilder
+from shared.sql.tables import Table, TableBuilder, Wanted
 
 BEGIN = "BEGIN READ ONLY"
 LOCAL_SETTINGS = """\
@@ -74,19 +74,20 @@ class PostgresConnection:
         self,
         statement: str,
         binds: Binds,
-        fields: Sequence[str] | None,
+        wanted: Wanted,
         on_answer: Callable[[], None],
     ) -> Table:
         try:
-            table = await self._run(statement, binds, fields, self._encoding, on_answer)
+            table = await self._run(statement, binds, wanted, self._encoding, on_answer)
             if self._encoding.is_undeclared and self._may_be_latin(table, statement, binds):
-                return await self._run(statement, binds, fields, LATIN_BYTES, on_answer)
+                return await self._run(statement, binds, wanted, LATIN_BYTES, on_answer)
         except psycopg.errors.QueryCanceled as error:
             raise timed_out(self._limits) from error
         except psycopg.Error as error:
             if error.sqlstate is None or error.sqlstate.startswith(_LINK_LOST_STATES):
                 raise LinkLostError(str(error)) from error
-            raise failed(type(error).__name__) from error
+            lacks_table = isinstance(error, psycopg.errors.UndefinedTable)
+            raise failed(type(error).__name__, lacks_table=lacks_table) from error
         return table
 
     def close(self) -> None:
@@ -103,11 +104,11 @@ class PostgresConnection:
         self,
         statement: str,
         binds: Binds,
-        fields: Sequence[str] | None,
+        wanted: Wanted,
         sent_as: Encoding,
         on_answer: Callable[[], None],
     ) -> Table:
-        sql, names = _capped(statement, self._limits.table.max_rows, sent_as)
+        sql, names = _capped(statement, wanted.limits.max_rows, sent_as)
         parameters = [to_parameter(binds[name], sent_as) for name in names]
         pipeline = self._pipeline
         self.is_reusable = False
@@ -121,16 +122,16 @@ class PostgresConnection:
         await self._result()
         one_in_money = (await self._result()).get_value(0, 0) or b""
         on_answer()
-        return await self._read_table(fields, self._encoding.decode(one_in_money))
+        return await self._read_table(wanted, self._encoding.decode(one_in_money))
 
-    async def _read_table(self, fields: Sequence[str] | None, one_in_money: str) -> Table:
+    async def _read_table(self, wanted: Wanted, one_in_money: str) -> Table:
         decode = self._encoding.decode
         self._pipeline.expect_rows()
         result = await self._result()
         columns = range(result.nfields)
         names = [decode(result.fname(column) or b"") for column in columns]
         readers = [reader_for(result.ftype(each), one_in_money=one_in_money) for each in columns]
-        builder = TableBuilder(names, fields, self._limits.table)
+        builder = TableBuilder(names, wanted.fields, wanted.limits)
         while result.ntuples:
             if builder.is_truncated:
                 # There may be gigabytes to come. Closing the connection is what stops them.

@@ -1,0 +1,1 @@
+"""Tools whose caller chooses measures, dimensions and filters."""

@@ -1,0 +1,53 @@
+"""What SQL tools and datasets have in common: a statement for a customer's database."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal, cast
+
+from pydantic import AfterValidator, BeforeValidator
+
+from shared.definitions.library import LoadedTool
+from shared.definitions.statements import Dialect
+from shared.definitions.tool import ToolDefinition
+
+CLOCK_BINDS = ("local_now", "today_start")
+
+_Variants = dict[Dialect | Literal["default"], str]
+
+
+def _expand_lone_text(sql: object) -> object:
+    return {"default": sql} if isinstance(sql, str) else sql
+
+
+def _require_default(variants: _Variants) -> _Variants:
+    if "default" not in variants:
+        raise ValueError("needs a `default` statement beside those for dialects")
+    return variants
+
+
+SqlByDialect = Annotated[
+    _Variants,
+    BeforeValidator(_expand_lone_text, json_schema_input_type=str | _Variants),
+    AfterValidator(_require_default),
+]
+
+
+class DatabaseDefinition(ToolDefinition):
+    """A tenant or an edge agent may put a statement of its own in place of the file's."""
+
+    per_branch: bool = True
+
+    def statement(self, dialect: Dialect) -> str:
+        raise NotImplementedError
+
+    def statement_fault(self, statement: str) -> str | None:
+        """Why `statement` cannot be this tool's, if it cannot."""
+        raise NotImplementedError
+
+
+def in_dialect(variants: SqlByDialect, dialect: Dialect) -> str:
+    return variants.get(dialect) or variants["default"]
+
+
+def database_tools(tools: Iterable[LoadedTool]) -> list[LoadedTool[DatabaseDefinition]]:
+    found = [tool for tool in tools if isinstance(tool.definition, DatabaseDefinition)]
+    return cast(list[LoadedTool[DatabaseDefinition]], found)

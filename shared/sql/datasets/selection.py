@@ -1,0 +1,257 @@
+"""The statement that adds up a dataset's measures, by groups or in total.
+
+From the inside out: the facts of each side, their groups, then the groups' order and totals.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from shared.definitions.members import Measure
+from shared.sql.datasets import aliases
+from shared.sql.datasets.facts import Facts, where
+from shared.sql.datasets.requests import BY_TIME, KeyFilter, Order, Selection, Span
+from shared.text.formats import is_percentage
+from shared.wire import BY_BRANCH
+
+_OPERATORS = {"gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
+_FUNCTIONS = {"sum": "SUM", "mean": "SUM", "min": "MIN", "max": "MAX"}
+
+
+class _Aggregate(NamedTuple):
+    alias: str
+    sql: str
+    over_groups: str | None
+    """The function that gives its total from those of the groups, if one does."""
+
+
+def compose_selection(facts: Facts, selection: Selection) -> str:
+    """Raises `LookupError` for a member that the file lacks."""
+    composer = _Composer(facts, selection)
+    if not selection.by:
+        return composer.total()
+    if selection.only_total:
+        return composer.total_of_passing_groups()
+    return composer.page()
+
+
+@dataclass
+class _Composer:
+    facts: Facts
+    selection: Selection
+
+    def __post_init__(self) -> None:
+        dataset = self.facts.dataset
+        selection = self.selection
+        tested = [each.measure for each in selection.thresholds]
+        ordering = [each.field for each in selection.order if each.field in dataset.measures]
+        names = dict.fromkeys([*selection.measures, *dataset.parts_of([*tested, *ordering])])
+        self._measures = {name: dataset.measures[name] for name in names}
+        for name, measure in self._measures.items():
+            if measure.ratio:
+                raise LookupError(name)
+        self._has_balances = any(each.balance for each in self._measures.values())
+        self._has_flows = not all(each.balance for each in self._measures.values())
+        self._sides = range(len(selection.spans))
+        self._keys = [aliases.key(position) for position in range(len(selection.by))]
+        self._aggregates = [each for side in self._sides for each in self._aggregates_of(side)]
+        self._rows = self._rows_of_every_side()
+
+    def total(self) -> str:
+        return f"SELECT {self._aggregate_list()} FROM ({self._rows}) f"
+
+    def total_of_passing_groups(self) -> str:
+        keys = ", ".join(f"{key} AS passing_{key}" for key in self._keys)
+        passing = f"SELECT {keys} FROM ({self._groups()}) g{where(self._thresholds())}"
+        matching = " AND ".join(self._same(f"f.{key}", f"p.passing_{key}") for key in self._keys)
+        return f"{self.total()} JOIN ({passing}) p ON {matching}"
+
+    def page(self) -> str:
+        """The first group always comes, so that a page past the end still has the totals."""
+        windows = [
+            f"ROW_NUMBER() OVER (ORDER BY {', '.join(self._order())}) AS {aliases.PLACE}",
+            f"COUNT(*) OVER () AS {aliases.GROUP_COUNT}",
+        ]
+        for each in self._aggregates:
+            if each.over_groups:
+                overall = aliases.overall(each.alias)
+                windows.append(f"{each.over_groups}({each.alias}) OVER () AS {overall}")
+        ranked = (
+            f"SELECT g.*, {', '.join(windows)} FROM ({self._groups()}) g{where(self._thresholds())}"
+        )
+        first = self.facts.bind(self.selection.offset + 1)
+        last = self.facts.bind(self.selection.offset + self.selection.limit)
+        place = aliases.PLACE
+        return (
+            f"SELECT * FROM ({ranked}) r WHERE {place} = 1 OR {place} BETWEEN {first} AND {last} "
+            f"ORDER BY {place}"
+        )
+
+    def _groups(self) -> str:
+        selected = list(self._keys)
+        selected += [f"MAX({alias}) AS {alias}" for alias in self._labels()]
+        # A column that differs within its group has no one value to show.
+        selected += [
+            f"CASE WHEN MIN({alias}) = MAX({alias}) THEN MAX({alias}) END AS {alias}"
+            for alias in self._columns()
+        ]
+        return (
+            f"SELECT {', '.join(selected)}, {self._aggregate_list()} FROM ({self._rows}) f "
+            f"GROUP BY {', '.join(self._keys)}"
+        )
+
+    def _rows_of_every_side(self) -> str:
+        """The periods may overlap, so each side reads its own rows."""
+        facts = self.facts
+        conditions = facts.allowed()
+        conditions += map(self._filter, self.selection.filters)
+        for name in self.selection.segments:
+            conditions.append(f"({facts.dataset.segments[name].condition(facts.dialect)}\n)")
+        sides = []
+        for side, span in enumerate(self.selection.spans):
+            tables = facts.table
+            if self._has_balances:
+                tables += " LEFT " if self._has_flows else " "
+                tables += facts.join_last_positions(span)
+            selected = ", ".join([f"{side} AS side", *self._fact_columns(span)])
+            sides.append(
+                f"SELECT {selected} FROM {tables}{where([*conditions, *facts.within(span)])}"
+            )
+        return " UNION ALL ".join(sides)
+
+    def _fact_columns(self, span: Span) -> Iterator[str]:
+        for name, alias in zip(self.selection.by, self._keys, strict=True):
+            yield f"{self._key(name, span)} AS {alias}"
+        for alias, column in (self._labels() | self._columns()).items():
+            yield f"s.{column} AS {alias}"
+        for position, measure in enumerate(self._measures.values()):
+            if measure.column:
+                yield f"s.{measure.column} AS value_{position}"
+            condition = measure.condition(self.facts.dialect)
+            if condition:
+                yield f"CASE WHEN ({condition}\n) THEN 1 END AS counts_{position}"
+        if self._has_balances:
+            yield "l.last_moment, l.last_count"
+
+    def _key(self, name: str, span: Span) -> str:
+        dataset = self.facts.dataset
+        if name == BY_TIME:
+            return self.facts.bucket(span)
+        if name == BY_BRANCH and dataset.branch:
+            return f"s.{dataset.branch}"
+        return f"s.{dataset.dimensions[name].key}"
+
+    def _labels(self) -> dict[str, str]:
+        labels = {}
+        for position, name in enumerate(self.selection.by):
+            dimension = self.facts.dataset.dimensions.get(name)
+            if dimension and dimension.label:
+                labels[aliases.label(position)] = dimension.label
+        return labels
+
+    def _columns(self) -> dict[str, str]:
+        dataset = self.facts.dataset
+        columns = {}
+        for position, name in enumerate(self.selection.columns):
+            if name in dataset.columns:
+                columns[aliases.column(position)] = dataset.columns[name].column
+            else:
+                dimension = dataset.dimensions[name]
+                columns[aliases.column(position)] = dimension.label or dimension.key
+        return columns
+
+    def _filter(self, each: KeyFilter) -> str:
+        column = self.facts.dataset.dimensions[each.dimension].key
+        has_key = self.facts.has_key(column, each.keys)
+        return f"(NOT {has_key} OR s.{column} IS NULL)" if each.exclude else has_key
+
+    def _aggregate_list(self) -> str:
+        return ", ".join(f"{each.sql} AS {each.alias}" for each in self._aggregates)
+
+    def _aggregates_of(self, side: int) -> Iterator[_Aggregate]:
+        of_side = [f"side = {side}"] if len(self._sides) > 1 else []
+        if self._has_balances:
+            moment = _when(of_side, "last_moment")
+            yield _Aggregate(aliases.last_moment(side), f"MIN({moment})", "MIN")
+            held = _when(of_side, "last_count")
+            yield _Aggregate(aliases.branches_held(side), f"MAX({held})", "MAX")
+        for position, measure in enumerate(self._measures.values()):
+            conditions = list(of_side)
+            if measure.where:
+                conditions.append(f"counts_{position} = 1")
+            if measure.balance and self._has_flows:
+                conditions.append("last_moment IS NOT NULL")
+            yield from _tally(measure, position, side, conditions)
+
+    def _thresholds(self) -> Iterator[str]:
+        for each in self.selection.thresholds:
+            figure = self._figure(each.measure, side=0)
+            yield f"{figure} {_OPERATORS[each.op]} {self.facts.bind(each.value)}"
+
+    def _order(self) -> Iterator[str]:
+        """Nulls come last, and keys break ties, so that pages neither overlap nor skip."""
+        terms = [(self._ordered_by(each), each.descending) for each in self.selection.order]
+        for value, descending in [*terms, *((key, False) for key in self._keys)]:
+            yield f"CASE WHEN {value} IS NULL THEN 1 ELSE 0 END"
+            yield f"{value} DESC" if descending else value
+
+    def _ordered_by(self, order: Order) -> str:
+        selection = self.selection
+        if order.field in selection.by:
+            position = selection.by.index(order.field)
+            dimension = self.facts.dataset.dimensions.get(order.field)
+            is_by_name = dimension and dimension.label and not dimension.ordered
+            return aliases.label(position) if is_by_name else aliases.key(position)
+        if order.field in selection.columns:
+            return aliases.column(selection.columns.index(order.field))
+        figure = self._figure(order.field, side=0)
+        return f"({figure} - {self._figure(order.field, side=1)})" if order.of_change else figure
+
+    def _figure(self, name: str, *, side: int) -> str:
+        """A group's figure, as the server will work it out from the same tallies."""
+        measure = self.facts.dataset.measures[name]
+        if measure.ratio:
+            above, below = (self._figure(part, side=side) for part in measure.ratio)
+            scale = "100.0" if is_percentage(measure.unit) else "1.0"
+            return f"({above} * {scale} / NULLIF({below}, 0))"
+        tally = aliases.tally(measure.aggregate, list(self._measures).index(name), side)
+        conditions = [] if measure.is_count else [f"{tally.known} = {tally.facts}"]
+        if measure.balance:
+            conditions.append(f"{aliases.last_moment(side)} IS NOT NULL")
+        value = tally.value
+        if measure.aggregate == "sum":
+            value = f"COALESCE({value}, 0)"
+        elif measure.aggregate == "mean":
+            value = f"{value} * 1.0 / NULLIF({tally.facts}, 0)"
+        return _when(conditions, value)
+
+    def _same(self, one: str, other: str) -> str:
+        """True of two nulls too. Without the equality of texts, the join could use no hash."""
+        if self.facts.dialect == "sqlite":
+            return f"{one} IS {other}"
+        return (
+            f"COALESCE({one} || '', '-') = COALESCE({other} || '', '-') "
+            f"AND ({one} = {other} OR {one} IS NULL AND {other} IS NULL)"
+        )
+
+
+def _tally(
+    measure: Measure, position: int, side: int, conditions: list[str]
+) -> Iterator[_Aggregate]:
+    names = aliases.tally(measure.aggregate, position, side)
+    value = _when(conditions, f"value_{position}")
+    facts = f"COUNT({_when(conditions, '1')})" if conditions else "COUNT(*)"
+    if measure.aggregate == "countDistinct":
+        yield _Aggregate(names.value, f"COUNT(DISTINCT {value})", None)
+    elif measure.aggregate == "count":
+        yield _Aggregate(names.value, f"COUNT({value})" if measure.column else facts, "SUM")
+    else:
+        function = _FUNCTIONS[measure.aggregate]
+        yield _Aggregate(names.value, f"{function}({value})", function)
+        # SQL passes over nulls, which would give a smaller figure for an unknown one.
+        yield _Aggregate(names.known, f"COUNT({value})", "SUM")
+        yield _Aggregate(names.facts, facts, "SUM")
+
+
+def _when(conditions: list[str], value: str) -> str:
+    return f"CASE WHEN {' AND '.join(conditions)} THEN {value} END" if conditions else value
