@@ -99,6 +99,12 @@ _WORDS = {
         "A coluna {} não é importada, e diz {}. "
         "Para desativar alguém, escreva não em uma coluna chamada ativo.",
     ),
+    "unread_restriction": (
+        "the column {} is not one that is imported, and {} may be a restriction; "
+        "write all of a person's in one cell of a column named restricoes",
+        "A coluna {} não é importada, e {} pode ser uma restrição. "
+        "Escreva todas as da pessoa em uma só célula da coluna restricoes.",
+    ),
     "stray_phone": (
         "the phone {} is outside the tables that were read, and is not imported",
         "O telefone {} está fora das tabelas lidas e não é importado.",

@@ -19,6 +19,7 @@ _LEFT = re.compile(
     r"|cancelad|excluid|removid|ex-|antig[oa]s|inactive|disabled|terminated|blocked|suspended|former)"
 )
 _STATE = re.compile(r"status|situacao|\bativ(o|a|ad[oa])\b|habilitad|\bactive\b|enabled")
+_NAMED_LIST = re.compile(r"[a-z]\w* ?[:=]")
 # The last eight digits stay the same however a phone is written.
 _PHONE_ENDING = re.compile(r"(?=((?:[0-9]\W{0,2}){7}[0-9])(?![0-9]))")
 _PHONE = re.compile(r"\W*(?:[0-9]\W{0,2}){10,15}")
@@ -68,6 +69,10 @@ class UnreadCells:
         if _may_have_left(cell.row, fold(title), folded_text):
             value = quoted(cell.text)
             self._columns[key] = remark(cell.row, "unread_state", column, value, is_serious=True)
+        elif _may_be_restriction(cell.row, fold(title), folded_text):
+            value = quoted(cell.text)
+            warning = remark(cell.row, "unread_restriction", column, value, is_serious=True)
+            self._columns[key] = warning
         elif noted is None:
             self._columns[key] = remark(cell.row, "unknown_column", column, quoted(cell.text))
 
@@ -93,6 +98,12 @@ def _may_have_left(row: Row, title: str, text: str) -> bool:
     if _STATE.search(title):
         return FLAGS.get(text) is not True
     return bool(_LEFT.match(text))
+
+
+def _may_be_restriction(row: Row, title: str, text: str) -> bool:
+    """In a CSV file, an unquoted `vendedor: 5; cliente: 7` spills into the next column."""
+    has_spilt = bool(row.cells.get("restricoes") and _NAMED_LIST.match(text))
+    return has_spilt or "restri" in title
 
 
 def _is_switched_off(row: Row) -> bool:

@@ -132,6 +132,19 @@ async def test_sheet_without_the_column_lifts_nothing_and_warns_of_its_newcomers
     assert "its new people are not restricted" in outcome.warnings[-1].english
 
 
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        f"telefone;restricoes;obs\n{PHONE};vendedor: 5; cliente: 7\n",
+        f"telefone;Dados restritos a\n{PHONE};vendedor: 5\n",
+    ],
+)
+async def test_restriction_outside_its_column_stops_the_import(company, sheet):
+    outcome = await bring(company, sheet)
+    assert "may be a restriction" in outcome.warnings[0].english
+    assert await stored(company) == []
+
+
 async def test_empty_cell_lifts_a_restriction_only_once_that_is_accepted(company):
     await company.person(userId=PHONE, only=FIVE)
     sheet = f"telefone;restricoes\n{PHONE};\n"
