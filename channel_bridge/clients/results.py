@@ -27,6 +27,7 @@ class Envelope(WireModel):
     units: dict[str, str] = Field(default_factory=dict)
     decimals: dict[str, int] = Field(default_factory=dict)
     branch_id: str | None = None
+    branch_ids: tuple[str, ...] = ()
 
 
 class Period(WireModel):

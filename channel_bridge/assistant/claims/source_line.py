@@ -29,6 +29,8 @@ def _reading(fetched: Fetched, branches: Sequence[Branch]) -> str:
     if code:
         labels = {branch.code: branch.label for branch in branches}
         parts.append(f"filial {labels.get(code, code)}")
+    elif result.envelope.branch_ids:
+        parts.append(f"filiais {', '.join(result.envelope.branch_ids)}")
     if isinstance(result.content, Report):
         parts.append(_when(result.content))
     return ", ".join(parts)

@@ -74,6 +74,8 @@ class _Renderer:
         if code:
             labels = {branch.code: branch.label for branch in self.identity.branches}
             yield f"Filial {labels.get(code, code)}"
+        elif self.result.envelope.branch_ids:
+            yield f"Filiais {', '.join(self.result.envelope.branch_ids)}"
 
     def _period(self, report: Report) -> Iterator[str]:
         if report.period:

@@ -167,6 +167,14 @@ async def test_history_is_dropped_when_rights_shrink(company, chat, model):
     assert [message["role"] for message in model.requests[-1]["messages"]] == ["system", "user"]
 
 
+async def test_total_names_its_branches(company, model):
+    chat = await company.chat(branchIds=["SP01", "RJ02"])
+    model.script(calls(call("get_stock_summary", {"branchId": "*"})), INVENTED, INVENTED)
+    assert (await chat.ask("como estamos?")).startswith("*Estoque*\nFiliais SP01, RJ02\n")
+    model.script(calls(call("get_stock_summary", {"branchId": "*"})), repeats_stock)
+    assert "_Fonte: Estoque, filiais SP01, RJ02, em " in await chat.ask("como estamos agora?")
+
+
 async def test_history_lasts_until_a_restriction_changes_though_the_tools_do_not(company, model):
     chat = await company.chat(only={"vendedor": ["000005"]})
     model.script(calls(call("get_stock_summary")), repeats_stock, says("Sim."), says("Não sei."))
