@@ -5,10 +5,17 @@ import pytest
 
 from tests.support.datasets import BRANCHES, COLUMNS, SALES, load_table, sales_with
 from tests.support.definitions import Definitions
+from tests.support.random_questions import EVERYTHING
 from tests.support.world import in_own_task, open_world
 
 FILES = [
     SALES,
+    EVERYTHING,
+    SALES
+    | {
+        "name": "money",
+        "dataset": SALES["dataset"] | {"measures": {"valor": {"sum": "amount", "unit": "BRL"}}},
+    },
     sales_with(
         "orders",
         dimensions={"pedido": {"key": "order_id", "perBranch": True, "show": ["cliente", "data"]}},
