@@ -50,7 +50,8 @@ chaos soak: .venv/.dev
 	$(BIN)/python -m tests.chaos $@ $(ARGS)
 
 fuzz: .venv/.dev
-	FUZZ_ROUNDS=$(or $(ROUNDS),50) FUZZ_SEED=$(or $(SEED),1) $(BIN)/pytest tests/fuzz --timeout 0 $(ARGS)
+	FUZZ_ROUNDS=$(or $(ROUNDS),50) FUZZ_SEED=$(or $(SEED),1) $(BIN)/pytest tests/fuzz \
+		tests/mcp_server/kinds/dataset/test_properties.py --timeout 0 $(ARGS)
 
 bench: .venv/.dev
 	$(BIN)/python -m bench $(ARGS)

@@ -20,6 +20,7 @@ from starlette.routing import Route
 
 from tests.releases.recordings import read_json
 from tests.support.api import open_api
+from tests.support.datasets import SALES
 from tests.support.waiting import eventually
 
 
@@ -45,6 +46,10 @@ class OldAgent:
         query = command["query"]
         ZoneInfo(query["timezone"])
         assert datetime.fromisoformat(query["localNow"]).tzinfo is None
+        assert len(query["operation"]) <= 64
+        if query["operation"] not in self.definitions:
+            message = f"The edge agent has no operation {query['operation']!r}."
+            return {"error": {"code": "OPERATION_UNKNOWN", "message": message}}
         assert re.fullmatch(r"[^\x00]{1,64}", query["branchId"])
 
         definition = self.definitions[query["operation"]]
@@ -156,6 +161,21 @@ async def test_released_agent_gives_no_data_under_a_restriction(
         assert refused["code"] == "RESTRICTION_NOT_APPLIED"
         assert "metricas" not in refused
         assert (await world.call(token, "get_stock_summary"))["outcome"] == "ok"
+
+
+async def test_released_agent_never_runs_its_statement_in_place_of_a_dataset(
+    release, new_world, definitions
+):
+    definitions.write("stock.yaml", SALES | {"name": "get_stock_summary", "operation": "stock"})
+    world = await new_world(tool_definitions_dir=definitions.folder, worker=False)
+    company = await world.company()
+    token = await company.person_token()
+    for connect in (polling, listening):
+        agent = OldAgent(release, company)
+        async with connect(agent):
+            refused = await world.call(token, "get_stock_summary", by=["cliente"])
+        assert (refused["code"], agent.queries) == ("OPERATION_UNKNOWN", [])
+        assert "version 0.2.0" in refused["message"]
 
 
 def assert_holds(today, released):

@@ -164,17 +164,7 @@ def expected_answer(call, rights, rows, other_period):
     own = [row for row in rows if rights.shows(row) and _is_in_branch(row, call)]
     sides = [[row for row in own if a <= row["created_at"].date() <= b] for a, b in periods]
 
-    groups = defaultdict(lambda: [[], []])
-    if by == [grain]:
-        for offset in range((last - first).days + 1):
-            groups[(bucket_of(first + timedelta(offset), grain),)]
-    for side, (start, _) in enumerate(periods):
-        for row in _marking_last(sides[side], grain):
-            moved = row | {"created_at": row["created_at"] + (first - start)}
-            has_a_match = not grain or moved["created_at"].date() <= last
-            if has_a_match and _is_kept(row, call):
-                groups[tuple(value_of(moved, name) for name in by)][side].append(row)
-
+    groups = _grouped(call, grain, periods, sides)
     thresholds = [each for each in call["filters"] if each["field"] in MEASURES]
     passing = {key: pair for key, pair in groups.items() if _passes(pair[0], thresholds)}
     totals = []
@@ -182,9 +172,32 @@ def expected_answer(call, rights, rows, other_period):
         kept = [row for row in _marking_last(of_side, None) if _is_kept(row, call)]
         if thresholds:
             kept = [row for pair in passing.values() for row in pair[side]]
-        totals.append(figures_of(kept) | ({"saldo": None} if thresholds and grain else {}))
+        total = figures_of(kept)
+        if thresholds and grain:
+            total["saldo"] = None
+        elif of_side and not any(row["is_last"] for row in kept):
+            total["saldo"] = 0
+        totals.append(total)
     figures = {key: [figures_of(each) for each in pair] for key, pair in passing.items()}
     return Expected(totals[0], totals[1] if other_period else None, figures)
+
+
+def _grouped(call, grain, periods, sides):
+    """Each group's rows in each period. The other period's days are moved onto the first's."""
+    first, last = periods[0]
+    named = {*call["measures"], *(each["field"] for each in call["filters"])}
+    is_only_balance = named & set(MEASURES) == {"saldo"}
+    groups = defaultdict(lambda: [[], []])
+    if call["by"] == [grain]:
+        for offset in range((last - first).days + 1):
+            groups[(bucket_of(first + timedelta(offset), grain),)] = [[], []]
+    for side, (start, _) in enumerate(periods):
+        for row in _marking_last(sides[side], grain):
+            moved = row | {"created_at": row["created_at"] + (first - start)}
+            has_a_match = not grain or moved["created_at"].date() <= last
+            if has_a_match and _is_kept(row, call) and (row["is_last"] or not is_only_balance):
+                groups[tuple(value_of(moved, name) for name in call["by"])][side].append(row)
+    return groups
 
 
 def figures_of(rows):

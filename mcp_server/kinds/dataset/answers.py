@@ -42,8 +42,12 @@ async def find_answer(
     )
     finder = _Finder(source, question, whole)
     if not question.by:
-        return Answer(await finder.total(whole))
-    return await finder.series() if question.is_series else await finder.ranking()
+        answer = Answer(await finder.total(whole))
+    elif question.is_series:
+        answer = await finder.series()
+    else:
+        answer = await finder.ranking()
+    return replace(answer, total=await finder.with_positions(answer.total))
 
 
 def whole_spans(question: Question) -> tuple[Span, ...]:
@@ -67,6 +71,21 @@ class _Finder:
         if len(found.records) != 1:
             raise failed("it gave no total")
         return self._reader(selection).total(found.records[0])
+
+    async def with_positions(self, total: Group) -> Group:
+        """Tells a position in which nothing passes, whose balance is zero, from no position."""
+        question = self.question
+        is_narrowed = self.whole.filters or question.segments or question.thresholds
+        is_held = total.current.position and (total.other.position or not question.periods.other)
+        if is_held or not (question.has_balances and is_narrowed):
+            return total
+        if question.grain and question.thresholds:
+            return total
+        plain = await self.total(self.whole.model_copy(update={"filters": (), "segments": ()}))
+        return Group(
+            replace(total.current, position=plain.current.position),
+            replace(total.other, position=plain.other.position),
+        )
 
     async def ranking(self) -> Answer:
         question = self.question

@@ -1,7 +1,6 @@
-"""From the names in a question's filters to keys. A name in doubt ends the call with a question."""
+"""From the names in a question's filters to keys, or to the first name in doubt."""
 
 import time
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,13 +8,8 @@ from mcp_server.kinds.dataset.answers import whole_spans
 from mcp_server.kinds.dataset.question import NameFilter, Question, invalid
 from mcp_server.kinds.dataset.source import DatasetSource
 from mcp_server.kinds.dataset.values import Search, Value, Values, search_among
-from mcp_server.tools.results import Result
-from shared.definitions.dataset import Dataset
 from shared.sql.datasets.requests import KeyFilter, Lookup, Span
-from shared.text.words import in_a_sentence
-from shared.wire import BY_BRANCH, Branch, Choice, Next
-
-_MOST_CHOICES = 10
+from shared.wire import BY_BRANCH, Branch
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +33,8 @@ class Narrowing:
 class Doubt:
     field: str
     search: Search
+    branches: Sequence[Branch]
+    """Where it was sought."""
 
 
 async def narrow(source: DatasetSource, question: Question, *, seconds: float) -> Narrowing | Doubt:
@@ -53,37 +49,10 @@ async def narrow(source: DatasetSource, question: Question, *, seconds: float) -
         values = Values(source, _lookup(each.field, question, branches))
         searches = await values.search_each(each.texts, deadline=deadline)
         if searches[-1].certain is None:
-            return Doubt(each.field, searches[-1])
+            return Doubt(each.field, searches[-1], branches)
         found = dict.fromkeys(search.best[0] for search in searches)
         filters.append(Filter(each.field, list(found), each.exclude))
     return Narrowing(branches, filters)
-
-
-def settle_doubt(doubt: Doubt, dataset: Dataset, *, tool: str) -> Result:
-    """Never a figure: zero for a name that nobody has would answer another question."""
-    search = doubt.search
-    dimension = dataset.dimensions.get(doubt.field)
-    title = in_a_sentence(dimension.title) if dimension else BY_BRANCH
-    if not search.matches:
-        nearest = _choices(search.nearest)
-        message = f'Não encontrei {title} "{search.text}".'
-        if nearest:
-            message += f" O mais parecido: {'; '.join(choice.label for choice in nearest)}."
-        about = {"field": doubt.field, "nearest": [choice.to_wire() for choice in nearest]}
-        return Result(outcome="not_found", message=message, about=about)
-    candidates = search.best if len(search.best) > 1 else [value for value, _ in search.matches]
-    prompt = f'Qual {title} você quer dizer com "{search.text}"?'
-    if search.is_cut or len(candidates) > _MOST_CHOICES:
-        prompt += " Há mais opções do que estas; se não estiver aqui, diga mais do nome."
-    question = Next(
-        tool=tool,
-        argument="filters",
-        prompt=prompt,
-        choices=tuple(_choices(candidates[:_MOST_CHOICES])),
-        field=doubt.field,
-        replaces=search.text,
-    )
-    return Result(outcome="needs_input", next=question)
 
 
 def _branches(source: DatasetSource, filters: Sequence[NameFilter]) -> tuple[Branch, ...] | Doubt:
@@ -95,7 +64,7 @@ def _branches(source: DatasetSource, filters: Sequence[NameFilter]) -> tuple[Bra
         for text in each.texts:
             search = search_among(text, own)
             if search.certain is None:
-                return Doubt(BY_BRANCH, search)
+                return Doubt(BY_BRANCH, search, branches)
             codes.add(search.certain.key)
         if not each.exclude and not codes <= {branch.code for branch in call.coverage.branches}:
             raise invalid(
@@ -122,14 +91,3 @@ def _lookup(dimension: str, question: Question, branches: Sequence[Branch]) -> L
     start = min(period.first for period in periods)
     end = max(span.end for span in spans if span.end)
     return lookup.model_copy(update={"span": Span(start=start, end=end)})
-
-
-def _choices(values: Sequence[Value]) -> list[Choice]:
-    """Two of one name are told apart by their keys."""
-    names = Counter(value.name.casefold() for value in values)
-    choices = []
-    for value in values:
-        is_shared = names[value.name.casefold()] > 1 and value.name != value.key
-        label = f"{value.name} ({value.key})" if is_shared else value.name
-        choices.append(Choice(value=value.key, label=label))
-    return choices

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from mcp_server.kinds.dataset.answers import find_answer
-from mcp_server.kinds.dataset.filters import Doubt, narrow, settle_doubt
+from mcp_server.kinds.dataset.doubts import settle_doubt
+from mcp_server.kinds.dataset.filters import Doubt, narrow
 from mcp_server.kinds.dataset.lookups import look_up
 from mcp_server.kinds.dataset.question import asks_across_branches, read_question
 from mcp_server.kinds.dataset.reading import reading_of
@@ -64,8 +65,7 @@ async def _run(sources: Sources, settings: ServerSettings, call: DatasetCall) ->
     question = read_question(call.arguments, dataset, today=today, settings=settings)
     narrowing = await narrow(source, question, seconds=settings.limits.timeout_seconds)
     if isinstance(narrowing, Doubt):
-        result = settle_doubt(narrowing, dataset, tool=call.definition.name)
-        return _covering(result, call, call.coverage)
+        return _covering(settle_doubt(narrowing, call), call, call.coverage)
 
     codes = [branch.code for branch in narrowing.branches]
     filters = [each.by_keys() for each in narrowing.filters]

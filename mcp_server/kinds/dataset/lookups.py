@@ -1,6 +1,7 @@
 """A call with `lookup`, which lists a dimension's values or finds those that a text names."""
 
-from mcp_server.kinds.dataset.filters import Doubt, settle_doubt
+from mcp_server.kinds.dataset.doubts import settle_doubt
+from mcp_server.kinds.dataset.filters import Doubt
 from mcp_server.kinds.dataset.question import invalid, require_at_most
 from mcp_server.kinds.dataset.reading import branches_reading
 from mcp_server.kinds.dataset.source import DatasetSource
@@ -42,7 +43,7 @@ async def look_up(source: DatasetSource, dataset: Dataset, settings: SqlSettings
     if text:
         search = await values.search(text)
         if not search.matches:
-            return settle_doubt(Doubt(field, search), dataset, tool=call.definition.name)
+            return settle_doubt(Doubt(field, search, branches), call)
         rows = [_row(field, value, match) for value, match in search.matches[offset:]]
         reading += f' que combinam com "{text}"'
         has_more = search.is_cut or len(rows) > limit

@@ -124,7 +124,7 @@ def _when(question: Question, answer: Answer, *, branch_count: int) -> Iterator[
     last = min(current.last, question.today) if current else question.today
     position = answer.total.current.position
     if position is None:
-        yield f"na última posição registrada {_period(current)}"
+        yield f"na última posição {_period(current)}" if current else "na última posição"
     else:
         yield f"na {_position(position, Period(last, last), branch_count)}"
     if other:

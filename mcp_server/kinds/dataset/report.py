@@ -19,7 +19,7 @@ from shared.wire import BY_BRANCH, Branch
 
 _PERCENT_DECIMALS = 2
 _MOST_USUAL_DECIMALS = 6
-_NO_POSITION = "Não há posição registrada para esta consulta."
+_NO_POSITION = "Não há posição registrada nesse período."
 
 Number = int | float | None
 
@@ -52,8 +52,7 @@ class Reporter:
             rows=[Row(self._cells(group)) for group in answer.page],
             truncated=question.offset + len(answer.page) < answer.group_count,
         )
-        has_nothing = not (question.has_flows or answer.total.current.position or answer.page)
-        is_unknown = has_nothing and not question.thresholds
+        is_unknown = not (question.has_flows or answer.total.current.position or question.grain)
         fields = list(self._fields())
         return Result(
             outcome="not_found" if is_unknown else "ok",

@@ -12,6 +12,7 @@ from shared.sql.datasets.requests import Request
 from shared.sql.queries import DATASET_PREFIX, Query, restrictions_for
 from shared.sql.source import failed
 from shared.sql.tables import column_spelling
+from shared.wire import CallError, ErrorCode
 
 DatasetCall = AdmittedCall[DatasetDefinition]
 
@@ -57,7 +58,13 @@ class DatasetSource:
             only=restrictions_for(call.definition, call.view.only),
             dataset=request,
         )
-        table = await self.sources.run(tenant, source_of(call.tool.pack), call.tool, query)
+        try:
+            table = await self.sources.run(tenant, source_of(call.tool.pack), call.tool, query)
+        except CallError as error:
+            if error.code is not ErrorCode.OPERATION_UNKNOWN:
+                raise
+            message = f"{error.message} Datasets need an agent of version 0.2.0 or later."
+            raise CallError(error.code, message) from None
         names = [column_spelling(name) for name in table.columns]
         records = [Record(dict(zip(names, row, strict=True))) for row in table.rows]
         return Records(records, table.truncated)

@@ -21,7 +21,7 @@ FILES = [
         dimensions={"pedido": {"key": "order_id", "perBranch": True, "show": ["cliente", "data"]}},
         columns={"data": {"column": "billed_at", "unit": "date"}},
         measures={
-            "maior": {"max": "amount", "unit": "BRL"},
+            "maximo": {"max": "amount", "unit": "BRL"},
             "medio": {"mean": "amount", "decimals": 1},
             "quantidade": {"sum": "order_id", "sameUnitBy": "cliente"},
             "de_a": {"count": "*", "where": "customer = 'A'"},
@@ -38,6 +38,7 @@ FILES = [
             "time": "billed_at",
             "dimensions": {"produto": {"key": "customer_id", "label": "customer"}},
             "measures": {"saldo": {"sum": "amount", "balance": True}},
+            "segments": {"zerados": {"where": "amount = 0"}},
         },
     },
     sales_with(

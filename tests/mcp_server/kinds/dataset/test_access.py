@@ -13,7 +13,7 @@ ROWS = [
     sale("SP01", "2020-11-03", "Casa Azul", 1, 60),
     sale("SP01", "2020-11-03", "Casa Verde", 2, 900, seller_id="000006", seller="Outro"),
 ]
-HIDDEN = ["faturamento", "ticket", "maior", "medio", "grandes"]
+HIDDEN = ["faturamento", "ticket", "maximo", "medio", "grandes"]
 
 
 async def test_schema_has_only_what_the_level_may_see(shop):

@@ -166,8 +166,8 @@ async def test_list_has_its_own_columns_and_keeps_branches_numbers_apart(shop):
 async def test_maximum_mean_and_rate(shop):
     await shop.load(*ROWS)
     ask = await shop.caller("orders")
-    result = await ask(measures=["maior", "medio", "parte_de_a"], **NOVEMBER)
-    assert result["metricas"] == {"maior": 100, "medio": 63.3, "parte_de_a": 33.333333}
+    result = await ask(measures=["maximo", "medio", "parte_de_a"], **NOVEMBER)
+    assert result["metricas"] == {"maximo": 100, "medio": 63.3, "parte_de_a": 33.333333}
 
 
 async def test_quantity_says_when_it_mixes_units(shop):
@@ -229,6 +229,8 @@ async def test_balance_says_which_positions_are_missing(shop):
     assert partly["reading"].endswith("na posição de 29/11/2020 (só 1 das 2 filiais com posição)")
     none = await ask(targetDate="2020-11-01")
     assert (none["outcome"], none["metricas"]) == ("not_found", {"saldo": None})
+    nothing_passes = await ask(by=["produto"], segments=["zerados"], targetDate="2020-11-30")
+    assert (nothing_passes["outcome"], nothing_passes["metricas"]) == ("ok", {"saldo": 0})
 
 
 async def test_snapshot_without_branches_takes_neither_dates_nor_a_branch(shop):

@@ -78,6 +78,11 @@ async def test_unknown_name_gives_the_nearest_and_no_figure(ask):
         result = await ask(filters=of("Construtora Jatobá", op=op), **DAY)
         assert (result["outcome"], "metricas" in result) == ("not_found", False)
         assert result["nearest"][0] == {"value": "000001", "label": "Construtora Ipê Roxo"}
+    elsewhere = await ask(branchId="RJ02", filters=of("casa silva"), **DAY)
+    assert (
+        elsewhere["message"]
+        == 'Não encontrei cliente "casa silva" na filial RJ02 · Rio de Janeiro.'
+    )
     for text in ["cimento 5 kg", "%", "_", "' OR 1=1 --", "\U0001f600", "Mineira Secreta"]:
         result = await ask(filters=of(text), **DAY)
         assert result["outcome"] == "not_found"

@@ -134,8 +134,7 @@ async def test_what_a_caller_may_not_see_changes_none_of_their_answers(world, wa
 
     calls = [random_call(random, rights, rows) for _ in range(CALLS)]
     for text in ["casa", "Casa Secreta", "secreto", "azul", "norte", "1", "3"]:
-        for field in ["cliente", "vendedor"]:
-            calls.append({"lookup": {"field": field, "text": text}})
+        calls += [{"lookup": {"field": field, "text": text}} for field in ("cliente", "vendedor")]
         calls.append({"branchId": "*", "filters": [{"field": "cliente", "values": [text]}]})
     calls += [{"lookup": {"field": "cliente"}}, {"lookup": {"field": "vendedor"}}]
 
