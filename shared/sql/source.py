@@ -37,6 +37,13 @@ class Null:
     type: type
 
 
+@dataclass(frozen=True)
+class InLatin:
+    """A text's other spelling, for a database that does not say which encoding it holds."""
+
+    text: str
+
+
 class SqlSource(Protocol):
     @property
     def dialect(self) -> Dialect: ...

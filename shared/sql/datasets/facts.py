@@ -11,6 +11,7 @@ from datetime import date
 from shared.definitions.dataset import Dataset
 from shared.definitions.statements import Dialect, bare
 from shared.sql.datasets.requests import Span
+from shared.sql.source import InLatin
 
 # Oracle takes no more in one list.
 _KEYS_IN_A_LIST = 1000
@@ -46,7 +47,10 @@ class Facts:
     def has_key(self, column: str, keys: Sequence[str]) -> str:
         # SQLite would not read the text of a key as the number that a column holds.
         key = f"s.{column} || ''" if self.dialect == "sqlite" else f"s.{column}"
-        return is_among(key, [self.bind(each) for each in keys])
+        binds = [self.bind(each) for each in keys]
+        if self.dialect == "postgres":
+            binds += [self.bind(InLatin(each)) for each in keys if not each.isascii()]
+        return is_among(key, binds)
 
     def allowed(self) -> list[str]:
         """The conditions that keep a caller to what they may see. Every read has them."""

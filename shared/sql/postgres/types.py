@@ -13,9 +13,9 @@ from functools import lru_cache, partial
 from psycopg import postgres, pq
 from psycopg.adapt import Transformer
 
-from shared.sql.postgres.encodings import Encoding
+from shared.sql.postgres.encodings import LATIN_BYTES, Encoding
 from shared.sql.postgres.pipeline import Parameter
-from shared.sql.source import Null
+from shared.sql.source import InLatin, Null
 
 Reader = Callable[[str], object]
 
@@ -30,6 +30,8 @@ def to_parameter(value: object, encoding: Encoding) -> Parameter:
         return Parameter(_INFERRED, None)
     if isinstance(value, Null):
         return Parameter(postgres.types[_NULL_TYPES[value.type]].oid, None)
+    if isinstance(value, InLatin):
+        return to_parameter(value.text, LATIN_BYTES if encoding.is_undeclared else encoding)
     if isinstance(value, str):
         return Parameter(_INFERRED, encoding.encode_value(value))
     return Parameter(postgres.types[_type_of(value)].oid, str(value).encode())

@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.support.datasets import sale
+from tests.support.datasets import COLUMNS, load_table, sale
+from tests.support.sources import database_in
+from tests.support.stores import run_sql
 
 DAY = {"targetDate": "2020-11-03"}
 CUSTOMERS = {
@@ -100,6 +102,21 @@ async def test_name_is_no_error_where_keys_are_numbers(shop):
     assert (await ask(filters=of("007", field="pedido"), **DAY))["metricas"] == {"faturamento": 60}
     missing = await ask(filters=of(8, field="pedido"), **DAY)
     assert (missing["outcome"], missing["nearest"]) == ("not_found", [])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "codec"), [("LATIN1", "latin-1"), ("SQL_ASCII", "utf-8"), ("SQL_ASCII", "cp1252")]
+)
+async def test_accented_keys_are_found_in_any_encoding(world, database, encoding, codec):
+    url = await database_in(encoding, beside=database)
+    shop_rows = [sale("SP01", "2020-11-03", "Ipe", 1, 1), sale("SP01", "2020-11-03", "Azul", 2, 10)]
+    await load_table(url, "sales", COLUMNS, shop_rows)
+    name = f"convert_from(decode('{'Ipê Roxo'.encode(codec).hex()}', 'hex'), '{encoding}')"
+    await run_sql(url, f"UPDATE sales SET customer_id = {name}, customer = {name} WHERE amount = 1")
+    token = await (await world.company(wms={"type": "postgres", "url": url})).person_token()
+    for filters, amount in [(of("ipe", "azul"), 11), (of("Ipê Roxo", op="not_in"), 10)]:
+        result = await world.call(token, "sales", filters=filters, **DAY)
+        assert result["metricas"] == {"faturamento": amount}
 
 
 async def test_one_of_hundreds_alike_is_not_chosen_in_silence(shop):
