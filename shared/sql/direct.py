@@ -17,6 +17,7 @@ from shared.sql.pool import PooledSource
 from shared.sql.postgres import connection as postgres
 from shared.sql.queries import Query, binds_for, clock_binds, require_applied
 from shared.sql.samples import Sample
+from shared.sql.search import query_with_search
 from shared.sql.settings import OracleAddress, PostgresAddress, SqlSettings
 from shared.sql.source import NoSuchTableError, SqlSource, failed
 from shared.sql.tables import Table
@@ -99,7 +100,7 @@ async def _run_statement(
     require_applied(query, in_force.applies, by="the statement set for this tool")
     statement, keys = in_force.fill(query.only or {})
     binds = binds_for(definition, query) | keys
-    return await source.query(statement, binds, definition.result_columns)
+    return await query_with_search(source, statement, binds, definition.result_columns)
 
 
 async def _run_dataset(

@@ -34,6 +34,7 @@ class MockSource:
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         self._db.text_factory = lambda data: data.decode(errors="replace")
         self._db.create_function("translate", 3, _translate, deterministic=True)
+        self._db.create_function("regexp", 2, _regexp, deterministic=True)
         self._db.executescript(sample.schema)
         self._hour: datetime | None = None
         self._branches: set[str] = set()
@@ -111,6 +112,10 @@ def _storable_value(value: object) -> object:
         return None
     is_too_large = isinstance(value, int) and value.bit_length() > _INTEGER_BITS
     return str(value) if is_too_large or isinstance(value, date | Decimal) else value
+
+
+def _regexp(expression: str, text: str | None) -> bool | None:
+    return None if text is None else re.search(expression, text) is not None
 
 
 def _translate(text: str | None, old: str, new: str) -> str | None:

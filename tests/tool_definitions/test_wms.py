@@ -94,7 +94,31 @@ async def test_product_is_found_by_code_or_name(sampled, query):
     assert result["metricas"] == {"matches": len(wanted)}
 
 
-@pytest.mark.parametrize("query", ["%", "_", "!", "' OR 1=1 --", ":branch_id", "$1", "\\"])
+async def test_product_is_found_as_people_ask(sampled):
+    """Each query's codes, in order, and whether they come as near names only."""
+    cases = {
+        "sextavados parafusos": (["PAR-0840", "PAR-1050"], False),
+        "parafuso m8x40": (["PAR-0840"], False),
+        "cimento 50kg cp2": (["CIM-0050"], False),
+        "cabos flexíveis de 2.5mm": (["CAB-0025"], False),
+        "rolo": (["ROL-0023", "CAB-0025"], False),
+        "prego com cabeça": (["PRG-1727"], False),
+        "simento": (["CIM-0050"], True),
+        "furadera": (["FUR-0650"], True),
+        "30 latas de tinta branca": (["TIN-0018"], True),
+        "paraf sext": (["PAR-0840", "PAR-1050"], True),
+        "cimento 25 kg": ([], False),
+        "tinta azul": ([], False),
+    }
+    found = {}
+    for query in cases:
+        result = await sampled.call("find_product", query=query)
+        found[query] = ([row["productCode"] for row in result["rows"]], "message" in result)
+        assert result["metricas"]["matches"] == (len(result["rows"]) or None)
+    assert found == cases
+
+
+@pytest.mark.parametrize("query", ["%", "_", "(.*", "!", "' OR 1=1 --", ":branch_id", "$1", "\\"])
 async def test_search_text_stays_text(sampled, query):
     result = await sampled.call("find_product", query=query)
     assert (result["outcome"], result["rows"]) == ("not_found", [])
@@ -252,6 +276,15 @@ async def test_period_includes_both_ends_and_leaves_out_cancelled_orders(ask, wa
     assert result["metricas"] == {"billedOrders": 2, "billedAmount": 0.3}
     result = await ask("get_billed_orders_count", targetDate="2026-12-02")
     assert result["metricas"] == {"billedOrders": 0, "billedAmount": 0}
+
+
+async def test_near_names_are_not_added_to_the_right_ones(world, warehouse):
+    right = stock(code="A") | {"product_name": "Bucha"}
+    near = stock(code="B") | {"product_name": "Buxa", "branch_id": "RJ02"}
+    await warehouse.load(stock_daily_summary=[right, near])
+    company = await world.company(branches=BRANCHES, wms=warehouse.source)
+    result = await world.call(await company.integrator(), "find_product", query="bucha")
+    assert (result["metricas"], "message" in result) == ({"matches": 1}, False)
 
 
 async def test_metrics_cover_the_rows_that_were_cut(ask, warehouse):

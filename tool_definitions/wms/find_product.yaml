@@ -2,8 +2,8 @@ name: find_product
 operation: find_product
 title: Produto
 description: >-
-  Procura produtos por código ou por parte do nome, sem diferenciar maiúsculas nem acentos, e dá
-  o saldo de cada um na posição de estoque mais recente da filial.
+  Procura produtos por código ou por palavras do nome, em qualquer ordem, e dá o saldo de cada um
+  na posição de estoque mais recente da filial. Se só há nomes parecidos, `message` avisa.
 scope: stock_summary
 sameFor: [vendedor]
 inputSchema:
@@ -17,7 +17,7 @@ inputSchema:
   required: [query]
 
 sql: |
-  SELECT summary_date AS data_date,
+  SELECT data_date,
          COUNT(*) OVER () AS matches,
          product_code,
          product_name,
@@ -25,14 +25,24 @@ sql: |
          reserved_qty AS reserved,
          on_hand_qty - reserved_qty AS available,
          stock_value
-  FROM stock_daily_summary
-  WHERE branch_id = :branch_id
-    AND summary_date = (
-      SELECT MAX(summary_date) FROM stock_daily_summary WHERE branch_id = :branch_id)
-    AND LOWER(TRANSLATE(product_code || ' ' || COALESCE(product_name, ''),
-                        'ÁÀÂÃÉÊÍÓÔÕÚÜÇÑáàâãéêíóôõúüçñ²³ºª', 'AAAAEEIOOOUUCNaaaaeeiooouucn23oa'))
-        LIKE :query_pattern ESCAPE '!'
-  ORDER BY CASE WHEN LOWER(product_code || '') = LOWER(:query) THEN 0 ELSE 1 END,
+  FROM (
+    -- Because of its window, this is not merged into the outer query, where `words` would be
+    -- worked out again for each word that is searched for.
+    SELECT MAX(summary_date) OVER () AS data_date,
+           product_code, product_name, on_hand_qty, reserved_qty, stock_value,
+           LOWER(TRANSLATE(COALESCE(product_name, '') || ' ' || product_code,
+                           'ÁÀÂÃÉÊÍÓÔÕÚÜÇÑáàâãéêíóôõúüçñ²³ºª',
+                           'AAAAEEIOOOUUCNaaaaeeiooouucn23oa')) AS words
+    FROM stock_daily_summary
+    WHERE branch_id = :branch_id
+      AND summary_date = (
+        SELECT MAX(summary_date) FROM stock_daily_summary WHERE branch_id = :branch_id)
+  ) products
+  WHERE guarita_matches(words, :query)
+  ORDER BY CASE WHEN LOWER(product_code || '') = LOWER(:query) THEN 0
+                WHEN guarita_starts(words, :query) THEN 1
+                ELSE 2 END,
+           LENGTH(RTRIM(product_name)),
            product_code
 
 metrics: [matches]

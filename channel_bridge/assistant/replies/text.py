@@ -66,7 +66,7 @@ class _Renderer:
             case Report() as report:
                 heading = "\n".join([title, *self._branch(), *self._period(report)])
                 body = self._body(report.metrics, is_truncated=report.truncated)
-                paragraphs = [heading, *body, _footer(report)]
+                paragraphs = [heading, self.result.envelope.message or "", *body, _footer(report)]
         return "\n\n".join(filter(None, paragraphs))
 
     def _branch(self) -> Iterator[str]:

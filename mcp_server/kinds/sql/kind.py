@@ -25,6 +25,7 @@ from shared.wire import IDENTITY_ARGUMENTS, CallError, ErrorCode
 
 # So that a total over many branches does not fill the source's queue.
 _BRANCHES_AT_ONCE = 8
+_ONLY_NEAR_NAMES = "Não achei exatamente esse nome. Confira se é algum destes, que são parecidos."
 
 SqlCall = AdmittedCall[SqlDefinition]
 
@@ -79,7 +80,8 @@ async def _run(sources: Sources, settings: ServerSettings, call: SqlCall) -> Res
     if found.data_date:
         about["dataDate"] = found.data_date
     about["asOf"] = coverage.now.isoformat(timespec="seconds")
-    return Result(outcome=found.outcome, data=found.report, about=about)
+    message = _ONLY_NEAR_NAMES if found.is_approximate else None
+    return Result(outcome=found.outcome, data=found.report, about=about, message=message)
 
 
 async def _read_several(

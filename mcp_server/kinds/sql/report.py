@@ -14,6 +14,7 @@ from mcp_server.tools.results import Report, Row
 from mcp_server.tools.values import add_up, to_json, to_metric, to_moment
 from shared.definitions.sql import DATA_DATE, SqlDefinition
 from shared.sql.queries import require_columns
+from shared.sql.search import IS_APPROXIMATE
 from shared.sql.source import failed
 from shared.sql.tables import Table, TableLimits, json_size
 from shared.wire import Outcome
@@ -28,6 +29,8 @@ class Found:
     report: Report
     data_date: str | None
     """The oldest of the days that the branches' figures describe."""
+    is_approximate: bool = False
+    """A search found nothing by the name asked for, and these are the near ones."""
 
 
 def build_report(
@@ -38,6 +41,10 @@ def build_report(
     limits: TableLimits,
 ) -> Found:
     records = {code: _records(table, definition) for code, table in tables.items()}
+    exact = {code: each for code, each in records.items() if each and IS_APPROXIMATE not in each[0]}
+    if exact:
+        # One branch's near names must not be added to another's right ones.
+        records = {code: exact.get(code, []) for code in records}
     first_records = [each[0] for each in records.values() if each]
     try:
         metrics = _metrics(first_records, definition)
@@ -48,7 +55,9 @@ def build_report(
     kept = _first_rows(rows, limits) if len(tables) > 1 else rows
     truncated = len(kept) < len(rows) or any(table.truncated for table in tables.values())
     report = Report(metrics, kept, truncated)
-    return Found("ok" if first_records else "not_found", report, data_date)
+    if not first_records:
+        return Found("not_found", report, data_date)
+    return Found("ok", report, data_date, is_approximate=not exact)
 
 
 def _records(table: Table, definition: SqlDefinition) -> list[Record]:
