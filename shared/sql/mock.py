@@ -97,13 +97,21 @@ class MockSource:
         if not rows:
             return
         columns = ", ".join(rows[0])
-        binds = ", ".join(f":{column}" for column in rows[0])
+        binds = ", ".join("?" for _ in rows[0])
         insert = f"INSERT INTO {table} ({columns}) VALUES ({binds})"  # noqa: S608
-        self._db.executemany(insert, map(_storable, rows))
+        # Column by column, which is several times quicker than asking of each value what it is.
+        cells = [_storable_column([row[column] for row in rows]) for column in rows[0]]
+        self._db.executemany(insert, zip(*cells, strict=True))
 
 
 def _storable(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: _storable_value(value) for name, value in values.items()}
+
+
+def _storable_column(values: list[object]) -> list[object]:
+    if {date, datetime, Decimal}.isdisjoint(map(type, values)):
+        return values
+    return [None if value is None else str(value) for value in values]
 
 
 def _storable_value(value: object) -> object:

@@ -7,7 +7,7 @@ from guarita.demo.sample_data import load_tables
 from shared.sql.samples import load_samples
 
 SAMPLE = load_samples()["wms"]
-TABLES = ("stock_daily_summary", "inbound_tasks", "orders", "picking_orders")
+TABLES = ("stock_daily_summary", "inbound_tasks", "orders", "picking_orders", "order_items")
 
 
 def local_now(zone="America/Sao_Paulo"):

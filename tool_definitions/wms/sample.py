@@ -1,4 +1,4 @@
-"""A made-up hardware distributor: 90 days of one branch, up to a given moment.
+"""A made-up hardware distributor: one branch, day by day up to a given moment.
 
 Each day has its own seed, so its figures stay the same as time goes on.
 """
@@ -6,6 +6,7 @@ Each day has its own seed, so its figures stay the same as time goes on.
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from itertools import accumulate, count, cycle, pairwise
 from random import Random
 from typing import Any, NamedTuple
 
@@ -21,6 +22,11 @@ class _Product(NamedTuple):
     name: str
     price_cents: int
     usual_stock: int
+
+
+class _Seller(NamedTuple):
+    code: str
+    name: str
 
 
 _PRODUCTS = [
@@ -61,12 +67,26 @@ _CUSTOMERS = [
     for trade in ("Construtora", "Depósito", "Ferragens", "Casa")
     for name in ("Ipê Roxo", "Boa Viga", "Sabiá", "Três Marias", "Beira-Rio", "Jatobá")
 ]
+_FORMER_CUSTOMERS = ["Marcenaria Cedro Alto", "Serralheria Dois Irmãos", "Empreiteira Vale Verde"]
+_SELLERS = [
+    _Seller("000001", "Helena Duarte"),
+    _Seller("000002", "Igor Matos"),
+    _Seller("000003", "Júlia Campos"),
+    _Seller("000004", "Otávio Lins"),
+    _Seller("000005", "Fábio Nogueira"),
+]
+_SELLER_OF = dict(zip([*_CUSTOMERS, *_FORMER_CUSTOMERS], cycle(_SELLERS)))
+# What ties up more money sells more than in proportion, so that days of cover differ.
+_POPULARITY = list(accumulate((each.price_cents * each.usual_stock) ** 1.3 for each in _PRODUCTS))
 # Orders come round the clock from a web shop, and mostly in office hours.
 _HOUR_WEIGHTS = [1] * 7 + [5] * 11 + [2] * 6
 _DEMAND_BY_WEEKDAY = (1.15, 1.05, 1.0, 1.0, 1.1, 0.5, 0.25)
 
 
-def generate(tenant_id: str, branch: str, now: datetime) -> dict[str, list[Row]]:
+def generate(
+    tenant_id: str, branch: str, now: datetime, *, days: int = DAYS
+) -> dict[str, list[Row]]:
+    """The last `DAYS` days are the same, however long the history before them."""
     seed = f"{tenant_id}/{branch}"
     size = Random(seed).uniform(0.6, 1.4)
     tables: dict[str, list[Row]] = {
@@ -74,39 +94,53 @@ def generate(tenant_id: str, branch: str, now: datetime) -> dict[str, list[Row]]
         "inbound_tasks": [],
         "orders": [],
         "picking_orders": [],
+        "order_items": [],
     }
-    protocol_id = FIRST_PROTOCOL
-    order_id = FIRST_ORDER
-    for age in reversed(range(DAYS)):
+    recent_protocol_ids = count(FIRST_PROTOCOL)
+    recent_order_ids = count(FIRST_ORDER)
+    for age in reversed(range(days)):
         day = now.date() - timedelta(days=age)
+        is_recent = age < DAYS
+        protocol_ids = recent_protocol_ids if is_recent else _numbered_by_day(day)
+        order_ids = recent_order_ids if is_recent else _numbered_by_day(day)
         random = Random(f"{seed}/{day}")
+        items_random = Random(f"{seed}/{day}/items")
         tables["stock_daily_summary"] += _stock(random, day, size)
         for opened in _moments(random, day, 3 * size):
             tasks = list(_inbound_tasks(random, opened, now))
             if opened <= now:
-                tables["inbound_tasks"] += [{**t, "protocol_id": str(protocol_id)} for t in tasks]
-                protocol_id += 1
+                protocol_id = str(next(protocol_ids))
+                tables["inbound_tasks"] += [{**task, "protocol_id": protocol_id} for task in tasks]
         for created in _moments(random, day, 40 * size):
             order, picking = _order(random, created, now)
-            if created <= now:
-                tables["orders"].append({**order, "order_id": str(order_id)})
-                if picking:
-                    tables["picking_orders"].append({**picking, "order_id": str(order_id)})
-                order_id += 1
+            if created > now:
+                continue
+            order["order_id"] = str(next(order_ids))
+            if not is_recent and items_random.random() < 0.02:
+                order["customer"] = items_random.choice(_FORMER_CUSTOMERS)
+            tables["orders"].append(order)
+            tables["order_items"] += _items(items_random, order)
+            if picking:
+                tables["picking_orders"].append({**picking, "order_id": order["order_id"]})
     return {name: [{"branch_id": branch, **row} for row in rows] for name, rows in tables.items()}
 
 
+def _numbered_by_day(day: date) -> Iterator[int]:
+    """As in 25113001. There are too few numbers below the first of the recent days."""
+    return count(int(f"{day:%y%m%d}01"))
+
+
 def _moments(random: Random, day: date, usual_count: float) -> list[datetime]:
-    count = round(usual_count * _DEMAND_BY_WEEKDAY[day.weekday()] * random.uniform(0.8, 1.2))
-    hours = random.choices(range(24), _HOUR_WEIGHTS, k=count)
+    number = round(usual_count * _DEMAND_BY_WEEKDAY[day.weekday()] * random.uniform(0.8, 1.2))
+    hours = random.choices(range(24), _HOUR_WEIGHTS, k=number)
     return sorted(datetime.combine(day, time(hour, random.randrange(60))) for hour in hours)
 
 
 def _stock(random: Random, day: date, size: float) -> Iterator[Row]:
     for number, product in enumerate(_PRODUCTS):
         # Each product runs down and is bought again on a cycle of its own.
-        cycle = 12 + number % 9
-        left = 1.4 - (day.toordinal() + 5 * number) % cycle / cycle
+        length = 12 + number % 9
+        left = 1.4 - (day.toordinal() + 5 * number) % length / length
         on_hand = round(product.usual_stock * size * left * random.uniform(0.98, 1.02))
         yield {
             "summary_date": day,
@@ -158,6 +192,26 @@ def _order(random: Random, created: datetime, now: datetime) -> tuple[Row, Row |
         "created_at": created,
     }
     return order, None if is_cancelled else picking
+
+
+def _items(random: Random, order: Row) -> Iterator[Row]:
+    """Their amounts add up to the order's, so a unit's price is only near the list's."""
+    seller = _SELLER_OF[order["customer"]]
+    products = dict.fromkeys(random.choices(_PRODUCTS, cum_weights=_POPULARITY, k=2))
+    total_cents = int(order["amount"] * 100)
+    cuts = [round(total_cents * random.uniform(0.3, 0.7))] if len(products) > 1 else []
+    amounts = [end - start for start, end in pairwise([0, *cuts, total_cents])]
+    for number, (product, cents) in enumerate(zip(products, amounts, strict=True), start=1):
+        yield {
+            "order_id": order["order_id"],
+            "line_number": number,
+            "product_code": product.code,
+            "product_name": product.name,
+            "seller_id": seller.code,
+            "seller": seller.name,
+            "quantity": max(1, round(cents / product.price_cents)),
+            "amount": Decimal(cents).scaleb(-2),
+        }
 
 
 def _after(random: Random, moment: datetime, *, hours: tuple[float, float]) -> datetime:

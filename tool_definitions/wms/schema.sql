@@ -45,3 +45,17 @@ CREATE TABLE orders (
     PRIMARY KEY (branch_id, order_id)
 );
 CREATE INDEX orders_by_billing ON orders (branch_id, billed_at);
+
+-- Optional. Only the `analises` pack reads it, for sales by product and salesperson.
+CREATE TABLE order_items (
+    branch_id text NOT NULL,
+    order_id text NOT NULL,
+    line_number integer NOT NULL,
+    product_code text NOT NULL,
+    product_name text,
+    seller_id text,
+    seller text,
+    quantity numeric,
+    amount numeric(14, 2), -- of the whole line
+    PRIMARY KEY (branch_id, order_id, line_number)
+);

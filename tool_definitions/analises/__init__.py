@@ -1,0 +1,1 @@
+"""The analysis pack: datasets over the warehouse pack's tables."""
