@@ -22,8 +22,12 @@ class Inbound(WireModel):
     sent_at: datetime | None = None
     """By the channel's clock, cut to the second."""
     text: str = ""
+    is_caption: bool = False
+    """The text came under a photo or another file, which is not read."""
     option_id: str | None = None
     """Set when the sender tapped one of a reply's options; `text` is then its label."""
+    quoted_id: str | None = None
+    """The provider's id of the earlier message that this one replies to."""
     media_id: str | None = None
     media_digest: str | None = None
     """The same for the same file, so that a repeat is known without downloading it."""
@@ -34,6 +38,10 @@ class Inbound(WireModel):
     credential_id: str | None = None
     """The credential that brought the message, on a channel that has one."""
     thread: str | None = None
+
+    @property
+    def has_file(self) -> bool:
+        return self.kind == "attachment" or self.is_caption
 
 
 class Option(WireModel):

@@ -118,7 +118,10 @@ class Gate:
             # An integrator has named a person, who may ask for less.
             tool.at(view.max_info_level).checker.check(arguments, max_depth=max_depth)
 
-        coverage = settle_coverage(tool, view, arguments, max_days=self.settings.max_period_days)
+        asked_on = caller.sender.written_on if caller.sender else None
+        coverage = settle_coverage(
+            tool, view, arguments, max_days=self.settings.max_period_days, asked_on=asked_on
+        )
         if coverage.needs_choice:
             return _ask_branch(name, view, coverage)
         if coverage.only_branch:

@@ -60,7 +60,8 @@ class Dialog:
 
     @property
     def now(self) -> datetime:
-        return self.turn.now
+        """When the sender wrote: "hoje" is that day, even if the message came after midnight."""
+        return self.turn.written_at
 
     @property
     def branches(self) -> list[Choice]:
@@ -87,7 +88,7 @@ class Dialog:
         return split_words(text, self.vocabulary.fillers)
 
     def select_branch(self, code: str) -> None:
-        self.memory.branch = SelectedBranch(code=code, until=self.now + self.branch_lifetime)
+        self.memory.branch = SelectedBranch(code=code, until=self.turn.now + self.branch_lifetime)
 
     async def call(
         self, tool: RemoteTool, arguments: Mapping[str, Any], confirmed: str | None = None

@@ -112,7 +112,13 @@ class Repeats(BaseModel):
         """A person may well make them again soon."""
         return self.was_request or any(each.is_question for each in self.rounds)
 
-    def is_continued_by(self, message: Inbound) -> bool:
+    def silences(self, message: Inbound) -> bool:
+        """Whether the message continues a loop, which then lasts until one gets a reply."""
+        is_repeat = self._is_continued_by(message)
+        self.is_silent |= is_repeat
+        return is_repeat
+
+    def _is_continued_by(self, message: Inbound) -> bool:
         if any(loop.is_continued(self.rounds, message) for loop in (_SHORT_LOOP, _LONG_LOOP)):
             return True
         latest = self.rounds[-_SHORT_LOOP.rounds :]

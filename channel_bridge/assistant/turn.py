@@ -30,6 +30,8 @@ class Turn:
     masks: Masks
     trace: Trace
     now: datetime
+    written_at: datetime
+    """When the sender wrote, which may be a while before `now`. Both are in the tenant's zone."""
     hear: Callable[[], Awaitable[str]]
     """The words of a voice note. Called only once the sender is known to have access."""
     save_memory: Callable[[], Awaitable[None]]

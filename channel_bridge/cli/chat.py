@@ -133,6 +133,7 @@ class LocalConsole:
             text=text,
             name=self.name,
         )
+        now = datetime.now(self.tenant.zone)
         turn = Turn(
             message=message,
             message_id=self.asked,
@@ -143,7 +144,8 @@ class LocalConsole:
             memory=self.memory,
             masks=Masks(self.memory),
             trace=trace,
-            now=datetime.now(self.tenant.zone),
+            now=now,
+            written_at=now,
             hear=lambda: asyncio.sleep(0, text),
             save_memory=lambda: asyncio.sleep(0),
         )

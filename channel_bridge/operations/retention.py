@@ -22,6 +22,8 @@ _EXPIRED = {
     "delivery_statuses": "received_at < now() - %(age)s",
     # Notices to the operator stay: they name nobody, and keep a budget from being announced twice.
     "notices": "created_at < now() - %(age)s AND conversation_id IS NOT NULL",
+    # Each holds a model's whole history, and few quote anything older.
+    "bookmarks": "created_at < now() - interval '7 days'",
     "erased_messages": "keep_until < current_date",
     "deleted_counts": "at < now() - interval '32 days'",
 }

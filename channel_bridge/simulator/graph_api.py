@@ -98,8 +98,12 @@ class GraphStandIn:
 
     async def say(self, handset: Handset, kind: str, content: object) -> bool:
         """Send a message from `handset`. True once the webhook has taken it."""
+        return await self.deliver(handset, [handset.compose(kind, content)])
+
+    async def deliver(self, handset: Handset, messages: list[Node]) -> bool:
+        """All in one webhook, as Meta may do with those that were sent together."""
         account = await self._find_account(handset.phone_number_id)
-        body = webhook_body([handset.change(messages=[handset.compose(kind, content)])])
+        body = webhook_body([handset.change(messages=messages)])
         return account is not None and await self.deliveries.deliver(body, account.app_secret)
 
     def _api(self, endpoint: Endpoint) -> Endpoint:

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import os
+import secrets
 import time
 from dataclasses import dataclass, field
 from typing import Any
@@ -41,7 +42,7 @@ class Handset:
     allowance: Allowance = field(default_factory=lambda: Allowance(burst=45, per_second=1 / 6))
     replies: asyncio.Queue[Node] = field(default_factory=asyncio.Queue)
 
-    def compose(self, kind: str, content: object) -> Node:
+    def compose(self, kind: str, content: object, *, quoting: str | None = None) -> Node:
         """A message from this phone as a webhook carries it. Opens the 24-hour window."""
         self.window_opened_at = time.time()
         message = {
@@ -51,8 +52,20 @@ class Handset:
             "type": kind,
             kind: content,
         }
+        if quoting:
+            is_own = any(each.id == quoting and not each.from_business for each in self.bubbles)
+            author = self.wa_id if is_own else DISPLAY_NUMBER
+            message["context"] = _present({"from": author, "id": quoting})
         self.bubbles.append(Bubble(str(message["id"]), from_business=False, payload=message))
         return message
+
+    def photo(self, caption: str | None = None) -> Node:
+        """An `image` whose file the stand-in does not hold, since Guarita downloads none."""
+        media_id = str(10**15 + secrets.randbelow(10**15))
+        digest = base64.b64encode(os.urandom(32)).decode()
+        return _present(
+            {"id": media_id, "mime_type": "image/jpeg", "sha256": digest, "caption": caption}
+        )
 
     def own_card(self, phone: str) -> list[Node]:
         """The `contacts` with which a phone answers a request for its number."""

@@ -6,8 +6,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, model_validator
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
@@ -21,7 +22,7 @@ from channel_bridge.settings import BridgeSettings
 from channel_bridge.simulator import GRAPH_PATH, PAGE_PATH
 from channel_bridge.simulator.deliveries import Deliveries
 from channel_bridge.simulator.graph_api import Account, GraphStandIn
-from channel_bridge.simulator.handsets import Handset
+from channel_bridge.simulator.handsets import Handset, Node
 from channel_bridge.simulator.limits import MetaError
 from channel_bridge.simulator.media import MAX_AUDIO_BYTES
 from channel_bridge.speech.audio import AudioTooLongError, CorruptAudioError, decode, to_voice_note
@@ -33,6 +34,7 @@ from shared.web.requests import Routes, read_body
 
 _STATIC = Path(__file__).with_name("static")
 _LONGEST_CONVERSION_SECONDS = 300
+_MOST_PHOTOS = 30
 _POLICY = "default-src 'self'; frame-ancestors 'none'"
 
 
@@ -50,15 +52,36 @@ class Contact:
 
 
 class _Said(BaseModel):
-    text: str = Field(min_length=1, max_length=4096)
+    text: str = Field(default="", max_length=4096)
     option_id: str | None = None
     in_list: bool = False
+    quoted_id: str | None = None
+    photos: int = Field(default=0, ge=0, le=_MOST_PHOTOS)
+    """With any, the text is the first one's caption."""
+    as_burst: bool = False
+    """Each line is a message of its own."""
 
-    def as_message(self) -> tuple[str, object]:
-        if not self.option_id:
-            return "text", {"body": self.text}
-        tapped = "list_reply" if self.in_list else "button_reply"
-        return "interactive", {"type": tapped, tapped: {"id": self.option_id, "title": self.text}}
+    def compose(self, handset: Handset) -> list[Node]:
+        (kind, content), *rest = self._contents(handset)
+        first = handset.compose(kind, content, quoting=self.quoted_id)
+        return [first, *(handset.compose(kind, content) for kind, content in rest)]
+
+    @model_validator(mode="after")
+    def _check_not_empty(self) -> Self:
+        if not (self.photos or self.text.strip()):
+            raise ValueError("says nothing")
+        return self
+
+    def _contents(self, handset: Handset) -> list[tuple[str, object]]:
+        if self.option_id:
+            tapped = "list_reply" if self.in_list else "button_reply"
+            option = {"id": self.option_id, "title": self.text}
+            return [("interactive", {"type": tapped, tapped: option})]
+        if self.photos:
+            captions = [self.text or None] + [None] * (self.photos - 1)
+            return [("image", handset.photo(caption)) for caption in captions]
+        texts = self.text.splitlines() if self.as_burst else [self.text]
+        return [("text", {"body": text}) for text in texts if text.strip()]
 
 
 class _Page:
@@ -95,8 +118,10 @@ class _Page:
         try:
             said = _Said.model_validate_json(await request.body())
         except ValidationError:
-            raise HTTPException(400, "Mande de 1 a 4096 caracteres.") from None
-        return await self._deliver(self._handset(request), *said.as_message())
+            complaint = f"Mande de 1 a 4096 caracteres, ou até {_MOST_PHOTOS} fotos."
+            raise HTTPException(400, complaint) from None
+        handset = self._handset(request)
+        return await self._deliver(handset, *said.compose(handset))
 
     async def _share_phone(self, request: Request) -> Response:
         _require_json(request)
@@ -105,7 +130,7 @@ class _Page:
         phone = handset.wa_id or hidden.get((handset.phone_number_id, handset.user_id or ""))
         if phone is None:
             raise HTTPException(409, "O simulador não sabe o número desta pessoa.")
-        return await self._deliver(handset, "contacts", handset.own_card(phone))
+        return await self._deliver(handset, handset.compose("contacts", handset.own_card(phone)))
 
     async def _say_aloud(self, request: Request) -> Response:
         if not request.headers.get("content-type", "").startswith("audio/"):
@@ -117,7 +142,9 @@ class _Page:
             data = await asyncio.to_thread(to_voice_note, sound)
         handset = self._handset(request)
         file = self._stand_in.files.add(handset.phone_number_id, data, "audio/ogg; codecs=opus")
-        return await self._deliver(handset, "audio", {**file.describe(), "voice": True})
+        note = {**file.describe(), "voice": True}
+        quoted_id = request.query_params.get("quoted_id")
+        return await self._deliver(handset, handset.compose("audio", note, quoting=quoted_id))
 
     async def _play(self, request: Request) -> Response:
         try:
@@ -126,8 +153,8 @@ class _Page:
             raise HTTPException(404) from None
         return Response(file.data, media_type="audio/ogg")
 
-    async def _deliver(self, handset: Handset, kind: str, content: object) -> Response:
-        if not await self._stand_in.say(handset, kind, content):
+    async def _deliver(self, handset: Handset, *messages: Node) -> Response:
+        if not await self._stand_in.deliver(handset, list(messages)):
             raise HTTPException(502, "O webhook não aceitou a mensagem.")
         return Response(status_code=204)
 

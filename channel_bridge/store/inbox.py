@@ -16,6 +16,8 @@ from shared.identities import match_key
 from shared.process.tracing import record_arrival
 from shared.wire import new_trace_id
 
+_MOST_LOOKED_AHEAD = 30
+
 
 @dataclass(frozen=True)
 class Arrival:
@@ -51,6 +53,21 @@ class Claimed:
 
 
 @dataclass(frozen=True)
+class Neighbour:
+    """A message beside the claimed one in its conversation."""
+
+    id: int
+    message: Inbound
+
+
+@dataclass(frozen=True)
+class Quoted:
+    turn_id: int | None
+    """The message whose turn the quoted one belongs to. What an attendant wrote has none."""
+    bookmark: dict[str, Any] | None
+
+
+@dataclass(frozen=True)
 class Closing:
     state: Literal["done", "throttled", "failed"]
     parts: Sequence[Outbound]
@@ -59,6 +76,12 @@ class Closing:
     error: str | None = None
     message: Inbound | None = None
     """Replaces the stored message."""
+    joined_to: int | None = None
+    """The message whose reply does for this one."""
+    joined: Sequence[Neighbour] = ()
+    """Later messages that this turn has read too. They are closed with it, and stored as given."""
+    bookmark: dict[str, Any] | None = None
+    """For a later message that quotes this turn."""
 
 
 class Inbox:
@@ -121,7 +144,7 @@ class Inbox:
                    NOT EXISTS (SELECT FROM inbox WHERE conversation_id = %(conversation)s
                                AND state = 'open' AND id > claimed.id) AS is_last
             FROM claimed, conversations, LATERAL (
-                SELECT count(*) FILTER (WHERE state <> 'throttled') AS taken,
+                SELECT count(*) FILTER (WHERE state <> 'throttled' AND joined_to IS NULL) AS taken,
                        array_agg(DISTINCT error) FILTER (WHERE state <> 'done') AS refused
                 FROM inbox
                 WHERE conversation_id = %(conversation)s AND id < claimed.id
@@ -164,6 +187,62 @@ class Inbox:
             follows=_follows(row, message),
         )
 
+    async def waiting_behind(self, lease: Lease, claimed: Claimed) -> list[Neighbour]:
+        """The next few open messages, up to one that cannot be read or that an operator retried."""
+        rows = await self._db.all(
+            """
+            SELECT id, content, is_retried FROM inbox
+            WHERE conversation_id = %(conversation)s AND state = 'open' AND id > %(id)s
+            ORDER BY id LIMIT %(limit)s
+            """,
+            {**lease.params, "id": claimed.id, "limit": _MOST_LOOKED_AHEAD},
+        )
+        waiting = []
+        for row in rows:
+            message = read_sealed(Inbound, row["content"], self._keyring, lease.tenant_id)
+            if message is None or row["is_retried"]:
+                break
+            waiting.append(Neighbour(row["id"], message))
+        return waiting
+
+    async def answered_before(self, lease: Lease, claimed: Claimed) -> Neighbour | None:
+        """The message just before this one, unless it was declined or it failed."""
+        row = await self._db.one(
+            """
+            SELECT id, content, state FROM inbox
+            WHERE conversation_id = %(conversation)s AND id < %(id)s
+              AND received_at <= (SELECT received_at FROM inbox WHERE id = %(id)s)
+            ORDER BY received_at DESC, id DESC LIMIT 1
+            """,
+            {**lease.params, "id": claimed.id},
+        )
+        if row is None or row["state"] != "done":
+            return None
+        message = read_sealed(Inbound, row["content"], self._keyring, lease.tenant_id)
+        return Neighbour(row["id"], message) if message else None
+
+    async def find_quoted(self, lease: Lease, provider_id: str) -> Quoted | None:
+        """A reply of ours or a message of the sender's, in this conversation alone."""
+        key = self._keyring.fingerprint(provider_id, tenant_id=lease.tenant_id)
+        row = await self._db.one(
+            """
+            SELECT turn_id, content FROM (
+                SELECT inbox_id AS turn_id FROM outbox
+                WHERE provider_key = %(key)s AND conversation_id = %(conversation)s
+                UNION ALL
+                SELECT coalesce(joined_to, id) FROM inbox
+                WHERE tenant_id = %(tenant)s AND provider_key = %(key)s
+                  AND conversation_id = %(conversation)s
+            ) AS quoted LEFT JOIN bookmarks ON inbox_id = turn_id
+            """,
+            {**lease.params, "tenant": lease.tenant_id, "key": key},
+        )
+        if row is None:
+            return None
+        return Quoted(
+            row["turn_id"], unseal_or_none(row["content"], self._keyring, lease.tenant_id)
+        )
+
     async def remember(self, lease: Lease, memory: dict[str, Any]) -> None:
         """Save the memory in the middle of a turn."""
         sealed = self._keyring.seal(memory, tenant_id=lease.tenant_id)
@@ -196,10 +275,20 @@ class Inbox:
             ), closed AS (
                 UPDATE inbox
                 SET state = %(state)s, content = coalesce(%(message)s, content),
+                    joined_to = %(joined_to)s,
                     error = CASE WHEN %(state)s <> 'done'
                                  THEN coalesce(%(error)s, error, 'interrupted') END
                 WHERE id = %(id)s AND state = 'open' AND EXISTS (SELECT FROM held)
                 RETURNING id, tenant_id, conversation_id, trace_id
+            ), joined AS (
+                UPDATE inbox SET state = 'done', joined_to = closed.id, content = piece.content
+                FROM closed, unnest(%(joined_ids)s::bigint[], %(joined)s::bytea[])
+                    AS piece(id, content)
+                WHERE inbox.id = piece.id
+            ), bookmarked AS (
+                INSERT INTO bookmarks (inbox_id, tenant_id, content)
+                SELECT id, tenant_id, %(bookmark)s FROM closed WHERE %(bookmark)s::bytea IS NOT NULL
+                ON CONFLICT (inbox_id) DO UPDATE SET content = excluded.content
             ), stored AS (
                 INSERT INTO outbox (inbox_id, tenant_id, conversation_id, trace_id, state, content,
                                     as_voice, started_at)
@@ -225,6 +314,10 @@ class Inbox:
                 "error": closing.error,
                 "memory": None if closing.memory is None else seal(closing.memory),
                 "message": seal(closing.message.to_wire()) if closing.message else None,
+                "joined_to": closing.joined_to,
+                "joined_ids": [piece.id for piece in closing.joined],
+                "joined": [seal(piece.message.to_wire()) for piece in closing.joined],
+                "bookmark": None if closing.bookmark is None else seal(closing.bookmark),
                 "outbox_state": "pending" if must_send else "sent",
                 "parts": [seal(part.to_wire()) for part in closing.parts],
                 "as_voice": [part.voice_id is not None for part in closing.parts],

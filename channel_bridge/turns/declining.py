@@ -40,10 +40,7 @@ def continues_loop(claimed: Claimed, repeats: Repeats, settings: BridgeSettings)
     if _came_after(pause, claimed, repeats.last_sent_at):
         repeats.forget()
     repeats.last_sent_at = claimed.message.sent_at
-    if claimed.is_retried or not repeats.is_continued_by(claimed.message):
-        return False
-    repeats.is_silent = True
-    return True
+    return not claimed.is_retried and repeats.silences(claimed.message)
 
 
 def decline_untimely(claimed: Claimed, tenant: Tenant, settings: BridgeSettings) -> Declined | None:

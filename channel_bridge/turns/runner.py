@@ -1,8 +1,10 @@
 """One turn: a claimed message becomes a stored reply."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from typing import Any
 
 import structlog
 from pydantic import ValidationError
@@ -14,7 +16,7 @@ from channel_bridge.assistant.repeats import Effect
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.channel import ChannelError, Channels, PushChannel, Receipts
 from channel_bridge.clients.llm import ChatModels
-from channel_bridge.clients.mcp import Signer, ToolClient
+from channel_bridge.clients.mcp import Signer, ToolClient, Tools
 from channel_bridge.clients.waiting import turn_deadline, waiting_outside
 from channel_bridge.counters import SILENCED
 from channel_bridge.language import phrases
@@ -22,10 +24,11 @@ from channel_bridge.messages import Inbound, Outbound, Reply
 from channel_bridge.operations.meter import Meter
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.speech.voice_notes import UnheardError, VoiceNotes
-from channel_bridge.store.inbox import Claimed, Closing, Inbox
+from channel_bridge.store.inbox import Claimed, Closing, Inbox, Neighbour
 from channel_bridge.store.leases import Lease, LeaseLostError
 from channel_bridge.store.reasons import SILENCES
 from channel_bridge.trace import Trace
+from channel_bridge.turns.bursts import Burst, Merger, album_of
 from channel_bridge.turns.declining import (
     IN_A_LOOP,
     NOT_REFUSED_AGAIN,
@@ -35,6 +38,7 @@ from channel_bridge.turns.declining import (
     give_up,
 )
 from channel_bridge.turns.parts import split_reply
+from channel_bridge.turns.quotes import digest_rights, follow_quote, make_bookmark
 from channel_bridge.turns.routing import LINKED, Routing, link_code_in, refusal_for
 from channel_bridge.turns.strangers import Strangers
 from shared.db.database import retry_through_outage
@@ -64,6 +68,15 @@ class _Job:
         return self.claimed.attempts > _MAX_ATTEMPTS
 
 
+@dataclass(frozen=True)
+class _Outcome:
+    reply: Reply | Declined | None
+    """`None` is silence."""
+    burst: Burst
+    """What was answered."""
+    bookmark: dict[str, Any] | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class TurnRunner:
     settings: BridgeSettings
@@ -91,9 +104,9 @@ class TurnRunner:
         declined = self._decline(job)
         closing: Closing | None
         if declined and not _needs_server(job, declined):
-            closing = _unanswered(job, declined)
+            closing = _unanswered(job, declined, Burst(claimed.message))
         else:
-            closing = await self._attempt(job, declined)
+            closing = await self._join_album(job) or await self._attempt(job, declined)
         if closing is None:
             return
         # Giving up would run the whole turn again.
@@ -112,6 +125,20 @@ class TurnRunner:
         if job.is_out_of_attempts:
             return give_up(job.tenant, job.memory)
         return decline_untimely(job.claimed, job.tenant, self.settings)
+
+    async def _join_album(self, job: _Job) -> Closing | None:
+        """`None` unless the message is a file that needs no reply of its own."""
+        if job.claimed.message.kind != "attachment":
+            return None
+        before = await self.inbox.answered_before(job.lease, job.claimed)
+        other = album_of(job.claimed.message, before, await self._waiting_behind(job))
+        return Closing("done", [], joined_to=other.id) if other else None
+
+    async def _waiting_behind(self, job: _Job) -> Sequence[Neighbour]:
+        # A sender who waits on the line is owed a reply to each message.
+        if job.channel is None or job.claimed.is_last:
+            return []
+        return await self.inbox.waiting_behind(job.lease, job.claimed)
 
     async def _attempt(self, job: _Job, declined: Declined | None) -> Closing | None:
         """`None` if it failed, and the message waits for another attempt."""
@@ -139,6 +166,8 @@ class TurnRunner:
         claimed = job.claimed
         memory = job.memory
         message = claimed.message
+        now = datetime.now(tenant.zone)
+        written_at = min(message.sent_at or now, now).astimezone(tenant.zone)
         sender = Sender(
             tenant_id=tenant.tenant_id,
             channel=lease.channel,
@@ -147,6 +176,7 @@ class TurnRunner:
             conversation_id=str(lease.conversation_id),
             message_id=claimed.id,
             trace_id=claimed.trace_id,
+            written_on=written_at.date(),
         )
         media = job.channel.media if job.channel else None
         has_attendants = tenant.handoff.attendants and lease.channel in self.channels.attended
@@ -176,15 +206,18 @@ class TurnRunner:
                 memory=memory,
                 masks=Masks(memory),
                 trace=trace,
-                now=datetime.now(tenant.zone),
+                now=now,
+                written_at=written_at,
                 hear=hear,
                 save_memory=lambda: retry_through_outage(
                     lambda: self.inbox.remember(lease, memory.model_dump(mode="json"))
                 ),
             )
-            reply = await self._reply(job, declined, turn, token)
+            outcome = await self._reply(job, declined, turn, token)
+        reply = outcome.reply
+        burst = outcome.burst
         if isinstance(reply, Declined):
-            return _unanswered(job, reply)
+            return _unanswered(job, reply, burst)
         parts = _parts(job, reply) if reply else []
         if reply and heard and media:
             with waiting_outside():
@@ -193,20 +226,39 @@ class TurnRunner:
                 parts = [Outbound(to=message.sender, reply=reply, voice_id=voice_id)]
         has_called = any(event.kind == "tool" for event in trace.events)
         effect = Effect(
-            words=heard or message.text,
+            words=heard or burst.message.text,
             may_be_request=has_called or memory.branch != branch_before or bool(message.option_id),
             answered=turn.answered,
         )
-        _count_round(job, effect)
-        closing = Closing("done", parts, memory=memory.model_dump(mode="json"), events=trace.events)
+        _count_round(job, burst.message, effect)
+        closing = Closing(
+            "done",
+            parts,
+            memory=memory.model_dump(mode="json"),
+            events=trace.events,
+            joined=burst.joined,
+            bookmark=outcome.bookmark,
+        )
         return _masked(closing, message, turn.masks)
 
     async def _reply(
         self, job: _Job, declined: Declined | None, turn: Turn, token: Signer
-    ) -> Reply | Declined | None:
-        """`declined` stands unless the message links its sender, or the sender has no access."""
+    ) -> _Outcome:
         if job.claimed.is_with_person:
-            return declined or await self.routing.while_with_attendant(job.lease, turn)
+            reply = declined or await self.routing.while_with_attendant(job.lease, turn)
+            return _Outcome(reply, Burst(turn.message))
+        admitted = await self._admit(job, declined, turn, token)
+        if isinstance(admitted, Reply | Declined):
+            return _Outcome(admitted, Burst(turn.message))
+        return await self._serve(job, turn, admitted)
+
+    async def _admit(
+        self, job: _Job, declined: Declined | None, turn: Turn, token: Signer
+    ) -> Tools | Reply | Declined:
+        """The sender's tools, if the message is one for the assistant.
+
+        `declined` stands unless the message links its sender, or the sender has no access.
+        """
         code = link_code_in(job.claimed, job.channel)
         about_code = await self.routing.redeem(code, token(None)) if code else None
         if about_code == LINKED:
@@ -214,6 +266,7 @@ class TurnRunner:
             return Reply(text=LINKED)
         try:
             await turn.identify()
+            tools = await turn.session.tools()
         except CallError as error:
             # The server refused our own signature, which is no fault of the sender's.
             if error.code is ErrorCode.UNAUTHENTICATED:
@@ -226,29 +279,53 @@ class TurnRunner:
             return declined
         if about_code:
             return Reply(text=about_code)
-        return await self._serve(job, turn)
+        return tools
 
     async def _refuse(self, job: _Job, refusal: str) -> Reply | Declined:
         if job.channel and not await self.strangers.take_refusal(job.tenant, job.memory):
             return NOT_REFUSED_AGAIN
         return Reply(text=refusal)
 
-    async def _serve(self, job: _Job, turn: Turn) -> Reply:
-        claimed = job.claimed
-        if job.channel and job.channel.receipts and claimed.attempts == 1:
-            self._mark_read(job.channel.receipts, job.tenant, claimed)
+    async def _serve(self, job: _Job, turn: Turn, tools: Tools) -> _Outcome:
+        if job.channel is None:
+            return _Outcome(await self._ask_assistant(job, turn), Burst(turn.message))
+        identity = await turn.identify()
+        rights = digest_rights(identity, tools)
+        if turn.message.quoted_id:
+            quoted = await self.inbox.find_quoted(job.lease, turn.message.quoted_id)
+            lifetime = timedelta(milliseconds=self.settings.user_branch_context_ttl_ms)
+            turn = follow_quote(turn, quoted, rights=rights, branch_lifetime=lifetime)
+        burst = await self._gather(job, turn, tools)
+        if burst.joined and job.memory.repeats.silences(burst.message):
+            return _Outcome(IN_A_LOOP, burst)
+        if job.channel.receipts and job.claimed.attempts == 1:
+            self._mark_read(job.channel.receipts, job.tenant, burst.last_id)
+        reply = await self._ask_assistant(job, replace(turn, message=burst.message))
+        return _Outcome(reply, burst, make_bookmark(job.memory, tools, rights))
+
+    async def _gather(self, job: _Job, turn: Turn, tools: Tools) -> Burst:
+        behind = await self._waiting_behind(job)
+        if not behind:
+            return Burst(turn.message)
+        # A question that has expired is no reason to keep the pieces apart.
+        job.memory.start_turn(turn.now)
+        identity = await turn.identify()
+        merger = Merger(tools.values(), identity.branches, turn.written_at.date())
+        return merger.merge(turn.message, behind, job.memory)
+
+    async def _ask_assistant(self, job: _Job, turn: Turn) -> Reply:
         try:
-            reply = await self.routing.call_attendant_if_asked(job.lease, claimed, turn)
+            reply = await self.routing.call_attendant_if_asked(job.lease, job.claimed, turn)
             return reply or await answer(turn, self.settings, self.models)
         except UnheardError as error:
             return Reply(text=str(error))
 
-    def _mark_read(self, receipts: Receipts, tenant: Tenant, claimed: Claimed) -> None:
+    def _mark_read(self, receipts: Receipts, tenant: Tenant, provider_id: str) -> None:
         """In the background: the reply neither waits for the receipt nor fails with it."""
 
         async def send() -> None:
             try:
-                await receipts.mark_read(tenant, claimed.message.provider_id)
+                await receipts.mark_read(tenant, provider_id)
             except ChannelError as error:
                 log.info("receipt_not_sent", reason=error.reason)
 
@@ -265,20 +342,22 @@ def _needs_server(job: _Job, declined: Declined) -> bool:
     return has_billed_apology or link_code_in(job.claimed, job.channel) is not None
 
 
-def _unanswered(job: _Job, declined: Declined) -> Closing:
+def _unanswered(job: _Job, declined: Declined, burst: Burst) -> Closing:
     message = job.claimed.message
     parts = []
     if declined.apology:
         parts = _parts(job, Reply(text=declined.apology))
-        _count_round(job, Effect(words=message.text, may_be_request=True))
+        _count_round(job, message, Effect(words=message.text, may_be_request=True))
     memory = job.memory.model_dump(mode="json")
-    closing = Closing(declined.state, parts, memory=memory, error=declined.error)
+    closing = Closing(
+        declined.state, parts, memory=memory, error=declined.error, joined=burst.joined
+    )
     return _masked(closing, message, Masks(job.memory))
 
 
-def _count_round(job: _Job, effect: Effect) -> None:
+def _count_round(job: _Job, message: Inbound, effect: Effect) -> None:
     if job.channel:
-        job.memory.repeats.add(job.claimed.message, effect)
+        job.memory.repeats.add(message, effect)
 
 
 def _memory_of(claimed: Claimed) -> Memory:
@@ -295,10 +374,13 @@ def _masked(closing: Closing, message: Inbound, masks: Masks) -> Closing:
     for event in closing.events:
         if event.kind == "transcription" and "text" in event.detail:
             event.detail["text"] = masks.hide(event.detail["text"])
-    text = masks.hide(message.text)
-    if text == message.text:
-        return closing
-    return replace(closing, message=message.model_copy(update={"text": text}))
+
+    def hide(said: Inbound) -> Inbound:
+        return said.model_copy(update={"text": masks.hide(said.text)})
+
+    kept = hide(message)
+    joined = [replace(piece, message=hide(piece.message)) for piece in closing.joined]
+    return replace(closing, message=None if kept == message else kept, joined=joined)
 
 
 def _parts(job: _Job, reply: Reply) -> list[Outbound]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from mcp_server.tools.periods import Period, resolve_period
@@ -36,14 +36,17 @@ class Coverage:
 
 
 def settle_coverage(
-    tool: Tool, view: View, arguments: Mapping[str, Any], *, max_days: int
+    tool: Tool, view: View, arguments: Mapping[str, Any], *, max_days: int, asked_on: date | None
 ) -> Coverage:
-    """Raises `CallError` for a period that cannot be, or a branch that is not the caller's."""
+    """Raises `CallError` for a period that cannot be, or a branch that is not the caller's.
+
+    `asked_on` is the day of the message behind the call, which may have been held up past midnight.
+    """
     signature = tool.signature
     now = datetime.now(view.tenant.zone)
     period = None
     if signature.dated:
-        period = resolve_period(arguments, today=now.date(), max_days=max_days)
+        period = resolve_period(arguments, today=asked_on or now.date(), max_days=max_days)
     if signature.branches is None:
         return Coverage(now, period, branches=(), needs_choice=False)
 

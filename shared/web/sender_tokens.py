@@ -1,6 +1,7 @@
 """The short-lived token with which a worker calls the server as one sender."""
 
 import time
+from datetime import date
 
 import jwt
 
@@ -22,6 +23,8 @@ class Sender(WireModel):
     conversation_id: str
     message_id: int
     trace_id: str
+    written_on: date | None = None
+    """The tenant's day on which the message was sent. A call that names no period means it."""
     confirmed: str | None = None
     """The confirmation id of terms that the sender has accepted, by button or typed yes."""
 

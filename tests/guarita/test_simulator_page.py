@@ -82,6 +82,24 @@ async def test_each_person_has_their_own_chat_and_rights(page):
     await expect(page.locator(".bubble.theirs")).to_have_text([re.compile("Não entendi")] * 2)
 
 
+async def test_person_sends_a_burst_an_album_with_a_caption_and_a_quote(page):
+    answers = page.locator(".bubble.theirs")
+    await page.get_by_role("button", name="Elisa Prado").click()
+    await say(page, "me vê o faturamento\nde ontem")
+    await expect(answers).to_have_text([re.compile("Faturamento")], timeout=30_000)
+
+    await page.get_by_label("Mensagem", exact=True).fill("estoque")
+    photo = {"name": "foto.jpg", "mimeType": "image/jpeg", "buffer": b"foto"}
+    await page.locator("#file").set_input_files([photo] * 3)
+    await expect(last_reply(page)).to_contain_text("Em estoque", timeout=30_000)
+
+    await answers.first.get_by_role("button", name="Responder").click()
+    await say(page, "e hoje?")
+    await expect(last_reply(page)).to_contain_text("Faturamento", timeout=30_000)
+    await expect(page.locator(".bubble.mine blockquote")).to_contain_text("Faturamento")
+    assert (await page.locator(".bubble.mine").count(), await answers.count()) == (6, 3)
+
+
 async def test_person_uploads_and_records_audio_and_plays_the_reply(page, demo, speech, tmp_path):
     tenant = {"tenantId": "voz", "name": "Voz", "phoneNumberId": "77", "wms": {"type": "mock"}}
     tenant |= {"accessToken": "t", "appSecret": "s", "llm": speech.settings()}

@@ -24,8 +24,15 @@ class Chat:
         self.handset = handset
         self.last = None
 
-    def message(self, text):
-        return self.handset.compose("text", {"body": text})
+    def message(self, text, *, quoting=None):
+        """`quoting` is a message as `message` or `receive` gave it."""
+        return self.handset.compose("text", {"body": text}, quoting=self.id_of(quoting))
+
+    def photo(self, caption=None):
+        return self.handset.compose("image", self.handset.photo(caption))
+
+    def id_of(self, payload):
+        return next((each.id for each in self.handset.bubbles if each.payload is payload), None)
 
     async def post(self, *, secret=None, **lists):
         """Deliver `messages=` or `statuses=` once, and return the webhook's response."""
@@ -34,8 +41,9 @@ class Chat:
             body, secret or self.company.tenant["appSecret"]
         )
 
-    async def send(self, kind, content):
-        response = await self.post(messages=[self.handset.compose(kind, content)])
+    async def send(self, kind, content, *, quoting=None):
+        message = self.handset.compose(kind, content, quoting=self.id_of(quoting))
+        response = await self.post(messages=[message])
         assert response.status_code == 200
 
     async def say(self, text):
@@ -67,8 +75,8 @@ class Chat:
     async def reply(self):
         return text_of(await self.receive())
 
-    async def ask(self, text):
-        await self.say(text)
+    async def ask(self, text, *, quoting=None):
+        await self.send("text", {"body": text}, quoting=quoting)
         return await self.reply()
 
     @property
@@ -79,7 +87,7 @@ class Chat:
         payload = on or self.last
         [option] = [option for option in options_of(payload) if option["title"] == title]
         kind = f"{payload['interactive']['type']}_reply"
-        await self.send("interactive", {"type": kind, kind: option})
+        await self.send("interactive", {"type": kind, kind: option}, quoting=payload)
         return await self.reply()
 
     async def states(self, table):

@@ -127,7 +127,8 @@ class Webhook:
             statuses += change.statuses(tenant.tenant_id)
         for tenant_id, count in dropped.items():
             log.warning("change_dropped", tenant=tenant_id, count=count)
-        return arrivals, statuses
+        # One sender's messages may lie in several changes, in any order.
+        return sorted(arrivals, key=_time_sent), statuses
 
     async def _report_faults(self, statuses: list[Status]) -> None:
         """Meta reports some faults, such as an unpaid bill, only after it has taken the send."""
@@ -148,6 +149,11 @@ class Webhook:
 
     def _secret_of(self, tenant: Tenant) -> str | None:
         return reveal(tenant.app_secret or self._settings.meta_app_secret)
+
+
+def _time_sent(arrival: Arrival) -> float:
+    sent_at = arrival.message.sent_at
+    return sent_at.timestamp() if sent_at else 0
 
 
 def _signer(secrets: set[str], body: bytes, signature: str) -> str | None:

@@ -34,8 +34,7 @@ class Change:
     value: Node
 
     def messages(self) -> list[Inbound]:
-        nodes = sorted(_nodes(self.value, "messages"), key=lambda node: _integer(node, "timestamp"))
-        return list(filter(None, map(_message, nodes)))
+        return list(filter(None, map(_message, _nodes(self.value, "messages"))))
 
     def statuses(self, tenant_id: str) -> list[Status]:
         return [
@@ -95,8 +94,13 @@ def _message(node: Node) -> Inbound | None:
     own_phone = _own_phone(node) if kind == "contacts" else None
     if own_phone:
         content = {"kind": "phone", "shared_phone": own_phone}
-    sent_at = _integer(node, "timestamp") or None
-    return Inbound(provider_id=provider_id, sender=sender, sent_at=sent_at, **content)
+    return Inbound(
+        provider_id=provider_id,
+        sender=sender,
+        sent_at=_integer(node, "timestamp") or None,
+        quoted_id=_text(_node(node, "context"), "id") or None,
+        **content,
+    )
 
 
 def _own_phone(message: Node) -> str | None:
@@ -121,9 +125,9 @@ def _content(kind: str, body: Node) -> dict[str, Any]:
     """The fields of `Inbound` that depend on the message's type."""
     match kind:
         case "text" | "button":
-            typed = _text(body, "body" if kind == "text" else "text", _MAX_TEXT)
-            if typed.strip():
-                return {"kind": "text", "text": unicodedata.normalize("NFC", typed)}
+            typed = _typed(body, "body" if kind == "text" else "text")
+            if typed:
+                return {"kind": "text", "text": typed}
         case "interactive":
             tapped = _node(body, "button_reply") or _node(body, "list_reply")
             option_id = _text(tapped, "id")
@@ -136,8 +140,17 @@ def _content(kind: str, body: Node) -> dict[str, Any]:
                 digest = _text(body, "sha256") or None
                 return {"kind": "audio", "media_id": media_id, "media_digest": digest}
         case _ if kind not in _UNREADABLE:
+            caption = _typed(body, "caption")
+            if caption:
+                return {"kind": "text", "text": caption, "is_caption": True}
             return {"kind": "attachment"}
     return {"kind": "unreadable"}
+
+
+def _typed(body: Node, key: str) -> str:
+    """Empty if there is nothing but spaces."""
+    typed = _text(body, key, _MAX_TEXT)
+    return unicodedata.normalize("NFC", typed) if typed.strip() else ""
 
 
 def _reference(status: Node) -> UUID | None:

@@ -10,6 +10,7 @@ const shown = new Map();
 let contact;
 let offline = false;
 let recorder;
+let quotedId;
 
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -29,19 +30,19 @@ function styled(text) {
   return [...nodes, text.slice(end)];
 }
 
-function textOf({ text, interactive, contacts }) {
+function textOf({ text, interactive, contacts, image, audio }) {
+  if (audio) return "[Áudio]";
+  if (image) return `[Foto] ${image.caption ?? ""}`;
   if (contacts) return `Meu número: ${contacts[0].phones[0].phone}`;
   return text?.body ?? interactive.body?.text ?? interactive[interactive.type].title;
 }
 
-function optionsOf({ interactive }) {
-  const button = ({ id, title, description }, inList) =>
-    element(
-      "button",
-      { type: "button", onclick: () => say({ text: title, option_id: id, in_list: inList }) },
-      title,
-      element("small", {}, description ?? ""),
-    );
+function optionsOf({ interactive }, messageId) {
+  const button = ({ id, title, description }, inList) => {
+    const tap = { text: title, option_id: id, in_list: inList, quoted_id: messageId };
+    const properties = { type: "button", onclick: () => say(tap) };
+    return element("button", properties, title, element("small", {}, description ?? ""));
+  };
   const action = interactive?.action;
   if (!action) return [];
   if (action.name === "request_contact_info") {
@@ -53,16 +54,38 @@ function optionsOf({ interactive }) {
   return [element("details", {}, element("summary", {}, action.button), ...rows)];
 }
 
-function bubble({ from_business, payload, at }) {
+function excerpt({ payload }) {
+  return textOf(payload).replaceAll(/[*_]/g, "").slice(0, 200);
+}
+
+function quote(item) {
+  quotedId = item?.id;
+  byId("quoting").hidden = !item;
+  byId("quoted").textContent = item ? excerpt(item) : "";
+  byId("text").focus();
+}
+
+function takeQuote() {
+  const id = quotedId;
+  quote(null);
+  return id;
+}
+
+function bubble(item, bubbles) {
+  const { id, from_business, payload, at } = item;
+  const quoted = bubbles.find((other) => other.id === payload.context?.id);
+  const reply = { type: "button", className: "quote", title: "Responder", ariaLabel: "Responder" };
   const time = new Date(at * 1000).toLocaleTimeString("pt-BR", { timeStyle: "short" });
   return element(
     "div",
     { className: from_business ? "bubble theirs" : "bubble mine" },
+    quoted ? element("blockquote", {}, excerpt(quoted)) : "",
     payload.audio
       ? element("audio", { controls: true, src: `/simulator/api/audio/${payload.audio.id}` })
       : element("p", {}, ...styled(textOf(payload))),
+    element("button", { ...reply, onclick: () => quote(item) }),
     element("time", {}, time),
-    ...optionsOf(payload),
+    ...optionsOf(payload, id),
   );
 }
 
@@ -82,7 +105,7 @@ async function refresh() {
   byId("presence").textContent = typing ? "digitando…" : `conversando com ${contact.name}`;
   for (const item of bubbles) {
     if (!shown.has(item.id)) {
-      shown.set(item.id, byId("chat").appendChild(bubble(item)));
+      shown.set(item.id, byId("chat").appendChild(bubble(item, bubbles)));
       byId("chat").scrollTop = byId("chat").scrollHeight;
     }
     shown.get(item.id).classList.toggle("read", item.read);
@@ -101,10 +124,18 @@ async function say(message) {
   if (!sent && !message.option_id) byId("text").value ||= message.text;
 }
 
+function sendTyped(photos = 0) {
+  const text = byId("text").value.trim();
+  if (!text && !photos) return;
+  byId("text").value = "";
+  say({ text, photos, as_burst: true, quoted_id: takeQuote() });
+}
+
 function sendAudio(blob, url = chatUrl()) {
   if (blob.size > MAX_AUDIO_BYTES) return complain("O WhatsApp só aceita áudios de até 16 MB.");
+  const query = new URLSearchParams({ quoted_id: takeQuote() ?? "" });
   // The server looks at the bytes; browsers give many audio files no type, or a video one.
-  return post(`${url}/audio`, "audio/*", blob);
+  return post(`${url}/audio?${query}`, "audio/*", blob);
 }
 
 async function toggleRecording() {
@@ -129,7 +160,7 @@ function pick(chosen, button) {
   byId("avatar").textContent = [...chosen.company][0];
   byId("chat").replaceChildren();
   shown.clear();
-  byId("text").focus();
+  quote(null);
 }
 
 async function poll() {
@@ -148,13 +179,20 @@ for (const item of contacts) {
 }
 byId("composer").onsubmit = (event) => {
   event.preventDefault();
-  const text = byId("text").value.trim();
-  byId("text").value = "";
-  if (text) say({ text });
+  sendTyped();
 };
+byId("text").onkeydown = (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  sendTyped();
+};
+byId("unquote").onclick = () => quote(null);
 byId("record").onclick = toggleRecording;
 byId("file").onchange = async ({ target }) => {
-  if (target.files.length) await sendAudio(target.files[0]);
+  const files = [...target.files];
+  const audios = files.filter(({ type }) => !type.startsWith("image/"));
+  if (audios.length < files.length) sendTyped(files.length - audios.length);
+  for (const audio of audios) await sendAudio(audio);
   target.value = "";
 };
 for (const button of byId("suggestions").children) {

@@ -22,6 +22,7 @@ class ConversationExport:
     channel: str
     user_id: str | None
     memory: dict[str, Any] | None
+    bookmarks: list[StoredRow]
     messages: list[StoredRow]
     replies: list[StoredRow]
     trace: list[StoredRow]
@@ -43,6 +44,10 @@ async def export_conversation(
         return None
     return ConversationExport(
         **found[0],
+        bookmarks=await read(
+            "SELECT trace_id, created_at, bookmarks.content FROM bookmarks"
+            " JOIN inbox ON id = inbox_id WHERE conversation_id = %(id)s ORDER BY id"
+        ),
         messages=await read(
             "SELECT trace_id, received_at, state, content FROM inbox"
             " WHERE conversation_id = %(id)s ORDER BY id"

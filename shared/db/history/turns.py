@@ -111,20 +111,30 @@ async def _read_conversation(store: Store, conversation_id: UUID) -> Conversatio
 async def _read_message(store: Store, trace_id: str) -> Message | None:
     row = await store.db.one(
         """
-        SELECT conversation_id, tenant_id, received_at, state, attempts, error, content
+        SELECT conversation_id, tenant_id, received_at, state, attempts, error, content, ARRAY(
+            SELECT content FROM inbox AS piece
+            WHERE piece.conversation_id = inbox.conversation_id AND piece.joined_to = inbox.id
+            ORDER BY piece.id
+        ) AS joined
         FROM inbox WHERE trace_id = %(trace)s
         """,
         {"trace": trace_id},
     )
     if row is None:
         return None
+    first, *rest = (
+        open_message(store.keyring, sealed, row["tenant_id"], state=row["state"])
+        for sealed in (row["content"], *row["joined"])
+    )
+    # The turn read a burst as one message.
+    text = " ".join(piece.text for piece in (first, *rest) if piece.text)
     return Message(
         conversation_id=row["conversation_id"],
         at=row["received_at"],
         state=row["state"],
         attempts=row["attempts"],
         error=row["error"],
-        content=open_message(store.keyring, row["content"], row["tenant_id"], state=row["state"]),
+        content=first.model_copy(update={"text": text}),
     )
 
 

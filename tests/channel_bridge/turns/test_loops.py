@@ -124,7 +124,8 @@ async def test_recording_is_no_longer_transcribed_but_another_one_is(world, spee
 
 
 async def test_attachments_are_silenced(chat):
-    await chat.post(messages=[chat.handset.compose("image", {"id": n}) for n in range(12)])
+    times = [str(int(time.time()) - ago * 60) for ago in range(12, 0, -1)]
+    await chat.post(messages=[{**chat.photo(), "timestamp": at} for at in times])
     assert await chat.remaining_replies() == [phrases.ATTACHMENT] * 9
 
 
