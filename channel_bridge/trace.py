@@ -9,7 +9,7 @@ from channel_bridge.counters import STEP_SECONDS
 from shared.models import WireModel
 from shared.process.tracing import span
 
-Kind = Literal["transcription", "model", "tool", "figure_check", "synthesis"]
+Kind = Literal["transcription", "model", "tool", "figure_check", "synthesis", "not_understood"]
 
 
 class Event(WireModel):

@@ -149,6 +149,10 @@ class Vocabulary(WireModel):
 
     fillers: Words = ()
     """They change nothing about what is asked."""
+    covers: Words = ()
+    """The tool's answer tells of them, so they may come with a request for it, and for no other."""
+    with_value: Words = ()
+    """With a name or a code for its argument, they ask for the tool."""
     after_name: Words = ()
     """They may follow the name of a thing without being part of it."""
     not_typos: Words = ()

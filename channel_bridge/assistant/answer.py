@@ -1,6 +1,8 @@
 """Choosing who answers a message: a command, the rule engine or the model."""
 
+from collections.abc import Mapping
 from datetime import timedelta
+from typing import Any
 
 from channel_bridge.assistant.choices import find_choice
 from channel_bridge.assistant.commands import run_command, switch_branch
@@ -14,6 +16,7 @@ from channel_bridge.assistant.questions import (
     BranchQuestion,
     ChoiceQuestion,
     GuidedQuestion,
+    Offer,
     ValueQuestion,
     is_shortcut,
     option_id,
@@ -25,11 +28,11 @@ from channel_bridge.assistant.rules.engine import (
     run_tool,
     small_talk,
 )
+from channel_bridge.assistant.rules.follow_ups import goes_on
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.llm import ChatModels, Message
 from channel_bridge.language import phrases
 from channel_bridge.language.periods import read_period
-from channel_bridge.language.words import keys_of
 from channel_bridge.messages import Reply
 from channel_bridge.settings import BridgeSettings
 from shared.tenants.llm import resolve_mode, resolve_model
@@ -121,7 +124,7 @@ class _Answerer:
 
     async def _answer_choice(self, text: str, tapped: str | None) -> Reply | None:
         pending = self._dialog.memory.pending
-        if not isinstance(pending, BranchQuestion | ChoiceQuestion):
+        if not isinstance(pending, BranchQuestion | ChoiceQuestion | Offer):
             return None
         if tapped:
             choice = tapped_choice(tapped, pending)
@@ -131,7 +134,10 @@ class _Answerer:
             return None
         match pending:
             case BranchQuestion():
-                return switch_branch(self._dialog, choice)
+                switched = switch_branch(self._dialog, choice)
+                return await self._answer_question(pending.asked) if pending.asked else switched
+            case Offer():
+                return await self._run(pending.tool, pending.answered(choice))
             case ChoiceQuestion():
                 return await self._resume_call(pending, choice)
 
@@ -145,10 +151,13 @@ class _Answerer:
             reply = await self._ask_model(text)
             if reply:
                 return reply
-        tool = dialog.tools.get(question.tool)
+        return await self._run(question.tool, question.answered(choice))
+
+    async def _run(self, name: str, arguments: Mapping[str, Any]) -> Reply:
+        tool = self._dialog.tools.get(name)
         if tool is None:
             return Reply(text=phrases.for_error(ErrorCode.UNKNOWN_TOOL))
-        return await run_tool(dialog, tool, {**question.arguments, question.argument: choice.value})
+        return await run_tool(self._dialog, tool, arguments)
 
     async def _answer_question(self, text: str) -> Reply:
         dialog = self._dialog
@@ -203,7 +212,7 @@ def _chosen_branch(text: str, tapped: str | None, dialog: Dialog) -> Choice | No
     """A branch's button or name switches to it, unless it answers or continues something."""
     if tapped:
         return next((branch for branch in dialog.branches if option_id(branch) == tapped), None)
-    if dialog.memory.pending or (dialog.memory.last_call and keys_of(text)[:1] == ["e"]):
+    if dialog.memory.pending or (dialog.memory.last_call and goes_on(dialog.words(text))):
         return None
     # "janeiro" is a month before it is part of Rio de Janeiro.
     if read_period(dialog.words(text), dialog.now.date()).period:

@@ -39,7 +39,11 @@ def run_command(dialog: Dialog, text: str) -> Reply | None:
         return Reply(text=dialog.introduction)
     if content and content <= _HELP and not named:
         return Reply(text=help_text(dialog))
-    if "filiais" in content and content <= _MY_BRANCHES and not named:
+    # "e em todas as filiais?" continues a question.
+    is_about_figures = (
+        any(word.key in ("todas", "por") for word in words[:-1]) and dialog.memory.last_call
+    )
+    if "filiais" in content and content <= _MY_BRANCHES and not (named or is_about_figures):
         return _about_branches(dialog) or _list_branches(dialog)
     if content & _SWITCH and (named or any(word.key == "filial" for word in words)):
         if len(named) == 1 and content <= _SWITCH:

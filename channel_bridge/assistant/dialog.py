@@ -16,13 +16,13 @@ from channel_bridge.assistant.questions import (
     as_reply,
 )
 from channel_bridge.assistant.repeats import Request
-from channel_bridge.assistant.replies.text import render_result
+from channel_bridge.assistant.replies.text import next_row, render_result
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import Result
 from channel_bridge.language.words import Word, split_words
 from channel_bridge.messages import Reply
-from shared.wire import Choice, Identity, Vocabulary
+from shared.wire import ALL_BRANCHES, Choice, Identity, Vocabulary
 
 # Most senders have one of a few lists of tools.
 _joined = lru_cache(maxsize=128)(Vocabulary.joined)
@@ -104,16 +104,23 @@ class Dialog:
             self.turn.answered.append(Request(tool.name, sent))
         self.memory.last_call = None
         if tool.is_plain_query:
-            own = {name: value for name, value in arguments.items() if name != branch_argument}
+            own = dict(arguments)
+            # One branch is remembered as the selected one, which the sender may change.
+            if branch_argument and own.get(branch_argument) != ALL_BRANCHES:
+                own.pop(branch_argument, None)
             self.memory.last_call = Call(tool=tool.name, arguments=own)
         return fetched
 
-    def present(self, fetched: Fetched, *, asked_of_model: str | None = None) -> Reply:
+    def present(
+        self, fetched: Fetched, *, asked_of_model: str | None = None, first_row: int = 0
+    ) -> Reply:
         """The result as a message, or the question that it says to ask."""
         tool = fetched.tool
         step = fetched.result.envelope.next
         if step is None:
-            return Reply(text=render_result(tool, fetched.result, self.identity))
+            if self.memory.last_call:
+                self.memory.last_call.next_row = next_row(tool, fetched.result, first_row)
+            return Reply(text=render_result(tool, fetched.result, self.identity, first_row))
         prompt = step.prompt or ""
         argument = step.argument or ""
         arguments = dict(fetched.arguments) if step.tool == tool.name else {}
@@ -130,6 +137,8 @@ class Dialog:
                 choices=step.choices,
                 is_branch=argument == tool.hints.branch_argument,
                 asked_of_model=asked_of_model,
+                field=step.field,
+                replaces=step.replaces,
             )
         )
 

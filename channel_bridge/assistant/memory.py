@@ -21,6 +21,10 @@ class SelectedBranch(BaseModel):
 class Call(BaseModel):
     tool: str
     arguments: dict[str, Any]
+    subject: str = ""
+    """The words that asked for it, less its period and branch."""
+    next_row: int | None = 0
+    """The first that the sender has not been shown. `None` if there is no such row."""
 
 
 class StoredCall(Call):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from channel_bridge.assistant.choices import name_keys
 from channel_bridge.language.period_names import MONTHS, WEEKDAYS
-from channel_bridge.language.periods import is_about_time
 from channel_bridge.language.words import FILLERS, Word, keys_of
 from shared.text.words import fold
 from shared.wire import Choice, Vocabulary
@@ -21,6 +20,26 @@ WELL_KNOWN = frozenset(
     parana catarina florianopolis alegre brasilia goiania goias manaus belem campinas guarulhos
     """.split()
 )
+# A branch whose code starts with a state's initials goes by that state's name too.
+_STATES = {
+    "am": ("amazonas",),
+    "ba": ("bahia",),
+    "ce": ("ceara",),
+    "df": ("distritofederal",),
+    "es": ("espiritosanto",),
+    "go": ("goias",),
+    "mg": ("minas", "minasgerais"),
+    "ms": ("matogrossodosul",),
+    "mt": ("matogrosso",),
+    "pb": ("paraiba",),
+    "pe": ("pernambuco",),
+    "pr": ("parana",),
+    "rs": ("riograndedosul",),
+    "sc": ("santacatarina",),
+    "sp": ("sampa",),
+}
+_INITIALS = ("sp", "rj", "mg", "bh")
+_FIRST_NAMES = ("belo", "porto", "santa")
 
 IsKeyword = Callable[[Word], bool]
 
@@ -37,8 +56,6 @@ def take_branches(
     words: Sequence[Word], branches: Sequence[Choice], vocabulary: Vocabulary, is_keyword: IsKeyword
 ) -> tuple[list[Choice], list[Word]]:
     """The branches named, and the other words."""
-    if len(branches) > 1 and {"todas", "filiais"} <= {word.key for word in words}:
-        return list(branches), [word for word in words if word.key != "filiais"]
     spellings = [spelling for branch in branches for spelling in _spellings(branch, vocabulary)]
     named: list[Choice] = []
     rest: list[Word] = []
@@ -58,20 +75,22 @@ def take_branches(
     return list(dict.fromkeys(named)), rest
 
 
-def unknown_place(
-    words: Sequence[Word], branches: Sequence[Choice], is_keyword: IsKeyword
-) -> str | None:
-    """A word that is said like a branch. Answering for another branch would mislead."""
+def is_place(words: Sequence[Word], index: int, branches: Sequence[Choice]) -> bool:
+    """Whether an unknown word is said as a place is. Answering for another branch would mislead."""
+    return is_surely_a_place(words, index, branches) or (index > 0 and words[index - 1].key == "em")
+
+
+def is_surely_a_place(words: Sequence[Word], index: int, branches: Sequence[Choice]) -> bool:
+    """A state or a large city, a name after "filial", or a code like those of the branches."""
+    word = words[index]
+    before = [other.key for other in words[max(index - 2, 0) : index]]
+    after_filial = before[-1:] == ["filial"] or before in (["filial", "de"], ["filial", "do"])
     shapes = {_shape(fold(branch.value)) for branch in branches}
-    for index, word in enumerate(words):
-        if word.is_filler or is_keyword(word) or is_about_time(word) or word.key in _DATE_WORDS:
-            continue
-        before = [other.key for other in words[max(index - 2, 0) : index]]
-        after_filial = before[-1:] == ["filial"] or before in (["filial", "de"], ["filial", "do"])
-        like_a_code = _shape(word.key) in shapes and word.has_digit and not word.key.isdigit()
-        if after_filial or like_a_code or is_proper_place(words, index):
-            return word.typed
-    return None
+    like_a_code = _shape(word.key) in shapes and word.has_digit and not word.key.isdigit()
+    # "Belo Horizonte" is known by its second word, and "Beira Rio" is not.
+    name = words[index + 1] if word.key in _FIRST_NAMES and index + 1 < len(words) else word
+    is_said_as_one = word.key in _INITIALS or not {*_BEFORE_A_PLACE}.isdisjoint(before[-1:])
+    return after_filial or like_a_code or (name.key in WELL_KNOWN and is_said_as_one)
 
 
 def is_proper_place(words: Sequence[Word], index: int) -> bool:
@@ -84,7 +103,7 @@ def is_proper_place(words: Sequence[Word], index: int) -> bool:
 
 
 def _spellings(branch: Choice, vocabulary: Vocabulary) -> Iterator[_Spelling]:
-    """Its code and its name; then its initials, its code's letters and each word of its name."""
+    """Its code and name; then its initials, its code's letters or state, and each word of it."""
     code = "".join(keys_of(branch.value))
     name = name_keys(branch)
     content = [key for key in name if key == "sao" or not _is_filler(key, vocabulary)]
@@ -97,6 +116,8 @@ def _spellings(branch: Choice, vocabulary: Vocabulary) -> Iterator[_Spelling]:
     letters = re.match(r"[a-z]{2,}(?=\d)", code)
     if letters:
         yield _Spelling(branch, letters[0], is_sure=False)
+        for state in _STATES.get(letters[0], ()):
+            yield _Spelling(branch, state, is_sure=False)
     for key in content:
         if len(key) > 2 and key.isalpha() and key not in _DATE_WORDS:
             yield _Spelling(branch, key, is_sure=False)
@@ -121,6 +142,8 @@ def _spans(spelling: str, words: Sequence[Word]) -> int:
 def _may_be_a_place(words: Sequence[Word], index: int, is_keyword: IsKeyword) -> bool:
     word = words[index]
     before = words[index - 1] if index else None
+    if word.key in _INITIALS:
+        return True
     if before and not (before.key in _BEFORE_A_PLACE or is_keyword(before)):
         return False
     if word.key.isdigit() or len(word.key) == 1:

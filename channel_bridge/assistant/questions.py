@@ -31,10 +31,12 @@ class Question(BaseModel):
 
 
 class BranchQuestion(Question):
-    """Which branch to switch to. No call waits for the answer."""
+    """Which branch to switch to."""
 
     kind: Literal["branch"] = "branch"
     choices: Choices
+    asked: str | None = None
+    """A message to answer once the branch is known."""
 
 
 class ValueQuestion(Question):
@@ -57,6 +59,34 @@ class ChoiceQuestion(Question):
     is_branch: bool
     asked_of_model: str | None = None
     """The sender's question, when it was the model that needed the answer."""
+    field: str | None = None
+    replaces: str | None = None
+    """Set if the answer takes the place of this value in a dataset's filter on `field`."""
+
+    def answered(self, choice: Choice) -> dict[str, Any]:
+        """The call's arguments."""
+        if self.replaces is None:
+            return {**self.arguments, self.argument: choice.value}
+        filters = []
+        for one in self.arguments[self.argument]:
+            values = one["values"]
+            if one["field"] == self.field:
+                values = [choice.value if value == self.replaces else value for value in values]
+            filters.append({**one, "values": values})
+        return {**self.arguments, self.argument: filters}
+
+
+class Offer(Question):
+    """Calls that come near what was asked. None is made unless the sender picks it."""
+
+    kind: Literal["offer"] = "offer"
+    tool: str
+    choices: Choices
+    arguments: tuple[dict[str, Any], ...]
+    """One for each choice."""
+
+    def answered(self, choice: Choice) -> dict[str, Any]:
+        return self.arguments[self.choices.index(choice)]
 
 
 class GuidedQuestion(Question):
@@ -106,6 +136,7 @@ Pending = (
     BranchQuestion
     | ValueQuestion
     | ChoiceQuestion
+    | Offer
     | StepQuestion
     | PhoneQuestion
     | CpfQuestion
@@ -116,7 +147,7 @@ Pending = (
 
 def choices_of(question: Pending) -> tuple[Choice, ...]:
     match question:
-        case BranchQuestion() | ChoiceQuestion() | StepQuestion():
+        case BranchQuestion() | ChoiceQuestion() | Offer() | StepQuestion():
             return question.choices
         case Confirmation():
             return (YES, NO)
@@ -155,6 +186,8 @@ def _topic_of(question: Pending) -> str:
     match question:
         case ChoiceQuestion(is_branch=False):
             return f"{question.tool}.{question.argument}"
+        case Offer():
+            return question.prompt
         case StepQuestion():
             return f"{question.tool}.{question.argument}{question.topic}"
         case Confirmation():

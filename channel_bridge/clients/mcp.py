@@ -45,7 +45,8 @@ class ServerUnavailableError(Exception):
     """The server did not answer. The same turn may work later."""
 
 
-@dataclass(frozen=True)
+# Equal only to itself, so that what is worked out from a list of tools can be cached.
+@dataclass(frozen=True, eq=False)
 class RemoteTool:
     name: str
     title: str
@@ -72,6 +73,11 @@ class RemoteTool:
     @property
     def is_presentable(self) -> bool:
         return self.name != WHOAMI
+
+    @property
+    def is_report(self) -> bool:
+        """It has totals, and can give them over all of the sender's branches."""
+        return "metricas" in self.output_names
 
     @property
     def is_plain_query(self) -> bool:

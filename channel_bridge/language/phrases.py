@@ -30,7 +30,29 @@ PERIOD_IMPOSSIBLE = "“{typed}” não existe no calendário, ou termina antes 
 PERIOD_FUTURE = "“{typed}” ainda não chegou."
 PERIOD_VAGUE = "Não sei quais dias contar em “{typed}”."
 PERIOD_UNANCHORED = "Não sei a partir de qual período contar “{typed}”."
-ONLY_NOW = "*{title}* mostra só a posição de agora, sem outras datas. Para vê-la, peça sem a data."
+WHICH_PERIOD = "De qual dia ou período? Por exemplo: _05/03_, _de 4 a 22 de março_."
+OF_WHICH_BRANCH = "De qual filial?"
+ONLY_NOW = "*{title}* mostra só a posição de agora, sem outras datas."
+ONE_BRANCH_ONLY = "*{title}* mostra uma filial de cada vez."
+UNKNOWN_WORDS = "Não entendi “{words}”."
+UNSUPPORTED_WORDS = "Não sei aplicar “{words}” a *{title}*."
+NO_CHARTS = "Ainda não faço gráficos."
+NO_SPREADSHEETS = "Ainda não gero planilhas nem arquivos."
+NO_ALERTS = "Ainda não mando avisos nem relatórios agendados: só respondo quando você pergunta."
+NEAREST = "O mais próximo que eu tenho: {reading}."
+SEE_NEAREST = "Ver assim"
+WHICH_KIND_OF_NAME = "Achei “{words}” em mais de um cadastro. De qual você fala?"
+ASK_THE_REST_AGAIN = "_Responda a pergunta abaixo, e depois me peça o que faltou._"
+ASK_FOR_MORE = "Mande *mais* para continuar."
+NO_MORE_ROWS = "Não há mais nada para mostrar nessa consulta."
+OPERATORS = {
+    "in": "igual a",
+    "not_in": "diferente de",
+    "gt": "acima de",
+    "gte": "a partir de",
+    "lt": "abaixo de",
+    "lte": "até",
+}
 ONLY_THESE = "Desculpe, isso eu não sei fazer. Posso ajudar com:"
 WELCOME = "De nada! Se precisar, é só chamar."
 NOT_AN_OPTION = "Não achei essa opção."
@@ -81,13 +103,6 @@ def introduction(name: str | None, company: str) -> str:
     return f"Sou {who} de {company}. Mande *ajuda* para ver o que eu consulto."
 
 
-def which_period(unknown_words: str = "") -> str:
-    doubt = "Não entendi a data, ou ela não existe ou ainda não chegou."
-    if unknown_words:
-        doubt = f"Não entendi “{unknown_words[:60]}”; só sei consultar por filial e por data."
-    return f"{doubt} De qual dia ou período? Por exemplo: _05/03_, _de 4 a 22 de março_."
-
-
 def wrong_weekday(by_date: date, by_weekday: date) -> str:
     return (
         f"{by_date:%d/%m/%Y} é {_WEEKDAYS[by_date.weekday()]}; "
@@ -95,8 +110,16 @@ def wrong_weekday(by_date: date, by_weekday: date) -> str:
     )
 
 
+def _listed(branches: Sequence[Choice]) -> str:
+    return "; ".join(branch.label for branch in branches[:10])
+
+
+def if_a_place(branches: Sequence[Choice]) -> str:
+    return f"Se for um lugar, não está entre as suas filiais: {_listed(branches)}."
+
+
 def unknown_branch(said: str, branches: Sequence[Choice]) -> str:
-    yours = "; ".join(branch.label for branch in branches[:10])
+    yours = _listed(branches)
     return f"Não achei “{said[:40]}” entre as suas filiais: {yours}." if yours else NO_BRANCHES
 
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from rapidfuzz.distance import OSA
 
 from channel_bridge.language.numbers import SCALES, Spelled, read_spelled, readings
+from channel_bridge.language.shorthand import in_full
 from shared.text.words import fold
 
 # Codes, dates and decimals stay whole. A minus sign belongs to the number that it touches.
@@ -58,7 +59,8 @@ def _split(text: str, more_fillers: tuple[str, ...]) -> list[Word]:
     text = _MIL_WITHOUT_SPACE.sub(r"\1 \2", text)
     text = _SUM_WITHOUT_SPACES.sub(r"\1 \2 \3", text)
     typed = _WORD.findall(text)
-    keys = [fold(word) for word in typed]
+    folded = [fold(word) for word in typed]
+    keys = list(map(in_full, folded, [*folded[1:], ""]))
     words: list[Word] = []
     start = 0
     while start < len(keys):

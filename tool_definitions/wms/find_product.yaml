@@ -59,15 +59,16 @@ units: {matches: count, productCode: text, onHand: un, reserved: un, available: 
 
 chat:
   keywords: [produto]
-  patterns:
-    - "tem|temos|produto|procura|procurar|busca|buscar {query}"
-    - "tem|temos|quanto|quantos|quantas {query} estoque"
-    - "quanto|quantos|quantas {query} temos"
-    - "estoque|saldo de|do|da|dos|das {query}"
-    - "estoque|saldo|tem|temos|procura|procurar|busca|buscar produto {query}"
   example: produto <nome ou código>
   summary: saldo de um produto
   arguments:
     query: {take: text, prompt: "Qual produto? Mande o código ou parte do nome."}
   row: ["{productName}", "{productCode}", "{available} disponíveis de {onHand}"]
   notFound: Não achei nenhum produto com esse nome ou código.
+  vocabulary:
+    withValue: [tem, temos, tinha, há, estoque, estoq, saldo, procura, procurar, busca, buscar,
+                pesquisa, acha, quanto, quantos, quantidade, sobrou, sobraram, sobrando, sobra,
+                resta, restam, restou, acabou, acabaram, disponível, disponibilidade, reservado,
+                vender, atender, sku, item, código, posição]
+    covers: [reserva, livre, prateleira, pronta, entrega, depósito, cliente, pedindo, querendo,
+             perguntando, guardado]

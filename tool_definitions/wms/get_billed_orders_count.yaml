@@ -19,7 +19,12 @@ labels: {billedOrders: Pedidos faturados, billedAmount: Valor faturado}
 units: {billedOrders: count, billedAmount: BRL}
 
 chat:
-  keywords: [faturamento, faturad*, faturamos, faturou, faturaram, pedido* fatur*, vendas,
-             vendemos, notas]
+  keywords: [faturamento, fat, faturado, faturamos, faturou, faturaram, faturei, faturando,
+             pedido faturado, pedido faturamos, pedido faturou, pedido faturaram, vendas,
+             vendemos, vendeu, vendi, vendido, vendendo, receita, notas, nf, nfs, nfe, nfes,
+             quanto fechou, quanto fechamos, valor fechou, fechamento, quanto entrou dinheiro]
   example: faturamento
   summary: pedidos faturados
+  vocabulary:
+    covers: [fechou, pedido, valor, reais, dinheiro, grana, r, fiscal, emitido, tiramos, saiu, saíram,
+             entrou, bruto, bateu, batemos]

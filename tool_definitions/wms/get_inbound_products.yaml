@@ -66,7 +66,10 @@ units:
    expected: un, received: un}
 
 chat:
-  keywords: [protocolo, produtos protocolo, produtos receb*, produtos cheg*, itens receb*, itens cheg*]
+  keywords: [protocolo, produtos protocolo, produtos receb*, produtos cheg*, itens receb*,
+             itens cheg*, material receb*, material cheg*, mercadoria receb*, mercadoria cheg*,
+             falta receber, falta chegar, falta conferir, itens conferir, produtos conferir,
+             itens pendentes]
   patterns: ["recebimento {protocolId}"]
   example: protocolo <número>
   summary: itens de um recebimento
@@ -74,3 +77,8 @@ chat:
     protocolId: {take: code}
   row: ["{productName}", "previsto {expected}", "recebido {received}", "protocolo {protocolId}"]
   notFound: Não achei itens de recebimento.
+  vocabulary:
+    withValue: [recebimento, prot, carga, entrada, conferência]
+    covers: [produto, item, itens, material, mercadoria, veio, vieram, vem, chegou, chegaram,
+             chegar, receber, conferido, conferir, falta, faltam, faltando, pendente, aberto,
+             fornecedor, quem, concluído, terminou, finalizado, divergência, dentro, descarregado]

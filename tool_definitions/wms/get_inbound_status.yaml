@@ -56,8 +56,16 @@ units:
   createdAt: datetime
 
 chat:
-  keywords: [recebimento, recebimentos, receber, chegando, chegar, conferência, protocolos, entradas]
+  keywords: [recebimento, receb, receber, recebendo, chegando, chegar, conferência, conferir,
+             conferindo, protocolos, protocolo pendente, protocolo aberto, entradas, inbound,
+             doca, descarga, descarregar, descarregando, entrega fornecedor, carga fornecedor,
+             caminhão fornecedor, chegou mercadoria, chegou carga, chegou caminhão,
+             chegou fornecedor, carga pendente]
   example: recebimento
   summary: o que está chegando
   row: ["Protocolo {protocolId}", "{supplier}", "{status}"]
   words: {pending: pendente, in_progress: em conferência}
+  vocabulary:
+    covers: [aberto, andamento, fila, aguardando, esperando, pendência, concluído, finalizado,
+             conferido, recebido, previsto, fornecedor, entrega, carga, caminhão, carreta,
+             mercadoria, material, falta, faltam, algo, nada]

@@ -57,7 +57,7 @@ units:
   cancelledAt: datetime
 
 chat:
-  keywords: [pedido]
+  keywords: [pedido, ped]
   example: pedido <número>
   summary: onde está um pedido
   arguments:
@@ -70,3 +70,10 @@ chat:
     picking: em separação
     created: aguardando separação
   notFound: Não achei esse pedido.
+  vocabulary:
+    withValue: [cadê, onde, status, situação, saiu, sai, rastreia, rastrear, rastreio, localiza,
+                acha, procura, faturado, faturou, expedido, despachado, cancelado, separado,
+                enviado, anda, pé, pv]
+    covers: [cliente, quem, quando, valor, reais, criado, entrou, cobrando, perguntando,
+             reclamando, querendo, ligou, aconteceu, pronto, liberado, parado, andamento, aberto,
+             embora, data, dia, hora, nota, venda, detalhes, não, ou]

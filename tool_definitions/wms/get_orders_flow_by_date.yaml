@@ -32,7 +32,13 @@ labels:
 units: {createdOrders: count, billedOrders: count, shippedOrders: count, cancelledOrders: count}
 
 chat:
-  keywords: [pedidos, fluxo, expedi*, cancelamentos, pedido* criad*, pedido* cancel*, pedido* expedi*,
-             pedidos entr*, pedidos novos, pedidos saíram]
+  keywords: [pedidos, fluxo, movimento, movimentação, expedição, expedido, expedimos, expediu,
+             despachado, despachamos, despachou, cancelamentos, cancelados, cancelaram, cancelou,
+             quantos entraram, quantos saíram, pedido criad*, pedido cancelado, pedido expedido,
+             pedido entrou, pedido entraram, pedido entrada, pedido novo, pedido saiu,
+             pedido saíram, pedido caiu, pedido caíram, pedido chegou, pedido chegaram]
   example: pedidos
   summary: criados, faturados e expedidos
+  vocabulary:
+    covers: [criado, faturado, entraram, saíram, saída, enviado, embarcado, recebemos, lançado,
+             gerado, novo, entrega]

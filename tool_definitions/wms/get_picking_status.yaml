@@ -23,6 +23,13 @@ labels:
 units: {pending: count, inProgress: count, overdue: count, doneToday: count}
 
 chat:
-  keywords: [separação, picking, separar, pedido* separ*, pedido* atras*, pedido* picking]
+  keywords: [separação, picking, piking, pick, separar, separado, separou, separamos, separaram,
+             separando, pedido separ*, pedido atras*, pedido picking, pedido prazo, atrasados,
+             atrasos, atrasado quantos, prazo vencido, prazo estourado, fora prazo, prazos,
+             fila pedidos, onda]
   example: separação
   summary: fila e atrasos
+  vocabulary:
+    covers: [pedido, fila, aberto, andamento, aguardando, esperando, pendente, pendência,
+             atrasado, atraso, prazo, vencido, estourado, concluído, finalizado, pronto, terminou,
+             falta, faltam, faltando, tarefa, algo, nada]

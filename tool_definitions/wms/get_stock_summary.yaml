@@ -34,7 +34,12 @@ labels:
 units: {skus: count, onHand: un, reserved: un, available: un, stockValue: BRL}
 
 chat:
-  keywords: [estoque, estoques, saldo, inventário]
+  keywords: [estoque, estoq, estq, saldo, inventário, estocado, armazenado, skus, quanto reservado, quantos reservados, unidades reservadas,
+             quanto disponível, quantos disponíveis, dinheiro parado, dinheiro mercadoria, valor mercadoria, capital parado, quantos produtos,
+             quantos itens]
   example: estoque
   summary: saldo da filial
   notFound: Não há posição de estoque registrada.
+  vocabulary:
+    covers: [reservado, disponível, produto, item, itens, mercadoria, material, valor, reais, dinheiro, grana, r, vale,
+             financeiro, reserva, livre, físico, guardado, cadastrado, depósito]

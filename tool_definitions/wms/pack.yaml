@@ -3,9 +3,9 @@ instructions: >-
   `rows` pode vir cortado, e então `truncated` avisa.
 
 vocabulary:
-  fillers: [armazém, galpão, cd]
+  fillers: [armazém, galpão, barracão, cd, wms]
   afterName: [disponível, disponíveis, sobrando]
-  notTypos: [perdido, perdidos, pedindo, produtor]
+  notTypos: [perdido, perdidos, pedindo, produtor, fechado]
   counted: [pedido, nota, produto, caixa, peça]
   numbered: [pedido, protocolo]
 

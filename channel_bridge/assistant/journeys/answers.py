@@ -17,8 +17,9 @@ from channel_bridge.assistant.questions import (
     choices_of,
     tapped_choice,
 )
-from channel_bridge.assistant.rules.intents import Reader, Request, take_argument
-from channel_bridge.assistant.rules.keywords import Keywords
+from channel_bridge.assistant.rules.engine import reader_of
+from channel_bridge.assistant.rules.lexicon import lexicon_of
+from channel_bridge.assistant.rules.patterns import take_argument
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
@@ -37,8 +38,8 @@ _BESIDE_REFUSAL = {"eu", "quero", "aceito", "mais", "agora", "obrigado", "obriga
 
 def cancel_if_asked(dialog: Dialog, text: str) -> Reply | None:
     journey_tools = [tool for tool in dialog.tools.values() if tool.hints.journey]
-    own_words = Keywords(journey_tools, dialog.vocabulary)
-    keys = {w.key for w in dialog.words(text) if not w.is_filler and not own_words.knows(w)}
+    own_words = lexicon_of(tuple(journey_tools))
+    keys = {w.key for w in dialog.words(text) if not w.is_filler and not own_words.is_keyword(w)}
     if keys & _CANCEL and keys <= {*_CANCEL, *_BESIDE_CANCEL, *dialog.vocabulary.beside_cancel}:
         return _cancel(dialog)
     return None
@@ -115,8 +116,8 @@ def _step_value(
     if tapped or question.choices:
         choice = _choice(dialog, question, text, tapped)
         return choice.value if choice else None
-    other = Reader(dialog).read(text, last=None)
-    if isinstance(other, Request) and other.tool.hints.journey != tool.hints.journey:
+    other = reader_of(dialog).tool_asked_for(text)
+    if other and other.hints.journey != tool.hints.journey:
         return None
     return take_argument(tool, question.argument, dialog.words(text), dialog.vocabulary)
 

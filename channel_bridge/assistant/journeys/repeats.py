@@ -11,8 +11,8 @@ from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.assistant.memory import Journey
 from channel_bridge.assistant.next_step import take_step
 from channel_bridge.assistant.questions import Confirmation, StepQuestion
-from channel_bridge.assistant.rules.intents import Reader, Request
-from channel_bridge.assistant.rules.keywords import Keywords
+from channel_bridge.assistant.rules.engine import reader_of
+from channel_bridge.assistant.rules.lexicon import lexicon_of
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.words import Word, keys_of
 from channel_bridge.messages import Reply
@@ -113,12 +113,12 @@ def _mentions_earlier(dialog: Dialog, text: str, repeatable: _Repeatable) -> boo
     if is_choosing and journey and ANOTHER not in journey.known:
         # The journey found nothing earlier, so starting over would only lose the sender's place.
         return False
-    other = Reader(dialog).read(text, last=None)
-    return not isinstance(other, Request) or other.tool.hints.journey == repeatable.name
+    other = reader_of(dialog).tool_asked_for(text)
+    return other is None or other.hints.journey == repeatable.name
 
 
 def _says_no_more(dialog: Dialog, text: str, repeatable: _Repeatable) -> bool:
-    keywords = Keywords([repeatable.first_step], dialog.vocabulary)
+    keywords = lexicon_of((repeatable.first_step,))
     allowed = {*repeatable.words.again, *_BESIDE_AGAIN, *dialog.vocabulary.beside_cancel}
     words = dialog.words(text)
-    return all(word.is_filler or word.key in allowed or keywords.knows(word) for word in words)
+    return all(word.is_filler or word.key in allowed or keywords.is_keyword(word) for word in words)

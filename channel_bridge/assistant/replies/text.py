@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from channel_bridge.assistant.replies.datasets import MAX_GROUPS, render_dataset
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import Fields, Markdown, Report, Result
 from channel_bridge.language import phrases
+from channel_bridge.language.calendar_units import Span
 from channel_bridge.language.cuts import cut, is_link
 from channel_bridge.language.markup import from_markdown, literal
 from shared.text.formats import format_date, format_moment, format_value
-from shared.wire import Identity
+from shared.wire import BRANCH_ARGUMENT, Identity
 
 _MAX_ROWS = 8
 _MAX_CELL = 300
@@ -28,9 +31,35 @@ def render_sentence(tool: RemoteTool, result: Result, identity: Identity) -> str
     return _Renderer(tool, result, identity).sentence()
 
 
-def render_result(tool: RemoteTool, result: Result, identity: Identity) -> str:
-    renderer = _Renderer(tool, result, identity)
+def render_result(tool: RemoteTool, result: Result, identity: Identity, first_row: int = 0) -> str:
+    """The rows before `first_row` have been shown. A dataset's result comes without them."""
+    renderer = _Renderer(tool, result, identity, first_row)
     return renderer.sentence() or renderer.everything()
+
+
+def next_row(tool: RemoteTool, result: Result, first_row: int) -> int | None:
+    """The first that `render_result` leaves for a later reply."""
+    if tool.hints.dataset and isinstance(result.content, Report):
+        has_more = result.content.truncated or len(result.rows) > MAX_GROUPS
+        return first_row + min(len(result.rows), MAX_GROUPS) if has_more else None
+    end = first_row + _MAX_ROWS
+    return end if end < len(result.rows) else None
+
+
+def render_summary(
+    parts: Sequence[tuple[RemoteTool, Result | str]], period: Span, identity: Identity
+) -> str:
+    """The totals of several reports. A text in place of a result says why it is missing."""
+    renderers = [_Renderer(tool, one, identity) for tool, one in parts if isinstance(one, Result)]
+    places = [line for renderer in renderers for line in renderer.branch()]
+    paragraphs = ["\n".join(["*Resumo*", *places[:1], _days(*period)])]
+    for tool, one in parts:
+        lines = [one] if isinstance(one, str) else _Renderer(tool, one, identity).totals()
+        paragraphs.append("\n".join([f"*{tool.title}*", *lines]))
+    reports = [one.result.content for one in renderers if isinstance(one.result.content, Report)]
+    if reports:
+        paragraphs.append(f"_Consultado em {format_moment(reports[-1].as_of)}_")
+    return "\n\n".join(paragraphs)
 
 
 @dataclass(frozen=True)
@@ -38,6 +67,7 @@ class _Renderer:
     tool: RemoteTool
     result: Result
     identity: Identity
+    first_row: int = 0
     max_value_length: int = _MAX_FIELD
 
     def sentence(self) -> str:
@@ -47,7 +77,7 @@ class _Renderer:
         match self.result.content:
             case Fields(values):
                 sentence = self._fill(template, values)
-                return "\n".join([*self._branch(), sentence]) if sentence else ""
+                return "\n".join([*self.branch(), sentence]) if sentence else ""
             case Report():
                 return self._fill(template, {})
             case Markdown():
@@ -61,27 +91,39 @@ class _Renderer:
             case Fields(values):
                 labels = self.result.envelope.labels
                 labelled = {name: values[name] for name in labels if name in values}
-                heading = "\n".join([title, *self._branch()])
+                heading = "\n".join([title, *self.branch()])
                 paragraphs = [heading, *self._body(labelled, is_truncated=False)]
+            case Report() as report if self.tool.hints.dataset:
+                body = render_dataset(
+                    self.tool.hints.dataset, self.result, self._show, self.first_row
+                )
+                paragraphs = [*body, _footer(report)]
             case Report() as report:
-                heading = "\n".join([title, *self._branch(), *self._period(report)])
+                heading = "\n".join([title, *self.branch(), *self._period(report)])
                 body = self._body(report.metrics, is_truncated=report.truncated)
                 paragraphs = [heading, self.result.envelope.message or "", *body, _footer(report)]
         return "\n\n".join(filter(None, paragraphs))
 
-    def _branch(self) -> Iterator[str]:
-        code = self.result.envelope.branch_id
-        if code:
+    def totals(self) -> list[str]:
+        report = self.result.content
+        if not isinstance(report, Report) or self.result.envelope.outcome != "ok":
+            return [self.tool.hints.chat.not_found or phrases.NOT_FOUND]
+        lines = self._labelled(report.metrics)
+        if report.data_date and report.data_date != report.as_of.date():
+            lines.append(f"_Posição de {format_date(report.data_date)}_")
+        return lines
+
+    def branch(self) -> Iterator[str]:
+        envelope = self.result.envelope
+        if envelope.branch_id:
             labels = {branch.code: branch.label for branch in self.identity.branches}
-            yield f"Filial {labels.get(code, code)}"
-        elif self.result.envelope.branch_ids:
-            yield f"Filiais {', '.join(self.result.envelope.branch_ids)}"
+            yield f"Filial {labels.get(envelope.branch_id, envelope.branch_id)}"
+        elif envelope.branch_ids:
+            yield f"Filiais {', '.join(envelope.branch_ids)}"
 
     def _period(self, report: Report) -> Iterator[str]:
         if report.period:
-            first = format_date(report.period.first)
-            last = format_date(report.period.last)
-            yield f"Dia {first}" if first == last else f"De {first} a {last}"
+            yield _days(report.period.first, report.period.last)
 
     def _body(self, values: Mapping[str, Any], *, is_truncated: bool) -> list[str]:
         if self.result.envelope.outcome == "not_found":
@@ -95,22 +137,27 @@ class _Renderer:
             yield from self._row_parts(rows[0], template)
             return
         in_a_list = replace(self, max_value_length=_MAX_CELL)
-        for row in rows[:_MAX_ROWS]:
+        end = self.first_row + _MAX_ROWS
+        for row in rows[self.first_row : end]:
             yield "• " + " · ".join(in_a_list._row_parts(row, template))
+        offers_more = len(rows) > end and self.tool.is_plain_query
+        how = f" {phrases.ASK_FOR_MORE}" if offers_more else ""
         if is_truncated:
-            yield "… e há mais."
-        elif len(rows) > _MAX_ROWS:
-            yield f"… e mais {len(rows) - _MAX_ROWS}."
+            yield f"… e há mais.{how}"
+        elif len(rows) > end:
+            yield f"… e mais {len(rows) - end}.{how}"
 
     def _row_parts(self, row: Mapping[str, Any], template: Sequence[str]) -> list[str]:
         values = {name: value for name, value in row.items() if value is not None}
         if not template:
             return self._labelled(values)
         parts = [self._fill(part, values) for part in template]
+        if len(self.result.envelope.branch_ids) > 1:
+            parts.append(values.get(BRANCH_ARGUMENT, ""))
         return [part for part in parts if part]
 
     def _labelled(self, values: Mapping[str, Any]) -> list[str]:
-        labels = self.result.envelope.labels
+        labels = {BRANCH_ARGUMENT: "Filial", **self.result.envelope.labels}
         return [f"{labels.get(name, name)}: {self._show(name, values[name])}" for name in values]
 
     def _fill(self, template: str, values: Mapping[str, Any]) -> str:
@@ -128,6 +175,12 @@ class _Renderer:
         decimals = self.result.envelope.decimals.get(name)
         text = format_value(value, unit, zone, decimals=decimals)
         return literal(cut(text, _MAX_LINK if is_link(text) else self.max_value_length))
+
+
+def _days(first: date, last: date) -> str:
+    if first == last:
+        return f"Dia {format_date(first)}"
+    return f"De {format_date(first)} a {format_date(last)}"
 
 
 def _footer(report: Report) -> str:

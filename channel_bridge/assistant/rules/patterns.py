@@ -8,6 +8,8 @@ from itertools import takewhile
 from typing import Any
 
 from channel_bridge.assistant.places import IsKeyword, is_proper_place
+from channel_bridge.clients.mcp import RemoteTool
+from channel_bridge.language.amounts import read_amount
 from channel_bridge.language.numbers import LONGEST_NUMBER, as_number, readings
 from channel_bridge.language.periods import is_about_time, read_period
 from channel_bridge.language.words import Word, is_typo_of
@@ -48,6 +50,19 @@ def text_in(words: Sequence[Word], vocabulary: Vocabulary) -> str | None:
     """The words as typed, without the small talk around them."""
     kept = [i for i, word in enumerate(words) if not _is_small_talk(word, vocabulary)]
     return " ".join(word.typed for word in words[kept[0] : kept[-1] + 1]) if kept else None
+
+
+def take_argument(
+    tool: RemoteTool, name: str, words: Sequence[Word], vocabulary: Vocabulary
+) -> str | float | None:
+    """The argument's value in a short answer, read as its hint says, or else as text."""
+    hint = tool.hints.chat.arguments.get(name)
+    if hint is None or hint.take == "text":
+        return text_in(words, vocabulary)
+    if hint.take == "number":
+        return read_amount(words, vocabulary.option_units)
+    codes = (code_in(words[start:]) for start in range(len(words)))
+    return next(filter(None, codes), None)
 
 
 @dataclass(frozen=True)

@@ -54,22 +54,28 @@ async def test_eval_scores_the_tenants_own_model(new_world, stores, model, tmp_p
             "arguments": {"targetDate": "2026-03-05"},
         },
         {"question": "b", "tool": "get_billed_orders_count", "arguments": {"targetDate": "today"}},
-        {"question": "c", "tool": "get_stock_summary"},
+        {"question": "c", "tool": "get_stock_summary", "kind": "stock"},
         {"question": "d"},
+        {"question": "e", "tool": "get_stock_summary", "kind": "stock"},
     ]
     (tmp_path / "q.json").write_text(json.dumps(questions))
     model.script(
-        *[calls(call("get_billed_orders_count", day)), says("Certo.")] * 3, says("Não sei.")
+        *[calls(call("get_billed_orders_count", day)), says("Certo.")] * 3, *[says("Não sei.")] * 2
     )
     result = await guarita(
         "eval", tmp_path / "q.json", "--tenant", company.id, "--min-accuracy", "0.9", env=variables
     )
-    assert (result.returncode, re.findall("Missed: (.)", result.stdout)) == (1, ["b", "c"])
-    for line in ("tool: 3/4 (75%)", "tool and arguments: 2/4 (50%)", "Tokens: 700 in, 70 out"):
+    assert (result.returncode, re.findall("Missed: (.)", result.stdout)) == (1, ["b", "c", "e"])
+    for line in (
+        "Right Declined Silently wrong all 3 2 (67%) 0 1 stock 2 0 (0%) 1 1",
+        "tool: 3/5 (60%)",
+        "tool and arguments: 2/5 (40%)",
+        "Tokens: 800 in, 80 out",
+    ):
         assert line in " ".join(result.stdout.split())
     # No question sees the one before it. One that calls a tool takes two requests.
     first_questions = [request["messages"][1]["content"] for request in model.requests]
-    assert first_questions == ["a", "a", "b", "b", "c", "c", "d"]
+    assert first_questions == ["a", "a", "b", "b", "c", "c", "d", "e"]
 
 
 @pytest.mark.parametrize(

@@ -87,13 +87,17 @@ async def test_missing_argument_is_asked_for(world, warehouse):
     assert "Não achei esse pedido." in await chat.ask("pedido 78")
 
 
-async def test_long_results_are_cut_and_say_so(world, warehouse):
+async def test_long_results_come_a_page_at_a_time(world, warehouse):
     await warehouse.load(
         stock_daily_summary=[stock(code=f"P{n:02}", name="Broca") for n in range(30)]
     )
-    reply = await (await (await world.company(wms=warehouse.source)).chat()).ask("produto broca")
+    chat = await (await world.company(wms=warehouse.source)).chat()
+    reply = await chat.ask("produto broca")
     assert reply.count("•") == 8
     assert "• Broca · P07 · 10 un disponíveis de 10 un\n… e mais 22." in reply
+    for first in ("P08", "P16", "P24"):
+        assert f"\n\n• Broca · {first}" in await chat.ask("mais")
+    assert await chat.ask("mais") == phrases.NO_MORE_ROWS
 
 
 async def test_tapped_branch_answers_the_pending_question_and_is_kept(manager):

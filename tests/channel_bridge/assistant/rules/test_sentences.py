@@ -1,5 +1,6 @@
 """Everyday Portuguese, with no model."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -119,30 +120,74 @@ async def test_reply_states_the_period_used(chat):
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "reason"),
     [
-        "faturamento de 31/02",
-        "faturamento do feriado",
-        "pedidos na black friday",
-        "vendas de amanhã",
-        "faturamento 1503",
-        "faturamento no dia dos pais",
-        "faturamento dia 5 de marso",
-        "quantos pedidos não foram faturados ontem",
-        "faturamento de ontem do cliente silva",
+        ("faturamento de 31/02", "“31/02” não existe no calendário"),
+        ("vendas de amanhã", "“amanhã” ainda não chegou"),
     ],
 )
-async def test_unread_or_impossible_date_gets_a_question_whose_answer_is_used(chat, text):
-    assert ("De qual dia ou período?" in await chat.ask(text), await chat.calls()) == (True, [])
+async def test_impossible_date_gets_a_question_whose_answer_is_used(chat, text, reason):
+    assert (await chat.ask(text)).startswith(reason)
+    assert await chat.calls() == []
     await chat.tap("Ontem")
-    [(_, arguments)] = await chat.calls()
-    assert arguments == {"branchId": "MG03", **days(1)}
+    assert await chat.calls() == [(BILLED, {"branchId": "MG03", **days(1)})]
 
 
 async def test_impossible_follow_up_is_a_question_too(chat):
     await chat.ask("faturamento")
     for text in ("e 31/02?", "e dia 45", "e 30 de fevereiro?"):
-        assert (await chat.ask(text), await chat.calls()) == (phrases.which_period(), [])
+        assert (await chat.ask(text)).endswith(phrases.WHICH_PERIOD)
+        assert await chat.calls() == []
+
+
+async def test_leftover_word_is_named_and_the_nearest_reading_is_a_button(chat):
+    yesterday = f"{local_now() - timedelta(days=1):%d/%m/%Y}"
+    assert await chat.ask("faturamento líquido de ontem") == (
+        f"Não entendi “líquido”.\n\nO mais próximo que eu tenho: *Faturamento*, em {yesterday}."
+    )
+    assert await chat.calls() == []
+    assert await chat.trace("not_understood") == [{"words": ["líquido"]}]
+    offer = chat.last
+    assert (await chat.tap("Ver assim")).startswith("*Faturamento*")
+    assert await chat.calls() == [(BILLED, {"branchId": "MG03", **days(1)})]
+    await chat.ask("separação do turno")
+    assert await chat.tap("Ver assim", on=offer) == phrases.STALE_OPTION
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("pedidos da Padaria Central", "Não entendi “Padaria Central”."),
+        ("faturamento por dia da semana passada", "Não sei aplicar “por dia” a *Faturamento*."),
+        ("quantos pedidos não foram faturados ontem", "Não sei aplicar “não” a *Faturamento*."),
+        ("gráfico do faturamento", phrases.NO_CHARTS),
+        ("manda a planilha do estoque", phrases.NO_SPREADSHEETS),
+        ("me avisa quando o pedido 12345 sair", phrases.NO_ALERTS),
+    ],
+)
+async def test_refusal_gives_its_true_reason(chat, text, reason):
+    assert (await chat.ask(text)).partition("\n")[0] == reason
+    assert await chat.calls() == []
+
+
+async def test_each_question_of_a_message_is_answered_after_one_choice_of_branch(company):
+    chat = await company.chat(branchIds=BRANCHES)
+    assert await chat.ask("quanto faturou ontem e como tá o estoque?") == "De qual filial?"
+    reply = await chat.ask("rio")
+    assert reply.index("*Faturamento*") < reply.index("*Estoque*")
+    assert await chat.calls() == [
+        (BILLED, {"branchId": "RJ02", **days(1)}),
+        (STOCK, {"branchId": "RJ02"}),
+    ]
+
+
+async def test_summary_has_each_report_that_the_person_may_see(company):
+    chat = await company.chat(scopes=["picking_status", "billed_orders"])
+    reply = await chat.ask("me dá um resumo geral do dia")
+    assert reply.startswith(f"*Resumo*\nFilial SP01 · São Paulo\nDia {local_now():%d/%m/%Y}\n")
+    assert re.findall(r"^\*(.+)\*$", reply, re.MULTILINE) == ["Resumo", "Faturamento", "Separação"]
+    assert "Separação" not in await chat.ask("resumo de ontem")
+    assert await chat.calls() == [(BILLED, {"branchId": "SP01", **days(1)})]
 
 
 async def test_tool_without_dates_does_not_pass_today_off_as_another_day(chat):
@@ -170,9 +215,14 @@ async def test_branch_that_the_person_lacks_is_not_answered_with_their_own(compa
     assert await chat.calls() == []
 
 
-async def test_two_branches_are_one_at_a_time_and_a_switch_may_name_its_branch(chat):
-    assert await chat.ask("estoque de todas as filiais") == phrases.ONE_BRANCH
-    assert await chat.ask("estoque de SP01 e RJ02") == phrases.ONE_BRANCH
+async def test_several_branches_are_added_up_or_shown_each_and_a_switch_may_name_one(chat):
+    await chat.ask("faturamento consolidado de ontem")
+    assert await chat.calls() == [(BILLED, {"branchId": "*", **days(1)})]
+    await chat.ask("e anteontem?")
+    assert await chat.calls() == [(BILLED, {"branchId": "*", **days(2)})]
+    await chat.ask("estoque de SP01 e RJ02")
+    assert await chat.calls() == [(STOCK, {"branchId": "SP01"}), (STOCK, {"branchId": "RJ02"})]
+    assert await chat.ask("separação das 3 filiais") == phrases.ONE_BRANCH
     assert "Filial RJ02" in await chat.ask("rio")
     assert "agora estou na filial SP01" in await chat.ask("trocar para a filial São Paulo")
 

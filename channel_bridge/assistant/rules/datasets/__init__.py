@@ -1,0 +1,1 @@
+"""Reading a sentence as a call of a dataset."""

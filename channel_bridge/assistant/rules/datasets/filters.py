@@ -1,0 +1,74 @@
+"""The names and segments that narrow a dataset's rows."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from channel_bridge.assistant.rules.datasets.draft import Draft
+from channel_bridge.assistant.rules.datasets.members import names_of
+from channel_bridge.assistant.rules.lexicon import Closeness, Lexicon, Role
+from channel_bridge.assistant.rules.names import find_names
+from channel_bridge.assistant.rules.readings import Doubt, Reason
+from channel_bridge.assistant.rules.tags import Members, Tag
+from channel_bridge.language.cues import Cue
+from channel_bridge.language.inflections import is_plural
+
+
+def take_names(draft: Draft, all_tags: Sequence[Tag], lexicon: Lexicon) -> None:
+    """In "cliente Silva" the dimension is said. Any other name is left to be looked up."""
+
+    def is_of_another_tool(tag: Tag) -> bool:
+        return tag.meaning is not None or lexicon.knows(tag.words[0], Closeness.SAME_WORD)
+
+    before = {tag: previous for previous, tag in pairwise(all_tags)}
+    said: dict[str, list[str]] = {}
+    for name in find_names(all_tags, lambda tag: tag.meaning is None):
+        if all(map(is_of_another_tool, name)):
+            continue
+        draft.use(*name)
+        noun = before.get(name[0])
+        field = _field_said(draft, noun, name) if noun else None
+        opening = noun if noun and field else name[0]
+        is_excluded = draft.follows(opening, Cue.EXCEPT)
+        if is_excluded:
+            draft.use(draft.tags[draft.tags.index(opening) - 1])
+        if field is None:
+            draft.doubts.append(Doubt(Reason.UNKNOWN, tuple(name), is_excluded))
+            continue
+        draft.use(opening)
+        said.setdefault(field, []).append(" ".join(tag.typed for tag in name))
+        draft.query = draft.query.filtered(field, said[field], "not_in" if is_excluded else "in")
+
+
+def take_segments(draft: Draft) -> bool:
+    """Whether the sentence names any. They replace the earlier ones, unless it says "só"."""
+    named = []
+    for tag in list(draft.unused()):
+        segments = names_of(tag, Role.SEGMENT)
+        if segments and not _is_rather_a_measure(draft, tag):
+            named.append(segments[0])
+            draft.use(tag)
+    if len(set(named)) > 1 and draft.cues(Cue.AND):
+        # Segments are intersected, and "abertos e cancelados" asks for each.
+        draft.doubt(*(tag for tag in draft.tags if names_of(tag, Role.SEGMENT)))
+    if named:
+        narrows = any(word.key in ("so", "somente", "apenas") for word in draft.sentence.words)
+        earlier = draft.query.segments if narrows else ()
+        draft.change(segments=tuple(dict.fromkeys([*earlier, *named])))
+    return bool(named)
+
+
+def _is_rather_a_measure(draft: Draft, tag: Tag) -> bool:
+    """As in "criados e cancelados"."""
+    return bool(draft.measures_in(tag)) and (
+        draft.precedes(tag, Cue.AND) or (draft.follows(tag, Cue.AND) and draft.tags.index(tag) > 1)
+    )
+
+
+def _field_said(draft: Draft, noun: Tag, name: Sequence[Tag]) -> str | None:
+    dimension = draft.dimension_in(noun)
+    if dimension is None or not isinstance(noun.meaning, Members):
+        return None
+    if is_plural(noun.words[0].key) or draft.follows(noun, Cue.WHICH, Cue.PER, Cue.MOST):
+        return None
+    is_code = name[0].words[0].has_digit
+    return dimension.name if is_code or not (dimension.records or dimension.ordered) else None

@@ -1,0 +1,116 @@
+"""Asking the server, as the sender, whether leftover words name a customer or the like."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from channel_bridge.assistant.calls import make_call
+from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.rules.datasets.query import MOST_GROUPINGS, Query
+from channel_bridge.assistant.rules.names import without_quantity
+from channel_bridge.assistant.rules.readings import Doubt, Reading, Reason
+from channel_bridge.clients.mcp import RemoteTool
+from channel_bridge.language.inflections import base_form
+from channel_bridge.language.words import keys_of
+from shared.wire import CallError, DimensionHints, ErrorCode
+
+_MOST_NAMES = 3
+_MOST_LOOKUPS = 8
+_MOST_WORDS = 8
+_SHORTEST_INEXACT = 6
+_MATCHES = ("slip", "prefix", "words", "name", "key")
+
+
+@dataclass(frozen=True)
+class Ambiguous:
+    """The words name something in more than one dimension."""
+
+    text: str
+    readings: Mapping[str, Reading]
+    """By the title of the dimension."""
+
+
+class Lookups:
+    """One turn's. A dimension that several datasets have is asked about once."""
+
+    def __init__(self, dialog: Dialog) -> None:
+        self._dialog = dialog
+        self._strengths: dict[tuple[str, str], int] = {}
+
+    async def resolve(self, reading: Reading) -> Reading | Ambiguous:
+        """The reading with a filter for each name, if names are all that it doubts."""
+        dataset = reading.tool.hints.dataset
+        texts = list(map(_text, reading.doubts))
+        if dataset is None or not all(texts) or not 0 < len(texts) <= _MOST_NAMES:
+            return reading
+        found = []
+        for text in texts:
+            found.append(await self._best(reading.tool, dataset.dimensions, text))
+            if not found[-1]:
+                return reading
+        if len(found) == 1 and len(found[0]) > 1:
+            return Ambiguous(texts[0], {one.title: _filtered(reading, [one]) for one in found[0]})
+        if any(len(dimensions) > 1 for dimensions in found):
+            return reading
+        return _filtered(reading, [dimension for [dimension] in found])
+
+    async def _best(
+        self, tool: RemoteTool, dimensions: Sequence[DimensionHints], text: str
+    ) -> list[DimensionHints]:
+        is_code = any(map(str.isdigit, text)) and " " not in text
+        strengths = {
+            dimension: await self._strength(tool, dimension, text)
+            for dimension in dimensions
+            if not dimension.ordered and (is_code or not dimension.records)
+        }
+        best = max(strengths.values(), default=0)
+        return [dimension for dimension, strength in strengths.items() if strength == best > 0]
+
+    async def _strength(self, tool: RemoteTool, dimension: DimensionHints, text: str) -> int:
+        key = (dimension.name, text)
+        if key not in self._strengths and len(self._strengths) < _MOST_LOOKUPS:
+            arguments = {"lookup": {"field": dimension.name, "text": text}}
+            try:
+                result = await make_call(self._dialog.turn, tool, arguments, None)
+            except CallError as error:
+                # A dataset whose optional table is missing knows no names.
+                if error.code is ErrorCode.SOURCE_NOT_CONFIGURED:
+                    return 0
+                raise
+            rows = result.rows if result.envelope.outcome == "ok" else []
+            self._strengths[key] = max(
+                (_strength(text, str(row[dimension.name]), row["match"]) for row in rows), default=0
+            )
+        return self._strengths.get(key, 0)
+
+
+def _text(doubt: Doubt) -> str:
+    if doubt.reason is not Reason.UNKNOWN or len(doubt.words) > _MOST_WORDS:
+        return ""
+    return " ".join(tag.typed for tag in without_quantity(doubt.tags))
+
+
+def _strength(text: str, name: str, match: str) -> int:
+    """0 for a likeness that any short word could have. "cimento" is not "Cimentos Pedra Mansa"."""
+    said = keys_of(text)
+    written = keys_of(name)
+    has_every_word = set(map(base_form, said)) <= set(map(base_form, written))
+    if match in ("slip", "prefix") and len(text) < _SHORTEST_INEXACT and not has_every_word:
+        return 0
+    return 2 * (_MATCHES.index(match) + 1) + (set(said) <= set(written))
+
+
+def _filtered(reading: Reading, dimensions: Sequence[DimensionHints]) -> Reading:
+    """Each doubt becomes a filter on its dimension. Two names of one are shown side by side."""
+    query = Query.model_validate(reading.arguments)
+    said: dict[tuple[str, str], list[str]] = {}
+    for one in query.filters:
+        # A filter that was kept from the last call is replaced, and one of this message is not.
+        said[one.field, one.op] = [str(v) for v in one.values if str(v) in reading.subject]
+    for doubt, dimension in zip(reading.doubts, dimensions, strict=True):
+        op = "not_in" if doubt.is_excluded else "in"
+        values = said.setdefault((dimension.name, op), [])
+        values.append(_text(doubt))
+        query = query.filtered(dimension.name, values, op)
+        if len(values) > 1 and op == "in" and dimension.name not in query.by:
+            query = query.but(by=(*query.by, dimension.name)[-MOST_GROUPINGS:])
+    return replace(reading, arguments={**reading.arguments, **query.arguments()}, doubts=())

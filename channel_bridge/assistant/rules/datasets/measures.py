@@ -1,0 +1,178 @@
+"""What a dataset is asked to add up, and the bounds set on it."""
+
+from collections.abc import Callable, Sequence
+
+from channel_bridge.assistant.rules.datasets.draft import (
+    COUNTS,
+    Draft,
+    is_days,
+    is_money,
+    is_quantity,
+)
+from channel_bridge.assistant.rules.datasets.members import names_of
+from channel_bridge.assistant.rules.datasets.query import Filter
+from channel_bridge.assistant.rules.lexicon import Role
+from channel_bridge.assistant.rules.tags import Bound, Bucket, Tag
+from channel_bridge.language.calendar_units import Unit
+from channel_bridge.language.cues import Cue
+from shared.text.formats import is_percentage
+from shared.wire import GRAINS, MeasureHints
+
+Kind = Callable[[MeasureHints], bool]
+
+
+def take_measures(draft: Draft) -> None:
+    bounds = {tag: _take_unit(draft, tag) for tag in draft.tags if isinstance(tag.meaning, Bound)}
+    wanted = _wanted(draft)
+    measures = [_pick(draft.measures_in(tag), wanted) for tag in _measure_tags(draft)]
+    if not measures:
+        measures = [one for one in draft.dataset.measures if one.name in draft.query.measures]
+    if not measures:
+        measures = [one for one in bounds.values() if one][:1] or _by_default(draft, wanted)
+    if wanted and not any(map(wanted, measures)):
+        measures = _of_the_kind(draft, measures, wanted)
+    measures = _with_bounds(draft, measures, bounds)
+    measures = _with_cues(draft, measures)
+    draft.change(measures=tuple(dict.fromkeys(measure.name for measure in measures)))
+    if draft.query.direction and draft.query.measures and draft.is_by_time:
+        draft.change(order_by=draft.query.order_by or draft.query.measures[0])
+    draft.use(*(tag for tag in draft.tags if _names_the_subject(draft, tag)))
+
+
+def _names_the_subject(draft: Draft, tag: Tag) -> bool:
+    dimension = draft.dimension_in(tag)
+    return bool(names_of(tag, Role.SUBJECT)) or (dimension is not None and dimension.records)
+
+
+def _wanted(draft: Draft) -> Kind | None:
+    """The kind of figure that "em reais" or "quantos sacos" asks for."""
+    if draft.sentence.has(Cue.MONEY):
+        return is_money
+    units = [tag for tag in draft.unused() if tag.meaning is Cue.UNITS]
+    # "volume de pedidos" is their number.
+    if any(not draft.measures_in(draft.beside(tag, 1)) for tag in units):
+        return is_quantity
+    counted = [draft.beside(tag, 1) for tag in draft.cues(Cue.HOW_MANY)]
+    return is_quantity if any(tag and tag.meaning is None for tag in counted) else None
+
+
+def _pick(measures: Sequence[MeasureHints], wanted: Kind | None) -> MeasureHints:
+    return next(filter(wanted, measures), measures[0]) if wanted else measures[0]
+
+
+def _measure_tags(draft: Draft) -> list[Tag]:
+    """Without those that only say what the other is of, as "vendas" in "ticket das vendas"."""
+    tags = [tag for tag in draft.unused() if draft.measures_in(tag)]
+    draft.use(*tags)
+    if len(tags) < 2:
+        return tags
+    between = draft.tags[draft.tags.index(tags[0]) : draft.tags.index(tags[-1])]
+    if any(tag.meaning in (Cue.AND, Cue.COMPARE) for tag in between):
+        return tags
+    telling = [tag for tag in tags if not _is_general(draft, tag)] or tags[:1]
+    first = set(names_of(telling[0], Role.MEASURE))
+    for tag in telling[1:]:
+        # Each is there, and their product is not: "valor dos cancelados".
+        if first.isdisjoint(names_of(tag, Role.MEASURE)) and tag.key not in ("valor", "reais"):
+            draft.doubt(tag)
+    return telling[:1]
+
+
+def _is_general(draft: Draft, tag: Tag) -> bool:
+    measures = draft.measures_in(tag)
+    if draft.follows(tag, Cue.HOW_MANY, Cue.PER) and draft.dataset.measures[0] not in measures:
+        return False
+    is_noun = draft.dimension_in(tag) is not None
+    if is_noun and draft.follows(tag, Cue.MOST, Cue.LEAST):
+        return False
+    return is_noun or draft.dataset.measures[0] in measures or bool(names_of(tag, Role.SUBJECT))
+
+
+def _by_default(draft: Draft, wanted: Kind | None) -> list[MeasureHints]:
+    """The first, except that "the biggest" and a list of records go by their value."""
+    measures = draft.dataset.measures
+    sums = [one for one in measures if is_money(one) and one.aggregate == "sum"]
+    by_size = bool(draft.ranking) and all(tag.key not in ("mais", "menos") for tag in draft.ranking)
+    is_counted = draft.sentence.has(Cue.HOW_MANY)
+    if wanted is None and (by_size or draft.lists_records):
+        draft.is_measure_guessed = not sums
+        if sums and (draft.lists_records or not measures[0].balance):
+            return sums[:1]
+    if wanted is None and is_counted and not draft.query.by:
+        return [one for one in measures if one.aggregate in COUNTS][:1] or list(measures[:1])
+    return list(measures[:1])
+
+
+def _of_the_kind(draft: Draft, measures: list[MeasureHints], wanted: Kind) -> list[MeasureHints]:
+    """Only the dataset's main figures stand for each other, as "pedidos em reais" does."""
+    every = draft.dataset.measures
+    main = [every[0], *[one for one in every if one.aggregate in COUNTS][:1]]
+    others = [one for one in every if wanted(one) and one.aggregate == "sum"]
+    if others and all(one in main for one in measures):
+        return others[:1]
+    cues = (Cue.MONEY,) if wanted is is_money else (Cue.UNITS, Cue.HOW_MANY)
+    draft.doubt(*(tag for tag in draft.sentence.tags if tag.meaning in cues))
+    return measures
+
+
+def _take_unit(draft: Draft, tag: Tag) -> MeasureHints | None:
+    """The measure that the word after a bound names: "10 pedidos", "30 dias", "100 unidades"."""
+    after = draft.beside(tag, 1)
+    if after is None or after in draft.used:
+        return None
+    named = draft.measures_in(after)
+    said = [one for other in draft.tags for one in draft.measures_in(other)]
+    kind: Kind | None = None
+    if after.meaning is Cue.MONEY:
+        kind = is_money
+    elif after.meaning is Cue.UNITS:
+        kind = is_quantity
+    elif isinstance(after.meaning, Bucket) and after.meaning.unit is Unit.DAY:
+        kind = is_days
+    found = list(filter(kind, [*said, *draft.dataset.measures])) if kind else named
+    if found:
+        draft.use(after)
+    elif kind:
+        draft.doubt(tag, after)
+    return found[0] if found else None
+
+
+def _with_bounds(
+    draft: Draft, measures: list[MeasureHints], bounds: dict[Tag, MeasureHints | None]
+) -> list[MeasureHints]:
+    added = []
+    for tag, said in bounds.items():
+        if tag in draft.used or not isinstance(tag.meaning, Bound):
+            continue
+        measure = said or _bounded(draft, measures, tag.meaning)
+        if measure is None or not draft.query.by:
+            draft.doubt(tag)
+            continue
+        draft.use(tag)
+        added.append(Filter(field=measure.name, op=tag.meaning.op, values=(tag.meaning.value,)))
+        measures = [*measures, measure]
+    replaced = {one.field for one in added}
+    kept = [one for one in draft.query.filters if one.field not in replaced]
+    draft.change(filters=(*kept, *added))
+    return measures
+
+
+def _bounded(draft: Draft, measures: list[MeasureHints], bound: Bound) -> MeasureHints | None:
+    is_each_one = draft.lists_records and measures[0].aggregate in COUNTS
+    is_of_money = bound.is_money and measures[0].aggregate in COUNTS
+    if is_each_one or is_of_money:
+        return next(filter(is_money, draft.dataset.measures), None)
+    return measures[0]
+
+
+def _with_cues(draft: Draft, measures: list[MeasureHints]) -> list[MeasureHints]:
+    """A mean comes with each series, and a share with each group."""
+    if not measures:
+        return measures
+    first = measures[0]
+    adds_up = first.aggregate in ("sum", *COUNTS)
+    if not adds_up or not set(GRAINS).isdisjoint(draft.query.by):
+        draft.use(*draft.cues(Cue.MEAN))
+    if is_percentage(first.unit) or (adds_up and draft.query.by and not draft.query.filters):
+        draft.use(*(() if draft.query.segments and adds_up else draft.cues(Cue.SHARE)))
+    return measures

@@ -1,0 +1,86 @@
+"""Finding one dataset's measures, dimensions and segments among a sentence's tags."""
+
+from collections.abc import Iterator, Sequence
+
+from channel_bridge.assistant.rules.lexicon import (
+    GLUE,
+    Closeness,
+    DatasetWords,
+    Lexicon,
+    Role,
+    Sense,
+    Terms,
+)
+from channel_bridge.assistant.rules.tags import Members, Tag
+from channel_bridge.language.cues import Cue
+from channel_bridge.language.words import Word
+
+
+def with_members(tags: Sequence[Tag], phrases: DatasetWords, lexicon: Lexicon) -> list[Tag]:
+    """The longest phrase wins, if it cuts no tag: "dia da semana passada" has no weekday in it."""
+    result = []
+    index = 0
+    while index < len(tags):
+        found = list(_phrases_at(tags[index:], phrases, lexicon))
+        if not found:
+            result.append(tags[index])
+            index += 1
+            continue
+        count = max(count for count, _, _ in found)
+        longest = [(closeness, sense) for length, closeness, sense in found if length == count]
+        words = tuple(word for tag in tags[index : index + count] for word in tag.words)
+        result.append(Tag(words, _closest(longest)))
+        index += count
+    return result
+
+
+def names_of(tag: Tag | None, role: Role) -> list[str]:
+    """The members that the tag may name in that role, in the file's order."""
+    if tag is None or not isinstance(tag.meaning, Members):
+        return []
+    return [sense.name for sense in tag.meaning.senses if sense.role is role]
+
+
+def _closest(found: list[tuple[Closeness, Sense]]) -> Members:
+    best = max(closeness for closeness, _ in found)
+    # A plural is as good as its singular: "pedidos" is a count, and a list of each "pedido".
+    least = min(best, Closeness.SAME_WORD)
+    return Members(tuple(dict.fromkeys(one for close, one in found if close >= least)), best)
+
+
+def _phrases_at(
+    tags: Sequence[Tag], phrases: DatasetWords, lexicon: Lexicon
+) -> Iterator[tuple[int, Closeness, Sense]]:
+    """Each with the number of tags that it takes."""
+    first = tags[0].words[0]
+    starts = [entry for term in lexicon.matches(first) for entry in phrases.get(term, ())]
+    if not starts:
+        return
+    words = [word for tag in tags for word in tag.words]
+    ends = {}
+    length = 0
+    for count, tag in enumerate(tags, 1):
+        length += len(tag.words)
+        ends[length] = count
+    for terms, sense in starts:
+        match = _match(terms, words, lexicon)
+        if match is None or match[0] not in ends:
+            continue
+        is_small_word = len(terms) == 1 and tags[0].meaning not in (None, Cue.UNITS)
+        if match[1] >= Closeness.SAME_WORD or not is_small_word:
+            yield ends[match[0]], match[1], sense
+
+
+def _match(terms: Terms, words: Sequence[Word], lexicon: Lexicon) -> tuple[int, Closeness] | None:
+    """How many of the first words say the phrase, and its least close term."""
+    least = Closeness.EXACT
+    index = 0
+    for term in terms:
+        while index < len(words) and words[index].key in GLUE and words[index].key != term:
+            index += 1
+        closeness = lexicon.matches(words[index]).get(term) if index < len(words) else None
+        if closeness is None:
+            return None
+        least = min(least, closeness)
+        index += 1
+    return index, least

@@ -1,0 +1,53 @@
+"""The arguments of a dataset's call, apart from its period and branch."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from shared.models import WireModel
+from shared.wire import BY_BRANCH, GRAINS, DatasetHints
+
+MOST_GROUPINGS = 2
+
+
+class Filter(WireModel):
+    field: str
+    op: str = "in"
+    values: tuple[str | int | float, ...]
+
+
+class Query(WireModel):
+    measures: tuple[str, ...] = ()
+    by: tuple[str, ...] = ()
+    filters: tuple[Filter, ...] = ()
+    segments: tuple[str, ...] = ()
+    compare: str | None = None
+    order_by: str | None = None
+    direction: str | None = None
+    limit: int | None = None
+
+    def arguments(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    def but(self, **changes: object) -> "Query":
+        return self.model_copy(update=changes)
+
+    def without_filter(self, field: str) -> "Query":
+        return self.but(filters=tuple(one for one in self.filters if one.field != field))
+
+    def filtered(self, field: str, values: Sequence[str | float], op: str = "in") -> "Query":
+        """In place of any filter on that field."""
+        added = Filter(field=field, op=op, values=tuple(values))
+        return self.but(filters=(*self.without_filter(field).filters, added))
+
+    def moved(self, source: DatasetHints, target: DatasetHints) -> "Query | None":
+        """The same question of another dataset, less any measure that it lacks."""
+        titles = {measure.name: measure.title for measure in source.measures}
+        measures = {one.name for one in target.measures if titles.get(one.name) == one.title}
+        fields = {BY_BRANCH, *GRAINS, *measures, *(one.name for one in target.dimensions)}
+        has_segments = set(self.segments) <= {segment.name for segment in target.segments}
+        if not (has_segments and fields >= {one.field for one in self.filters}):
+            return None
+        if not fields >= set(self.by):
+            return None
+        kept = self.measures if measures >= set(self.measures) else ()
+        return self.but(measures=kept, order_by=self.order_by if kept else None)

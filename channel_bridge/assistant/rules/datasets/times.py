@@ -1,0 +1,160 @@
+"""The period of a dataset's call, and the one that it is compared with."""
+
+from datetime import date
+
+from channel_bridge.assistant.rules.datasets.draft import Draft, is_days
+from channel_bridge.assistant.rules.datasets.query import Filter
+from channel_bridge.assistant.rules.readings import Reason
+from channel_bridge.assistant.rules.tags import Tag
+from channel_bridge.language.calendar_units import (
+    DAY,
+    Period,
+    Span,
+    Unit,
+    add,
+    unit_around,
+    unit_from,
+)
+from channel_bridge.language.cues import Cue
+from channel_bridge.language.periods import FaultyPeriod, NamedPeriod
+from shared.wire import BY_BRANCH, GRAINS
+
+_COMPARING = (Cue.COMPARE, Cue.ROSE, Cue.FELL)
+_NAMED_COMPARISONS = ("previous", "year")
+# With no period said, a series covers this many of its buckets, the present one included.
+_USUAL_LENGTH = {Unit.WEEK: 8, Unit.MONTH: 12, Unit.QUARTER: 4, Unit.YEAR: 2}
+
+
+def take_periods(draft: Draft) -> None:
+    said = _named_periods(draft)
+    cues = draft.cues(*_COMPARING)
+    compares_groups = not draft.sentence.has(Cue.ROSE, Cue.FELL) and _has_sides(draft)
+    if cues and not (compares_groups and len(said) < 2):
+        _take_comparison(draft, said, cues[0])
+    elif said:
+        draft.period = said[0][1].period
+        for tag, _ in said[1:]:
+            draft.doubt(tag)
+        if draft.query.compare not in _NAMED_COMPARISONS:
+            draft.change(compare=None)
+    draft.use(*cues)
+    is_about_today = draft.period == unit_around(draft.sentence.today, Unit.DAY)
+    if is_about_today and draft.query.segments and draft.dataset.default_period == "all":
+        # "atrasados hoje" are those late now, whenever they were created.
+        draft.period = None
+
+
+def widen_for_series(draft: Draft) -> None:
+    """A series needs more than one bucket, which the default or the last period may lack."""
+    units = [Unit(field) for field in draft.query.by if field in GRAINS]
+    if not units or draft.sentence.has_period:
+        return
+    unit = units[0]
+    today = draft.sentence.today
+    if (
+        draft.period
+        and draft.period.whole.last > unit_around(draft.period.whole.first, unit).whole.last
+    ):
+        return
+    if unit is Unit.DAY:
+        draft.period = unit_around(draft.period.whole.first if draft.period else today, Unit.MONTH)
+    else:
+        draft.period = Period(
+            Span(unit_from(today, unit, 1 - _USUAL_LENGTH[unit]).whole.first, today)
+        )
+
+
+def refuse_periods(draft: Draft) -> None:
+    """For a dataset with no time. There, "sem comprar há 30 dias" bounds a measure of days."""
+    today = draft.sentence.today
+    named = [one for tag in draft.tags for one in draft.measures_in(tag) if is_days(one)]
+    for tag, found in _named_periods(draft):
+        first, last = found.period.whole
+        is_ago = first == last and not {"ha", "faz"}.isdisjoint(tag.key.split())
+        if named and draft.query.by and (is_ago or last >= today):
+            days = (today - first).days + (0 if is_ago else 1)
+            bound = Filter(field=named[0].name, op="gte", values=(days,))
+            draft.change(filters=(*draft.query.without_filter(bound.field).filters, bound))
+        elif (first, last) != (today, today):
+            draft.doubt(tag, reason=Reason.NO_PAST)
+    if _has_sides(draft):
+        draft.use(*draft.cues(Cue.COMPARE))
+    if not set(GRAINS).isdisjoint(draft.query.by):
+        draft.doubt(reason=Reason.NO_PAST)
+    draft.period = None
+
+
+def _named_periods(draft: Draft) -> list[tuple[Tag, NamedPeriod]]:
+    named = []
+    for tag in list(draft.unused()):
+        if isinstance(tag.meaning, FaultyPeriod):
+            draft.doubt(tag, reason=Reason.BAD_PERIOD)
+        elif isinstance(tag.meaning, NamedPeriod):
+            draft.use(tag)
+            named.append((tag, tag.meaning))
+    return named
+
+
+def _has_sides(draft: Draft) -> bool:
+    """Whether "compara" is about the groups, as in "compara SP e RJ", and not about time."""
+    if draft.sentence.has(Cue.BRANCHES) or len(draft.sentence.branches) > 1:
+        return BY_BRANCH in draft.query.by
+    names = len(draft.doubts) + sum(len(one.values) for one in draft.query.filters)
+    return names > 1 or (len(draft.query.measures) > 1 and not draft.sentence.has_period)
+
+
+def _take_comparison(draft: Draft, said: list[tuple[Tag, NamedPeriod]], cue: Tag) -> None:
+    today = draft.sentence.today
+    periods = [found.period for _, found in said]
+    if len(said) == 1 and said[0][1].ends and _is_two_periods(*said[0][1].ends):
+        periods = list(said[0][1].ends)
+    for tag, _ in said[2:]:
+        draft.doubt(tag)
+    other = None
+    if len(periods) > 1:
+        other, draft.period = sorted(periods[:2], key=lambda period: period.whole)
+    elif periods and _is_the_other(draft, said[0][0], periods[0], cue):
+        other = periods[0]
+        draft.period = draft.period or _counterpart(other, today)
+    elif periods:
+        draft.period = periods[0]
+    draft.period = draft.period or unit_around(today, Unit.MONTH)
+    draft.change(compare=_as_argument(draft.period, other) if other else "previous")
+
+
+def _is_two_periods(first: Period, second: Period) -> bool:
+    """ "entre outubro e novembro" and "ontem e hoje" are two; "de 1 a 15" is one."""
+    return first.unit is not Unit.DAY or first.whole.last + DAY == second.whole.first
+
+
+def _is_the_other(draft: Draft, tag: Tag, period: Period, cue: Tag) -> bool:
+    """In "comparado com novembro", and not in "quanto cresceu em novembro"."""
+    tags = draft.sentence.tags
+    if period.whole.last >= draft.sentence.today or period == draft.period:
+        return False
+    cues = [one for one in draft.cues(Cue.COMPARE) if one in tags[: tags.index(tag)]]
+    before = tags[tags.index(tag) - 1].key
+    is_linked = bool(cues) and (
+        draft.beside(tag, -1) is cues[-1] or before in ("com", "ao", "a", "o")
+    )
+    return is_linked and cue.key not in ("variacao", "variou")
+
+
+def _counterpart(other: Period, today: date) -> Period:
+    """The present period of the same size."""
+    year_later = add(other.whole.first, 1, Unit.YEAR)
+    if other.unit is None and year_later != today.replace(day=1):
+        return Period(Span(today - (other.whole.last - other.whole.first), today))
+    return unit_around(today, other.unit or Unit.MONTH)
+
+
+def _as_argument(period: Period, other: Period) -> str:
+    first = period.whole.first
+    is_last_year = other.unit is Unit.YEAR and other.whole.first.year == first.year - 1
+    if is_last_year or add(other.whole.first, 1, Unit.YEAR) == first:
+        return "year"
+    if period.unit and other == unit_from(first, period.unit, -1):
+        return "previous"
+    if period.unit is Unit.DAY and other.unit is Unit.WEEK:
+        other = unit_around(other.whole.first + DAY * first.weekday(), Unit.DAY)
+    return f"{other.whole.first}/{other.whole.last}"

@@ -1,0 +1,157 @@
+"""Messages that change one part of the last reading: "e ontem?", "por cliente", "mais"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import pairwise
+
+from channel_bridge.assistant.memory import Call
+from channel_bridge.assistant.rules.datasets.members import names_of, with_members
+from channel_bridge.assistant.rules.datasets.query import Query
+from channel_bridge.assistant.rules.datasets.reader import Start, read_dataset
+from channel_bridge.assistant.rules.fixed import FixedReader
+from channel_bridge.assistant.rules.lexicon import Lexicon, Role
+from channel_bridge.assistant.rules.readings import CERTAIN, Reading, Reason, period_in
+from channel_bridge.assistant.rules.tags import Sentence, Tag
+from channel_bridge.clients.mcp import RemoteTool
+from channel_bridge.language.calendar_units import Period, Unit, unit_around
+from channel_bridge.language.cues import Cue, is_everyday
+from channel_bridge.language.words import Word
+from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT
+
+_OPENERS = frozenset(
+    "e so somente apenas mas agora nao por de do da dos das no na em pra para tirando sem".split()
+)
+_ONLY_LEADS_IN = frozenset("oi ok certo beleza valeu obrigado obrigada ah ta entao show".split())
+_MORE = frozenset(
+    """
+    mais proximos proxima proximas proximo resto restante outros outras continua continuar continue
+    """.split()
+)
+_BESIDE_MORE = frozenset(
+    """
+    e a o as os me manda mostra mostrar ver ve quero tem traz pode ai por favor da de pagina lista
+    alguns uns 1 pouco ok sim
+    """.split()
+)
+_BEFORE_A_GROUPING = (Cue.PER, Cue.WHICH, Cue.WHICH_ONES, Cue.LIST)
+
+
+@dataclass(frozen=True)
+class Last:
+    tool: RemoteTool
+    call: Call
+    today: date
+
+    @property
+    def period(self) -> Period | None:
+        """A dated tool that is no dataset was about today unless it was told otherwise."""
+        said = period_in(self.call.arguments, self.today)
+        if said is None and self.tool.hints.period_arguments and not self.tool.hints.dataset:
+            return unit_around(self.today, Unit.DAY)
+        return said
+
+    @property
+    def has_all_branches(self) -> bool:
+        return self.call.arguments.get(BRANCH_ARGUMENT) == ALL_BRANCHES
+
+
+def goes_on(words: list[Word]) -> bool:
+    """Whether a message opens as one that continues another does."""
+    opening = [word for word in words if word.key not in _ONLY_LEADS_IN][:2]
+    keys = [word.key for word in opening]
+    if keys in (["por", "favor"], ["e", "ai"], ["por", "gentileza"]):
+        return False
+    return bool(keys) and keys[0] in _OPENERS and opening[0].typed.lower() != "é"
+
+
+def without_denial(words: list[Word]) -> list[Word]:
+    """The "não" of "não, de ontem" takes back the last reading, and negates nothing."""
+    is_correction = len(words) > 1 and words[0].key == "nao"
+    if is_correction and (is_everyday(words[1]) or len(words) <= 3):
+        return words[1:]
+    return words
+
+
+def next_page(last: Last, words: list[Word]) -> Reading | None:
+    keys = {word.key for word in words}
+    if not (keys & _MORE and keys <= _MORE | _BESIDE_MORE):
+        return None
+    arguments = dict(last.call.arguments)
+    if last.tool.hints.dataset and last.call.next_row:
+        arguments["offset"] = last.call.next_row
+        if arguments.get("limit") == 1:
+            del arguments["limit"]
+    return Reading(
+        tool=last.tool,
+        arguments=arguments,
+        subject=last.call.subject,
+        first_row=last.call.next_row,
+        fit=CERTAIN,
+    )
+
+
+def has_own_subject(sentence: Sentence, lexicon: Lexicon) -> bool:
+    """ "os pedidos" is one. "por produto", "os maiores clientes" and "só os atrasados" are not."""
+    telling = [tag for tag in sentence.tags if tag.meaning is not Cue.FILLER]
+    grouped = {
+        word
+        for before, tag in pairwise(telling)
+        if before.meaning in _BEFORE_A_GROUPING and before.key not in ("qual", "o que")
+        for word in tag.words
+    }
+    for tool in lexicon.fixed:
+        if FixedReader(tool, sentence, lexicon).is_asked_for(ignoring=grouped):
+            return True
+    return any(
+        _is_subject(tag) and not grouped.intersection(tag.words)
+        for phrases in lexicon.datasets.values()
+        for tag in with_members(sentence.tags, phrases, lexicon)
+    ) and not any(
+        names_of(tag, Role.DIMENSION) and len(telling) <= 3
+        for phrases in lexicon.datasets.values()
+        for tag in with_members(sentence.tags, phrases, lexicon)
+    )
+
+
+def _is_subject(tag: Tag) -> bool:
+    if names_of(tag, Role.DIMENSION) or all(map(is_everyday, tag.words)):
+        return False
+    return bool(names_of(tag, Role.MEASURE) or names_of(tag, Role.SUBJECT))
+
+
+def continue_dataset(last: Last, sentence: Sentence, lexicon: Lexicon) -> Iterator[Reading]:
+    """On the same dataset, and then on each other one that has all that the call used."""
+    source = last.tool.hints.dataset
+    if source is None:
+        return
+    query = Query.model_validate(last.call.arguments)
+    for tool in sorted(lexicon.datasets, key=lambda tool: tool is not last.tool):
+        moved = query.moved(source, tool.hints.dataset) if tool.hints.dataset else None
+        if moved is None:
+            continue
+        tags = with_members(sentence.tags, lexicon.datasets[tool], lexicon)
+        if tool is not last.tool and not (moved.measures or any(map(_is_subject, tags))):
+            continue
+        start = Start(moved, last.period, last.has_all_branches)
+        reading = read_dataset(tool, sentence, lexicon, start)
+        if reading:
+            stays = tool is last.tool
+            yield replace(reading, fit=reading.fit._replace(is_fixed=stays, is_sure=True))
+
+
+def continue_fixed(
+    last: Last, sentence: Sentence, lexicon: Lexicon, *, is_opened: bool
+) -> Reading | None:
+    """The same tool with another period, branch or value. A new name needs an "e" before it."""
+    if last.tool not in lexicon.fixed:
+        return None
+    reading = FixedReader(last.tool, sentence, lexicon, earlier=last.call.arguments).read()
+    if reading is None:
+        return None
+    has_value = reading.fit.has_its_value
+    if has_value and not (is_opened or all(word.has_digit for word in sentence.words)):
+        return None
+    if has_value and reading.doubts_for(Reason.UNKNOWN):
+        return None
+    return replace(reading, subject=reading.subject if has_value else last.call.subject)

@@ -1,0 +1,49 @@
+"""The runs of words in a message that may be the name of something."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from channel_bridge.assistant.rules.tags import Tag
+from channel_bridge.language.cues import Cue
+from channel_bridge.language.periods import FaultyPeriod, NamedPeriod
+
+_INSIDE_A_NAME = frozenset("de da do das dos com para pra x boa bom a 1".split())
+_SIZES = (Cue.UNITS, Cue.MEAN)
+
+
+def find_names(tags: Sequence[Tag], is_free: Callable[[Tag], bool]) -> Iterator[list[Tag]]:
+    """`is_free` says that no tool's word explains a tag. A name starts and ends with such a one."""
+    run: list[Tag] = []
+    waiting: list[Tag] = []
+    for tag in tags:
+        if is_free(tag) or (run and _ends_a_name(tag, [*run, *waiting][-1])):
+            run += [*waiting, tag]
+            waiting = []
+        elif run and tag.key in _INSIDE_A_NAME and len(waiting) < 2:
+            waiting.append(tag)
+        elif run:
+            yield run
+            run = []
+            waiting = []
+    if run:
+        yield run
+
+
+def without_quantity(name: Sequence[Tag]) -> Sequence[Tag]:
+    """ "cimento", of "300 cimento"."""
+    is_counted = len(name) > 1 and name[0].typed.isdecimal() and not name[1].words[0].has_digit
+    rest = name[1:] if is_counted else name
+    while len(rest) > 1 and (rest[0].meaning in _SIZES or rest[0].key == "de"):
+        rest = rest[1:]
+    return rest
+
+
+def _ends_a_name(tag: Tag, before: Tag) -> bool:
+    """As in "registro 3/4", "cimento 50 kg", "lixa média" and "rolo de lã"."""
+    if isinstance(tag.meaning, NamedPeriod | FaultyPeriod):
+        is_fraction = len(tag.words) == 1 and len(tag.key) <= 4 and "/" in tag.key
+        return is_fraction and not tag.key.startswith("0")
+    if tag.meaning is Cue.UNITS:
+        return before.words[-1].has_digit
+    if tag.meaning is Cue.MEAN:
+        return before.meaning is None
+    return tag.typed.lower() == "lã" or (tag.key == "la" and before.key == "de")

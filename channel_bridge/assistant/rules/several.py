@@ -1,0 +1,60 @@
+"""Cutting a message that asks several things into its questions."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from channel_bridge.assistant.memory import Call
+from channel_bridge.assistant.rules.reader import Reader, Understanding
+from channel_bridge.assistant.rules.readings import dates, period_in
+from channel_bridge.language.words import Word
+
+MOST_QUESTIONS = 5
+_MOST_CUTS = 6
+_STARTS_A_QUESTION = frozenset("e quanto quantos quantas qual quais como cade tambem".split())
+_AND = Word("e", "e", is_filler=True)
+
+
+def split_questions(reader: Reader, words: list[Word], last: Call | None) -> list[Understanding]:
+    """Empty unless each part is understood whole. Each follows the one before, as a follow-up."""
+    parts: list[Understanding] = []
+    start = 0
+    for cut in [*list(_cuts(words))[:_MOST_CUTS], len(words)]:
+        said = words[start:cut]
+        if parts and said[0].key != "e":
+            said = [_AND, *said]
+        previous = parts[-1].readings[0].call if parts else last
+        part = reader.read(said, previous)
+        if part.is_complete and not part.tied and part.readings[0].tool.is_plain_query:
+            parts.append(part)
+            start = cut
+    if start < len(words) or not 1 < len(parts) <= MOST_QUESTIONS:
+        return []
+    return [_sharing_the_end(part, parts[-1]) for part in parts]
+
+
+def _cuts(words: list[Word]) -> Iterator[int]:
+    for index in range(1, len(words)):
+        word = words[index]
+        before = words[index - 1]
+        is_next_code = (
+            len(word.key) > 3 and len(before.key) > 3 and word.has_digit and before.has_digit
+        )
+        if is_next_code or (word.key in _STARTS_A_QUESTION and before.key != "e"):
+            yield index
+
+
+def _sharing_the_end(part: Understanding, final: Understanding) -> Understanding:
+    """In "pedidos e faturamento de ontem no Rio", both are of yesterday, in Rio."""
+    reading = part.readings[0]
+    today = part.sentence.today
+    ending = final.readings[0]
+    period = period_in(ending.arguments, today) if final.sentence.has_period else None
+    is_undated = period_in(reading.arguments, today) is None
+    if period and is_undated and reading.tool.hints.period_arguments:
+        reading = replace(reading, arguments={**reading.arguments, **dates(period.until(today))})
+    is_same_question = (
+        reading.call.tool == ending.call.tool and reading.arguments == ending.arguments
+    )
+    if not reading.branches and len(ending.branches) == 1 and not is_same_question:
+        reading = replace(reading, branches=ending.branches)
+    return Understanding(part.sentence, [reading])
