@@ -23,6 +23,7 @@ from mcp_server.tools.kind import Run
 from mcp_server.tools.permissions import Directory, View, choose_tenant, may_use, view_of
 from mcp_server.tools.results import Result, ask_to_choose, rate_limited, visible_part
 from mcp_server.tools.switches import Switches
+from mcp_server.tools.taught_words import TaughtWords
 from mcp_server.tools.tool import Tool
 from shared.definitions.tool import ToolDefinition
 from shared.errors import DatabaseUnavailableError
@@ -40,6 +41,7 @@ class Gate:
     settings: ServerSettings
     catalog: Catalog
     switches: Callable[[], Awaitable[Switches]]
+    taught_words: Callable[[str], Awaitable[TaughtWords]]
     people: Directory
     rate_limits: RateLimits
     audit: Audit
@@ -49,13 +51,18 @@ class Gate:
         """Where tenants have different tools of one name, the first tenant's stands for it."""
         switches = await self.switches()
         tenants = [view.tenant] if view else caller.tenants.values()
+        level = view.max_info_level if view else caller.max_info_level
         tools: dict[str, Tool] = {}
         for tenant in tenants:
             for name, tool in self.catalog.of(tenant.tenant_id).items():
                 if name not in tools and _is_open(tool, caller, tenant, switches):
                     tools[name] = tool
-        level = view.max_info_level if view else caller.max_info_level
-        return [tool.at(level) for tool in tools.values() if not view or view.opens(tool)]
+        offered = [tool.at(level) for tool in tools.values() if not view or view.opens(tool)]
+        only_tenant = view.tenant if view else caller.only_tenant
+        if only_tenant is None:
+            return offered
+        taught = await self.taught_words(only_tenant.tenant_id)
+        return [taught.added_to(tool) for tool in offered]
 
     async def call(
         self,

@@ -18,6 +18,7 @@ from mcp_server.sources.edge.signals import Signals, open_signals
 from mcp_server.tools.catalog import Catalog
 from mcp_server.tools.kind import Resources
 from mcp_server.tools.switches import switches
+from mcp_server.tools.taught_words import taught_words
 from shared.db.store import Store, StoreOpener, open_store
 
 
@@ -62,6 +63,7 @@ async def open_services(
             settings=settings,
             catalog=catalog,
             switches=partial(switches, store),
+            taught_words=partial(taught_words, store),
             people=people,
             rate_limits=rate_limits,
             audit=audit,

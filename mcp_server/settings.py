@@ -36,6 +36,8 @@ class ServerSettings(Settings, SqlSettings):
     http_max_response_bytes: PositiveInt = 2**20
     journey_ttl_ms: PositiveInt = 3_600_000
     write_history_days: PositiveInt = 180
+    max_taught_words: PositiveInt = 500
+    not_understood_messages: PositiveInt = 5000
     confirmation_ttl_ms: PositiveInt = 600_000
     cpf_max_attempts: PositiveInt = 3
     cpf_lock_ms: PositiveInt = 1_800_000

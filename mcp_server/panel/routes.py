@@ -22,7 +22,7 @@ from mcp_server.panel.people import personal_data, sheets
 from mcp_server.panel.people.lookup import handle_of
 from mcp_server.panel.people.pages import edit_person, link_person, list_people, new_person
 from mcp_server.panel.tenants.pages import configure_tenant, list_tenants, new_tenant
-from mcp_server.panel.tools import access, journeys, switches, tester
+from mcp_server.panel.tools import access, journeys, switches, tester, words
 from mcp_server.services import Services
 from shared.pages.markup import marked
 from shared.pages.site import Site
@@ -67,6 +67,9 @@ ONE_TENANT: Pages = [
     ("/access", access.show, READ),
     ("/tools", switches.index, FORM),
     ("/tools/{tool}", tester.try_tool, FORM),
+    ("/words", words.index, READ),
+    ("/words/new", words.new_word, FORM),
+    ("/words/remove", words.remove_word, WRITE),
     ("/journeys", journeys.index, READ),
     ("/privacy", personal_data.show, FORM),
     ("/privacy/export", personal_data.export, READ),
@@ -77,6 +80,7 @@ ANY_OPERATOR: Pages = [
     ("", overview.show, READ),
     ("/traces", traces.index, READ),
     ("/traces/{trace_id}", traces.show, READ),
+    ("/traces/{trace_id}/export", traces.export_case, READ),
     ("/costs", costs.show, READ),
     ("/costs/export", costs.export, READ),
     ("/changes", changes.index, READ),

@@ -26,6 +26,7 @@ from mcp_server.tools.catalog import Catalog
 from mcp_server.tools.kind import Resources
 from mcp_server.tools.packs import Pack
 from mcp_server.tools.switches import Switches
+from mcp_server.tools.taught_words import TaughtWords
 from shared.db.keyring import Keyring
 from shared.errors import SetupError
 from shared.models import complaints
@@ -85,6 +86,9 @@ async def open_local_gate(
         branches = _branches(source_type(tenant, pack, settings), branches)
     user = LocalUser(tenant, _person(settings, branches))
 
+    async def none_taught(_: str) -> TaughtWords:
+        return TaughtWords()
+
     async def all_on() -> Switches:
         return Switches(frozenset())
 
@@ -102,6 +106,7 @@ async def open_local_gate(
             settings=settings,
             catalog=catalog,
             switches=all_on,
+            taught_words=none_taught,
             people=user,
             rate_limits=resources.rate_limits,
             audit=LoggedAudit(),

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from starlette.responses import Response
 
-from mcp_server.manage.timeline import read_timeline
+from mcp_server.manage.learning.eval_cases import calls_of, eval_case
+from mcp_server.manage.timeline import Timeline, read_timeline
 from mcp_server.manage.trace_search import (
     FoundCall,
     FoundTurn,
@@ -16,12 +17,17 @@ from mcp_server.manage.trace_search import (
 )
 from mcp_server.panel.paging import Paging
 from mcp_server.panel.tenants.lookup import by_name, chosen_tenants
+from mcp_server.panel.tool_choices import tool_named, tools_of
 from mcp_server.services import Services
+from shared.db.history.said import said_before, said_in
 from shared.db.history.search import Filter
 from shared.pages.visits import OperatorVisit, PageError
 
 _TRACE_ID = re.compile("[0-9a-f]{32}")
 _GONE = "Não há rastro com este id. Ele pode ter passado do prazo de retenção."
+_NO_MESSAGE = "Este rastro não tem uma mensagem de texto para virar caso de teste."
+_FOLLOW_UP_WINDOW = timedelta(minutes=30)
+_EARLIER_MESSAGES = 3
 _TOO_MANY = "Pessoas demais atendem a esta busca. Digite mais do nome ou do telefone."
 
 
@@ -56,13 +62,52 @@ async def index(services: Services, visit: OperatorVisit) -> Response:
 
 
 async def show(services: Services, visit: OperatorVisit) -> Response:
+    timeline = await _timeline(services, visit)
+    turn = timeline.turn
+    if turn is None or turn.message is None or timeline.tenant is None:
+        return visit.render("trace.html", timeline=timeline)
+    tools = [tool.definition for tool in tools_of(services.catalog, timeline.tenant)]
+    calls = calls_of(turn)
+    return visit.render(
+        "trace.html",
+        timeline=timeline,
+        case_tools=[("", "Nenhuma"), *((tool.name, tool.title) for tool in tools)],
+        called=calls[-1].tool if calls else "",
+    )
+
+
+async def export_case(services: Services, visit: OperatorVisit) -> Response:
+    """The turn as a case for `guarita eval`, which expects the tool that the operator chose."""
+    store = services.store
+    timeline = await _timeline(services, visit)
+    trace_id = timeline.trace_id
+    tenant = timeline.tenant
+    if tenant is None or timeline.turn is None:
+        raise PageError(404, _NO_MESSAGE)
+    question = (await said_in(store, tenant.tenant_id, [trace_id])).get(trace_id)
+    if not question:
+        raise PageError(404, _NO_MESSAGE)
+    name = visit.query("tool")
+    earlier = await said_before(store, trace_id, within=_FOLLOW_UP_WINDOW, limit=_EARLIER_MESSAGES)
+    case = eval_case(
+        [*earlier, question],
+        tool_named(services.catalog, tenant, name).definition.name if name else None,
+        calls_of(timeline.turn),
+        branches={branch.code: branch.description or "" for branch in tenant.branches},
+        today=timeline.at.astimezone(tenant.zone).date(),
+    )
+    await visit.audit("Exportou um caso de teste", tenant.tenant_id, trace_id)
+    return visit.download(case, name=f"caso-{trace_id[:8]}.yaml", media_type="application/yaml")
+
+
+async def _timeline(services: Services, visit: OperatorVisit) -> Timeline:
     trace_id = visit.request.path_params["trace_id"]
     if not _TRACE_ID.fullmatch(trace_id):
         raise PageError(404, _GONE)
     timeline = await read_timeline(services.store, trace_id)
     if timeline is None or not visit.operator.sees(timeline.tenant_id):
         raise PageError(404, _GONE)
-    return visit.render("trace.html", timeline=timeline)
+    return timeline
 
 
 def _moment(visit: OperatorVisit, name: str, errors: dict[str, str]) -> datetime | None:

@@ -62,6 +62,12 @@ class FigureCheck(_Step):
     """What is wrong with each. Release 0.1.0 stored none."""
 
 
+class NotUnderstood(_Step):
+    kind: ClassVar[str] = "not_understood"
+    words: tuple[str, ...]
+    """Those that were left over, as they were typed."""
+
+
 class Synthesis(_Step):
     kind: ClassVar[str] = "synthesis"
     text: str | None = None
@@ -73,13 +79,16 @@ class UnknownStep(_Step):
     kind: ClassVar[str] = "unknown"
 
 
-Step: TypeAlias = Transcription | ModelRound | ToolCall | FigureCheck | Synthesis | UnknownStep
+Step: TypeAlias = (
+    Transcription | ModelRound | ToolCall | FigureCheck | NotUnderstood | Synthesis | UnknownStep
+)
 
 _CLASSES: dict[str, type[Step]] = {
     Transcription.kind: Transcription,
     ModelRound.kind: ModelRound,
     ToolCall.kind: ToolCall,
     FigureCheck.kind: FigureCheck,
+    NotUnderstood.kind: NotUnderstood,
     Synthesis.kind: Synthesis,
 }
 
