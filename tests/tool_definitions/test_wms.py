@@ -299,3 +299,10 @@ async def test_today_is_the_tenants(world, zone):
     token = await (await world.company(timezone=zone)).person_token()
     result = await world.call(token, "get_billed_orders_count")
     assert result["period"]["from"] == result["period"]["to"] == str(local_now(zone).date())
+
+
+async def test_chat_says_when_it_shows_only_near_names(world):
+    chat = await (await world.company()).chat()
+    assert "parecidos" not in await chat.ask("produto cimento")
+    reply = await chat.ask("produto simento")
+    assert reply.index("parecidos") < reply.index("CIM-0050")

@@ -89,11 +89,12 @@ async def export_case(services: Services, visit: OperatorVisit) -> Response:
         raise PageError(404, _NO_MESSAGE)
     name = visit.query("tool")
     earlier = await said_before(store, trace_id, within=_FOLLOW_UP_WINDOW, limit=_EARLIER_MESSAGES)
+    branches = timeline.person.branches if timeline.person else ()
     case = eval_case(
         [*earlier, question],
         tool_named(services.catalog, tenant, name).definition.name if name else None,
         calls_of(timeline.turn),
-        branches={branch.code: branch.description or "" for branch in tenant.branches},
+        branches={branch.code: branch.description or "" for branch in branches},
         today=timeline.at.astimezone(tenant.zone).date(),
     )
     await visit.audit("Exportou um caso de teste", tenant.tenant_id, trace_id)
