@@ -168,6 +168,12 @@ def _month(match: Match, context: Context) -> Calendar:
     return Calendar(Unit.MONTH, 1, *_month_and_year(match, context))
 
 
+def _past_month(match: Match, context: Context) -> Fixed:
+    """In December, "dezembro passado" is that of last year."""
+    end_of_last_month = context.today.replace(day=1) - DAY
+    return Fixed(_month(match, context).latest(end_of_last_month))
+
+
 def _year(match: Match, _: Context) -> Calendar:
     return Calendar(Unit.YEAR, month=1, year=int(match["y"]))
 
@@ -376,6 +382,7 @@ _NOT_THIS = (
     rf"(?! (?:a|por|apos) (?P=unit)\b| (?:de |do dia )?(?:\d+/|{_FULL_MONTH})| d[eo] (?:dia )?\d"
     r"| d[eo] natal| (?:em )?que (?:mais|menos))"
 )
+_NOT_A_RANK = r"(?<!\btop )(?<!\bos )(?<!\bas )"
 _NOT_A_WEEKDAY = r"(?! (?:via|vez|maior|menor|melhor|pior|pagina|parcela|opcao|linha|semana)\b)"
 _NO_NOUN_FOLLOWS = rf"(?= (?:{JOINT}|de|do|da|em|no|na|por|foi|deu|como|quanto) |$)"
 _DAYS_AHEAD = {
@@ -394,10 +401,10 @@ _FORMS: dict[str, Callable[[Match, Context], Moment | None]] = {
     rf"(?:dia )?(?P<y>{_Y})-(?P<m>\d\d?)-(?P<d>\d\d?)": _day,
     rf"(?:dia )?{_D}[/.-]{_M}(?:[/.-](?P<y>{_Y}|\d\d))?": _day,
     rf"(?:dia )?{_D}/{_M}(?= de {_Y}| {_THIS} ano){_YEAR}": _day,
-    rf"(?:dia )?{_D} (?:de|do|barra|do mes(?: de)?) {_M}{_YEAR}": _day,
-    rf"(?:dia )?{_D} (?P<m>{_FULL_MONTH}){_YEAR}": _day,
+    rf"(?:dia |{_NOT_A_RANK}){_D} (?:de|do|barra|do mes(?: de)?) {_M}{_YEAR}": _day,
+    rf"(?:dia |{_NOT_A_RANK}){_D} (?P<m>{_FULL_MONTH}){_YEAR}": _day,
     rf"dia {_D} {_WHICH_MONTH}": _day,
-    rf"(?<!top )(?<!os )(?<!as ){_D} {_WHICH_MONTH}": _day,
+    rf"{_NOT_A_RANK}{_D} {_WHICH_MONTH}": _day,
     rf"dias? {_D}": _day,
     rf"semana d[eo] (?:dia )?{_D}(?:/{_M})?(?= (?:a|ao|ate) )": _day,
     rf"(?:(?P<eve>vespera) d[eo]|dia d[eo]|[dn]o) natal{_YEAR}": _christmas,
@@ -417,7 +424,8 @@ _FORMS: dict[str, Callable[[Match, Context], Moment | None]] = {
     rf"{_N}(?={_AND_ANOTHER} quinzenas?{_OF_MONTH}?)": _fortnight,
     # Months, parts of a year, and years.
     rf"(?<!rio de )(?:(?:{_THIS} )?mes de |[dn]?es[st]e )?(?P<m>{_FULL_MONTH}){_YEAR}"
-    rf"(?: passado)?{_WHOLE}": _month,
+    rf"{_WHOLE}": _month,
+    rf"(?<!rio de )(?:(?:{_THIS} )?mes de )?(?P<m>{_FULL_MONTH}) passado": _past_month,
     rf"(?P<m>{_FULL_MONTH}) (?P<y>2\d)(?= (?:{JOINT}) (?:{_FULL_MONTH})|$)": _month,
     rf"(?:mes (?:de )?)?{_M}[/-](?P<y>{_Y})": _month,
     rf"(?:{_THIS} )?mes (?P<m>0?[1-9]|1[0-2]){_YEAR}{_NO_NOUN_FOLLOWS}": _month,
@@ -432,12 +440,13 @@ _FORMS: dict[str, Callable[[Match, Context], Moment | None]] = {
     # Counted from today, or from the last period.
     rf"(?:{_THIS} )?{_ANY_UNIT} (?P<step>{_STEP}){_WHOLE}": _stepped_unit,
     rf"(?:[dn]?[oa]) {_ANY_UNIT} (?P<step>antes|depois)(?! d[eoa])": _stepped_unit,
+    rf"{_UNIT} (?:tod[oa]|inteir[oa])": _stepped_unit,
     rf"(?:{_THIS} )?(?P<step>{_LEAD}) {_UNIT}(?: fechad[oa])?": _stepped_unit,
     rf"{_THIS} {_UNIT}{_NOT_THIS}{_WHOLE}": _stepped_unit,
     rf"(?<!qual )(?:o|a(?= semana| quinzena)(?<!na a)) {_UNIT}"
     r"(?: tod[oa]| inteir[oa]|(?= ate )|$)": _stepped_unit,
     rf"(?:[dn]?[oa]|ao|pr[oa]) (?P<step>{_STEP}){_NO_NOUN_FOLLOWS}": _unnamed_unit,
-    rf"periodo (?P<step>{_STEP})": _unnamed_unit,
+    rf"(?:periodo |(?<=\bvs )|(?<=\bx )|(?<=\bversus ))(?P<step>{_STEP})": _unnamed_unit,
     rf"mesm[oa]s? (?P<same>periodo|epoca|intervalo|data|dias|dia|{_LONG_UNITS})"
     rf"(?: (?:[dn][oa] )?{_UNIT} (?P<step>{_STEP})| (?:de|em) (?P<year>{_Y})"
     rf"| (?:de|em) (?P<m>{_FULL_MONTH}){_YEAR})": _same_in,
@@ -452,7 +461,7 @@ _FORMS: dict[str, Callable[[Match, Context], Moment | None]] = {
 }
 _BUILDERS = {re.compile(rf"(?:{form})(?!\S)"): build for form, build in _FORMS.items()}
 _RELATIVE = re.compile(
-    rf"\b(?:{_FROM_LAST}|mesm[oa]s?)\b(?! de )|^(?:[dn]?[oa]|ao|pr[oa]|periodo) {_STEP}$"
+    rf"\b(?:{_FROM_LAST}|mesm[oa]s?)\b(?! de )|^(?:(?:[dn]?[oa]|ao|pr[oa]|periodo) )?{_STEP}$"
 )
 
 

@@ -16,6 +16,10 @@ _WEEKDAY = "|".join([*WEEKDAYS, *_WEEKDAYS])
 _YEAR = r"(?:20)?\d\d"
 _WHICH = r"(?:pass\w*|retrasad[oa]|anterior|seguinte|atual|que vem|que passou)"
 _THIS = r"(?:[dn]?es[st][ea]|ultim[oa]|ult|proxim[oa]|prox|mesm[oa])"
+_A_SUBJECT = (
+    rf"(?:^| )(?!(?:{_THIS}|{ORDINAL}|por|cada|qual|que|melhor|pior|maior|menor|apos|pel[oa]"
+    r"|numa?|pr[oa]|tod[oa]|outr[oa]|mei[oa]|dia) )[a-z]{3,} "
+)
 _PARTS = {"t": "trimestre", "q": "trimestre", "s": "semestre"}
 _NEIGHBOURS = 6
 
@@ -70,6 +74,9 @@ _RULES = (
     _Rule("sem", "semana", after=rf" {_WHICH} "),
     _Rule("sem", "semana", before=rf"\b{_THIS} "),
     _Rule("sem", "semana", before=r"\b(?:[dn]a|por|fim de|final de|ultimas \d+) ", after=" $"),
+    # "vendas mês" is of this month, and "vendas por mês" and "melhor mês" are not.
+    *(_Rule(unit, f"este {unit}", _A_SUBJECT, " $") for unit in ("semana", "mes", "ano")),
+    _Rule("natal", "dia 25/12", before=r"\bsemana d[eo] "),
     # As a word, "dez" has become a number.
     _Rule("dez", "dezembro", before=r"\b(?:\d\d?o?|primeiro|quinzena|semana|mes) de "),
     _Rule("dez", "dezembro", before=r"\bdia \d\d? "),
@@ -110,7 +117,11 @@ _RULES_OF = {rule.word: [other for other in _RULES if other.word == rule.word] f
 _NUMBER_FIRST = re.compile(rf"(?P<n>[1-4])o?(?P<part>tri|sem|t|q|s)(?:[/-]?(?P<y>{_YEAR}))?")
 _LETTER_FIRST = re.compile(rf"(?P<part>[tq])(?P<n>[1-4])(?:[/-](?P<y>{_YEAR}))?")
 _WITH_YEAR = re.compile(rf"(?P<name>{_MONTH}|tri|trim|sem|\w+mestre)[/.-]?(?P<y>{_YEAR})")
-_DAYS = re.compile(r"(\d{1,3})d(?:ias)?")
+_RUN_TOGETHER = {
+    re.compile(r"(\d{1,3})d(?:ias)?"): r"\1 dias",
+    re.compile(r"(\d\d?(?:/\d\d?)?)-(\d\d?/\d\d?(?:/\d{2,4})?)"): r"\1 a \2",
+}
+_FRACTION = re.compile(r"1/2|[13]/4|[1357]/8")
 _BARE_ORDINAL = re.compile(
     rf"\b(?:{ORDINAL}) (?P<part>quinzena|\w+mestre) (?:\S+ ){{0,4}}(?:{JOINT}) (?:[dn]?[oa] )?$"
 )
@@ -148,15 +159,17 @@ def _alone(word: Word) -> Spelling:
         return Spelling(key, is_guess=key.isdigit())
     part = _NUMBER_FIRST.fullmatch(key) or _LETTER_FIRST.fullmatch(key)
     if part:
-        text = f"{part['n']}o {_PARTS[part['part'][0]]}"
+        text = f"{part['n']}.o {_PARTS[part['part'][0]]}"
         return Spelling(f"{text} de 20{part['y'][-2:]}" if part["y"] else text, is_guess=True)
     dated = _WITH_YEAR.fullmatch(key)
     if dated:
         name = {**_MONTHS, **_ABBREVIATIONS, "sem": "semestre"}.get(dated["name"], dated["name"])
         return Spelling(f"{name} de 20{dated['y'][-2:]}")
-    days = _DAYS.fullmatch(key)
-    if days:
-        return Spelling(f"{days[1]} dias")
+    for shape, full in _RUN_TOGETHER.items():
+        if shape.fullmatch(key):
+            return Spelling(shape.sub(full, key))
+    if _FRACTION.fullmatch(key):
+        return Spelling(key, is_guess=True)
     if key in _CORRECTED_TO or key in _OTHER_WORDS or word.is_filler:
         return Spelling(key, is_guess=key == "marco")
     # "mês pasado" must not be read as this month with a word left over.

@@ -135,7 +135,8 @@ def find_periods(
             continue
         anchor = min(anchors, key=lambda other: abs(other.start - one.start))
         again = _read(sentence, _context(today, anchor.period))
-        found[index] = next((other for other in again if other.start == one.start), one)
+        same = (other for other in again if (other.start, other.end) == (one.start, one.end))
+        found[index] = next(same, one)
     return found
 
 
@@ -384,8 +385,9 @@ def _ends(opening: Moment, closing: Moment, today: date) -> tuple[Period, Period
         anchor = min(closing.latest(today).whole.last, today)
     first = opening.latest(anchor)
     last = closing.latest(today)
-    if isinstance(opening, Calendar) and opening.year:
-        # "de janeiro de 2025 a março" ends in the first March that follows.
+    has_year = isinstance(opening, Calendar) and opening.year is not None
+    if isinstance(closing, Calendar) and (closing.month is None or has_year):
+        # "mês passado até o dia 15" and "de janeiro de 2025 a março" end at the first that follows.
         last = closing.latest(first.whole.first)
         ahead, reach = first.whole.first, 366
     else:

@@ -1,3 +1,4 @@
+import random
 from datetime import date, datetime
 
 import pytest
@@ -170,6 +171,14 @@ def cases(table):
     mês a mês do ano passado                | 01/01/25 31/12/25
     por semana em março                     | 01/03/26 31/03/26
     da semana de cimento                    | 13/04/26 15/04/26
+    abril passado                           | 01/04/25 30/04/25
+    top 10 de março                         | 01/03/26 31/03/26
+    do mês passado até o dia 10             | 01/03/26 10/03/26
+    01/03-15/03                             | 01/03/26 15/03/26
+    1-15/03                                 | 01/03/26 15/03/26
+    mês                                     | 01/04/26 15/04/26
+    ano todo                                | 01/01/26 15/04/26
+    na semana do natal                      | 22/12/25 28/12/25
     o mês todo                              | 01/04/26 15/04/26
     """),
 )
@@ -255,6 +264,7 @@ def find(text, last=None):
     1º e 2º trimestre de 2024                | 01/01/24 31/03/24 | 01/04/24 30/06/24
     dia 3 e dia 20 de março                  | 03/03/26 03/03/26 | 20/03/26 20/03/26
     de 1 a 10 de março vs de 1 a 10 de abril | 01/03/26 10/03/26 | 01/04/26 10/04/26
+    mês atual x passado                      | 01/04/26 15/04/26 | 01/03/26 31/03/26
     2024 x 2025                              | 01/01/24 31/12/24 | 01/01/25 31/12/25
     """),
 )
@@ -300,6 +310,20 @@ def test_period_has_its_words_its_unit_and_the_days_to_come():
     assert find_groupings(words) == [(len(words) - 2, len(words), Unit.DAY)]
 
 
+def test_no_two_periods_share_a_word():
+    draw = random.Random(1)
+    vocabulary = """
+        dia 1 5 31 0 2025 9999 de a e até do da o mês semana ano anterior seguinte passado mesmo
+        período sexta dez nov sem tri quinzena primeira última vs desde entre 3T26 nov/26 29/02
+        1-5/3 início natal antes meses dias há ½ ٣ próximo essa ontem segunda
+        """.split()
+    for _ in range(1000):
+        words = split_words(" ".join(draw.choices(vocabulary, k=draw.randint(1, 8))))
+        found = find_periods(words, WEDNESDAY, draw.choice([None, span_of("03/03/26 09/03/26")]))
+        used = [index for one in found for index in range(one.start, one.end)]
+        assert used == sorted(set(used) & set(range(len(words)))), words
+
+
 def test_range_keeps_its_ends_for_a_comparison():
     [found] = find("diferença entre janeiro e março")
     assert [days(end.whole) for end in found.ends] == ["01/01/26 31/01/26", "01/03/26 31/03/26"]
@@ -328,7 +352,10 @@ def test_refusal_has_its_true_reason(text, fault, reason):
 @pytest.mark.parametrize(
     ("text", "is_guess"),
     [
-        *[(text, True) for text in ("pedido 2025", "entre 5 e 10", "vendedor Marco", "tubo T4")],
+        *[
+            (text, True)
+            for text in ("pedido 2025", "entre 5 e 10", "vendedor Marco", "tubo T4", "3/4")
+        ],
         *[(text, False) for text in ("ano de 2025", "dia 5 a 10", "março", "nov/25", "hj")],
     ],
 )
