@@ -7,21 +7,11 @@ from enum import IntEnum
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
+from shared.text.inflection import SMALL_WORDS, singulars
 from shared.text.words import fold
 
 _WORD = re.compile(r"[0-9]+(?:[.,][0-9]+)?|[^\W\d_]+")
-_SMALL_WORDS = frozenset("a as o os e de da das do dos d em com para pra".split())
-_PLURALS = [
-    ("oes", "ao"),
-    ("aes", "ao"),
-    ("ais", "al"),
-    ("eis", "el"),
-    ("ois", "ol"),
-    ("ns", "m"),
-    ("es", ""),
-    ("s", ""),
-]
-_SHORTEST_STEM = 3
+_SHORTEST_START = 3
 _SHORTEST_WITH_A_SLIP = 4
 _SHORTEST_WITH_TWO_SLIPS = 9
 
@@ -41,7 +31,7 @@ class Match(IntEnum):
 def words_of(text: str) -> list[str]:
     """Folded, with numbers apart from their units, and without small words."""
     words = _all_words(text)
-    return [word for word in words if word not in _SMALL_WORDS] or words
+    return [word for word in words if word not in SMALL_WORDS] or words
 
 
 def match_of(text: str, *, key: str, name: str) -> Match | None:
@@ -79,22 +69,13 @@ def _has_each(
     return all(any(is_alike(word, other) for other in stored) for word in typed)
 
 
-def _singulars(word: str) -> set[str]:
-    forms = {word}
-    for plural, singular in _PLURALS:
-        stem = word.removesuffix(plural) + singular
-        if word.endswith(plural) and len(stem) >= _SHORTEST_STEM:
-            forms.add(stem)
-    return forms
-
-
 def _is_same(word: str, other: str) -> bool:
-    return not _singulars(word).isdisjoint(_singulars(other))
+    return not singulars(word).isdisjoint(singulars(other))
 
 
 def _is_start(word: str, other: str) -> bool:
     """Never of a number: 10 is not 100."""
-    can_be_cut = word.isalpha() and len(word) >= _SHORTEST_STEM
+    can_be_cut = word.isalpha() and len(word) >= _SHORTEST_START
     return _is_same(word, other) or (can_be_cut and other.startswith(word))
 
 
@@ -104,7 +85,7 @@ def _is_slip(word: str, other: str) -> bool:
     if not word.isalpha() or len(word) < _SHORTEST_WITH_A_SLIP:
         return False
     allowed = 2 if len(word) >= _SHORTEST_WITH_TWO_SLIPS else 1
-    return any(OSA.distance(form, other) <= allowed for form in _singulars(word))
+    return any(OSA.distance(form, other) <= allowed for form in singulars(word))
 
 
 _WAYS = [(Match.WORDS, _is_same), (Match.PREFIX, _is_start), (Match.SLIP, _is_slip)]
