@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from shared.text.inflection import SMALL_WORDS, singulars
+from shared.text.sizes import SPELLINGS_OF_UNIT
 from shared.text.words import fold
 
 _WORD = re.compile(r"[0-9]+(?:[.,][0-9]+)?|[^\W\d_]+")
@@ -60,7 +61,11 @@ def likeness(text: str, name: str) -> float:
 
 
 def _all_words(text: str) -> list[str]:
-    return [word.replace(".", ",") for word in _WORD.findall(fold(text))]
+    words: list[str] = []
+    for word in _WORD.findall(fold(text)):
+        is_unit = word in SPELLINGS_OF_UNIT and bool(words) and words[-1][0].isdigit()
+        words.append(SPELLINGS_OF_UNIT[word][0] if is_unit else word.replace(".", ","))
+    return words
 
 
 def _has_each(

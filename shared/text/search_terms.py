@@ -9,23 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from shared.text.inflection import SMALL_WORDS, plurals, singulars
+from shared.text.sizes import SPELLINGS_OF_UNIT
 from shared.text.words import fold
 
-_UNITS = [
-    "kg kgs quilo quilos kilo kilos",
-    "g gr grs grama gramas",
-    "t ton tonelada toneladas",
-    "l lt lts litro litros",
-    "ml mililitro mililitros",
-    "m mt mts metro metros",
-    "cm centimetro centimetros",
-    "mm milimetro milimetros",
-    "w watt watts",
-    "v volt volts",
-    "a amp ampere amperes",
-    "un und unid unidade unidades",
-]
-_SPELLINGS_OF_UNIT = {name: names.split() for names in _UNITS for name in names.split()}
 _CLASSES = {one: pair for pair in ("1|i", "2|ii", "3|iii", "4|iv") for one in pair.split("|")}
 _PACKAGES = frozenset(
     """
@@ -132,7 +118,7 @@ def _continues(piece: Piece, runs: Piece) -> bool:
         return any(map(_is_number, piece))
     if _is_number(last):
         is_mixed_fraction = len(piece) == len(last) == 1 and "/" in first
-        is_unit = first in _SPELLINGS_OF_UNIT and "".join(runs[1:2]) in ("", "x", "2", "3")
+        is_unit = first in SPELLINGS_OF_UNIT and "".join(runs[1:2]) in ("", "x", "2", "3")
         return is_unit or is_mixed_fraction
     if last == "x":
         return _is_number(first)
@@ -234,8 +220,8 @@ def _joined(piece: Piece) -> str:
 def _spellings(run: str, before: str) -> str:
     if _is_number(run):
         return _number(run)
-    if _is_number(before) and run in _SPELLINGS_OF_UNIT:
-        return _one_of(_SPELLINGS_OF_UNIT[run])
+    if _is_number(before) and run in SPELLINGS_OF_UNIT:
+        return _one_of(SPELLINGS_OF_UNIT[run])
     if not run.isalpha() or len(run) == 1:
         return _literal(run)
     return _one_of({form for one in singulars(run) for form in (one, *plurals(one))})
