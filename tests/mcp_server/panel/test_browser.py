@@ -130,6 +130,36 @@ async def test_operator_creates_a_tenant_imports_people_and_finds_their_turn(bro
     await page.close()
 
 
+async def test_operator_teaches_a_word_on_a_phone(browser, world, company):
+    chat = await company.chat()
+    await chat.ask(f"cadê a muamba? {'a' * 90}")
+    await chat.ask(f"muamba {MARKUP}")
+    admin = await sign_in(world, company.id)
+    path = f"/admin/tenants/{company.id}"
+    page = await admin.browse(browser, path, viewport={"width": 360, "height": 700})
+    faults = """[document.querySelectorAll("x-marca").length,
+                 document.documentElement.scrollWidth - innerWidth]"""
+    await page.get_by_role("link", name="Palavras").click()
+    await expect(page.get_by_role("listitem").first).to_contain_text("2 mensagens")
+    assert await page.evaluate(faults) == [0, 0]
+    await page.get_by_role("link", name="Ensinar muamba").click()
+    await page.get_by_label("O que quer dizer").select_option("get_stock_summary")
+    await page.get_by_role("button", name="Ensinar").click()
+    await expect(page.get_by_role("status")).to_contain_text("“muamba” já está valendo")
+    await world.settle()
+    assert "Em estoque" in await chat.ask("muamba")
+    await page.get_by_role("button", name="Remover muamba").click()
+    await expect(page.get_by_text("Nenhuma palavra ensinada")).to_be_visible()
+
+    await page.get_by_role("link", name="cadê a muamba?").first.click()
+    await expect(page.get_by_role("link", name="Ensinar “muamba”")).to_be_visible()
+    assert await page.evaluate(faults) == [0, 0]
+    async with page.expect_download() as download:
+        await page.get_by_role("button", name="Baixar o caso").click()
+    assert "question: cadê a muamba?" in (await (await download.value).path()).read_text()
+    await page.close()
+
+
 async def test_markup_stays_text_and_every_page_fits_a_phone(browser, world, model):
     own = await fill(world, model, MARKUP)
     at, only = f"/admin/tenants/{own.company.id}", {"tenant": own.company.id}
