@@ -58,6 +58,21 @@ class Reply(WireModel):
     """Offer a button that shares the sender's number, in place of any options."""
 
 
+class Headline(WireModel):
+    """The short notice of a report or an alert, which goes once the channel's window has closed."""
+
+    kind: Literal["report", "alert"]
+    id: str
+    """Opaque, and at most 100 characters. It comes back when the person asks for the details."""
+    subject: str
+    """What it is about, such as "Faturamento de ontem"."""
+    branch: str | None = None
+    at: datetime
+    """When the figure was read, in the tenant's zone."""
+    figure: str
+    """As people read it, such as "R$ 48.210,00"; or a state, or why there is no figure."""
+
+
 class Outbound(WireModel):
     """A reply, or one part of a long one, that fits in a single message."""
 
@@ -65,3 +80,5 @@ class Outbound(WireModel):
     reply: Reply
     voice_id: str | None = None
     """The reply as an uploaded voice note. If that fails, its text goes instead."""
+    headline: Headline | None = None
+    """Of a reply that nobody has just asked for. Every part of a long one has the same."""
