@@ -1,0 +1,1 @@
+"""Reports and alerts, as far as the server and the workers both need to know them."""
