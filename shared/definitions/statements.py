@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
-Dialect = Literal["postgres", "oracle", "sqlite"]
+Dialect = Literal["postgres", "oracle", "sqlserver", "mysql", "sqlite"]
 
 # Quotes, comments and casts are matched so that a colon inside them is passed over.
 _TOKEN = re.compile(
