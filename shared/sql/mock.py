@@ -14,7 +14,7 @@ from typing import Any
 from shared.definitions.statements import Dialect, bare
 from shared.sql.samples import Sample
 from shared.sql.source import Binds, Null, SqlLimits, failed, timed_out
-from shared.sql.tables import Table, TableBuilder, Wanted
+from shared.sql.tables import Heading, Table, TableBuilder, Wanted
 
 _BRANCH_WHEN_NONE = "MATRIZ"
 _BRANCH_BIND = re.compile(r"branch_id(?:_[0-9]+)?")
@@ -66,8 +66,8 @@ class MockSource:
             self._db.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
             try:
                 with closing(self._db.execute(bare(statement), _storable(binds))) as cursor:
-                    columns = [column[0] for column in cursor.description]
-                    return TableBuilder(columns, wanted.fields, wanted.limits).read(cursor)
+                    headings = [Heading(column[0], None) for column in cursor.description]
+                    return TableBuilder(headings, wanted.fields, wanted.limits).read(cursor)
             except sqlite3.Error as error:
                 if time.monotonic() > deadline:
                     raise timed_out(self._limits) from error

@@ -30,7 +30,7 @@ from shared.sql.source import (
     timed_out,
     unreachable,
 )
-from shared.sql.tables import Table, TableBuilder, Wanted
+from shared.sql.tables import ColumnType, Heading, Table, TableBuilder, Wanted
 from shared.wire import CallError, ErrorCode
 
 if TYPE_CHECKING:
@@ -61,6 +61,21 @@ _LOST_CODES = (
 _REFUSED_CODES = ("ORA-01017", "ORA-01005", "ORA-01045", "ORA-28000", "ORA-28001")
 _NO_SUCH_TABLE = "ORA-00942"
 _UNQUOTED_NAME = re.compile(r"[A-Z][A-Z0-9_$#]*")
+_TYPES: dict[str, ColumnType] = {
+    "DB_TYPE_NUMBER": "number",
+    "DB_TYPE_BINARY_INTEGER": "number",
+    "DB_TYPE_BINARY_FLOAT": "number",
+    "DB_TYPE_BINARY_DOUBLE": "number",
+    "DB_TYPE_VARCHAR": "text",
+    "DB_TYPE_NVARCHAR": "text",
+    "DB_TYPE_CHAR": "padded text",
+    "DB_TYPE_NCHAR": "padded text",
+    "DB_TYPE_DATE": "date",
+    "DB_TYPE_TIMESTAMP": "date",
+    "DB_TYPE_TIMESTAMP_TZ": "date",
+    "DB_TYPE_TIMESTAMP_LTZ": "date",
+    "DB_TYPE_BOOLEAN": "boolean",
+}
 
 
 async def connect(address: OracleAddress, settings: SqlSettings) -> OracleConnection:
@@ -165,7 +180,8 @@ class OracleConnection:
     ) -> Table:
         if any(map(_is_long, columns)):
             cursor.arraysize = min(cursor.arraysize, _LONG_ROWS_AT_ONCE)
-        builder = TableBuilder([column.name for column in columns], wanted.fields, wanted.limits)
+        headings = [Heading(each.name, _TYPES.get(each.type.name, "other")) for each in columns]
+        builder = TableBuilder(headings, wanted.fields, wanted.limits)
         in_utc = [_has_zone(column) for column in columns]
         return builder.read(list(map(_plain, row, in_utc)) for row in cursor)
 

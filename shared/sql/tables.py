@@ -1,8 +1,9 @@
 """A query's result, and keeping it within the limits on rows and bytes."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from pydantic_core import to_json
 
@@ -13,11 +14,22 @@ _CUT_MARK = "…"
 _SHORTEST_CUT = 40
 
 
+ColumnType = Literal["number", "money", "text", "padded text", "date", "boolean", "other"]
+
+
+class Heading(NamedTuple):
+    name: str
+    type: ColumnType | None
+    """`None` in SQLite, where only values have a type."""
+
+
 @dataclass(frozen=True)
 class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     truncated: bool
+    headings: Sequence[Heading] = field(default=(), compare=False)
+    """Every column as the database described it, kept or not. They do not cross the edge's wire."""
 
 
 @dataclass(frozen=True)
@@ -42,13 +54,15 @@ class TableBuilder:
     """Takes rows as they are fetched, so that those past a limit need not be."""
 
     def __init__(
-        self, columns: Sequence[str], fields: Sequence[str] | None, limits: TableLimits
+        self, headings: Sequence[Heading], fields: Sequence[str] | None, limits: TableLimits
     ) -> None:
         """Keeps the columns that are among `fields`, under those names; all of them for `None`.
 
         `onHand` is read from `on_hand`, `ONHAND` or any such spelling.
         """
-        self._positions = _positions(tuple(columns), tuple(columns if fields is None else fields))
+        columns = tuple(heading.name for heading in headings)
+        self._headings = headings
+        self._positions = _positions(columns, columns if fields is None else tuple(fields))
         self._limits = limits
         self._bytes_left = limits.max_bytes
         self._rows: list[list[Cell]] = []
@@ -56,7 +70,7 @@ class TableBuilder:
 
     @property
     def table(self) -> Table:
-        return Table(list(self._positions), self._rows, self.is_truncated)
+        return Table(list(self._positions), self._rows, self.is_truncated, self._headings)
 
     def add(self, values: Sequence[object]) -> None:
         if self.is_truncated or len(self._rows) == self._limits.max_rows:
@@ -82,7 +96,8 @@ class TableBuilder:
 
 def within_limits(table: Table, limits: TableLimits) -> Table:
     """For a table that was built under someone else's limits."""
-    kept = TableBuilder(table.columns, None, limits).read(table.rows)
+    headings = [Heading(name, None) for name in table.columns]
+    kept = TableBuilder(headings, None, limits).read(table.rows)
     return Table(kept.columns, kept.rows, table.truncated or kept.truncated)
 
 

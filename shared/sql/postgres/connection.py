@@ -16,7 +16,7 @@ from shared.sql.logins import LoginRefusedError
 from shared.sql.pool import LinkLostError
 from shared.sql.postgres.encodings import LATIN_BYTES, Encoding, encoding_of
 from shared.sql.postgres.pipeline import Pipeline
-from shared.sql.postgres.types import reader_for, to_parameter
+from shared.sql.postgres.types import column_type, reader_for, to_parameter
 from shared.sql.source import (
     CONNECT_TIMEOUT_SECONDS,
     Binds,
@@ -25,7 +25,7 @@ from shared.sql.source import (
     timed_out,
     unreachable,
 )
-from shared.sql.tables import Table, TableBuilder, Wanted
+from shared.sql.tables import Heading, Table, TableBuilder, Wanted
 
 BEGIN = "BEGIN READ ONLY"
 LOCAL_SETTINGS = """\
@@ -129,9 +129,12 @@ class PostgresConnection:
         self._pipeline.expect_rows()
         result = await self._result()
         columns = range(result.nfields)
-        names = [decode(result.fname(column) or b"") for column in columns]
+        headings = [
+            Heading(decode(result.fname(each) or b""), column_type(result.ftype(each)))
+            for each in columns
+        ]
         readers = [reader_for(result.ftype(each), one_in_money=one_in_money) for each in columns]
-        builder = TableBuilder(names, wanted.fields, wanted.limits)
+        builder = TableBuilder(headings, wanted.fields, wanted.limits)
         while result.ntuples:
             if builder.is_truncated:
                 # There may be gigabytes to come. Closing the connection is what stops them.

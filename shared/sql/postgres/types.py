@@ -16,12 +16,28 @@ from psycopg.adapt import Transformer
 from shared.sql.postgres.encodings import LATIN_BYTES, Encoding
 from shared.sql.postgres.pipeline import Parameter
 from shared.sql.source import InLatin, Null
+from shared.sql.tables import ColumnType
 
 Reader = Callable[[str], object]
 
 _INFERRED = 0
 _NULL_TYPES = {bool: "bool", int: "int2", float: "numeric", date: "date"}
 _NOT_A_DIGIT = re.compile(r"[^0-9]")
+_TYPE_NAMES: dict[ColumnType, tuple[str, ...]] = {
+    "number": ("int2", "int4", "int8", "float4", "float8", "numeric"),
+    "money": ("money",),
+    "text": ("text", "varchar", "name"),
+    "padded text": ("bpchar",),
+    "date": ("date", "timestamp", "timestamptz"),
+    "boolean": ("bool",),
+}
+_COLUMN_TYPES = {
+    postgres.types[name].oid: type_ for type_, names in _TYPE_NAMES.items() for name in names
+}
+
+
+def column_type(oid: int) -> ColumnType:
+    return _COLUMN_TYPES.get(oid, "other")
 
 
 def to_parameter(value: object, encoding: Encoding) -> Parameter:
