@@ -1,12 +1,10 @@
 """`guarita tools test`: one call as a person, from the command line."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
-from pydantic_core import from_json
-
 from mcp_server.kinds.registry import load_catalog
+from mcp_server.manage.typed_arguments import read_argument
 from mcp_server.services import open_services
 from mcp_server.settings import ServerSettings
 from shared.errors import SetupError
@@ -21,7 +19,7 @@ async def try_tool(
         tenant = await services.store.tenants.require(tenant_id)
         caller = await services.callers.impersonate(tenant, user)
         tool = catalog.of(tenant_id).get(name)
-        arguments = _arguments(pairs, tool.definition.arguments if tool else {})
+        arguments = _arguments(pairs, tool.listing.input_schema["properties"] if tool else {})
         result = await services.gate.call(caller, name, arguments)
         return result.to_wire()
 
@@ -32,9 +30,5 @@ def _arguments(pairs: Sequence[str], schemas: Mapping[str, Any]) -> dict[str, An
         name, equals, text = pair.partition("=")
         if not equals:
             raise SetupError(f"Write each argument as name=value, not {pair!r}.")
-        arguments[name] = text
-        if schemas.get(name, {}).get("type", "string") != "string":
-            # What is not JSON stays text, and the gate names the argument.
-            with suppress(ValueError):
-                arguments[name] = from_json(text)
+        arguments[name] = read_argument(text, schemas.get(name, {}))
     return arguments

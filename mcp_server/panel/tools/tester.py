@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from pydantic_core import from_json
 from starlette.responses import Response
 
 from mcp_server.auth.people import Person
+from mcp_server.manage.typed_arguments import listed_names, read_argument
 from mcp_server.panel.forms import Field, Form, Kind, read_number
 from mcp_server.panel.people.lookup import handle_of, person_in_field
 from mcp_server.panel.tool_choices import tool_named
@@ -82,7 +82,12 @@ def _field(name: str, schema: dict[str, Any]) -> Field:
     if "enum" in schema:
         options = [(str(value), str(value)) for value in ["", *schema["enum"]]]
         return Field(_PREFIX + name, name, "select", hint, options)
-    if _is_nested(schema):
+    names = listed_names(schema)
+    if names:
+        hint = f"Separe com vírgulas: {', '.join(names)}. {hint}"
+        return Field(_PREFIX + name, name, "text", hint)
+    if schema.get("type") in ("object", "array"):
+        hint = f"Em JSON. {hint}"
         return Field(_PREFIX + name, name, "textarea", hint)
     kind: Kind = "date" if schema.get("format") == "date" else "text"
     return Field(_PREFIX + name, name, kind, hint)
@@ -93,19 +98,6 @@ def _arguments(form: Form, tool: Tool) -> dict[str, Any]:
     for name, schema in _schemas(tool).items():
         text = form[_PREFIX + name]
         if text:
-            arguments[name] = _read_argument(text, schema)
+            is_number = schema.get("type") in ("integer", "number")
+            arguments[name] = read_argument(read_number(text) if is_number else text, schema)
     return arguments
-
-
-def _read_argument(text: str, schema: dict[str, Any]) -> object:
-    if schema.get("type", "string") == "string":
-        return text
-    try:
-        return from_json(text if _is_nested(schema) else read_number(text))
-    except ValueError:
-        # What is not JSON stays text, and the gate names the argument.
-        return text
-
-
-def _is_nested(schema: dict[str, Any]) -> bool:
-    return schema.get("type") in ("object", "array")
