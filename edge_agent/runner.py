@@ -9,6 +9,7 @@ import structlog
 
 from edge_agent.operations import Operations
 from edge_agent.settings import EdgeSettings
+from shared.sql.datasets.requests import Lookup, Request, Selection
 from shared.sql.edge_wire import Command, Outcome
 from shared.sql.source import failed
 from shared.sql.tables import Table
@@ -44,6 +45,7 @@ class Runner:
             period=[day.isoformat() for day in query.period] if query.period else None,
             arguments=sorted(query.arguments),
             only=sorted(query.only) if query.only else None,
+            **_dataset_fields(query.dataset),
             result=found.code if isinstance(found, CallError) else f"{len(found.rows)} rows",
             duration_ms=round((time.monotonic() - started) * 1000),
         )
@@ -62,6 +64,26 @@ class Runner:
                 return await self._operations.run(command.query)
         finally:
             self._room += 1
+
+
+def _dataset_fields(request: Request | None) -> dict[str, object]:
+    """The members that it names. Keys, names and thresholds are values, and are left out."""
+    match request:
+        case Lookup():
+            return {"branches": request.branches, "lookup": request.dimension}
+        case Selection():
+            filters = [each.dimension for each in request.filters]
+            filters += [each.measure for each in request.thresholds]
+            return {
+                "branches": request.branches,
+                "measures": request.measures,
+                "by": request.by,
+                "columns": request.columns,
+                "filters": filters,
+                "segments": request.segments,
+                "order": [each.field for each in request.order],
+            }
+    return {}
 
 
 @asynccontextmanager
