@@ -1,7 +1,7 @@
-"""`guarita-edge check` and `guarita-edge statements`, for whoever installs or audits the agent."""
+"""`guarita-edge check` and `guarita-edge draft`, for whoever installs the agent."""
 
-from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
 from datetime import datetime
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
@@ -9,52 +9,23 @@ from zoneinfo import ZoneInfo
 from edge_agent.link import Link, LinkError
 from edge_agent.operations import Operation, Operations
 from edge_agent.settings import EdgeSettings
+from shared.definitions.dataset import DatasetDefinition
+from shared.definitions.library import DEFAULT_PACK
 from shared.definitions.sql import SqlDefinition
-from shared.definitions.statements import Dialect, bare, binds_of
-from shared.sql import oracle
-from shared.sql.direct import SourceOpener, run_query, statement_for
-from shared.sql.postgres import connection as postgres
-from shared.sql.queries import Query, clock_binds, require_columns
+from shared.sql.datasets.checks import findings
+from shared.sql.datasets.checks.run import check_dataset
+from shared.sql.datasets.drafts.draft import draft_dataset
+from shared.sql.datasets.probe import Probe, explain
+from shared.sql.direct import SourceOpener, ping, run_query, statement_for
+from shared.sql.queries import Query, require_columns
 from shared.sql.source import SqlSource
 from shared.wire import CallError
 
-Finding = tuple[Literal["ok", "warning", "FAILED"], str]
+Verdict = Literal["ok", "warning", "FAILED"]
+Finding = tuple[Verdict, str]
 
 _ZONE = "America/Sao_Paulo"
 _PLACEHOLDERS: dict[str, Any] = {"string": "0", "integer": 0, "number": 0, "boolean": False}
-
-
-def statements(settings: EdgeSettings) -> Iterator[str]:
-    operations = Operations(settings)
-    yield f"-- Every query that this agent can run on {operations.dialect}, each read-only."
-    for line in _how_each_runs(operations.dialect, settings).splitlines():
-        yield f"-- {line}"
-    for operation in operations:
-        statement = operations.statement(operation)
-        binds = ", ".join(f":{name}" for name in binds_of(statement)) or "none"
-        yield f"\n-- {operation.definition.operation}; binds: {binds}\n{bare(statement)};"
-
-
-def _how_each_runs(dialect: Dialect, settings: EdgeSettings) -> str:
-    rows = settings.sql_max_rows + 1
-    if dialect == "postgres":
-        capped = postgres.CAPPED.format(statement="…", rows=rows).replace("\n", "")
-        steps = ";\n".join([postgres.BEGIN, postgres.LOCAL_SETTINGS, capped, postgres.END])
-        return (
-            f"Each runs in its own transaction, and nothing is set for the session:\n{steps};\n"
-            "On SQL_ASCII, REPLACE is put around the text of a TRANSLATE, for its accents."
-        )
-    if dialect == "oracle":
-        lines = [
-            f"Each runs between {oracle.BEGIN} and ROLLBACK, and at most {rows} rows are read.",
-            "One that gives times with a zone, or dates before Christ, is run again inside a",
-            "SELECT that puts those times in UTC and turns such dates into null.",
-        ]
-        if settings.oracle_schema:
-            set_schema = oracle.SET_SCHEMA.format(schema=settings.oracle_schema)
-            lines.append(f"Each connection begins with {set_schema}.")
-        return "\n".join(lines)
-    return f"Each runs on generated data in memory, and at most {rows} rows are fetched."
 
 
 async def check(settings: EdgeSettings) -> AsyncIterator[Finding]:
@@ -63,20 +34,16 @@ async def check(settings: EdgeSettings) -> AsyncIterator[Finding]:
         yield "FAILED", fault
     for path in operations.passed_over():
         yield "warning", f"{path} has no `sql` or `dataset`, so this agent does not run it"
-    source = SourceOpener(settings).open(operations.address(), tenant_id="check", timezone=_ZONE)
-    binds = {"local_now": _now()}
-    try:
-        await source.query(
-            "SELECT 1 FROM dual" if source.dialect == "oracle" else "SELECT 1", binds
-        )
-    except CallError as error:
-        yield "FAILED", f"database: {_explain(error)}"
-    else:
-        yield "ok", f"database ({settings.backend})"
-        for operation in operations:
-            yield await _try(operation, source, settings)
-    finally:
-        await source.close()
+    async with _database(operations, settings) as source:
+        try:
+            await ping(source, _now())
+        except CallError as error:
+            yield "FAILED", f"database: {explain(error)}"
+        else:
+            yield "ok", f"database ({settings.backend})"
+            for operation in operations:
+                for finding in await _try(operation, source, settings):
+                    yield finding
     if settings.edge_agent_mode == "reverse-client":
         yield await _try_link(settings)
     else:
@@ -86,11 +53,39 @@ async def check(settings: EdgeSettings) -> AsyncIterator[Finding]:
         )
 
 
-async def _try(operation: Operation, source: SqlSource, settings: EdgeSettings) -> Finding:
-    """With values that match nothing, which still proves the tables, columns and rights."""
+async def draft(settings: EdgeSettings, table_or_query: str, *, name: str | None) -> str:
+    async with _database(Operations(settings), settings) as source:
+        return await draft_dataset(source, table_or_query, name=name, local_now=_now())
+
+
+@asynccontextmanager
+async def _database(operations: Operations, settings: EdgeSettings) -> AsyncIterator[SqlSource]:
+    source = SourceOpener(settings).open(operations.address(), tenant_id="check", timezone=_ZONE)
+    try:
+        yield source
+    finally:
+        await source.close()
+
+
+async def _try(operation: Operation, source: SqlSource, settings: EdgeSettings) -> list[Finding]:
     definition = operation.definition
-    if not isinstance(definition, SqlDefinition):
-        return await _try_dataset(operation, source, settings)
+    try:
+        if isinstance(definition, SqlDefinition):
+            await _run_on_nothing(operation, definition, source, settings)
+        elif isinstance(definition, DatasetDefinition):
+            probe = Probe(source, statement_for(operation, source.dialect, settings), _now())
+            found = await check_dataset(definition.dataset, probe)
+            if found:
+                return [_of_dataset(operation, each) for each in found]
+    except CallError as error:
+        return [("FAILED", f"{definition.operation}: {explain(error)}")]
+    return [("ok", definition.operation)]
+
+
+async def _run_on_nothing(
+    operation: Operation, definition: SqlDefinition, source: SqlSource, settings: EdgeSettings
+) -> None:
+    """With values that match nothing, which still proves the tables, columns and rights."""
     now = _now()
     arguments = {name: _placeholder(schema) for name, schema in definition.arguments.items()}
     query = Query(
@@ -101,22 +96,16 @@ async def _try(operation: Operation, source: SqlSource, settings: EdgeSettings) 
         period=(now.date(), now.date()),
         arguments=arguments,
     )
-    try:
-        require_columns(definition, await run_query(source, operation, query, settings))
-    except CallError as error:
-        return "FAILED", f"{definition.operation}: {_explain(error)}"
-    return "ok", definition.operation
+    require_columns(definition, await run_query(source, operation, query, settings))
 
 
-async def _try_dataset(operation: Operation, source: SqlSource, settings: EdgeSettings) -> Finding:
+def _of_dataset(operation: Operation, found: findings.Finding) -> Finding:
     name = operation.definition.operation
-    facts = bare(statement_for(operation, source.dialect, settings))
-    binds = clock_binds(Query(operation=name, timezone=_ZONE, local_now=_now()))
-    try:
-        await source.query(f"SELECT * FROM (\n{facts}\n) s WHERE 1 = 0", binds)  # noqa: S608
-    except CallError as error:
-        return "FAILED", f"{name}: {_explain(error)}"
-    return "ok", name
+    # The agent cannot know whether the tenant has the pack on.
+    if operation.is_built_in and operation.pack != DEFAULT_PACK:
+        return "warning", f"{name} (only for the {operation.pack} pack): {found}"
+    verdict: Verdict = "FAILED" if found.severity == "fault" else "warning"
+    return verdict, f"{name}: {operation.path}: {found}"
 
 
 def _placeholder(schema: dict[str, Any]) -> Any:
@@ -137,11 +126,6 @@ async def _try_link(settings: EdgeSettings) -> Finding:
         f"the link works, but {settings.tenant_id}'s source is {source or 'not set'}, so no "
         "command will come. Set its wms.type to edge-agent on the server"
     )
-
-
-def _explain(error: CallError) -> str:
-    """What the database itself said, which the person at this terminal may see."""
-    return str(error.__cause__ or "").partition("\n")[0] or error.message
 
 
 def _now() -> datetime:

@@ -1,11 +1,19 @@
 """The `guarita-edge` command. Imports wait until one runs, so that `--help` is quick."""
 
 import asyncio
+from pathlib import Path
 
 import click
 
 from shared import __version__
-from shared.process.cli import Commands, reload_option
+from shared.process.cli import (
+    Commands,
+    draft_file_option,
+    print_or_create,
+    reload_option,
+    table_argument,
+    tool_name_option,
+)
 
 
 @click.group(cls=Commands, invoke_without_command=True)
@@ -44,14 +52,14 @@ async def _serve() -> None:
 @main.command()
 def statements() -> None:
     """Print every statement that this agent could run."""
-    from edge_agent import checks
     from edge_agent.settings import EdgeSettings
+    from edge_agent.statements import statements as lines
     from shared.process.logs import configure_logs
     from shared.process.settings import read_settings
 
     settings = read_settings(EdgeSettings)
     configure_logs(settings, process="edge", shares_file=False)
-    click.echo("\n".join(checks.statements(settings)))
+    click.echo("\n".join(lines(settings)))
 
 
 @main.command()
@@ -73,3 +81,19 @@ def check() -> None:
     failures = asyncio.run(count_failures())
     if failures:
         raise click.ClickException(f"{failures} of the checks failed.")
+
+
+@main.command()
+@table_argument
+@tool_name_option
+@draft_file_option
+def draft(table_or_query: str, name: str | None, file: Path | None) -> None:
+    """Draft a dataset's file from a table or a SELECT."""
+    from edge_agent import checks
+    from edge_agent.settings import EdgeSettings
+    from shared.process.logs import silence_logs
+    from shared.process.settings import read_settings
+
+    silence_logs()
+    text = asyncio.run(checks.draft(read_settings(EdgeSettings), table_or_query, name=name))
+    print_or_create(text, file)

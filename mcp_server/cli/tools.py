@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from shared.process.cli import data_dir_option, run
+from shared.process.cli import (
+    data_dir_option,
+    draft_file_option,
+    print_or_create,
+    run,
+    table_argument,
+    tool_name_option,
+)
 
 if TYPE_CHECKING:
     from mcp_server.settings import ServerSettings
@@ -27,7 +34,7 @@ def _settings(data_dir: Path | None, folder: Path | None = None) -> ServerSettin
 
 @click.group()
 def tools() -> None:
-    """Copy, check, switch and try tool definitions."""
+    """Copy, draft, check, switch and try tool definitions."""
 
 
 @tools.command()
@@ -39,6 +46,21 @@ def bootstrap(folder: Path) -> None:
     for line in tool_folder.bootstrap(folder):
         click.echo(line)
     click.echo(f"Start Guarita with TOOL_DEFINITIONS_DIR={folder.absolute()}")
+
+
+@tools.command()
+@table_argument
+@click.option("--tenant", required=True, help="Whose database to read.")
+@tool_name_option
+@draft_file_option
+@data_dir_option
+def draft(
+    table_or_query: str, tenant: str, name: str | None, file: Path | None, data_dir: Path | None
+) -> None:
+    """Draft a dataset's file from a table or a SELECT."""
+    from mcp_server.manage.tools import draft_tool
+
+    print_or_create(run(draft_tool(_settings(data_dir), tenant, table_or_query, name=name)), file)
 
 
 @tools.command()
@@ -64,7 +86,7 @@ def list_(tenant: str | None, data_dir: Path | None) -> None:
 @tenant_option
 @data_dir_option
 def check(folder: Path | None, tenant: str | None, data_dir: Path | None) -> None:
-    """Check DIR or TOOL_DEFINITIONS_DIR, and every overriding statement."""
+    """Check DIR or TOOL_DEFINITIONS_DIR, overrides, and datasets on each database."""
     from mcp_server.manage.tools import check_tools
 
     found = run(check_tools(_settings(data_dir, folder), tenant))

@@ -1,22 +1,30 @@
-"""Listing, checking and switching tools, and copying their definitions to an editable folder."""
+"""Listing, checking, drafting and switching tools, and copying their definitions to a folder."""
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from mcp_server.kinds.registry import KINDS, load_catalog
 from mcp_server.settings import ServerSettings
+from mcp_server.sources.configuration import source_type
+from mcp_server.sources.databases import Sources, clashing_ids
 from mcp_server.tools.catalog import Catalog
-from mcp_server.tools.switches import set_switch, switches, sync_tools
+from mcp_server.tools.kind import Finding
+from mcp_server.tools.switches import Switches, set_switch, switches, sync_tools
 from mcp_server.tools.tool import Tool
 from shared.db.store import open_store
-from shared.definitions.library import built_in_files, built_in_folder
+from shared.definitions.library import DEFAULT_PACK, built_in_files
 from shared.definitions.parsing import editor_schema
 from shared.errors import SetupError
+from shared.sql.datasets.drafts.draft import draft_dataset
 from shared.tenants.tenant import Tenant
 from shared.text.words import did_you_mean
+from shared.wire import CallError
 
 
 async def list_tools(settings: ServerSettings, tenant_id: str | None) -> list[str]:
@@ -52,20 +60,62 @@ async def check_tools(settings: ServerSettings, tenant_id: str | None = None) ->
     """With no database, a tenant is known only by its folder or by `tenant_id`."""
     catalog = load_catalog(settings)
     faults = list(catalog.faults.values())
+    warnings = list(catalog.warnings())
     if settings.database_url:
         async with open_store(settings) as store:
             known = await store.tenants.all()
             tenants = [await store.tenants.require(tenant_id)] if tenant_id else known
+            off = await switches(store)
+            sources = Sources(settings, clashing=partial(clashing_ids, store, settings))
+            found = await _check_tenants(catalog, tenants, sources, off)
         faults += _stray_folders(catalog, [tenant.tenant_id for tenant in known])
     else:
         ids = [tenant_id] if tenant_id else catalog.tenant_ids
         packs = tuple(catalog.packs)
         tenants = [Tenant.model_construct(tenant_id=id_, name=id_, packs=packs) for id_ in ids]
-    found = [finding for tenant in tenants for finding in catalog.check(tenant)]
+        found = await _check_tenants(catalog, tenants, Sources(settings), Switches(frozenset()))
+    if not tenants:
+        warnings += _unread_datasets(catalog)
     faults += [finding.text for finding in found if finding.severity == "fault"]
-    warnings = list(catalog.warnings())
     warnings += [finding.text for finding in found if finding.severity == "warning"]
     return Findings(len(catalog.every_tool()), faults, list(dict.fromkeys(warnings)))
+
+
+async def _check_tenants(
+    catalog: Catalog, tenants: Sequence[Tenant], sources: Sources, off: Switches
+) -> list[Finding]:
+    found = []
+    async with aclosing(sources):
+        for tenant in tenants:
+            is_switched_on = partial(off.allow, tenant.tenant_id)
+            found += [each async for each in catalog.check(tenant, sources, is_switched_on)]
+    return found
+
+
+def _unread_datasets(catalog: Catalog) -> Iterator[str]:
+    for tool in catalog.every_tool():
+        if tool.signature.dataset and not tool.is_built_in:
+            yield f"{tool.path}: not checked: its columns, types and rows. There is no tenant"
+
+
+async def draft_tool(
+    settings: ServerSettings, tenant_id: str, table_or_query: str, *, name: str | None
+) -> str:
+    """The text of a dataset's file, from the database that the tenant's own files read."""
+    async with open_store(settings) as store:
+        tenant = await store.tenants.require(tenant_id)
+        if source_type(tenant, DEFAULT_PACK, settings) == "edge-agent":
+            raise SetupError(
+                f"{tenant_id}'s database is behind an edge agent. Run `guarita-edge draft` there."
+            )
+        sources = Sources(settings, clashing=partial(clashing_ids, store, settings))
+        async with aclosing(sources):
+            try:
+                database = await sources.direct(tenant, DEFAULT_PACK)
+            except CallError as error:
+                raise SetupError(error.message) from error
+            now = datetime.now(tenant.zone).replace(tzinfo=None, microsecond=0)
+            return await draft_dataset(database, table_or_query, name=name, local_now=now)
 
 
 def _stray_folders(catalog: Catalog, tenant_ids: Sequence[str]) -> Iterator[str]:
@@ -98,7 +148,7 @@ async def switch_tool(
 
 
 def _origin(tool: Tool) -> str:
-    return "built in" if tool.path.is_relative_to(built_in_folder()) else str(tool.path)
+    return "built in" if tool.is_built_in else str(tool.path)
 
 
 SCHEMA_FILE = "tool.schema.json"

@@ -62,22 +62,12 @@ class Sources:
                 table = await self._ask_agent(self._edge, tenant, query)
                 max_rows = query.dataset.max_rows if query.dataset else None
                 return within_limits(table, self._settings.limits.table.with_rows(max_rows))
-            source = await self._source(tenant, name)
+            source = await self.direct(tenant, name)
             own_statements = tenant.source(name).queries
             return await run_query(source, tool, query, self._settings, own_statements)
 
-    async def aclose(self) -> None:
-        await self._legacy.aclose()
-        for opened in self._open.values():
-            await opened.source.close()
-
-    async def _ask_agent(self, edge: EdgeCalls, tenant: Tenant, query: Query) -> Table:
-        agent = tenant.edge_agent
-        if agent and agent.mode == "legacy-server":
-            return await self._legacy.run(tenant.tenant_id, agent, query)
-        return await edge.run(tenant.tenant_id, query)
-
-    async def _source(self, tenant: Tenant, pack: str) -> SqlSource:
+    async def direct(self, tenant: Tenant, pack: str) -> SqlSource:
+        """The database itself. Raises `CallError` unless this server has its address."""
         key = (tenant.tenant_id, pack)
         opened = self._open.get(key)
         # Any change to any tenant makes every record anew.
@@ -94,6 +84,17 @@ class Sources:
         if opened:
             await opened.source.close()
         return source
+
+    async def aclose(self) -> None:
+        await self._legacy.aclose()
+        for opened in self._open.values():
+            await opened.source.close()
+
+    async def _ask_agent(self, edge: EdgeCalls, tenant: Tenant, query: Query) -> Table:
+        agent = tenant.edge_agent
+        if agent and agent.mode == "legacy-server":
+            return await self._legacy.run(tenant.tenant_id, agent, query)
+        return await edge.run(tenant.tenant_id, query)
 
     async def _address(self, tenant: Tenant, pack: str) -> Address:
         type_ = source_type(tenant, pack, self._settings)

@@ -1,6 +1,6 @@
 """The tools that this server offers, ready to list and to call."""
 
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from functools import partial
@@ -8,6 +8,7 @@ from typing import Any
 
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import query_faults
+from mcp_server.sources.databases import Sources
 from mcp_server.sources.shares import SourceShares
 from mcp_server.tools.call import AdmittedCall
 from mcp_server.tools.kind import Finding, Kind, Resources, Run
@@ -54,12 +55,22 @@ class Catalog(ToolLibrary[Tool]):
             for warning in (*definition.warnings(), *self._kinds[definition.KEY].check_tool(tool)):
                 yield f"{tool.path}: {warning}"
 
-    def check(self, tenant: Tenant) -> Iterator[Finding]:
+    async def check(
+        self, tenant: Tenant, sources: Sources, is_switched_on: Callable[[str], bool]
+    ) -> AsyncIterator[Finding]:
         own = self.of(tenant.tenant_id).values()
         for fault in query_faults(tenant, own, self._settings):
             yield Finding("fault", f"tenant {tenant.tenant_id}: {fault}")
-        for kind, tools in self._by_kind(own):
-            yield from kind.check_tenant(tools, tenant, self._settings)
+        on = [
+            tool
+            for tool in own
+            if tool.pack in tenant.packs
+            and tool.definition.active
+            and is_switched_on(tool.definition.name)
+        ]
+        for kind, tools in self._by_kind(on):
+            for finding in await kind.check_tenant(tools, tenant, self._settings, sources):
+                yield finding
 
     @asynccontextmanager
     async def open_kinds(self, resources: Resources) -> AsyncIterator[Run[ToolDefinition]]:

@@ -66,8 +66,8 @@ class Kind(ABC, Generic[D]):
         """The warnings about one file that only `guarita tools check` takes the time to find."""
         return ()
 
-    def check_tenant(
-        self, tools: Sequence[Tool[D]], tenant: Tenant, settings: ServerSettings
+    async def check_tenant(
+        self, tools: Sequence[Tool[D]], tenant: Tenant, settings: ServerSettings, sources: Sources
     ) -> Iterable[Finding]:
-        """What `guarita tools check` says of these tools as one tenant has set them up."""
+        """What `guarita tools check` says of these tools, which are on for this tenant."""
         return ()

@@ -26,7 +26,7 @@ M = TypeVar("M", bound=Member)
 # A row of a result holds these beside its members.
 _ROW_FIELDS = ("filialName", "partial", "match")
 _ROW_SUFFIXES = ("Key", "Share", "Previous", "Difference", "Percent")
-_RESERVED = (BY_BRANCH, BY_CHANGE, *GRAINS, *_ROW_FIELDS)
+RESERVED_NAMES = (BY_BRANCH, BY_CHANGE, *GRAINS, *_ROW_FIELDS)
 _ON_THE_MEMBER = ("labels", "units", "decimals", "info_levels")
 
 
@@ -130,7 +130,7 @@ class Dataset(FileModel):
     @classmethod
     def _check_source(cls, variants: SqlByDialect) -> SqlByDialect:
         for dialect, statement in variants.items():
-            fault = _source_fault(statement)
+            fault = source_fault(statement)
             if fault:
                 raise ValueError(fault if dialect == "default" else f"{dialect}: {fault}")
         return variants
@@ -151,13 +151,20 @@ class Dataset(FileModel):
         return self
 
     def _check_names(self) -> None:
-        names = [*self.measures, *self.dimensions, *self.columns]
+        groups: dict[str, Mapping[str, Member]] = {
+            "measures": self.measures,
+            "dimensions": self.dimensions,
+            "columns": self.columns,
+        }
+        names = [name for members in groups.values() for name in members]
         derived = {name + suffix for name in (*names, *GRAINS) for suffix in _ROW_SUFFIXES}
-        for name in names:
-            if name in _RESERVED or name in derived:
-                raise ValueError(f"{name!r} already has a meaning in every dataset; rename it")
-            if names.count(name) > 1:
-                raise ValueError(f"{name!r} names more than one measure, dimension or column")
+        for group, members in groups.items():
+            for name in members:
+                field = f"{group}.{name}"
+                if name in RESERVED_NAMES or name in derived:
+                    raise ValueError(f"{field}: already has a meaning in every dataset; rename it")
+                if names.count(name) > 1:
+                    raise ValueError(f"{field}: names more than one measure, dimension or column")
 
     def _check_measure(self, field: str, measure: Measure) -> None:
         plain = [name for name, each in self.measures.items() if not each.ratio]
@@ -199,7 +206,7 @@ class DatasetDefinition(DatabaseDefinition):
         return in_dialect(self.dataset.source, dialect)
 
     def statement_fault(self, statement: str) -> str | None:
-        return _source_fault(statement)
+        return source_fault(statement)
 
     def check_kind(self) -> None:
         if self.per_branch and not self.dataset.branch:
@@ -225,7 +232,7 @@ class DatasetDefinition(DatabaseDefinition):
         return data
 
 
-def _source_fault(statement: str) -> str | None:
+def source_fault(statement: str) -> str | None:
     fault = why_not_read_only(statement)
     if fault:
         return fault

@@ -44,6 +44,10 @@ class LoadedTool(Generic[D_co]):
     tenant_id: str | None
     """The one tenant that it is for."""
 
+    @property
+    def is_built_in(self) -> bool:
+        return self.path.is_relative_to(built_in_folder())
+
 
 T = TypeVar("T", bound=LoadedTool)
 

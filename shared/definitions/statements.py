@@ -96,6 +96,15 @@ def mask_text(statement: str) -> str:
     return _TOKEN.sub(mask, statement)
 
 
+def mask_literals(statement: str) -> str:
+    """As `mask_text`, with `'` in place of `x`, and with quoted names left as they are."""
+
+    def mask(token: re.Match[str]) -> str:
+        return token[0] if token[0].startswith('"') else mask_text(token[0]).replace("x", "'")
+
+    return _TOKEN.sub(mask, statement)
+
+
 @lru_cache(maxsize=4096)
 def why_not_read_only(statement: str) -> str | None:
     code = _code_of(bare(statement))

@@ -28,6 +28,28 @@ sample_option = click.option("--sample", is_flag=True, help="With --pack: use it
 branch_option = click.option(
     "--branch", "branches", multiple=True, help="With --pack: a branch to read. Repeatable."
 )
+table_argument = click.argument("table_or_query", metavar="TABLE|QUERY")
+tool_name_option = click.option("--name", help="The tool's name.  [default: from the table's]")
+draft_file_option = click.option(
+    "--to",
+    "file",
+    type=click.Path(path_type=Path),
+    help="Write this new file.  [default: print it]",
+)
+
+
+def print_or_create(text: str, file: Path | None) -> None:
+    """Never overwrites."""
+    if file is None:
+        click.echo(text, nl=False)
+        return
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("x", encoding="utf-8") as created:
+            created.write(text)
+    except OSError as error:
+        raise SetupError(f"Cannot create {file}: {error.strerror}.") from error
+    click.echo(f"Created {file}. Read its comments, which say what was guessed.")
 
 
 def _reload(_: click.Context, __: click.Parameter, wanted: bool) -> None:

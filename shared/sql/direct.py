@@ -1,6 +1,7 @@
 """Running a tool on a database that this process can reach."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -15,11 +16,11 @@ from shared.sql.datasets.requests import Request
 from shared.sql.logins import Logins
 from shared.sql.pool import PooledSource
 from shared.sql.postgres import connection as postgres
-from shared.sql.queries import Query, binds_for, clock_binds, require_applied
+from shared.sql.queries import Query, binds_for, require_applied
 from shared.sql.samples import Sample
 from shared.sql.search import query_with_search
 from shared.sql.settings import OracleAddress, PostgresAddress, SqlSettings
-from shared.sql.source import NoSuchTableError, SqlSource, failed
+from shared.sql.source import NoSuchTableError, SqlSource, clock_binds, failed
 from shared.sql.tables import Table
 from shared.text.words import did_you_mean
 from shared.wire import CallError, ErrorCode
@@ -55,6 +56,12 @@ class SourceOpener:
     def _logins_of(self, address: Address) -> Logins:
         logins = Logins(pause_seconds=self._settings.source_login_pause_ms / 1000)
         return self._logins.setdefault(address, logins)
+
+
+async def ping(source: SqlSource, local_now: datetime) -> None:
+    """Raises `CallError` unless the database answers."""
+    statement = "SELECT 1 FROM dual" if source.dialect == "oracle" else "SELECT 1"
+    await source.query(statement, clock_binds(local_now))
 
 
 def statement_for(
@@ -109,7 +116,7 @@ async def _run_dataset(
     dataset = definition.dataset
     only = query.only or {}
     statement = compose(dataset, request, source=facts, dialect=source.dialect, only=only)
-    binds = {**clock_binds(query), **statement.binds}
+    binds = {**clock_binds(query.local_now), **statement.binds}
     try:
         return await source.query(statement.text, binds, max_rows=request.max_rows)
     except NoSuchTableError as error:

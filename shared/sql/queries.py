@@ -13,7 +13,7 @@ from shared.definitions.tool import ToolDefinition
 from shared.fields import TimeZone
 from shared.models import WireModel
 from shared.sql.datasets.requests import Request
-from shared.sql.source import Null, failed, not_applied, search_pattern
+from shared.sql.source import Null, clock_binds, failed, not_applied, search_pattern
 from shared.sql.tables import Table
 from shared.wire import Restrictions
 
@@ -53,12 +53,8 @@ def require_applied(query: Query, applies: Callable[[str], bool], *, by: str) ->
             raise not_applied(name, by=by)
 
 
-def clock_binds(query: Query) -> dict[str, datetime]:
-    return {"local_now": query.local_now, "today_start": _start_of(query.local_now.date())}
-
-
 def binds_for(definition: SqlDefinition, query: Query) -> dict[str, Any]:
-    binds: dict[str, Any] = {"branch_id": query.branch_id, **clock_binds(query)}
+    binds: dict[str, Any] = {"branch_id": query.branch_id, **clock_binds(query.local_now)}
     if query.period:
         binds["period_start"] = _start_of(query.period[0])
         binds["period_end"] = _start_of(query.period[1] + timedelta(days=1))

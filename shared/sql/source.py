@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime, time
 from typing import Protocol
 
 from shared.definitions.statements import Dialect
@@ -62,6 +63,10 @@ class SqlSource(Protocol):
         """
 
     async def close(self) -> None: ...
+
+
+def clock_binds(local_now: datetime) -> dict[str, datetime]:
+    return {"local_now": local_now, "today_start": datetime.combine(local_now.date(), time.min)}
 
 
 def search_pattern(text: str) -> str:

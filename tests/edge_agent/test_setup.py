@@ -1,6 +1,7 @@
 """Installing an agent: its checks, its way out of the network, and its own distribution."""
 
 import asyncio
+import re
 import ssl
 import tomllib
 from contextlib import asynccontextmanager, suppress
@@ -39,11 +40,9 @@ async def test_statements_are_the_ones_that_would_run(definitions):
     assert (
         "-- stock; binds: :branch_id\nSELECT 1 FROM sb2010 WHERE b2_filial = :branch_id;" in printed
     )
-    assert (printed.count("; binds: "), "AS TEXT" in printed, "-- order;" in printed) == (
-        7,
-        False,
-        False,
-    )
+    assert len(re.findall(r"^-- \w+; binds: ", printed, re.MULTILINE)) == 7
+    assert "AS TEXT" not in printed
+    assert "-- order;" not in printed
 
 
 async def test_check_names_each_failure_and_warns_of_another_source(company, warehouse):

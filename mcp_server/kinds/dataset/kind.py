@@ -1,11 +1,12 @@
 """Datasets: one file, and a tool that answers any combination of its members."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 
 from mcp_server.kinds.dataset.answers import find_answer
+from mcp_server.kinds.dataset.checks import check_on_databases, level_warnings
 from mcp_server.kinds.dataset.doubts import settle_doubt
 from mcp_server.kinds.dataset.filters import Doubt, narrow
 from mcp_server.kinds.dataset.lookups import look_up
@@ -18,14 +19,15 @@ from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import DATABASE_TYPES
 from mcp_server.sources.databases import Sources
 from mcp_server.tools.coverage import Coverage
-from mcp_server.tools.kind import Kind, Resources, Run
+from mcp_server.tools.kind import Finding, Kind, Resources, Run
 from mcp_server.tools.packs import source_of
 from mcp_server.tools.results import Result
-from mcp_server.tools.tool import Signature, SourceUse
+from mcp_server.tools.tool import Signature, SourceUse, Tool
 from shared.definitions.dataset import Dataset, DatasetDefinition
 from shared.definitions.library import LoadedTool
 from shared.sql.queries import restrictions_for
 from shared.sql.source import failed
+from shared.tenants.tenant import Tenant
 from shared.wire import IDENTITY_ARGUMENTS
 
 
@@ -41,6 +43,18 @@ class DatasetKind(Kind[DatasetDefinition]):
 
     def open(self, resources: Resources) -> AbstractAsyncContextManager[Run[DatasetDefinition]]:
         return nullcontext(partial(_run, resources.sources, resources.settings))
+
+    def check_tool(self, tool: Tool[DatasetDefinition]) -> Iterable[str]:
+        return level_warnings(tool.definition)
+
+    async def check_tenant(
+        self,
+        tools: Sequence[Tool[DatasetDefinition]],
+        tenant: Tenant,
+        settings: ServerSettings,
+        sources: Sources,
+    ) -> Iterable[Finding]:
+        return await check_on_databases(tools, tenant, settings, sources)
 
 
 def _signature(dataset: Dataset, pack: str) -> Signature:

@@ -30,10 +30,9 @@ def tenant_warnings(
 ) -> Iterator[str]:
     statements = []
     for tool in tools:
-        if tool.pack in tenant.packs:
-            in_force = _in_force(tool, tenant, settings)
-            statements += in_force
-            yield from _override_warnings(tool.definition, in_force, tenant)
+        in_force = _in_force(tool, tenant, settings)
+        statements += in_force
+        yield from _override_warnings(tool.definition, in_force, tenant)
     for path in sorted(built_in_folder().glob("*/checks.py")):
         try:
             yield from _warnings_of(path.parent.name, statements, tenant, settings)

@@ -49,11 +49,14 @@ class SqlKind(Kind[SqlDefinition]):
     def check_tool(self, tool: Tool[SqlDefinition]) -> Iterable[str]:
         return definition_warnings(tool.definition)
 
-    def check_tenant(
-        self, tools: Sequence[Tool[SqlDefinition]], tenant: Tenant, settings: ServerSettings
+    async def check_tenant(
+        self,
+        tools: Sequence[Tool[SqlDefinition]],
+        tenant: Tenant,
+        settings: ServerSettings,
+        sources: Sources,
     ) -> Iterable[Finding]:
-        for warning in tenant_warnings(tools, tenant, settings):
-            yield Finding("warning", warning)
+        return [Finding("warning", each) for each in tenant_warnings(tools, tenant, settings)]
 
 
 def _report_fields(definition: SqlDefinition) -> Schemas:

@@ -38,9 +38,8 @@ class FixedKind(Kind[FixedDefinition]):
 
         return nullcontext(run)
 
-    def check_tenant(self, tools, tenant, settings):
-        for tool in tools:
-            yield Finding("warning", f"{tool.definition.name} never changes")
+    async def check_tenant(self, tools, tenant, settings, sources):
+        return [Finding("warning", f"{tool.definition.name} never changes") for tool in tools]
 
 
 FREIGHT = {

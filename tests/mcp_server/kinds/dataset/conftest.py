@@ -47,6 +47,11 @@ FILES = [
         time={"column": "emissao", "stored": "yyyymmdd"},
     ),
     sales_with("snapshot", time=None, branch=None) | {"perBranch": False},
+    SALES
+    | {
+        "name": "only_money",
+        "dataset": SALES["dataset"] | {"measures": {"valor": {"sum": "amount", "unit": "BRL"}}},
+    },
     sales_with("extra", source="SELECT * FROM not_there", optional=True),
 ]
 

@@ -1,0 +1,1 @@
+"""Checking a dataset against its database, for `guarita tools check` and `guarita-edge check`."""
