@@ -1,5 +1,6 @@
 """What SQL tools and datasets have in common: a statement for a customer's database."""
 
+import re
 from collections.abc import Iterable
 from typing import Annotated, Literal, cast
 
@@ -10,6 +11,11 @@ from shared.definitions.statements import Dialect
 from shared.definitions.tool import ToolDefinition
 
 CLOCK_BINDS = ("local_now", "today_start")
+DAY_SUFFIX = "_ymd"
+"""Of a bind that holds a day as the text YYYYMMDD."""
+CLOCK_BINDS_IN_WORDS = "local_now and today_start, or a day such as today_ymd"
+
+_DAY_BIND = re.compile(rf"today(?:_(?P<sign>minus|plus)_(?P<days>[0-9]{{1,4}}))?{DAY_SUFFIX}")
 
 _Variants = dict[Dialect | Literal["default"], str]
 
@@ -42,6 +48,19 @@ class DatabaseDefinition(ToolDefinition):
     def statement_fault(self, statement: str) -> str | None:
         """Why `statement` cannot be this tool's, if it cannot."""
         raise NotImplementedError
+
+
+def days_from_today(bind: str) -> int | None:
+    """-30 for `today_minus_30_ymd`. `None` for a bind that is no such day."""
+    match = _DAY_BIND.fullmatch(bind)
+    if match is None:
+        return None
+    days = int(match["days"] or 0)
+    return -days if match["sign"] == "minus" else days
+
+
+def is_clock_bind(bind: str) -> bool:
+    return bind in CLOCK_BINDS or days_from_today(bind) is not None
 
 
 def in_dialect(variants: SqlByDialect, dialect: Dialect) -> str:

@@ -6,7 +6,13 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from shared.definitions.database import CLOCK_BINDS, DatabaseDefinition, SqlByDialect, in_dialect
+from shared.definitions.database import (
+    CLOCK_BINDS_IN_WORDS,
+    DatabaseDefinition,
+    SqlByDialect,
+    in_dialect,
+    is_clock_bind,
+)
 from shared.definitions.members import (
     Column,
     ColumnName,
@@ -237,9 +243,9 @@ def source_fault(statement: str) -> str | None:
     if fault:
         return fault
     for name in binds_of(statement):
-        if name not in CLOCK_BINDS:
+        if not is_clock_bind(name):
             return (
-                f"has the bind {name!r}, and may have only {' and '.join(CLOCK_BINDS)}. "
+                f"has the bind {name!r}, and may have only {CLOCK_BINDS_IN_WORDS}. "
                 "Guarita adds the branch, the period and restrictions itself"
             )
     return None

@@ -6,7 +6,12 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from shared.definitions.database import CLOCK_BINDS, SqlByDialect, in_dialect
+from shared.definitions.database import (
+    CLOCK_BINDS_IN_WORDS,
+    SqlByDialect,
+    in_dialect,
+    is_clock_bind,
+)
 from shared.definitions.statements import Dialect, binds_of, mask_text, why_not_read_only
 from shared.definitions.tool import FieldName
 from shared.models import FileModel
@@ -40,8 +45,8 @@ def _check_condition(variants: SqlByDialect) -> SqlByDialect:
         if fault or ";" in mask_text(condition):
             raise ValueError(f"must be one condition, as after WHERE; it {fault or 'has a ;'}")
         for name in binds_of(condition):
-            if name not in CLOCK_BINDS:
-                raise ValueError(f"has the bind {name!r}; it may have {' and '.join(CLOCK_BINDS)}")
+            if not is_clock_bind(name):
+                raise ValueError(f"has the bind {name!r}; it may have {CLOCK_BINDS_IN_WORDS}")
     return variants
 
 
@@ -125,6 +130,8 @@ class Measure(Member):
 class Dimension(Member):
     key: ColumnName
     label: ColumnName | None = None
+    restricted_by: ColumnName | None = None
+    """The column that holds a restriction's keys, where `key` has the company in it as well."""
     show: tuple[FieldName, ...] = ()
     """The columns and other dimensions that are shown beside it, which makes a list of records."""
     per_branch: bool = False

@@ -5,7 +5,14 @@ from functools import cached_property
 from pydantic.alias_generators import to_snake
 
 from shared.definitions.arguments import ArgumentChecker
-from shared.definitions.database import CLOCK_BINDS, DatabaseDefinition, SqlByDialect, in_dialect
+from shared.definitions.database import (
+    CLOCK_BINDS,
+    DAY_SUFFIX,
+    DatabaseDefinition,
+    SqlByDialect,
+    in_dialect,
+    is_clock_bind,
+)
 from shared.definitions.restriction_binds import PREFIX, RestrictionBinds
 from shared.definitions.statements import Dialect, binds_of, why_not_read_only
 from shared.definitions.tool import FieldName, refuse_unknown
@@ -13,6 +20,7 @@ from shared.text.formats import is_percentage
 from shared.text.words import did_you_mean
 
 PATTERN_SUFFIX = "_pattern"
+PADDED_SUFFIX = "_padded"
 DATA_DATE = "dataDate"
 """An optional result column: the day that the figures describe."""
 
@@ -51,6 +59,12 @@ class SqlDefinition(DatabaseDefinition):
     def restriction_names(self) -> list[str]:
         return self.restriction_binds(self.sql["default"]).names
 
+    @cached_property
+    def padded_binds(self) -> dict[str, str]:
+        """Each with the bind of its argument."""
+        plain = {to_snake(name) + PADDED_SUFFIX: to_snake(name) for name in self.arguments}
+        return {name: bind for name, bind in plain.items() if name not in self._argument_binds}
+
     def applies(self, name: str) -> bool:
         return name in self.restriction_names
 
@@ -72,11 +86,15 @@ class SqlDefinition(DatabaseDefinition):
         required = self._required_binds()
         known = [*required, *self._argument_binds, *CLOCK_BINDS]
         known += [PREFIX + name for name in self.restriction_names]
+        known += self.padded_binds
+        if self.dated:
+            known += [name + DAY_SUFFIX for name in _PERIOD_BINDS]
         for name in binds:
-            if name not in known:
+            if name not in known and not is_clock_bind(name):
                 return f"has the bind {name!r}, which is not declared. {did_you_mean(name, known)}"
         for name, flag in required.items():
-            if name not in binds:
+            is_a_day = name in _PERIOD_BINDS and name + DAY_SUFFIX in binds
+            if name not in binds and not is_a_day:
                 return f"must filter by :{name}, unless `{flag}` is false"
         return None
 

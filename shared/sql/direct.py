@@ -22,6 +22,7 @@ from shared.sql.search import query_with_search
 from shared.sql.settings import OracleAddress, PostgresAddress, SqlSettings
 from shared.sql.source import NoSuchTableError, SqlSource, clock_binds, failed
 from shared.sql.tables import Table
+from shared.sql.text_binds import day_binds, with_padded_codes
 from shared.text.words import did_you_mean
 from shared.wire import CallError, ErrorCode
 
@@ -106,7 +107,10 @@ async def _run_statement(
     in_force = definition.restriction_binds(statement)
     require_applied(query, in_force.applies, by="the statement set for this tool")
     statement, keys = in_force.fill(query.only or {})
-    binds = binds_for(definition, query) | keys
+    binds = day_binds(statement, query.local_now.date()) | binds_for(definition, query) | keys
+    codes = {name: binds[bind] for name, bind in definition.padded_binds.items()}
+    statement, paddings = with_padded_codes(statement, codes)
+    binds |= paddings
     return await query_with_search(source, statement, binds, definition.result_columns)
 
 
@@ -117,6 +121,7 @@ async def _run_dataset(
     only = query.only or {}
     statement = compose(dataset, request, source=facts, dialect=source.dialect, only=only)
     binds = {**clock_binds(query.local_now), **statement.binds}
+    binds |= day_binds(statement.text, query.local_now.date())
     try:
         return await source.query(statement.text, binds, max_rows=request.max_rows)
     except NoSuchTableError as error:

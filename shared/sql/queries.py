@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import Field, NaiveDatetime
 from pydantic.alias_generators import to_snake
 
+from shared.definitions.database import DAY_SUFFIX
 from shared.definitions.sql import PATTERN_SUFFIX, SqlDefinition
 from shared.definitions.tool import ToolDefinition
 from shared.fields import TimeZone
@@ -56,8 +57,10 @@ def require_applied(query: Query, applies: Callable[[str], bool], *, by: str) ->
 def binds_for(definition: SqlDefinition, query: Query) -> dict[str, Any]:
     binds: dict[str, Any] = {"branch_id": query.branch_id, **clock_binds(query.local_now)}
     if query.period:
-        binds["period_start"] = _start_of(query.period[0])
-        binds["period_end"] = _start_of(query.period[1] + timedelta(days=1))
+        first, last = query.period
+        for name, day in [("period_start", first), ("period_end", last + timedelta(days=1))]:
+            binds[name] = _start_of(day)
+            binds[name + DAY_SUFFIX] = f"{day:%Y%m%d}"
     for name, schema in definition.arguments.items():
         value = query.arguments.get(name, schema.get("default"))
         bind = _bind_name(name)

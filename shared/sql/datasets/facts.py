@@ -34,10 +34,10 @@ class Facts:
         self._branch_binds = [
             self.bind(code, name=f"branch_id_{number}") for number, code in enumerate(self.branches)
         ]
-        self._restrictions = [
-            self.has_key(self.dataset.dimensions[name].key, keys)
-            for name, keys in self.only.items()
-        ]
+        self._restrictions = []
+        for name, keys in self.only.items():
+            dimension = self.dataset.dimensions[name]
+            self._restrictions.append(self.has_key(dimension.restricted_by or dimension.key, keys))
 
     def bind(self, value: object, *, name: str | None = None) -> str:
         name = name or f"v{len(self.binds)}"

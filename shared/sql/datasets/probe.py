@@ -8,6 +8,7 @@ from datetime import datetime
 from shared.definitions.statements import Dialect, bare
 from shared.sql.source import SqlSource, clock_binds
 from shared.sql.tables import ColumnType, Heading, Table
+from shared.sql.text_binds import day_binds
 from shared.wire import CallError, ErrorCode
 
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:.*)?")
@@ -33,7 +34,8 @@ class Probe:
         return f"(\n{bare(self.source)}\n) s"
 
     async def read(self, statement: str, *, max_rows: int | None = None) -> Table:
-        return await self.database.query(statement, clock_binds(self.local_now), max_rows=max_rows)
+        binds = {**clock_binds(self.local_now), **day_binds(statement, self.local_now.date())}
+        return await self.database.query(statement, binds, max_rows=max_rows)
 
     async def counts(self, statement: str) -> list[int]:
         """The one row of a statement that only counts."""
