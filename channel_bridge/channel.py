@@ -17,7 +17,7 @@ import httpx2
 
 from channel_bridge.clients.mcp import ToolClient
 from channel_bridge.intake.arrivals import Intake
-from channel_bridge.messages import Outbound, Reply
+from channel_bridge.messages import File, Outbound, Reply
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.reasons import REASONS
 from shared.tenants.tenant import Prices, Tenant
@@ -68,6 +68,11 @@ class Media(Protocol):
         """Takes mono Opus in Ogg, and returns the id for `Outbound.voice_id`."""
 
 
+class Uploads(Protocol):
+    async def upload_file(self, tenant: Tenant, file: File) -> str:
+        """Returns the id for `Outbound.file_id`, or raises `ChannelError`."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rates:
     """How fast all workers together may send for one tenant."""
@@ -114,6 +119,8 @@ class PushChannel(Channel, Protocol):
     """Whether a sender known only by `Address.scoped_id` may say who they are with a code."""
     receipts: Receipts | None = None
     media: Media | None = None
+    uploads: Uploads | None = None
+    """Without it, a chart or a spreadsheet is never made, and the text goes."""
 
     @abstractmethod
     def split(self, reply: Reply) -> list[Reply]:

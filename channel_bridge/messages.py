@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
 from shared.models import WireModel
 
 
@@ -51,8 +53,21 @@ class Option(WireModel):
     label: str
 
 
+class File(WireModel):
+    """A picture or a document that says what its reply's text does."""
+
+    kind: Literal["chart", "spreadsheet"]
+    name: str
+    media_type: str
+    caption: str
+    content: bytes = Field(default=b"", exclude=True, repr=False)
+    """Stored beside the reply, so that whoever lists replies does not read it."""
+
+
 class Reply(WireModel):
     text: str
+    """The whole answer, even beside a file, since it goes instead wherever the file cannot."""
+    file: File | None = None
     options: tuple[Option, ...] = ()
     asks_phone: bool = False
     """Offer a button that shares the sender's number, in place of any options."""
@@ -80,5 +95,7 @@ class Outbound(WireModel):
     reply: Reply
     voice_id: str | None = None
     """The reply as an uploaded voice note. If that fails, its text goes instead."""
+    file_id: str | None = None
+    """The reply's file, uploaded for the attempt in hand."""
     headline: Headline | None = None
     """Of a reply that nobody has just asked for. Every part of a long one has the same."""

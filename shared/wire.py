@@ -46,6 +46,9 @@ BY_CHANGE = "variacao"
 Aggregate = Literal["sum", "count", "countDistinct", "min", "max", "mean", "ratio"]
 DefaultPeriod = Literal["today", "week", "month", "year", "all"]
 
+Form = Literal["text", "chart", "spreadsheet"]
+"""How a result is shown to a person."""
+
 Outcome = Literal["ok", "not_found", "needs_input", "needs_confirmation", "step_required"]
 
 

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from channel_bridge.assistant.calls import make_call
+from channel_bridge.assistant.fetched import Fetched
 from channel_bridge.assistant.memory import Call, Memory, SelectedBranch
 from channel_bridge.assistant.questions import (
     ChoiceQuestion,
@@ -16,29 +17,17 @@ from channel_bridge.assistant.questions import (
     as_reply,
 )
 from channel_bridge.assistant.repeats import Request
+from channel_bridge.assistant.replies.forms import present
+from channel_bridge.assistant.replies.groupings import arguments_for
 from channel_bridge.assistant.replies.text import next_row, render_result
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.mcp import RemoteTool
-from channel_bridge.clients.results import Result
 from channel_bridge.language.words import Word, split_words
 from channel_bridge.messages import Reply
-from shared.wire import ALL_BRANCHES, Choice, Identity, Vocabulary
+from shared.wire import ALL_BRANCHES, Choice, Form, Identity, Vocabulary
 
 # Most senders have one of a few lists of tools.
 _joined = lru_cache(maxsize=128)(Vocabulary.joined)
-
-
-@dataclass(frozen=True)
-class Fetched:
-    tool: RemoteTool
-    arguments: Mapping[str, Any]
-    result: Result
-
-    @property
-    def is_answer(self) -> bool:
-        """A journey's read-only step is none: it takes any number as the value that it asked."""
-        is_step = self.tool.is_read_only and not self.tool.is_plain_query
-        return self.result.envelope.outcome in ("ok", "needs_confirmation") and not is_step
 
 
 @dataclass(frozen=True)
@@ -141,6 +130,16 @@ class Dialog:
                 replaces=step.replaces,
             )
         )
+
+    async def show(self, form: Form, tool: RemoteTool, arguments: Mapping[str, Any]) -> Reply:
+        """Make a plain query as `form` needs it, and present its result in that form."""
+        if not self.turn.takes_files:
+            form = "text"
+        fetched = await self.call(tool, arguments_for(form, tool, arguments, self.now.date()))
+        reply = self.present(fetched)
+        if fetched.result.envelope.next:
+            return reply
+        return await present(form, fetched, self.identity, now=self.turn.now, asked=self.said)
 
     def ask(self, question: Pending, *, preface: str = "") -> Reply:
         if isinstance(question, Confirmation):

@@ -6,7 +6,8 @@ from typing import Any
 from channel_bridge.assistant.asked_amounts import opening_amount
 from channel_bridge.assistant.calls import send_call
 from channel_bridge.assistant.commands import examples
-from channel_bridge.assistant.dialog import Dialog, Fetched
+from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.fetched import Fetched
 from channel_bridge.assistant.memory import Journey
 from channel_bridge.assistant.questions import (
     Confirmation,

@@ -24,6 +24,8 @@ class Turn:
     channel: str
     has_attendants: bool = False
     """Whether this sender can call a person, which both the tenant and the channel decide."""
+    takes_files: bool = False
+    """Whether the channel can bring the sender a chart or a spreadsheet."""
     session: ToolSession
     memory: Memory
     """Updated in place."""

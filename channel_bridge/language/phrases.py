@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from shared.text.formats import DAY_AND_TIME_WITHOUT_YEAR, format_moment
+from shared.text.formats import DAY_AND_TIME_WITHOUT_YEAR, format_moment, format_number
 from shared.wire import Choice, ErrorCode
 
 NO_ACCESS = (
@@ -70,6 +70,19 @@ TERMS_TOO_LONG = (
     "Os termos são longos demais para mostrar aqui, então não posso pedir a sua confirmação. "
     "Fale com a empresa, por favor."
 )
+NOT_SENT = {
+    "chart": "_Não consegui enviar o gráfico, então vai em texto._",
+    "spreadsheet": "_Não consegui enviar a planilha, então vai em texto._",
+}
+NOT_MADE = {
+    "chart": "_Não consegui desenhar o gráfico, então vai em texto._",
+    "spreadsheet": "_Não consegui montar a planilha, então vai em texto._",
+}
+NOTHING_TO_SHOW = {
+    "chart": "_Essa resposta não tem números para comparar em um gráfico._",
+    "spreadsheet": "_Essa resposta não tem dados para pôr em uma planilha._",
+}
+ONLY_TEXT_HERE = "_Por aqui eu só consigo mandar texto._"
 STALE_OPTION = "Essa opção não vale mais. Pergunte de novo, por favor."
 
 _WEEKDAYS = "segunda-feira terça-feira quarta-feira quinta-feira sexta-feira sábado domingo".split()
@@ -134,6 +147,14 @@ def late(sent_at: datetime) -> str:
 def calls_left_out(count: int) -> str:
     left_out = "1 ficou" if count == 1 else f"{count} ficaram"
     return f"_Eram consultas demais para uma mensagem, e {left_out} de fora. Peça o resto à parte._"
+
+
+def spreadsheet_cut(count: int, *, of: int | None) -> str:
+    total = f", de {format_number(of)}" if of else ", e há mais"
+    return (
+        f"A planilha foi cortada: tem as primeiras {format_number(count)} linhas{total}. "
+        "Para ver o resto, peça um período menor ou use um filtro."
+    )
 
 
 def audio_too_long(max_seconds: int) -> str:

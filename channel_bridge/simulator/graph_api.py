@@ -182,8 +182,7 @@ class GraphStandIn:
             raise mishap.refuse
         if mishap.lose_request:
             return Response(status_code=503)
-        audio = payload["audio"] if payload.get("type") == "audio" else {}
-        if audio and not self.files.get(audio["id"]).is_voice_note and audio.get("voice"):
+        if not self.files.is_deliverable(number, payload):
             mishap = Mishap(fail_later=131053)
 
         message_id = new_message_id()

@@ -113,13 +113,24 @@ class _Audio(BaseModel):
     voice: bool = False
 
 
+class _Image(BaseModel):
+    id: str
+    caption: Annotated[str, _at_most(1024)] | None = None
+
+
+class _Document(_Image):
+    filename: Annotated[str, _at_most(240)] | None = None
+
+
 class _Message(BaseModel):
     messaging_product: Literal["whatsapp"]
     to: str | None = None
     recipient: str | None = None
     biz_opaque_callback_data: Annotated[str, _at_most(512)] | None = None
-    type: Literal["text", "interactive", "audio"] = "text"
+    type: Literal["text", "interactive", "audio", "image", "document"] = "text"
     audio: _Audio | None = None
+    image: _Image | None = None
+    document: _Document | None = None
     text: _Text | None = None
     interactive: _Interactive | None = None
 

@@ -9,7 +9,7 @@ from uuid import UUID
 
 from channel_bridge.messages import Inbound, Outbound
 from channel_bridge.store.leases import HELD, Lease, LeaseLostError
-from channel_bridge.store.sealed import read_sealed, unseal_or_none
+from channel_bridge.store.sealed import read_sealed, seal_file, unseal_or_none
 from channel_bridge.trace import Event
 from shared.db.store import Store
 from shared.identities import match_key
@@ -291,11 +291,11 @@ class Inbox:
                 ON CONFLICT (inbox_id) DO UPDATE SET content = excluded.content
             ), stored AS (
                 INSERT INTO outbox (inbox_id, tenant_id, conversation_id, trace_id, state, content,
-                                    as_voice, started_at)
-                SELECT closed.*, %(outbox_state)s, content, as_voice,
+                                    as_voice, file, as_file, started_at)
+                SELECT closed.*, %(outbox_state)s, content, as_voice, file, file IS NOT NULL,
                        CASE WHEN %(outbox_state)s = 'sent' THEN now() END
-                FROM closed, unnest(%(parts)s::bytea[], %(as_voice)s::bool[])
-                    WITH ORDINALITY AS part(content, as_voice, position)
+                FROM closed, unnest(%(parts)s::bytea[], %(as_voice)s::bool[], %(files)b::bytea[])
+                    WITH ORDINALITY AS part(content, as_voice, file, position)
                 ORDER BY position
             ), traced AS (
                 INSERT INTO trace_events
@@ -321,6 +321,9 @@ class Inbox:
                 "outbox_state": "pending" if must_send else "sent",
                 "parts": [seal(part.to_wire()) for part in closing.parts],
                 "as_voice": [part.voice_id is not None for part in closing.parts],
+                "files": [
+                    seal_file(part.reply, self._keyring, lease.tenant_id) for part in closing.parts
+                ],
                 "kinds": [event.kind for event in closing.events],
                 "durations": [event.duration_ms for event in closing.events],
                 "details": [seal(event.detail) for event in closing.events],

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from channel_bridge.messages import Outbound
 from channel_bridge.store.leases import HELD, Lease, LeaseLostError
-from channel_bridge.store.sealed import read_sealed
+from channel_bridge.store.sealed import read_sealed, with_file
 from shared.db.store import Store
 
 # Statuses arrive in any order, and a reply only moves forward along this list.
@@ -52,6 +52,7 @@ class Outbox:
         row = await self._db.one(
             """
             SELECT id, reference, trace_id, content, as_voice, attempts, unconfirmed,
+                   CASE WHEN as_file AND not_before <= now() THEN file END AS file,
                    now() - created_at AS age, not_before <= now() AS is_due,
                    count(*) OVER () = 1 AS is_last,
                    (SELECT paced_until FROM conversations WHERE id = %(conversation)s) - now()
@@ -66,6 +67,10 @@ class Outbox:
         outbound = read_sealed(Outbound, row.pop("content"), self._keyring, lease.tenant_id)
         if not row.pop("as_voice") and outbound:
             outbound = outbound.model_copy(update={"voice_id": None})
+        file = row.pop("file")
+        if outbound and outbound.reply.file:
+            reply = with_file(outbound.reply, file, self._keyring, lease.tenant_id)
+            outbound = outbound.model_copy(update={"reply": reply})
         return Queued(outbound=outbound, **row)
 
     async def start(
@@ -88,7 +93,7 @@ class Outbox:
             raise LeaseLostError
 
     async def postpone(self, lease: Lease, queued: Queued, delay: timedelta) -> None:
-        # By reference, which changes when a voice note that failed is queued again as text.
+        # By reference, which changes when a failed voice note or file is queued again as text.
         changed = await self._db.execute(
             f"""
             UPDATE outbox SET not_before = now() + %(delay)s

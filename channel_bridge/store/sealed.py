@@ -1,10 +1,12 @@
 """Reading a stored row that may be damaged, so that it fails alone."""
 
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from cryptography.exceptions import InvalidTag
 from pydantic import BaseModel, ValidationError
 
+from channel_bridge.messages import Reply
 from shared.db.keyring import Keyring
 
 M = TypeVar("M", bound=BaseModel)
@@ -22,3 +24,18 @@ def read_sealed(model: type[M], sealed: bytes, keyring: Keyring, tenant_id: str)
         return model.model_validate(unseal_or_none(sealed, keyring, tenant_id))
     except ValidationError:
         return None
+
+
+def seal_file(reply: Reply, keyring: Keyring, tenant_id: str) -> bytes | None:
+    """For the outbox's column `file`."""
+    return keyring.seal_bytes(reply.file.content, tenant_id=tenant_id) if reply.file else None
+
+
+def with_file(reply: Reply, sealed: bytes | None, keyring: Keyring, tenant_id: str) -> Reply:
+    """The reply with its file's content, or as text alone if there is none to be read."""
+    file = None
+    if reply.file and sealed:
+        with suppress(InvalidTag, ValueError):
+            content = keyring.unseal_bytes(sealed, tenant_id=tenant_id)
+            file = reply.file.model_copy(update={"content": content})
+    return reply.model_copy(update={"file": file})

@@ -169,6 +169,7 @@ class Delivery:
     async def _send(self, attempt: _Attempt) -> str:
         queued = attempt.queued
         tenant = attempt.tenant
+        outbound = await _with_upload(attempt)
         began = time.monotonic()
         await self._outbox.start(
             attempt.lease, queued, wait=self._status_wait, pace=attempt.allowance_used
@@ -177,7 +178,7 @@ class Delivery:
             # Frozen since the fenced update: another worker may have sent the reply by now.
             raise ChannelError(Remedy.RETRY, "worker_paused")
         with resume_trace("send", queued.trace_id, tenant=tenant.tenant_id), waiting_outside():
-            return await attempt.channel.send(tenant, attempt.outbound, reference=queued.reference)
+            return await attempt.channel.send(tenant, outbound, reference=queued.reference)
 
     async def _record_sent(self, attempt: _Attempt, provider_id: str) -> None:
         cost = self._meter.message_cost(attempt.tenant, attempt.channel)
@@ -226,3 +227,17 @@ class Delivery:
         if attempt.queued.age > (attempt.channel.window or _RETRY_FOR):
             return None
         return self._retry_delay * min(factor, _MAX_BACKOFF_FACTOR)
+
+
+async def _with_upload(attempt: _Attempt) -> Outbound:
+    """Whatever stops the upload, the file is given up, which queues the reply's text instead."""
+    file = attempt.outbound.reply.file
+    uploads = attempt.channel.uploads
+    if file is None or uploads is None:
+        return attempt.outbound
+    try:
+        with waiting_outside():
+            file_id = await uploads.upload_file(attempt.tenant, file)
+    except ChannelError as error:
+        raise ChannelError(Remedy.GIVE_UP, error.reason) from error
+    return attempt.outbound.model_copy(update={"file_id": file_id})

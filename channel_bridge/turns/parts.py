@@ -14,6 +14,12 @@ _OPTIONS_ALWAYS_KEPT = 10
 
 def split_reply(reply: Reply, channel: PushChannel, memory: Memory, *, most: int) -> list[Reply]:
     """At most `most` messages. Terms that do not fit whole are withdrawn from `memory`."""
+    if reply.file and channel.uploads:
+        # A file is one message, and so is the text that goes if it fails.
+        instead = Reply(text=f"{phrases.NOT_SENT[reply.file.kind]}\n\n{reply.text}")
+        [part] = split_reply(instead, channel, memory, most=1)
+        return [part.model_copy(update={"file": reply.file})]
+    reply = reply.model_copy(update={"file": None})
     room = most * channel.max_length
 
     def first_that_fits(versions: Iterator[Reply]) -> list[Reply]:

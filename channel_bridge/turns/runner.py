@@ -202,6 +202,7 @@ class TurnRunner:
                 tenant=tenant,
                 channel=lease.channel,
                 has_attendants=has_attendants,
+                takes_files=job.channel is None or job.channel.uploads is not None,
                 session=session,
                 memory=memory,
                 masks=Masks(memory),
@@ -219,7 +220,7 @@ class TurnRunner:
         if isinstance(reply, Declined):
             return _unanswered(job, reply, burst)
         parts = _parts(job, reply) if reply else []
-        if reply and heard and media:
+        if reply and heard and media and not reply.file:
             with waiting_outside():
                 voice_id = await self.voice_notes.speak(tenant, media, reply, trace)
             if voice_id:

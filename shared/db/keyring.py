@@ -35,6 +35,12 @@ class Keyring:
     def unseal(self, sealed: bytes, *, tenant_id: str) -> Any:
         return json.loads(_decrypt(self._cipher, sealed, tenant_id))
 
+    def seal_bytes(self, content: bytes, *, tenant_id: str) -> bytes:
+        return _encrypt(self._cipher, content, tenant_id)
+
+    def unseal_bytes(self, sealed: bytes, *, tenant_id: str) -> bytes:
+        return _decrypt(self._cipher, sealed, tenant_id)
+
     def fingerprint(self, value: str, *, tenant_id: str) -> bytes:
         """A stand-in for `value` that can be looked up but not guessed back."""
         return hmac.digest(self._fingerprint_key, f"{tenant_id}\n{value}".encode(), "sha256")

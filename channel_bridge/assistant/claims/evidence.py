@@ -11,7 +11,7 @@ from channel_bridge.assistant.claims.figures import Figure, figures_in
 from channel_bridge.assistant.claims.names import Names, Places
 from channel_bridge.assistant.claims.terms import MEASURES, THINGS, Terms
 from channel_bridge.assistant.claims.tokens import Token, key_at, split_tokens
-from channel_bridge.assistant.dialog import Fetched
+from channel_bridge.assistant.fetched import Fetched
 from channel_bridge.clients.results import Fields, Report
 from channel_bridge.language.calendar_units import Span
 from shared.wire import Branch, Vocabulary

@@ -13,7 +13,7 @@ from typing import Any
 
 from channel_bridge.assistant.claims.names import name_key
 from channel_bridge.assistant.claims.terms import DAY, THINGS, Terms, term, terms_of
-from channel_bridge.assistant.dialog import Fetched
+from channel_bridge.assistant.fetched import Fetched
 from channel_bridge.clients.results import Fields, Markdown, Period, Report
 from channel_bridge.language.calendar_units import Span
 from shared.text.formats import DATE, DATETIME, MONEY, TEXT

@@ -8,7 +8,8 @@ import structlog
 
 from channel_bridge.assistant.calls import start_journey
 from channel_bridge.assistant.choices import find_choice
-from channel_bridge.assistant.dialog import Dialog, Fetched
+from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.fetched import Fetched
 from channel_bridge.assistant.model import prompts
 from channel_bridge.assistant.model.leaks import leaks_a_call
 from channel_bridge.assistant.model.review import as_chat_text, gather_evidence, review

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
-from channel_bridge.clients.results import Result, Row
+from channel_bridge.clients.results import Period, Result, Row
 from channel_bridge.language import phrases
 from channel_bridge.language.markup import literal
 from channel_bridge.language.period_names import MONTHS
@@ -27,6 +27,7 @@ Show = Callable[[str, object], str]
 
 
 class _Earlier(WireModel):
+    period: Period | None = None
     metrics: dict[str, Any] = Field(alias="metricas")
 
 
@@ -35,9 +36,10 @@ class _Change(WireModel):
     percent: float | None = None
 
 
-class _Analysis(WireModel):
+class Analysis(WireModel):
     reading: str = ""
     metrics: dict[str, Any] = Field(default_factory=dict, alias="metricas")
+    period: Period | None = None
     truncated: bool = False
     groups: int | None = None
     previous: _Earlier | None = None
@@ -49,7 +51,7 @@ class _Analysis(WireModel):
 
 def render_dataset(dataset: DatasetHints, result: Result, show: Show, first_row: int) -> list[str]:
     """Its paragraphs."""
-    analysis = _Analysis.model_validate(result.wire)
+    analysis = Analysis.model_validate(result.wire)
     heading = f"*{literal(analysis.reading)}*" if analysis.reading else ""
     if result.envelope.outcome == "not_found":
         return [heading, literal(result.envelope.message or phrases.NOT_FOUND)]
@@ -57,10 +59,15 @@ def render_dataset(dataset: DatasetHints, result: Result, show: Show, first_row:
     return [heading, "\n".join(table.totals()), "\n".join(table.lines())]
 
 
+def render_totals(dataset: DatasetHints, result: Result, show: Show) -> list[str]:
+    """Its paragraphs, less the groups."""
+    return render_dataset(dataset, result, show, 0)[:-1]
+
+
 @dataclass(frozen=True)
 class _Table:
     dataset: DatasetHints
-    analysis: _Analysis
+    analysis: Analysis
     rows: list[Row]
     labels: Mapping[str, str]
     show: Show

@@ -7,14 +7,14 @@ from datetime import date
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from channel_bridge.assistant.replies.datasets import MAX_GROUPS, render_dataset
+from channel_bridge.assistant.replies.datasets import MAX_GROUPS, render_dataset, render_totals
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import Fields, Markdown, Report, Result
 from channel_bridge.language import phrases
 from channel_bridge.language.calendar_units import Span
 from channel_bridge.language.cuts import cut, is_link
 from channel_bridge.language.markup import from_markdown, literal
-from shared.text.formats import format_date, format_moment, format_value
+from shared.text.formats import format_date, format_moment, format_number, format_value
 from shared.wire import BRANCH_ARGUMENT, Identity
 
 _MAX_ROWS = 8
@@ -23,6 +23,7 @@ _MAX_FIELD = 1000
 _MAX_LINK = 2000
 # Far more than a reply may hold, and little enough to parse quickly.
 _MAX_MARKDOWN = 50_000
+_MAX_CAPTION_BODY = 750
 _FIELD = re.compile(r"\{(\w+)\}")
 
 
@@ -35,6 +36,16 @@ def render_result(tool: RemoteTool, result: Result, identity: Identity, first_ro
     """The rows before `first_row` have been shown. A dataset's result comes without them."""
     renderer = _Renderer(tool, result, identity, first_row)
     return renderer.sentence() or renderer.everything()
+
+
+def render_caption(
+    tool: RemoteTool, result: Result, identity: Identity, *, notes: Sequence[str]
+) -> str:
+    """The reading and the totals, for under a file that has the rows. No note is ever cut."""
+    body = "\n\n".join(filter(None, _Renderer(tool, result, identity).without_rows()))
+    footer = _footer(result.content) if isinstance(result.content, Report) else ""
+    paragraphs = [cut(body, _MAX_CAPTION_BODY), literal("\n".join(notes)), footer]
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def next_row(tool: RemoteTool, result: Result, first_row: int) -> int | None:
@@ -103,6 +114,25 @@ class _Renderer:
                 body = self._body(report.metrics, is_truncated=report.truncated)
                 paragraphs = [heading, self.result.envelope.message or "", *body, _footer(report)]
         return "\n\n".join(filter(None, paragraphs))
+
+    def without_rows(self) -> list[str]:
+        content = self.result.content
+        if self.tool.hints.dataset:
+            return render_totals(self.tool.hints.dataset, self.result, self._show)
+        heading = [f"*{self.tool.title}*", *self.branch()]
+        values: Mapping[str, Any] = {}
+        if isinstance(content, Report):
+            heading += self._period(content)
+            values = content.metrics
+        elif isinstance(content, Fields):
+            names = (name for name in self.result.envelope.labels if name in content.values)
+            values = {name: content.values[name] for name in names}
+        lines = self._labelled(
+            {name: one for name, one in values.items() if one != self.result.rows}
+        )
+        if self.result.rows:
+            lines.append(f"Na lista: {format_number(len(self.result.rows))}")
+        return ["\n".join(heading), "\n".join(lines)]
 
     def totals(self) -> list[str]:
         report = self.result.content

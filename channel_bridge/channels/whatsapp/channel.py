@@ -30,7 +30,9 @@ class WhatsApp(PushChannel):
         self._settings = resources.settings
         self._graph = Graph(resources.http, resources.settings)
         self.receipts = self._graph
-        self.media = GraphMedia(self._graph, resources.http, resources.settings)
+        media = GraphMedia(self._graph, resources.http, resources.settings)
+        self.media = media
+        self.uploads = media
 
     def routes(self, ingress: Ingress) -> Routes:
         return Webhook(self, self._settings, ingress.intake).routes

@@ -1,4 +1,4 @@
-"""Downloading a voice note from Meta, and uploading one."""
+"""Downloading a voice note from Meta, and uploading one, a picture or a document."""
 
 import asyncio
 import base64
@@ -11,8 +11,11 @@ import httpx2
 
 from channel_bridge.channel import ChannelError, MediaTooLargeError, Remedy
 from channel_bridge.channels.whatsapp.graph_api import Graph, authorization
+from channel_bridge.messages import File
 from channel_bridge.settings import BridgeSettings
 from shared.tenants.tenant import Tenant
+
+_UPLOAD_TIMEOUT_SECONDS = 20
 
 
 def may_receive_token(url: httpx2.URL, graph_url: httpx2.URL, media_hosts: str) -> bool:
@@ -44,8 +47,18 @@ class GraphMedia:
 
     async def upload_voice(self, tenant: Tenant, ogg: bytes) -> str:
         # Meta goes by both name and type, and refuses `audio/opus`.
-        files = {"file": ("voice.ogg", ogg, "audio/ogg")}
-        data = {"messaging_product": "whatsapp", "type": "audio/ogg"}
+        return await self._upload(tenant, "voice.ogg", ogg, "audio/ogg")
+
+    async def upload_file(self, tenant: Tenant, file: File) -> str:
+        try:
+            async with asyncio.timeout(_UPLOAD_TIMEOUT_SECONDS):
+                return await self._upload(tenant, file.name, file.content, file.media_type)
+        except TimeoutError as error:
+            raise ChannelError(Remedy.GIVE_UP, "TimeoutError") from error
+
+    async def _upload(self, tenant: Tenant, name: str, content: bytes, media_type: str) -> str:
+        files = {"file": (name, content, media_type)}
+        data = {"messaging_product": "whatsapp", "type": media_type}
         path = f"{tenant.phone_number_id}/media"
         match await self._graph.request(tenant, "POST", path, data=data, files=files):
             case {"id": str(media_id)}:

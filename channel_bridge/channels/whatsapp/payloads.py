@@ -3,10 +3,11 @@
 from typing import Any
 
 from channel_bridge.channels.lengths import length_of, shorten, split_text
-from channel_bridge.messages import Option, Outbound, Reply
+from channel_bridge.messages import File, Option, Outbound, Reply
 
 MAX_TEXT = 4096
 
+_MAX_CAPTION = 1024
 _MAX_BUTTONS = 3
 _MAX_BUTTON_TITLE = 20
 _MAX_BUTTONS_BODY = 1024
@@ -33,9 +34,18 @@ def to_payload(outbound: Outbound) -> dict[str, Any]:
     recipient = {"to": to.user_id} if to.user_id else {"recipient": to.scoped_id}
     if outbound.voice_id:
         return {**recipient, "type": "audio", "audio": {"id": outbound.voice_id, "voice": True}}
+    if reply.file and outbound.file_id:
+        return {**recipient, **_file(reply.file, outbound.file_id)}
     if reply.options or reply.asks_phone:
         return {**recipient, "type": "interactive", "interactive": _interactive(reply)}
     return {**recipient, "type": "text", "text": {"body": reply.text}}
+
+
+def _file(file: File, media_id: str) -> dict[str, Any]:
+    media = {"id": media_id, "caption": shorten(file.caption, _MAX_CAPTION)}
+    if file.kind == "chart":
+        return {"type": "image", "image": media}
+    return {"type": "document", "document": {**media, "filename": file.name}}
 
 
 def _options_left_out(reply: Reply) -> str:

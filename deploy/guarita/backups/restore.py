@@ -25,7 +25,7 @@ _HOLD_UNFINISHED_WORK = """
     WITH messages AS (
         UPDATE inbox SET state = 'failed', error = 'restored' WHERE state = 'open' RETURNING id
     ), replies AS (
-        UPDATE outbox SET state = 'failed', error = 'restored', as_voice = false
+        UPDATE outbox SET state = 'failed', error = 'restored', as_voice = false, as_file = false
         WHERE state IN ('pending', 'sending') RETURNING id
     )
     SELECT id FROM messages UNION ALL SELECT id FROM replies

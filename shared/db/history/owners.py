@@ -152,7 +152,7 @@ async def close_conversations(connection: Connection, owners: Mapping[UUID, UUID
             UPDATE inbox SET state = 'failed', error = 'id_moved'
             WHERE conversation_id = ANY(%(ids)s) AND state = 'open'
         )
-        UPDATE outbox SET state = 'failed', error = 'id_moved', as_voice = false
+        UPDATE outbox SET state = 'failed', error = 'id_moved', as_voice = false, as_file = false
         WHERE conversation_id = ANY(%(ids)s) AND state IN ('pending', 'sending')
         """,
         params,

@@ -1,0 +1,1 @@
+"""A result as a picture for a phone. Only `drawing` and what it imports need Pillow."""

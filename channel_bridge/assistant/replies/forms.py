@@ -1,0 +1,112 @@
+"""A result as a reply in the form that was asked for: text, a chart or a spreadsheet."""
+
+import asyncio
+import re
+from dataclasses import replace
+from datetime import datetime
+
+import structlog
+
+from channel_bridge.assistant.fetched import Fetched
+from channel_bridge.assistant.replies.charts.datasets import chart_of_dataset
+from channel_bridge.assistant.replies.charts.lists import chart_of_list
+from channel_bridge.assistant.replies.tables import Table, table_of
+from channel_bridge.assistant.replies.text import render_caption, render_result
+from channel_bridge.clients.results import Report
+from channel_bridge.language import phrases
+from channel_bridge.messages import File, Reply
+from shared.text.formats import format_moment
+from shared.text.words import fold
+from shared.wire import Form, Identity
+
+log = structlog.get_logger()
+
+_PNG = "image/png"
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_LONGEST_SUBJECT = 60
+
+
+async def present(
+    form: Form, fetched: Fetched, identity: Identity, *, now: datetime, asked: str = ""
+) -> Reply:
+    """It never fails for the file's sake: the text then goes alone, and says why.
+
+    `asked` are the sender's words, which may say which of a list's figures to draw.
+    """
+    text = render_result(fetched.tool, fetched.result, identity)
+    if form == "text" or fetched.result.envelope.outcome != "ok":
+        return Reply(text=text)
+    try:
+        file = await asyncio.to_thread(_make_file, form, fetched, identity, now, asked)
+    except Exception:
+        log.exception("file_not_made", form=form)
+        return Reply(text=f"{text}\n\n{phrases.NOT_MADE[form]}")
+    if file is None:
+        return Reply(text=f"{text}\n\n{phrases.NOTHING_TO_SHOW[form]}")
+    return Reply(text=text, file=file)
+
+
+def _make_file(
+    form: Form, fetched: Fetched, identity: Identity, now: datetime, asked: str
+) -> File | None:
+    table = table_of(fetched, identity, now)
+    if form == "chart":
+        return _chart(fetched, table, identity, asked)
+    return _spreadsheet(fetched, table, identity)
+
+
+def _chart(fetched: Fetched, table: Table, identity: Identity, asked: str) -> File | None:
+    # Imported here, so that a worker that draws nothing does not hold Pillow.
+    from channel_bridge.assistant.replies.charts.drawing import draw_chart
+
+    dataset = fetched.tool.hints.dataset
+    if dataset:
+        chart = chart_of_dataset(dataset, fetched)
+    else:
+        chart = chart_of_list(table, is_cut=_is_cut(fetched), asked=asked)
+    if chart is None:
+        return None
+    footer = [f"Consultado em {format_moment(table.consulted_at)}", identity.tenant_name]
+    return File(
+        kind="chart",
+        name=f"{_file_name(fetched, table)}.png",
+        media_type=_PNG,
+        caption=render_caption(fetched.tool, fetched.result, identity, notes=chart.notes),
+        content=draw_chart(replace(chart, footer=" · ".join(filter(None, footer)))),
+    )
+
+
+def _spreadsheet(fetched: Fetched, table: Table, identity: Identity) -> File | None:
+    from channel_bridge.assistant.replies.sheets import write_workbook
+
+    if not (table.columns or table.totals):
+        return None
+    warning = ""
+    # A "top 10" is as long as it was asked to be, and its reading says so.
+    if _is_cut(fetched) and table.row_count != fetched.arguments.get("limit"):
+        groups = fetched.result.wire.get("groups") if fetched.tool.hints.dataset else None
+        warning = phrases.spreadsheet_cut(table.row_count, of=groups)
+    notes = [warning] if warning else []
+    return File(
+        kind="spreadsheet",
+        name=f"{_file_name(fetched, table)}.xlsx",
+        media_type=_XLSX,
+        caption=render_caption(fetched.tool, fetched.result, identity, notes=notes),
+        content=write_workbook(table, warning=warning),
+    )
+
+
+def _is_cut(fetched: Fetched) -> bool:
+    report = fetched.result.content
+    return isinstance(report, Report) and report.truncated
+
+
+def _file_name(fetched: Fetched, table: Table) -> str:
+    """Such as `faturamento-por-cliente-2026-03-01-a-2026-03-31`."""
+    subject = re.split(r"[,(]", table.reading)[0]
+    words = re.findall(r"[a-z0-9]+", fold(subject)[:_LONGEST_SUBJECT]) or ["consulta"]
+    report = fetched.result.content
+    days = [table.consulted_at.date()]
+    if isinstance(report, Report) and report.period:
+        days = sorted({report.period.first, report.period.last})
+    return "-".join([*words, "-a-".join(day.isoformat() for day in days)])
