@@ -17,9 +17,10 @@ import httpx2
 
 from channel_bridge.clients.mcp import ToolClient
 from channel_bridge.intake.arrivals import Intake
-from channel_bridge.messages import File, Outbound, Reply
+from channel_bridge.messages import Address, File, Headline, HeadlineKind, Outbound, Reply
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.reasons import REASONS
+from channel_bridge.store.templates import TemplateState
 from shared.tenants.tenant import Prices, Tenant
 from shared.web.requests import Routes
 
@@ -44,11 +45,13 @@ class Remedy(Enum):
 class ChannelError(Exception):
     """A request to the provider failed."""
 
-    def __init__(self, remedy: Remedy, reason: str) -> None:
+    def __init__(self, remedy: Remedy, reason: str, words: str = "") -> None:
         super().__init__(reason)
         self.remedy = remedy
         self.reason = reason
         """A short code. It is stored, logged and used as a metric's label."""
+        self.words = words
+        """The provider's own, for an operator who is waiting at a command."""
 
 
 class MediaTooLargeError(Exception):
@@ -71,6 +74,32 @@ class Media(Protocol):
 class Uploads(Protocol):
     async def upload_file(self, tenant: Tenant, file: File) -> str:
         """Returns the id for `Outbound.file_id`, or raises `ChannelError`."""
+
+
+class Templates(Protocol):
+    """Forms that the provider has approved, in which a `Headline` goes after the window."""
+
+    window_error: str
+    """The reason, or a status's code, by which the provider says that the window is closed."""
+    recipient_errors: frozenset[str]
+    """Those after which the recipient is to be sent no more."""
+    state_errors: frozenset[str]
+    """Those which show that a template is not what it was known to be."""
+
+    def name(self, kind: HeadlineKind) -> str: ...
+
+    def price(self, prices: Prices) -> float | None: ...
+
+    async def read(self, tenant: Tenant, kind: HeadlineKind) -> TemplateState:
+        """Raises `ChannelError`, with `Remedy.GIVE_UP` if the tenant cannot have templates."""
+
+    async def create(self, tenant: Tenant, kind: HeadlineKind) -> None:
+        """Submit it for the provider's review."""
+
+    async def send(
+        self, tenant: Tenant, to: Address, headline: Headline, *, reference: UUID
+    ) -> str:
+        """As `PushChannel.send`. `Remedy.FIX_TENANT` is only for what stops replies too."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,6 +150,7 @@ class PushChannel(Channel, Protocol):
     media: Media | None = None
     uploads: Uploads | None = None
     """Without it, a chart or a spreadsheet is never made, and the text goes."""
+    templates: Templates | None = None
 
     @abstractmethod
     def split(self, reply: Reply) -> list[Reply]:

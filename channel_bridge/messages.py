@@ -7,6 +7,11 @@ from pydantic import Field
 
 from shared.models import WireModel
 
+HeadlineKind = Literal["report", "alert"]
+# The ids of a headline's two buttons. The first is followed by the headline's own.
+DETAILS_OPTION = "headline:details:"
+STOP_OPTION = "headline:stop"
+
 
 class Address(WireModel):
     """A sender's ids, exactly as the channel gave them. At least one is set."""
@@ -76,7 +81,7 @@ class Reply(WireModel):
 class Headline(WireModel):
     """The short notice of a report or an alert, which goes once the channel's window has closed."""
 
-    kind: Literal["report", "alert"]
+    kind: HeadlineKind
     id: str
     """Opaque, and at most 100 characters. It comes back when the person asks for the details."""
     subject: str
@@ -86,6 +91,10 @@ class Headline(WireModel):
     """When the figure was read, in the tenant's zone."""
     figure: str
     """As people read it, such as "R$ 48.210,00"; or a state, or why there is no figure."""
+
+    @property
+    def details_option(self) -> str:
+        return DETAILS_OPTION + self.id
 
 
 class Outbound(WireModel):

@@ -109,6 +109,7 @@ def _periodic_jobs(
         PeriodicJob("handoffs", handoffs.end_overdue, sweep_seconds),
         PeriodicJob("holds", delivery.release_replaced_holds, sweep_seconds),
         PeriodicJob("outages", delivery.outages.probe_due, sweep_seconds),
+        PeriodicJob("headlines", delivery.headlines.follow_up_failures, sweep_seconds),
         PeriodicJob("notices", Notifier(store, http, settings).send_due, sweep_seconds),
         PeriodicJob("retention", partial(enforce_retention, store), retention_seconds),
     ]

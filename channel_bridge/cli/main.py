@@ -132,4 +132,34 @@ def evaluate(
         raise click.ClickException(f"Accuracy is below {min_accuracy:.0%}.")
 
 
-COMMANDS = (ingress, worker, chat, evaluate)
+@click.command()
+@click.option("--tenant", required=True)
+@click.option("--create", is_flag=True, help="Submit the missing ones for Meta's review.")
+@data_dir_option
+def templates(tenant: str, create: bool, data_dir: Path | None) -> None:
+    """Show the WhatsApp templates for reports and alerts. Exits 1 if one cannot be sent."""
+    from channel_bridge.cli.templates import Standing, examine_templates
+    from channel_bridge.settings import BridgeSettings
+    from shared.db.store import open_store
+    from shared.process.logs import silence_logs
+    from shared.process.settings import load_settings
+    from shared.web.clients import http_client
+
+    async def main() -> list[Standing]:
+        settings = load_settings(BridgeSettings, guarita_data_dir=data_dir)
+        async with open_store(settings) as store, http_client(timeout_seconds=30) as http:
+            owner = await store.tenants.require(tenant)
+            found = examine_templates(store, settings, http, owner, create=create)
+            return [standing async for standing in found]
+
+    silence_logs()
+    standings = run(main())
+    for standing in standings:
+        click.echo(f"{standing.name}: {standing.detail}")
+        if standing.fix:
+            click.echo(f"  {standing.fix}")
+    if not all(standing.can_send or (create and standing.is_in_review) for standing in standings):
+        raise SystemExit(1)
+
+
+COMMANDS = (ingress, worker, chat, evaluate, templates)

@@ -1,6 +1,6 @@
 """Pricing what a turn used, and holding a tenant to its monthly budget."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
@@ -8,7 +8,6 @@ from functools import partial
 
 import structlog
 
-from channel_bridge.channel import PushChannel
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.notices import add_notice
 from channel_bridge.trace import Event
@@ -55,12 +54,13 @@ class Meter:
         if uses:
             await self._count(tenant, uses)
 
-    def message_cost(self, tenant: Tenant, channel: PushChannel) -> Decimal | None:
-        price = channel.message_price(tenant.prices.over(self._prices))
-        return _cost((1, price))
+    def message_cost(
+        self, tenant: Tenant, price_in: Callable[[Prices], float | None]
+    ) -> Decimal | None:
+        return _cost((1, price_in(tenant.prices.over(self._prices))))
 
-    async def count_message(self, tenant: Tenant, channel: PushChannel) -> None:
-        use = replace(_nothing_today(tenant), messages=1, cost=self.message_cost(tenant, channel))
+    async def count_message(self, tenant: Tenant, cost: Decimal | None) -> None:
+        use = replace(_nothing_today(tenant), messages=1, cost=cost)
         await self._count(tenant, [use])
 
     async def _count(self, tenant: Tenant, uses: list[DayUsage]) -> None:

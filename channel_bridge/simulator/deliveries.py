@@ -13,11 +13,11 @@ _RETRY_DELAYS_SECONDS = (0.5, 1, 2, 4, 8, 16)
 _NEEDLESS_ESCAPES = str.maketrans({"/": r"\/", "@": r"\u0040", "%": r"\u0025", "<": r"\u003C"})
 
 
-def webhook_body(*entries: list[Node]) -> bytes:
+def webhook_body(*entries: list[Node], business_account_id: str = "100000000000001") -> bytes:
     """Each of `entries` is a list of changes."""
     document = {
         "object": "whatsapp_business_account",
-        "entry": [{"id": "100000000000001", "changes": changes} for changes in entries],
+        "entry": [{"id": business_account_id, "changes": changes} for changes in entries],
     }
     return json.dumps(document, separators=(",", ":")).translate(_NEEDLESS_ESCAPES).encode()
 

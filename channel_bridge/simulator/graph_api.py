@@ -18,9 +18,9 @@ from channel_bridge.simulator.handsets import DISPLAY_NUMBER, Handset, Node, new
 from channel_bridge.simulator.limits import Allowance, MetaError, check_message
 from channel_bridge.simulator.media import File, Files
 from channel_bridge.simulator.outages import EdgeFault, Outage
+from channel_bridge.simulator.templates import Library
 from shared.web.requests import Endpoint, Routes
 
-_WINDOW_SECONDS = 24 * 3600
 _TYPING_SECONDS = 25
 
 
@@ -30,6 +30,11 @@ class Account:
 
     access_token: str
     app_secret: str
+    business_account_id: str | None = None
+
+
+async def _no_accounts() -> list[Account]:
+    return []
 
 
 @dataclass(frozen=True)
@@ -49,17 +54,27 @@ class Mishap:
 
 class GraphStandIn:
     def __init__(
-        self, deliveries: Deliveries, find_account: Callable[[str], Awaitable[Account | None]]
+        self,
+        deliveries: Deliveries,
+        find_account: Callable[[str], Awaitable[Account | None]],
+        list_accounts: Callable[[], Awaitable[list[Account]]] = _no_accounts,
+        *,
+        new_library: Callable[[], Library] = Library,
+        everyone_has_whatsapp: bool = False,
     ) -> None:
         self.deliveries = deliveries
         self.mishaps: defaultdict[str, deque[Mishap]] = defaultdict(deque)
         """For each business number, what happens to its next sends."""
         self.upload_errors: defaultdict[str, deque[MetaError]] = defaultdict(deque)
         self.files = Files()
+        self.libraries = defaultdict[str | None, Library](new_library)
+        """The templates of each business account."""
         self.failed_at_edge = 0
         """The requests that outages have hit."""
         self._outages: list[Outage] = []
         self._find_account = find_account
+        self._list_accounts = list_accounts
+        self._everyone_has_whatsapp = everyone_has_whatsapp
         self._handsets: dict[tuple[str, str], Handset] = {}
         self._throughput = defaultdict[str, Allowance](lambda: Allowance(burst=80, per_second=80))
 
@@ -70,6 +85,11 @@ class GraphStandIn:
                 "/v{version:float}/{number}/messages", self._api(self._messages), methods=["POST"]
             ),
             Route("/v{version:float}/{number}/media", self._api(self._upload), methods=["POST"]),
+            Route(
+                "/v{version:float}/{business}/message_templates",
+                self._api(self._templates),
+                methods=["GET", "POST"],
+            ),
             Route("/v{version:float}/{object_id}", self._api(self._describe)),
             Route("/attachments/{media_id}", self._api(self._download)),
         ]
@@ -105,6 +125,16 @@ class GraphStandIn:
         account = await self._find_account(handset.phone_number_id)
         body = webhook_body([handset.change(messages=messages)])
         return account is not None and await self.deliveries.deliver(body, account.app_secret)
+
+    async def tell_business(self, business_account_id: str, change: Node) -> None:
+        """Send a webhook about a business account to each app that has a number in it."""
+        body = webhook_body([change], business_account_id=business_account_id)
+        for secret in {each.app_secret for each in await self._accounts_in(business_account_id)}:
+            await self.deliveries.deliver(body, secret)
+
+    async def _accounts_in(self, business_account_id: str) -> list[Account]:
+        accounts = await self._list_accounts()
+        return [each for each in accounts if each.business_account_id == business_account_id]
 
     def _api(self, endpoint: Endpoint) -> Endpoint:
         async def answer(request: Request) -> Response:
@@ -145,6 +175,21 @@ class GraphStandIn:
             file = self.files.upload(number, data, upload.content_type or "", upload.filename or "")
             return JSONResponse({"id": file.id})
 
+    async def _templates(self, request: Request) -> Response:
+        business = request.path_params["business"]
+        tokens = {f"Bearer {each.access_token}" for each in await self._accounts_in(business)}
+        if not tokens:
+            raise MetaError(100, f"No business account has the id {business}.")
+        if request.headers.get("authorization") not in tokens:
+            raise MetaError(190, "The access token is not valid.", http_status=401)
+        library = self.libraries[business]
+        if request.method == "POST":
+            made = library.create(await _json(request)).describe()
+            return JSONResponse({key: made[key] for key in ("id", "status", "category")})
+        name = request.query_params.get("name", "")
+        found = [each.describe() for each in library.templates if name in each.definition.name]
+        return JSONResponse({"data": found, "paging": {"cursors": {}}})
+
     async def _describe(self, request: Request) -> Response:
         object_id = request.path_params["object_id"]
         if await self._find_account(object_id):
@@ -176,7 +221,10 @@ class GraphStandIn:
     async def _send(self, number: str, account: Account, payload: Node) -> Response:
         check_message(payload)
         address = payload.get("to") or payload["recipient"]
-        handset = self._reachable(number, address.removeprefix("+"), by_phone="to" in payload)
+        if "template" in payload:
+            shown = self.libraries[account.business_account_id].render(payload["template"])
+            payload = {**payload, "shown": shown}
+        handset = self._reachable(number, address.removeprefix("+"), payload)
         mishap = self.mishaps[number].popleft() if self.mishaps[number] else Mishap()
         if mishap.refuse:
             raise mishap.refuse
@@ -205,11 +253,14 @@ class GraphStandIn:
         accepted = {"contacts": [{"input": address}], "messages": [{"id": message_id}]}
         return JSONResponse({"messaging_product": "whatsapp", **accepted})
 
-    def _reachable(self, number: str, address: str, *, by_phone: bool) -> Handset:
+    def _reachable(self, number: str, address: str, payload: Node) -> Handset:
+        by_phone = "to" in payload
+        if self._everyone_has_whatsapp and by_phone:
+            self.handset(number, name="Simulador", wa_id=address)
         handset = self._handsets.get((number, address))
         if handset is None or by_phone != address.isdigit():
             raise MetaError(131026, "No WhatsApp user has this phone number or id.")
-        if time.time() - handset.window_opened_at > _WINDOW_SECONDS:
+        if "template" not in payload and not handset.is_window_open:
             raise MetaError(131047, "The user has not written in the last 24 hours.")
         if not self._throughput[number].take(time.time()):
             raise MetaError(130429, "Over 80 messages a second from this number.")
@@ -231,11 +282,15 @@ class GraphStandIn:
         raise MetaError(131009, "No message has this id.")
 
 
-async def _payload(request: Request) -> Node:
+async def _json(request: Request) -> object:
     try:
-        payload = await request.json()
+        return await request.json()
     except ValueError:
-        payload = None
+        return None
+
+
+async def _payload(request: Request) -> Node:
+    payload = await _json(request)
     if not isinstance(payload, dict) or payload.get("messaging_product") != "whatsapp":
         raise MetaError(100, "The parameter messaging_product is required.")
     return payload
@@ -249,4 +304,6 @@ def _error_response(error: MetaError) -> Response:
         "error_data": {"messaging_product": "whatsapp", "details": error.details},
         "fbtrace_id": secrets.token_urlsafe(16),
     }
+    if error.subcode:
+        body["error_subcode"] = error.subcode
     return JSONResponse({"error": body}, error.http_status)

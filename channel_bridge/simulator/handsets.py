@@ -14,6 +14,8 @@ Node = dict[str, Any]
 
 DISPLAY_NUMBER = "551130000000"
 
+_WINDOW_SECONDS = 24 * 3600
+
 
 def new_message_id() -> str:
     return "wamid." + base64.b64encode(os.urandom(30)).decode()
@@ -58,6 +60,14 @@ class Handset:
             message["context"] = _present({"from": author, "id": quoting})
         self.bubbles.append(Bubble(str(message["id"]), from_business=False, payload=message))
         return message
+
+    @property
+    def is_window_open(self) -> bool:
+        return time.time() - self.window_opened_at <= _WINDOW_SECONDS
+
+    def close_window(self) -> None:
+        """As if a day had passed since this phone last wrote."""
+        self.window_opened_at = 0
 
     def photo(self, caption: str | None = None) -> Node:
         """An `image` whose file the stand-in does not hold, since Guarita downloads none."""

@@ -10,11 +10,14 @@ from shared.models import complaints
 class MetaError(Exception):
     """An error as the Graph API reports it."""
 
-    def __init__(self, code: int, details: str = "", *, http_status: int = 400) -> None:
+    def __init__(
+        self, code: int, details: str = "", *, http_status: int = 400, subcode: int | None = None
+    ) -> None:
         super().__init__(details)
         self.code = code
         self.details = details
         self.http_status = http_status
+        self.subcode = subcode
 
 
 def _at_most(limit: int) -> AfterValidator:
@@ -122,17 +125,27 @@ class _Document(_Image):
     filename: Annotated[str, _at_most(240)] | None = None
 
 
+class _Language(BaseModel):
+    code: str
+
+
+class _Template(BaseModel):
+    name: str
+    language: _Language
+
+
 class _Message(BaseModel):
     messaging_product: Literal["whatsapp"]
     to: str | None = None
     recipient: str | None = None
     biz_opaque_callback_data: Annotated[str, _at_most(512)] | None = None
-    type: Literal["text", "interactive", "audio", "image", "document"] = "text"
+    type: Literal["text", "interactive", "template", "audio", "image", "document"] = "text"
     audio: _Audio | None = None
     image: _Image | None = None
     document: _Document | None = None
     text: _Text | None = None
     interactive: _Interactive | None = None
+    template: _Template | None = None
 
     @model_validator(mode="after")
     def _check_whole(self) -> Self:

@@ -18,6 +18,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from channel_bridge.channels.whatsapp.routes import WEBHOOK_PATH
+from channel_bridge.channels.whatsapp.templates import TEMPLATES, definition_of
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.simulator import GRAPH_PATH, PAGE_PATH
 from channel_bridge.simulator.deliveries import Deliveries
@@ -25,10 +26,12 @@ from channel_bridge.simulator.graph_api import Account, GraphStandIn
 from channel_bridge.simulator.handsets import Handset, Node
 from channel_bridge.simulator.limits import MetaError
 from channel_bridge.simulator.media import MAX_AUDIO_BYTES
+from channel_bridge.simulator.templates import Library
 from channel_bridge.speech.audio import AudioTooLongError, CorruptAudioError, decode, to_voice_note
 from shared.db.tenants import Tenants
 from shared.fields import reveal
 from shared.identities import PHONE
+from shared.tenants.tenant import Tenant
 from shared.web.clients import http_client
 from shared.web.requests import Routes, read_body
 
@@ -55,6 +58,7 @@ class _Said(BaseModel):
     text: str = Field(default="", max_length=4096)
     option_id: str | None = None
     in_list: bool = False
+    in_template: bool = False
     quoted_id: str | None = None
     photos: int = Field(default=0, ge=0, le=_MOST_PHOTOS)
     """With any, the text is the first one's caption."""
@@ -73,6 +77,8 @@ class _Said(BaseModel):
         return self
 
     def _contents(self, handset: Handset) -> list[tuple[str, object]]:
+        if self.option_id and self.in_template:
+            return [("button", {"payload": self.option_id, "text": self.text})]
         if self.option_id:
             tapped = "list_reply" if self.in_list else "button_reply"
             option = {"id": self.option_id, "title": self.text}
@@ -101,6 +107,7 @@ class _Page:
             Route(chat, self._say, methods=["POST"]),
             Route(f"{chat}/audio", self._say_aloud, methods=["POST"]),
             Route(f"{chat}/phone", self._share_phone, methods=["POST"]),
+            Route(f"{chat}/close-window", self._close_window, methods=["POST"]),
             Route("/api/audio/{media_id}", self._play),
             Mount("/static", StaticFiles(directory=_STATIC)),
         ]
@@ -111,7 +118,18 @@ class _Page:
     async def _show_chat(self, request: Request) -> Response:
         handset = self._handset(request)
         bubbles = [asdict(bubble) for bubble in handset.bubbles]
-        return JSONResponse({"typing": handset.typing_until > time.time(), "bubbles": bubbles})
+        return JSONResponse(
+            {
+                "typing": handset.typing_until > time.time(),
+                "window_open": handset.is_window_open,
+                "bubbles": bubbles,
+            }
+        )
+
+    async def _close_window(self, request: Request) -> Response:
+        _require_json(request)
+        self._handset(request).close_window()
+        return Response(status_code=204)
 
     async def _say(self, request: Request) -> Response:
         _require_json(request)
@@ -176,6 +194,13 @@ async def _index(_: Request) -> Response:
     return FileResponse(_STATIC / "index.html", headers={"Content-Security-Policy": _POLICY})
 
 
+def _approved_library() -> Library:
+    library = Library()
+    for kind in TEMPLATES:
+        library.create(definition_of(kind)).review("APPROVED")
+    return library
+
+
 @asynccontextmanager
 async def open_simulator(
     settings: BridgeSettings,
@@ -186,17 +211,27 @@ async def open_simulator(
 ) -> AsyncIterator[Routes]:
     """Whoever reaches these routes can write as anyone, so they are for loopback only."""
 
-    async def find_account(number: str) -> Account | None:
-        tenant = (await tenants.by_numbers({number})).get(number)
-        if tenant is None:
-            return None
+    def account_of(tenant: Tenant) -> Account | None:
         token = reveal(tenant.access_token)
         secret = reveal(tenant.app_secret or settings.meta_app_secret)
-        return Account(token, secret) if token and secret else None
+        return Account(token, secret, tenant.business_account_id) if token and secret else None
+
+    async def find_account(number: str) -> Account | None:
+        tenant = (await tenants.by_numbers({number})).get(number)
+        return account_of(tenant) if tenant else None
+
+    async def list_accounts() -> list[Account]:
+        return list(filter(None, map(account_of, await tenants.all())))
 
     async with http_client(timeout_seconds=10) as http:
         deliveries = Deliveries(http, url + WEBHOOK_PATH)
-        stand_in = GraphStandIn(deliveries, find_account)
+        stand_in = GraphStandIn(
+            deliveries,
+            find_account,
+            list_accounts,
+            new_library=_approved_library,
+            everyone_has_whatsapp=True,
+        )
         local = [Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])]
         try:
             yield [

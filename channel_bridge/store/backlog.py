@@ -28,7 +28,7 @@ _RETRIES: dict[str, str] = {
     "reply": f"""
         UPDATE outbox SET state = 'pending', attempts = 0, unconfirmed = 0, not_before = 'epoch',
             reference = CASE WHEN state = 'failed' THEN gen_random_uuid() ELSE reference END,
-            provider_key = NULL
+            provider_key = NULL, window_error = NULL, as_headline = false, is_followed_up = false
         WHERE id = %(id)s AND tenant_id = %(tenant)s AND state IN ('pending', 'failed')
           AND {_REACHABLE}
     """,  # noqa: S608 - constants only

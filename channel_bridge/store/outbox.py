@@ -29,6 +29,8 @@ class Queued:
     is_last: bool
     paced_for: timedelta
     """How long the recipient's allowance needs to fill up again."""
+    is_window_checked: bool
+    as_headline: bool
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Outbox:
             """
             SELECT id, reference, trace_id, content, as_voice, attempts, unconfirmed,
                    CASE WHEN as_file AND not_before <= now() THEN file END AS file,
+                   window_error IS NOT NULL AS is_window_checked, as_headline,
                    now() - created_at AS age, not_before <= now() AS is_due,
                    count(*) OVER () = 1 AS is_last,
                    (SELECT paced_until FROM conversations WHERE id = %(conversation)s) - now()

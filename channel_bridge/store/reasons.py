@@ -7,7 +7,21 @@ STRANGER = "stranger"
 SILENCES = (REPEATING, STRANGER)
 """Of messages that were left without a reply on purpose."""
 
+WITHDRAWN = ("id_moved", "restored")
+"""Of replies that Guarita itself took back."""
+
+TEMPLATE_MISSING = "template_missing"
+TEMPLATE_UNAPPROVED = "template_unapproved"
+TEMPLATE_NOT_UTILITY = "template_not_utility"
+TEMPLATE_MOVING = "template_moving"
+TEMPLATE_POORLY_RATED = "template_poorly_rated"
+
 REASONS = {
+    TEMPLATE_MISSING: "O modelo de mensagem não existe. Crie-o com `guarita templates --create`.",
+    TEMPLATE_UNAPPROVED: "O modelo de mensagem não está aprovado. Veja `guarita templates`.",
+    TEMPLATE_NOT_UTILITY: "O modelo de mensagem virou marketing, e por isso não é enviado.",
+    TEMPLATE_MOVING: "O modelo de mensagem vai virar marketing, e então deixará de ser enviado.",
+    TEMPLATE_POORLY_RATED: "O modelo de mensagem está mal avaliado, e pode ser pausado.",
     REPEATING: (
         "As mensagens se repetem, como as de uma resposta automática. "
         "O assistente volta a responder quando chegar algo diferente."

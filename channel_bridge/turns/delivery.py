@@ -2,16 +2,17 @@
 
 import asyncio
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
+from decimal import Decimal
 from functools import partial
 
 import structlog
 
-from channel_bridge.channel import ChannelError, Channels, PushChannel, Rates, Remedy
+from channel_bridge.channel import ChannelError, Channels, PushChannel, Rates, Remedy, Templates
 from channel_bridge.clients.waiting import waiting_outside
 from channel_bridge.counters import SENDS
-from channel_bridge.messages import Outbound
+from channel_bridge.messages import Headline, Outbound
 from channel_bridge.operations.meter import Meter
 from channel_bridge.operations.refusals import account_of, report_refusal
 from channel_bridge.settings import BridgeSettings
@@ -19,6 +20,7 @@ from channel_bridge.store.accounts import Account, Accounts, Booking
 from channel_bridge.store.leases import Lease
 from channel_bridge.store.outbox import Outbox, Queued
 from channel_bridge.store.reasons import OUTAGE
+from channel_bridge.turns.headlines import Headlines
 from channel_bridge.turns.outages import Outages
 from shared.db.database import retry_through_outage
 from shared.db.store import Store
@@ -44,6 +46,16 @@ class _Attempt:
     rates: Rates | None
     queued: Queued
     outbound: Outbound
+    templates: Templates | None = None
+    """Set when the reply's headline goes in its place."""
+
+    async def send(self, outbound: Outbound) -> str:
+        headline = outbound.headline
+        reference = self.queued.reference
+        if self.templates and headline:
+            to = outbound.to
+            return await self.templates.send(self.tenant, to, headline, reference=reference)
+        return await self.channel.send(self.tenant, outbound, reference=reference)
 
     @property
     def gap(self) -> timedelta:
@@ -82,6 +94,7 @@ class Delivery:
         self._retry_delay = timedelta(milliseconds=settings.retry_delay_ms)
         self._probe_interval = self._retry_delay * _PROBE_FACTOR
         self.outages = Outages(store, channels, probe_interval=self._probe_interval)
+        self.headlines = Headlines(store, channels)
 
     async def flush(self, lease: Lease, tenant: Tenant) -> bool:
         """False if a reply has to wait. Later ones then wait behind it."""
@@ -123,8 +136,35 @@ class Delivery:
                 queued=queued,
                 outbound=queued.outbound,
             )
+            if queued.outbound.headline:
+                return await self._send_unasked(attempt, queued.outbound.headline)
             return await self._send_when_allowed(attempt)
         return False
+
+    async def _send_unasked(self, attempt: _Attempt, headline: Headline) -> bool:
+        """A report or an alert: as it is inside the window, and as its headline outside."""
+        lease = attempt.lease
+        queued = attempt.queued
+        channel = attempt.channel
+        templates = channel.templates
+        if templates is None or channel.window is None:
+            return await self._send_when_allowed(attempt)
+        rows = self.headlines.rows
+        if not queued.is_window_checked:
+            await rows.choose(lease, queued, window=channel.window, error=templates.window_error)
+            return False
+        if not queued.as_headline:
+            return await self._send_when_allowed(attempt)
+        if await rows.drop_if_covered(lease, queued):
+            return False
+        with waiting_outside():
+            obstacle = await self.headlines.find_obstacle(
+                attempt.tenant, channel, templates, headline.kind
+            )
+        if obstacle:
+            await self._give_up(lease, queued, obstacle)
+            return False
+        return await self._send_when_allowed(replace(attempt, templates=templates))
 
     async def _give_up(self, lease: Lease, queued: Queued, reason: str) -> None:
         log.error("reply_failed", reason=reason)
@@ -178,17 +218,21 @@ class Delivery:
             # Frozen since the fenced update: another worker may have sent the reply by now.
             raise ChannelError(Remedy.RETRY, "worker_paused")
         with resume_trace("send", queued.trace_id, tenant=tenant.tenant_id), waiting_outside():
-            return await attempt.channel.send(tenant, outbound, reference=queued.reference)
+            return await attempt.send(outbound)
+
+    def _cost(self, attempt: _Attempt) -> Decimal | None:
+        price_in = attempt.templates.price if attempt.templates else attempt.channel.message_price
+        return self._meter.message_cost(attempt.tenant, price_in)
 
     async def _record_sent(self, attempt: _Attempt, provider_id: str) -> None:
-        cost = self._meter.message_cost(attempt.tenant, attempt.channel)
+        cost = self._cost(attempt)
         # An outcome that is not written down would be guessed at, and the reply perhaps repeated.
         await retry_through_outage(
             partial(self._outbox.sent, attempt.lease, attempt.queued, provider_id, cost=cost)
         )
         SENDS.labels(attempt.tenant.tenant_id, "sent").inc()
         log.info("reply_sent")
-        await self._meter.count_message(attempt.tenant, attempt.channel)
+        await self._meter.count_message(attempt.tenant, cost)
 
     async def _remedy(self, attempt: _Attempt, error: ChannelError) -> None:
         SENDS.labels(attempt.tenant.tenant_id, error.reason).inc()
@@ -206,7 +250,7 @@ class Delivery:
                 await self._record_not_sent(attempt, error.reason, retry_in=None)
             case Remedy.AWAIT_STATUS:
                 # The provider may have taken it, and then bills it.
-                await self._meter.count_message(attempt.tenant, attempt.channel)
+                await self._meter.count_message(attempt.tenant, self._cost(attempt))
                 await self._outbox.postpone(attempt.lease, attempt.queued, self._status_wait)
                 with waiting_outside():
                     is_down = await self.outages.hold_if_down(

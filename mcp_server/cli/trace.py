@@ -105,6 +105,8 @@ def _delivery(reply: Reply, zone: tzinfo) -> str:
     parts = [_state(reply)]
     if reply.as_voice:
         parts.append("as voice")
+    if reply.as_headline:
+        parts.append("as a template")
     if reply.author:
         parts.append(reply.author)
     parts += [f"{status.name} at {status.at.astimezone(zone):%T}" for status in reply.statuses]

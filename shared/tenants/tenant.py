@@ -177,6 +177,7 @@ class Prices(FileModel):
     transcribed_minute: Reais | None = None
     million_spoken_characters: Reais | None = None
     whatsapp_message: Reais | None = None
+    whatsapp_template: Reais | None = None
 
     def over(self, defaults: Self) -> Self:
         own = self.model_dump(by_alias=False, exclude_none=True)

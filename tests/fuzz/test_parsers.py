@@ -8,7 +8,7 @@ from datetime import date, timedelta
 import pytest
 from openpyxl import Workbook
 
-from channel_bridge.channels.whatsapp.webhook import read_changes
+from channel_bridge.channels.whatsapp.webhook import read_updates
 from channel_bridge.language.period_names import MONTHS
 from channel_bridge.language.periods import read_period
 from channel_bridge.language.words import split_words
@@ -39,7 +39,7 @@ def some_text(chance):
 
 
 def messages_in(body):
-    return [message for change in read_changes(body) for message in change.messages()]
+    return [message for change in read_updates(body).changes for message in change.messages()]
 
 
 def test_webhook_gives_every_message_of_any_batch_in_order(chances):
@@ -73,7 +73,7 @@ def test_damaged_webhook_gives_only_what_can_be_stored(chances):
     statuses_read = 0
     for chance in chances(500):
         for body in (json.dumps(mutate(json.loads(whole), chance)).encode(), garble(whole, chance)):
-            for change in read_changes(body):
+            for change in read_updates(body).changes:
                 for message in change.messages():
                     assert Inbound.model_validate_json(message.model_dump_json()) == message
                     assert message.sender.user_id or message.sender.scoped_id

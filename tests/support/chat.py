@@ -7,6 +7,8 @@ from tests.support.waiting import eventually
 
 
 def text_of(payload):
+    if "shown" in payload:
+        return payload["shown"]["text"]
     return payload["text"]["body"] if "text" in payload else payload["interactive"]["body"]["text"]
 
 
@@ -88,6 +90,12 @@ class Chat:
         [option] = [option for option in options_of(payload) if option["title"] == title]
         kind = f"{payload['interactive']['type']}_reply"
         await self.send("interactive", {"type": kind, kind: option}, quoting=payload)
+        return await self.reply()
+
+    async def tap_template(self, label, on=None):
+        payload = on or self.last
+        [button] = [each for each in payload["shown"]["buttons"] if each["text"] == label]
+        await self.send("button", button, quoting=payload)
         return await self.reply()
 
     async def states(self, table):

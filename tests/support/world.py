@@ -13,6 +13,7 @@ import httpx2
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
+from channel_bridge.channels.whatsapp.templates import TEMPLATES, definition_of
 from channel_bridge.ingress import open_ingress
 from channel_bridge.simulator.deliveries import Deliveries
 from channel_bridge.simulator.graph_api import Account, GraphStandIn
@@ -95,13 +96,16 @@ class World:
             "tenantId": f"t{digits(8)}",
             "name": "Ferragens Teste",
             "phoneNumberId": digits(15),
+            "businessAccountId": digits(15),
             "accessToken": secrets.token_hex(8),
             "appSecret": secrets.token_hex(8),
             "wms": {"type": "mock"},
             **fields,
         }
         await self.apply({"tenants": [tenant]})
-        self.accounts[tenant["phoneNumberId"]] = Account(tenant["accessToken"], tenant["appSecret"])
+        self.accounts[tenant["phoneNumberId"]] = Account(
+            tenant["accessToken"], tenant["appSecret"], tenant["businessAccountId"]
+        )
         return Company(self, tenant)
 
     async def credential(self, **fields):
@@ -157,6 +161,14 @@ class Company:
     async def update(self, **fields):
         self.tenant |= fields
         await self.world.apply({"tenants": [self.tenant]})
+
+    def approve_templates(self):
+        """Returns them by kind, as the Graph stand-in holds them."""
+        library = self.world.meta.libraries[self.tenant["businessAccountId"]]
+        templates = {kind: library.create(definition_of(kind)) for kind in TEMPLATES}
+        for template in templates.values():
+            template.review("APPROVED")
+        return templates
 
     async def person(self, **fields):
         """Returns the person's user id."""
@@ -241,7 +253,10 @@ async def open_world(variables, *, worker=True, port=0, **overrides):
         async def find_account(number):
             return accounts.get(number)
 
-        meta = GraphStandIn(Deliveries(http, f"{url}/meta/webhook"), find_account)
+        async def list_accounts():
+            return list(accounts.values())
+
+        meta = GraphStandIn(Deliveries(http, f"{url}/meta/webhook"), find_account, list_accounts)
         catalog = load_catalog(settings)
         server = await enter(open_server(settings, catalog, open_store=open_known_store))
         ingress = await enter(open_ingress(settings, open_store=open_known_store))

@@ -9,6 +9,7 @@ from channel_bridge.channels.whatsapp.media import GraphMedia
 from channel_bridge.channels.whatsapp.payloads import MAX_TEXT, split_reply
 from channel_bridge.channels.whatsapp.reasons import REASONS
 from channel_bridge.channels.whatsapp.routes import Webhook
+from channel_bridge.channels.whatsapp.templates import GraphTemplates
 from channel_bridge.messages import Outbound, Reply
 from shared.fields import reveal
 from shared.identities import WHATSAPP
@@ -33,6 +34,7 @@ class WhatsApp(PushChannel):
         media = GraphMedia(self._graph, resources.http, resources.settings)
         self.media = media
         self.uploads = media
+        self.templates = GraphTemplates(self._graph)
 
     def routes(self, ingress: Ingress) -> Routes:
         return Webhook(self, self._settings, ingress.intake).routes

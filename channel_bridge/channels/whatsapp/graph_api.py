@@ -28,8 +28,13 @@ class Graph:
         self._settings = settings
 
     async def send(self, tenant: Tenant, outbound: Outbound, *, reference: UUID) -> str:
+        return await self.send_payload(tenant, to_payload(outbound), reference=reference)
+
+    async def send_payload(
+        self, tenant: Tenant, message: dict[str, Any], *, reference: UUID
+    ) -> str:
         """Meta has no idempotency key, so a send whose outcome is unknown awaits its status."""
-        payload = {**to_payload(outbound), "biz_opaque_callback_data": str(reference)}
+        payload = {**message, "biz_opaque_callback_data": str(reference)}
         try:
             # The client's own timeout is for each read, which a trickle never reaches.
             async with asyncio.timeout(_SEND_TIMEOUT_SECONDS):
@@ -91,9 +96,10 @@ def _read(response: httpx2.Response) -> object:
     match body:
         case {"error": {"code": int(code)}} if code in _TEMPORARY:
             raise ChannelError(Remedy.RETRY, str(code))
-        case {"error": {"code": int(code)}}:
+        case {"error": {"code": int(code), **about}}:
             remedy = Remedy.FIX_TENANT if code in TENANT_FAULTS else Remedy.GIVE_UP
-            raise ChannelError(remedy, str(code))
+            words = about.get("error_user_msg") or about.get("message") or ""
+            raise ChannelError(remedy, str(code), str(words))
     # No code means that something between us and Meta answered.
     remedy = Remedy.AWAIT_STATUS if response.is_server_error else Remedy.RETRY
     raise ChannelError(remedy, f"http_{response.status_code}")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from channel_bridge.channels.lengths import length_of, shorten, split_text
-from channel_bridge.messages import File, Option, Outbound, Reply
+from channel_bridge.messages import Address, File, Option, Outbound, Reply
 
 MAX_TEXT = 4096
 
@@ -28,10 +28,13 @@ def split_reply(reply: Reply) -> list[Reply]:
     return [*(Reply(text=text) for text in first), ending]
 
 
+def recipient_of(to: Address) -> dict[str, str | None]:
+    return {"to": to.user_id} if to.user_id else {"recipient": to.scoped_id}
+
+
 def to_payload(outbound: Outbound) -> dict[str, Any]:
-    to = outbound.to
     reply = outbound.reply
-    recipient = {"to": to.user_id} if to.user_id else {"recipient": to.scoped_id}
+    recipient = recipient_of(outbound.to)
     if outbound.voice_id:
         return {**recipient, "type": "audio", "audio": {"id": outbound.voice_id, "voice": True}}
     if reply.file and outbound.file_id:

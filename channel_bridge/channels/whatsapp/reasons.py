@@ -13,6 +13,13 @@ _CODES_BY_WORDS = {
     "Este número não recebe mensagens no WhatsApp.": "131026",
     "O número não está na lista de teste do app da Meta.": "131030",
     "A Meta recusou o conteúdo.": "100 131008 131009 131051 131053",
+    "A empresa está sem o ID da conta comercial (businessAccountId).": "no_business_account",
+    "A Meta reteve a mensagem, como faz com marketing. Veja `guarita templates`.": "131049 131050",
+    "A Meta recusou os valores do modelo. Ele foi editado?": "132000 132005 132012 132018",
+    "O modelo de mensagem não existe ou não está aprovado. Veja `guarita templates`.": "132001",
+    "O modelo de mensagem fere a política da Meta.": "132007",
+    "A Meta pausou o modelo de mensagem, por estar mal avaliado.": "132015",
+    "A Meta desativou o modelo de mensagem, por estar mal avaliado.": "132016",
     "A Meta não confirmou o envio: a mensagem pode ter chegado.": "unconfirmed",
 }
 REASONS = {code: words for words, codes in _CODES_BY_WORDS.items() for code in codes.split()}

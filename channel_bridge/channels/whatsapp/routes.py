@@ -17,14 +17,16 @@ from channel_bridge.channels.whatsapp.graph_api import TENANT_FAULTS
 from channel_bridge.channels.whatsapp.webhook import (
     SIGNATURE_HEADER,
     Change,
+    TemplateChange,
     is_signed_by,
     numbers_named,
-    read_changes,
+    read_updates,
 )
 from channel_bridge.counters import timed_webhook
 from channel_bridge.intake.arrivals import Intake
 from channel_bridge.intake.commits import Commits
 from channel_bridge.operations.refusals import report_refusal
+from channel_bridge.operations.templates import TemplateWatch
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.inbox import Arrival
 from channel_bridge.store.outbox import Outbox, Status
@@ -44,6 +46,8 @@ _MAX_BYTES_TO_TRY_EVERY_SECRET = 16 * 1024
 _MAX_BYTES_ON_THE_LOOP = 32 * 1024
 # Meta puts at most this many updates in one body.
 _MAX_NUMBERS_TO_LOOK_UP = 1000
+# Guarita has two templates. The states are asked for anyway, so only the latest changes matter.
+_MAX_TEMPLATE_CHANGES = 20
 
 
 class Webhook:
@@ -88,7 +92,10 @@ class Webhook:
         if signer is None:
             return _refuse("wrong_signature" if secrets else "no_app_secret")
 
-        changes = await self._compute(body, partial(read_changes, body))
+        updates = await self._compute(body, partial(read_updates, body))
+        for template_change in updates.templates[-_MAX_TEMPLATE_CHANGES:]:
+            await self._note_template(template_change, signer)
+        changes = updates.changes
         owners = await self._owners({change.phone_number_id for change in changes})
         arrivals, statuses = await self._compute(body, partial(self._read, changes, owners, signer))
         # Statuses go first: they shorten a backlog, for which the messages may be refused.
@@ -129,6 +136,13 @@ class Webhook:
             log.warning("change_dropped", tenant=tenant_id, count=count)
         # One sender's messages may lie in several changes, in any order.
         return sorted(arrivals, key=_time_sent), statuses
+
+    async def _note_template(self, change: TemplateChange, signer: str) -> None:
+        for tenant in await self._tenants.all():
+            is_theirs = tenant.business_account_id == change.business_account_id
+            if is_theirs and self._secret_of(tenant) == signer:
+                watch = TemplateWatch(self._intake.store, tenant, self._channel)
+                await watch.note(change.state, is_whole=False)
 
     async def _report_faults(self, statuses: list[Status]) -> None:
         """Meta reports some faults, such as an unpaid bill, only after it has taken the send."""

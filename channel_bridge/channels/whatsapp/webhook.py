@@ -5,12 +5,14 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from channel_bridge.messages import Address, Inbound
+from channel_bridge.channels.whatsapp.templates import kind_of
+from channel_bridge.messages import DETAILS_OPTION, STOP_OPTION, Address, Inbound
 from channel_bridge.store.outbox import Status
+from channel_bridge.store.templates import APPROVED, MISSING, TemplateState
 from shared.identities import BUSINESS_SCOPED_ID, PHONE, WHATSAPP, tidy_user_id
 from shared.text.words import clean
 
@@ -22,6 +24,15 @@ _UNREADABLE = ("unsupported", "unknown", "")
 _MAX_TEXT = 4096
 _MAX_ID = 512
 _NUMBER = re.compile(rb'"phone_number_id"\s*:\s*"?([^"\s,}\x00]{1,512})')
+# The events of a template that say what its status now is. Any other leaves it as it was.
+_TEMPLATE_STATUSES = {
+    **{
+        same: same for same in ("APPROVED", "PENDING", "REJECTED", "PAUSED", "DISABLED", "ARCHIVED")
+    },
+    "REINSTATED": APPROVED,
+    "DELETED": MISSING,
+    "PENDING_DELETION": MISSING,
+}
 
 Node = dict[str, Any]
 
@@ -50,6 +61,20 @@ class Change:
         ]
 
 
+@dataclass(frozen=True)
+class TemplateChange:
+    """What happened to a template of Guarita's in a business account, which tenants may share."""
+
+    business_account_id: str
+    state: TemplateState
+
+
+@dataclass
+class Updates:
+    changes: list[Change] = field(default_factory=list)
+    templates: list[TemplateChange] = field(default_factory=list)
+
+
 def numbers_named(body: bytes) -> set[str]:
     """Whose secrets may have signed it. Found without parsing, which a stranger could make dear."""
     return {number.decode(errors="replace") for number in set(_NUMBER.findall(body))}
@@ -61,19 +86,47 @@ def is_signed_by(secret: str, body: bytes, signature: str) -> bool:
     return hmac.compare_digest(expected.encode(), signature.strip().lower().encode())
 
 
-def read_changes(body: bytes) -> list[Change]:
+def read_updates(body: bytes) -> Updates:
+    updates = Updates()
     try:
         document = json.loads(body)
     except (ValueError, RecursionError):
-        return []
-    changes = []
+        return updates
     for entry in _nodes(document, "entry"):
         for change in _nodes(entry, "changes"):
             value = _node(change, "value")
             number = _text(_node(value, "metadata"), "phone_number_id")
             if number and change.get("field", "messages") == "messages":
-                changes.append(Change(number, value))
-    return changes
+                updates.changes.append(Change(number, value))
+            elif state := _template_state(_text(change, "field"), value):
+                updates.templates.append(TemplateChange(_text(entry, "id"), state))
+    return updates
+
+
+def _template_state(topic: str, value: Node) -> TemplateState | None:
+    kind = kind_of(_text(value, "message_template_name"), _text(value, "message_template_language"))
+    if kind is None:
+        return None
+    match topic:
+        case "message_template_status_update":
+            event = _text(value, "event")
+            return TemplateState(
+                kind=kind,
+                status=_TEMPLATE_STATUSES.get(event),
+                category=_text(value, "message_template_category") or None,
+                is_poorly_rated=event == "FLAGGED",
+            )
+        case "template_category_update":
+            # Ahead of a move, `new_category` is still the present one.
+            return TemplateState(
+                kind=kind,
+                category=_text(value, "new_category") or None,
+                coming_category=_text(value, "correct_category") or None,
+            )
+        case "message_template_quality_update":
+            is_red = _text(value, "new_quality_score") == "RED"
+            return TemplateState(kind=kind, is_poorly_rated=is_red)
+    return None
 
 
 def _message(node: Node) -> Inbound | None:
@@ -124,6 +177,9 @@ def _own_phone(message: Node) -> str | None:
 def _content(kind: str, body: Node) -> dict[str, Any]:
     """The fields of `Inbound` that depend on the message's type."""
     match kind:
+        case "button" if _text(body, "payload").startswith((DETAILS_OPTION, STOP_OPTION)):
+            option_id = _text(body, "payload")
+            return {"kind": "text", "text": _text(body, "text"), "option_id": option_id}
         case "text" | "button":
             typed = _typed(body, "body" if kind == "text" else "text")
             if typed:

@@ -30,14 +30,23 @@ function styled(text) {
   return [...nodes, text.slice(end)];
 }
 
-function textOf({ text, interactive, contacts, image, audio }) {
+function textOf({ text, interactive, contacts, image, audio, shown, button }) {
+  if (shown || button) return (shown ?? button).text;
   if (audio) return "[Áudio]";
   if (image) return `[Foto] ${image.caption ?? ""}`;
   if (contacts) return `Meu número: ${contacts[0].phones[0].phone}`;
   return text?.body ?? interactive.body?.text ?? interactive[interactive.type].title;
 }
 
-function optionsOf({ interactive }, messageId) {
+function templateButtons({ buttons }, messageId) {
+  return buttons.map(({ text, payload }) => {
+    const tap = { text, option_id: payload, in_template: true, quoted_id: messageId };
+    return element("button", { type: "button", onclick: () => say(tap) }, text);
+  });
+}
+
+function optionsOf({ interactive, shown }, messageId) {
+  if (shown) return templateButtons(shown, messageId);
   const button = ({ id, title, description }, inList) => {
     const tap = { text: title, option_id: id, in_list: inList, quoted_id: messageId };
     const properties = { type: "button", onclick: () => say(tap) };
@@ -79,6 +88,7 @@ function bubble(item, bubbles) {
   return element(
     "div",
     { className: from_business ? "bubble theirs" : "bubble mine" },
+    payload.template ? element("small", {}, `Modelo ${payload.template.name}`) : "",
     quoted ? element("blockquote", {}, excerpt(quoted)) : "",
     payload.audio
       ? element("audio", { controls: true, src: `/simulator/api/audio/${payload.audio.id}` })
@@ -100,9 +110,11 @@ function complain(message) {
 
 async function refresh() {
   const asked = contact;
-  const { typing, bubbles } = await (await fetch(chatUrl())).json();
+  const { typing, window_open, bubbles } = await (await fetch(chatUrl())).json();
   if (asked !== contact) return;
   byId("presence").textContent = typing ? "digitando…" : `conversando com ${contact.name}`;
+  byId("window").disabled = !window_open;
+  byId("window").textContent = window_open ? "Fechar a janela de 24 h" : "Janela de 24 h fechada";
   for (const item of bubbles) {
     if (!shown.has(item.id)) {
       shown.set(item.id, byId("chat").appendChild(bubble(item, bubbles)));
@@ -187,6 +199,7 @@ byId("text").onkeydown = (event) => {
   sendTyped();
 };
 byId("unquote").onclick = () => quote(null);
+byId("window").onclick = () => post(`${chatUrl()}/close-window`, "application/json", "{}");
 byId("record").onclick = toggleRecording;
 byId("file").onchange = async ({ target }) => {
   const files = [...target.files];

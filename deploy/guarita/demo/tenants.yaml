@@ -3,6 +3,7 @@ tenants:
   - tenantId: cliente-demo
     name: Cliente Demo
     phoneNumberId: "123456789012345"
+    businessAccountId: "100000000000001"
     accessToken: exemplo-token-da-meta
     appSecret: exemplo-segredo-do-app
     verifyToken: exemplo-token-de-verificacao
@@ -27,6 +28,7 @@ tenants:
   - tenantId: cliente-edge
     name: Cliente Edge
     phoneNumberId: "123456789054321"
+    businessAccountId: "100000000000001"
     accessToken: exemplo-token-da-meta
     appSecret: exemplo-segredo-do-app-edge
     branches: [{code: PR04, description: Curitiba}]

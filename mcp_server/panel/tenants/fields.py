@@ -202,5 +202,6 @@ _COSTS = Section(
         _number("prices.transcribedMinute", "Minuto transcrito"),
         _number("prices.millionSpokenCharacters", "Milhão de caracteres falados"),
         _number("prices.whatsappMessage", "Mensagem de WhatsApp"),
+        _number("prices.whatsappTemplate", "Modelo de WhatsApp", hint="Em branco, o da mensagem."),
     ],
 )

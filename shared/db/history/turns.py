@@ -50,6 +50,8 @@ class Reply:
     error: str | None
     content: ReplyContent
     as_voice: bool
+    as_headline: bool
+    """Only its headline went, in a template."""
     author: str | None
     """The attendant who wrote it."""
     cost: Decimal | None
@@ -157,7 +159,7 @@ async def _read_replies(store: Store, trace_id: str) -> list[Reply]:
     rows = await store.db.all(
         """
         SELECT conversation_id, tenant_id, created_at, state, attempts, error, content, as_voice,
-               author, cost, ARRAY(
+               as_headline, author, cost, ARRAY(
                    SELECT jsonb_build_array(status, received_at) FROM delivery_statuses
                    WHERE tenant_id = outbox.tenant_id AND provider_key = outbox.provider_key
                    ORDER BY received_at
@@ -175,6 +177,7 @@ async def _read_replies(store: Store, trace_id: str) -> list[Reply]:
             error=row["error"],
             content=open_reply(store.keyring, row["content"], row["tenant_id"]),
             as_voice=row["as_voice"],
+            as_headline=row["as_headline"],
             author=row["author"],
             cost=row["cost"],
             statuses=[
