@@ -7,6 +7,7 @@ run by its kind → drop what is above the caller's level → audit committed �
 import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import structlog
@@ -16,6 +17,7 @@ from mcp_server.audit import Audit, Entry
 from mcp_server.auth.callers import Caller
 from mcp_server.rate_limits import RateLimits
 from mcp_server.settings import ServerSettings
+from mcp_server.subscriptions.tools import SubscriptionCall, SubscriptionTools, may_subscribe
 from mcp_server.tools.call import NO_CONTEXT, AdmittedCall, CallContext
 from mcp_server.tools.catalog import Catalog
 from mcp_server.tools.coverage import Coverage, settle_coverage
@@ -28,6 +30,7 @@ from mcp_server.tools.tool import Tool
 from shared.definitions.tool import ToolDefinition
 from shared.errors import DatabaseUnavailableError
 from shared.process.tracing import annotate, begin_trace
+from shared.subscriptions.wire import SUBSCRIPTION_TOOLS
 from shared.tenants.tenant import Tenant
 from shared.wire import BRANCH_ARGUMENT, WHOAMI, CallError, Choice, ErrorCode
 
@@ -46,6 +49,8 @@ class Gate:
     rate_limits: RateLimits
     audit: Audit
     run: Run[ToolDefinition]
+    subscriptions: SubscriptionTools | None = None
+    """`None` for a pack that is served alone."""
 
     async def tools_for(self, caller: Caller, view: View | None = None) -> list[Tool]:
         """Where tenants have different tools of one name, the first tenant's stands for it."""
@@ -57,6 +62,8 @@ class Gate:
             for name, tool in self.catalog.of(tenant.tenant_id).items():
                 if name not in tools and _is_open(tool, caller, tenant, switches):
                     tools[name] = tool
+        if may_subscribe(caller):
+            tools = {name: tool for name, tool in tools.items() if name not in SUBSCRIPTION_TOOLS}
         offered = [tool.at(level) for tool in tools.values() if not view or view.opens(tool)]
         only_tenant = view.tenant if view else caller.only_tenant
         if only_tenant is None:
@@ -109,6 +116,9 @@ class Gate:
         if name == WHOAMI:
             annotate(tool=name)
             return await self._whoami(caller, arguments, entry)
+        if name in SUBSCRIPTION_TOOLS and may_subscribe(caller):
+            annotate(tool=name)
+            return await self._subscribe(caller, name, arguments, context, entry)
 
         tenant, tool = await self._find(caller, name, arguments.get("tenantId"))
         annotate(tool=name)
@@ -153,6 +163,30 @@ class Gate:
             return _ask_tenant(WHOAMI, caller)
         tools = await self.tools_for(caller, view)
         return whoami.describe_caller(caller, view, tools, self.catalog)
+
+    async def _subscribe(
+        self,
+        caller: Caller,
+        name: str,
+        arguments: Mapping[str, Any],
+        context: CallContext,
+        entry: Entry,
+    ) -> Result:
+        view = await self._view(caller, {}, entry)
+        if not (self.subscriptions and view and view.person):
+            raise await self._unknown_tool(caller, name)
+        call = SubscriptionCall(
+            name=name,
+            arguments=arguments,
+            caller=caller,
+            owner=view.person,
+            view=view,
+            tools={tool.definition.name: tool for tool in await self.tools_for(caller, view)},
+            try_call=partial(self.call, caller, context=CallContext(is_trial=True)),
+            context=context,
+            entry=entry,
+        )
+        return await self.subscriptions.run(call)
 
     async def _find(self, caller: Caller, name: str, tenant_id: object) -> tuple[Tenant, Tool]:
         """The named tenant's tool, else that of any tenant within reach."""
@@ -211,7 +245,8 @@ class Gate:
 
     async def _unknown_tool(self, caller: Caller, name: str, view: View | None = None) -> CallError:
         tools = await self.tools_for(caller, view)
-        names = ", ".join([*(tool.definition.name for tool in tools), WHOAMI])
+        own = SUBSCRIPTION_TOOLS if may_subscribe(caller) else ()
+        names = ", ".join([*(tool.definition.name for tool in tools), *own, WHOAMI])
         message = f"Unknown tool {name[:64]!r}. Use one of: {names}."
         return CallError(ErrorCode.UNKNOWN_TOOL, message)
 

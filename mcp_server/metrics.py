@@ -12,6 +12,7 @@ from mcp_server.sources.configuration import source_type
 from mcp_server.tools.catalog import Catalog
 from shared.db.readiness import Readiness
 from shared.db.store import Store
+from shared.subscriptions.wire import SUBSCRIPTION_TOOLS
 from shared.tenants.tenant import Tenant
 from shared.web.probes import LATENCY_BUCKETS, gauge, probe_routes
 from shared.web.requests import Routes
@@ -53,7 +54,7 @@ class CountedAudit:
             tool = self.catalog.of(tenant).get(entry.tool or "")
             _calls_of(tenant, tool.pack if tool else "", result).inc()
             # A name that the caller made up would be a new series each time.
-            if tool or entry.tool == WHOAMI:
+            if tool or entry.tool in (WHOAMI, *SUBSCRIPTION_TOOLS):
                 seconds = _seconds_of(entry.tool, "error" if result in _ERRORS else "ok")
                 seconds.observe(time.perf_counter() - entry.started)
 

@@ -15,6 +15,7 @@ from mcp_server.settings import ServerSettings
 from mcp_server.sources.databases import Sources, clashing_ids
 from mcp_server.sources.edge.calls import EdgeCalls
 from mcp_server.sources.edge.signals import Signals, open_signals
+from mcp_server.subscriptions.tools import SubscriptionTools
 from mcp_server.tools.catalog import Catalog
 from mcp_server.tools.kind import Resources
 from mcp_server.tools.switches import switches
@@ -68,6 +69,7 @@ async def open_services(
             rate_limits=rate_limits,
             audit=audit,
             run=await enter(catalog.open_kinds(resources)),
+            subscriptions=SubscriptionTools(store, settings),
         )
         yield Services(
             settings=settings,

@@ -43,6 +43,9 @@ class ServerSettings(Settings, SqlSettings):
     cpf_lock_ms: PositiveInt = 1_800_000
     phone_lookups_per_minute: PositiveInt = 20
 
+    max_subscriptions: PositiveInt = 20
+    report_min_interval_ms: PositiveInt = 3_600_000
+
     public_calls_per_minute: PositiveInt = 120
     person_calls_per_minute: PositiveInt = 600
     integrator_calls_per_minute: PositiveInt = 6000

@@ -184,10 +184,15 @@ class Callers:
     async def _resolve_sender(self, sender: Sender) -> Caller:
         """Someone who wrote in, for whom a worker is calling: a person, or else a guest."""
         credential_id = sender.credential_id or f"conversation:{sender.conversation_id}"
+        run = sender.run
+        if run and not sender.credential_id:
+            credential_id = f"subscription:{run.subscription_id}"
         tenants = await self._active_tenants([sender.tenant_id])
         found = await self._people.find(sender.tenant_id, [sender.channel], sender.user_ids)
         # Two people behind one sender's ids is a mistake in the records, and opens neither.
         person = found[0] if len(found) == 1 else None
+        if run and person and person.id != run.owner_id:
+            person = None
 
         if tenants and person and person.active:
             scopes = await self._scopes_left_to(person, sender.credential_id)
@@ -204,7 +209,7 @@ class Callers:
                 )
 
         guest_scopes = tenants[sender.tenant_id].guests.scopes if tenants else ()
-        if guest_scopes and not found and not sender.credential_id:
+        if guest_scopes and not (found or sender.credential_id or run):
             return Caller(
                 kind="guest",
                 credential_id=credential_id,

@@ -45,6 +45,15 @@ class Caller:
         return _GUEST_LEVEL if self.kind == "guest" else None
 
     @property
+    def owner(self) -> str:
+        """Whose journeys, keys and confirmations it can reach."""
+        if self.sender:
+            return f"conversation:{self.sender.conversation_id}"
+        if self.person:
+            return f"person:{self.person.id}"
+        return self.credential_id
+
+    @property
     def only_tenant(self) -> Tenant | None:
         return next(iter(self.tenants.values())) if len(self.tenants) == 1 else None
 

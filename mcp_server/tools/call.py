@@ -25,6 +25,8 @@ class CallContext:
     """The client can ask its user, so nothing else confirms."""
     elicited: str | None = None
     """The confirmation id of terms that its user accepted."""
+    is_trial: bool = False
+    """A subscription is about to save the call."""
 
 
 NO_CONTEXT = CallContext()
@@ -52,13 +54,7 @@ class AdmittedCall(Generic[D_co]):
 
     @property
     def owner(self) -> str:
-        """Whose journeys, keys and confirmations it can reach."""
-        caller = self.caller
-        if caller.sender:
-            return f"conversation:{caller.sender.conversation_id}"
-        if caller.person:
-            return f"person:{caller.person.id}"
-        return caller.credential_id
+        return self.caller.owner
 
     def own_arguments(self, *, with_defaults: bool = False) -> dict[str, Any]:
         """Without those that the server adds, but with the branch as the gate settled it."""

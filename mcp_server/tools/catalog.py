@@ -22,6 +22,7 @@ from shared.definitions.parsing import read_definition
 from shared.definitions.tool import ToolDefinition
 from shared.errors import SetupError
 from shared.sql.direct import variable_faults
+from shared.subscriptions.wire import SCOPE as SUBSCRIPTIONS_SCOPE
 from shared.tenants.tenant import Tenant
 
 
@@ -43,7 +44,7 @@ class Catalog(ToolLibrary[Tool]):
         scopes = {tool.definition.scope for tool in self.every_tool()}
         for pack in self.manifests.values():
             scopes.update(pack.scopes)
-        return scopes
+        return scopes | {SUBSCRIPTIONS_SCOPE}
 
     def takes_cpf(self, tenant: Tenant) -> bool:
         tools = self.of(tenant.tenant_id).values()

@@ -17,6 +17,7 @@ from shared.wire import (
     SCHEMA_VERSION,
     CallError,
     Choice,
+    DefaultPeriod,
     ErrorCode,
     Next,
     Outcome,
@@ -61,6 +62,20 @@ class Confirmation:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Standing:
+    """What a kind says of a call that is to be made again and again. It holds on any day."""
+
+    subject: str
+    clauses: Sequence[str]
+    """Its reading, without the dates."""
+    arguments: Mapping[str, Any]
+    """Those that it has settled, such as the keys for which names stood."""
+    usual_period: DefaultPeriod | None
+    row_keys: tuple[str, ...]
+    row_names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Result:
     outcome: Outcome = "ok"
     data: Data | None = None
@@ -75,6 +90,8 @@ class Result:
     units: Mapping[str, str] | None = None
     decimals: Mapping[str, int] | None = None
     tool_name: str | None = None
+    standing: Standing | None = None
+    """Only for a subscription's trial, and never sent."""
 
     def to_wire(self) -> dict[str, Any]:
         envelope = self._envelope()

@@ -15,6 +15,8 @@ from pydantic_core import to_json
 from mcp_server import whoami
 from mcp_server.auth.callers import Caller
 from mcp_server.gate import Gate
+from mcp_server.subscriptions.listing import SUBSCRIPTION_LISTINGS
+from mcp_server.subscriptions.tools import may_subscribe
 from mcp_server.tools.call import CallContext
 from mcp_server.tools.prompts import Offerings
 from mcp_server.tools.results import Confirmation, Markdown, Result
@@ -39,6 +41,7 @@ _FORM = {
     "properties": {_ACCEPT: {"type": "boolean", "title": "Aceito estes termos"}},
     "required": [_ACCEPT],
 }
+_SUBSCRIPTIONS_DIGEST = hashlib.sha256(to_json(SUBSCRIPTION_LISTINGS)).digest()
 _DECLINED = "A pessoa não aceitou os termos. Nada foi feito."
 
 
@@ -95,9 +98,13 @@ class _Handlers:
         return result
 
     async def list_tools(self, ctx: Context, _: object) -> mcp_types.ListToolsResult:
-        tools = await self.gate.tools_for(await self.caller_of(ctx))
-        listings = [*(tool.listing for tool in tools), whoami.LISTING]
-        return mcp_types.ListToolsResult(tools=listings, _meta=_digest_of(tools))
+        caller = await self.caller_of(ctx)
+        tools = await self.gate.tools_for(caller)
+        listings = [tool.listing for tool in tools]
+        if may_subscribe(caller):
+            listings += SUBSCRIPTION_LISTINGS
+        listings.append(whoami.LISTING)
+        return mcp_types.ListToolsResult(tools=listings, _meta=_digest_of(caller, tools))
 
     async def call_tool(self, ctx: Context, params: mcp_types.CallToolRequestParams) -> ToolReply:
         caller = await self.caller_of(ctx)
@@ -105,7 +112,7 @@ class _Handlers:
         try:
             if params.name == WHOAMI:
                 result = await self.gate.call(caller, WHOAMI, arguments)
-                return _reply(result, meta=_digest_of(await self.gate.tools_for(caller)))
+                return _reply(result, meta=_digest_of(caller, await self.gate.tools_for(caller)))
             if caller.kind == "person" and _can_elicit(ctx.session):
                 return await self._call_eliciting(ctx.session, caller, params)
             return _reply(await self.gate.call(caller, params.name, arguments))
@@ -159,8 +166,10 @@ async def _list_no_templates(_: Context, __: object) -> mcp_types.ListResourceTe
     return mcp_types.ListResourceTemplatesResult(resource_templates=[])
 
 
-def _digest_of(tools: list[Tool]) -> dict[str, Any]:
+def _digest_of(caller: Caller, tools: list[Tool]) -> dict[str, Any]:
     digest = hashlib.sha256(b"".join(tool.digest for tool in tools))
+    if may_subscribe(caller):
+        digest.update(_SUBSCRIPTIONS_DIGEST)
     return {TOOLS_DIGEST_KEY: digest.hexdigest()}
 
 

@@ -17,11 +17,13 @@ from mcp_server.kinds.http.records import StoredRecords
 from mcp_server.services import Services
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import source_type
+from mcp_server.subscriptions.tools import may_subscribe
 from mcp_server.tools.call import CallContext
 from mcp_server.tools.results import Result
 from mcp_server.tools.tool import Tool
 from shared import __version__
 from shared.models import FileModel, complaints
+from shared.subscriptions.wire import SUBSCRIPTION_TOOLS
 from shared.tenants.llm import resolve_mode, resolve_model
 from shared.tenants.speech import resolve_transcriber, resolve_voice
 from shared.tenants.tenant import Tenant
@@ -57,7 +59,10 @@ def call_routes(services: Services) -> Routes:
 
     async def tools(_: Request, caller: Caller) -> Response:
         found = sorted(await gate.tools_for(caller), key=_journey_order)
-        return JSONResponse({"tools": [tool.definition.name for tool in found]})
+        names = [tool.definition.name for tool in found]
+        if may_subscribe(caller):
+            names += SUBSCRIPTION_TOOLS
+        return JSONResponse({"tools": names})
 
     async def call(request: Request, caller: Caller) -> Response:
         body = await read_body(request, max_bytes=services.settings.max_body_bytes)

@@ -84,6 +84,7 @@ class Settings(ProcessSettings):
     otel_traces_sampler_arg: Fraction = 1
 
     meta_app_secret: SecretStr | None = None
+    alert_check_interval_ms: PositiveInt = 5 * 60_000
 
     orchestration_mode_default: Mode | None = None
     llm_provider: LlmProvider | None = None

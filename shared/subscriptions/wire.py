@@ -38,6 +38,8 @@ SUBSCRIPTION_TOOLS = (
     STOP_SUBSCRIPTIONS,
 )
 INNER = "arguments."
+SCOPE = "subscriptions"
+"""A program's credential needs it to use them for a person. People themselves need none."""
 
 Kind = Literal["report", "alert"]
 Form = Literal["text", "chart", "spreadsheet"]

@@ -1,5 +1,7 @@
 """A tenant, as `apply` reads it and the runtimes use it: first its parts, then `Tenant` itself."""
 
+import re
+from datetime import date
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
@@ -24,6 +26,9 @@ Url = Annotated[str, AfterValidator(check_url)]
 Reais = Annotated[float, Field(ge=0, le=10**9)]
 Minutes = Annotated[float, Field(gt=0, le=23 * 60)]
 """Under a day, so that Meta still takes the message which ends the wait."""
+
+_A_LEAP_YEAR = "2000"
+_NO_HOLIDAY = "must be a date, as in 2027-02-09 or 09/02/2027, or one of every year, as in 25/01"
 
 
 def _expand_bare_code(value: object) -> object:
@@ -171,6 +176,31 @@ class Handoff(FileModel):
         return self
 
 
+def _read_holiday(value: object) -> str:
+    """As `YYYY-MM-DD`, or `MM-DD` for one of every year."""
+    text = str(value).strip()
+    parts = re.split("[/-]", text)
+    if "/" in text:
+        parts.reverse()
+    is_yearly = len(parts) == 2
+    try:
+        year, month, day = map(int, [_A_LEAP_YEAR, *parts] if is_yearly else parts)
+        read = date(year, month, day)
+    except (ValueError, OverflowError):
+        raise ValueError(_NO_HOLIDAY) from None
+    if year < int(_A_LEAP_YEAR):
+        raise ValueError(_NO_HOLIDAY)
+    return f"{read:%m-%d}" if is_yearly else read.isoformat()
+
+
+class Subscriptions(FileModel):
+    enabled: bool = False
+    holidays: tuple[Annotated[str, BeforeValidator(_read_holiday)], ...] = Field(
+        default=(), max_length=1000
+    )
+    """Beside the national ones."""
+
+
 class Prices(FileModel):
     million_input_tokens: Reais | None = None
     million_output_tokens: Reais | None = None
@@ -210,6 +240,7 @@ class Tenant(FileModel):
     edge_agent: EdgeAgent | None = None
 
     handoff: Handoff = Handoff()
+    subscriptions: Subscriptions = Subscriptions()
     messages_per_second: float = Field(default=80, ge=1, le=100_000)
     stranger_refusals_per_day: int | None = Field(default=None, ge=0, le=1_000_000)
     prices: Prices = Prices()

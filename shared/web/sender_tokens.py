@@ -2,6 +2,7 @@
 
 import time
 from datetime import date
+from uuid import UUID
 
 import jwt
 
@@ -11,6 +12,12 @@ LIFETIME_SECONDS = 300
 
 _PREFIX = "gsender_"
 _AUDIENCE = "guarita:mcp"
+
+
+class Run(WireModel):
+    subscription_id: UUID
+    owner_id: UUID
+    """The token opens nothing if the sender's ids have come to lead to someone else."""
 
 
 class Sender(WireModel):
@@ -27,6 +34,8 @@ class Sender(WireModel):
     """The tenant's day on which the message was sent. A call that names no period means it."""
     confirmed: str | None = None
     """The confirmation id of terms that the sender has accepted, by button or typed yes."""
+    run: Run | None = None
+    """Set when no message, but a subscription, is behind the call."""
 
 
 def sign_sender(sender: Sender, key: bytes, *, now: float | None = None) -> str:

@@ -7,7 +7,15 @@ from pathlib import Path
 import mcp_server
 from shared.db import history
 
-SHARED_TABLES = {"tenants", "data_key", "config_revision", "operator_sessions", "change_log"}
+SHARED_TABLES = {
+    "subscriptions",
+    "subscription_runs",
+    "tenants",
+    "data_key",
+    "config_revision",
+    "operator_sessions",
+    "change_log",
+}
 SERVER_TABLES = {
     "audit_log",
     "call_state",
@@ -22,6 +30,7 @@ SERVER_TABLES = {
     "oauth_grants",
     "oauth_users",
     "retired_tokens",
+    "taught_words",
     "tools_switched_off",
     "user_access",
     "user_identities",

@@ -15,6 +15,7 @@ from mcp_server.kinds.dataset.reading import reading_of
 from mcp_server.kinds.dataset.report import Reporter
 from mcp_server.kinds.dataset.schema import RESULT_FIELDS, argument_schemas, dataset_hints
 from mcp_server.kinds.dataset.source import DatasetCall, DatasetSource
+from mcp_server.kinds.dataset.standing import standing_of
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import DATABASE_TYPES
 from mcp_server.sources.databases import Sources
@@ -90,6 +91,8 @@ async def _run(sources: Sources, settings: ServerSettings, call: DatasetCall) ->
         raise failed("a column does not hold the number or date that the file says") from error
     only = restrictions_for(call.definition, call.view.only) or {}
     reading = reading_of(question, narrowing, answer, call.view, only=only)
+    if call.context.is_trial:
+        result = replace(result, standing=standing_of(call, question, narrowing, only))
     coverage = replace(call.coverage, branches=narrowing.branches, period=question.periods.current)
     return _covering(replace(result, about={"reading": reading, **result.about}), call, coverage)
 

@@ -80,7 +80,7 @@ def read_question(
     if thresholds and not by:
         raise invalid("A filter on a measure keeps the groups that pass. Say which, in by.")
 
-    usual = _usual_period(dataset, segments)
+    usual = usual_period(dataset, segments)
     periods = settle_periods(arguments, usual, today=today, max_days=settings.dataset_max_days)
     grain = _only_grain(by)
     buckets = _buckets(periods, grain, today) if grain else []
@@ -160,7 +160,7 @@ def _text(field: str, value: object) -> str:
     return text
 
 
-def _usual_period(dataset: Dataset, segments: Sequence[str]) -> DefaultPeriod:
+def usual_period(dataset: Dataset, segments: Sequence[str]) -> DefaultPeriod:
     of_segments = (dataset.segments[name].default_period for name in segments)
     return next(filter(None, of_segments), dataset.usual_period)
 

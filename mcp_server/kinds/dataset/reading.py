@@ -30,17 +30,25 @@ def reading_of(
     question: Question, narrowing: Narrowing, answer: Answer, view: View, *, only: Restrictions
 ) -> str:
     """`only` holds the restrictions that were applied."""
-    dataset = question.dataset
-    parts = [_subject(question), *_page(question, answer)]
-    parts += [_filter(each, dataset) for each in narrowing.filters]
-    parts += [f"só {in_a_sentence(dataset.segments[name].title)}" for name in question.segments]
-    parts += [_threshold(each, dataset) for each in question.thresholds]
-    parts += [f"dentro do seu acesso por {name}" for name in only]
+    parts = [
+        subject_of(question),
+        *_page(question, answer),
+        *conditions_of(question, narrowing, only),
+    ]
     parts += branches_reading(narrowing.branches, view.branches)
     parts += _when(question, answer, branch_count=len(narrowing.branches))
     notes = list(_notes(question, narrowing, answer))
     sentence = ", ".join(parts)
     return f"{sentence} ({'; '.join(notes)})" if notes else sentence
+
+
+def conditions_of(question: Question, narrowing: Narrowing, only: Restrictions) -> list[str]:
+    dataset = question.dataset
+    parts = [_filter(each, dataset) for each in narrowing.filters]
+    parts += [f"só {in_a_sentence(dataset.segments[name].title)}" for name in question.segments]
+    parts += [_threshold(each, dataset) for each in question.thresholds]
+    parts += [f"dentro do seu acesso por {name}" for name in only]
+    return parts
 
 
 def branches_reading(covered: Sequence[Branch], own: Sequence[Branch]) -> list[str]:
@@ -61,7 +69,7 @@ def _named(name: str, dataset: Dataset) -> str:
     return in_a_sentence(title_of(name, dataset))
 
 
-def _subject(question: Question) -> str:
+def subject_of(question: Question) -> str:
     dataset = question.dataset
     first, *others = question.measures
     subject = listed([title_of(first, dataset), *(_named(name, dataset) for name in others)])
@@ -77,6 +85,10 @@ def _page(question: Question, answer: Answer) -> Iterator[str]:
     if not count:
         yield f"sem nenhum depois do {answer.group_count}º"
         return
+    yield ranking_of(question, count)
+
+
+def ranking_of(question: Question, count: int) -> str:
     order = question.order[0]
     field = _named(order.field, question.dataset)
     if order.field in question.dataset.measures:
@@ -88,9 +100,8 @@ def _page(question: Question, answer: Answer) -> Iterator[str]:
         one, several = ("último", "últimos") if order.descending else ("primeiro", "primeiros")
         criterion = f" na ordem de {field}"
     if question.offset:
-        yield f"do {question.offset + 1}º ao {question.offset + count}º dos {several}{criterion}"
-    else:
-        yield f"o {one}{criterion}" if count == 1 else f"os {count} {several}{criterion}"
+        return f"do {question.offset + 1}º ao {question.offset + count}º dos {several}{criterion}"
+    return f"o {one}{criterion}" if count == 1 else f"os {count} {several}{criterion}"
 
 
 def _filter(each: Filter, dataset: Dataset) -> str:

@@ -1,11 +1,30 @@
 """Confirmation ids: each is bound to a caller, a call and its terms, and allows one write."""
 
 import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any, NamedTuple
 
+from mcp_server.auth.callers import Caller
 from mcp_server.kinds.http.records import Key, Records
-from shared.wire import CORRELATION_ID
+from mcp_server.tools.call import CallContext
+from shared.wire import CONFIRMATION_ID, CORRELATION_ID
+
+
+class Approval(NamedTuple):
+    via: str
+    """How this caller confirms."""
+    confirmation_id: str | None
+    """The one that it brings."""
+
+
+def approval_of(caller: Caller, context: CallContext, arguments: Mapping[str, Any]) -> Approval:
+    if caller.sender:
+        return Approval("chat", caller.sender.confirmed)
+    if context.elicits:
+        return Approval("elicitation", context.elicited)
+    return Approval("repeated_call", arguments.get(CONFIRMATION_ID))
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from mcp_server.kinds.http.api.client import Apis, source_name
 from mcp_server.kinds.http.api.connection import NothingDoneError
-from mcp_server.kinds.http.confirmations import Confirmations
+from mcp_server.kinds.http.confirmations import Confirmations, approval_of
 from mcp_server.kinds.http.earlier_writes import EarlierWrites, as_already_done, summarise, terms_of
 from mcp_server.kinds.http.history import Made, Pending, StoredHistory, customer_key
 from mcp_server.kinds.http.idempotency import Attempt, Once, StoredResult
@@ -46,13 +46,6 @@ _HOW_TO_CONFIRM = (
     "Nada foi feito. Mostre os termos à pessoa e, só se ela os aceitar, "
     f"repita a chamada com {CONFIRMATION_ID}."
 )
-
-
-class _Approval(NamedTuple):
-    via: str
-    """How this caller confirms."""
-    confirmation_id: str | None
-    """The one that it brings."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,7 +130,9 @@ class Write:
             return given
         if self.journey:
             return self.journey.current.state.nonce
-        return self._approval().confirmation_id or secrets.token_hex(16)
+        return approval_of(
+            self.call.caller, self.call.context, self.call.arguments
+        ).confirmation_id or secrets.token_hex(16)
 
     def _earlier_writes(self, once: Once) -> EarlierWrites | None:
         """`None` where only the caller's key can tell that a write is asked for again."""
@@ -244,17 +239,9 @@ class Write:
         except CallError as error:
             raise NothingDoneError(error.code, error.message, error.details) from None
 
-    def _approval(self) -> _Approval:
-        call = self.call
-        if call.caller.sender:
-            return _Approval("chat", call.caller.sender.confirmed)
-        if call.context.elicits:
-            return _Approval("elicitation", call.context.elicited)
-        return _Approval("repeated_call", call.arguments.get(CONFIRMATION_ID))
-
     async def _consent(self, terms: str, once: Once) -> dict[str, Any] | None:
         """The record of consent, as the API is sent it. `None` if there is none yet."""
-        approval = self._approval()
+        approval = approval_of(self.call.caller, self.call.context, self.call.arguments)
         now = datetime.now(UTC).isoformat(timespec="seconds")
         consent = {"via": approval.via, "at": now, "terms": terms}
         statement = self._statement

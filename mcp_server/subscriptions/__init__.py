@@ -1,0 +1,1 @@
+"""Reports and alerts: the tools by which a person makes and changes them, and their table."""
