@@ -28,16 +28,22 @@ def compose_lookup(facts: Facts, lookup: Lookup) -> str:
     order = f"CASE WHEN {LABEL} IS NULL THEN 1 ELSE 0 END, {LABEL}"
     if facts.dataset.dimensions[lookup.dimension].ordered:
         order = "found_key"
+    score = "1 AS score"
     if lookup.name:
         values = _scored(values, facts, lookup.name, lookup.words)
+        score = "score"
         order = f"score DESC, LENGTH({LABEL} || ''), {LABEL}"
     ranked = (
-        f"SELECT found_key || '{KEY_END}' AS {SPELLING}, {LABEL}, "
+        f"SELECT found_key || '{KEY_END}' AS {SPELLING}, {LABEL}, {score}, "
         f"ROW_NUMBER() OVER (ORDER BY {order}, found_key) AS {PLACE} FROM ({values}) v"
     )
     first = facts.bind(lookup.offset + 1)
     last = facts.bind(lookup.offset + lookup.limit)
-    return f"SELECT * FROM ({ranked}) r WHERE {PLACE} BETWEEN {first} AND {last} ORDER BY {PLACE}"
+    # Below the numbering, a database would move the score's test down to every row of the source.
+    return (
+        f"SELECT {SPELLING}, {LABEL}, {PLACE} FROM ({ranked}) r "
+        f"WHERE score > 0 AND {PLACE} BETWEEN {first} AND {last} ORDER BY {PLACE}"
+    )
 
 
 def _values(facts: Facts, lookup: Lookup) -> str:
@@ -69,8 +75,7 @@ def _scored(values: str, facts: Facts, name: str, words: tuple[str, ...]) -> str
     for pattern, weight in _patterns(words):
         tests.append((f"code || name LIKE {facts.bind(pattern)}", weight))
     score = " + ".join(f"CASE WHEN {test} THEN {weight} ELSE 0 END" for test, weight in tests)
-    scored = f"SELECT found_key, {LABEL}, {score} AS score FROM ({folded}) f"
-    return f"SELECT * FROM ({scored}) n WHERE score > 0"
+    return f"SELECT found_key, {LABEL}, {score} AS score FROM ({folded}) f"
 
 
 def _folded(column: str) -> str:

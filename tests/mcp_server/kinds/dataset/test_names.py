@@ -1,8 +1,13 @@
 """Filter values as people type them, and look-ups."""
 
+import psycopg
 import pytest
 
-from tests.support.datasets import COLUMNS, load_table, sale
+from shared.definitions.dataset import DatasetDefinition
+from shared.definitions.statements import number_binds
+from shared.sql.datasets.composing import compose
+from shared.sql.datasets.requests import Lookup
+from tests.support.datasets import COLUMNS, SALES, load_table, sale
 from tests.support.sources import database_in
 from tests.support.stores import run_sql
 
@@ -147,3 +152,17 @@ async def test_lookup_lists_and_finds_values(ask):
         ("000005", "prefix"),
     ]
     assert (await ask(lookup={"field": "cliente", "text": "xyz"}))["outcome"] == "not_found"
+
+
+async def test_a_name_is_tested_against_each_value_and_not_each_row(shop):
+    await shop.load(*(sale("SP01", "2020-11-03", "A", number, 1) for number in range(50)))
+    dataset = DatasetDefinition.model_validate(SALES).dataset
+    lookup = Lookup(dimension="cliente", branches=("SP01",), name="a", words=("a",), limit=5)
+    found = compose(dataset, lookup, source="SELECT * FROM sales", dialect="postgres", only={})
+    text, names = number_binds(found.text)
+    with psycopg.connect(shop.url, cursor_factory=psycopg.RawCursor) as database:
+        rows = database.execute(f"EXPLAIN {text}", [found.binds[name] for name in names])
+        plan = "\n".join(line for (line,) in rows)
+    _, reading_the_table = plan.split("Scan on sales")
+    assert "translate" in plan
+    assert "translate" not in reading_the_table
