@@ -37,7 +37,7 @@ async def test_printed_answer_the_printed_mcp_line_and_postgres_agree(demo):
         "WHERE branch_id <> 'PR04'",
     )
     days = {day for _, day, *_ in rows}
-    assert (len({branch for branch, *_ in rows}), len(days)) == (3, 90)
+    assert (len({branch for branch, *_ in rows}), len(days)) == (3, 430)
     latest = [row for row in rows if row[:2] == ("SP01", max(days))]
     assert figure("Em estoque", demo.output) == metrics["onHand"] == sum(row[2] for row in latest)
     value = sum(row[3] for row in latest)

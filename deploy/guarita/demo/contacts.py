@@ -62,4 +62,5 @@ def _about(person: Person) -> str:
     if not person.active:
         return "inativo"
     branches = ", ".join(branch.code for branch in person.branches) or "sem filial"
-    return f"{branches} · nível {person.max_info_level}"
+    limits = [f"só {name} {', '.join(keys)}" for name, keys in person.only.items()]
+    return " · ".join([branches, f"nível {person.max_info_level}", *limits])

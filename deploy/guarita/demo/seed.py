@@ -20,6 +20,8 @@ from shared.sql.samples import load_samples
 
 _TENANTS = Path(__file__).with_name("tenants.yaml")
 _TENANT_IDS = ("cliente-demo", "cliente-edge")
+# Enough to compare last month with the same month a year before.
+_HISTORY_DAYS = 430
 
 
 async def refuse_real_data(stack: Stack) -> None:
@@ -55,7 +57,7 @@ def _for_packs(manifest: Manifest, packs: set[str]) -> Manifest:
 
 
 async def seed(stack: Stack) -> Manifest:
-    """The warehouse is generated anew at each start, so that its 90 days end today."""
+    """The warehouse is generated anew at each start, so that its history ends today."""
     url = stack.settings.require("database_url")
     catalog = stack.catalog
     name = _warehouse_name(url)
@@ -74,7 +76,10 @@ async def seed(stack: Stack) -> Manifest:
     if sample:
         batches = (
             sample.generate(
-                tenant.tenant_id, branch.code, datetime.now(tenant.zone).replace(tzinfo=None)
+                tenant.tenant_id,
+                branch.code,
+                datetime.now(tenant.zone).replace(tzinfo=None),
+                days=_HISTORY_DAYS,
             )
             for tenant in manifest.tenants
             for branch in tenant.branches or ()

@@ -7,7 +7,7 @@ tenants:
     accessToken: exemplo-token-da-meta
     appSecret: exemplo-segredo-do-app
     verifyToken: exemplo-token-de-verificacao
-    packs: [wms, calculadora, consignado, crm, protheus]
+    packs: [wms, analises, calculadora, consignado, crm, protheus]
     publicPacks: [protheus]
     guests: {scopes: [consignado]}
     handoff: {attendants: true}
@@ -31,6 +31,7 @@ tenants:
     businessAccountId: "100000000000001"
     accessToken: exemplo-token-da-meta
     appSecret: exemplo-segredo-do-app-edge
+    packs: [wms, analises]
     branches: [{code: PR04, description: Curitiba}]
     handoff: {contact: "(41) 3000-0000, das 8h às 18h"}
     wms: {type: edge-agent}
@@ -67,6 +68,14 @@ userAccess:
     scopes: [receiving_status]
     branchIds: [RJ02]
     active: false
+  - tenantId: cliente-demo
+    channel: whatsapp
+    userId: "5511999990007"
+    name: Fábio Nogueira
+    scopes: [stock_summary, orders_flow, billed_orders]
+    maxInfoLevel: 2
+    branchIds: [SP01, RJ02]
+    only: {vendedor: ["000005"]}
   - tenantId: cliente-edge
     channel: whatsapp
     userId: "5541999990005"
