@@ -9,6 +9,7 @@ from functools import partial
 import httpx2
 
 from bench.calls import LEGACY, MODERN, asking, call_case, headers_for, start_peers
+from bench.datasets import time_datasets
 from bench.lab import SECRET, Lab, Server, serve_peer
 from bench.load import Case, WrongReplyError, drive, resident_mb
 from bench.messages import Bridge, handsets, webhook_case
@@ -154,6 +155,7 @@ async def warehouse(run: Run) -> partial:
 
 async def _time_the_warehouse(run: Run, url: str) -> None:
     run.results.warehouse.update(await time_tools(run.lab, url))
+    run.results.datasets.update(await time_datasets(run.lab, url))
 
 
 PARTS = {part.__name__: part for part in (calls, webhooks, turns, scale, edge, warehouse)}

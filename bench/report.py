@@ -34,6 +34,7 @@ _CASE_HEADS = [
     "MB",
 ]
 _WAREHOUSE_HEADS = ["Tool", "`schema.sql`, ms", "With `indexes.sql`, ms"]
+_DATASET_HEADS = ["Question", "The call, ms", "By hand, ms", "Composing, ms"]
 
 
 class Noise(NamedTuple):
@@ -48,6 +49,7 @@ def sections(results: Results, noise: Noise) -> dict[str, str]:
     cases = sorted(results.cases.values(), key=lambda case: case.name.lower())
     targets = [_target_row(target, reading) for target, reading in readings(results)]
     warehouse = [(name, *times) for name, times in results.warehouse.items()]
+    datasets = [(name.capitalize(), *times) for name, times in results.datasets.items()]
     return {
         "machine": f"{_processor()}, {os.cpu_count()} cores shared with PostgreSQL and the load; "
         f"Python {platform.python_version()}. Load average before the run: "
@@ -55,6 +57,7 @@ def sections(results: Results, noise: Noise) -> dict[str, str]:
         "targets": _table(_TARGET_HEADS, targets),
         "cases": _table(_CASE_HEADS, [_case_row(case) for case in cases]),
         "warehouse": _table(_WAREHOUSE_HEADS, warehouse),
+        "datasets": _table(_DATASET_HEADS, datasets),
     }
 
 

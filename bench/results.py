@@ -37,11 +37,20 @@ class IndexEffect(NamedTuple):
     after_ms: float
 
 
+class DatasetCost(NamedTuple):
+    """Median times for one question."""
+
+    call_ms: float
+    by_hand_ms: float
+    composing_ms: float
+
+
 @dataclass
 class Results:
     cases: dict[str, Case] = field(default_factory=dict)
     figures: dict[str, float] = field(default_factory=dict)
     warehouse: dict[str, IndexEffect] = field(default_factory=dict)
+    datasets: dict[str, DatasetCost] = field(default_factory=dict)
 
     def add(self, *cases: Case) -> None:
         self.cases |= {case.name: case for case in cases}

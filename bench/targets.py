@@ -80,6 +80,19 @@ def _median(name: str, *, minus: str | None = None) -> Callable[[Results], Readi
     return read
 
 
+def _dataset(question: str) -> Target:
+    def read(results: Results) -> Reading:
+        cost = results.datasets[question]
+        return Reading(cost.call_ms / cost.by_hand_ms)
+
+    return Target(f"A dataset's {question} ÷ hand-written SQL", read, must=1.3, goal=1.1)
+
+
+def _composing(results: Results) -> Reading:
+    return Reading(max(results.datasets[question].composing_ms for question in _QUESTIONS))
+
+
+_QUESTIONS = ("ranking", "series", "comparison")
 _OURS = f"Guarita, {MODERN}"
 _FASTMCP = f"FastMCP as shipped, {MODERN}"
 
@@ -126,6 +139,8 @@ TARGETS = [
         goal=10,
         unit="ms",
     ),
+    *map(_dataset, _QUESTIONS),
+    Target("Composing the slowest of those", _composing, must=1, unit="ms"),
     Target("Resident memory, server", _figure("server MB"), must=150, goal=110, unit="MB"),
     Target("Resident memory, worker", _figure("worker MB"), must=200, goal=130, unit="MB"),
     Target(

@@ -15,7 +15,7 @@ SELECT n, (now() AT TIME ZONE 'America/Sao_Paulo')
 FROM generate_series(1, {orders}) AS n;
 
 INSERT INTO orders
-SELECT 'SP01', n, 'Cliente ' || n || '.', 100, at,
+SELECT 'SP01', n, 'Cliente ' || (1 + mod(n - 1, {sales})) || '.', 100 + mod(n, 997) / 4.0, at,
        CASE WHEN status = 'done' THEN at + interval '1 hour' END,
        CASE WHEN status = 'done' THEN at + interval '2 hours' END,
        CASE WHEN status = 'done' AND mod(n, 50) = 0 THEN at + interval '3 hours' END

@@ -204,7 +204,7 @@ class _Finder:
         return sorted(groups, key=rank)
 
     def _reader(self, selection: Selection) -> GroupReader:
-        return GroupReader(self.question.dataset, selection, self.source.call.view.tenant.zone)
+        return GroupReader(self.question.dataset, selection, self.source.zone)
 
 
 def _span(period: Period) -> Span:

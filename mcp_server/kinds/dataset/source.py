@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from zoneinfo import ZoneInfo
 
 from mcp_server.sources.databases import Sources
 from mcp_server.tools.call import AdmittedCall
@@ -47,6 +48,10 @@ class Records:
 class DatasetSource:
     sources: Sources
     call: DatasetCall
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return self.call.view.tenant.zone
 
     async def read(self, request: Request) -> Records:
         call = self.call
