@@ -47,7 +47,7 @@ _COMPARISON = f"""
                SUM(amount) FILTER (WHERE billed_at < :first) AS before
         {_BILLED} AND billed_at >= :first_before AND billed_at < :end
         GROUP BY customer
-    ) g ORDER BY now DESC, customer LIMIT 10"""
+    ) g ORDER BY now DESC, customer LIMIT 10"""  # noqa: S608 - constants only
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from mcp_server.sources.configuration import DATABASE_TYPES, source_type
 from mcp_server.sources.databases import Sources
 from mcp_server.tools.catalog import Catalog
 from mcp_server.tools.kind import Resources
-from mcp_server.tools.packs import Pack
+from mcp_server.tools.packs import Pack, source_of
 from mcp_server.tools.switches import Switches
 from mcp_server.tools.taught_words import TaughtWords
 from shared.db.keyring import Keyring
@@ -78,12 +78,13 @@ async def open_local_gate(
     catalog = load_catalog(settings)
     if pack not in catalog.manifests:
         raise SetupError(f"Unknown pack {pack!r}. {did_you_mean(pack, catalog.manifests)}")
-    source = Source(type="mock") if sample else _source_of(catalog.manifests[pack])
+    name = source_of(pack)
+    source = Source(type="mock") if sample else _source_from_variables(catalog.manifests[name])
     tenant = Tenant.model_validate(
-        {"tenantId": TENANT_ID, "name": "Guarita", "packs": [pack], "sources": {pack: source}}
+        {"tenantId": TENANT_ID, "name": "Guarita", "packs": [pack], "sources": {name: source}}
     )
     if _reads_a_database(catalog, pack):
-        branches = _branches(source_type(tenant, pack, settings), branches)
+        branches = _branches(source_type(tenant, name, settings), branches)
     user = LocalUser(tenant, _person(settings, branches))
 
     async def none_taught(_: str) -> TaughtWords:
@@ -121,7 +122,7 @@ def _reads_a_database(catalog: Catalog, pack: str) -> bool:
     return any(source and source.types == DATABASE_TYPES for source in sources)
 
 
-def _source_of(pack: Pack) -> Source:
+def _source_from_variables(pack: Pack) -> Source:
     variables = pack.defaults | environment()
     fields: dict[str, Any] = {}
     for path, name in pack.variables.items():

@@ -159,3 +159,10 @@ async def test_chat_starts_the_pack_and_uses_the_model_or_the_rules(model):
     assert (done.returncode, done.stderr.count("Traceback")) == (0, 0)
     for shown in ("Ferramenta: soma", '"resultado": 38', "Você tem 38 maçãs.", "100 ÷ 4 = *25*"):
         assert shown in done.stdout
+
+
+async def test_pack_that_reads_another_packs_source_runs_alone():
+    result, _ = await piped(
+        "analyze_stock", {"by": ["produto"]}, "--pack=analises", "--sample", env={}
+    )
+    assert len(result["rows"]) == 24

@@ -9,6 +9,7 @@ from mcp_server.manage.apply.manifest import Manifest, PersonEntry
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import database_address, shared_token_holder, source_type
 from mcp_server.tools.catalog import Catalog
+from mcp_server.tools.packs import source_of
 from shared.definitions.library import DEFAULT_PACK
 from shared.identities import WHATSAPP
 from shared.tenants.llm import resolve_mode, resolve_model
@@ -68,7 +69,7 @@ def _about_tenant(tenant: Tenant, settings: ServerSettings) -> Iterator[str]:
 def _about_source(
     tenant: Tenant, tenants: Mapping[str, Tenant], settings: ServerSettings
 ) -> Iterator[str]:
-    if DEFAULT_PACK not in tenant.packs:
+    if DEFAULT_PACK not in map(source_of, tenant.packs):
         return
     kind = source_type(tenant, DEFAULT_PACK, settings)
     if kind is None:
@@ -99,7 +100,8 @@ def _about_person(person: PersonEntry, tenant: Tenant) -> Iterator[str]:
             and len(phone) in _DIGITS_WITHOUT_COUNTRY
         ):
             yield f"has the phone {phone}. If it is Brazilian, put 55 before it."
-    if person.scopes and not person.branch_ids and tenant.packs == (DEFAULT_PACK,):
+    has_only_a_warehouse = set(map(source_of, tenant.packs)) == {DEFAULT_PACK}
+    if person.scopes and not person.branch_ids and has_only_a_warehouse:
         yield "has no branchIds, and so no branch to ask about."
     if tenant.branches is not None:
         listed = {branch.code for branch in tenant.branches}
