@@ -134,7 +134,7 @@ async def test_no_result_holds_what_its_caller_may_not_see(world, warehouses, se
                     branch = arguments["branchId"] = random.choice(
                         [*BRANCHES * 3, "*", "%", "' OR ''='"]
                     )
-                    rights &= Rights({p for p in BIT if p[1] == branch}, own.scopes, 2)
+                    rights &= Rights({p for p in BIT if branch in (p[1], "*")}, own.scopes, 2)
                 if random.random() < 0.2:
                     arguments["userId"] = random.choice(list(people))
                     rights &= people[arguments["userId"]]

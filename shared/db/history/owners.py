@@ -184,7 +184,7 @@ async def list_unattributed(store: Store, tenant_id: str) -> list[UUID]:
 async def split_conversation(connection: Connection, id_: UUID, *, before_trace: str) -> UUID:
     """Move all that came before one message to a new conversation, which no id leads to.
 
-    The memory is dropped, since it mixes both senders.
+    The memory and its bookmarks are dropped, since they mix both senders.
     """
     cursor = await connection.execute(
         """
@@ -195,6 +195,8 @@ async def split_conversation(connection: Connection, id_: UUID, *, before_trace:
             SELECT tenant_id, channel, user_id FROM conversations WHERE id = %(id)s RETURNING id
         ), forgotten AS (
             UPDATE conversations SET memory = NULL, fence = fence + 1 WHERE id = %(id)s
+        ), unmarked AS (
+            DELETE FROM bookmarks USING inbox WHERE inbox.id = inbox_id AND conversation_id = %(id)s
         ), messages AS (
             UPDATE inbox SET conversation_id = earlier.id FROM earlier, cut
             WHERE conversation_id = %(id)s AND inbox.id < cut.id RETURNING trace_id

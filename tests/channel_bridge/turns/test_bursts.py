@@ -65,7 +65,7 @@ def first_turn(merger, first, *others):
         "pedido | 10001",
     ],
 )
-def test_pieces_of_one_question_are_merged(merger, burst):
+async def test_pieces_of_one_question_are_merged(merger, burst):
     pieces = burst.split(" | ")
     assert first_turn(merger, *map(typed, pieces)) == " ".join(pieces)
 
@@ -98,7 +98,7 @@ def test_pieces_of_one_question_are_merged(merger, burst):
         f"quero um empréstimo | {CPF}",
     ],
 )
-def test_anything_else_has_a_turn_of_its_own(merger, burst):
+async def test_anything_else_has_a_turn_of_its_own(merger, burst):
     pieces = burst.split(" | ")
     assert first_turn(merger, *map(typed, pieces)) == pieces[0]
 
@@ -108,7 +108,7 @@ def test_anything_else_has_a_turn_of_its_own(merger, burst):
     [{"option_id": "says:Ontem"}, {"quoted_id": "wamid.1"}, {"at": NOW + timedelta(seconds=31)}],
     ids=["tap", "quote", "pause"],
 )
-def test_piece_that_was_not_typed_in_the_same_breath_stays_apart(merger, fields):
+async def test_piece_that_was_not_typed_in_the_same_breath_stays_apart(merger, fields):
     assert first_turn(merger, typed("faturamento"), typed("ontem", **fields)) == "faturamento"
 
 
