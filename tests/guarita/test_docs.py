@@ -114,6 +114,7 @@ async def test_readmes_command_for_each_pack_works():
     )
     expected = {
         "wms": "Pedidos faturados: ",
+        "analises": "Faturamento por cliente",
         "consignado": "https://video.plataforma.local/",
         "crm": "Nome: Padaria Estrela",
         "calculadora": "15 + 7 = *22*",
