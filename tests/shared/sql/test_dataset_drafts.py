@@ -39,6 +39,10 @@ CREATE TABLE pedidos (num_pedido int, data date, valor_frete numeric);
 CREATE TABLE linhas (num_pedido int, valor numeric);
 INSERT INTO pedidos VALUES (1, '2026-11-30', 10);
 INSERT INTO linhas VALUES (1, 5), (1, 6);
+CREATE TABLE planilha (
+    "Unidade" text, "Dia do atendimento" text, "Honorários (R$)" text, "NFENumber" int,
+    fee_cents bigint);
+INSERT INTO planilha VALUES ('0101', '30/11/2026', '1.200,50', 7, 1990);
 """
 
 
@@ -106,6 +110,15 @@ async def test_words_of_money_do_not_make_a_sum_of_money(postgres, draft):
         "custo_medio": ("mean", "BRL"),
     }
     assert dataset.time is None
+
+
+async def test_cents_are_divided_and_figures_in_text_are_no_dimensions(postgres, draft):
+    text, dataset = await draft(postgres, "planilha")
+    assert (dataset.branch, list(dataset.dimensions)) == ("unidade", ["nota"])
+    assert "fee_cents / 100.0 AS fee_cents" in dataset.source["default"]
+    assert figures(dataset)["fee"] == ("sum", "fee_cents", "BRL")
+    assert "Dia do atendimento: may be a date" in text
+    assert "Honorários (R$): may be a number stored as text" in text
 
 
 async def test_protheus_names(postgres, draft):

@@ -20,13 +20,14 @@ from shared.sql.datasets.drafts.roles import says
 from shared.sql.datasets.drafts.survey import Survey, survey_source
 from shared.sql.datasets.drafts.writing import Draft
 from shared.sql.datasets.probe import Probe, explain
-from shared.sql.source import SqlSource
+from shared.sql.source import NoSuchTableError, SqlSource
 from shared.text.words import fold
 from shared.wire import CallError
 
 _TABLE = re.compile(rf"(?:{NAME}\.)*(?P<name>{NAME})")
 _LONGEST_NAME = 40
 _LINE = 88
+_QUOTES = """A name that was made with quotes needs them here too, as in '"Vendas 2026"'."""
 _PROTHEUS_DELETED = "d_e_l_e_t_"
 
 
@@ -38,7 +39,7 @@ async def draft_dataset(
     source = f"SELECT * FROM {table[0]}" if table else bare(table_or_query.strip())
     fault = source_fault(source)
     if fault:
-        raise SetupError(f"Give a table's name, or a query. As a query, this {fault}.")
+        raise SetupError(f"Give a table's name, or a query. As a query, this {fault}. {_QUOTES}")
     subject = table["name"] if table else name or "dados"
     subject = "_".join(re.findall(r"[a-z0-9]+", fold(subject))) or "dados"
     # The verb keeps it from taking the name of a built-in tool, which it would replace.
@@ -47,7 +48,8 @@ async def draft_dataset(
     try:
         survey = await survey_source(probe)
     except CallError as error:
-        raise SetupError(f"Cannot read it: {explain(error)}") from error
+        hint = f". {_QUOTES}" if isinstance(error, NoSuchTableError) else ""
+        raise SetupError(f"Cannot read it: {explain(error)}{hint}") from error
 
     deleted = [each for each in survey.columns if each.name.lower() == _PROTHEUS_DELETED]
     columns = [each for each in survey.columns if each not in deleted]
@@ -95,7 +97,8 @@ def _select_list(guesses: Guesses) -> str:
 
 
 def _notes(survey: Survey) -> Iterator[str]:
-    undoing = [each.name for each in survey.columns if says(each, vocabulary.UNDOING)]
+    marks = vocabulary.UNDOING | {"status", "situacao"}
+    undoing = [each.name for each in survey.columns if says(each, marks)]
     if undoing:
         yield f"Every row counts. If {' or '.join(undoing)} marks some that should not, add a WHERE"
     else:

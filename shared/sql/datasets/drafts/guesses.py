@@ -78,7 +78,8 @@ class _Guesser:
         return guesses
 
     def _guess_branch(self) -> None:
-        for words in vocabulary.BRANCHES:
+        less_likely = () if self._having(Role.QUANTITY) else (vocabulary.BRANCH_OR_UNIT,)
+        for words in (*vocabulary.BRANCHES, *less_likely):
             markers = words | vocabulary.CODE | vocabulary.NAME
             named = [each for each in self._having(Role.CODE, Role.NAME) if says(each, words)]
             only_that = [each for each in named if set(each.words) <= markers]
@@ -176,8 +177,12 @@ class _Guesser:
     def _measure(self, column: SourceColumn) -> Guess:
         role = self._unused[column]
         name = _measure_name(column)
-        value: dict[str, object] = {"mean" if role is Role.PRICE else "sum": self._select(column)}
+        alias = self._select(column)
+        value: dict[str, object] = {"mean" if role is Role.PRICE else "sum": alias}
         comments = []
+        if says(column, vocabulary.CENTS):
+            self._guesses.selected[alias] += " / 100.0"
+            comments.append("Guessed: stored in cents, so `source` divides it by 100")
         if role in (Role.MONEY, Role.PRICE):
             value["unit"] = MONEY
         if role is Role.PRICE:
@@ -230,7 +235,9 @@ def _in_portuguese(words: Sequence[str]) -> str:
 
 def _measure_name(column: SourceColumn) -> str:
     """With the noun first, so that `unit_price` is `preco_unitario`."""
-    words = _in_portuguese(column.words).split("_")
+    words = [each for each in column.words if each not in vocabulary.CENTS] or ["valor"]
+    if vocabulary.KNOWN.issuperset(words):
+        words = _in_portuguese(words).split("_")
     return "_".join(sorted(words, key=lambda word: word not in ("valor", "preco", "quantidade")))
 
 

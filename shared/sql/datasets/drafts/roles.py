@@ -73,7 +73,7 @@ def _role_of_number(column: SourceColumn) -> Role:
     counted = {"pedidos", "notas", "clientes", "produtos", "orders", "customers"}
     if says(column, vocabulary.QUANTITY | counted) and not is_a_value:
         return Role.QUANTITY
-    if says(column, vocabulary.MONEY | vocabulary.PRICE):
+    if says(column, vocabulary.MONEY | vocabulary.PRICE | vocabulary.CENTS):
         return Role.RATE if is_a_fraction else Role.MONEY
     if says(column, vocabulary.BALANCE) or column.has_fractions:
         return Role.AMOUNT
@@ -97,8 +97,11 @@ def _role_of_text(column: SourceColumn) -> Role:
         return Role.CODE
     if says(column, vocabulary.NAME | vocabulary.KIND):
         return Role.NAME
-    if says(column, vocabulary.DAY):
+    if says(column, vocabulary.DAY) or column.has_written_dates:
         return Role.TEXT_DATE
+    if column.has_written_amounts:
+        # As a dimension, it would show money at any level.
+        return Role.TEXT_NUMBER
     if set(column.words) <= vocabulary.POSITION:
         return Role.POSITION
     if says(column, vocabulary.MONEY | vocabulary.PRICE | vocabulary.QUANTITY):

@@ -19,6 +19,8 @@ _LONGEST_NAME = 80
 _LONGEST_ALIAS = 24
 _LONGEST_PREFIX = 3
 _YYYYMMDD = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
+_WRITTEN_DATE = re.compile(r"(?:\d\d?/\d\d?/\d{2,4}|\d{4}-\d\d-\d\d)(?:[ T]\d\d:.*)?")
+_WRITTEN_AMOUNT = re.compile(r"-?R\$\s*-?[\d.,]+|-?[\d.]*\d,\d+|-?[\d,]*\d\.\d\d?")
 _UNQUOTED = {"postgres": r"[a-z_][a-z0-9_]*", "oracle": r"[A-Z][A-Z0-9_]*", "sqlite": r"[a-z_]\w*"}
 
 
@@ -34,6 +36,9 @@ class SourceColumn:
     is_empty: bool = True
     has_days: bool = False
     """Every value is a day such as 20261130."""
+    has_written_dates: bool = False
+    has_written_amounts: bool = False
+    """Some text is such as 1.234,50."""
     has_fractions: bool = False
     is_within_one: bool = False
     has_long_texts: bool = False
@@ -91,6 +96,8 @@ def _with_values(column: SourceColumn, values: Sequence[Cell]) -> SourceColumn:
         column,
         is_empty=not filled,
         has_days=bool(filled) and all(map(_YYYYMMDD.fullmatch, filled)),
+        has_written_dates=any(map(_WRITTEN_DATE.fullmatch, filled)),
+        has_written_amounts=any(map(_WRITTEN_AMOUNT.fullmatch, filled)),
         has_fractions=any(number != int(number) for number in numbers),
         is_within_one=all(0 <= number < 1 for number in numbers),
         has_long_texts=any(len(text.strip()) > _LONGEST_NAME for text in texts),

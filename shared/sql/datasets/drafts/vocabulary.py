@@ -28,6 +28,7 @@ MONEY = _words(
     "comissao commission lucro profit margem margin bruto brut gross liquido liq net merc fee "
     "juros multa salario salary pago paid limite limit credito credit extended"
 )
+CENTS = _words("cents cent centavos")
 PRICE = _words("preco prc price pvenda prunit punit")
 FOR_EACH = _words("unitario unit medio media avg average")
 RATE = _words("pct perc percent percentual taxa rate aliquota aliq ratio fator factor cambio")
@@ -47,11 +48,13 @@ UNDOING = _words(
 )
 
 BRANCHES = (
-    _words("filial fil branch"),
+    _words("filial fil branch bpl"),
     _words("loja store estabelecimento"),
     _words("empresa emp armazem warehouse deposito"),
 )
 """The likeliest first."""
+BRANCH_OR_UNIT = _words("unidade")
+"""Beside a quantity, it is its unit of measure."""
 MOMENTS = (
     _words("faturamento fat faturado billed billing invoice invoiced emissao emis issued"),
     _words("venda sale sold pedido ped order ordered neg mov movimento transaction payment"),
@@ -69,7 +72,7 @@ DOCUMENTS = _meaning(
     contrato="contrato contract",
 )
 SUBJECTS = DOCUMENTS | _meaning(
-    cliente="cliente cli customer cust client",
+    cliente="cliente cli customer cust client buyer",
     vendedor="vendedor vend seller salesperson salesman rep representante rca usur",
     produto="produto prod product sku part",
     fornecedor="fornecedor fornec fornece forn supplier supp vendor",
@@ -119,13 +122,13 @@ FILLERS = _words("de do da dos das of the fiscal")
 
 KNOWN = frozenset(IN_PORTUGUESE).union(
     *(CODE, NAME, KIND, POSITION, MONEY, PRICE, FOR_EACH, RATE, QUANTITY, BALANCE, DAY, PERSONAL),
-    *(FREE_TEXT, UNDOING, EDITS, LATER_MOMENTS, *BRANCHES, *MOMENTS),
+    *(CENTS, FREE_TEXT, UNDOING, EDITS, LATER_MOMENTS, *BRANCHES, *MOMENTS),
 )
 _NEVER_GLUED = _words("on at em no")
 _GLUED_START = re.compile(r"(cod|vlr|vl|dt|qtde|qtd|qt|nome|perc)([a-z]{3,})")
 _GLUED_END = re.compile(r"([a-z]{4,})(key|date|name|price|status)")
 _WORD = re.compile(r"[a-z]+|[0-9]+")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
 def words_in(name: str) -> list[str]:
