@@ -1,4 +1,4 @@
-"""docs/own-database.md, followed to the letter against the demo."""
+"""docs/own-database.md and docs/datasets.md, followed to the letter against the demo."""
 
 import re
 import shlex
@@ -7,12 +7,24 @@ from pathlib import Path
 
 import httpx2
 import pytest
+import yaml
+from pydantic.alias_generators import to_camel
 
-from tests.support.commands import GUARITA, guarita, running
+from mcp_server.kinds.dataset.schema import RESULT_FIELDS, argument_schemas
+from shared.definitions.dataset import Dataset, DatasetDefinition, Time
+from shared.definitions.members import Column, Dimension, Measure, Segment
+from tests.support.commands import GUARITA, guarita, running, running_stack
 from tests.support.stores import run_sql
 from tests.support.waiting import eventually
 
-PAGE = Path(__file__).parents[2] / "docs" / "own-database.md"
+DOCS = Path(__file__).parents[2] / "docs"
+DATABASE = "postgresql://leitor:senha@127.0.0.1/acme"
+RITA = "109876543210987/5541988880001"
+
+
+def blocks(page):
+    """The language, the title and the text of each block of code."""
+    return re.findall(r'```(\w+)(?: title="(.*?)")?\n(.*?)```', page, re.S)
 
 
 async def ask(demo, chat, text):
@@ -30,8 +42,10 @@ async def ask(demo, chat, text):
 @pytest.mark.slow
 async def test_another_schema_reaches_whatsapp_through_the_edge(demo, stores, folder):
     database = await stores.new_database_url()
-    page = PAGE.read_text().replace("http://127.0.0.1:3000", demo.stack["url"])
-    page = page.replace("postgresql://leitor:senha@127.0.0.1/acme", database)
+    page = (
+        (DOCS / "own-database.md").read_text().replace("http://127.0.0.1:3000", demo.stack["url"])
+    )
+    page = page.replace(DATABASE, database)
     env = {"GUARITA_DATA_DIR": str(demo.data_dir)}
     printed = {}
 
@@ -48,7 +62,7 @@ async def test_another_schema_reaches_whatsapp_through_the_edge(demo, stores, fo
                 assert result.returncode == (line == "guarita-edge check"), result.stderr
                 printed[line] = " ".join(result.stdout.split())
 
-        for kind, title, body in re.findall(r'```(\w+)(?: title="(.*?)")?\n(.*?)```', page, re.S):
+        for kind, title, body in blocks(page):
             if title:
                 (folder / title).write_text(body)
             elif kind == "sql":
@@ -57,12 +71,48 @@ async def test_another_schema_reaches_whatsapp_through_the_edge(demo, stores, fo
                 for line in body.splitlines():
                     await run(line)
             else:
-                printed["answer"] = await ask(demo, "109876543210987/5541988880001", "estoque")
+                printed["answer"] = await ask(demo, RITA, "estoque")
                 assert printed["answer"].startswith(body)
 
     assert all(ok in printed["guarita-edge check"] for ok in ("ok database", "ok stock", "ok link"))
     assert "FROM saldos" in printed["guarita-edge statements"]
     assert "answer" in printed
+
+
+@pytest.mark.slow
+async def test_a_sales_table_reaches_a_first_ranking(stores, folder):
+    database = await stores.new_database_url()
+    page = (DOCS / "datasets.md").read_text().replace(DATABASE, database).replace("\\\n", "")
+    table, start, *steps, reply = blocks(page)
+    await run_sql(database, table[2])
+    assert start[2] == "mkdir tools\nTOOL_DEFINITIONS_DIR=tools guarita demo\n"
+    (folder / "tools").mkdir()
+
+    async with running_stack(folder, "demo", env={"TOOL_DEFINITIONS_DIR": "tools"}) as demo:
+        env = {"GUARITA_DATA_DIR": str(demo.data_dir)}
+        for _, title, body in steps:
+            if title:
+                (folder / title).write_text(body)
+                continue
+            for line in body.splitlines():
+                result = await guarita(*shlex.split(line)[1:], env=env, cwd=folder)
+                assert (result.returncode, result.stderr) == (0, "")
+        question = re.search(r'pick Rita and send\s"(.*?)"', page)[1]
+
+        async def is_answered():
+            return (await ask(demo, RITA, question)).startswith(reply[2])
+
+        await eventually(is_answered)
+
+
+def test_the_dataset_reference_has_every_key_and_a_file_that_loads():
+    page = (DOCS / "dataset-reference.md").read_text()
+    dataset = DatasetDefinition.model_validate(yaml.safe_load(blocks(page)[0][2])).dataset
+    assert dataset.level_of(dataset.segments["grandes"]) == 2
+    models = (Dataset, Time, Measure, Dimension, Column, Segment)
+    keys = {to_camel(name) for model in models for name in model.model_fields}
+    keys |= {*argument_schemas(dataset), *RESULT_FIELDS}
+    assert keys <= set(re.findall(r"`(\w+)`", page))
 
 
 async def test_demos_third_tenant_is_answered_by_its_edge_process(demo):

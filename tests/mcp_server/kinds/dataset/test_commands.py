@@ -201,6 +201,8 @@ async def test_agent_fails_for_its_own_dataset_and_only_warns_of_a_built_in_one(
     definitions.write("sound.yaml", sales_with("sound"))
     found = [each async for each in checks.check(agents_settings(shop, definitions))]
     assert ("ok", "sound") in found
+    assert {verdict for verdict, text in found if "analises pack" in text} == {"warning"}
+    assert not any(verdict == "FAILED" and "analyze_" in text for verdict, text in found)
     assert [(verdict, text) for verdict, text in found if "dataset.measures" in text] == [
         (
             "FAILED",
