@@ -53,6 +53,12 @@ SILENCED = Counter(
     ["tenant", "reason"],
     registry=_AT_WORKER,
 )
+RUNS = Counter(
+    "guarita_runs",
+    "Runs of reports and alerts: `sent`, `quiet`, `failed`, `missed`, `off` or `not_due`.",
+    ["kind", "result"],
+    registry=_AT_WORKER,
+)
 
 Report = list[list[Any]]
 """JSON: for each metric its name, meaning, kind and samples."""

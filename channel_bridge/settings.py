@@ -33,6 +33,11 @@ class BridgeSettings(Settings):
     audio_timeout_ms: PositiveInt = 30_000
     interaction_wait_ms: PositiveInt = 30_000
 
+    report_grace_ms: PositiveInt = 2 * 3_600_000
+    subscription_max_failures: PositiveInt = 5
+    subscription_runs_at_once: PositiveInt = 8
+    subscription_runs_per_tenant: PositiveInt = 2
+
     prices: Prices = Prices()
     operator_webhook_url: Url | None = None
     operator_webhook_secret: SecretStr | None = Field(default=None, validate_default=True)

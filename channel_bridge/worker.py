@@ -13,7 +13,7 @@ import structlog
 from channel_bridge.channel import ChannelFactory, ChannelResources, Channels
 from channel_bridge.channels.registry import CHANNELS
 from channel_bridge.clients.llm import ChatModels
-from channel_bridge.clients.mcp import open_tool_client
+from channel_bridge.clients.mcp import ToolClient, open_tool_client
 from channel_bridge.clients.openai_sdk import OpenAIClients
 from channel_bridge.clients.speech import SpeechProviders
 from channel_bridge.handoff.handoffs import Handoffs
@@ -26,6 +26,10 @@ from channel_bridge.settings import BridgeSettings
 from channel_bridge.speech.voice_notes import VoiceNotes
 from channel_bridge.store.inbox import Inbox
 from channel_bridge.store.leases import Leases
+from channel_bridge.store.recipients import Recipients
+from channel_bridge.store.subscriptions import Subscriptions
+from channel_bridge.subscriptions.pacer import Pacer
+from channel_bridge.subscriptions.runner import Runner
 from channel_bridge.turns.delivery import Delivery
 from channel_bridge.turns.dispatcher import Dispatcher
 from channel_bridge.turns.routing import Routing
@@ -85,15 +89,37 @@ async def open_worker(
             turns=turns,
             delivery=delivery,
         )
+        pacer = _pace_subscriptions(settings, store, tools, registered, dispatcher)
         async with (
             aclosing(speech),
             sending_heartbeats(store.db, settings),
             running_periodically(*_periodic_jobs(settings, store, http, handoffs, delivery)),
             dispatcher.running(),
+            pacer.running(),
             jobs.taking_wake_ups(redis_url, dispatcher.wake),
         ):
             log.info("worker_started")
             yield
+
+
+def _pace_subscriptions(
+    settings: BridgeSettings,
+    store: Store,
+    tools: ToolClient,
+    channels: Channels,
+    dispatcher: Dispatcher,
+) -> Pacer:
+    subscriptions = Subscriptions(store, lease=timedelta(milliseconds=settings.lease_ms))
+    runner = Runner(
+        settings=settings,
+        store=store,
+        subscriptions=subscriptions,
+        recipients=Recipients(store),
+        tools=tools,
+        channels=channels,
+        wake=dispatcher.wake,
+    )
+    return Pacer(settings, subscriptions, run=runner.run, are_others_waiting=dispatcher.has_waiting)
 
 
 def _periodic_jobs(

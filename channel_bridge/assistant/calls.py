@@ -3,7 +3,8 @@
 import hashlib
 import json
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from channel_bridge.assistant.memory import Journey, Memory, StoredCall
@@ -12,6 +13,7 @@ from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import Result
 from channel_bridge.clients.waiting import waiting_outside
+from channel_bridge.trace import Trace
 from shared.wire import CORRELATION_ID, IDEMPOTENCY_KEY, CallError, ErrorCode
 
 _MAX_TRACED = 64_000
@@ -71,19 +73,32 @@ async def send_call(
         if sent[name] is None:
             message = f"Ask for the CPF, and pass the placeholder in that very message as {name}."
             raise CallError(ErrorCode.INVALID_ARGUMENTS, message)
-    with turn.trace.record("tool", tool=tool.name, arguments=dict(arguments)) as detail:
-        try:
-            # A quick call is work for our own server; a slow one is waiting for its source.
-            with waiting_outside(after_seconds=0.25):
-                result = await turn.session.call(tool, sent, confirmed)
-        except CallError as error:
-            detail["error"] = error.to_wire()
-            raise
-        detail["result"] = abridge(result.wire, max_characters=_MAX_TRACED)
+    with recording_call(turn.trace, tool, arguments) as record:
+        # A quick call is work for our own server; a slow one is waiting for its source.
+        with waiting_outside(after_seconds=0.25):
+            result = await turn.session.call(tool, sent, confirmed)
+        record(result)
     journey = turn.memory.journey
     if journey and journey.name == tool.hints.journey:
         _advance(journey, tool, result)
     return result
+
+
+@contextmanager
+def recording_call(
+    trace: Trace, tool: RemoteTool, arguments: Mapping[str, Any]
+) -> Iterator[Callable[[Result], None]]:
+    """Traces the call that the block makes. Gives the function that records its result."""
+    with trace.record("tool", tool=tool.name, arguments=dict(arguments)) as detail:
+
+        def record(result: Result) -> None:
+            detail["result"] = abridge(result.wire, max_characters=_MAX_TRACED)
+
+        try:
+            yield record
+        except CallError as error:
+            detail["error"] = error.to_wire()
+            raise
 
 
 def _advance(journey: Journey, tool: RemoteTool, result: Result) -> None:

@@ -37,6 +37,8 @@ class Turn:
     hear: Callable[[], Awaitable[str]]
     """The words of a voice note. Called only once the sender is known to have access."""
     save_memory: Callable[[], Awaitable[None]]
+    background: str = ""
+    """For a model: what the message may refer to, and its history does not hold."""
     answered: list[Request] = field(default_factory=list)
     """The calls so far that found or did something."""
 

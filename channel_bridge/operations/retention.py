@@ -18,6 +18,9 @@ _EXPIRED = {
             SELECT FROM outbox WHERE inbox_id = inbox.id AND state IN ('pending', 'sending'))
     """,
     "outbox": "created_at < now() - %(age)s AND state NOT IN ('pending', 'sending')",
+    # A run takes its replies with it, and a subscription its runs.
+    "subscription_runs": "due_at < now() - %(age)s AND expires_at < now()",
+    "subscriptions": "ended_at < now() - %(age)s",
     "trace_events": "at < now() - %(age)s",
     "delivery_statuses": "received_at < now() - %(age)s",
     # Notices to the operator stay: they name nobody, and keep a budget from being announced twice.

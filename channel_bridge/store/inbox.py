@@ -7,6 +7,8 @@ from datetime import timedelta
 from typing import Any, Literal
 from uuid import UUID
 
+from pydantic import BaseModel
+
 from channel_bridge.messages import Inbound, Outbound
 from channel_bridge.store.leases import HELD, Lease, LeaseLostError
 from channel_bridge.store.sealed import read_sealed, seal_file, unseal_or_none
@@ -49,7 +51,10 @@ class Claimed:
     is_with_person: bool
     """The conversation was handed off before this message."""
     follows: int | None
-    """The message whose reply was the last thing said, if that was out when this one was sent."""
+    """The message whose reply was the last thing said, if that was out when this one was sent.
+
+    A report or an alert that came between them does not count.
+    """
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,15 @@ class Quoted:
     turn_id: int | None
     """The message whose turn the quoted one belongs to. What an attendant wrote has none."""
     bookmark: dict[str, Any] | None
+
+
+class Topic(BaseModel):
+    """The call of a report or an alert, for a message that continues it. It holds no figure."""
+
+    tool: str
+    arguments: dict[str, Any]
+    branch: str | None
+    next_row: int | None
 
 
 @dataclass(frozen=True)
@@ -152,7 +166,7 @@ class Inbox:
             ) AS recent LEFT JOIN (
                 SELECT inbox_id AS answered, started_at AS answered_at,
                        state IN ('sent', 'delivered', 'read', 'played') AS is_out
-                FROM outbox WHERE conversation_id = %(conversation)s
+                FROM outbox WHERE conversation_id = %(conversation)s AND run_id IS NULL
                 ORDER BY created_at DESC, id DESC LIMIT 1
             ) AS latest ON true
             WHERE conversations.id = %(conversation)s
@@ -242,6 +256,24 @@ class Inbox:
         return Quoted(
             row["turn_id"], unseal_or_none(row["content"], self._keyring, lease.tenant_id)
         )
+
+    async def find_topic(self, lease: Lease, claimed: Claimed) -> Topic | None:
+        """Of the run that the message quotes, or else of one that was the last thing said."""
+        quoted_id = claimed.message.quoted_id
+        key = self._keyring.fingerprint(quoted_id, tenant_id=lease.tenant_id) if quoted_id else None
+        row = await self._db.one(
+            """
+            SELECT topic FROM subscription_runs WHERE id = (
+                SELECT run_id FROM outbox
+                WHERE conversation_id = %(conversation)s AND CASE
+                    WHEN %(key)s::bytea IS NOT NULL THEN provider_key = %(key)s
+                    ELSE run_id IS NULL OR state NOT IN ('pending', 'failed')
+                        AND started_at < (SELECT received_at FROM inbox WHERE id = %(id)s) END
+                ORDER BY created_at DESC, id DESC LIMIT 1)
+            """,
+            {**lease.params, "id": claimed.id, "key": key},
+        )
+        return read_sealed(Topic, row["topic"], self._keyring, lease.tenant_id) if row else None
 
     async def remember(self, lease: Lease, memory: dict[str, Any]) -> None:
         """Save the memory in the middle of a turn."""

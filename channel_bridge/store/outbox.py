@@ -29,6 +29,8 @@ class Queued:
     is_last: bool
     paced_for: timedelta
     """How long the recipient's allowance needs to fill up again."""
+    is_withdrawn: bool
+    """A report or an alert that is too late, has a newer one behind it, or was stopped."""
     is_window_checked: bool
     as_headline: bool
 
@@ -55,6 +57,8 @@ class Outbox:
             """
             SELECT id, reference, trace_id, content, as_voice, attempts, unconfirmed,
                    CASE WHEN as_file AND not_before <= now() THEN file END AS file,
+                   EXISTS (SELECT FROM subscription_runs AS run
+                           WHERE run.id = run_id AND expires_at <= now()) AS is_withdrawn,
                    window_error IS NOT NULL AS is_window_checked, as_headline,
                    now() - created_at AS age, not_before <= now() AS is_due,
                    count(*) OVER () = 1 AS is_last,

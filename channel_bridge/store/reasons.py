@@ -7,7 +7,7 @@ STRANGER = "stranger"
 SILENCES = (REPEATING, STRANGER)
 """Of messages that were left without a reply on purpose."""
 
-WITHDRAWN = ("id_moved", "restored")
+WITHDRAWN = ("id_moved", "restored", "withdrawn")
 """Of replies that Guarita itself took back."""
 
 TEMPLATE_MISSING = "template_missing"
@@ -30,6 +30,7 @@ REASONS = {
     OUTAGE: "O provedor está fora do ar. As respostas saem assim que ele voltar.",
     "unconfirmed": "O envio não foi confirmado: a mensagem pode ter chegado.",
     "restored": "Veio de um backup: a pessoa pode já ter recebido a resposta.",
+    "withdrawn": "O aviso não saiu a tempo, foi substituído por um mais novo, ou foi parado.",
     "late": "A mensagem chegou tarde demais para ser respondida como nova.",
     "id_moved": "O número ou identificador deixou de ser desta pessoa.",
     "throttled": "A pessoa mandou mensagens demais em um minuto.",

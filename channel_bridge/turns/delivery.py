@@ -125,6 +125,8 @@ class Delivery:
             await self._give_up(lease, queued, "unknown_channel")
         elif queued.outbound is None:
             await self._give_up(lease, queued, "unreadable")
+        elif queued.is_withdrawn:
+            await self._give_up(lease, queued, "withdrawn")
         elif queued.unconfirmed >= _MAX_UNCONFIRMED:
             await self._give_up(lease, queued, "unconfirmed")
         else:

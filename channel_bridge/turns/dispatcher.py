@@ -70,6 +70,10 @@ class Dispatcher:
         self._scheduler.add(waiting)
         self._fill_slots()
 
+    def has_waiting(self) -> bool:
+        """Whether some conversation is due, and has not been started for want of room."""
+        return self._scheduler.has_waiting
+
     async def _stop(self) -> None:
         self._stopping = True
         if self._tasks:

@@ -37,6 +37,7 @@ from channel_bridge.turns.declining import (
     decline_untimely,
     give_up,
 )
+from channel_bridge.turns.follow_ups import follow_run
 from channel_bridge.turns.parts import split_reply
 from channel_bridge.turns.quotes import digest_rights, follow_quote, make_bookmark
 from channel_bridge.turns.routing import LINKED, Routing, link_code_in, refusal_for
@@ -292,10 +293,14 @@ class TurnRunner:
             return _Outcome(await self._ask_assistant(job, turn), Burst(turn.message))
         identity = await turn.identify()
         rights = digest_rights(identity, tools)
+        lifetime = timedelta(milliseconds=self.settings.user_branch_context_ttl_ms)
         if turn.message.quoted_id:
             quoted = await self.inbox.find_quoted(job.lease, turn.message.quoted_id)
-            lifetime = timedelta(milliseconds=self.settings.user_branch_context_ttl_ms)
             turn = follow_quote(turn, quoted, rights=rights, branch_lifetime=lifetime)
+        if job.tenant.subscriptions.enabled:
+            topic = await self.inbox.find_topic(job.lease, job.claimed)
+            if topic:
+                turn = follow_run(turn, topic, identity, branch_lifetime=lifetime)
         burst = await self._gather(job, turn, tools)
         if burst.joined and job.memory.repeats.silences(burst.message):
             return _Outcome(IN_A_LOOP, burst)

@@ -38,6 +38,10 @@ class Scheduler:
         # Each tenant's queue is a dictionary, which keeps order and holds no conversation twice.
         self._waiting: dict[str, dict[UUID, None]] = {}
 
+    @property
+    def has_waiting(self) -> bool:
+        return bool(self._waiting)
+
     def add(self, waiting: Mapping[UUID, str]) -> None:
         for conversation_id, tenant_id in waiting.items():
             self._waiting.setdefault(tenant_id, {})[conversation_id] = None

@@ -7,6 +7,7 @@ from pydantic_core import to_jsonable_python
 
 from mcp_server.manage.changes import writing
 from mcp_server.manage.subjects import Subject, find_subject
+from mcp_server.subscriptions.records import Records
 from shared.db.history.conversations import erase_conversations, export_conversation
 from shared.db.store import Store
 
@@ -77,9 +78,16 @@ async def export_data(store: Store, subject: Subject) -> dict[str, Any]:
         "profile": asdict(subject.person) if subject.person else None,
         "conversations": [conversation for conversation in conversations if conversation],
         "journeys": [{"kind": record.kind, **record.content} for record in subject.records],
+        "subscriptions": await _export_subscriptions(store, subject),
         **{name: await store.db.all(sql, params) for name, sql in _RECORDS.items()},
     }
     return dict(to_jsonable_python(document))
+
+
+async def _export_subscriptions(store: Store, subject: Subject) -> list[dict[str, Any]]:
+    if subject.person_id is None:
+        return []
+    return await Records(store).export(subject.tenant_id, subject.person_id)
 
 
 async def erase(store: Store, subject: Subject) -> dict[str, int]:

@@ -8,7 +8,7 @@ from mcp_server.tools.listing import output_schema, text_argument
 from shared.definitions.arguments import ArgumentChecker
 from shared.definitions.tool import Annotations
 from shared.subscriptions import wire
-from shared.wire import CONFIRMATION_ID, HINTS_KEY, ToolHints
+from shared.wire import CONFIRMATION_ID, HINTS_KEY, Form, ToolHints
 
 
 def _object(properties: dict[str, Any], *required: str, about: str = "") -> dict[str, Any]:
@@ -55,7 +55,7 @@ _CALL = {
     },
     "period": _PERIOD,
 }
-_FORM = _one_of(wire.Form, "Texto (padrão), gráfico ou planilha. Os dois últimos pedem linhas.")
+_FORM = _one_of(Form, "Texto (padrão), gráfico ou planilha. Os dois últimos pedem linhas.")
 _CONFIRMATION = text_argument("Só depois que a pessoa aceitar os termos que vieram com ele.")
 _SCHEDULE = _object(
     {

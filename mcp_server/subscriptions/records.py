@@ -4,11 +4,12 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, LiteralString
+from typing import Any, Literal, LiteralString
 from uuid import UUID
 
 from mcp_server.auth.people import Person
 from shared.db.database import Connection
+from shared.db.history.contents import open_column
 from shared.db.store import Store
 from shared.subscriptions.alerts import AlertState
 from shared.subscriptions.calendars import Calendar
@@ -92,11 +93,28 @@ class Records:
         self._db = store.db
         self._keyring = store.keyring
 
-    async def of(self, tenant_id: str, person_id: UUID, *, ended_too: bool = False) -> list[Record]:
-        more = """
-            person_id = %(person)s AND (ended_at IS NULL OR %(ended_too)s) ORDER BY created_at, id
-        """
-        return await self._read(more, tenant_id, person=person_id, ended_too=ended_too)
+    async def of(self, tenant_id: str, person_id: UUID) -> list[Record]:
+        more = "person_id = %(person)s AND ended_at IS NULL ORDER BY created_at, id"
+        return await self._read(more, tenant_id, person=person_id)
+
+    async def export(self, tenant_id: str, person_id: UUID) -> list[dict[str, Any]]:
+        """As stored, ended ones too. What their runs sent is in the person's conversation."""
+        rows = await self._db.all(
+            """
+            SELECT id, created_at, paused_by, ended_at, last_sent_at, last_failure, content,
+                   alert_state, ARRAY(
+                       SELECT jsonb_build_object('due_at', due_at, 'trace_id', trace_id)
+                       FROM subscription_runs WHERE subscription_id = subscriptions.id
+                       ORDER BY due_at) AS runs
+            FROM subscriptions WHERE tenant_id = %(tenant)s AND person_id = %(person)s
+            ORDER BY created_at, id
+            """,
+            {"tenant": tenant_id, "person": person_id},
+        )
+        for row in rows:
+            for column in ("content", "alert_state"):
+                row[column] = open_column(self._keyring, row[column], tenant_id)
+        return rows
 
     async def get(self, tenant_id: str, id_: UUID) -> Record | None:
         return next(iter(await self._read("id = %(id)s", tenant_id, id=id_)), None)

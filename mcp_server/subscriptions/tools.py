@@ -40,6 +40,8 @@ def may_subscribe(caller: Caller) -> bool:
     tenant = caller.only_tenant
     if not (caller.person and tenant and tenant.subscriptions.enabled):
         return False
+    if caller.sender and caller.sender.run:
+        return False
     return caller.scopes is not None and not caller.scopes.isdisjoint([wire.SCOPE, EVERY])
 
 

@@ -11,11 +11,11 @@ from shared.subscriptions.periods import describe_period
 from shared.subscriptions.saved import Saved, SavedAlert, SavedReport
 from shared.subscriptions.schedules import describe_schedule
 from shared.subscriptions.watches import Watch
-from shared.subscriptions.wire import Action, Form, SavedCall, Schedule, Subscription
+from shared.subscriptions.wire import Action, SavedCall, Schedule, Subscription
 from shared.tenants.tenant import Tenant
 from shared.text.formats import format_date, format_moment, format_value
 from shared.text.words import in_a_sentence, listed
-from shared.wire import BRANCH_ARGUMENT
+from shared.wire import BRANCH_ARGUMENT, Form
 
 HOW_TO_CONFIRM = (
     "Nada foi criado. Mostre os termos à pessoa e, só se ela os aceitar, "

@@ -61,6 +61,9 @@ def may_use(caller: Caller, tool: Tool) -> bool:
         return False
     if caller.kind == "guest" and not (definition.guests and definition.lowest_level == 1):
         return False
+    # The tool's file may have changed since a subscription saved a call to it.
+    if caller.sender and caller.sender.run and (definition.writes or tool.signature.journey):
+        return False
     if caller.scopes is None:
         return definition.annotations.read_only_hint
     return _covers(caller.scopes, definition.scope)

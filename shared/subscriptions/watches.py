@@ -92,7 +92,8 @@ class Watch(WireModel):
             # Rows that look alike are told apart by their order.
             while key in samples:
                 key += "+"
-            name = " · ".join(str(row[name]) for name in watched.names if row.get(name))
+            cells = [str(row[name]) for name in watched.names if row.get(name)]
+            name = " · ".join(dict.fromkeys(self.words.get(cell, cell) for cell in cells))
             samples[key] = Sample(name, self._value_in(row))
         last = list(samples.values())[-1:]
         holds_all_that_pass = watched.worst_first and any(
@@ -125,10 +126,12 @@ class Watch(WireModel):
         shown = format_value(limit, self.unit, decimals=decimals)
         return _COMPARED[self.condition.op].format(shown)
 
+    def describe_states(self) -> str:
+        return " ou ".join(f"“{self.show(each)}”" for each in self.condition.values)
+
     def _event(self) -> str:
-        condition = self.condition
-        states = " ou ".join(f"“{self.show(each)}”" for each in condition.values)
-        match condition.op:
+        states = self.describe_states()
+        match self.condition.op:
             case "changes":
                 return "mudar"
             case "in":

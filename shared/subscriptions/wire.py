@@ -19,6 +19,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, StringConstraints, model_validator
 
 from shared.models import FileModel, WireModel
+from shared.wire import Form
 
 CREATE_REPORT = "create_report"
 """`NewReport` to `Changed`."""
@@ -42,7 +43,6 @@ SCOPE = "subscriptions"
 """A program's credential needs it to use them for a person. People themselves need none."""
 
 Kind = Literal["report", "alert"]
-Form = Literal["text", "chart", "spreadsheet"]
 Action = Literal["pause", "resume", "cancel", "send_now"]
 Status = Literal["active", "paused", "cancelled"]
 

@@ -1,6 +1,10 @@
 """A company that has opted in to reports and alerts, and one of its people."""
 
 from dataclasses import dataclass
+from datetime import timedelta
+
+from tests.support.waiting import eventually
+from tests.support.warehouse import local_now
 
 BRANCHES = [{"code": "SP01", "description": "São Paulo"}, {"code": "RJ02", "description": "Rio"}]
 AT_EIGHT = {"times": ["08:00"]}
@@ -8,6 +12,12 @@ YESTERDAY = {"unit": "dia", "offset": -1}
 BILLING = {"tool": "analyze_billing", "period": YESTERDAY}
 CEMENT = {"tool": "find_product", "arguments": {"query": "cimento"}}
 LOW_STOCK = {"field": "onHand", "op": "lt", "value": 200}
+
+
+def passed(*minutes_ago):
+    """A schedule whose times were that long ago. The next is hours away."""
+    now = local_now()
+    return {"times": [f"{now - timedelta(minutes=each):%H:%M}" for each in minutes_ago]}
 
 
 async def opted_in(world, warehouse=None, **fields):
@@ -50,6 +60,38 @@ class Subscriber:
         return await self.call(
             "change_subscription", subscriptionId=subscription["id"], action=action
         )
+
+    async def fall_due(self, subscription, *, since=timedelta(minutes=5)):
+        """As if no worker had looked at it `since`."""
+        await self.company.world.store.db.execute(
+            """UPDATE subscriptions SET done_until = now() - %(since)s, wake_at = now(),
+                   fence = fence + 1 WHERE id = %(id)s""",
+            {"id": subscription["id"], "since": since},
+        )
+
+    async def row(self, subscription):
+        [row] = await self.company.world.rows(
+            "SELECT *, now() FROM subscriptions WHERE id = %(id)s", id=subscription["id"]
+        )
+        return row
+
+    async def settled(self, subscription):
+        """Its row, once a worker has dealt with it and no claim is open."""
+
+        async def idle():
+            row = await self.row(subscription)
+            is_idle = row["wake_at"] is None or row["wake_at"] > row["now"] + timedelta(seconds=20)
+            return row if is_idle else None
+
+        return await eventually(idle)
+
+    async def check(self, alert, times=1):
+        """What an alert says in that many more checks."""
+        await self.settled(alert)
+        for _ in range(times):
+            await self.fall_due(alert)
+            await self.settled(alert)
+        return await self.chat.remaining_replies()
 
     async def listed(self):
         return (await self.call("list_subscriptions"))["subscriptions"]

@@ -100,6 +100,8 @@ def user_message(dialog: Dialog, text: str) -> Message:
     """The selected branch goes here, since a change in the instructions would void their cache."""
     if len(dialog.branches) > 1:
         text = f"[{_selected_branch(dialog)}]\n{text}"
+    if dialog.turn.background:
+        text = f"[{dialog.turn.background}]\n{text}"
     return {"role": "user", "content": text}
 
 

@@ -27,6 +27,8 @@ _HOLD_UNFINISHED_WORK = """
     ), replies AS (
         UPDATE outbox SET state = 'failed', error = 'restored', as_voice = false, as_file = false
         WHERE state IN ('pending', 'sending') RETURNING id
+    ), reports AS (
+        UPDATE subscriptions SET done_until = now(), asked_at = NULL
     )
     SELECT id FROM messages UNION ALL SELECT id FROM replies
 """

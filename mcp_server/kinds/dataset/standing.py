@@ -22,11 +22,14 @@ def standing_of(
         clauses.append("em todas as suas filiais")
     else:
         clauses += branches_reading(narrowing.branches, own=())
-    filters = _filters_by_key(call, question, narrowing)
+    # The default measure is the first that the caller may see, which changes with their level.
+    arguments: dict[str, Any] = {"measures": list(question.measures)}
+    if question.filters:
+        arguments["filters"] = _filters_by_key(call, question, narrowing)
     return Standing(
         subject=subject_of(question),
         clauses=clauses,
-        arguments={"filters": filters} if filters else {},
+        arguments=arguments,
         usual_period=usual_period(dataset, question.segments) if dataset.time else None,
         row_keys=tuple(
             f"{name}Key" if name in dataset.dimensions else name for name in question.by

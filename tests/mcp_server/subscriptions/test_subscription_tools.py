@@ -161,6 +161,7 @@ async def test_branch_period_and_names_are_settled_so_that_they_cannot_drift(ana
     call = (await record_of(ana, made)).saved.call
     assert call.arguments == {
         "branchId": "SP01",
+        "measures": ["faturamento"],
         "filters": [{"field": "cliente", "op": "in", "values": ["Padaria Estrela"]}],
     }
     assert (call.period.unit, call.period.offset) == ("mes", 0)

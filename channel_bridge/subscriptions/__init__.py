@@ -1,0 +1,1 @@
+"""Running reports and alerts when they fall due."""
