@@ -71,7 +71,9 @@ async def test_order_that_leaves_is_told_once_and_the_alert_ends(ana, warehouse)
     assert await ana.check(alert) == []
     await run_sql(warehouse.url, "UPDATE orders SET shipped_at = now()")
     [text] = await ana.check(alert)
-    assert text.startswith("*Alerta: “Situação” passou a “expedido”*\n• 12345 · Bar `*do*` Zé: expedido")
+    assert text.startswith(
+        "*Alerta: “Situação” passou a “expedido”*\n• 12345 · Bar `*do*` Zé: expedido"
+    )
     assert text.endswith("Este alerta termina aqui_")
     assert await ana.listed() == []
 
