@@ -14,16 +14,19 @@ INSTALL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip install
 WHEEL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist
 endif
 
-.PHONY: bench dist test-deploy demo test test-slow lint test-install interop chaos soak fuzz format constraints
+.PHONY: bench dist test-deploy demo test test-slow test-engines lint test-install interop chaos soak fuzz format constraints
 
 demo: .venv/.runtime
 	@$(BIN)/guarita demo $(ARGS)
 
 test: lint
-	$(BIN)/pytest -m "not slow and not install" --numprocesses 3 --dist loadgroup $(ARGS)
+	$(BIN)/pytest -m "not slow and not engines and not install" --numprocesses 3 --dist loadgroup $(ARGS)
 
 test-slow: .venv/.dev
-	$(BIN)/pytest -m slow --numprocesses 2 --dist loadgroup $(ARGS)
+	$(BIN)/pytest -m "slow and not engines" --numprocesses 2 --dist loadgroup $(ARGS)
+
+test-engines: .venv/.dev
+	$(BIN)/pytest -m engines --numprocesses 2 --dist loadgroup $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff format --check .

@@ -20,11 +20,18 @@ from shared.sql.datasets.composing import check_limits
 from shared.sql.direct import Address, SourceOpener, run_query, statement_for, variable_faults
 from shared.sql.queries import DATASET_PREFIX, Query, require_applied
 from shared.sql.samples import load_samples
+from shared.sql.settings import VARIABLES_NEEDED
 from shared.sql.source import SqlSource
 from shared.sql.tables import Table
 from shared.wire import CallError, ErrorCode
 
-_DIALECTS: dict[str, Dialect] = {"postgres": "postgres", "oracle": "oracle", "mock": "sqlite"}
+_DIALECTS: dict[str, Dialect] = {
+    "postgres": "postgres",
+    "oracle": "oracle",
+    "sqlserver": "sqlserver",
+    "mysql": "mysql",
+    "mock": "sqlite",
+}
 _YEARS = range(1900, 3000)
 
 Operation = LoadedTool[DatabaseDefinition]
@@ -82,12 +89,10 @@ class Operations:
         settings = self._settings
         if settings.backend == "mock":
             return load_samples()[DEFAULT_PACK]
-        if settings.backend == "postgres" and settings.postgres_address:
-            return settings.postgres_address
-        if settings.backend == "oracle" and settings.oracle_address:
-            return settings.oracle_address
-        oracle = "ORACLE_CONNECT_STRING, ORACLE_USER and ORACLE_PASSWORD"
-        needed = "POSTGRES_URL" if settings.backend == "postgres" else oracle
+        address = settings.address_of(settings.backend)
+        if address:
+            return address
+        needed = VARIABLES_NEEDED[settings.backend]
         raise SetupError(f"EDGE_DATA_BACKEND={settings.backend} needs {needed}.")
 
     async def run(self, query: Query) -> Table:

@@ -16,7 +16,7 @@ class EdgeSettings(SqlSettings):
     edge_agent_tenant_id: Slug | None = None
     edge_agent_token: Token | None = None
     edge_agent_shared_token: Token | None = None
-    edge_data_backend: Literal["postgres", "oracle", "mock"] | None = None
+    edge_data_backend: Literal["postgres", "oracle", "sqlserver", "mysql", "mock"] | None = None
 
     edge_core_url: BaseUrl | None = None
     edge_agent_proxy_url: SecretStr | None = None
@@ -45,7 +45,9 @@ class EdgeSettings(SqlSettings):
 
     @property
     def backend(self) -> str:
-        return _required(self.edge_data_backend, "EDGE_DATA_BACKEND (postgres, oracle or mock)")
+        return _required(
+            self.edge_data_backend, "EDGE_DATA_BACKEND (postgres, oracle, sqlserver, mysql or mock)"
+        )
 
 
 def _required(value: str | None, name: str) -> str:

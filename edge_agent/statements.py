@@ -7,8 +7,9 @@ from edge_agent.settings import EdgeSettings
 from shared.definitions.dataset import Dataset, DatasetDefinition
 from shared.definitions.members import Measure
 from shared.definitions.statements import Dialect, bare, binds_of
-from shared.sql import oracle
+from shared.sql import mysql, oracle
 from shared.sql.postgres import connection as postgres
+from shared.sql.sqlserver import connection as sqlserver
 
 _AROUND_A_SOURCE = """
 A dataset's statement is its source, which never runs alone. The agent puts this around it:
@@ -68,6 +69,20 @@ def _how_each_runs(dialect: Dialect, settings: EdgeSettings) -> str:
             set_schema = oracle.SET_SCHEMA.format(schema=settings.oracle_schema)
             lines.append(f"Each connection begins with {set_schema}.")
         return "\n".join(lines)
+    if dialect == "sqlserver":
+        return (
+            f"Each connection begins with\n{sqlserver.SNAPSHOTS};\n"
+            f"{sqlserver.SESSION.format(isolation='<one that takes no locks, if it may>')}.\n"
+            f"Each runs through sp_executesql, between {sqlserver.BEGIN} and {sqlserver.END}.\n"
+            f"At most {rows} rows are read. A WITH inside a statement is moved to its start."
+        )
+    if dialect == "mysql":
+        return (
+            f"Each connection begins with\nSELECT VERSION();\n{mysql.ISOLATION};\n"
+            f"{mysql.SESSION.format(timeout='<the timeout>')}.\n"
+            f"Each runs after\n{mysql.FOR_THE_QUERY};\nbetween {mysql.BEGIN} and {mysql.END}, "
+            f"with SHOW WARNINGS if it has any. At most {rows} rows are read."
+        )
     return f"Each runs on generated data in memory, and at most {rows} rows are fetched."
 
 

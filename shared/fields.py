@@ -7,6 +7,8 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 from pydantic import AfterValidator, BeforeValidator, SecretStr, StringConstraints
 
+from shared.database_urls import read_mysql_url, read_sqlserver_url, type_of_url
+
 Slug = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=64)]
 MetaId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]+$", max_length=64)]
 
@@ -29,6 +31,25 @@ def _check_postgres_url(url: SecretStr) -> SecretStr:
     return url
 
 
+def _check_sqlserver_url(url: SecretStr) -> SecretStr:
+    read_sqlserver_url(url.get_secret_value())
+    return url
+
+
+def _check_mysql_url(url: SecretStr) -> SecretStr:
+    read_mysql_url(url.get_secret_value())
+    return url
+
+
+def _check_database_url(url: SecretStr) -> SecretStr:
+    checks = {
+        "postgres": _check_postgres_url,
+        "sqlserver": _check_sqlserver_url,
+        "mysql": _check_mysql_url,
+    }
+    return checks[type_of_url(url.get_secret_value())](url)
+
+
 def _check_timezone(name: str) -> str:
     try:
         ZoneInfo(name)
@@ -41,6 +62,9 @@ TimeZone = Annotated[str, AfterValidator(_check_timezone)]
 Secret = Annotated[SecretStr, BeforeValidator(_as_text)]
 Token = Annotated[Secret, AfterValidator(_check_header_value)]
 PostgresUrl = Annotated[Secret, AfterValidator(_check_postgres_url)]
+SqlServerUrl = Annotated[Secret, AfterValidator(_check_sqlserver_url)]
+MySqlUrl = Annotated[Secret, AfterValidator(_check_mysql_url)]
+DatabaseUrl = Annotated[Secret, AfterValidator(_check_database_url)]
 OracleName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_$#]{0,127}$")]
 """An identifier that needs no quotes, and so is safe in a statement."""
 

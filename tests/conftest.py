@@ -13,6 +13,7 @@ from shared.process.logs import configure_logs
 from shared.web.serving import listen, local_url, serving
 from tests.support.commands import running_stack
 from tests.support.definitions import Definitions
+from tests.support.engines import ENGINES, ON_EACH_ENGINE, open_engine, open_mysql, open_sqlserver
 from tests.support.model_server import ModelServer
 from tests.support.oracle import open_oracle
 from tests.support.panel import open_browser
@@ -38,9 +39,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"browser", "demo"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+        if set(ENGINES) & set(item.fixturenames):
+            item.add_marker(pytest.mark.engines)
         group = "demo" if "demo" in item.fixturenames else item.path.stem
-        # On a real Oracle they would otherwise replace each other's tables.
-        group = "oracle" if "oracle" in item.nodeid else group
+        # On a real server they would otherwise replace each other's tables.
+        group = next((each for each in ("oracle", *ENGINES) if each in item.nodeid), group)
         item.add_marker(pytest.mark.xdist_group(group))
 
 
@@ -51,7 +54,7 @@ def _no_settings_from_outside():
     with pytest.MonkeyPatch.context() as patch, public_folder() as empty:
         for name in list(os.environ):
             is_setting = name.lower() in StackSettings.model_fields.keys() - kept
-            if is_setting or name.startswith(("EDGE_", "POSTGRES_QUERY_", "ORACLE_QUERY_")):
+            if is_setting or name.startswith("EDGE_") or "_QUERY_" in name:
                 patch.delenv(name)
         patch.setenv("GUARITA_DATA_DIR", str(empty))
         patch.chdir(empty)
@@ -110,6 +113,24 @@ def definitions(tmp_path):
 @pytest.fixture(scope="session")
 async def oracle():
     async with open_oracle() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+async def sqlserver(stores):
+    async with open_sqlserver(stores) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+async def mysql():
+    async with open_mysql() as server:
+        yield server
+
+
+@pytest.fixture(scope="session", params=ON_EACH_ENGINE)
+async def engine(request, stores):
+    async with open_engine(request.param, stores) as server:
         yield server
 
 

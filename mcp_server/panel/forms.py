@@ -46,7 +46,7 @@ class Field:
     """What to say when the field's own validator refuses it."""
     for_tenant_admin: bool = False
     only_for: str | None = None
-    """The type of source that uses it. With another one chosen, the page folds it away."""
+    """The types of source that use it, between spaces. With another, the page folds it away."""
     sent_to: str | None = None
     """For a secret: the field with the address that receives it."""
 

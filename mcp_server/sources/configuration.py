@@ -1,19 +1,21 @@
 """Which source a tenant's settings name, and when a global one may serve it.
 
-DATA_BACKEND, POSTGRES_* and ORACLE_* stand in for the default pack's source, and for no other.
+DATA_BACKEND and each engine's variables stand in for the default pack's source, and for no other.
 """
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from mcp_server.settings import ServerSettings
+from shared.database_urls import type_of_url
 from shared.definitions.library import DEFAULT_PACK, LoadedTool
+from shared.definitions.statements import Dialect
 from shared.fields import reveal
 from shared.sql.direct import override_fault
-from shared.sql.settings import OracleAddress, PostgresAddress
+from shared.sql.settings import DatabaseAddress, OracleAddress, address_at
 from shared.tenants.tenant import SourceType, Tenant
 
-DATABASE_TYPES: tuple[SourceType, ...] = ("postgres", "oracle", "edge-agent")
+DATABASE_TYPES: tuple[SourceType, ...] = ("postgres", "oracle", "sqlserver", "mysql", "edge-agent")
 
 
 def source_type(tenant: Tenant, name: str, settings: ServerSettings) -> SourceType | None:
@@ -24,10 +26,18 @@ def source_type(tenant: Tenant, name: str, settings: ServerSettings) -> SourceTy
     if source.base_url:
         return "http"
     if source.url:
-        return "postgres"
+        return type_of_url(source.url.get_secret_value())
     if source.oracle_connect_string:
         return "oracle"
     return settings.data_backend if name == DEFAULT_PACK else None
+
+
+def source_dialect(tenant: Tenant, name: str, settings: ServerSettings) -> Dialect | None:
+    """`None` unless this server connects to a customer's database for it."""
+    match source_type(tenant, name, settings):
+        case "postgres" | "oracle" | "sqlserver" | "mysql" as dialect:
+            return dialect
+    return None
 
 
 def uses_global_connection(tenant: Tenant, name: str, settings: ServerSettings) -> bool:
@@ -35,7 +45,7 @@ def uses_global_connection(tenant: Tenant, name: str, settings: ServerSettings) 
         return False
     source = tenant.source(name)
     match source_type(tenant, name, settings):
-        case "postgres":
+        case "postgres" | "sqlserver" | "mysql":
             return not source.url
         case "oracle":
             return not (
@@ -44,20 +54,16 @@ def uses_global_connection(tenant: Tenant, name: str, settings: ServerSettings) 
     return False
 
 
-def database_address(
-    tenant: Tenant, name: str, settings: ServerSettings
-) -> PostgresAddress | OracleAddress | None:
+def database_address(tenant: Tenant, name: str, settings: ServerSettings) -> DatabaseAddress | None:
     source = tenant.source(name)
     type_ = source_type(tenant, name, settings)
     if uses_global_connection(tenant, name, settings):
-        if type_ == "postgres":
-            return settings.postgres_address
-        address = settings.oracle_address
-        if address and source.oracle_schema:
+        address = settings.address_of(type_)
+        if isinstance(address, OracleAddress) and source.oracle_schema:
             return replace(address, schema=source.oracle_schema)
         return address
-    if type_ == "postgres" and source.url:
-        return PostgresAddress(source.url.get_secret_value())
+    if source.url and type_ == type_of_url(source.url.get_secret_value()):
+        return address_at(source.url)
     # An account of its own may be on the global server. The global account goes nowhere else.
     location = reveal(source.oracle_connect_string) or settings.oracle_location
     password = reveal(source.oracle_password)
@@ -94,8 +100,9 @@ def query_faults(
     """Of the statements with which a tenant overrides the tools' own."""
     for name in sorted({*tenant.sources, DEFAULT_PACK}):
         has_agent = source_type(tenant, name, settings) == "edge-agent"
+        dialect = source_dialect(tenant, name, settings)
         for operation, statement in tenant.source(name).queries.items():
-            fault = override_fault(operation, statement, tools)
+            fault = override_fault(operation, statement, tools, dialect)
             if has_agent:
                 fault = "SQL never travels to an edge agent; set it on the agent"
             if fault:

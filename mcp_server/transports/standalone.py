@@ -149,7 +149,9 @@ def _source_from_variables(pack: Pack) -> Source:
 
 def _branches(type_: str | None, given: Sequence[str]) -> Sequence[str]:
     if type_ in (None, "edge-agent", "http"):
-        raise SetupError("Set DATA_BACKEND to postgres or oracle, or try the pack with --sample.")
+        raise SetupError(
+            "Set DATA_BACKEND to an engine, such as postgres, or try the pack with --sample."
+        )
     if not given and type_ != "mock":
         raise SetupError("Name the branches to read, as in --branch SP01 --branch RJ02.")
     return given or [_SAMPLE_BRANCH]

@@ -1,11 +1,13 @@
 """What SQL tools and datasets have in common: a statement for a customer's database."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Annotated, Literal, cast
 
 from pydantic import AfterValidator, BeforeValidator
 
+from shared.definitions.dialects import respell
 from shared.definitions.library import LoadedTool
 from shared.definitions.statements import Dialect
 from shared.definitions.tool import ToolDefinition
@@ -45,9 +47,29 @@ class DatabaseDefinition(ToolDefinition):
     def statement(self, dialect: Dialect) -> str:
         raise NotImplementedError
 
-    def statement_fault(self, statement: str) -> str | None:
-        """Why `statement` cannot be this tool's, if it cannot."""
+    def statement_fault(self, statement: str, dialect: Dialect | None = None) -> str | None:
+        """Why `statement` cannot be this tool's on `dialect`, or else on any, if it cannot."""
         raise NotImplementedError
+
+    def fault_on(self, dialect: Dialect, statement: str | None = None) -> str | None:
+        """Why it cannot run there, with `statement` in place of its own.
+
+        What is written for no dialect in particular loads if it suits any of them.
+        """
+        key = (dialect, statement)
+        if key not in self._faults:
+            self._faults[key] = self._find_fault(dialect, statement)
+        return self._faults[key]
+
+    def _find_fault(self, dialect: Dialect, statement: str | None) -> str | None:
+        fault = self.statement_fault(statement or self.statement(dialect), dialect)
+        if fault is None:
+            return None
+        return f"the statement set for it {fault}" if statement else f"its statement {fault}"
+
+    @cached_property
+    def _faults(self) -> dict[tuple[Dialect, str | None], str | None]:
+        return {}
 
 
 def days_from_today(bind: str) -> int | None:
@@ -64,7 +86,12 @@ def is_clock_bind(bind: str) -> bool:
 
 
 def in_dialect(variants: SqlByDialect, dialect: Dialect) -> str:
-    return variants.get(dialect) or variants["default"]
+    return respell(variants.get(dialect) or variants["default"], dialect)
+
+
+def each_variant(variants: SqlByDialect) -> Iterator[tuple[Dialect | None, str]]:
+    for key, text in variants.items():
+        yield None if key == "default" else key, text
 
 
 def database_tools(tools: Iterable[LoadedTool]) -> list[LoadedTool[DatabaseDefinition]]:

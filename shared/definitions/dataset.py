@@ -10,9 +10,11 @@ from shared.definitions.database import (
     CLOCK_BINDS_IN_WORDS,
     DatabaseDefinition,
     SqlByDialect,
+    each_variant,
     in_dialect,
     is_clock_bind,
 )
+from shared.definitions.dialects import respell, why_not_read_only_on
 from shared.definitions.members import (
     Column,
     ColumnName,
@@ -21,7 +23,7 @@ from shared.definitions.members import (
     Member,
     Segment,
 )
-from shared.definitions.statements import Dialect, binds_of, why_not_read_only
+from shared.definitions.statements import Dialect, binds_of
 from shared.definitions.tool import MONEY_LEVEL, FieldName, refuse_unknown
 from shared.models import FileModel
 from shared.text.formats import MONEY
@@ -135,10 +137,10 @@ class Dataset(FileModel):
     @field_validator("source")
     @classmethod
     def _check_source(cls, variants: SqlByDialect) -> SqlByDialect:
-        for dialect, statement in variants.items():
-            fault = source_fault(statement)
+        for dialect, statement in each_variant(variants):
+            fault = source_fault(statement, dialect)
             if fault:
-                raise ValueError(fault if dialect == "default" else f"{dialect}: {fault}")
+                raise ValueError(f"{dialect}: {fault}" if dialect else fault)
         return variants
 
     @model_validator(mode="after")
@@ -211,8 +213,20 @@ class DatasetDefinition(DatabaseDefinition):
     def statement(self, dialect: Dialect) -> str:
         return in_dialect(self.dataset.source, dialect)
 
-    def statement_fault(self, statement: str) -> str | None:
-        return source_fault(statement)
+    def statement_fault(self, statement: str, dialect: Dialect | None = None) -> str | None:
+        return source_fault(statement, dialect)
+
+    def _find_fault(self, dialect: Dialect, statement: str | None) -> str | None:
+        members: list[tuple[str, Measure | Segment]] = [
+            *self.dataset.measures.items(),
+            *self.dataset.segments.items(),
+        ]
+        for name, member in members:
+            condition = member.condition(dialect)
+            fault = condition and why_not_read_only_on(f"SELECT {condition}", dialect)
+            if fault:
+                return f"the condition of {name} {fault}"
+        return super()._find_fault(dialect, statement)
 
     def check_kind(self) -> None:
         if self.per_branch and not self.dataset.branch:
@@ -238,11 +252,11 @@ class DatasetDefinition(DatabaseDefinition):
         return data
 
 
-def source_fault(statement: str) -> str | None:
-    fault = why_not_read_only(statement)
+def source_fault(statement: str, dialect: Dialect | None) -> str | None:
+    fault = why_not_read_only_on(statement, dialect)
     if fault:
         return fault
-    for name in binds_of(statement):
+    for name in binds_of(respell(statement, dialect)):
         if not is_clock_bind(name):
             return (
                 f"has the bind {name!r}, and may have only {CLOCK_BINDS_IN_WORDS}. "

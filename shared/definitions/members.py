@@ -9,10 +9,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 from shared.definitions.database import (
     CLOCK_BINDS_IN_WORDS,
     SqlByDialect,
+    each_variant,
     in_dialect,
     is_clock_bind,
 )
-from shared.definitions.statements import Dialect, binds_of, mask_text, why_not_read_only
+from shared.definitions.dialects import respell, why_not_read_only_on
+from shared.definitions.statements import Dialect, binds_of, mask_text
 from shared.definitions.tool import FieldName
 from shared.models import FileModel
 from shared.text.formats import MOST_DECIMALS
@@ -40,8 +42,9 @@ def _check_column_name(name: str) -> str:
 
 
 def _check_condition(variants: SqlByDialect) -> SqlByDialect:
-    for condition in variants.values():
-        fault = why_not_read_only(f"SELECT {condition}")
+    for dialect, text in each_variant(variants):
+        fault = why_not_read_only_on(f"SELECT {text}", dialect)
+        condition = respell(f"SELECT {text}", dialect)
         if fault or ";" in mask_text(condition):
             raise ValueError(f"must be one condition, as after WHERE; it {fault or 'has a ;'}")
         for name in binds_of(condition):

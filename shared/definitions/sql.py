@@ -10,11 +10,13 @@ from shared.definitions.database import (
     DAY_SUFFIX,
     DatabaseDefinition,
     SqlByDialect,
+    each_variant,
     in_dialect,
     is_clock_bind,
 )
+from shared.definitions.dialects import respell, why_not_read_only_on
 from shared.definitions.restriction_binds import PREFIX, RestrictionBinds
-from shared.definitions.statements import Dialect, binds_of, why_not_read_only
+from shared.definitions.statements import Dialect, binds_of
 from shared.definitions.tool import FieldName, refuse_unknown
 from shared.text.formats import is_percentage
 from shared.text.words import did_you_mean
@@ -57,7 +59,7 @@ class SqlDefinition(DatabaseDefinition):
 
     @cached_property
     def restriction_names(self) -> list[str]:
-        return self.restriction_binds(self.sql["default"]).names
+        return self.restriction_binds(respell(self.sql["default"], None)).names
 
     @cached_property
     def padded_binds(self) -> dict[str, str]:
@@ -78,8 +80,12 @@ class SqlDefinition(DatabaseDefinition):
     def statement(self, dialect: Dialect) -> str:
         return in_dialect(self.sql, dialect)
 
-    def statement_fault(self, statement: str) -> str | None:
-        fault = why_not_read_only(statement) or self.restriction_binds(statement).fault()
+    def statement_fault(self, statement: str, dialect: Dialect | None = None) -> str | None:
+        fault = why_not_read_only_on(statement, dialect)
+        if fault:
+            return fault
+        statement = respell(statement, dialect)
+        fault = self.restriction_binds(statement).fault()
         if fault:
             return fault
         binds = binds_of(statement)
@@ -116,10 +122,11 @@ class SqlDefinition(DatabaseDefinition):
                 raise ValueError(
                     f"inputSchema: {name!r} is bound, so its type is one of {_SCALARS}"
                 )
-        for dialect, statement in self.sql.items():
-            fault = self.statement_fault(statement) or self._variant_fault(statement)
+        for dialect, statement in each_variant(self.sql):
+            fault = self.statement_fault(statement, dialect)
+            fault = fault or self._variant_fault(respell(statement, dialect))
             if fault:
-                key = "sql" if dialect == "default" else f"sql.{dialect}"
+                key = f"sql.{dialect}" if dialect else "sql"
                 raise ValueError(f"{key}: {fault}")
         if not self.field_names:
             raise ValueError("metrics: name the statement's results here or in `columns`")

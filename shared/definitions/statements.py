@@ -2,7 +2,7 @@
 
 The database's own read-only mode is the guard; the check here gives the author the reason early.
 It reads words and not grammar: a parser would refuse valid dialect, and cost the edge agent a
-tenth of its memory.
+tenth of its memory. `dialects` adds the rules of SQL Server and MySQL.
 """
 
 import re
@@ -14,7 +14,7 @@ Dialect = Literal["postgres", "oracle", "sqlserver", "mysql", "sqlite"]
 
 # Quotes, comments and casts are matched so that a colon inside them is passed over.
 _TOKEN = re.compile(
-    r"""\b[eE]'(?:[^'\\]|\\.)*'|'[^']*'|"[^"]*"|(?P<tag>\$\w*\$).*?(?P=tag)"""
+    r"""\b[eE]'(?:[^'\\]|\\.)*'|'[^']*'|"[^"]*"|`[^`]*`|(?P<tag>\$\w*\$).*?(?P=tag)"""
     r"|\b[qQ]'(?:\[.*?]|\(.*?\)|\{.*?}|<.*?>|(?P<mark>\S).*?(?P=mark))'"
     r"|--[^\n]*|/\*.*?\*/|::|:(?P<bind>[A-Za-z_]\w*)",
     re.DOTALL,
@@ -100,7 +100,9 @@ def mask_literals(statement: str) -> str:
     """As `mask_text`, with `'` in place of `x`, and with quoted names left as they are."""
 
     def mask(token: re.Match[str]) -> str:
-        return token[0] if token[0].startswith('"') else mask_text(token[0]).replace("x", "'")
+        return (
+            token[0] if token[0].startswith(('"', "`")) else mask_text(token[0]).replace("x", "'")
+        )
 
     return _TOKEN.sub(mask, statement)
 
@@ -124,7 +126,7 @@ def _code_of(statement: str) -> str:
     """Without its text, comments, binds and casts. A quoted name stays, as one word."""
 
     def blank(token: re.Match[str]) -> str:
-        if not token[0].startswith('"'):
+        if not token[0].startswith(('"', "`")):
             return " "
         name = re.sub(r"\W", "_", token[0][1:-1])
         return f" {name} "

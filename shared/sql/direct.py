@@ -3,14 +3,17 @@
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from functools import partial
+from typing import cast
 from weakref import WeakValueDictionary
 
+from shared.database_urls import MySqlAddress, SqlServerAddress
 from shared.definitions.database import DatabaseDefinition, database_tools
 from shared.definitions.dataset import DatasetDefinition
+from shared.definitions.dialects import respell
 from shared.definitions.library import LoadedTool
 from shared.definitions.sql import SqlDefinition
 from shared.definitions.statements import Dialect
-from shared.sql import oracle
+from shared.sql import mysql, oracle
 from shared.sql.datasets.composing import compose
 from shared.sql.datasets.requests import Request
 from shared.sql.logins import Logins
@@ -19,14 +22,15 @@ from shared.sql.postgres import connection as postgres
 from shared.sql.queries import Query, binds_for, require_applied
 from shared.sql.samples import Sample
 from shared.sql.search import query_with_search
-from shared.sql.settings import OracleAddress, PostgresAddress, SqlSettings
+from shared.sql.settings import DatabaseAddress, OracleAddress, PostgresAddress, SqlSettings
 from shared.sql.source import NoSuchTableError, SqlSource, clock_binds, failed
+from shared.sql.sqlserver import connection as sqlserver
 from shared.sql.tables import Table
 from shared.sql.text_binds import day_binds, with_padded_codes
 from shared.text.words import did_you_mean
 from shared.wire import CallError, ErrorCode
 
-Address = PostgresAddress | OracleAddress | Sample
+Address = DatabaseAddress | Sample
 
 
 class SourceOpener:
@@ -48,6 +52,12 @@ class SourceOpener:
             case OracleAddress():
                 to_oracle = partial(oracle.connect, address, self._settings)
                 return PooledSource("oracle", to_oracle, self._logins_of(address), limits)
+            case SqlServerAddress():
+                to_sqlserver = partial(sqlserver.connect, address, limits)
+                return PooledSource("sqlserver", to_sqlserver, self._logins_of(address), limits)
+            case MySqlAddress():
+                to_mysql = partial(mysql.connect, address, timezone=timezone, limits=limits)
+                return PooledSource("mysql", to_mysql, self._logins_of(address), limits)
             case Sample():
                 # SQLite is a megabyte that an agent on a real database need not load.
                 from shared.sql.mock import MockSource
@@ -76,13 +86,11 @@ def statement_for(
     override = own.get(definition.operation) if own else None
     if not override and tool.tenant_id is None:
         override = settings.query_variables.get(f"{dialect}_QUERY_{definition.operation}".upper())
-    if not override:
-        return definition.statement(dialect)
-    # Checked when it was set, but the definition may have been edited since.
-    fault = definition.statement_fault(override)
+    # An override was checked when it was set, but the definition may have been edited since.
+    fault = definition.fault_on(dialect, override or None)
     if fault:
-        raise failed(f"the statement set for it {fault}")
-    return override
+        raise failed(fault)
+    return respell(override, dialect) if override else definition.statement(dialect)
 
 
 async def run_query(
@@ -107,7 +115,8 @@ async def _run_statement(
     in_force = definition.restriction_binds(statement)
     require_applied(query, in_force.applies, by="the statement set for this tool")
     statement, keys = in_force.fill(query.only or {})
-    binds = day_binds(statement, query.local_now.date()) | binds_for(definition, query) | keys
+    binds = binds_for(definition, query, source.dialect) | keys
+    binds = day_binds(statement, query.local_now.date()) | binds
     codes = {name: binds[bind] for name, bind in definition.padded_binds.items()}
     statement, paddings = with_padded_codes(statement, codes)
     binds |= paddings
@@ -131,17 +140,19 @@ async def _run_dataset(
         raise CallError(ErrorCode.SOURCE_NOT_CONFIGURED, message) from error.__cause__
 
 
-def override_fault(operation: str, statement: str, tools: Iterable[LoadedTool]) -> str | None:
+def override_fault(
+    operation: str, statement: str, tools: Iterable[LoadedTool], dialect: Dialect | None
+) -> str | None:
     definitions = {tool.definition.operation: tool.definition for tool in database_tools(tools)}
     if operation not in definitions:
         return f"no tool has the operation {operation!r}. {did_you_mean(operation, definitions)}"
-    return definitions[operation].statement_fault(statement)
+    return definitions[operation].statement_fault(statement, dialect)
 
 
 def variable_faults(settings: SqlSettings, tools: Iterable[LoadedTool]) -> Iterator[str]:
     tools = list(tools)
     for name, statement in settings.query_variables.items():
-        operation = name.lower().partition("_query_")[2]
-        fault = override_fault(operation, statement, tools)
+        engine, _, operation = name.lower().partition("_query_")
+        fault = override_fault(operation, statement, tools, cast(Dialect, engine))
         if fault:
             yield f"{name}: {fault}"

@@ -5,16 +5,11 @@ The driver's blocking API serves thin and thick mode alike; its async one is thi
 
 from __future__ import annotations
 
-import asyncio
-import contextlib
 import re
-import threading
-import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from shared.definitions.statements import bare, binds_of
 from shared.sql.cells import interval_text
@@ -31,18 +26,16 @@ from shared.sql.source import (
     unreachable,
 )
 from shared.sql.tables import ColumnType, Heading, Table, TableBuilder, Wanted
+from shared.sql.threads import BlockingConnection, log_in
 from shared.wire import CallError, ErrorCode
 
 if TYPE_CHECKING:
     import oracledb
 
-T = TypeVar("T")
 
 BEGIN = "SET TRANSACTION READ ONLY"
 SET_SCHEMA = "ALTER SESSION SET CURRENT_SCHEMA = {schema}"
 
-# Oracle delays its answer to a wrong password, and the refusal must still be seen.
-_LOGIN_SECONDS = 20
 _LONG_ROWS_AT_ONCE = 4
 _TIMEOUT_CODES = ("DPY-4024", "DPI-1067", "ORA-01013", "ORA-03156")
 _LOST_CODES = (
@@ -79,67 +72,30 @@ _TYPES: dict[str, ColumnType] = {
 
 
 async def connect(address: OracleAddress, settings: SqlSettings) -> OracleConnection:
-    try:
-        async with asyncio.timeout(_LOGIN_SECONDS):
-            connection = await _in_thread(partial(_log_in, address, settings))
-    except TimeoutError as error:
-        raise unreachable() from error
-    return OracleConnection(connection, settings.limits)
+    return OracleConnection(await log_in(partial(_log_in, address, settings)), settings.limits)
 
 
-class OracleConnection:
+class OracleConnection(BlockingConnection):
     def __init__(self, connection: oracledb.Connection, limits: SqlLimits) -> None:
+        super().__init__(limits, _driver().Error)
         self._connection = connection
-        self._limits = limits
-        self._busy = threading.Lock()
-        self._is_in_transaction = False
 
-    @property
-    def is_reusable(self) -> bool:
-        return not self._is_in_transaction
-
-    async def query(
-        self,
-        statement: str,
-        binds: Binds,
-        wanted: Wanted,
-        on_answer: Callable[[], None],
-    ) -> Table:
-        self._is_in_transaction = True
-        started = time.monotonic()
-        try:
-            await _in_thread(self._begin)
-            on_answer()
-            return await _in_thread(partial(self._read_and_end, statement, binds, wanted))
-        except _driver().Error as error:
-            # A call that times out may surface as the closing of its connection.
-            is_overdue = time.monotonic() - started >= self._limits.timeout_seconds
-            if _code(error) in _TIMEOUT_CODES or is_overdue:
-                raise timed_out(self._limits) from error
-            if _code(error) in _LOST_CODES:
-                raise LinkLostError(str(error)) from error
-            raise failed(_code(error), lacks_table=_code(error) == _NO_SUCH_TABLE) from error
-
-    def close(self) -> None:
-        threading.Thread(target=self._close, name="oracle", daemon=True).start()
-
-    def _close(self) -> None:
-        with self._busy, contextlib.suppress(_driver().Error):
-            self._connection.close()
-
-    def _begin(self) -> None:
-        with self._busy, self._connection.cursor() as cursor:
+    def _begin(self, wanted: Wanted) -> None:
+        with self._connection.cursor() as cursor:
             cursor.execute(BEGIN)
 
-    def _read_and_end(self, statement: str, binds: Binds, wanted: Wanted) -> Table:
-        with self._busy:
-            try:
-                return self._read(bare(statement), binds, wanted)
-            finally:
-                # A read-only transaction left open would see the same data for ever.
-                if self._connection.is_healthy():
-                    self._connection.rollback()
-                    self._is_in_transaction = False
+    def _roll_back(self) -> None:
+        self._connection.rollback()
+
+    def _disconnect(self) -> None:
+        self._connection.close()
+
+    def _meaning_of(self, error: Exception) -> Exception:
+        if _code(error) in _TIMEOUT_CODES:
+            return timed_out(self._limits)
+        if _code(error) in _LOST_CODES:
+            return LinkLostError(str(error))
+        return failed(_code(error), lacks_table=_code(error) == _NO_SUCH_TABLE)
 
     def _read(self, statement: str, binds: Binds, wanted: Wanted) -> Table:
         """Runs the statement again, with its times in UTC, if the driver cannot read them.
@@ -147,6 +103,7 @@ class OracleConnection:
         It drops a time's zone, and raises on a zone with a name and on a date before Christ.
         """
         driver = _driver()
+        statement = bare(statement)
         with self._connection.cursor() as cursor:
             try:
                 self._execute(cursor, statement, binds, wanted)
@@ -257,21 +214,6 @@ def _plain(value: object, is_utc: bool) -> object:
     if isinstance(value, driver.DbObject):
         return value.aslist() if value.type.iscollection else value.asdict()
     return value
-
-
-async def _in_thread(function: Callable[[], T]) -> T:
-    """One of its own: a silent database may never let it end, and must hold up nobody else."""
-    outcome = Future[T]()
-
-    def run() -> None:
-        try:
-            outcome.set_result(function())
-        except Exception as error:  # noqa: BLE001 - raised again by the await below
-            outcome.set_exception(error)
-
-    outcome.set_running_or_notify_cancel()
-    threading.Thread(target=run, name="oracle", daemon=True).start()
-    return await asyncio.wrap_future(outcome)
 
 
 def _driver() -> Any:

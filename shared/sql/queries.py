@@ -10,6 +10,7 @@ from pydantic.alias_generators import to_snake
 
 from shared.definitions.database import DAY_SUFFIX
 from shared.definitions.sql import PATTERN_SUFFIX, SqlDefinition
+from shared.definitions.statements import Dialect
 from shared.definitions.tool import ToolDefinition
 from shared.fields import TimeZone
 from shared.models import WireModel
@@ -54,7 +55,7 @@ def require_applied(query: Query, applies: Callable[[str], bool], *, by: str) ->
             raise not_applied(name, by=by)
 
 
-def binds_for(definition: SqlDefinition, query: Query) -> dict[str, Any]:
+def binds_for(definition: SqlDefinition, query: Query, dialect: Dialect) -> dict[str, Any]:
     binds: dict[str, Any] = {"branch_id": query.branch_id, **clock_binds(query.local_now)}
     if query.period:
         first, last = query.period
@@ -64,7 +65,8 @@ def binds_for(definition: SqlDefinition, query: Query) -> dict[str, Any]:
     for name, schema in definition.arguments.items():
         value = query.arguments.get(name, schema.get("default"))
         bind = _bind_name(name)
-        binds[bind + PATTERN_SUFFIX] = search_pattern(value) if isinstance(value, str) else None
+        pattern = search_pattern(value, dialect) if isinstance(value, str) else None
+        binds[bind + PATTERN_SUFFIX] = pattern
         binds[bind] = _typed(value, schema)
     return binds
 

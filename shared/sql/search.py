@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from shared.definitions.statements import Dialect, mask_text
 from shared.sql.source import Binds, SqlSource, failed
+from shared.sql.sqlserver.likes import like_condition
 from shared.sql.tables import Table
 from shared.text.search_terms import Search, Term, searches_for
 
@@ -15,10 +16,23 @@ IS_APPROXIMATE = "isApproximate"
 _FUNCTION = re.compile(r"\bguarita_(?P<function>matches|starts)\s*\(", re.IGNORECASE)
 _ARGUMENTS = re.compile(r"\s*(?P<column>[\w.]+)\s*,\s*:(?P<bind>\w+)\s*\)")
 _TESTS: dict[Dialect, str] = {
-    "postgres": "{column} ~ :{bind}",
-    "oracle": "REGEXP_LIKE({column}, :{bind})",
-    "sqlite": "{column} REGEXP :{bind}",
+    "postgres": "{column} ~ {bind}",
+    "oracle": "REGEXP_LIKE({column}, {bind})",
+    "mysql": "LOWER(CONVERT({column} USING utf8mb4)) REGEXP {bind}",
+    "sqlite": "{column} REGEXP {bind}",
 }
+_SPELLINGS = {
+    "a": "áàâãª",
+    "c": "ç",
+    "e": "éê",
+    "i": "í",
+    "n": "ñ",
+    "o": "óôõº",
+    "u": "úü",
+    "2": "²",
+    "3": "³",
+}
+_CLASS_OR_LETTER = re.compile(r"\[(?P<members>[^]]+)]|\w")
 _FALSE = "(1 = 0)"
 
 
@@ -68,7 +82,8 @@ class _Writer:
     """What people typed reaches the database only in binds."""
 
     def __init__(self, dialect: Dialect) -> None:
-        self._test = _TESTS[dialect]
+        self._dialect = dialect
+        self._names: dict[str, str] = {}
         self.binds: dict[str, str] = {}
 
     def expand(self, statement: str, calls: Sequence[_Call], searches: Mapping[str, Search]) -> str:
@@ -88,9 +103,24 @@ class _Writer:
         return self._any(column, [f"^({one})" for term in terms for one in term.any_of])
 
     def _any(self, column: str, expressions: Sequence[str]) -> str:
-        tests = []
-        for expression in expressions:
-            bind = f"guarita_term_{len(self.binds)}"
-            self.binds[bind] = expression
-            tests.append(self._test.format(column=column, bind=bind))
-        return f"({' OR '.join(tests)})"
+        return f"({' OR '.join(self._test(column, each) for each in expressions)})"
+
+    def _test(self, column: str, expression: str) -> str:
+        """SQL Server 2012 and MySQL have no TRANSLATE, so there the column may keep its accents."""
+        if self._dialect == "sqlserver":
+            return like_condition(f"{column} COLLATE Latin1_General_CI_AI", expression, self._bind)
+        if self._dialect == "mysql":
+            expression = _CLASS_OR_LETTER.sub(_with_accents, expression)
+        return _TESTS[self._dialect].format(column=column, bind=self._bind(expression))
+
+    def _bind(self, value: str) -> str:
+        name = self._names.setdefault(value, f"guarita_term_{len(self._names)}")
+        self.binds[name] = value
+        return f":{name}"
+
+
+def _with_accents(match: re.Match[str]) -> str:
+    members = match["members"] or match[0]
+    listed = f"[{members.removeprefix('^')}]"
+    accented = "".join(each for plain, each in _SPELLINGS.items() if re.match(listed, plain))
+    return f"[{members}{accented}]" if accented else match[0]

@@ -6,12 +6,19 @@ from dataclasses import dataclass, field
 from psycopg.conninfo import make_conninfo
 from pydantic import Field, PositiveInt, SecretStr
 
-from shared.fields import OracleName, PostgresUrl
+from shared.database_urls import (
+    MySqlAddress,
+    SqlServerAddress,
+    read_mysql_url,
+    read_sqlserver_url,
+    type_of_url,
+)
+from shared.fields import MySqlUrl, OracleName, PostgresUrl, SqlServerUrl
 from shared.process.settings import HomePath, ProcessSettings, environment
 from shared.sql.source import SqlLimits
 from shared.sql.tables import TableLimits
 
-_QUERY_VARIABLE = re.compile(r"(?:POSTGRES|ORACLE)_QUERY_\w+")
+_QUERY_VARIABLE = re.compile(r"(?:POSTGRES|ORACLE|SQLSERVER|MYSQL)_QUERY_\w+")
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,27 @@ class OracleAddress:
     """Where tables are looked for, if not in the user's own."""
 
 
+DatabaseAddress = PostgresAddress | OracleAddress | SqlServerAddress | MySqlAddress
+
+VARIABLES_NEEDED: dict[str, str] = {
+    "postgres": "POSTGRES_URL",
+    "oracle": "ORACLE_CONNECT_STRING, ORACLE_USER and ORACLE_PASSWORD",
+    "sqlserver": "SQLSERVER_URL",
+    "mysql": "MYSQL_URL",
+}
+
+
+def address_at(url: SecretStr) -> DatabaseAddress:
+    text = url.get_secret_value()
+    match type_of_url(text):
+        case "postgres":
+            return PostgresAddress(text)
+        case "sqlserver":
+            return read_sqlserver_url(text)
+        case "mysql":
+            return read_mysql_url(text)
+
+
 def _query_variables() -> dict[str, str]:
     return {name: text for name, text in environment().items() if _QUERY_VARIABLE.fullmatch(name)}
 
@@ -35,7 +63,7 @@ def _query_variables() -> dict[str, str]:
 class SqlSettings(ProcessSettings):
     tool_definitions_dir: HomePath | None = None
     query_variables: dict[str, str] = Field(default_factory=_query_variables)
-    """Every POSTGRES_QUERY_* and ORACLE_QUERY_*, whose endings no class can list."""
+    """Every POSTGRES_QUERY_* and the like, whose endings no class can list."""
 
     postgres_url: PostgresUrl | None = None
     postgres_host: str | None = None
@@ -53,6 +81,9 @@ class SqlSettings(ProcessSettings):
     oracle_schema: OracleName | None = None
     oracle_thick_mode: bool = False
     oracle_client_lib_dir: HomePath | None = None
+
+    sqlserver_url: SqlServerUrl | None = None
+    mysql_url: MySqlUrl | None = None
 
     source_pool_size: PositiveInt = 8
     source_login_pause_ms: PositiveInt = 300_000
@@ -78,6 +109,19 @@ class SqlSettings(ProcessSettings):
     def limits(self) -> SqlLimits:
         table = TableLimits(self.sql_max_rows, self.sql_max_bytes)
         return SqlLimits(self.sql_timeout_ms / 1000, table, self.source_pool_size)
+
+    def address_of(self, engine: str | None) -> DatabaseAddress | None:
+        """The one that the variables give."""
+        match engine:
+            case "postgres":
+                return self.postgres_address
+            case "oracle":
+                return self.oracle_address
+            case "sqlserver" if self.sqlserver_url:
+                return address_at(self.sqlserver_url)
+            case "mysql" if self.mysql_url:
+                return address_at(self.mysql_url)
+        return None
 
     @property
     def postgres_address(self) -> PostgresAddress | None:

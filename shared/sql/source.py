@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from typing import Protocol
 
+from shared.definitions.dialects import respell, why_not_read_only_on
 from shared.definitions.statements import Dialect
 from shared.sql.tables import Table, TableLimits
 from shared.text.words import fold
 from shared.wire import CallError, ErrorCode
 
 CONNECT_TIMEOUT_SECONDS = 3
+LOCK_WAIT_SECONDS = 2
+"""A query that waits for a lock keeps those that it has, and others may queue behind it."""
 
 _PLURAL = re.compile(r"^([a-z]{3,}?)(?:[oa]es|[aeo]is|ns|es|s)$")
 _APOSTROPHE = re.compile(r"(?<=[a-z])['`\u2018\u2019\u02bc](?=[a-z])")
@@ -69,12 +72,29 @@ def clock_binds(local_now: datetime) -> dict[str, datetime]:
     return {"local_now": local_now, "today_start": datetime.combine(local_now.date(), time.min)}
 
 
-def search_pattern(text: str) -> str:
+def search_pattern(text: str, dialect: Dialect) -> str:
     """For `LIKE … ESCAPE '!'`: the words in order, without case, accents, plurals or wildcards."""
     words = (_PLURAL.sub(r"\1", word) for word in fold(text).split())
-    pattern = "%".join(re.sub(r"[!%_]", r"!\g<0>", word) for word in words)
+    # Oracle refuses an escape before a character that needs none.
+    special = r"[!%_\[]" if dialect == "sqlserver" else r"[!%_]"
+    pattern = "%".join(re.sub(special, r"!\g<0>", word) for word in words)
     # Phones and keyboards type different apostrophes, and a name may be stored with either.
     return "%" + _APOSTROPHE.sub("_", pattern) + "%"
+
+
+def sendable(statement: str, dialect: Dialect) -> str:
+    """Checked as a whole, once Guarita has put it together. Raises `CallError`."""
+    fault = why_not_read_only_on(statement, dialect)
+    if fault:
+        raise failed(f"its statement {fault}")
+    return respell(statement, dialect)
+
+
+def blocked() -> CallError:
+    return CallError(
+        ErrorCode.SOURCE_TIMEOUT,
+        "The source's own users are changing that data, and come first. Try again in a moment.",
+    )
 
 
 def timed_out(limits: SqlLimits) -> CallError:

@@ -2,7 +2,7 @@
 
 import re
 from datetime import date
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -13,15 +13,18 @@ from pydantic import (
     PositiveInt,
     SecretStr,
     StringConstraints,
+    ValidationInfo,
+    field_validator,
     model_validator,
 )
 
-from shared.fields import MetaId, OracleName, PostgresUrl, Secret, Slug, TimeZone, Token
+from shared.database_urls import UrlType, type_of_url
+from shared.fields import DatabaseUrl, MetaId, OracleName, Secret, Slug, TimeZone, Token
 from shared.models import BaseUrl, FileModel, check_url
 from shared.process.settings import AudioProvider, FigureCheck, Fraction, LlmProvider, Mode
 from shared.wire import Branch
 
-SourceType = Literal["mock", "postgres", "oracle", "edge-agent", "http"]
+SourceType = Literal["mock", "postgres", "oracle", "sqlserver", "mysql", "edge-agent", "http"]
 Url = Annotated[str, AfterValidator(check_url)]
 Reais = Annotated[float, Field(ge=0, le=10**9)]
 Minutes = Annotated[float, Field(gt=0, le=23 * 60)]
@@ -94,7 +97,7 @@ class ApiSource(FileModel):
 
 class Source(ApiSource):
     type: SourceType | None = None
-    url: PostgresUrl | None = None
+    url: DatabaseUrl | None = None
     shared: bool = False
     oracle_connect_string: Secret | None = None
     oracle_user: str | None = None
@@ -110,6 +113,14 @@ class Source(ApiSource):
         if isinstance(data, dict) and data.get("type") == "http" and not data.get("baseUrl"):
             raise ValueError("a source of type http has its address in baseUrl")
         return data
+
+    @field_validator("url")
+    @classmethod
+    def _check_engine(cls, url: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        type_ = info.data.get("type")
+        if url and type_ in get_args(UrlType) and type_of_url(url.get_secret_value()) != type_:
+            raise ValueError(f"is not an address of the source's type, {type_}")
+        return url
 
 
 class EdgeAgent(FileModel):

@@ -16,10 +16,14 @@ title: Tudo
 description: Um membro de cada tipo.
 scope: orders_flow
 dataset:
-  source: |
-    SELECT branch_id, customer, SUBSTR(order_id, LENGTH(order_id), 1) AS seller, amount,
-           created_at, shipped_at
-    FROM orders
+  source:
+    default: |
+      SELECT branch_id, customer, SUBSTR(order_id, LENGTH(order_id), 1) AS seller, amount,
+             created_at, shipped_at
+      FROM orders
+    sqlserver: |
+      WITH sold AS (SELECT o.*, RIGHT([order_id], 1) AS seller FROM dbo.orders o)
+      SELECT branch_id, customer, seller, amount, created_at, shipped_at FROM sold
   branch: branch_id
   time: created_at
   dimensions:

@@ -9,6 +9,7 @@ from statistics import mean
 import pytest
 
 from tests.support.edge import agent
+from tests.support.engines import ENGINES, ON_EACH_ENGINE, open_engine
 from tests.support.oracle import open_oracle
 from tests.support.stores import run_sql
 from tests.support.warehouse import SAMPLE, Warehouse, local_now, order
@@ -74,10 +75,13 @@ def sums(rows, by, column):
 
 
 @asynccontextmanager
-async def open_sampled(world, warehouse, kind):
+async def open_sampled(world, stores, kind):
+    warehouse = Warehouse(await stores.new_database_url())
     async with AsyncExitStack() as stack:
         if kind == "oracle":
             warehouse = await stack.enter_async_context(open_oracle())
+        if kind in ENGINES:
+            warehouse = await stack.enter_async_context(open_engine(kind, stores))
         source = {"type": "mock"} if kind == "mock" else warehouse.source
         company = await world.company(branches=BRANCHES, packs=PACKS, wms=source)
         now = local_now().replace(minute=0, second=0)
@@ -90,10 +94,9 @@ async def open_sampled(world, warehouse, kind):
         yield Sampled(client, tables, now)
 
 
-@pytest.fixture(scope="module", params=["postgres", "mock", "edge", "oracle"])
+@pytest.fixture(scope="module", params=["postgres", "mock", "edge", "oracle", *ON_EACH_ENGINE])
 async def sampled(request, world, stores):
-    warehouse = Warehouse(await stores.new_database_url())
-    async with in_own_task(open_sampled(world, warehouse, request.param)) as opened:
+    async with in_own_task(open_sampled(world, stores, request.param)) as opened:
         yield opened
 
 

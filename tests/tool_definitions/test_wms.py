@@ -8,6 +8,7 @@ import pytest
 
 from shared.text.words import fold
 from tests.support.edge import agent, legacy_agent
+from tests.support.engines import ENGINES, ON_EACH_ENGINE, open_engine
 from tests.support.oracle import open_oracle
 from tests.support.warehouse import SAMPLE, Warehouse, local_now, order, stock
 
@@ -31,13 +32,17 @@ class Sampled:
         return result
 
 
-@pytest.fixture(scope="module", params=["postgres", "mock", "edge", "legacy edge", "oracle"])
+@pytest.fixture(
+    scope="module", params=["postgres", "mock", "edge", "legacy edge", "oracle", *ON_EACH_ENGINE]
+)
 async def sampled(request, world, stores):
     """The same cases run on every kind of source."""
     kind, warehouse = request.param, Warehouse(await stores.new_database_url())
     async with AsyncExitStack() as stack:
         if kind == "oracle":
             warehouse = await stack.enter_async_context(open_oracle())
+        if kind in ENGINES:
+            warehouse = await stack.enter_async_context(open_engine(kind, stores))
         source = {"type": "mock"} if kind == "mock" else warehouse.source
         company = await world.company(branches=BRANCHES, wms=source)
         now = local_now().replace(minute=0, second=0)

@@ -15,6 +15,24 @@ dataset:
                WHEN 5 THEN 'sexta' WHEN 6 THEN 'sábado' WHEN 7 THEN 'domingo' END AS weekday_name
       FROM orders
       WHERE billed_at IS NOT NULL AND cancelled_at IS NULL
+    sqlserver: |
+      SELECT branch_id, order_id, customer, amount, billed_at,
+             CONVERT(char(2), CAST(billed_at AS datetime2), 108) + 'h' AS hour_name,
+             DATEDIFF(day, '19000101', billed_at) % 7 + 1 AS weekday_number,
+             CASE DATEDIFF(day, '19000101', billed_at) % 7 + 1
+               WHEN 1 THEN 'segunda' WHEN 2 THEN 'terça' WHEN 3 THEN 'quarta' WHEN 4 THEN 'quinta'
+               WHEN 5 THEN 'sexta' WHEN 6 THEN 'sábado' WHEN 7 THEN 'domingo' END AS weekday_name
+      FROM orders
+      WHERE billed_at IS NOT NULL AND cancelled_at IS NULL
+    mysql: |
+      SELECT branch_id, order_id, customer, amount, billed_at,
+             DATE_FORMAT(billed_at, '%Hh') AS hour_name,
+             WEEKDAY(billed_at) + 1 AS weekday_number,
+             CASE WEEKDAY(billed_at) + 1
+               WHEN 1 THEN 'segunda' WHEN 2 THEN 'terça' WHEN 3 THEN 'quarta' WHEN 4 THEN 'quinta'
+               WHEN 5 THEN 'sexta' WHEN 6 THEN 'sábado' WHEN 7 THEN 'domingo' END AS weekday_name
+      FROM orders
+      WHERE billed_at IS NOT NULL AND cancelled_at IS NULL
     sqlite: |
       SELECT branch_id, order_id, customer, amount, billed_at,
              strftime('%H', billed_at) || 'h' AS hour_name,

@@ -18,6 +18,22 @@ dataset:
       FROM orders
       WHERE billed_at IS NOT NULL AND cancelled_at IS NULL AND customer IS NOT NULL
       GROUP BY branch_id, customer
+    sqlserver: |
+      SELECT branch_id, customer, COUNT(*) AS order_count,
+             CASE WHEN COUNT(amount) = COUNT(*) THEN SUM(amount) END AS amount,
+             DATEDIFF(day, MAX(billed_at), :today_start) AS days_since_last,
+             DATEDIFF(day, MIN(billed_at), :today_start) AS days_since_first
+      FROM orders
+      WHERE billed_at IS NOT NULL AND cancelled_at IS NULL AND customer IS NOT NULL
+      GROUP BY branch_id, customer
+    mysql: |
+      SELECT branch_id, customer, COUNT(*) AS order_count,
+             CASE WHEN COUNT(amount) = COUNT(*) THEN SUM(amount) END AS amount,
+             DATEDIFF(:today_start, MAX(billed_at)) AS days_since_last,
+             DATEDIFF(:today_start, MIN(billed_at)) AS days_since_first
+      FROM orders
+      WHERE billed_at IS NOT NULL AND cancelled_at IS NULL AND customer IS NOT NULL
+      GROUP BY branch_id, customer
     sqlite: |
       SELECT branch_id, customer, COUNT(*) AS order_count,
              CASE WHEN COUNT(amount) = COUNT(*) THEN SUM(amount) END AS amount,

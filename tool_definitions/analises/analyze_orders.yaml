@@ -45,6 +45,44 @@ dataset:
                WHEN 5 THEN 'sexta' WHEN 6 THEN 'sábado' WHEN 7 THEN 'domingo' END AS weekday_name
       FROM orders o
       LEFT JOIN picking_orders p ON p.branch_id = o.branch_id AND p.order_id = o.order_id
+    sqlserver: |
+      SELECT o.branch_id, o.order_id, o.customer, o.amount,
+             o.created_at, o.billed_at, o.shipped_at, o.cancelled_at,
+             CASE WHEN o.cancelled_at IS NOT NULL THEN 'cancelado'
+                  WHEN o.shipped_at IS NOT NULL THEN 'expedido'
+                  WHEN o.billed_at IS NOT NULL THEN 'faturado'
+                  WHEN p.status = 'done' THEN 'separado'
+                  WHEN p.status = 'in_progress' THEN 'em separação'
+                  ELSE 'aguardando separação' END AS stage,
+             DATEDIFF(second, o.created_at, o.billed_at) / 3600.0 AS hours_to_bill,
+             DATEDIFF(second, o.created_at, o.shipped_at) / 3600.0 AS hours_to_ship,
+             DATEDIFF(second, o.created_at, :local_now) / 86400.0 AS days_old,
+             CONVERT(char(2), CAST(o.created_at AS datetime2), 108) + 'h' AS hour_name,
+             DATEDIFF(day, '19000101', o.created_at) % 7 + 1 AS weekday_number,
+             CASE DATEDIFF(day, '19000101', o.created_at) % 7 + 1
+               WHEN 1 THEN 'segunda' WHEN 2 THEN 'terça' WHEN 3 THEN 'quarta' WHEN 4 THEN 'quinta'
+               WHEN 5 THEN 'sexta' WHEN 6 THEN 'sábado' WHEN 7 THEN 'domingo' END AS weekday_name
+      FROM orders o
+      LEFT JOIN picking_orders p ON p.branch_id = o.branch_id AND p.order_id = o.order_id
+    mysql: |
+      SELECT o.branch_id, o.order_id, o.customer, o.amount,
+             o.created_at, o.billed_at, o.shipped_at, o.cancelled_at,
+             CASE WHEN o.cancelled_at IS NOT NULL THEN 'cancelado'
+                  WHEN o.shipped_at IS NOT NULL THEN 'expedido'
+                  WHEN o.billed_at IS NOT NULL THEN 'faturado'
+                  WHEN p.status = 'done' THEN 'separado'
+                  WHEN p.status = 'in_progress' THEN 'em separação'
+                  ELSE 'aguardando separação' END AS stage,
+             TIMESTAMPDIFF(SECOND, o.created_at, o.billed_at) / 3600 AS hours_to_bill,
+             TIMESTAMPDIFF(SECOND, o.created_at, o.shipped_at) / 3600 AS hours_to_ship,
+             TIMESTAMPDIFF(SECOND, o.created_at, :local_now) / 86400 AS days_old,
+             DATE_FORMAT(o.created_at, '%Hh') AS hour_name,
+             WEEKDAY(o.created_at) + 1 AS weekday_number,
+             CASE WEEKDAY(o.created_at) + 1
+               WHEN 1 THEN 'segunda' WHEN 2 THEN 'terça' WHEN 3 THEN 'quarta' WHEN 4 THEN 'quinta'
+               WHEN 5 THEN 'sexta' WHEN 6 THEN 'sábado' WHEN 7 THEN 'domingo' END AS weekday_name
+      FROM orders o
+      LEFT JOIN picking_orders p ON p.branch_id = o.branch_id AND p.order_id = o.order_id
     sqlite: |
       SELECT o.branch_id, o.order_id, o.customer, o.amount,
              o.created_at, o.billed_at, o.shipped_at, o.cancelled_at,

@@ -21,6 +21,20 @@ dataset:
              (CAST(:local_now AS DATE) - CAST(p.due_at AS DATE)) * 24 AS hours_late
       FROM picking_orders p
       LEFT JOIN orders o ON o.branch_id = p.branch_id AND o.order_id = p.order_id
+    sqlserver: |
+      SELECT p.branch_id, p.order_id, p.status, p.due_at, p.created_at, o.customer,
+             CASE p.status WHEN 'pending' THEN 'aguardando' WHEN 'in_progress' THEN 'em separação'
+                           WHEN 'done' THEN 'concluída' ELSE p.status END AS stage,
+             DATEDIFF(second, p.due_at, :local_now) / 3600.0 AS hours_late
+      FROM picking_orders p
+      LEFT JOIN orders o ON o.branch_id = p.branch_id AND o.order_id = p.order_id
+    mysql: |
+      SELECT p.branch_id, p.order_id, p.status, p.due_at, p.created_at, o.customer,
+             CASE p.status WHEN 'pending' THEN 'aguardando' WHEN 'in_progress' THEN 'em separação'
+                           WHEN 'done' THEN 'concluída' ELSE p.status END AS stage,
+             TIMESTAMPDIFF(SECOND, p.due_at, :local_now) / 3600 AS hours_late
+      FROM picking_orders p
+      LEFT JOIN orders o ON o.branch_id = p.branch_id AND o.order_id = p.order_id
     sqlite: |
       SELECT p.branch_id, p.order_id, p.status, p.due_at, p.created_at, o.customer,
              CASE p.status WHEN 'pending' THEN 'aguardando' WHEN 'in_progress' THEN 'em separação'
@@ -71,6 +85,8 @@ dataset:
       where:
         default: >-
           status <> 'done' AND due_at >= :local_now AND due_at < :today_start + INTERVAL '1' DAY
+        sqlserver: >-
+          status <> 'done' AND due_at >= :local_now AND due_at < DATEADD(day, 1, :today_start)
         sqlite: status <> 'done' AND due_at >= :local_now AND date(due_at) = date(:today_start)
       title: Em aberto e a vencer hoje
     concluidos: {where: status = 'done', title: Concluídos, words: [separados]}

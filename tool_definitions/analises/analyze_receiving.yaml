@@ -39,6 +39,37 @@ dataset:
           SELECT branch_id, protocol_id FROM inbound_tasks WHERE status <> 'done')
         GROUP BY branch_id, protocol_id
       ) p ON p.branch_id = t.branch_id AND p.protocol_id = t.protocol_id
+    sqlserver: |
+      SELECT t.branch_id, t.protocol_id, CONCAT(t.branch_id, '/', t.protocol_id) AS protocol_key,
+             t.supplier, t.product_code, t.product_name, t.status, t.created_at, t.expected_qty,
+             COALESCE(t.received_qty, 0) AS received_qty,
+             t.expected_qty - COALESCE(t.received_qty, 0) AS missing_qty,
+             p.opened_at, COALESCE(p.stage, 'concluído') AS stage,
+             DATEDIFF(second, p.opened_at, :local_now) / 86400.0 AS days_open
+      FROM inbound_tasks t
+      LEFT JOIN (
+        SELECT branch_id, protocol_id, MIN(created_at) AS opened_at,
+               CASE WHEN MIN(status) = 'pending' THEN 'pendente' ELSE 'em conferência' END AS stage
+        FROM inbound_tasks
+        GROUP BY branch_id, protocol_id
+        HAVING COUNT(CASE WHEN status <> 'done' THEN 1 END) > 0
+      ) p ON p.branch_id = t.branch_id AND p.protocol_id = t.protocol_id
+    mysql: |
+      SELECT t.branch_id, t.protocol_id, CONCAT(t.branch_id, '/', t.protocol_id) AS protocol_key,
+             t.supplier, t.product_code, t.product_name, t.status, t.created_at, t.expected_qty,
+             COALESCE(t.received_qty, 0) AS received_qty,
+             t.expected_qty - COALESCE(t.received_qty, 0) AS missing_qty,
+             p.opened_at, COALESCE(p.stage, 'concluído') AS stage,
+             TIMESTAMPDIFF(SECOND, p.opened_at, :local_now) / 86400 AS days_open
+      FROM inbound_tasks t
+      LEFT JOIN (
+        SELECT branch_id, protocol_id, MIN(created_at) AS opened_at,
+               CASE WHEN MIN(status) = 'pending' THEN 'pendente' ELSE 'em conferência' END AS stage
+        FROM inbound_tasks
+        WHERE (branch_id, protocol_id) IN (
+          SELECT branch_id, protocol_id FROM inbound_tasks WHERE status <> 'done')
+        GROUP BY branch_id, protocol_id
+      ) p ON p.branch_id = t.branch_id AND p.protocol_id = t.protocol_id
     sqlite: |
       SELECT t.branch_id, t.protocol_id, t.branch_id || '/' || t.protocol_id AS protocol_key,
              t.supplier, t.product_code, t.product_name, t.status, t.created_at, t.expected_qty,

@@ -5,13 +5,22 @@ scope: billed_orders
 
 dataset:
   optional: true
-  source: |
-    SELECT o.branch_id, o.order_id, o.branch_id || '/' || o.order_id AS order_key, o.customer,
-           o.billed_at, i.line_number, i.product_code, i.product_name, i.seller_id, i.seller,
-           i.quantity, i.amount
-    FROM orders o
-    JOIN order_items i ON i.branch_id = o.branch_id AND i.order_id = o.order_id
-    WHERE o.billed_at IS NOT NULL AND o.cancelled_at IS NULL
+  source:
+    default: |
+      SELECT o.branch_id, o.order_id, o.branch_id || '/' || o.order_id AS order_key, o.customer,
+             o.billed_at, i.line_number, i.product_code, i.product_name, i.seller_id, i.seller,
+             i.quantity, i.amount
+      FROM orders o
+      JOIN order_items i ON i.branch_id = o.branch_id AND i.order_id = o.order_id
+      WHERE o.billed_at IS NOT NULL AND o.cancelled_at IS NULL
+    sqlserver: &with_concat |
+      SELECT o.branch_id, o.order_id, CONCAT(o.branch_id, '/', o.order_id) AS order_key, o.customer,
+             o.billed_at, i.line_number, i.product_code, i.product_name, i.seller_id, i.seller,
+             i.quantity, i.amount
+      FROM orders o
+      JOIN order_items i ON i.branch_id = o.branch_id AND i.order_id = o.order_id
+      WHERE o.billed_at IS NOT NULL AND o.cancelled_at IS NULL
+    mysql: *with_concat
   key: [branch_id, order_id, line_number]
   branch: branch_id
   time: billed_at

@@ -19,6 +19,20 @@ dataset:
              TO_CHAR(shipped_at, 'HH24') || 'h' AS hour_name
       FROM orders
       WHERE shipped_at IS NOT NULL
+    sqlserver: |
+      SELECT branch_id, order_id, customer, amount, billed_at, shipped_at,
+             DATEDIFF(second, created_at, shipped_at) / 3600.0 AS hours_from_order,
+             DATEDIFF(second, billed_at, shipped_at) / 3600.0 AS hours_from_billing,
+             CONVERT(char(2), CAST(shipped_at AS datetime2), 108) + 'h' AS hour_name
+      FROM orders
+      WHERE shipped_at IS NOT NULL
+    mysql: |
+      SELECT branch_id, order_id, customer, amount, billed_at, shipped_at,
+             TIMESTAMPDIFF(SECOND, created_at, shipped_at) / 3600 AS hours_from_order,
+             TIMESTAMPDIFF(SECOND, billed_at, shipped_at) / 3600 AS hours_from_billing,
+             DATE_FORMAT(shipped_at, '%Hh') AS hour_name
+      FROM orders
+      WHERE shipped_at IS NOT NULL
     sqlite: |
       SELECT branch_id, order_id, customer, amount, billed_at, shipped_at,
              (julianday(shipped_at) - julianday(created_at)) * 24 AS hours_from_order,

@@ -27,6 +27,24 @@ dataset:
           AND o.cancelled_at IS NULL
         GROUP BY o.branch_id, i.product_code
       ) v ON v.branch_id = s.branch_id AND v.product_code = s.product_code
+    sqlserver: |
+      SELECT m.branch_id, s.product_code, s.product_name,
+             s.on_hand_qty - s.reserved_qty AS available_qty,
+             CASE WHEN v.product_code IS NULL THEN 0 ELSE v.quantity / 30.0 END AS daily_qty
+      FROM (
+        SELECT branch_id, MAX(summary_date) AS summary_date
+        FROM stock_daily_summary GROUP BY branch_id
+      ) m
+      JOIN stock_daily_summary s ON s.branch_id = m.branch_id AND s.summary_date = m.summary_date
+      LEFT JOIN (
+        SELECT o.branch_id, i.product_code,
+               CASE WHEN COUNT(i.quantity) = COUNT(*) THEN SUM(i.quantity) END AS quantity
+        FROM orders o
+        JOIN order_items i ON i.branch_id = o.branch_id AND i.order_id = o.order_id
+        WHERE o.billed_at >= DATEADD(day, -30, :today_start) AND o.billed_at < :today_start
+          AND o.cancelled_at IS NULL
+        GROUP BY o.branch_id, i.product_code
+      ) v ON v.branch_id = s.branch_id AND v.product_code = s.product_code
     sqlite: |
       SELECT m.branch_id, s.product_code, s.product_name,
              s.on_hand_qty - s.reserved_qty AS available_qty,

@@ -16,34 +16,83 @@ inputSchema:
       description: Código do produto ou palavras do nome, como "parafuso sextavado".
   required: [query]
 
-sql: |
-  SELECT data_date,
-         COUNT(*) OVER () AS matches,
-         product_code,
-         product_name,
-         on_hand_qty AS on_hand,
-         reserved_qty AS reserved,
-         on_hand_qty - reserved_qty AS available,
-         stock_value
-  FROM (
-    -- Because of its window, this is not merged into the outer query, where `words` would be
-    -- worked out again for each word that is searched for.
-    SELECT MAX(summary_date) OVER () AS data_date,
-           product_code, product_name, on_hand_qty, reserved_qty, stock_value,
-           LOWER(TRANSLATE(COALESCE(product_name, '') || ' ' || product_code,
-                           'ÁÀÂÃÉÊÍÓÔÕÚÜÇÑáàâãéêíóôõúüçñ²³ºª',
-                           'AAAAEEIOOOUUCNaaaaeeiooouucn23oa')) AS words
-    FROM stock_daily_summary
-    WHERE branch_id = :branch_id
-      AND summary_date = (
-        SELECT MAX(summary_date) FROM stock_daily_summary WHERE branch_id = :branch_id)
-  ) products
-  WHERE guarita_matches(words, :query)
-  ORDER BY CASE WHEN LOWER(product_code || '') = LOWER(:query) THEN 0
-                WHEN guarita_starts(words, :query) THEN 1
-                ELSE 2 END,
-           LENGTH(RTRIM(product_name)),
-           product_code
+sql:
+  default: |
+    SELECT data_date,
+           COUNT(*) OVER () AS matches,
+           product_code,
+           product_name,
+           on_hand_qty AS on_hand,
+           reserved_qty AS reserved,
+           on_hand_qty - reserved_qty AS available,
+           stock_value
+    FROM (
+      -- Because of its window, this is not merged into the outer query, where `words` would be
+      -- worked out again for each word that is searched for.
+      SELECT MAX(summary_date) OVER () AS data_date,
+             product_code, product_name, on_hand_qty, reserved_qty, stock_value,
+             LOWER(TRANSLATE(COALESCE(product_name, '') || ' ' || product_code,
+                             'ÁÀÂÃÉÊÍÓÔÕÚÜÇÑáàâãéêíóôõúüçñ²³ºª',
+                             'AAAAEEIOOOUUCNaaaaeeiooouucn23oa')) AS words
+      FROM stock_daily_summary
+      WHERE branch_id = :branch_id
+        AND summary_date = (
+          SELECT MAX(summary_date) FROM stock_daily_summary WHERE branch_id = :branch_id)
+    ) products
+    WHERE guarita_matches(words, :query)
+    ORDER BY CASE WHEN LOWER(product_code || '') = LOWER(:query) THEN 0
+                  WHEN guarita_starts(words, :query) THEN 1
+                  ELSE 2 END,
+             LENGTH(RTRIM(product_name)),
+             product_code
+  sqlserver: |
+    SELECT data_date,
+           COUNT(*) OVER () AS matches,
+           product_code,
+           product_name,
+           on_hand_qty AS on_hand,
+           reserved_qty AS reserved,
+           on_hand_qty - reserved_qty AS available,
+           stock_value
+    FROM (
+      SELECT MAX(summary_date) OVER () AS data_date,
+             product_code, product_name, on_hand_qty, reserved_qty, stock_value,
+             CONCAT(product_name, ' ', product_code) AS words
+      FROM stock_daily_summary
+      WHERE branch_id = :branch_id
+        AND summary_date = (
+          SELECT MAX(summary_date) FROM stock_daily_summary WHERE branch_id = :branch_id)
+    ) products
+    WHERE guarita_matches(words, :query)
+    ORDER BY CASE WHEN LOWER(CONCAT(product_code, '')) = LOWER(:query) THEN 0
+                  WHEN guarita_starts(words, :query) THEN 1
+                  ELSE 2 END,
+             LEN(product_name),
+             product_code
+  mysql: |
+    SELECT data_date,
+           COUNT(*) OVER () AS matches,
+           product_code,
+           product_name,
+           on_hand_qty AS on_hand,
+           reserved_qty AS reserved,
+           on_hand_qty - reserved_qty AS available,
+           stock_value
+    FROM (
+      SELECT MAX(summary_date) OVER () AS data_date,
+             product_code, product_name, on_hand_qty, reserved_qty, stock_value,
+             CONCAT_WS(' ', product_name, product_code) AS words
+      FROM stock_daily_summary
+      WHERE branch_id = :branch_id
+        AND summary_date = (
+          SELECT MAX(summary_date) FROM stock_daily_summary WHERE branch_id = :branch_id)
+    ) products
+    WHERE guarita_matches(words, :query)
+    ORDER BY CASE WHEN LOWER(product_code) = LOWER(:query) THEN 0
+                  WHEN guarita_starts(words, :query) THEN 1
+                  ELSE 2 END,
+             CHAR_LENGTH(RTRIM(product_name)),
+             product_code
 
 metrics: [matches]
 columns: [productCode, productName, onHand, reserved, available, stockValue]

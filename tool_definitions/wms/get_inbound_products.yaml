@@ -47,6 +47,40 @@ sql:
       AND (protocol_id = :protocol_id
            OR (:protocol_id IS NULL AND status <> 'done'))
     ORDER BY created_at, protocol_id, product_code
+  sqlserver: |
+    SELECT COUNT(*) OVER () AS items,
+           CASE WHEN COUNT(expected_qty) OVER () = COUNT(*) OVER ()
+                THEN SUM(expected_qty) OVER () END AS expected_qty,
+           COALESCE(SUM(received_qty) OVER (), 0) AS received_qty,
+           protocol_id,
+           supplier,
+           product_code,
+           product_name,
+           expected_qty AS expected,
+           received_qty AS received,
+           status
+    FROM inbound_tasks
+    WHERE branch_id = :branch_id
+      AND (CAST(protocol_id AS varchar(100)) = :protocol_id
+           OR (:protocol_id IS NULL AND status <> 'done'))
+    ORDER BY created_at, protocol_id, product_code
+  mysql: |
+    SELECT COUNT(*) OVER () AS items,
+           CASE WHEN COUNT(expected_qty) OVER () = COUNT(*) OVER ()
+                THEN SUM(expected_qty) OVER () END AS expected_qty,
+           COALESCE(SUM(received_qty) OVER (), 0) AS received_qty,
+           protocol_id,
+           supplier,
+           product_code,
+           product_name,
+           expected_qty AS expected,
+           received_qty AS received,
+           status
+    FROM inbound_tasks
+    WHERE branch_id = :branch_id
+      AND (CONCAT(protocol_id) = :protocol_id
+           OR (:protocol_id IS NULL AND status <> 'done'))
+    ORDER BY created_at, protocol_id, product_code
 
 metrics: [items, expectedQty, receivedQty]
 columns: [protocolId, supplier, productCode, productName, expected, received, status]

@@ -37,6 +37,30 @@ sql:
     FROM orders o
     LEFT JOIN picking_orders p ON p.branch_id = o.branch_id AND p.order_id = o.order_id
     WHERE o.branch_id = :branch_id AND o.order_id = :order_id
+  sqlserver: |
+    SELECT o.order_id, o.customer, o.amount,
+           CASE WHEN o.cancelled_at IS NOT NULL THEN 'cancelled'
+                WHEN o.shipped_at IS NOT NULL THEN 'shipped'
+                WHEN o.billed_at IS NOT NULL THEN 'billed'
+                WHEN p.status = 'done' THEN 'picked'
+                WHEN p.status = 'in_progress' THEN 'picking'
+                ELSE 'created' END AS status,
+           o.created_at, o.billed_at, o.shipped_at, o.cancelled_at
+    FROM orders o
+    LEFT JOIN picking_orders p ON p.branch_id = o.branch_id AND p.order_id = o.order_id
+    WHERE o.branch_id = :branch_id AND CAST(o.order_id AS varchar(100)) = :order_id
+  mysql: |
+    SELECT o.order_id, o.customer, o.amount,
+           CASE WHEN o.cancelled_at IS NOT NULL THEN 'cancelled'
+                WHEN o.shipped_at IS NOT NULL THEN 'shipped'
+                WHEN o.billed_at IS NOT NULL THEN 'billed'
+                WHEN p.status = 'done' THEN 'picked'
+                WHEN p.status = 'in_progress' THEN 'picking'
+                ELSE 'created' END AS status,
+           o.created_at, o.billed_at, o.shipped_at, o.cancelled_at
+    FROM orders o
+    LEFT JOIN picking_orders p ON p.branch_id = o.branch_id AND p.order_id = o.order_id
+    WHERE o.branch_id = :branch_id AND CONCAT(o.order_id) = :order_id
 
 columns: [orderId, status, customer, amount, createdAt, billedAt, shippedAt, cancelledAt]
 labels:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mcp_server.settings import ServerSettings
-from mcp_server.sources.configuration import source_type
+from mcp_server.sources.configuration import source_dialect, source_type
 from mcp_server.tools.packs import source_of
 from shared.definitions.library import BUILT_IN_PACKAGE, LoadedTool, built_in_folder
 from shared.definitions.sql import SqlDefinition
@@ -87,9 +87,9 @@ def _in_force(
 ) -> list[_Statement]:
     """The one that the tenant's database runs; every variant if the dialect is not known here."""
     definition = tool.definition
-    engine = source_type(tenant, source_of(tool.pack), settings)
+    engine = source_dialect(tenant, source_of(tool.pack), settings)
     own = tenant.source(source_of(tool.pack)).queries
-    if engine == "postgres" or engine == "oracle":
+    if engine:
         try:
             return [_Statement(definition.name, engine, statement_for(tool, engine, settings, own))]
         except CallError:

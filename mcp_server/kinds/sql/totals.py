@@ -22,7 +22,7 @@ _NOT_ADDITIVE: dict[type[exp.Expr], str] = {
     exp.Min: "a minimum",
     exp.Max: "a maximum",
 }
-_DIALECTS = ("postgres", "oracle", "sqlite")
+_GRAMMARS = {"oracle": "oracle", "sqlserver": "tsql", "mysql": "mysql", "sqlite": "sqlite"}
 
 
 def total_warnings(definition: SqlDefinition, statement: str, dialect: str) -> Iterator[str]:
@@ -30,7 +30,7 @@ def total_warnings(definition: SqlDefinition, statement: str, dialect: str) -> I
     if not (definition.per_branch and added_up):
         return
     try:
-        reasons = _reasons(statement, dialect if dialect in _DIALECTS else "postgres", added_up)
+        reasons = _reasons(statement, _GRAMMARS.get(dialect, "postgres"), added_up)
     except SqlglotError:
         yield "its statement cannot be parsed here, so check `notAdditive` yourself"
         return

@@ -21,6 +21,8 @@ _DIGITS_WITHOUT_COUNTRY = (10, 11)
 _HOW_TO_CONNECT = {
     "postgres": "wms.url or POSTGRES_URL",
     "oracle": "wms.oracleConnectString, oracleUser and oraclePassword, or the ORACLE_ variables",
+    "sqlserver": "wms.url or SQLSERVER_URL",
+    "mysql": "wms.url or MYSQL_URL",
 }
 
 

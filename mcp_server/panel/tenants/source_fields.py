@@ -13,11 +13,18 @@ SOURCE_TYPES = {
     "mock": "Dados de exemplo",
     "postgres": "PostgreSQL",
     "oracle": "Oracle",
+    "sqlserver": "SQL Server",
+    "mysql": "MySQL ou MariaDB",
     "edge-agent": "Agente de borda",
     "http": "API HTTP",
 }
-DATABASES = ("postgres", "oracle", "edge-agent")
+DATABASES = ("postgres", "oracle", "sqlserver", "mysql", "edge-agent")
 
+_URL_HINT = (
+    "postgresql://, sqlserver:// ou mysql://, e depois conta:senha@host:porta/banco. "
+    "Se o certificado do SQL Server é autoassinado, termine com ?trustServerCertificate=yes."
+)
+_NOT_A_URL = "Use postgresql://conta@host/banco, ou sqlserver:// ou mysql://, conforme a fonte."
 _AGENT_MODES = [("reverse-client", "O agente liga para cá"), ("legacy-server", "Ligamos para ele")]
 
 
@@ -42,8 +49,9 @@ def _section(tenant: Tenant, name: str, usable: set[str]) -> Section:
     at = name if name == DEFAULT_PACK and name not in tenant.sources else f"sources.{name}"
     types = [type_ for type_ in SOURCE_TYPES if type_ in usable]
     fields = [type_field(at, types)]
-    for type_ in types:
-        fields += [replace(field, only_for=type_) for field in _fields(at)[type_]]
+    for users, group in _fields(at).items():
+        if usable.intersection(users.split()):
+            fields += [replace(field, only_for=users) for field in group]
     if name == DEFAULT_PACK:
         label = "Pode dividir a conexão global com outras empresas"
         fields.append(Field(f"{at}.shared", label, "checkbox"))
@@ -51,10 +59,12 @@ def _section(tenant: Tenant, name: str, usable: set[str]) -> Section:
 
 
 def _fields(at: str) -> dict[str, list[Field]]:
+    """By the types of source that use them."""
     oracle = f"{at}.oracleConnectString"
-    not_postgres = "Use postgresql://conta@host/banco."
     return {
-        "postgres": [secret_field(f"{at}.url", "Endereço do PostgreSQL", invalid=not_postgres)],
+        "postgres sqlserver mysql": [
+            secret_field(f"{at}.url", "Endereço do banco", hint=_URL_HINT, invalid=_NOT_A_URL)
+        ],
         "oracle": [
             secret_field(oracle, "Endereço do Oracle"),
             Field(f"{at}.oracleUser", "Usuário do Oracle"),

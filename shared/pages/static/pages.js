@@ -21,7 +21,8 @@ for (const current of document.querySelectorAll("nav [aria-current]")) {
 
 for (const part of document.querySelectorAll("[data-only-for]:not([data-only-for=''])")) {
   const type = part.closest("form").querySelector("select[name$='.type']");
-  const fold = () => (part.hidden = ![part.dataset.onlyFor, ""].includes(type.value));
+  const users = [...part.dataset.onlyFor.split(" "), ""];
+  const fold = () => (part.hidden = !users.includes(type.value));
   type.addEventListener("change", fold);
   fold();
 }

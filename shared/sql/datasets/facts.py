@@ -11,6 +11,7 @@ from datetime import date
 from shared.definitions.dataset import Dataset
 from shared.definitions.statements import Dialect, bare
 from shared.sql.datasets.requests import Span
+from shared.sql.fragments import FRAGMENTS
 from shared.sql.source import InLatin
 
 # Oracle takes no more in one list.
@@ -30,6 +31,7 @@ class Facts:
     binds: dict[str, object] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self.sql = FRAGMENTS[self.dialect]
         self.table = f"(\n{bare(self.source)}\n) s"
         self._branch_binds = [
             self.bind(code, name=f"branch_id_{number}") for number, code in enumerate(self.branches)

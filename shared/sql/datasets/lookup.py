@@ -8,10 +8,7 @@ from collections.abc import Iterator
 from shared.sql.datasets.aliases import KEY_END, LABEL, PLACE, SPELLING
 from shared.sql.datasets.facts import Facts, is_among, where
 from shared.sql.datasets.requests import Lookup
-
-_WRITTEN = "ÁÀÂÃÄÉÈÊÍÓÔÕÖÚÜÇÑáàâãäéèêíóôõöúüçñ²³ºª-.,/()&"
-_PLAIN = "AAAAAEEEIOOOOUUCNaaaaaeeeioooouucn23oa       "
-_TO_PLAIN = str.maketrans(_WRITTEN, _PLAIN)
+from shared.sql.fragments import TO_PLAIN, Fragments
 
 # Each outweighs all of the lesser ones together.
 _WHOLE_NAME = 1_000_000
@@ -24,18 +21,19 @@ _LONGEST_SHORT_WORD = 5
 
 def compose_lookup(facts: Facts, lookup: Lookup) -> str:
     """Raises `LookupError` for a dimension that the file lacks."""
+    sql = facts.sql
     values = _values(facts, lookup)
-    order = f"CASE WHEN {LABEL} IS NULL THEN 1 ELSE 0 END, {LABEL}"
+    order = f"CASE WHEN {LABEL} IS NULL THEN 1 ELSE 0 END, {LABEL}, found_key"
     if facts.dataset.dimensions[lookup.dimension].ordered:
         order = "found_key"
     score = "1 AS score"
     if lookup.name:
         values = _scored(values, facts, lookup.name, lookup.words)
         score = "score"
-        order = f"score DESC, LENGTH({LABEL} || ''), {LABEL}"
+        order = f"score DESC, {sql.length(sql.as_text(LABEL))}, {LABEL}, found_key"
     ranked = (
-        f"SELECT found_key || '{KEY_END}' AS {SPELLING}, {LABEL}, {score}, "
-        f"ROW_NUMBER() OVER (ORDER BY {order}, found_key) AS {PLACE} FROM ({values}) v"
+        f"SELECT {sql.spelled('found_key', KEY_END)} AS {SPELLING}, {LABEL}, {score}, "
+        f"ROW_NUMBER() OVER (ORDER BY {order}) AS {PLACE} FROM ({values}) v"
     )
     first = facts.bind(lookup.offset + 1)
     last = facts.bind(lookup.offset + lookup.limit)
@@ -57,7 +55,8 @@ def _values(facts: Facts, lookup: Lookup) -> str:
     if lookup.keys:
         # As text, since a name is no number. People leave out the zeros of 000005.
         binds = [facts.bind(each.lstrip("0") + KEY_END) for each in lookup.keys]
-        conditions.append(is_among(f"LTRIM(RTRIM({key} || '') || '{KEY_END}', '0')", binds))
+        spelled = facts.sql.joined(f"RTRIM({facts.sql.as_text(key)})", f"'{KEY_END}'")
+        conditions.append(is_among(facts.sql.without_leading_zeros(spelled), binds))
     return (
         f"SELECT DISTINCT {key} AS found_key, s.{dimension.label or dimension.key} AS {LABEL} "
         f"FROM {tables}{where(conditions)}"
@@ -67,28 +66,27 @@ def _values(facts: Facts, lookup: Lookup) -> str:
 def _scored(values: str, facts: Facts, name: str, words: tuple[str, ...]) -> str:
     # DISTINCT keeps the database from folding a name again for each test of it.
     folded = (
-        f"SELECT DISTINCT found_key, {LABEL}, {_folded('found_key')} AS code, "
-        f"{_folded(LABEL)} AS name FROM ({values}) d"
+        f"SELECT DISTINCT found_key, {LABEL}, {_folded('found_key', facts.sql)} AS code, "
+        f"{_folded(LABEL, facts.sql)} AS name FROM ({values}) d"
     )
-    whole = facts.bind(f" {name.translate(_TO_PLAIN).lower()} ")
+    whole = facts.bind(f" {name.translate(TO_PLAIN).lower()} ")
     tests = [(f"RTRIM(code) = RTRIM({whole}) OR RTRIM(name) = RTRIM({whole})", _WHOLE_NAME)]
     for pattern, weight in _patterns(words):
-        tests.append((f"code || name LIKE {facts.bind(pattern)}", weight))
+        tests.append((f"{facts.sql.joined('code', 'name')} LIKE {facts.bind(pattern)}", weight))
     score = " + ".join(f"CASE WHEN {test} THEN {weight} ELSE 0 END" for test, weight in tests)
     return f"SELECT found_key, {LABEL}, {score} AS score FROM ({folded}) f"
 
 
-def _folded(column: str) -> str:
+def _folded(column: str, sql: Fragments) -> str:
     """With a space at each end, so that every word has one on both sides."""
-    text = f"' ' || COALESCE(RTRIM({column} || ''), '') || ' '"
-    return f"LOWER(TRANSLATE({text}, '{_WRITTEN}', '{_PLAIN}'))"
+    return sql.folded(sql.joined("' '", f"COALESCE(RTRIM({sql.as_text(column)}), '')", "' '"))
 
 
 def _patterns(words: tuple[str, ...]) -> Iterator[tuple[str, int]]:
     """A word with a slip in it still has most of its pieces."""
     pieces: list[str] = []
     for word in words:
-        plain = word.translate(_TO_PLAIN)
+        plain = word.translate(TO_PLAIN)
         yield f"%{plain}%", _INSIDE
         yield f"% {plain} %", _WHOLE_WORD
         spaced = f" {plain} "

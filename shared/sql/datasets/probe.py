@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from shared.definitions.statements import Dialect, bare
+from shared.sql.fragments import FRAGMENTS, Fragments
 from shared.sql.source import SqlSource, clock_binds
 from shared.sql.tables import ColumnType, Heading, Table
 from shared.sql.text_binds import day_binds
@@ -28,6 +29,10 @@ class Probe:
     @property
     def dialect(self) -> Dialect:
         return self.database.dialect
+
+    @property
+    def sql(self) -> Fragments:
+        return FRAGMENTS[self.dialect]
 
     @property
     def table(self) -> str:

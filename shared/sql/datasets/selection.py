@@ -63,7 +63,8 @@ class _Composer:
     def total_of_passing_groups(self) -> str:
         keys = ", ".join(f"{key} AS passing_{key}" for key in self._keys)
         passing = f"SELECT {keys} FROM ({self._groups()}) g{where(self._thresholds())}"
-        matching = " AND ".join(self._same(f"f.{key}", f"p.passing_{key}") for key in self._keys)
+        same = self.facts.sql.same
+        matching = " AND ".join(same(f"f.{key}", f"p.passing_{key}") for key in self._keys)
         return f"{self.total()} JOIN ({passing}) p ON {matching}"
 
     def page(self) -> str:
@@ -126,7 +127,10 @@ class _Composer:
             yield f"s.{column} AS {alias}"
         for position, measure in enumerate(self._measures.values()):
             if measure.column:
-                yield f"s.{measure.column} AS value_{position}"
+                value = f"s.{measure.column}"
+                if measure.sum or measure.mean:
+                    value = self.facts.sql.addend(value)
+                yield f"{value} AS value_{position}"
             condition = measure.condition(self.facts.dialect)
             if condition:
                 yield f"CASE WHEN ({condition}\n) THEN 1 END AS counts_{position}"
@@ -191,7 +195,11 @@ class _Composer:
     def _order(self) -> Iterator[str]:
         """Nulls come last, and keys break ties, so that pages neither overlap nor skip."""
         terms = [(self._ordered_by(each), each.descending) for each in self.selection.order]
+        # SQL Server refuses to order by the same thing twice.
+        directions: dict[str, bool] = {}
         for value, descending in [*terms, *((key, False) for key in self._keys)]:
+            directions.setdefault(value, descending)
+        for value, descending in directions.items():
             yield f"CASE WHEN {value} IS NULL THEN 1 ELSE 0 END"
             yield f"{value} DESC" if descending else value
 
@@ -224,15 +232,6 @@ class _Composer:
         elif measure.aggregate == "mean":
             value = f"{value} * 1.0 / NULLIF({tally.facts}, 0)"
         return _when(conditions, value)
-
-    def _same(self, one: str, other: str) -> str:
-        """True of two nulls too. Without the equality of texts, the join could use no hash."""
-        if self.facts.dialect == "sqlite":
-            return f"{one} IS {other}"
-        return (
-            f"COALESCE({one} || '', '-') = COALESCE({other} || '', '-') "
-            f"AND ({one} = {other} OR {one} IS NULL AND {other} IS NULL)"
-        )
 
 
 def _tally(

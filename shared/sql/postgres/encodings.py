@@ -2,19 +2,11 @@
 
 import codecs
 import re
-import unicodedata
 from dataclasses import dataclass
 
 from shared.definitions.statements import mask_text
-from shared.text.words import fold
+from shared.sql.characters import NO_MATCH, first_encodable, in_repertoire
 
-_PLAIN = {
-    **dict.fromkeys("\u2018\u2019\u201a\u201b\u2032\u02bc", "'"),
-    **dict.fromkeys("\u201c\u201d\u201e\u2033", '"'),
-    **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-"),
-}
-# ASCII's "substitute": no name holds it, and it means nothing in SQL or in a pattern.
-_NO_MATCH = "\x1a"
 _TRANSLATE = re.compile(r"(?<![\w.])TRANSLATE\s*\(", re.IGNORECASE)
 _PLAIN_TEXT = re.compile(r"\s*'((?:[^']|'')*)'\s*")
 
@@ -38,30 +30,14 @@ class Encoding:
             return data.decode(LATIN_BYTES.codec if self.is_undeclared else self.codec, "replace")
 
     def encode_value(self, text: str) -> bytes:
-        """A character that is lacking becomes its plain form, or else matches nothing."""
         # libpq would end the value at a NUL.
-        text = text.replace("\x00", _NO_MATCH)
-        try:
-            return text.encode(self.codec)
-        except UnicodeEncodeError:
-            composed = unicodedata.normalize("NFC", text)
-            return b"".join(
-                self._first_of(each, _PLAIN.get(each) or fold(each)) for each in composed
-            )
+        return in_repertoire(text.replace("\x00", NO_MATCH), self.codec).encode(self.codec)
 
     def encode_statement(self, statement: str) -> bytes:
         """No plain forms here: an apostrophe would end the text that it is in."""
         if self.is_undeclared:
             statement = _translating_characters(statement)
-        return b"".join(map(self._first_of, statement))
-
-    def _first_of(self, *spellings: str) -> bytes:
-        for spelling in spellings:
-            try:
-                return spelling.encode(self.codec)
-            except UnicodeEncodeError:
-                continue
-        return _NO_MATCH.encode()
+        return "".join(first_encodable(self.codec, each) for each in statement).encode(self.codec)
 
 
 LATIN_BYTES = Encoding("SQL_ASCII", "cp1252")

@@ -33,7 +33,7 @@ _DIGITS = _Need(
     "`stored: yyyymmdd` is for text or numbers such as 20261130",
     types=("text", "padded text", "number"),
 )
-_GROUPED = _Need("cannot be grouped", selected="{0} || ''", rest="GROUP BY {0} ORDER BY {0}")
+_GROUPED = _Need("cannot be grouped", selected="{text}", rest="GROUP BY {0} ORDER BY {0}")
 _ORDERED = _Need("cannot be ordered", selected="MIN({0}), MAX({0})")
 _DISTINCT = _Need("cannot be compared", selected="COUNT(DISTINCT {0})")
 _SHOWN_NUMBER = _Need("Its `unit` or `decimals` is for a number", types=("number", "money"))
@@ -117,5 +117,6 @@ async def _misfit(column: str, need: _Need, probe: Probe) -> str | None:
     if need is _EXISTS:
         return None
     value = f"s.{column}"
-    refusal = await probe.refusal(need.selected.format(value), rest=need.rest.format(value))
+    selected = need.selected.format(value, text=probe.sql.as_text(value))
+    refusal = await probe.refusal(selected, rest=need.rest.format(value))
     return refusal and f"{column} {need.advice} ({refusal}). Cast it to text in `source`"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from shared.definitions.dataset import Dataset
 from shared.sql.datasets.checks.findings import Finding, fault, warning
 from shared.sql.datasets.probe import Probe
+from shared.sql.fragments import Fragments
 
 
 class _Suspicion(NamedTuple):
@@ -18,7 +19,7 @@ class _Suspicion(NamedTuple):
 
 async def check_values(dataset: Dataset, probe: Probe) -> AsyncIterator[Finding]:
     """In one pass over the source."""
-    suspicions = [*_nulls(dataset, probe), *_odd_days(dataset)]
+    suspicions = [*_nulls(dataset, probe), *_odd_days(dataset, probe.sql)]
     suspicions += [each async for each in _trailing_spaces(dataset, probe)]
     counted = [
         f", COUNT(CASE WHEN {each.condition} THEN 1 END) AS count_{position}"
@@ -45,15 +46,15 @@ def _nulls(dataset: Dataset, probe: Probe) -> Iterator[_Suspicion]:
             )
 
 
-def _odd_days(dataset: Dataset) -> Iterator[_Suspicion]:
+def _odd_days(dataset: Dataset, sql: Fragments) -> Iterator[_Suspicion]:
     if dataset.time and dataset.time.stored == "yyyymmdd":
-        day = f"RTRIM(s.{dataset.time.column} || '')"
+        day = f"RTRIM({sql.as_text(f's.{dataset.time.column}')})"
         # Blanks and zeros are how such systems write "no date".
         yield _Suspicion(
             "time",
-            f"LENGTH(LTRIM({day}, '0')) > 0 AND NOT (LENGTH({day}) = 8 "
-            f"AND SUBSTR({day}, 5, 2) BETWEEN '01' AND '12' "
-            f"AND SUBSTR({day}, 7, 2) BETWEEN '01' AND '31')",
+            f"{sql.length(sql.without_leading_zeros(day))} > 0 AND NOT ({sql.length(day)} = 8 "
+            f"AND {sql.part(day, 5, 2)} BETWEEN '01' AND '12' "
+            f"AND {sql.part(day, 7, 2)} BETWEEN '01' AND '31')",
             f"{dataset.time.column} is not written as 20261130, so they fall in the wrong period",
             is_fault_in_most=True,
         )
@@ -87,9 +88,10 @@ async def check_shared_numbers(dataset: Dataset, probe: Probe) -> AsyncIterator[
     if dataset.branch is None:
         return
     for each in _numberings(dataset, dataset.branch):
+        witness = probe.sql.as_text(f"s.{each.witness}")
         in_branches = (
-            f"SELECT s.{each.column} AS code, MIN(s.{each.witness} || '') AS lowest, "
-            f"MAX(s.{each.witness} || '') AS highest FROM {probe.table} "
+            f"SELECT s.{each.column} AS code, MIN({witness}) AS lowest, "
+            f"MAX({witness}) AS highest FROM {probe.table} "
             f"WHERE s.{each.column} IS NOT NULL GROUP BY s.{dataset.branch}, s.{each.column}"
         )
         in_several = (

@@ -84,7 +84,7 @@ async def _repeated_origin(
         raise _UntracedError
     if not origins or not lineage.has_join:
         return None
-    numbered, numbers = lineage.numbering(origins)
+    numbered, numbers = lineage.numbering(origins, probe.sql)
     time = f"s.{dataset.time.column}" if dataset.time else None
     row = [f"s.{number}" for number in numbers]
     is_from_a_row = " OR ".join(f"{number} IS NOT NULL" for number in row)

@@ -14,6 +14,7 @@ from shared.sql.datasets.checks.selects import (
     split_with,
 )
 from shared.sql.datasets.probe import Probe
+from shared.sql.fragments import Fragments
 from shared.wire import CallError, ErrorCode
 
 _REFERENCE = re.compile(rf"(?<![\w$#])(?:(?:{NAME}\.)*(?P<table>{NAME})\.)?(?P<column>{NAME})")
@@ -60,7 +61,7 @@ class _Query:
                 origins += found
         return list(dict.fromkeys(origins))
 
-    def numbered(self, numbers: Mapping[Relation, str]) -> str:
+    def numbered(self, numbers: Mapping[Relation, str], sql: Fragments) -> str:
         """With one more column for each of the tables in `numbers` that it reads."""
         text = self.select.text
         added = ""
@@ -71,10 +72,10 @@ class _Query:
             if not names:
                 continue
             if relation.inner:
-                body = relation.inner.numbered(numbers)
+                body = relation.inner.numbered(numbers, sql)
             else:
                 # Unlike ctid and ROWID, this also serves a view or a partitioned table.
-                number = f"ROW_NUMBER() OVER (ORDER BY 1) AS {names[0]}"
+                number = f"{sql.row_number()} AS {names[0]}"
                 body = f"SELECT t.*, {number} FROM {item.body} t"
             text = f"{text[: item.start]}({body}\n) {item.alias}{text[item.end :]}"
             if not self._lists_all_of(relation):
@@ -120,10 +121,10 @@ class Lineage:
         """`None` if they cannot be told, or if its value may be a share of theirs."""
         return self._query.origins(spelling(column))
 
-    def numbering(self, tables: Sequence[Relation]) -> tuple[str, list[str]]:
+    def numbering(self, tables: Sequence[Relation], sql: Fragments) -> tuple[str, list[str]]:
         """The source with a column that numbers each table's rows, and those columns' names."""
         numbers = {table: f"guarita_row_{position}" for position, table in enumerate(tables)}
-        return self._with_clause + self._query.numbered(numbers), list(numbers.values())
+        return self._with_clause + self._query.numbered(numbers, sql), list(numbers.values())
 
 
 async def read_lineage(probe: Probe) -> Lineage | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from shared.definitions.statements import mask_literals
 
-NAME = r'(?:"[^"]+"|[^\W\d][\w$#]*)'
+NAME = r'(?:"[^"]+"|`[^`]+`|\[[^\W\d][\w .]*]|[^\W\d][\w$#]*)'
 
 _FLAGS = re.IGNORECASE | re.DOTALL
 _SELECT = re.compile(
@@ -92,7 +92,7 @@ def read_select(text: str) -> Select | None:
 
 
 def spelling(name: str) -> str:
-    return name.strip('"').lower()
+    return name.strip('"`[]').lower()
 
 
 def _outline(text: str) -> str:

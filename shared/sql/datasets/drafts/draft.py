@@ -9,6 +9,7 @@ import yaml
 from pydantic import TypeAdapter, ValidationError
 
 from shared.definitions.dataset import DatasetDefinition, source_fault
+from shared.definitions.dialects import respell
 from shared.definitions.statements import bare
 from shared.definitions.tool import ToolName
 from shared.errors import SetupError
@@ -35,9 +36,10 @@ async def draft_dataset(
     database: SqlSource, table_or_query: str, *, name: str | None, local_now: datetime
 ) -> str:
     """Raises `SetupError`. It reads a few hundred rows, and writes none of their values."""
-    table = _TABLE.fullmatch(table_or_query.strip())
-    source = f"SELECT * FROM {table[0]}" if table else bare(table_or_query.strip())
-    fault = source_fault(source)
+    written = respell(table_or_query, database.dialect).strip()
+    table = _TABLE.fullmatch(written)
+    source = f"SELECT * FROM {table[0]}" if table else bare(written)
+    fault = source_fault(source, database.dialect)
     if fault:
         raise SetupError(f"Give a table's name, or a query. As a query, this {fault}. {_QUOTES}")
     subject = table["name"] if table else name or "dados"
@@ -53,7 +55,7 @@ async def draft_dataset(
 
     deleted = [each for each in survey.columns if each.name.lower() == _PROTHEUS_DELETED]
     columns = [each for each in survey.columns if each not in deleted]
-    guesses = guess_members(columns, table=subject)
+    guesses = guess_members(columns, table=subject, sql=probe.sql)
     guesses.left_out |= dict.fromkeys(survey.unusable, "rename with AS, in a query")
     lines = [
         _select_list(guesses),

@@ -9,6 +9,7 @@ from shared.definitions.tool import MONEY_LEVEL
 from shared.sql.datasets.drafts import vocabulary
 from shared.sql.datasets.drafts.roles import Role, role_of, says
 from shared.sql.datasets.drafts.survey import SourceColumn, unused
+from shared.sql.fragments import Fragments
 from shared.text.formats import MONEY
 
 _LONGEST_NAME = 50
@@ -40,13 +41,14 @@ class Guesses:
     """Each column's name, and why."""
 
 
-def guess_members(columns: Sequence[SourceColumn], *, table: str) -> Guesses:
+def guess_members(columns: Sequence[SourceColumn], *, table: str, sql: Fragments) -> Guesses:
     """`table` says what a bare `id` or `nome` is of."""
-    return _Guesser(columns, table).guess()
+    return _Guesser(columns, table, sql).guess()
 
 
 class _Guesser:
-    def __init__(self, columns: Sequence[SourceColumn], table: str) -> None:
+    def __init__(self, columns: Sequence[SourceColumn], table: str, sql: Fragments) -> None:
+        self._sql = sql
         self._unused = {column: role_of(column) for column in columns}
         self._table = [word.removesuffix("s") for word in vocabulary.words_in(table)]
         self._names = list(RESERVED_NAMES)
@@ -165,7 +167,7 @@ class _Guesser:
         selected = self._guesses.selected
         unique = unused(f"{subject}_na_filial", list(selected))
         # Oracle would join a null as if it were empty text.
-        joined = f"{selected[self._branch.alias]} || '/' || {selected[key]}"
+        joined = self._sql.compound(selected[self._branch.alias], selected[key])
         selected[unique] = f"CASE WHEN {column.sql} IS NOT NULL THEN {joined} END"
         return Guess(plural, {"countDistinct": unique})
 
@@ -207,7 +209,7 @@ class _Guesser:
         if column.type == "money":
             expression = f"CAST({expression} AS numeric)"
         elif column.type == "other":
-            expression = f"CAST({expression} AS varchar(200))"
+            expression = self._sql.cast_to_text(expression)
         elif column.has_trailing_spaces and self._unused[column] is not Role.MOMENT:
             expression = f"RTRIM({expression})"
         del self._unused[column]

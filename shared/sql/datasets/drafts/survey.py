@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from shared.definitions.statements import why_not_read_only
+from shared.definitions.dialects import why_not_read_only_on
 from shared.sql.cells import Cell
 from shared.sql.datasets.drafts.vocabulary import KNOWN, words_in
 from shared.sql.datasets.probe import Probe
+from shared.sql.fragments import Fragments
 from shared.sql.tables import ColumnType
 from shared.text.words import fold
 
@@ -21,7 +22,13 @@ _LONGEST_PREFIX = 3
 _YYYYMMDD = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
 _WRITTEN_DATE = re.compile(r"(?:\d\d?/\d\d?/\d{2,4}|\d{4}-\d\d-\d\d)(?:[ T]\d\d:.*)?")
 _WRITTEN_AMOUNT = re.compile(r"-?R\$\s*-?[\d.,]+|-?[\d.]*\d,\d+|-?[\d,]*\d\.\d\d?")
-_UNQUOTED = {"postgres": r"[a-z_][a-z0-9_]*", "oracle": r"[A-Z][A-Z0-9_]*", "sqlite": r"[a-z_]\w*"}
+_UNQUOTED = {
+    "postgres": r"[a-z_][a-z0-9_]*",
+    "oracle": r"[A-Z][A-Z0-9_]*",
+    "sqlserver": r"[A-Za-z_][A-Za-z0-9_]*",
+    "mysql": r"[A-Za-z_][A-Za-z0-9_]*",
+    "sqlite": r"[a-z_]\w*",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +67,8 @@ async def survey_source(probe: Probe) -> Survey:
     unusable = []
     for name, type_ in dict(headings).items():
         sql = await _spelt(name, probe)
-        if counts[name] > 1 or not name.isprintable() or why_not_read_only(f"SELECT {sql}"):
+        fault = why_not_read_only_on(f"SELECT {sql}", probe.dialect)
+        if counts[name] > 1 or not name.isprintable() or fault:
             unusable.append(name)
             continue
         column = SourceColumn(
@@ -71,7 +79,9 @@ async def survey_source(probe: Probe) -> Survey:
             type=type_ or await probe.type_of(sql),
         )
         columns.append(column)
-    cells = [f", {_sampled(each)} AS cell_{position}" for position, each in enumerate(columns)]
+    cells = [
+        f", {_sampled(each, probe.sql)} AS cell_{position}" for position, each in enumerate(columns)
+    ]
     sample = f"SELECT 1 AS one{''.join(cells)} FROM {probe.table}"
     rows = (await probe.read(sample, max_rows=_SAMPLE_ROWS)).rows
     described = [
@@ -81,10 +91,10 @@ async def survey_source(probe: Probe) -> Survey:
     return Survey(described, unusable)
 
 
-def _sampled(column: SourceColumn) -> str:
+def _sampled(column: SourceColumn, sql: Fragments) -> str:
     if column.type in ("text", "padded text"):
         # A cell loses its trailing spaces.
-        return f"SUBSTR(s.{column.sql}, 1, {2 * _LONGEST_NAME}) || '|'"
+        return sql.joined(sql.part(f"s.{column.sql}", 1, 2 * _LONGEST_NAME), "'|'")
     return f"s.{column.sql}" if column.type in ("number", "money") else "0"
 
 
@@ -107,9 +117,9 @@ def _with_values(column: SourceColumn, values: Sequence[Cell]) -> SourceColumn:
 
 async def _spelt(name: str, probe: Probe) -> str:
     if re.fullmatch(_UNQUOTED[probe.dialect], name) and not await _is_reserved(name, probe):
-        return name.lower()
-    doubled = name.replace('"', '""')
-    return f'"{doubled}"'
+        # Under a binary collation, such as that of Protheus, SQL Server tells names apart by case.
+        return name if probe.dialect == "sqlserver" else name.lower()
+    return probe.sql.quoted(name)
 
 
 async def _alias(name: str, taken: Sequence[str], probe: Probe) -> str:

@@ -104,6 +104,21 @@ async def test_oracle_agrees_with_plain_python(world, oracle):
     await compare_with_python(await world.company(wms=oracle.source), random, lambda: rows)
 
 
+@pytest.mark.parametrize("through_an_agent", [False, True])
+async def test_other_engines_agree_with_plain_python(
+    world, engine, dataset_folder, through_an_agent
+):
+    random = Random(f"{SEED} {engine.dialect} {through_an_agent}")
+    rows = random_orders(random)
+    await engine.load(orders=rows)
+    company = await world.company(wms=engine.source)
+    async with AsyncExitStack() as stack:
+        if through_an_agent:
+            running = agent(company, tool_definitions_dir=dataset_folder, **engine.agent_settings)
+            await stack.enter_async_context(running)
+        await compare_with_python(company, random, lambda: rows)
+
+
 async def test_mock_agrees_with_plain_python(world):
     company = await world.company()
     by_hour = {}

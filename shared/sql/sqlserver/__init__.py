@@ -1,0 +1,1 @@
+"""A customer's SQL Server as a source."""
