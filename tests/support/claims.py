@@ -9,11 +9,13 @@ from typing import NamedTuple
 import yaml
 
 from channel_bridge.assistant.claims.check import check_reply
-from channel_bridge.assistant.claims.evidence import Evidence
+from channel_bridge.assistant.claims.evidence.turn import Evidence
 from channel_bridge.assistant.fetched import Fetched
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import parse_result
 from channel_bridge.language.markup import from_markdown
+from mcp_server.kinds.registry import load_catalog
+from mcp_server.settings import ServerSettings
 from mcp_server.tools.packs import load_pack
 from shared.wire import Branch, ToolHints
 
@@ -55,38 +57,53 @@ def read_cases(path):
 
 
 def evidence_of(scene):
+    today = scene.get("today", TODAY)
     return Evidence(
-        fetched=[_fetched(call) for call in scene.get("calls", ())],
+        fetched=[_fetched(call, today) for call in scene.get("calls", ())],
         question=scene["question"],
         last_reply=scene.get("lastReply", ""),
         background="Ana Souza Ferragens Aurora",
         branches=BRANCHES,
         vocabulary=load_pack("wms").vocabulary,
-        today=TODAY,
+        today=today,
     )
 
 
-def _fetched(call):
+def _fetched(call, today):
     """A call's `tool` is a pack's file, or else as much of a definition as the check reads."""
     definition = call["tool"]
     if isinstance(definition, str):
+        tool = RemoteTool.of(_catalog()[Path(definition).name].listing)
         definition = _read(ROOT / "tool_definitions" / f"{definition}.yaml")
-    tool = RemoteTool(
+    else:
+        tool = _sketched(definition)
+    wire = {"outcome": "ok"}
+    wire |= {key: definition[key] for key in ("labels", "units") if key in definition}
+    if tool.is_report or not tool.output_names:
+        wire["asOf"] = f"{today}T14:05:00-03:00"
+    result = parse_result(wire | call["result"], listed=tool.output_names, in_journey=False)
+    return Fetched(tool, call.get("arguments", {}), result)
+
+
+@cache
+def _catalog():
+    return load_catalog(ServerSettings.model_construct()).of(None)
+
+
+def _sketched(definition):
+    return RemoteTool(
         name=definition["name"],
         title=definition["title"],
         description=definition["description"],
         input_schema=definition.get("inputSchema", {}),
         output_names=tuple(definition.get("outputSchema", {}).get("properties", ())),
-        hints=ToolHints(chat=definition.get("chat", {}), branch_argument="branchId"),
+        hints=ToolHints(
+            chat=definition.get("chat", {}),
+            dataset=definition.get("dataset"),
+            branch_argument="branchId",
+        ),
         is_read_only=True,
     )
-    wire = {"outcome": "ok"} | {
-        key: definition[key] for key in ("labels", "units") if key in definition
-    }
-    if not tool.output_names:
-        wire["asOf"] = f"{TODAY}T14:05:00-03:00"
-    result = parse_result(wire | call["result"], listed=tool.output_names, in_journey=False)
-    return Fetched(tool, call.get("arguments", {}), result)
 
 
 def score(cases):

@@ -92,6 +92,9 @@ def _fault_in(body):
     for tool in body.get("tools", []):
         if not re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", tool["function"]["name"]):
             return "a bad function name"
+        # As llama.cpp does.
+        if re.search(r'"pattern": "(?!\^)', json.dumps(tool)):
+            return "a pattern that does not start with ^"
     return _fault_in_messages(body["messages"])
 
 

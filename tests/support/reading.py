@@ -18,14 +18,18 @@ BRANCHES = [
 ]
 
 
-def open_reader(*packs, folder=None):
-    """With the tools of those packs, and any that `folder` defines."""
+def tools_of(*packs, folder=None):
+    """The tools of those packs, and any that `folder` defines."""
     catalog = load_catalog(ServerSettings.model_construct(tool_definitions_dir=folder))
-    tools = {
+    return {
         name: RemoteTool.of(tool.listing)
         for name, tool in catalog.of(None).items()
         if tool.pack in packs or (folder and tool.path.is_relative_to(folder))
     }
+
+
+def open_reader(*packs, folder=None):
+    tools = tools_of(*packs, folder=folder)
     vocabularies = [tool.hints.vocabulary for tool in tools.values() if tool.hints.vocabulary]
     return Reader(tools, BRANCHES, Vocabulary.joined(vocabularies), TODAY)
 

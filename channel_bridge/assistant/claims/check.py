@@ -1,28 +1,31 @@
 """Each figure of a reply has to be a value of the turn's results, or be worked out from them."""
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain
 
-from channel_bridge.assistant.claims.arithmetic import Arithmetic
-from channel_bridge.assistant.claims.claims import Claim, read_claims
-from channel_bridge.assistant.claims.cues import Direction
-from channel_bridge.assistant.claims.evidence import Evidence
-from channel_bridge.assistant.claims.facts import Fact, Operation, Scope, derive
-from channel_bridge.assistant.claims.figures import Hedge, Unit
-from channel_bridge.assistant.claims.labels import Labels, has_unit
-from channel_bridge.assistant.claims.names import Name, Place
-from channel_bridge.assistant.claims.periods import When
-from channel_bridge.assistant.claims.prose import is_prose
-from channel_bridge.assistant.claims.scopes import COMPARISONS, Scopes
-from channel_bridge.assistant.claims.terms import THINGS
+from channel_bridge.assistant.claims.arithmetic import Arithmetic, against_a_goal
+from channel_bridge.assistant.claims.comparisons import has_direction, has_rank, runs_backwards
+from channel_bridge.assistant.claims.evidence.facts import Fact
+from channel_bridge.assistant.claims.evidence.turn import Evidence, Quotation
+from channel_bridge.assistant.claims.labels import Labels, has_operation, has_unit
+from channel_bridge.assistant.claims.reply.claims import Claim
+from channel_bridge.assistant.claims.reply.clauses import Aspect
+from channel_bridge.assistant.claims.reply.lines import read_reply
+from channel_bridge.assistant.claims.reply.prose import is_prose
+from channel_bridge.assistant.claims.scopes import Scopes
+from channel_bridge.assistant.claims.words.figures import Figure, Hedge, Unit
+from channel_bridge.assistant.claims.words.terms import THINGS
 
 # A reply with this many is wrong already, and each one more costs a search.
 _MOST_PROBLEMS = 8
 
 
 class Fault(StrEnum):
+    """In the order in which they are looked for."""
+
     UNSUPPORTED = "unsupported"
     UNIT = "unit"
     LABEL = "label"
@@ -33,7 +36,7 @@ class Fault(StrEnum):
     RANK = "rank"
 
 
-_FAULT_OF_ASPECT = {Name: Fault.ROW, Place: Fault.BRANCH, When: Fault.PERIOD}
+_FAULT_OF_ASPECT = {Aspect.WHO: Fault.ROW, Aspect.WHERE: Fault.BRANCH, Aspect.WHEN: Fault.PERIOD}
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Verdict:
 
 def check_reply(reply: str, evidence: Evidence) -> Verdict:
     """`reply` is in the chat's markup, as the sender would get it."""
-    reading = read_claims(reply, evidence)
+    reading = read_reply(reply, evidence)
     scopes = Scopes(evidence)
     checker = _Checker(evidence, scopes, Arithmetic(evidence.facts, reading.mentions, scopes))
     problems = [Problem(code, Fault.UNSUPPORTED) for code in reading.unknown_codes]
@@ -65,28 +68,31 @@ def check_reply(reply: str, evidence: Evidence) -> Verdict:
 
 
 class _Checker:
+    """Takes a reply's claims in their order, since one may go on from the one before."""
+
     def __init__(self, evidence: Evidence, scopes: Scopes, arithmetic: Arithmetic) -> None:
         self._evidence = evidence
         self._scopes = scopes
         self._arithmetic = arithmetic
         self._labels = Labels(evidence.facts)
+        self._last: Fact | None = None
         self._origin: Fact | None = None
-        """The value that the last figure said the next one came from."""
+        """In "de 304 para 380", the value of 304."""
         self.sources: set[int] = set()
 
     def fault_in(self, claim: Claim) -> Fault | None:
-        if is_prose(claim, is_measured=self._labels.has(claim.terms)):
+        is_measured = self._labels.has(claim.terms)
+        if is_prose(claim, is_measured=is_measured, has_durations=self._evidence.has_durations):
             return None
-        if _runs_backwards(claim):
+        if runs_backwards(claim):
             return Fault.DIRECTION
         faults = []
         for fact in self._candidates(claim):
             fault = self._contradiction(claim, fact)
             if fault is None:
-                self.sources |= fact.sources
-                self._arithmetic.note(fact)
-                self._origin = fact if claim.becomes else None
+                self._accept(claim, fact)
                 return None
+            # A sum that matches by chance says nothing of what went wrong.
             if not fact.operands or fault is Fault.DIRECTION:
                 faults.append(fault)
         if self._is_the_senders(claim) or self._is_quoted(claim):
@@ -94,76 +100,42 @@ class _Checker:
         # The value that came furthest through the checks is the one that was meant.
         return max(faults, key=list(Fault).index, default=Fault.UNSUPPORTED)
 
+    def _accept(self, claim: Claim, fact: Fact) -> None:
+        self.sources |= fact.sources
+        self._arithmetic.note(fact)
+        self._last = fact
+        self._origin = fact if claim.becomes else None
+
     def _candidates(self, claim: Claim) -> Iterator[Fact]:
         figure = claim.figure
         facts = self._evidence.facts
-        worked_out = chain(self._arithmetic.candidates(claim), self._against_the_senders(claim))
-        for fact in chain(facts, worked_out):
-            is_a_fraction = figure.unit is Unit.PERCENT and fact.measure.unit is None
-            if figure.stands_for(fact.value) or (
-                is_a_fraction and figure.stands_for(fact.value * 100)
-            ):
+        goals = against_a_goal(claim, facts, self._evidence.said)
+        # To a sender who spoke of "5 milhões", those words confirm it, and are no rounding.
+        is_an_echo = figure.hedge is Hedge.NONE and self._was_said(figure)
+        for fact in chain(facts, self._arithmetic.candidates(claim), goals):
+            values = [fact.value]
+            if figure.unit is Unit.PERCENT and fact.measure.unit is None:
+                values.append(fact.value * 100)
+            if is_an_echo:
+                values = [v for v in values if math.isclose(abs(v), figure.value, rel_tol=0.01)]
+            if any(map(figure.stands_for, values)):
                 yield fact
+
+    def _was_said(self, figure: Figure) -> bool:
+        return any(figure.is_exactly(said.value) for said in self._evidence.said)
 
     def _contradiction(self, claim: Claim, fact: Fact) -> Fault | None:
         if not has_unit(claim, fact.measure):
             return Fault.UNIT
-        if not (_is_worked_out_so(claim, fact) and self._labels.agree(claim, fact)):
+        if not (has_operation(claim, fact) and self._labels.agree(claim, fact)):
             return Fault.LABEL
-        aspect = self._scopes.wrong_aspect(claim, fact)
+        aspect = self._scopes.wrong_aspect(claim, fact, self._last)
         if aspect:
             return _FAULT_OF_ASPECT[aspect]
-        if not self._has_direction(claim, fact):
+        goes_back = self._origin is not None and fact.scope.is_before(self._origin.scope)
+        if goes_back or not has_direction(claim, fact, self._scopes):
             return Fault.DIRECTION
-        return None if self._has_rank(claim, fact) else Fault.RANK
-
-    def _has_direction(self, claim: Claim, fact: Fact) -> bool:
-        cues = claim.cues
-        if self._origin and _is_before(fact.scope, self._origin.scope):
-            return False
-        if fact.operation not in COMPARISONS:
-            return claim.figure.sign >= 0 or fact.value <= 0
-        if cues.direction is None:
-            return True
-        value = fact.value - 1 if fact.operation is Operation.RATIO else fact.value
-        if value and (value > 0) != (cues.direction is Direction.UP):
-            return False
-        one, other = (operand.scope for operand in fact.operands)
-        if one == other:
-            # One measure is not another that has risen.
-            return not cues.is_trend or len({each.measure for each in fact.operands}) == 1
-        return bool(claim.against) or self._is_about(claim, one, other)
-
-    def _is_about(self, claim: Claim, one: Scope, other: Scope) -> bool:
-        """Whether it is `one` that the claim compares with `other`, which it does not name so."""
-        cues = claim.cues
-        is_backwards = _is_before(one, other)
-        if is_backwards and cues.is_trend:
-            return False
-        # What is said to have more is what the sentence is about.
-        for said in claim.said.values():
-            for mention in said.mentions[:1] if not cues.is_trend else ():
-                if self._scopes.fits(mention, one) != self._scopes.fits(mention, other):
-                    return self._scopes.fits(mention, one) or not said.is_own
-        return not is_backwards
-
-    def _has_rank(self, claim: Claim, fact: Fact) -> bool:
-        """By its own measure, by the result's first, or by a change that the sentence speaks of."""
-        rank = claim.cues.rank
-        if rank is None or not fact.scope.is_one_of_several or fact.scope.is_compared:
-            return True
-        rows = [
-            other
-            for other in self._evidence.facts
-            if other.sources == fact.sources and other.scope.is_row and not other.scope.is_compared
-        ]
-        of_the_row = [other for other in rows if other.scope == fact.scope]
-        criteria = [other for other in of_the_row if other.operation is None][:1]
-        if fact in of_the_row and (fact.operation is None or fact.operation in COMPARISONS):
-            criteria.append(fact)
-        if claim.cues.is_trend:
-            criteria += [other for other in of_the_row if other.operation in COMPARISONS]
-        return not criteria or any(_is_in_place(rank, each, rows) for each in criteria)
+        return None if has_rank(claim, fact, self._evidence.facts) else Fault.RANK
 
     def _is_the_senders(self, claim: Claim) -> bool:
         """Their own number may be denied, or quoted as theirs, but never given as a fact."""
@@ -171,79 +143,30 @@ class _Checker:
         is_a_bound = figure.hedge in (Hedge.OVER, Hedge.UNDER)
         if is_a_bound and any(map(figure.is_exactly, self._evidence.limits)):
             return True
-        if not any(figure.is_exactly(said.value) for said in self._evidence.said):
+        if not self._was_said(figure):
             return False
         if is_a_bound:
             sign = 1 if figure.hedge is Hedge.OVER else -1
             beyond = (f for f in self._evidence.facts if (f.value - figure.value) * sign > 0)
             if any(self._contradiction(claim, fact) is None for fact in beyond):
                 return True
-        return claim.cues.is_the_senders
-
-    def _against_the_senders(self, claim: Claim) -> Iterator[Fact]:
-        """How far a value is from the sender's goal or guess."""
-        for said in self._evidence.said:
-            for fact in self._evidence.facts:
-                is_in_kind = (said.unit is Unit.MONEY) <= fact.measure.is_money
-                if fact.operation or not said.value or said.unit is Unit.PERCENT or not is_in_kind:
-                    continue
-                goal = replace(fact, value=said.value)
-                gap = fact.value - said.value
-                if claim.cues.operations or claim.cues.is_remainder:
-                    yield derive(gap, Operation.DIFFERENCE, (fact, goal))
-                    yield derive(gap / said.value * 100, Operation.CHANGE, (fact, goal))
-                if claim.cues.is_the_senders:
-                    yield derive(fact.value / said.value * 100, Operation.SHARE, (fact, goal))
+        return claim.cues.is_the_senders or claim.is_reference
 
     def _is_quoted(self, claim: Claim) -> bool:
-        """From a result's text: a document, a message, or a name such as "Tinta 18 L"."""
         for quotation in self._evidence.quotations:
-            is_followed_alike = quotation.next_word[:1] == claim.after[:1] and claim.after
-            is_in_a_name = is_followed_alike and claim.noun not in THINGS and not claim.figure.unit
-            if claim.figure.is_exactly(quotation.figure.value) and (
-                quotation.is_in_prose or is_in_a_name
-            ):
-                self.sources |= {quotation.source} if quotation.source is not None else set()
+            if claim.figure.is_exactly(quotation.figure.value) and _may_quote(claim, quotation):
+                if quotation.source is not None:
+                    self.sources.add(quotation.source)
                 return True
         return False
 
 
-def _is_worked_out_so(claim: Claim, fact: Fact) -> bool:
-    """A total is not "a média", nor "um aumento"; and a mean is not given as a total."""
-    cues = claim.cues
-    if fact.operation is Operation.CALCULATION:
+def _may_quote(claim: Claim, quotation: Quotation) -> bool:
+    if quotation.source is None:
+        # An error may repeat what the model sent, so it vouches for a limit and for no data.
+        return not claim.terms - THINGS and claim.next_word == quotation.next_word
+    if quotation.is_in_prose:
         return True
-    needs_a_word = fact.operation in (Operation.DIFFERENCE, Operation.CHANGE, Operation.MEAN)
-    if needs_a_word and fact.operation not in cues.allowed:
-        return False
-    if fact.operation is Operation.MEAN and cues.per and fact.per and cues.per != fact.per:
-        return False
-    if not cues.operations or fact.operation in cues.operations:
-        return True
-    if fact.operation is not None:
-        return False
-    # A result's own measure may be a mean, a rate or a change.
-    measure = fact.measure
-    if Operation.MEAN in cues.operations:
-        return measure.is_mean or not measure.is_labelled
-    return claim.figure.unit is Unit.PERCENT or measure.is_change or not measure.is_labelled
-
-
-def _is_before(one: Scope, other: Scope) -> bool:
-    return bool(one.period and other.period and one.period.last < other.period.first)
-
-
-def _runs_backwards(claim: Claim) -> bool:
-    """As in "caiu de 304 para 380"."""
-    if claim.becomes is None or claim.cues.direction is None:
-        return False
-    return (claim.becomes.value > claim.figure.value) != (claim.cues.direction is Direction.UP)
-
-
-def _is_in_place(rank: int, fact: Fact, rows: Sequence[Fact]) -> bool:
-    kind = (fact.measure.label, fact.operation)
-    values = [other.value for other in rows if (other.measure.label, other.operation) == kind]
-    # "A maior queda" is the smallest change.
-    is_a_fall = fact.operation in COMPARISONS and fact.value < 0
-    ordered = sorted(values, reverse=(rank > 0) != is_a_fall)
-    return fact.value in ordered[abs(rank) - 1 : abs(rank)]
+    # "18 litros" of "Tinta 18 L"
+    is_followed_alike = bool(claim.after) and claim.after[0] == quotation.next_word[:1]
+    return is_followed_alike and claim.noun not in THINGS and claim.figure.unit is None

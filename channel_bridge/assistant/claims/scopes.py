@@ -3,50 +3,54 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from channel_bridge.assistant.claims.claims import ASPECTS, Claim, Said
-from channel_bridge.assistant.claims.clauses import Mention
-from channel_bridge.assistant.claims.evidence import Evidence
-from channel_bridge.assistant.claims.facts import Fact, Operation, Scope
-from channel_bridge.assistant.claims.names import Name, Place
-from channel_bridge.assistant.claims.periods import Earlier, When
+from channel_bridge.assistant.claims.evidence.facts import COMPARISONS, Fact, Operation, Scope
+from channel_bridge.assistant.claims.evidence.turn import Evidence
+from channel_bridge.assistant.claims.reply.claims import Claim, Said
+from channel_bridge.assistant.claims.reply.clauses import Aspect, Mention, aspect_of
+from channel_bridge.assistant.claims.words.names import Name, Place
+from channel_bridge.assistant.claims.words.periods import Relative, When
 from channel_bridge.language.calendar_units import DAY, Span
-
-COMPARISONS = (Operation.DIFFERENCE, Operation.CHANGE, Operation.RATIO)
 
 
 class Scopes:
     def __init__(self, evidence: Evidence) -> None:
         self._periods = evidence.periods
-        self._facts = evidence.facts
+        self._rows = [fact for fact in evidence.facts if fact.scope.is_row or fact.scope.is_rest]
 
-    def wrong_aspect(self, claim: Claim, fact: Fact) -> type | None:
-        """`Name`, `Place` or `When`, if the claim has that wrong."""
-        for aspect in ASPECTS:
+    def wrong_aspect(self, claim: Claim, fact: Fact, last: Fact | None) -> Aspect | None:
+        """`last` is the value of the figure before, whose row this one need not name again."""
+        has_its_status = bool(fact.scope.statuses) and fact.scope.statuses <= claim.terms
+        for aspect in Aspect:
+            if aspect is Aspect.WHO and has_its_status and not claim.said[aspect].is_own:
+                continue
             if not self._agrees(claim.said[aspect], fact, aspect):
                 return aspect
-        for mention in claim.against if fact.operation in COMPARISONS else ():
-            is_about_measures = len({operand.scope for operand in fact.operands}) == 1
-            if not is_about_measures and not self.fits(mention, fact.operands[1].scope):
-                return When if isinstance(mention, When | Earlier) else type(mention)
-        if fact.operation is Operation.SUM or fact.operation is Operation.MEAN:
-            return self._unnamed_in_a_sum(claim, fact)
-        return self._unnamed(claim, fact)
+        if fact.operation in COMPARISONS and not fact.is_of_one_scope:
+            for mention in claim.against:
+                if not self.fits(mention, fact.operands[1].scope):
+                    return aspect_of(mention)
+        if claim.is_reference or fact.operation is Operation.CALCULATION:
+            return None
+        if self._hides_its_period(claim, fact):
+            return Aspect.WHEN
+        goes_on = last is not None and last.scope == fact.scope
+        is_clear = (goes_on or self._says_which(claim, fact)) and self._says_of_what(claim, fact)
+        return None if is_clear else Aspect.WHO
 
     def fits(self, mention: Mention, scope: Scope) -> bool:
         match mention:
             case Name(candidates):
                 return bool(candidates & scope.names)
-            case Place(codes, is_every=True):
-                return not scope.branches or len(scope.branches) >= min(len(codes), 2)
+            case Place(_, count) if count:
+                return not scope.branches or len(scope.branches) in count
             case Place(codes):
                 return not scope.branches or scope.branches <= codes
-            case Earlier():
-                period = scope.period
-                return scope.is_compared or bool(period and mention.fits(period, self._periods))
+            case Relative():
+                return mention.fits(scope.period, self._periods, is_compared=scope.is_compared)
             case When():
                 return _is_then(mention, scope)
 
-    def _agrees(self, said: Said, fact: Fact, aspect: type) -> bool:
+    def _agrees(self, said: Said, fact: Fact, aspect: Aspect) -> bool:
         if not said.mentions:
             return True
         scopes = [fact.scope]
@@ -55,38 +59,46 @@ class Scopes:
         if not said.is_firm:
             return any(self._admits(m, scope) for m in said.mentions for scope in scopes)
         if fact.operation in COMPARISONS:
-            return all(self._is_in_comparison(mention, fact) for mention in said.mentions)
+            return all(self._is_in_comparison(mention, scopes) for mention in said.mentions)
         if fact.operation is Operation.SHARE:
-            is_of_the_part = any(self.fits(mention, fact.scope) for mention in said.mentions)
-            return (
-                is_of_the_part
-                or self._covers(said.mentions, fact.operands[0], aspect)
-                or (aspect is not Name and self._covers(said.mentions, fact.operands[1], aspect))
-            )
+            part, whole = fact.operands
+            of_the_part = [m for m in said.mentions if not self.fits(m, whole.scope)]
+            return not of_the_part or self._covers(of_the_part, part, aspect)
         return self._covers(said.mentions, fact, aspect)
 
-    def _covers(self, mentions: Sequence[Mention], fact: Fact, aspect: type) -> bool:
+    def _covers(self, mentions: Sequence[Mention], fact: Fact, aspect: Aspect) -> bool:
         """Whether they name all that the value is of, and nothing else."""
         scope = fact.scope
-        parts = [operand.scope for operand in fact.operands]
-        if fact.operation not in (Operation.SUM, Operation.MEAN) or len(parts) < 2:
-            parts = [scope]
-        if aspect is Place and len(parts) == 1 and len(scope.branches) > 1:
+        parts = [operand.scope for operand in fact.addends]
+        if aspect is Aspect.WHERE and len(scope.branches) > 1:
             parts = [Scope(branches=frozenset([code])) for code in scope.branches]
-        if aspect is not Name and all(self.fits(mention, scope) for mention in mentions):
+        if aspect is not Aspect.WHO and all(self.fits(mention, scope) for mention in mentions):
+            return True
+        if aspect is Aspect.WHEN and _add_up(mentions, scope):
             return True
         are_all_named = all(any(self.fits(m, part) for m in mentions) for part in parts)
-        are_all_there = all(any(self.fits(m, p) for p in [*parts, scope]) for m in mentions)
-        return (are_all_named and are_all_there) or (aspect is When and _add_up(mentions, scope))
+        return are_all_named and all(self._has_a_place(m, parts, mentions) for m in mentions)
 
-    def _is_in_comparison(self, mention: Mention, fact: Fact) -> bool:
-        scopes = [operand.scope for operand in fact.operands]
+    def _has_a_place(
+        self, mention: Mention, parts: Sequence[Scope], among: Sequence[Mention]
+    ) -> bool:
+        """ "O melhor dia da semana foi sexta" names the day, and the week that it is in."""
+        if isinstance(mention, When) and len(among) > 1:
+            spans = [part.period for part in parts if part.period]
+            if spans and all(map(mention.holds, spans)):
+                return True
+        return any(self.fits(mention, part) for part in parts)
+
+    def _is_in_comparison(self, mention: Mention, scopes: Sequence[Scope]) -> bool:
         spans = [scope.period for scope in scopes if scope.period]
-        if spans:
-            # "Entre outubro e novembro"
-            scopes.append(Scope(period=Span(min(spans).first, max(spans).last)))
-        is_a_period = isinstance(mention, When | Earlier)
-        return any(self.fits(mention, scope) for scope in scopes[: 3 if is_a_period else 2])
+        # "Entre outubro e novembro"
+        if (
+            isinstance(mention, When)
+            and spans
+            and mention.fits(Span(min(spans).first, max(spans).last))
+        ):
+            return True
+        return any(self.fits(mention, scope) for scope in scopes)
 
     def _admits(self, mention: Mention, scope: Scope) -> bool:
         """What was said further away rules out another row, branch or period, but not the whole."""
@@ -97,72 +109,101 @@ class Scopes:
                 return not scope.branches or bool(codes & scope.branches)
             case When():
                 return scope.period is None or mention.touches(scope.period)
-            case Earlier():
+            case Relative():
                 return True
 
-    def _unnamed(self, claim: Claim, fact: Fact) -> type | None:
-        """A part that is given as if it were the whole."""
-        scope = fact.scope
-        if claim.is_reference or fact.operation is Operation.CALCULATION:
-            return None
-        if scope.is_rest and not claim.cues.is_rest:
-            return Name
-        said = [mention for each in claim.said.values() for mention in each.mentions]
-        if fact.operation in COMPARISONS:
-            scopes = [operand.scope for operand in fact.operands]
-            said += claim.against
-        else:
-            scopes = [scope]
-            periods = claim.said[When].mentions
-            if scope.is_compared and not any(self.fits(mention, scope) for mention in periods):
-                return When
-        if not scope.is_one_of_several or claim.cues.picks_a_row:
-            return None
-        return None if any(self._singles_out(said, each, fact) for each in scopes) else Name
+    def _hides_its_period(self, claim: Claim, fact: Fact) -> bool:
+        """A figure of the period of comparison has to say so."""
+        if not fact.scope.is_compared or fact.operation in COMPARISONS or claim.cues.is_past:
+            return False
+        return not any(self.fits(m, fact.scope) for m in claim.said[Aspect.WHEN].mentions)
 
-    def _singles_out(self, mentions: Sequence[Mention], scope: Scope, fact: Fact) -> bool:
+    def _says_which(self, claim: Claim, fact: Fact) -> bool:
+        """A part is not to be given as if it were the whole."""
+        value = fact.operands[0] if fact.operation is Operation.SHARE else fact
+        if len({addend.scope for addend in value.addends}) > 1:
+            return self._says_which_were_added(claim, value)
+        if fact.scope.is_rest:
+            return claim.cues.is_rest
+        if self._is_the_whole_as_a_part(claim, fact) or _hides_its_filter(claim, fact):
+            return False
+        if not fact.scope.is_one_of_several or claim.cues.picks_a_row:
+            return True
+        if claim.terms & fact.scope.statuses:
+            return True
+        sides = fact.operands if fact.operation in COMPARISONS else [fact]
+        is_named = any(self._singles_out([*claim.mentions, *claim.against], side) for side in sides)
+        return is_named and (len(sides) > 1 or not self._leaves_a_choice(claim, fact))
+
+    def _is_the_whole_as_a_part(self, claim: Claim, fact: Fact) -> bool:
+        """As in "os 3 maiores somam", with the total of five."""
+        if not (claim.top and claim.cues.is_added_up) or fact.operation or fact.scope.is_row:
+            return False
+        groups = [row for row in self._rows if row.kind == fact.kind and row.operation is None]
+        groups = [row for row in groups if row.scope.is_compared == fact.scope.is_compared]
+        return len(groups) > claim.top
+
+    def _leaves_a_choice(self, claim: Claim, fact: Fact) -> bool:
+        """As naming only the customer does, when the rows are by customer and by month."""
+        rows = {row.scope for row in self._rows if row.sources == fact.sources}
+        rows = {row for row in rows if row.is_row and row.is_compared == fact.scope.is_compared}
+        for said in claim.said.values():
+            rows = {row for row in rows if any(self.picks(m, row) for m in said.mentions)} or rows
+        return len({(row.branches, row.period) for row in rows}) > 1
+
+    def _says_which_were_added(self, claim: Claim, fact: Fact) -> bool:
+        cues = claim.cues
+        if claim.top or cues.is_rest or cues.is_of_those:
+            return True
+        if all(self._singles_out(claim.mentions, addend) for addend in fact.addends):
+            return True
+        is_called_a_sum = Operation.SUM in cues.allowed or fact.operation is Operation.MEAN
+        first = fact.addends[0]
+        left_out = [
+            other
+            for other in self._rows
+            if other.kind == first.kind
+            and other.operation is None
+            and other.sources <= fact.sources
+            and other.scope.is_compared == first.scope.is_compared
+            and other not in fact.addends
+        ]
+        return (is_called_a_sum or bool(claim.mentions)) and not (first.scope.is_row and left_out)
+
+    def _says_of_what(self, claim: Claim, fact: Fact) -> bool:
+        """A share is of the whole, unless the claim names the other row that it is of."""
+        if fact.operation is not Operation.SHARE or fact.is_of_one_scope:
+            return True
+        part, whole = fact.operands
+        if whole.operation or part.scope.is_within(whole.scope):
+            return True
+        named = [*claim.mentions, *claim.against]
+        return any(self.fits(m, whole.scope) and not self.fits(m, part.scope) for m in named)
+
+    def _singles_out(self, mentions: Sequence[Mention], fact: Fact) -> bool:
         others = {
             other.scope
-            for other in self._facts
-            if other.sources <= fact.sources and other.scope.is_row and other.scope != scope
+            for other in self._rows
+            if other.sources <= fact.sources and not other.scope.is_compared
         }
         for mention in mentions:
-            is_a_name = isinstance(mention, Name)
-            if self.fits(mention, scope) and (
-                is_a_name or not all(self.fits(mention, o) for o in others if not o.is_compared)
-            ):
+            if isinstance(mention, Name) and self.fits(mention, fact.scope):
+                return True
+            if self.picks(mention, fact.scope) and not all(self.picks(mention, o) for o in others):
                 return True
         return False
 
-    def _unnamed_in_a_sum(self, claim: Claim, fact: Fact) -> type | None:
-        scopes = {operand.scope for operand in fact.operands}
-        if len(scopes) < 2:
-            return self._unnamed(claim, fact)
-        said = [mention for each in claim.said.values() for mention in each.mentions]
-        if Operation.SUM in claim.cues.allowed or fact.operation is Operation.MEAN or said:
-            return None if self._is_a_known_part(claim, fact, said) else Name
-        return Name
+    def picks(self, mention: Mention, scope: Scope) -> bool:
+        """As "de segunda a quarta" picks three days, though it fits none."""
+        holds_it = isinstance(mention, When) and scope.period and mention.holds(scope.period)
+        return bool(holds_it) or self.fits(mention, scope)
 
-    def _is_a_known_part(self, claim: Claim, fact: Fact, said: Sequence[Mention]) -> bool:
-        """Some rows' sum is not "o total" of a result that has another."""
-        if not fact.scope.is_row or claim.top or claim.cues.is_rest or claim.cues.is_of_those:
-            return True
-        if all(self._singles_out(said, each.scope, each) for each in fact.operands):
-            return True
-        first = fact.operands[0]
-        return not any(
-            (
-                other.operation is None
-                and other.sources <= fact.sources
-                and (other.measure.label, other.measure.unit)
-                == (first.measure.label, first.measure.unit)
-                and other.scope.is_row
-                and other.scope.is_compared == first.scope.is_compared
-                and other not in fact.operands
-            )
-            or (other.scope.is_rest and other.sources <= fact.sources)
-            for other in self._facts
-        )
+
+def _hides_its_filter(claim: Claim, fact: Fact) -> bool:
+    """One customer's figure is not the branch's."""
+    if not fact.scope.is_filtered or claim.said[Aspect.WHO].mentions or claim.cues.refers_back:
+        return False
+    return claim.said[Aspect.WHERE].is_own
 
 
 def _is_then(when: When, scope: Scope) -> bool:

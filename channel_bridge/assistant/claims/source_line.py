@@ -7,15 +7,15 @@ from channel_bridge.clients.results import Report
 from channel_bridge.language.cuts import cut
 from channel_bridge.language.markup import literal
 from shared.text.formats import format_date, format_moment, format_value
+from shared.text.words import listed
 from shared.wire import PERIOD_ARGUMENTS, Branch
 
-PREFIX = "Fonte: "
 _MAX_ARGUMENT = 60
 
 
 def source_line(fetched: Sequence[Fetched], branches: Sequence[Branch]) -> str:
     readings = dict.fromkeys(_reading(each, branches) for each in fetched)
-    return f"_{PREFIX}{'; '.join(readings)}._"
+    return f"_Fonte: {'; '.join(readings)}._"
 
 
 def _reading(fetched: Fetched, branches: Sequence[Branch]) -> str:
@@ -30,7 +30,7 @@ def _reading(fetched: Fetched, branches: Sequence[Branch]) -> str:
         labels = {branch.code: branch.label for branch in branches}
         parts.append(f"filial {labels.get(code, code)}")
     elif result.envelope.branch_ids:
-        parts.append(f"filiais {', '.join(result.envelope.branch_ids)}")
+        parts.append(f"filiais {listed(result.envelope.branch_ids)}")
     if isinstance(result.content, Report):
         parts.append(_when(result.content))
     return ", ".join(parts)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from channel_bridge.assistant.claims.check import Fault, Problem
-from channel_bridge.assistant.claims.facts import MAX_ROWS
+from channel_bridge.assistant.claims.evidence.results import MAX_ROWS
 from channel_bridge.assistant.commands import examples
 from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.assistant.replies.abridged import abridge
@@ -19,6 +19,7 @@ _WEEKDAYS = "segunda-feira terÃ§a-feira quarta-feira quinta-feira sexta-feira sÃ
 # Less than the history holds, so that the next question can still refer to it.
 _MAX_RESULT = 20_000
 _MAX_BRANCHES = 50
+_TEXT_LIMITS = ("pattern", "minLength", "maxLength")
 _OF_NO_USE = (
     "schemaVersion",
     "toolName",
@@ -131,8 +132,26 @@ def function_for(tool: RemoteTool, known: Collection[str] = ()) -> dict[str, Any
     parameters = {**schema, "properties": properties}
     if "required" in schema:
         parameters["required"] = [name for name in schema["required"] if name in properties]
+    parameters = _without_text_limits(parameters)
     function = {"name": tool.name, "description": tool.description, "parameters": parameters}
     return {"type": "function", "function": function}
+
+
+def _without_text_limits(schema: Any) -> Any:
+    """llama.cpp makes a grammar of them, and refuses the request if it cannot.
+
+    The server enforces them anyway, and its refusal says which was broken.
+    """
+    if isinstance(schema, list):
+        return [_without_text_limits(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        key: _without_text_limits(value)
+        for key, value in schema.items()
+        # An argument of such a name has a schema for its value.
+        if key not in _TEXT_LIMITS or isinstance(value, dict)
+    }
 
 
 def essentials(result: Result) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import structlog
 
 from channel_bridge.assistant.claims.check import Problem, check_reply
-from channel_bridge.assistant.claims.evidence import Evidence
-from channel_bridge.assistant.claims.facts import MAX_ROWS
+from channel_bridge.assistant.claims.evidence.results import MAX_ROWS
+from channel_bridge.assistant.claims.evidence.turn import Evidence
 from channel_bridge.assistant.claims.source_line import source_line
 from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.language.markup import from_markdown

@@ -172,7 +172,7 @@ async def test_total_names_its_branches(company, model):
     model.script(calls(call("get_stock_summary", {"branchId": "*"})), INVENTED, INVENTED)
     assert (await chat.ask("como estamos?")).startswith("*Estoque*\nFiliais SP01, RJ02\n")
     model.script(calls(call("get_stock_summary", {"branchId": "*"})), repeats_stock)
-    assert "_Fonte: Estoque, filiais SP01, RJ02, em " in await chat.ask("como estamos agora?")
+    assert "_Fonte: Estoque, filiais SP01 e RJ02, em " in await chat.ask("como estamos agora?")
 
 
 async def test_history_lasts_until_a_restriction_changes_though_the_tools_do_not(company, model):

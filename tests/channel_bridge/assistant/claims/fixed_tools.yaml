@@ -253,110 +253,211 @@
     - Foram recebidos 200 rolos.
     - O protocolo 8814 tem 2 itens.
 
-- question: quanto dá o estoque mais o que vai chegar?
+- question: me dá um resumo do dia
   calls:
-    - *stock
-    - tool: calculadora/soma
-      arguments: {numero1: 7319, numero2: 1500}
-      result: {operacao: soma, numero1: 7319, numero2: 1500, resultado: 8819, expressao: 7319 + 1500 = 8819}
-  wrong:
-    - Com o que vai chegar, serão 8.819 unidades.
-    - Vão chegar 1.500 unidades.
-
-- question: se eu vender 500, quanto sobra?
-  calls:
-    - *stock
-    - tool: calculadora/subtracao
-      arguments: {numero1: 7200, numero2: 500}
-      result: {operacao: subtracao, numero1: 7200, numero2: 500, resultado: 6700, expressao: 7200 - 500 = 6700}
-  right:
-    - Se você vender 500, sobram 6.700 unidades disponíveis.
-    - 7.200 - 500 = 6.700
-  wrong:
-    - Há 6.700 unidades disponíveis.
-    - Há 500 unidades reservadas.
-
-- question: João tinha 15 maçãs e ganhou sete. Quantas tem?
-  calls:
-    - tool: calculadora/soma
-      arguments: {numero1: 15, numero2: 7}
-      result: {operacao: soma, numero1: 15, numero2: 7, resultado: 22, expressao: 15 + 7 = 22}
-  right:
-    - João tem 22 maçãs, pois 15 + 7 = 22.
-  wrong:
-    - João tem 23 maçãs.
-
-- question: quanto mesmo?
-  lastReply: Há 7.319 unidades em estoque.
-  right:
-    - Posso consultar estoque, pedidos e faturamento de até 90 dias. Atendo 24 horas por dia.
-    - "Você pode pedir, por exemplo, \"pedido 10432\" ou \"faturamento de 01/11 a 15/11\"."
-    - Ligue para (11) 4002-8922, das 8h às 18h.
-    - Sei fazer as quatro operações.
-  wrong:
-    - São 7.319 unidades em estoque.
-    - Temos 7.319.
-    - Foram três pedidos cancelados.
-
-- question: quem mais comprou em outubro, e como foi contra setembro?
-  calls:
-    - tool: &sales {name: query_sales, title: Vendas, description: "Pedidos faturados, sem os cancelados."}
-      arguments: {by: [cliente], compare: previous, limit: 3}
+    - tool: wms/get_inbound_status
       result:
-        reading: Faturamento por cliente, os 3 maiores, em todas as suas filiais, de 01/10/2026 a 31/10/2026
-        branchIds: [SP01, RJ02, MG03]
-        period: {from: "2026-10-01", to: "2026-10-31"}
-        metricas: {faturamento: 1240000, pedidos: 310}
-        previous: {period: {from: "2026-09-01", to: "2026-09-30"}, metricas: {faturamento: 1100000, pedidos: 325}}
-        changes: {faturamento: {difference: 140000, percent: 12.73}, pedidos: {difference: -15, percent: -4.62}}
-        others: {faturamento: 590500, pedidos: 221}
-        groups: 17
-        truncated: true
+        branchId: RJ02
+        metricas: {pending: 4, inProgress: 2, doneToday: 6, expectedQty: 1850, receivedQty: 430}
         rows:
-          - {cliente: Construtora Horizonte Ltda, clienteKey: "000012", faturamento: 310000, faturamentoShare: 25, faturamentoPrevious: 250000, faturamentoDifference: 60000, faturamentoPercent: 24, pedidos: 31}
-          - {cliente: Depósito Silva, clienteKey: "000007", faturamento: 198400, faturamentoShare: 16, faturamentoPrevious: 220000, faturamentoDifference: -21600, faturamentoPercent: -9.82, pedidos: 40}
-          - {cliente: Casa Nova Materiais, clienteKey: "000031", faturamento: 141100, faturamentoShare: 11.38, faturamentoPrevious: 90000, faturamentoDifference: 51100, faturamentoPercent: 56.78, pedidos: 18}
-        labels: {cliente: Cliente, faturamento: Faturamento, pedidos: Pedidos, faturamentoShare: Participação, faturamentoPrevious: Antes, faturamentoDifference: Diferença, faturamentoPercent: Variação}
-        units: {faturamento: BRL, pedidos: count, faturamentoShare: "%", faturamentoPrevious: BRL, faturamentoDifference: BRL, faturamentoPercent: "%"}
+          - {protocolId: "8841", supplier: Aços Minas, status: pending, createdAt: "2026-11-17T08:00:00-03:00"}
+          - {protocolId: "8850", supplier: Tintas Sul, status: in_progress, createdAt: "2026-11-18T09:00:00-03:00"}
+        truncated: true
+    - tool: wms/get_orders_flow_by_date
+      result: {branchId: RJ02, period: {from: "2026-11-18", to: "2026-11-18"}, metricas: {createdOrders: 23, billedOrders: 18, shippedOrders: 15, cancelledOrders: 2}}
+    - tool: wms/get_picking_status
+      result: {branchId: RJ02, metricas: {pending: 7, inProgress: 3, overdue: 0, doneToday: 19}}
+    - tool: wms/get_billed_orders_count
+      result: {branchId: RJ02, period: {from: "2026-11-18", to: "2026-11-18"}, metricas: {billedOrders: 18, billedAmount: 27480.9}}
   right:
-    - Em outubro o faturamento foi de R$ 1,24 milhão, 12,7% acima de setembro (R$ 1,1 milhão).
-    - "Os 3 maiores clientes de outubro:\n\n1. **Construtora Horizonte** – R$ 310.000 (25%)\n2. **Depósito Silva** – R$ 198.400 (16%)\n3. **Casa Nova** – R$ 141.100 (11,4%)\n\nTotal: R$ 1.240.000."
-    - A Construtora Horizonte lidera com R$ 310 mil, seguida do Depósito Silva, com R$ 198,4 mil.
-    - Os três maiores somam R$ 649.500, ou 52,4% do total.
-    - Os outros 14 clientes somam R$ 590.500.
-    - O Silva caiu 9,8%, de R$ 220.000 para R$ 198.400.
-    - A Casa Nova cresceu 56,8% em relação ao mês anterior.
-    - A Horizonte comprou R$ 111.600 a mais que o Silva.
-    - O maior cliente responde por um quarto do faturamento.
-    - Foram 310 pedidos de 17 clientes, 15 pedidos a menos que em setembro.
-    - No mês passado vendemos R$ 1.240.000, contra R$ 1.100.000 no período anterior.
-    - "| Cliente | Outubro | Setembro | Variação |\n|---|---|---|---|\n| Construtora Horizonte | R$ 310.000 | R$ 250.000 | +24% |\n| Depósito Silva | R$ 198.400 | R$ 220.000 | -9,8% |"
-    - O ticket médio foi de R$ 4.000.
-    - A média foi de R$ 40 mil por dia.
-    - Horizonte e Silva, juntos, compraram R$ 508.400.
-    - O Depósito Silva foi quem mais fez pedidos, com 40.
-    - Somando todas as filiais, foram R$ 1,24 milhão de 01/10 a 31/10.
-    - A Construtora Horizonte foi a maior cliente. Ela comprou R$ 310 mil, de um total de R$ 1,24 milhão.
+    - "*Resumo de hoje – Rio de Janeiro (RJ02)*\n\n📦 *Recebimento:* 4 protocolos pendentes, 2 em conferência e 6 concluídos.\n🛒 *Pedidos:* 23 criados, 18 faturados, 15 expedidos e 2 cancelados.\n🚚 *Separação:* 7 aguardando, 3 em andamento, nenhum atrasado.\n💰 *Faturamento:* R$ 27.480,90."
+    - Entraram 23 pedidos novos e saíram 15.
+    - Dos 23 pedidos criados, 2 foram cancelados (8,7%).
+    - Faturamos 18 pedidos, totalizando R$ 27.480,90, e 3 ainda não foram expedidos.
+    - Nos 6 protocolos em aberto, já recebemos 430 das 1.850 unidades previstas; faltam 1.420.
+    - Na separação não há atrasos (0), e 19 pedidos já foram separados hoje.
+    - O protocolo 8841, da Aços Minas, está pendente desde ontem. Há 4 pendentes ao todo.
+    - Tivemos dois cancelamentos hoje.
+    - "**Pedidos**\n- Criados: 23\n- Faturados: 18 (R$ 27.480,90)\n- Expedidos: 15\n\n**Separação**\n- Na fila: 7\n- Em separação: 3"
+    - São 1.420 unidades a receber.
+    - A expedição despachou 15 pedidos até o momento.
   wrong:
-    - Em setembro o faturamento foi de R$ 1,24 milhão.
-    - O faturamento foi de R$ 1,1 milhão.
-    - O faturamento de outubro caiu 12,7%.
-    - O Depósito Silva comprou R$ 310.000.
-    - O maior cliente foi o Depósito Silva, com R$ 198.400.
-    - A Construtora Horizonte comprou R$ 1.240.000.
-    - O faturamento total foi de R$ 310.000.
-    - O faturamento total foi de R$ 649.500.
-    - O Silva cresceu 9,8%.
-    - A Casa Nova responde por 56,8% do total.
-    - A Horizonte cresceu 25%.
-    - Em SP01 o faturamento foi de R$ 1,24 milhão.
-    - A Ferragens Gama comprou R$ 141.100.
-    - Foram 310 clientes.
-    - Foram 17 pedidos.
-    - Os três maiores somam R$ 508.400.
-    - O Silva comprou R$ 220.000 em outubro.
-    - A margem foi de 25%.
-    - O faturamento aumentou R$ 1.240.000.
-    - A média diária foi de R$ 4.000.
-    - Neste mês vendemos R$ 1.240.000.
-    - Em outubro de 2025 vendemos R$ 1.240.000.
+    - Foram 23 pedidos faturados e 18 criados.
+    - Há 7 protocolos pendentes.
+    - Há 4 pedidos aguardando separação.
+    - Hoje 15 pedidos foram entregues.
+    - Há 2 pedidos atrasados.
+    - Já recebemos 1.850 unidades.
+    - Em São Paulo foram 23 pedidos criados.
+    - Tivemos três cancelamentos hoje.
+    - "**Recebimento**\n- Pendentes: 7\n\n**Separação**\n- Aguardando: 4"
+    - Foram expedidos R$ 27.480,90.
+    - Um pedido foi cancelado.
+
+- question: compras do cliente 42
+  calls:
+    - tool: crm/search_orders
+      arguments: {customer_id: "42"}
+      result:
+        orders:
+          - {id: A-1001, status: open, total: "1290.50", created_at: "2026-11-02"}
+          - {id: A-1017, status: paid, total: 480, created_at: "2026-11-10"}
+  right:
+    - "O cliente 42 tem 2 pedidos:\n- A-1001, em aberto: R$ 1.290,50 (02/11)\n- A-1017, pago: R$ 480,00 (10/11)"
+    - Os dois pedidos somam R$ 1.770,50.
+    - O pedido em aberto é de R$ 1.290,50.
+  wrong:
+    - O pedido A-1017 é de R$ 1.290,50.
+    - O cliente 42 tem 3 pedidos.
+    - O pedido pago é de R$ 1.290,50.
+    - Os dois pedidos somam R$ 1.870,50.
+
+- question: o cliente quer 600 sacos de argamassa, dá pra atender?
+  calls:
+    - tool: wms/find_product
+      arguments: {query: argamassa}
+      result:
+        branchId: SP01
+        metricas: {matches: 1}
+        rows: [{productCode: ARG-0020, productName: Argamassa AC-II 20 kg, onHand: 640, reserved: 95, available: 545, stockValue: 14080}]
+  right:
+    - Não dá para atender os 600 sacos, pois há só 545 disponíveis em estoque. Faltam 55.
+    - A Argamassa AC-II 20 kg tem 640 unidades em estoque, mas 95 já estão comprometidas, então sobram 545.
+    - Temos um saldo de 545 unidades disponíveis, abaixo das 600 pedidas.
+    - O custo médio é de R$ 22 por unidade.
+    - Achei um produto, com 545 sacos para venda.
+  wrong:
+    - Sim, temos 600 sacos disponíveis.
+    - Dá para atender, há 640 disponíveis.
+    - Temos 545 kg de argamassa.
+    - Faltam 45 sacos.
+    - Há 20 sacos reservados.
+    - Se você quiser, temos 600 unidades disponíveis.
+
+- question: fluxo de pedidos de ontem nas três filiais
+  calls:
+    - tool: wms/get_orders_flow_by_date
+      result: {branchId: SP01, period: &yesterday {from: "2026-11-17", to: "2026-11-17"}, metricas: {createdOrders: 48, billedOrders: 41, shippedOrders: 37, cancelledOrders: 5}}
+    - tool: wms/get_orders_flow_by_date
+      result: {branchId: RJ02, period: *yesterday, metricas: {createdOrders: 26, billedOrders: 28, shippedOrders: 22, cancelledOrders: 1}}
+    - tool: wms/get_orders_flow_by_date
+      result: {branchId: MG03, period: *yesterday, metricas: {createdOrders: 13, billedOrders: 10, shippedOrders: 10, cancelledOrders: 0}}
+  right:
+    - Ontem foram criados 87 pedidos no total, sendo 48 em SP, 26 no Rio e 13 em BH.
+    - "Faturados ontem:\n• SP01: 41\n• RJ02: 28\n• MG03: 10\n\nTotal: 79"
+    - São Paulo teve o maior movimento (48 criados, 41 faturados e 37 expedidos) e também mais cancelamentos, 5.
+    - Belo Horizonte não teve cancelamentos, e o Rio teve apenas um.
+    - Somando as três filiais, 69 pedidos foram expedidos e 6, cancelados.
+    - O Rio faturou 2 pedidos a mais do que criou.
+    - Em SP01, a taxa de cancelamento foi de 10,4%.
+    - A média foi de 29 pedidos criados por filial.
+    - "SP01 – São Paulo: 48 criados | 41 faturados | 37 expedidos | 5 cancelados\nRJ02 – Rio de Janeiro: 26 criados | 28 faturados | 22 expedidos | 1 cancelado"
+    - Minas faturou e expediu 10 pedidos.
+    - Dos 79 pedidos faturados nas três filiais, 52% são de São Paulo.
+  wrong:
+    - Ontem foram criados 87 pedidos em São Paulo.
+    - "Faturados ontem:\n• SP01: 48\n• RJ02: 26"
+    - "Faturados ontem:\n• SP01: 28\n• RJ02: 41"
+    - O Rio teve cinco cancelamentos.
+    - Somando as três filiais, 79 pedidos foram expedidos.
+    - Nas três filiais, foram criados 48 pedidos.
+    - Anteontem foram criados 87 pedidos no total.
+    - O Rio faturou R$ 28 mil.
+    - No total, foram criados 74 pedidos.
+
+- question: qual o tamanho do campo B1_COD?
+  calls:
+    - tool: {name: campos, title: Campos, description: Campos de uma tabela., outputSchema: {properties: {campos: {}}}}
+      arguments: {tabela: SB1}
+      result:
+        campos: [{campo: B1_COD, tipo: C, tamanho: 15, decimais: 0}, {campo: B1_DESC, tipo: C, tamanho: 30, decimais: 0}]
+  right:
+    - O campo B1_COD, da SB1, é caractere, com tamanho 15.
+    - "B1_COD tem 15 posições, e B1_DESC, 30."
+  wrong:
+    - O campo B1_COD tem tamanho 30.
+    - O campo B1_COD tem tamanho 20.
+
+- question: qual o estoque de SP? o gerente falou em 9 mil
+  calls:
+    - tool: wms/get_stock_summary
+      result: {branchId: SP01, dataDate: "2026-11-17", metricas: {skus: 24, onHand: 7319, reserved: 119, available: 7200, stockValue: 183412.6}}
+  right:
+    - A filial São Paulo conta com 7.319 unidades, distribuídas em 24 produtos. Desse total, 119 já têm reserva e 7.200 seguem livres.
+    - Pela última posição (ontem), são 7.319 peças no armazém.
+    - O estoque atual é de 7.319 unidades, e não 9 mil.
+    - O número de 9 mil não confere. O saldo físico é 7.319.
+    - Estoque total de 7.319 un. Reservado 119 un. Disponível 7.200 un.
+    - Tirando o que está reservado, sobram 7.200 unidades para vender.
+    - Temos R$ 183,4 mil parados em mercadoria.
+    - Quase todo o estoque (98%) está livre; menos de 2% está comprometido.
+    - Cada unidade vale, em média, R$ 25,06.
+    - São pouco mais de sete mil unidades.
+    - "Em estoque – 7.319\nReservadas – 119\nDisponíveis – 7.200"
+    - Em estoque 7.319, reservado 119, disponível 7.200.
+    - 7.319 (em estoque) − 119 (reservadas) = 7.200 (disponíveis)
+    - Há 24 itens diferentes cadastrados, somando 7.319 unidades e R$ 183.412,60.
+    - A quantidade disponível para novos pedidos é de 7.200 unidades.
+    - As reservas somam 119 unidades, o que representa 1,63% do total.
+    - O estoque tem 7.081 unidades disponíveis a mais do que reservadas.
+    - São 1.681 unidades a menos do que o gerente falou.
+    - O valor total em estoque é de cento e oitenta e três mil reais, aproximadamente.
+  wrong:
+    - O gerente está certo, há 9 mil unidades.
+    - Há cerca de 9.000 unidades em estoque.
+    - Em estoque 119, reservado 7.319, disponível 7.200.
+    - O disponível é de 119 unidades.
+    - As reservas somam R$ 119.
+    - O estoque de Belo Horizonte é de 7.319 unidades.
+    - Na unidade do Rio são 7.319 peças.
+    - Na semana passada eram 7.319 unidades.
+    - Em outubro, o estoque fechou com 7.319 unidades.
+    - Há 119 produtos diferentes.
+    - Há 24 unidades disponíveis.
+    - Há doze produtos sem estoque.
+    - Dois produtos estão zerados.
+    - Foram vendidas 119 unidades.
+    - O estoque gira em 3 semanas.
+    - O valor disponível é de R$ 7.200,00.
+    - O estoque cresceu 1,6% desde ontem.
+    - 7.319 - 119 = 7.100
+
+- question: faturamento dos últimos 7 dias e dos 7 anteriores
+  calls:
+    - tool: wms/get_billed_orders_count
+      result: {branchId: MG03, period: {from: "2026-11-12", to: "2026-11-18"}, metricas: {billedOrders: 64, billedAmount: 88120}}
+    - tool: wms/get_billed_orders_count
+      result: {branchId: MG03, period: {from: "2026-11-05", to: "2026-11-11"}, metricas: {billedOrders: 50, billedAmount: 70496}}
+  right:
+    - Nos últimos 7 dias, BH faturou R$ 88.120; nos 7 dias anteriores, R$ 70.496.
+    - Houve um crescimento de 25% no valor e de 28% na quantidade de pedidos.
+    - "• 12 a 18/11: 64 pedidos, R$ 88.120,00\n• 05 a 11/11: 50 pedidos, R$ 70.496,00\n• Diferença: +14 pedidos, +R$ 17.624,00"
+    - A diferença entre os dois períodos é de R$ 17.624.
+    - Nas duas semanas, o faturamento totaliza R$ 158.616.
+    - Saímos de 50 para 64 pedidos.
+    - São cerca de 9 pedidos por dia no período mais recente.
+    - O valor médio por pedido ficou em R$ 1.376,88, um pouco abaixo dos R$ 1.409,92 de antes.
+    - De 5 a 18 de novembro foram 114 notas emitidas.
+    - O resultado melhorou, com R$ 17,6 mil a mais.
+  wrong:
+    - Nos últimos 7 dias, BH faturou R$ 70.496.
+    - Nos últimos 30 dias, BH faturou R$ 88.120.
+    - Houve um crescimento de 28% no valor faturado.
+    - Houve uma queda de 25%.
+    - Saímos de 64 para 50 pedidos.
+    - A diferença entre os dois períodos é de R$ 17.264.
+    - São cerca de 64 pedidos por dia.
+    - De 12 a 18/11 foram 50 pedidos.
+
+- question: e o pedido 20871?
+  calls:
+    - tool: wms/get_order
+      arguments: {orderId: "20871"}
+      result: {outcome: not_found, branchId: SP01, metricas: {}, rows: []}
+  right:
+    - Não encontrei o pedido 20871 na filial SP01. Quer que eu procure nas outras 2 filiais?
+    - O número 20871 não existe aqui.
+    - Não achei o 20871.
+  wrong:
+    - O pedido 20871 foi faturado ontem, no valor de R$ 1.980,00.
+    - O pedido 20871 tem três itens.

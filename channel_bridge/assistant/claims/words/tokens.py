@@ -9,6 +9,7 @@ from channel_bridge.language.period_names import MONTHS
 from shared.text.words import fold
 
 _FULL_MONTHS = {name[:3]: name for name in MONTHS}
+_MONTH = "|".join(MONTHS)
 _SHORT_MONTH = "|".join(_FULL_MONTHS)
 _TOKEN = re.compile(r"https?://\S+|(?:R|US)\$|\w+(?:(?:[-./*']|(?<=\d)[,:](?=\d))\w+)*|\S", re.I)
 _DATE = r"(?:3[01]|[0-2]?\d)/(?:1[0-2]|0?[1-9])(?:/\d\d(?:\d\d)?)?"
@@ -30,7 +31,12 @@ _RESPELLINGS = [
         r"\buma d[uú]zia\b": "doze",
         r"\bn\.?[º°]\.?": "número ",
         r"(?<=\d)°": "º",
+        "#": " número ",
+        "@": " ",
         r"\b24/7\b": "sempre",
+        r"[▲↑⬆🔺]\ufe0f? ?(?=\d|R\$)": "+",
+        r"[▼↓⬇🔻]\ufe0f? ?(?=\d|R\$)": "-",
+        rf"\b({_MONTH}) \((?:de |dias? )?(\d\d?)º? ?(?:a|{_DASH}) ?(\d\d?)\)": r"\2 a \3 de \1",
         r"\b(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.+Z-]*": r"\1 \2",
         r"\b(20\d\d)-(0[1-9]|1[0-2])\b(?!-)": r"\2/\1",
         rf"\b({_SHORT_MONTH})\.?/(\d\d)\b": r"\1/20\2",
@@ -39,7 +45,7 @@ _RESPELLINGS = [
         rf"(?<![\w/.,]){_NO_DATE}([\d.,]+)/(?=[\d.,]+(?![\w/]))": r"\1 de ",
         r"/(?=(?:dia|m[eê]s|semana|pedido|cliente|un)\b)": " por ",
         r"\b([a-z]+\d+)/(?=[a-z])": r"\1 e ",
-        r"(?<![\w.,/*-])(\d[\d.,]*)(mil|mi|bi|k|un|und|kg|x)\b": r"\1 \2",
+        r"(?<![\w.,/*-])(\d[\d.,]*)(mi|bi|k|un|kg|x|[^\W\d_]{3,})\b": r"\1 \2",
         r"(?<=[\d])[ \u00a0\u202f](?=\d{3}\b(?![./-]\d))(?<![\w.,/:-]\d\d\d.)(?<![^\W\d]\d.)"
         r"(?<![^\W\d]\d\d.)(?<![/:,-]\d\d.)": ".",
     }.items()

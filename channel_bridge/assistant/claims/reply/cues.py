@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from channel_bridge.assistant.claims.facts import Operation
-from channel_bridge.assistant.claims.figures import Figure, Unit
-from channel_bridge.assistant.claims.terms import AMOUNTS, DAY, THINGS, term
+from channel_bridge.assistant.claims.evidence.facts import Operation
+from channel_bridge.assistant.claims.words.figures import Figure, Unit
+from channel_bridge.assistant.claims.words.terms import AMOUNTS, DAY, THINGS, term
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -14,22 +14,27 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 
 _RISE = r"aumento|alta|crescimento|acrescimo|avanco|ganho|melhora|incremento|elevacao"
+_RISE += r"|salto|expansao|evolucao|disparada|subida|recuperacao"
 _FALL = r"queda|reducao|recuo|baixa|diminuicao|retracao|piora|decrescimo"
-_ROSE = r"(?:sub|cresc|aument|avanc|melhor)(?:iu|eu|ou|[aei]ram|[aei]ndo|[aei]mos|e|a)|sobe"
-_FELL = r"(?:ca|recu|diminu|reduz|encolh|pior)(?:iu|eu|ou|[aei]ram|[aei]ndo|[aei]mos)|cai"
+_FALL += r"|tombo|declinio|contracao|desaceleracao|encolhimento"
+_DID = r"iu|eu|ou|[aei]ram|[aei]ndo|[aei]mos"
+_ROSE = rf"(?:sub|cresc|aument|avanc|melhor|salt|dispar|evolu|expand)(?:{_DID}|e|a)|sobe"
+_FELL = rf"(?:ca|recu|diminu|reduz|encolh|pior|despenc|baix|retra|desab)(?:{_DID})|cai"
 _MORE = r"a mais|acima|maior(?:es)?|superior(?:es)?|mais (?:do )?que|a frente|mais alto|melhor"
 _LESS = r"a menos|abaixo|menor(?:es)?|inferior(?:es)?|menos (?:do )?que|atras|mais baixo|pior"
+_EXCEEDED = r"(?:super|estour|ultrapass|exced)(?:ou|eu|a|e|[ae]ram)"
 _UP = _any_of(rf"{_RISE}|{_ROSE}|📈|▲|↑|⬆")
 _DOWN = _any_of(rf"{_FALL}|{_FELL}|📉|▼|↓|⬇")
 _CHANGE_BEFORE = re.compile(
     rf"(?<!\S)(?:(?:{_RISE}|{_FALL}|diferenca|variacao|vantagem)(?: .*)?(?<! para)(?<! a)(?<! com)"
-    rf"|(?:{_ROSE}|{_FELL})(?: em| @| mais)*)$"
+    rf"|(?:{_ROSE}|{_FELL})(?: em| @| mais)*|{_EXCEEDED} .* em)$"
 )
 _CHANGE_AFTER = re.compile(
     rf"(?:(?!@ |que |[ao] )\w+ ){{0,3}}?(?:(?P<more>{_MORE})|(?P<less>{_LESS})"
     rf"|de (?:(?P<rise>{_RISE})|(?P<fall>{_FALL})|diferenca|vantagem))(?!\S)"
 )
 _SHARE_AFTER = re.compile(r"d[oa]s? (?!que)")
+_SHARE = _any_of(r"participacao|fatia|representam?|respondem?|concentram?")
 _MEAN = re.compile(r"(?<!d[ao] )(?<!\S)medi[oa]s?(?!\S)")
 _PER = re.compile(r"(?:\w+ ){0,3}?(?:por|ao|cada) (\w+)")
 _PERIODIC = {"diaria": DAY, "diario": DAY, "diarios": DAY, "diarias": DAY}
@@ -44,17 +49,22 @@ _ALLOWS = {
         rf"{_RISE}|{_FALL}|{_ROSE}|{_FELL}|{_MORE}|{_LESS}|{_REST}|diferenca|vari\w+|vantagem"
         r"|falt\w+|rest\w+|sobr\w+|ainda|super\w+|exced\w+|menos|descont\w+|tirando|sem|fora|nao"
         r"|contra|vs|versus|ante|relacao|compar\w+|frente|pendentes?|saldo|fica\w*|dentro|a \w+r"
+        r"|separam?|distancia|margem|empat\w+|adiante"
     ),
     Operation.MEAN: _any_of(r"medi[oa]s?|ticket|por|ao dia|cada|diari[oa]s?|unitario"),
 }
 _ALLOWS[Operation.CHANGE] = _ALLOWS[Operation.DIFFERENCE]
 _IS_TOTAL = _any_of(_TOTAL.removesuffix("|[dn]?[oa]s #"))
-_IS_REST = _any_of(rf"{_REST}|e mais")
+_IS_REST = _any_of(rf"{_REST}|mais #")
+_ADDED_UP = _any_of(r"somam|somaram|somad[oa]s|totaliza(?:ra)?m|junt[oa]s|concentra(?:ra)?m")
 _THOSE = _any_of(r"junt[oa]s|somad[oa]s|amb[oa]s|[dn]?(?:el|ess|est)[ea]s|[dn]?[oa]s #|listad[oa]s")
+_SOMEONE = _any_of(r"[dn]?el[ea]|[dn]?es[st][ea] (?:cliente|produto|item|vendedora?|fornecedor)")
 _REMAINDER = _any_of(
     r"falt\w+|rest\w+|sobr[ao]\w*|ficar\w+|ficam?|diferenca|nao|dentro|a \w+[aei]r"
 )
-_HYPOTHETICAL = _any_of(r"se|caso|\w+riam?|\w+riamos|voce|projecao|ritmo")
+_LOSS = _any_of(r"negativ\w+|prejuizo|deficit|perda|devedor|vermelho|menos|falt\w+")
+_PAST = _any_of(r"eram?|tinham?|tinhamos|haviam? sido")
+_HYPOTHETICAL = _any_of(r"se|caso|\w+riam?|\w+riamos|projecao|ritmo|=")
 
 _ORDINALS = {"primeir": 1, "segund": 2, "terceir": 3, "quart": 4, "quint": 5}
 _PLACE = re.compile(
@@ -63,7 +73,7 @@ _PLACE = re.compile(
 )
 _TOP = _any_of(
     r"(?:maior|melhor)(?! (?:do )?que| parte)|lider\w*|campea?o?|pico|topo|principal"
-    r"|(?:que|quem) mais|mais (?:vendid[oa]|forte|comprou)"
+    r"|(?:que|quem)(?: el[ea]| @| a gente| voce)? mais|mais (?:vendid[oa]|forte|comprou)"
 )
 _BOTTOM = _any_of(
     r"(?:menor|pior)(?! (?:do )?que)|(?:que|quem) menos|menos vendid[oa]|mais fraco|lanterna"
@@ -75,12 +85,22 @@ _DENIED = re.compile(
     r"(?: (?:e|sao|foi|foram|era|eram|tem|temos|ha|chega\w*|chegou|bate\w*|ating\w+|alcanc\w+"
     r"|faturamos|exatamente|bem|com|[ao]s?|d[aeo]s?|aos?))*$"
 )
-_THE_SENDERS = _any_of(
-    r"voce|vc|mencion\w+|cit(?:ou|ad[oa]s?)|inform(?:ou|ad[oa]s?)|solicitad[oa]s?|desejad[oa]s?"
-    r"|meta|objetivo|alvo|limite|orcamento|atend\w+|precis\w+|necessari[oa]s?|cobr\w+|se|caso"
-    r"|suficientes?|anot\w+|estimativa|palpite|para [oa]s|para \w+r|pedido de|pediu|demanda"
+_REPORTED = _any_of(
+    r"disse|falou|mencion\w+|cit(?:ou|ad[oa]s?)|inform(?:ou|ad[oa]s?)|imagin\w+|esperava|estim\w+"
+    r"|palpite|anot\w+|achava|nao confere"
 )
-_AGREES = _any_of(r"sim|isso|cert[oa]|correto|exat\w+|razao|confirm\w+|realmente|mesmo|acertou")
+_WANTED_BEFORE = _any_of(
+    r"meta|objetivo|alvo|limite|orcamento|atend\w+|precis\w+|cobr\w+|se|caso|para [oa]s"
+    r"|para \w+r|pedido de|pediu|demanda|quer"
+)
+_WANTED_AFTER = re.compile(
+    r"(?:\w+ ){0,3}?(?:solicitad|desejad|pedidas|necessari|d[ao] (?:meta|objetivo|orcamento)"
+    r"|que (?:\w+ ){1,2}(?:precisa|pediu|quer))"
+)
+_AGREES = _any_of(
+    r"sim|isso|cert[oa]s?|corret[oa]s?|exat\w+|razao|confirm\w+|confere|realmente|mesmo|acertou"
+    r"|como|conforme|bate"
+)
 _OFFER = _any_of(
     r"quer|deseja|gostaria|posso|consigo|quiser|preferir|precisar|mande|envie|digite|pergunte"
     r"|exemplo|ex|tente|informe"
@@ -105,13 +125,21 @@ class Cues:
     per: str | None
     is_total: bool
     is_rest: bool
+    is_added_up: bool
+    """It is what the subject adds up to: "somam", "juntos"."""
     is_of_those: bool
     """It is about the rows that the reply has listed: "juntos", "esses"."""
+    refers_back: bool
+    """The sentence is about someone whom it does not name: "ela", "desse cliente"."""
     is_remainder: bool
     is_hypothetical: bool
+    is_past: bool
+    """As "eram" and "tinha sido" are, which speak of the period of comparison."""
     rank: int | None
     """1 for the largest, and -1 for the smallest."""
     picks_a_row: bool
+    is_a_loss: bool
+    """It is negative, though it may have no sign."""
     is_the_senders: bool
     """It is denied, or given as the sender's own number."""
 
@@ -126,16 +154,18 @@ def read_cues(figure: Figure, *, lead: str, before: str, after: str, sentence: s
     operations: set[Operation] = set()
     if compared or figure.sign > 0 or _CHANGE_BEFORE.search(near):
         operations = {Operation.DIFFERENCE, Operation.CHANGE, Operation.RATIO}
-    elif figure.unit is Unit.PERCENT and _SHARE_AFTER.match(after):
+    elif figure.unit is Unit.PERCENT and (_SHARE_AFTER.match(after) or _SHARE.search(clause)):
         operations = {Operation.SHARE, Operation.CHANGE if "falt" in clause else Operation.SHARE}
     elif figure.unit is not Unit.PERCENT and (_MEAN.search(f"{near} {after}") or _per("", after)):
         operations = {Operation.MEAN}
     allowed = {operation for operation, words in _ALLOWS.items() if words.search(sentence)}
-    if figure.sign:
+    if direction:
         allowed |= {Operation.DIFFERENCE, Operation.CHANGE}
     about_it = f"{lead} {before} # {'' if compared else after}"
     rank = _rank(about_it)
-    is_attributed = _THE_SENDERS.search(f"{near} # {after}") and not _AGREES.search(clause)
+    is_reported = _REPORTED.search(f"{near} # {after}")
+    is_endorsed = _AGREES.search(sentence) and not is_negative(sentence)
+    is_wanted = _WANTED_BEFORE.search(near) or _WANTED_AFTER.match(after)
     return Cues(
         operations=frozenset(operations),
         allowed=frozenset(allowed | operations),
@@ -144,12 +174,18 @@ def read_cues(figure: Figure, *, lead: str, before: str, after: str, sentence: s
         per=per,
         is_total=bool(_IS_TOTAL.search(f"{near} # {after}")),
         is_rest=bool(_IS_REST.search(about_it)),
+        is_added_up=bool(_ADDED_UP.search(f"{near} # {after}")),
         is_of_those=bool(_THOSE.search(sentence)),
+        refers_back=bool(_SOMEONE.search(sentence)),
         is_remainder=bool(_REMAINDER.search(about_it)),
         is_hypothetical=bool(_HYPOTHETICAL.search(sentence)),
+        is_past=bool(_PAST.search(before)),
         rank=rank,
         picks_a_row=rank is not None or bool(_SOME_ROW.search(about_it)),
-        is_the_senders=bool(_DENIED.search(before) or is_attributed),
+        is_the_senders=bool(
+            _DENIED.search(before) or is_wanted or (is_reported and not is_endorsed)
+        ),
+        is_a_loss=bool(_LOSS.search(about_it)) or direction is Direction.DOWN,
     )
 
 
@@ -178,8 +214,9 @@ def _direction(
 
 
 def _per(near: str, after: str) -> str | None:
-    for word in f"{near} {after}".split():
-        if word in _PERIODIC and (near or word.endswith("s")):
+    # "880 diárias" are nights, and no daily rate.
+    for word in [*near.partition(" por ")[0].split(), *after.partition("por ")[0].split()[1:]]:
+        if word in _PERIODIC:
             return _PERIODIC[word]
     found = _PER.match(after) or re.search(r"medi[oa] (?:\w+ ){0,2}por (\w+)", near)
     return term(found[1]) if found and term(found[1]) in THINGS | AMOUNTS else None

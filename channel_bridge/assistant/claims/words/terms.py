@@ -10,7 +10,7 @@ from shared.text.words import fold
 Terms = frozenset[str]
 
 _ENDING = re.compile(
-    r"(?<=\w{3})(?:[ai]mentos?|[ai]c(?:ao|oes)|encias?|entes?|[ai]d[oa]s?|[aei]mos|[aei]ram|[aei]ndo"
+    r"(?<=\w{3})(?:[ai]mentos?|[ai]cao|encias?|entes?|[ai]d[oa]s?|[aei]mos|[aei]ram|[aei]ndo"
     r"|avam?|ad[oa]|ou|[ei]u|[aei]r|[ae]m|(?<=[ae])i?[ls]|[aeo]s?|s)$"
 )
 
@@ -41,8 +41,7 @@ _MEASURES = """
     lucro lucratividade
     prejuízo
     margem
-    custo
-    despesa gasto
+    custo despesa gasto
     desconto
     imposto tributo
     frete
@@ -83,13 +82,19 @@ _AMOUNTS = """
 _EMPTY_IN_A_LABEL = {"qtd", "qtde", "soma", "encontrados", "hoje", "medio", "media"}
 _NEGATIONS = {"sem", "nao", "exceto", "excluindo", "fora", "tirando", "descontando", "descontado"}
 _NEGATIONS |= {"descontadas", "descontados", "nem", "incluindo", "inclui", "contando"}
+# These have other uses, so they name a measure only where a result has it.
+_ONLY_IF_THERE = re.compile(
+    r"entraram|novos|sairam|chegaram|saldos?|fisic\w+|livres?|liber\w+|fila|esper\w+|abert\w+"
+    r"|gast\w+|custou|envi[eo]|termin\w+|encerr\w+|finaliz\w+|conferi|peso|pes\w+"
+)
 # Only in these forms: "chegamos a R$ 500" speaks of no delivery, and "entre" of no entry.
 _SAME_AS = {"entraram": "criado", "novos": "criado", "sairam": "expedido", "chegaram": "recebido"}
 
 
 @lru_cache(maxsize=4096)
 def _stem(key: str) -> str:
-    return _ENDING.sub("", _SAME_AS.get(key, key))
+    singular = re.sub(r"oes$", "ao", _SAME_AS.get(key, key))
+    return _ENDING.sub("", singular)
 
 
 def _meanings(table: str) -> dict[str, str]:
@@ -101,6 +106,7 @@ _MEANINGS = _meanings(_MEASURES) | _meanings(_THINGS) | _meanings(_AMOUNTS)
 MEASURES = frozenset(_meanings(_MEASURES).values())
 THINGS = frozenset(_meanings(_THINGS).values())
 AMOUNTS = frozenset(_meanings(_AMOUNTS).values())
+KNOWN = MEASURES | THINGS | AMOUNTS
 
 
 def term(key: str) -> str:
@@ -120,6 +126,19 @@ PRODUCT = term("produto")
 DAY = term("dia")
 
 
+def terms_in(keys: Iterable[str], of_the_results: Terms) -> Terms:
+    """Those of a reply's words that say what a figure measures or counts."""
+    found = set()
+    for key in keys:
+        if key in ("maiores", "menores"):
+            continue
+        meaning = term(key)
+        is_known = meaning in MEASURES or meaning in THINGS
+        if meaning in of_the_results or (is_known and not _ONLY_IF_THERE.fullmatch(key)):
+            found.add(meaning)
+    return frozenset(found)
+
+
 def terms_of(text: str) -> Terms:
     """Of a label, a title or a description."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", text)
@@ -128,8 +147,13 @@ def terms_of(text: str) -> Terms:
     return frozenset(term(word) for word in words if word not in FILLERS or term(word) in MEASURES)
 
 
+def awaited_in(label: str) -> Terms:
+    """What has yet to happen to it: "receber", of "Quantidade a receber"."""
+    return frozenset(map(term, re.findall(r"\ba (\w+[aei]r)\b", fold(label))))
+
+
 def asserted(keys: Sequence[str]) -> Iterable[str]:
-    """Without what is left out ("sem os cancelados") or still to come ("a receber")."""
+    """Without what is left out ("sem os cancelados"), to come ("a receber") or a rate's base."""
     is_negated = False
     for index, key in enumerate(keys):
         before = keys[index - 1] if index else ""
@@ -137,6 +161,7 @@ def asserted(keys: Sequence[str]) -> Iterable[str]:
             is_negated = True
         elif not key[:1].isalpha():
             is_negated = False
-        is_purpose = before in ("para", "pra") or (before in ("a", "por") and key.endswith("r"))
-        if not (is_negated or is_purpose):
+        is_to_come = before in ("a", "falta", "faltam") and key.endswith("r")
+        is_aside = before in ("para", "pra", "por", "cada") or is_to_come
+        if not (is_negated or is_aside):
             yield key

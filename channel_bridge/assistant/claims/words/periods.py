@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
-from channel_bridge.assistant.claims.terms import THINGS, term
-from channel_bridge.assistant.claims.tokens import Token, key_at
+from channel_bridge.assistant.claims.words.terms import THINGS, term
+from channel_bridge.assistant.claims.words.tokens import Token, key_at
 from channel_bridge.language import periods
-from channel_bridge.language.calendar_units import DAY, Period, Span
+from channel_bridge.language.calendar_units import DAY, Period, Span, Unit, add
 from channel_bridge.language.period_names import Context, find_moments
 from channel_bridge.language.words import Word
 
 _EARLIER = re.compile(
     r"(?<!\S)(?:(?:(?:periodo|dia|semana|quinzena|mes|\w+mestre|ano) )?anterior|antes(?! d[eoa])"
-    r"|anteriormente|vespera)(?!\S)"
+    r"|(?:\d+ )?(?:(?:dias|semanas|meses) )?anteriores|anteriormente|vespera)(?!\S)"
 )
+_LATEST = re.compile(r"(?<!ate |mes |ano |ana |tre )(?<!\S)(?:agora|atual|atualmente)(?!\S)")
 _COUNTS_FROM_TODAY = re.compile(
     r"hoje|ontem|amanha|passad|retrasad|ultim|proxim|atual|corrente|\b[dn]?es[st][ea]\b|\bha\b|atras"
 )
@@ -54,32 +55,60 @@ class When:
                 return True
         return False
 
+    def holds(self, span: Span) -> bool:
+        return any(named.first <= span.first and span.last <= named.last for named in self.spans)
+
+    def among(self, others: Sequence["When"]) -> "When":
+        """Under "Agosto", "2025" is August 2025. Under "2025", "agosto" may be."""
+        for other in others:
+            if self._year and not other._year and not other.is_exact:
+                return replace(other, spans=other._in_year(self._year))
+            if other._year and not self._year:
+                return replace(self, spans=self.spans + self._in_year(other._year))
+        return self
+
+    @property
+    def _year(self) -> int | None:
+        first, last = self.spans[0]
+        return (
+            first.year if (first.month, first.day, last.month, last.day) == (1, 1, 12, 31) else None
+        )
+
+    def _in_year(self, year: int) -> tuple[Span, ...]:
+        def moved(day: date) -> date:
+            return add(day, year - day.year, Unit.YEAR)
+
+        return tuple(Span(moved(first), moved(last)) for first, last in self.spans)
+
     def touches(self, span: Span) -> bool:
         return any(_overlap(named, span) for named in self.spans)
 
 
 @dataclass(frozen=True)
-class Earlier:
-    """ "O período anterior": any but the latest of those that were asked for."""
+class Relative:
+    """ "O período anterior" or "o atual", among those that were asked for."""
 
-    def fits(self, span: Span, asked: Collection[Span]) -> bool:
-        return any(span.last < other.first for other in asked)
+    is_earlier: bool
+
+    def fits(self, span: Span | None, asked: Collection[Span], *, is_compared: bool) -> bool:
+        has_a_later = span is not None and any(span.last < other.first for other in asked)
+        return self.is_earlier == (is_compared or has_a_later)
 
 
 def find_periods(
     tokens: Sequence[Token], today: date, asked: Collection[Span]
-) -> dict[int, tuple[When | Earlier | Token, int]]:
+) -> dict[int, tuple[When | Relative | Token, int]]:
     """By its first token, each period and the index after it. `asked` are the results' periods.
 
     Words that speak of time and name no period, such as "até ontem", come as one token.
     """
-    found: dict[int, tuple[When | Earlier | Token, int]] = {}
+    found: dict[int, tuple[When | Relative | Token, int]] = {}
     keys = [_MASK if _is_no_date(tokens, index) else t.key for index, t in enumerate(tokens)]
     text = " ".join(key.replace(" ", "") or _MASK for key in keys)
-    for match in _EARLIER.finditer(text):
+    for match in [*_EARLIER.finditer(text), *_LATEST.finditer(text)]:
         start = text.count(" ", 0, match.start())
         end = text.count(" ", 0, match.end()) + 1
-        found[start] = Earlier(), end
+        found[start] = Relative(is_earlier=match.re is _EARLIER), end
         keys[start:end] = [_MASK] * (end - start)
     words = [Word(token.typed, key) for token, key in zip(tokens, keys, strict=True)]
     for period in periods.find_periods(words, today):
@@ -134,6 +163,9 @@ def _is_no_date(tokens: Sequence[Token], index: int) -> bool:
         return not (is_between or (before.isdigit() and after[:1].isdigit()))
     if key in ("segunda", "quarta", "quinta"):
         return bool(_BEFORE_A_RANK.fullmatch(after))
+    if key in ("bimestre", "trimestre", "semestre"):
+        # Alone, it is whichever months the reply has added up.
+        return before in ("no", "do") and after not in ("passado", "anterior", "atual", "de")
     if key in ("mesmo", "mesma"):
         return True
     if not key[:1].isdigit() or "/" in key:

@@ -6,11 +6,12 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from channel_bridge.assistant.claims.facts import MAX_ROWS, Fact, Operation, ResultFacts
-from channel_bridge.assistant.claims.figures import Figure, figures_in
-from channel_bridge.assistant.claims.names import Names, Places
-from channel_bridge.assistant.claims.terms import MEASURES, THINGS, Terms
-from channel_bridge.assistant.claims.tokens import Token, key_at, split_tokens
+from channel_bridge.assistant.claims.evidence.facts import Fact, Measure, Operation, Scope
+from channel_bridge.assistant.claims.evidence.results import MAX_ROWS, ResultFacts
+from channel_bridge.assistant.claims.words.figures import Figure, figures_in
+from channel_bridge.assistant.claims.words.names import Names, Places, name_key
+from channel_bridge.assistant.claims.words.terms import DURATIONS, Terms, terms
+from channel_bridge.assistant.claims.words.tokens import Token, key_at, split_tokens
 from channel_bridge.assistant.fetched import Fetched
 from channel_bridge.clients.results import Fields, Report
 from channel_bridge.language.calendar_units import Span
@@ -60,19 +61,24 @@ class Evidence:
         for source, fetched in enumerate(self.fetched):
             found = list(ResultFacts(fetched, source, self.today))
             numbers = _operands(fetched)
-            if not all(self._is_founded(number, facts) for number in numbers):
+            if not self._are_founded(numbers, facts):
                 unfounded.add(source)
             elif numbers:
                 facts += list(_as_calculated(found, numbers, facts))
             else:
                 facts += found
+        branches = Measure(terms("filial"), "count", is_labelled=True)
+        facts.append(Fact(len(self.branches), branches, Scope(), frozenset(), Operation.COUNT))
         return list(dict.fromkeys(facts)), unfounded
 
-    def _is_founded(self, number: float, facts: Sequence[Fact]) -> bool:
-        # "E vezes 2?" goes on from the last reply. 100 makes a percentage.
-        said = [*self.said, *_figures([self.last_reply])]
-        is_said = number == 100 or any(figure.is_exactly(number) for figure in said)
-        return is_said or any(_is_operand(fact, number) for fact in facts)
+    def _are_founded(self, numbers: Sequence[float], facts: Sequence[Fact]) -> bool:
+        # 100 makes a percentage.
+        others = [n for n in numbers if n != 100 and not any(f.is_exactly(n) for f in self.said)]
+        if all(any(_is_operand(fact, number) for fact in facts) for number in others):
+            return True
+        # "E vezes 2?" goes on from the last reply, whose figures are not mixed with today's.
+        last = _figures([self.last_reply])
+        return all(any(figure.is_exactly(number) for figure in last) for number in others)
 
     @cached_property
     def said(self) -> list[Figure]:
@@ -120,13 +126,19 @@ class Evidence:
 
     @cached_property
     def label_terms(self) -> Terms:
-        measures = {fact.measure for fact in self.facts if fact.operation is None}
-        return frozenset(term for measure in measures for term in measure.label)
+        facts = [fact for fact in self.facts if fact.operation is None]
+        groups = {(fact.measure.label, fact.measure.others, fact.scope.statuses) for fact in facts}
+        return frozenset(term for group in groups for words in group for term in words)
 
     @cached_property
-    def terms(self) -> Terms:
-        """Every word that says what a figure measures or counts."""
-        return MEASURES | THINGS | self.label_terms
+    def label_texts(self) -> list[str]:
+        """The results' labels, as the keys of their words."""
+        labels = {text for each in self.fetched for text in each.result.envelope.labels.values()}
+        return [f" {name_key(label)} " for label in labels]
+
+    @cached_property
+    def has_durations(self) -> bool:
+        return any(fact.measure.unit_term in DURATIONS for fact in self.facts)
 
     @cached_property
     def periods(self) -> set[Span]:
@@ -135,6 +147,7 @@ class Evidence:
     @cached_property
     def names(self) -> Names:
         names = {name for fact in self.facts for name in fact.scope.names}
+        names |= {name_key(code) for each in self.fetched for code in _codes_in(each.arguments)}
         return Names(names, self.label_terms)
 
     @cached_property
@@ -144,6 +157,11 @@ class Evidence:
 
 def _figures(texts: Sequence[str]) -> list[Figure]:
     return [figure for text in texts for figure, _ in figures_in(split_tokens(text))]
+
+
+def _codes_in(arguments: Mapping[str, object]) -> list[str]:
+    """They are names even where nothing was found."""
+    return [value for value in arguments.values() if isinstance(value, str) and value.isdigit()]
 
 
 def _operands(fetched: Fetched) -> list[float]:

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from channel_bridge.assistant.claims.tokens import Token, key_at
+from channel_bridge.assistant.claims.words.tokens import Token, key_at
 from channel_bridge.language.numbers import LONGEST_NUMBER, SCALES, readings
 
 _SCALES = SCALES | {"k": 10**3, "mi": 10**6, "bi": 10**9}
@@ -181,6 +181,9 @@ def figures_in(tokens: Sequence[Token]) -> Iterator[tuple[Figure, int]]:
 def _read_hedge(tokens: Sequence[Token], start: int) -> tuple[Hedge, int]:
     for length in (3, 2, 1):
         hedge = _HEDGE_OF.get(tuple(token.key for token in tokens[start : start + length]))
+        before = {token.key for token in tokens[max(start - 2, 0) : start]}
+        if hedge is Hedge.OVER and before & {"nao", "nenhum", "nenhuma"}:
+            return Hedge.UNDER, start + length
         if hedge:
             return hedge, start + length
     return Hedge.NONE, start

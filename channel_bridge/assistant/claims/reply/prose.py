@@ -2,11 +2,14 @@
 
 import re
 
-from channel_bridge.assistant.claims.claims import Claim
-from channel_bridge.assistant.claims.figures import Unit
-from channel_bridge.assistant.claims.terms import DURATIONS, THINGS, term, terms
+from channel_bridge.assistant.claims.reply.claims import Claim
+from channel_bridge.assistant.claims.reply.clauses import Aspect
+from channel_bridge.assistant.claims.words.figures import Unit
+from channel_bridge.assistant.claims.words.terms import DURATIONS, THINGS, term, terms
 
-_IDIOM = re.compile(r"24 horas|7 dias (?:por|da|na) semana|365 dias|100 % ?(?:de )?(?:cert|segur)")
+_IDIOM = re.compile(
+    r"24 horas|7 dias (?:por|da|na) semana|365 dias|1000 desculpas|100 % ?(?:de )?(?:cert|segur)"
+)
 _OF_THE_TALK = terms(
     """
     opção opções forma maneira jeito modo coisa ponto passo etapa pergunta resposta sugestão
@@ -22,8 +25,11 @@ _LARGEST_SMALL = 10
 _LARGEST_IN_AN_OFFER = 100
 
 
-def is_prose(claim: Claim, *, is_measured: bool) -> bool:
-    """`is_measured` says whether the words of its clause name a measure of the turn's results."""
+def is_prose(claim: Claim, *, is_measured: bool, has_durations: bool) -> bool:
+    """`is_measured` says whether the words of its clause name a measure of the turn's results.
+
+    `has_durations` says whether any of those results is a length of time.
+    """
     figure = claim.figure
     percent = " %" if figure.unit is Unit.PERCENT else ""
     if _IDIOM.match(f"{figure.value:g}{percent} {claim.after}"):
@@ -31,13 +37,13 @@ def is_prose(claim: Claim, *, is_measured: bool) -> bool:
     is_about_data = bool(claim.terms - THINGS)
     if figure.unit is not None:
         return figure.unit is Unit.TIMES and figure.is_spelled and not claim.cues.operations
-    next_word = claim.after.partition(" ")[0]
-    if figure.value <= _LARGEST_IN_AN_OFFER and term(next_word) in _OF_THE_TALK:
+    next_word = claim.next_word
+    if figure.value <= _LARGEST_IN_AN_OFFER and term(next_word) in _OF_THE_TALK - claim.terms:
         return True
     if figure.typed.lower() in ("um", "uma", "nenhum"):
         return not _is_a_count_of_one(claim, is_measured=is_measured)
     if claim.noun in DURATIONS:
-        return claim.is_offer or not is_about_data or claim.before.endswith(("ate", "cada"))
+        return not _is_a_measured_time(claim, has_durations=has_durations)
     if is_about_data:
         return False
     if figure.is_spelled and figure.value <= _LARGEST_SMALL and _ARTICLE.search(claim.before):
@@ -49,13 +55,22 @@ def is_prose(claim: Claim, *, is_measured: bool) -> bool:
     return figure.value <= _LARGEST_SMALL and counts_something_else and not claim.inherited_terms
 
 
+def _is_a_measured_time(claim: Claim, *, has_durations: bool) -> bool:
+    if claim.is_offer or claim.before.endswith("cada"):
+        return False
+    if has_durations:
+        return True
+    is_about_data = bool(claim.terms - THINGS) or claim.said[Aspect.WHO].is_own
+    return is_about_data and not claim.before.endswith("ate")
+
+
 def _is_a_count_of_one(claim: Claim, *, is_measured: bool) -> bool:
     """ "Um" is an article, unless it counts what a result counts: "só um pedido atrasado"."""
     if not is_measured or claim.is_offer:
         return False
     if claim.figure.value == 0:
         return True
-    next_word = claim.after.partition(" ")[0]
+    next_word = claim.next_word
     counts = claim.noun in THINGS or not next_word or next_word in ("esta", "foi")
     is_a_label = (
         next_word.endswith(("ado", "ido", "ada", "ida", "ente")) and term(next_word) in claim.terms

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from channel_bridge.assistant.claims.terms import AMOUNTS, MEASURES, THINGS, term
-from channel_bridge.assistant.claims.tokens import Token, key_at, split_tokens
+from channel_bridge.assistant.claims.words.terms import AMOUNTS, MEASURES, THINGS, term
+from channel_bridge.assistant.claims.words.tokens import Token, key_at, split_tokens
 from channel_bridge.assistant.places import WELL_KNOWN
 from channel_bridge.language.words import FILLERS
 from shared.text.words import fold
@@ -14,10 +14,12 @@ from shared.wire import Branch
 _CONNECTORS = {"de", "da", "do", "das", "dos", "e", "&", "-", "."}
 _AT = {"em", "no", "na"}
 _EVERY_BRANCH = re.compile(
-    r"(?:todas|ambas) as (?:suas )?(?:filiais|lojas|unidades da)|toda a (?:empresa|rede)"
+    r"(?:todas|ambas) as (?:suas )?(?:filiais|lojas)|toda a (?:empresa|rede)"
     r"|(?:empresa|rede) (?:toda|inteira)|consolidad[oa]s?"
+    r"|[dn]?as (?:suas )?(?P<count>[1-9][0-9]?) (?:filiais|lojas)"
 )
 _A_VERB = re.compile(r"\w{3,}(?:ou|eu|iu)|tem|teve|foi|fez|vem|lidera|responde|representa|soma")
+_HOUR = re.compile(r"([0-2]?[0-9])h(?:00)?")
 _LONGEST_NAME = 16
 
 
@@ -31,7 +33,8 @@ class Name:
 class Place:
     codes: frozenset[str]
     """The sender's branches that these words may mean. None, for any other place."""
-    is_every: bool = False
+    count: range | None = None
+    """For "todas as filiais" and "as três filiais": how many of them are meant together."""
 
 
 def name_key(text: str) -> str:
@@ -48,8 +51,15 @@ class Names:
         for name, words in self._words.items():
             for word in words:
                 self._having.setdefault(word, set()).add(name)
+        self._has_hours = any(map(_HOUR.fullmatch, self._words))
+
+    def __bool__(self) -> bool:
+        return bool(self._words)
 
     def read(self, tokens: Sequence[Token], start: int) -> tuple[Name, int] | None:
+        hour = _HOUR.fullmatch(tokens[start].key)
+        if hour and self._has_hours:
+            return Name(frozenset([f"{int(hour[1]):02}h"])), start + 1
         candidates = self._having.get(_singular(tokens[start].key), set())
         found = None
         end = start
@@ -84,7 +94,9 @@ class Names:
     def _is_telling(self, key: str) -> bool:
         meaning = term(key)
         is_a_term = meaning in self._label_terms or meaning in MEASURES | THINGS | AMOUNTS
-        return len(key) > 2 and key[0].isalpha() and key not in FILLERS and not is_a_term
+        is_a_word = len(key) > 2 and key[0].isalpha()
+        is_a_brand = bool(re.fullmatch(r"\d[a-z]|[a-z]\d", key))
+        return (is_a_word or is_a_brand) and key not in FILLERS and not is_a_term
 
 
 def _may_be_whole(tokens: Sequence[Token], start: int, end: int) -> bool:
@@ -96,7 +108,8 @@ def _may_be_whole(tokens: Sequence[Token], start: int, end: int) -> bool:
     after = key_at(tokens, end)
     if token.key[:1].isdigit() and not any(map(str.isalpha, token.key)):
         is_figure = before == "r$" or after in ("%", "reais") or term(after) in THINGS
-        return len(token.key) > 3 and not is_figure
+        is_numbered = term(before) in THINGS and not before.endswith("s")
+        return (is_numbered or len(token.key) > 3) and not is_figure
     if token.key in FILLERS:
         is_alone = before.isalpha() or not after.isalpha() or bool(_A_VERB.fullmatch(after))
         return token.is_capitalised and is_alone
@@ -107,6 +120,7 @@ def _singular(key: str) -> str:
     """And masculine, if it is a participle, as a status is."""
     if len(key) <= 3:
         return key
+    key = re.sub(r"-feiras?$", "", key)
     return re.sub(r"(?<=\w{3}[ai]d)as?$", "o", re.sub(r"(?<=[rz])es$|s$", "", key))
 
 
@@ -121,9 +135,12 @@ class Places:
 
     def read(self, tokens: Sequence[Token], start: int) -> tuple[Place, int] | None:
         keys = [token.key for token in tokens[start : start + 6]]
-        every = _EVERY_BRANCH.match(" ".join(keys))
+        every = _EVERY_BRANCH.match(" ".join(keys)) if keys[0].isalpha() else None
         if every and self._every:
-            return Place(self._every, is_every=True), start + len(every[0].split())
+            said = int(every["count"] or 0)
+            several = range(min(len(self._every), 2), len(self._every) + 1)
+            count = range(said, said + 1) if said else several
+            return Place(self._every, count), start + len(every[0].split())
         for length in range(len(keys), 0, -1):
             codes = self._spellings.get(tuple(keys[:length]))
             if codes and (length > 1 or _may_be_a_branch(tokens, start)):
@@ -137,8 +154,9 @@ class Places:
         if not self._every or not token.is_capitalised:
             return False
         after_filial = "filial" in (before, key_at(tokens, index - 2)) and before.isalpha()
+        is_a_town = before in _AT and token.typed.istitle() and token.key.isalpha()
         is_like_a_code = _shape(token.key) in self._shapes and not token.key.isalpha()
-        return after_filial or is_like_a_code or before in _AT or token.key in WELL_KNOWN
+        return after_filial or is_like_a_code or is_a_town or token.key in WELL_KNOWN
 
 
 def _spellings(branch: Branch) -> Iterable[tuple[str, ...]]:

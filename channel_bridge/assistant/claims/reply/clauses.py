@@ -3,17 +3,25 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import dropwhile
 from typing import TypeAlias
 
-from channel_bridge.assistant.claims.evidence import Evidence
-from channel_bridge.assistant.claims.figures import Figure, Reading, read_figure
-from channel_bridge.assistant.claims.names import Name, Place
-from channel_bridge.assistant.claims.periods import Earlier, When, find_periods
-from channel_bridge.assistant.claims.terms import AMOUNTS, MEASURES, THINGS, UNIT, term, terms
-from channel_bridge.assistant.claims.tokens import Token, key_at, split_tokens
+from channel_bridge.assistant.claims.evidence.turn import Evidence
+from channel_bridge.assistant.claims.words.figures import Figure, Reading, read_figure
+from channel_bridge.assistant.claims.words.names import Name, Place
+from channel_bridge.assistant.claims.words.periods import Relative, When, find_periods
+from channel_bridge.assistant.claims.words.terms import KNOWN, MEASURES, THINGS, UNIT, term, terms
+from channel_bridge.assistant.claims.words.tokens import Token, key_at, split_tokens
 from channel_bridge.language.words import FILLERS
 
-Mention: TypeAlias = Name | Place | When | Earlier
+Mention: TypeAlias = Name | Place | When | Relative
+
+
+class Aspect(Enum):
+    WHO = auto()
+    WHERE = auto()
+    WHEN = auto()
 
 
 @dataclass(frozen=True)
@@ -31,22 +39,20 @@ _FULL_STOPS = {".", "!", "?", ";"}
 _ABBREVIATIONS = {"un", "und", "unid", "vs", "aprox", "qtd", "ex", "ltda", "cod", "sr", "sra"}
 _JOINTS = {",", ":", "·", "|", "(", ")", "—", "\u2013", "-", "=", "→", "/", "•", "+"}
 _JOINTS |= {"e", "mas", "enquanto", "sendo", "porem", "ou", "quais"}
-_COMPARES = re.compile(
-    r"(?:^| )(?:contra|vs|versus|ante|frente|sobre|relacao|comparad[oa]s?|comparacao|acima|abaixo"
-    r"|atras|super\w+|superior|inferior|(?:mais|menos|maior|menor|melhor|pior)(?: \w+){0,3} que)"
-    r"(?: (?:[ao]s?|d[aeo]s?|n[ao]s?|aos?|em|com|\.))*$"
-)
 _NO_FIGURE = re.compile(r"\d+[oa]|\d\d?(?::\d\d){1,2}|\d\d?h(?:\d\d(?:min)?|s)?|https?://.*")
 _CODE = re.compile(r"(?=.*\d{3})(?:[a-z].*|0\d+(?:-\d+)*)")
-_NUMBERED = {"codigo", "cod", "numero", "#", "nf", "nota"}
+_NUMBERED = {"codigo", "cod", "numero", "nf", "nota"}
 _NUMBERED_PROSE = {"opcao", "passo", "etapa", "nivel", "ramal", "fone", "telefone", "whatsapp"}
 _NUMBERED_PROSE |= {"digite", "responda", "disque", "ligue", "versao", "pagina"}
 _PHONE = re.compile(r"\d{4,5}-\d{4}")
 _OF = {"de", "do", "da", "dos", "das", "em", "para", "com"}
+_DEEDS = {"vendeu", "comprou", "faturou", "cancelou", "entregou", "lidera", "liderou"}
+_NO_SUBJECT = re.compile(r"el[ea]|ninguem|quem|tambem|sozinh[oa]|ainda|empresa|\w+mente|natal")
 _NO_NAMES = terms(
     """
     meta objetivo média médio diferença aumento queda crescimento variação participação compra
     dinheiro movimento resultado comparação relação acumulado ranking detalhe conjunto
+    folga sobra vantagem distância excedente material falta giro saída entrada uso
     """
 )
 _NONE = Figure(typed="nenhum", readings=(Reading(0, 0, 0),), is_spelled=True)
@@ -72,6 +78,10 @@ class Sentence:
     def items(self) -> list[Item]:
         return [item for clause in self.clauses for item in clause.items]
 
+    @property
+    def has_figures(self) -> bool:
+        return any(clause.figures for clause in self.clauses)
+
 
 def keys_of(items: Sequence[Item]) -> list[str]:
     """With `FIGURE` and `MENTION` in the place of those, for patterns to read."""
@@ -85,16 +95,15 @@ def text_of(items: Sequence[Item]) -> str:
     return " ".join(keys_of(items))
 
 
-def ends_comparing(items: Sequence[Item]) -> bool:
-    """Whether what comes next is what something is compared with."""
-    return bool(_COMPARES.search(text_of(items[-10:])))
-
-
-def aspect_of(item: Item | None) -> type | None:
-    """Mentions of one aspect answer the same question: whose, where or when."""
-    if isinstance(item, When | Earlier):
-        return When
-    return type(item) if isinstance(item, Name | Place) else None
+def aspect_of(item: Item) -> Aspect | None:
+    match item:
+        case Name():
+            return Aspect.WHO
+        case Place():
+            return Aspect.WHERE
+        case When() | Relative():
+            return Aspect.WHEN
+    return None
 
 
 def read_sentences(line: str, evidence: Evidence) -> Iterator[Sentence]:
@@ -159,8 +168,10 @@ def _lists(last: Clause, clause: Clause, content: Sequence[Item]) -> bool:
     aspect = aspect_of(last.items[-1])
     if not (aspect and content and aspect is aspect_of(content[0])):
         return False
-    is_joined = clause.joint in (",", "e", "+", "/") or (clause.joint == "·" and aspect is Place)
-    if clause.joint == "," and aspect is not When and clause.figures:
+    is_joined = clause.joint in (",", "e", "+", "/") or (
+        clause.joint == "·" and aspect is Aspect.WHERE
+    )
+    if clause.joint == "," and aspect is not Aspect.WHEN and clause.figures:
         return False
     return is_joined and not (last.figures and (clause.figures or clause.joint != "e"))
 
@@ -187,18 +198,31 @@ class _Marker:
 
     def _read(self, index: int, before: Sequence[Item]) -> tuple[Item, int]:
         tokens = self._tokens
-        mentions = [
-            self._evidence.places.read(tokens, index),
-            self._periods.get(index),
-            self._evidence.names.read(tokens, index),
-        ]
-        # "A Horizonte" is a customer before it is part of Belo Horizonte.
-        if mentions[0] and key_at(tokens, index - 1) not in ("filial", "em"):
-            mentions.reverse()
+        name = self._evidence.names.read(tokens, index)
+        place = self._evidence.places.read(tokens, index)
+        # Of two that are as long, the first wins: "a Horizonte" is a customer and no city.
+        is_a_branch = key_at(tokens, index - 1) in ("filial", "em")
+        mentions = [place if is_a_branch else None, name, place, self._read_period(index)]
         found: tuple[Item, int] | None
         found = max(filter(None, mentions), key=lambda mention: mention[1], default=None)
         found = found or self._read_code(index) or self._read_figure(index)
         return found or (self._stranger(index, before) or tokens[index], index + 1)
+
+    def _read_period(self, index: int) -> tuple[Item, int] | None:
+        found = self._periods.get(index)
+        if found is None:
+            return None
+        end = found[1]
+        keys = [token.key for token in self._tokens[index:end]]
+        if self._evidence.has_durations and ("ha" in keys or "atras" in keys):
+            # "Sem comprar há 24 dias" gives a figure.
+            return None
+        # One that a label has, as "saída nos últimos 30 dias", is part of a measure's name.
+        said = " ".join(dropwhile(lambda key: key in _OF or key in ("no", "nos"), keys))
+        has_a_number = any(map(str.isdigit, keys))
+        if has_a_number and any(f" {said} " in label for label in self._evidence.label_texts):
+            return Token("", ""), end
+        return found
 
     def _read_code(self, index: int) -> tuple[Item, int] | None:
         token = self._tokens[index]
@@ -214,7 +238,8 @@ class _Marker:
             return Place(frozenset()), index + 1
         vocabulary = self._evidence.vocabulary
         counted = ("reais", "real", "un", "ite", "%", "mil", *vocabulary.counted)
-        is_numbered = before in _NUMBERED or before in vocabulary.numbered
+        is_one_thing = term(before) in THINGS - {UNIT} and not before.endswith("s")
+        is_numbered = is_one_thing or before in _NUMBERED or before in vocabulary.numbered
         is_a_number = is_numbered and token.key.isdigit() and not token.is_spelled
         if not (_CODE.fullmatch(token.key) or (is_a_number and not after.startswith(counted))):
             return None
@@ -234,12 +259,20 @@ class _Marker:
             return None
         return read_figure(self._tokens, index)
 
+    def _is_said_as_a_name(self, index: int) -> bool:
+        """As in "o Igor" and "Igor vendeu"."""
+        token = self._tokens[index]
+        if not token.typed.istitle() or _NO_SUBJECT.fullmatch(token.key):
+            return False
+        has_an_article = key_at(self._tokens, index - 1) in ("o", "a", "do", "da")
+        return has_an_article or key_at(self._tokens, index + 1) in _DEEDS
+
     def _stranger(self, index: int, before: Sequence[Item]) -> Mention | None:
         """A place, a customer or a product that no result is about."""
         token = self._tokens[index]
         evidence = self._evidence
         meaning = term(token.key)
-        is_common = token.key in FILLERS or meaning in evidence.terms or meaning in AMOUNTS
+        is_common = token.key in FILLERS or meaning in evidence.label_terms or meaning in KNOWN
         is_common = is_common or meaning in _NO_NAMES
         if not token.is_word or is_common or token.key in evidence.words:
             return None
@@ -248,8 +281,11 @@ class _Marker:
         keys = keys_of(before[-3:])
         last = keys[-1] if keys else ""
         was_asked = token.key in evidence.asked_words
+        if evidence.names and self._is_said_as_a_name(index):
+            return Name(frozenset())
         if token.is_capitalised and last.isalpha():
             return Name(frozenset()) if was_asked or term(last) in THINGS else None
         owners = {term(key) for key in keys[-2:-1]}
         is_of_something = last in _OF and bool(owners & {UNIT, FIGURE, *MEASURES})
-        return Name(frozenset()) if was_asked and is_of_something else None
+        is_of_a_product = last == "de" and UNIT in owners and bool(evidence.names)
+        return Name(frozenset()) if is_of_a_product or (was_asked and is_of_something) else None
