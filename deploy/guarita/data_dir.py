@@ -62,6 +62,11 @@ class DataDir(Secrets):
     def stack_file(self) -> Path:
         return self.path / STACK_FILE
 
+    @property
+    def demo_tools(self) -> Path:
+        """The demo's TOOL_DEFINITIONS_DIR, unless it is given another."""
+        return self.path / "demo-tools"
+
     def log_path(self, name: str) -> Path:
         return self.path / "logs" / f"{name}.log"
 

@@ -161,6 +161,9 @@ def _demo_variables(settings: StackSettings, data_dir: DataDir, url: str) -> dic
     }
     if settings.llm_model and not settings.orchestration_mode_default:
         variables["ORCHESTRATION_MODE_DEFAULT"] = "llm-mcp"
+    if not settings.tool_definitions_dir:
+        data_dir.demo_tools.mkdir(exist_ok=True)
+        variables["TOOL_DEFINITIONS_DIR"] = str(data_dir.demo_tools)
     return variables
 
 

@@ -14,6 +14,7 @@ from tool_definitions.protheus.index.search import PHYSICAL_NAME, find_table
 from tool_definitions.protheus.sql_filters import DELETED, hides_deleted, restricted
 
 _LIKE_A_FIELD = re.compile(r"[A-Z0-9]{2,3}_\w+")
+_GRAMMARS = {"default": None, "sqlserver": "tsql"}
 _IN_EVERY_TABLE = {DELETED, "R_E_C_N_O_", "R_E_C_D_E_L_", "S_T_A_M_P_", "I_N_S_D_T_", "ROWID", "*"}
 
 
@@ -37,9 +38,9 @@ def review(db: Connection, statement: str, dialect: str) -> list[str]:
 
 
 def _parse(statement: str, dialect: str) -> list[Scope] | None:
-    for grammar in dict.fromkeys([dialect, "postgres", "oracle"]):
+    for grammar in dict.fromkeys([_GRAMMARS.get(dialect, dialect), "postgres", "oracle"]):
         try:
-            tree = sqlglot.parse_one(statement, read=None if grammar == "default" else grammar)
+            tree = sqlglot.parse_one(statement, read=grammar)
             for name in tree.find_all(exp.Identifier):
                 name.set("this", name.name.upper())
             return traverse_scope(tree)

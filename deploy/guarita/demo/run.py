@@ -11,7 +11,7 @@ import click
 
 from channel_bridge.simulator import PAGE_PATH
 from guarita.demo.edge import start_agent, wait_for_agent
-from guarita.demo.seed import refuse_real_data, seed
+from guarita.demo.seed import refuse_real_data, seed, warehouse_url
 from guarita.settings import StackSettings
 from guarita.stack import Stack, open_stack
 from mcp_server.manage.apply.manifest import Manifest
@@ -23,6 +23,7 @@ from shared.tenants.llm import resolve_mode, resolve_model
 from shared.tenants.tenant import Tenant
 
 _QUESTION = "estoque"
+_PROTHEUS_AGENT = "edge-protheus"
 _INTERACTION = {
     "tenantId": "cliente-demo",
     "channel": "http",
@@ -53,6 +54,7 @@ async def run_demo(settings: StackSettings, *, check: bool) -> None:
         manifest = await seed(stack)
         direct_tenant, edge_tenant = manifest.tenants
         start_agent(stack, edge_tenant)
+        protheus_tenant = await _start_protheus(stack)
         await stack.wait_until_ready()
         await wait_for_agent(stack, edge_tenant)
         person = manifest.user_access[0]
@@ -61,7 +63,21 @@ async def run_demo(settings: StackSettings, *, check: bool) -> None:
         click.echo(f"Guarita:\n{textwrap.indent(answer, '  ')}\n")
         click.echo(_about_the_model(stack, direct_tenant, answer))
         if not check:
-            await stack.supervise(_next_steps(stack, manifest))
+            if protheus_tenant:
+                await wait_for_agent(stack, protheus_tenant, _PROTHEUS_AGENT)
+            await stack.supervise(_next_steps(stack, manifest, protheus_tenant))
+
+
+async def _start_protheus(stack: Stack) -> Tenant | None:
+    """Not without its packs, and never by writing in an operator's own folder."""
+    has_own_folder = stack.settings.tool_definitions_dir != stack.data_dir.demo_tools
+    if has_own_folder or not {"protheus", "wms"} <= stack.catalog.packs:
+        return None
+    from guarita.demo.protheus.seed import seed_protheus
+
+    tenant = await seed_protheus(stack, warehouse_url(stack))
+    start_agent(stack, tenant, _PROTHEUS_AGENT)
+    return tenant
 
 
 async def _ask(stack: Stack, chat: str) -> str:
@@ -91,7 +107,7 @@ def _about_the_model(stack: Stack, tenant: Tenant, answer: str) -> str:
     return _NO_MODEL
 
 
-def _next_steps(stack: Stack, manifest: Manifest) -> str:
+def _next_steps(stack: Stack, manifest: Manifest, protheus_tenant: Tenant | None) -> str:
     direct_tenant, edge_tenant = manifest.tenants
     person = manifest.user_access[0]
     token, integrator = (reveal(credential.token) for credential in manifest.mcp_clients)
@@ -99,6 +115,12 @@ def _next_steps(stack: Stack, manifest: Manifest) -> str:
     if stack.data_dir.path != default_data_dir():
         command = f"GUARITA_DATA_DIR={shlex.quote(str(stack.data_dir.path))} {command}"
     public = f"{stack.url}/public/{direct_tenant.tenant_id}/mcp"
+    protheus = ""
+    if protheus_tenant:
+        protheus = f"""
+Ask a company on TOTVS Protheus for "vendas líquidas por vendedor" (Helena, in the simulator):
+  {command} chat --tenant {protheus_tenant.tenant_id}
+"""
     return f"""\
 Chat in the simulator:
   {stack.url}{PAGE_PATH}
@@ -131,7 +153,7 @@ Chat in another terminal, and see each tool call:
 
 Ask a tenant whose database is behind an edge agent (Elisa, in the simulator):
   {command} chat --tenant {edge_tenant.tenant_id}
-
+{protheus}
 Add tenants and people of your own:
   {command} apply FILE
 

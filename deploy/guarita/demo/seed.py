@@ -19,7 +19,7 @@ from shared.process.settings import SAMPLE_PREFIX
 from shared.sql.samples import load_samples
 
 _TENANTS = Path(__file__).with_name("tenants.yaml")
-_TENANT_IDS = ("cliente-demo", "cliente-edge")
+_TENANT_IDS = ("cliente-demo", "cliente-edge", "cliente-protheus")
 # Enough to compare last month with the same month a year before.
 _HISTORY_DAYS = 430
 

@@ -70,7 +70,7 @@ def test_a_plural_is_the_same_word(pair):
 
 async def test_a_tables_structure(ask):
     answer = await ask("campos", tabela="SD1")
-    assert answer.startswith("# SD1 Itens das Notas Fiscais de Entrada\n\n13 campos.")
+    assert answer.startswith("# SD1 Itens das Notas Fiscais de Entrada\n\n20 campos.")
     assert firsts(answer)[:3] == ["D1_FILIAL", "D1_ITEM", "D1_COD"]
     assert "| D1_QUANT | Quantidade | Quantidade recebida | N | 12,2 | real |" in answer
     assert "| C | 30 | virtual (sem coluna) |" in answer
@@ -85,7 +85,11 @@ async def test_a_field_is_found_by_name_prefix_or_suffix(ask):
     whole = firsts(await ask("campos", tabela="SD1"))
     for prefix in ("D1_", "d1_*", "D1"):
         assert firsts(await ask("buscar_campo", campo=prefix)) == whole
-    assert firsts(await ask("buscar_campo", campo="SB1->B1_COD")) == ["B1_COD", "B1_CODBAR"]
+    assert firsts(await ask("buscar_campo", campo="SB1->B1_COD")) == [
+        "B1_COD",
+        "B1_CODBAR",
+        "B1_CODGTIN",
+    ]
     assert firsts(await ask("buscar_campo", campo="cgc")) == ["A1_CGC", "A2_CGC"]
     assert "virtual (sem coluna)" in await ask("buscar_campo", campo="C5_NOMECLI")
 
@@ -139,7 +143,7 @@ def test_a_join_is_translated_only_when_certain(parent_key, child_key, condition
 
 async def test_pages_say_so_and_lose_nothing(ask):
     whole = firsts(await ask("buscar_campo", campo="FILIAL"))
-    pages = [await ask("buscar_campo", campo="FILIAL", limite=7, pagina=n) for n in (1, 2, 3)]
+    pages = [await ask("buscar_campo", campo="FILIAL", limite=10, pagina=n) for n in (1, 2, 3)]
     assert [name for page in pages for name in firsts(page)] == whole
     assert [page.splitlines()[-1] for page in pages] == [
         "Página 1. Há mais: repita com `pagina=2`.",

@@ -109,7 +109,7 @@ async def test_the_command_swaps_the_index_under_a_running_server(agent, ask, ex
         seen.add((await agent("indices", tabela="SA1")).partition("\n")[0])
         await asyncio.sleep(0.05)
     assert seen - {"# SA1 Fregueses"} == {"# SA1 Clientes"}
-    assert "SX2.csv: 14 tables\n" in command.result().stdout
+    assert "SX2.csv: 20 tables\n" in command.result().stdout
     assert (await agent("indices", tabela="SA1")).startswith("# SA1 Fregueses")
     assert (await ask("indices", tabela="SA1")).startswith("# SA1 Clientes")
 

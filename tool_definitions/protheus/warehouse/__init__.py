@@ -1,0 +1,1 @@
+"""Writing the warehouse tools and datasets for one company's Protheus tables."""
