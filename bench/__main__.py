@@ -17,7 +17,7 @@ from bench.targets import readings
 from shared.process.logs import silence_logs
 from shared.process.system import allow_open_files
 
-_OWN_PROGRAMS = ("protheus", "panel", "flood", "voice", "search")
+_OWN_PROGRAMS = ("protheus", "panel", "flood", "voice", "search", "subscriptions")
 
 
 @click.command()
@@ -31,7 +31,7 @@ def main(parts: tuple[str, ...], quick: bool, publish: bool) -> None:
     """
     if publish and (parts or quick):
         raise click.UsageError("--publish takes a full run: no parts, and no --quick.")
-    chosen = parts or (*PARTS, STARTUP)
+    chosen = parts or (*PARTS, STARTUP, *([] if quick else ["subscriptions"]))
     failed = [part for part in chosen if part in _OWN_PROGRAMS and not _passes_alone(part)]
     in_one_run = set(chosen) - set(_OWN_PROGRAMS)
     if in_one_run:

@@ -25,6 +25,7 @@ class Outside:
         self.routes = [
             Route("/v1/chat/completions", self._complete, methods=["POST"]),
             Route("/{version}/{number}/messages", self._take_message, methods=["POST"]),
+            Route("/{version}/{account}/message_templates", self._list_templates),
         ]
 
     def next_message_to(self, phone: str) -> asyncio.Future[dict[str, Any]]:
@@ -41,6 +42,10 @@ class Outside:
         if awaited:
             awaited.set_result({**payload, "id": message_id})
         return JSONResponse({"messages": [{"id": message_id}]})
+
+    async def _list_templates(self, request: Request) -> Response:
+        approved = {"language": "pt_BR", "status": "APPROVED", "category": "UTILITY"}
+        return JSONResponse({"data": [{"name": request.query_params["name"], **approved}]})
 
     async def _complete(self, request: Request) -> Response:
         """Asks for the order that the sender named, then says whose it is: half its time each."""

@@ -12,7 +12,16 @@ from pydantic import ValidationError
 from shared.pages.visits import Visit
 
 Kind = Literal[
-    "text", "textarea", "number", "date", "select", "checkbox", "choices", "branches", "secret"
+    "text",
+    "textarea",
+    "number",
+    "date",
+    "select",
+    "checkbox",
+    "choices",
+    "branches",
+    "days",
+    "secret",
 ]
 Options = Sequence[tuple[str, str]]
 
@@ -150,6 +159,8 @@ def show_value(field: Field, value: Any) -> Any:
             return list(value or ())
         case "branches":
             return show_branches(value or ())
+        case "days":
+            return "\n".join("/".join(reversed(day.split("-"))) for day in value or ())
         case "number" if value is not None:
             return f"{Decimal(str(value)).normalize():f}".replace(".", ",")
     return "" if value is None or field.kind == "secret" else str(value)
@@ -159,6 +170,8 @@ def read_value(field: Field, typed: Any) -> Any:
     """What to validate. An empty field is unset."""
     if field.kind == "branches":
         return read_branches(typed) or None
+    if field.kind == "days":
+        return re.findall(r"[^\s,;]+", typed) or None
     return read_number(typed) if field.kind == "number" else typed
 
 

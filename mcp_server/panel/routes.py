@@ -18,7 +18,7 @@ from mcp_server.panel.credentials.pages import (
     rotate_token,
     show_credentials,
 )
-from mcp_server.panel.people import personal_data, sheets
+from mcp_server.panel.people import personal_data, sheets, subscriptions
 from mcp_server.panel.people.lookup import handle_of
 from mcp_server.panel.people.pages import edit_person, link_person, list_people, new_person
 from mcp_server.panel.tenants.pages import configure_tenant, list_tenants, new_tenant
@@ -70,6 +70,8 @@ ONE_TENANT: Pages = [
     ("/words", words.index, READ),
     ("/words/new", words.new_word, FORM),
     ("/words/remove", words.remove_word, WRITE),
+    ("/subscriptions", subscriptions.index, READ),
+    ("/subscriptions/{id:uuid}", subscriptions.change, WRITE),
     ("/journeys", journeys.index, READ),
     ("/privacy", personal_data.show, FORM),
     ("/privacy/export", personal_data.export, READ),

@@ -8,7 +8,7 @@ from typing import Any, Literal, LiteralString
 from uuid import UUID
 
 from mcp_server.auth.people import Person
-from shared.db.database import Connection
+from shared.db.database import Connection, Database
 from shared.db.history.contents import open_column
 from shared.db.store import Store
 from shared.subscriptions.alerts import AlertState
@@ -23,7 +23,9 @@ Actor = Literal["owner", "operator"]
 
 _SELECT = """
     SELECT id, tenant_id, person_id, content, created_at, paused_by, ended_at, last_sent_at,
-           failing_since, last_failure, now() AS read_at
+           failing_since, last_failure, now() AS read_at,
+           (SELECT trace_id FROM subscription_runs WHERE subscription_id = subscriptions.id
+            ORDER BY due_at DESC LIMIT 1) AS last_trace_id
     FROM subscriptions
 """
 # Each takes it from a worker that may have it in hand.
@@ -62,6 +64,7 @@ class Record:
     last_sent_at: datetime | None
     failing_since: datetime | None
     last_failure: str | None
+    last_trace_id: str | None
     read_at: datetime
 
     @property
@@ -214,6 +217,19 @@ class Records:
     def _request_key(self, owner: Person, saved: Saved, credential_id: str | None) -> bytes:
         asked = json.dumps([saved.description, saved.call.to_wire(), credential_id], sort_keys=True)
         return self._keyring.fingerprint(asked, tenant_id=owner.tenant_id)
+
+
+async def count_failing(db: Database, tenant_ids: Sequence[str]) -> dict[str, int]:
+    rows = await db.all(
+        """
+        SELECT tenant_id, count(*) FROM subscriptions
+        WHERE tenant_id = ANY(%(tenants)s) AND failing_since IS NOT NULL
+          AND paused_by IS NULL AND ended_at IS NULL
+        GROUP BY tenant_id
+        """,
+        {"tenants": list(tenant_ids)},
+    )
+    return {row["tenant_id"]: row["count"] for row in rows}
 
 
 async def change_subscriptions(

@@ -73,6 +73,8 @@ def describe_period(period: RelativePeriod) -> str:
     if period.until_yesterday and period.unit == "dia":
         moved = period.model_copy(update={"offset": offset - 1, "until_yesterday": False})
         return describe_period(moved)
+    if period.unit == "dia" and period.count > 1 and offset == -1:
+        return f"dos últimos {period.count} dias, até ontem"
     noun = _NOUNS[period.unit]
     if period.count == 1:
         words = _describe_one(period.unit, offset)

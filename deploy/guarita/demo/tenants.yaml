@@ -11,6 +11,7 @@ tenants:
     publicPacks: [protheus]
     guests: {scopes: [consignado]}
     handoff: {attendants: true}
+    subscriptions: {enabled: true, holidays: [25/01]}
     prices: {whatsappMessage: 0.04}
     branches:
       - {code: SP01, description: São Paulo}
@@ -34,6 +35,7 @@ tenants:
     packs: [wms, analises]
     branches: [{code: PR04, description: Curitiba}]
     handoff: {contact: "(41) 3000-0000, das 8h às 18h"}
+    subscriptions: {enabled: true}
     wms: {type: edge-agent}
     edgeAgent: {mode: reverse-client, token: exemplo-token-do-agente}
 

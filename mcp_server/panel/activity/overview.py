@@ -13,6 +13,7 @@ from mcp_server.panel.tenants.lookup import by_name, tenant_in_path
 from mcp_server.panel.tenants.source_fields import SOURCE_TYPES
 from mcp_server.services import Services
 from mcp_server.sources.configuration import source_type
+from mcp_server.subscriptions.records import count_failing
 from shared.db.history.counts import TurnCount
 from shared.db.history.usage import month_spend, usage_by_day
 from shared.pages.visits import OperatorVisit
@@ -65,6 +66,7 @@ async def show(services: Services, visit: OperatorVisit) -> Response:
         period=period,
         periods=_PERIODS,
         health=[await _health(services, each, activity) for each in tenants],
+        failing=await count_failing(db, [t.tenant_id for t in tenants if t.subscriptions.enabled]),
         total=activity.turns.total,
         failed=sum(activity.failed.by_tenant.values()),
         spent=sum(spend.values()) if spend else None,

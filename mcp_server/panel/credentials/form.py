@@ -12,6 +12,7 @@ from mcp_server.panel.tenants.lookup import by_name
 from mcp_server.panel.tool_choices import scope_field
 from mcp_server.services import Services
 from shared.pages.formats import DEFAULT_ZONE
+from shared.subscriptions.wire import SCOPE as SUBSCRIPTIONS_SCOPE
 from shared.tenants.tenant import Tenant
 
 _SCOPES_HINT = "Só para um integrador. Sem nenhum, valem as ferramentas que só leem."
@@ -70,7 +71,10 @@ async def read_credential(
 async def _integrator_fields(
     services: Services, credential: Credential, tenant: Tenant | None, *, is_new: bool
 ) -> list[Field]:
-    scopes = scope_field(services.catalog, tenant, credential.scopes or (), _SCOPES_HINT)
+    offered = list(credential.scopes or ())
+    if tenant is None or tenant.subscriptions.enabled:
+        offered.append(SUBSCRIPTIONS_SCOPE)
+    scopes = scope_field(services.catalog, tenant, offered, _SCOPES_HINT)
     if tenant:
         return [Field("person", "Pessoa", hint=_PERSON_HINT), scopes] if is_new else [scopes]
     tenants = [(each.tenant_id, each.name) for each in by_name(await services.store.tenants.all())]

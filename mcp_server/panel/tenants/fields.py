@@ -36,6 +36,7 @@ def sections_for(operator: Operator, tenant: Tenant, catalog: Catalog) -> dict[s
         "model": _MODEL,
         "voice": _VOICE,
         "handoff": _HANDOFF,
+        "subscriptions": _SUBSCRIPTIONS,
         "costs": _COSTS,
     }
     if operator.is_platform:
@@ -188,6 +189,20 @@ _HANDOFF = Section(
         url_field("handoff.webhookUrl", "Webhook de aviso"),
         secret_field(
             "handoff.webhookSecret", "Segredo do webhook", invalid="O webhook precisa de um."
+        ),
+    ],
+)
+_SUBSCRIPTIONS = Section(
+    "Avisos",
+    "Relatórios agendados e alertas, que cada pessoa cria para si. Cada envio é uma mensagem paga.",
+    [
+        Field("subscriptions.enabled", "Permitir relatórios e alertas", "checkbox"),
+        _admin_field(
+            "subscriptions.holidays",
+            "Feriados da empresa",
+            "days",
+            hint="Além dos nacionais, um por linha: 25/01 vale todo ano, e 09/02/2027, uma vez.",
+            invalid="Há uma data que não existe. Use 25/01 ou 09/02/2027.",
         ),
     ],
 )

@@ -95,6 +95,15 @@ async def read_turn(store: Store, trace_id: str) -> Turn | None:
     return Turn(conversation, at=first.at, message=message, steps=steps, replies=replies)
 
 
+async def failed_replies(store: Store, trace_ids: list[str]) -> dict[str, str]:
+    """The error of each of these turns that has a reply which did not go out."""
+    rows = await store.db.all(
+        "SELECT trace_id, error FROM outbox WHERE trace_id = ANY(%(traces)s) AND state = 'failed'",
+        {"traces": trace_ids},
+    )
+    return {row["trace_id"]: row["error"] or "" for row in rows}
+
+
 async def _read_conversation(store: Store, conversation_id: UUID) -> Conversation | None:
     row = await store.db.one(
         "SELECT tenant_id, channel, user_id FROM conversations WHERE id = %(id)s",
