@@ -145,7 +145,7 @@ def test_numbers_are_read_as_brazilians_type_them(typed, read):
     assert read_number(typed) == read
 
 
-async def test_tenant_admin_changes_only_wording_and_handoff(company, admin, at, chat):
+async def test_tenant_admin_changes_only_wording_handoff_and_holidays(company, admin, at, chat):
     before = await stored(company)
     assert [path.rpartition("=")[2] for path in await sections(admin, at)] == [
         "assistant",
