@@ -150,6 +150,7 @@ async def test_tenant_admin_changes_only_wording_handoff_and_holidays(company, a
     assert [path.rpartition("=")[2] for path in await sections(admin, at)] == [
         "assistant",
         "handoff",
+        "subscriptions",
     ]
     assert (await admin.post(f"{at}/settings?section=costs", monthlyBudget="1")).status_code == 404
     forbidden = {"name": "Outro", "llm.baseUrl": "http://127.0.0.1:2", "remove": "accessToken"}
