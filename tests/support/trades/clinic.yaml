@@ -1,4 +1,3 @@
-# A dataset of another trade, whose words no rule has ever seen.
 name: consultas
 title: Atendimentos
 description: Consultas marcadas na clínica.
