@@ -225,6 +225,9 @@ class MeasureHints(MemberHints):
     unit: str | None = None
     aggregate: Aggregate
     balance: bool = False
+    ratio: tuple[str, str] | None = None
+    same_unit_by: str | None = None
+    """The dimension within which its quantities add up, such as the product."""
 
 
 class DimensionHints(MemberHints):
@@ -232,6 +235,8 @@ class DimensionHints(MemberHints):
     """Grouping by it lists records, such as orders, with their columns."""
     ordered: bool = False
     """Its values have an order of their own, as hours do."""
+    dated_by: str | None = None
+    """The column that says which of its records is the latest."""
 
 
 class DatasetHints(WireModel):

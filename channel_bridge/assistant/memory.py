@@ -23,6 +23,8 @@ class Call(BaseModel):
     arguments: dict[str, Any]
     subject: str = ""
     """The words that asked for it, less its period and branch."""
+    about: str = ""
+    """The one name or code that it was about, which "ele" and "esse cliente" stand for."""
     next_row: int | None = 0
     """The first that the sender has not been shown. `None` if there is no such row."""
 

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Generic, TypeVar
 
+from channel_bridge.language.chatter import is_chatter
 from channel_bridge.language.words import Word
 
 T = TypeVar("T")
@@ -26,6 +27,8 @@ class Cue(Enum):
     UNITS = auto()
     MOST = auto()
     LEAST = auto()
+    OLDEST = auto()
+    NEWEST = auto()
     EXCEPT = auto()
     COMPARE = auto()
     ROSE = auto()
@@ -39,38 +42,12 @@ class Cue(Enum):
     CHART = auto()
     SPREADSHEET = auto()
     ALERT = auto()
+    PRONOUN = auto()
+    ACT = auto()
+    """An order to change something: "cancela o pedido"."""
     OTHER = auto()
     """It changes the question in a way that no rule follows, and is no part of a name."""
 
-
-_CHATTER = """
-    oi ola opa ei eai eae iae alo salve fala o ow po pow poxa uai oxe bah tche ne hein heim ein ah
-    ahn hum hmm tipo assim enfim dai ae olha olhe olhar olhada olhadinha escuta viu ve ver vejo
-    veja checa checar verifica verificar verifique conferir consulte puxa puxar puxe traz traga
-    trazer pega pegar levanta levantar mandar envia enviar envie passar falar conta contar dizer
-    informar exibe exibir mostrando saber sabe sabia souber lembra descobre ajuda ajudar
-    amigo amiga amigao querido querida chefe chefia patrao mano cara irmao parceiro camarada
-    companheiro velho vei brother mestre campeao moco moca senhor senhora guarita robo bot
-    pessoal galera turma equipe time rapaziada povo meninos
-    rapidinho rapido rapidao urgentemente logo depressa obsequio grato grata agradeco desculpa
-    desculpe licenca show top joia legal perfeito otimo massa bacana entendi certinho direitinho
-    exatamente exato exata aproximadamente realmente afinal alias inclusive so somente apenas mas
-    tava estava estavam esteve estiver sendo ser sera seria era eram somos fomos
-    ter tinha tinham tinhamos tenho tiveram tiver havia existe existem possui possuimos
-    fica ficam ficamos ficando fez fizemos fizeram faz fazem feito feitos feita feitas fazendo dar
-    deram dando rolou rolando andando indo vamos bora quer queremos precisa precisava precisando
-    precisamos podia podemos posso consigo conseguiria possivel teria daria
-    nois nosso seus suas lhe te ti tu comigo ele ela eles elas dele dela deles delas esses essas
-    estes estas desse dessa deste desta desses dessas nesse nessa neste nesta disso nisso aquele
-    aquela daquele daquela pros pras pelos pelas uns umas alguns algumas todo toda ali ca daqui
-    coisa coisas negocio duvida pergunta perguntinha informacao informacoes info dado dados
-    numeros relatorio panorama visao balanco parcial resultado resultados acumulado acumulada
-    atualizado atualizada atualizacao novidade novidades totais inteiro inteira completo completa
-    diferentes distintos distintas unicos bem muito muita muitos muitas bastante durante referente
-    prezado prezada prezados prezadas caro caros senhores solicito solicitamos peco gostariamos
-    atenciosamente att abraco abs analise analisa analisar
-    oq abre abrir quebra quebrado agrupa agrupado dividido ordena ordenado
-"""
 
 # Words are folded, with numbers in digits. `a|b` is either, and `a?` may be left out.
 _PHRASES = {
@@ -80,7 +57,16 @@ _PHRASES = {
         novamente; tudo bom|certo|joia; bom|boa dia|tarde|noite; na verdade; quis dizer;
         deixa eu; quando puder|der; assim que puder|der; ao todo; no total; em dia; de boa;
         to|estou|tou chegando|entrando|saindo|indo|aqui|precisando|querendo|no|na|em|com;
-        na|numa|pra|em|para 1? reuniao; dando conta;
+        na|numa|pra|em|para|da 1? reuniao; dando conta; a|1 parcial; voce sabia; sabia me;
+        por mim|isso|fim|curiosidade; tudo tranquilo|beleza|ok|em ordem;
+        chefe|diretor|diretoria|gerente|patrao|dono ta|esta? pediu|pedindo|perguntou|perguntando;
+        chefe|diretor|diretoria|gerente|patrao|dono ta|esta? quer|querendo|cobrando;
+        pro|pra|para o|a? meu|minha? diretor|diretoria|gerente|dono; e urgente; urgente por favor;
+        mais 1 coisa|pergunta|duvida|vez; outra coisa|pergunta|duvida; 1 ultima coisa|pergunta;
+        sem pressa|querer; se nao for incomodo; nao sei se; ou nao; ou o que; nao e; por alto;
+        acabei de chegar; de cabeca; pra variar; de qualquer forma; quer dizer; ou melhor;
+        me enganei; errei; foi mal; na real; falando nisso; aproveitando; aproveita; 1 pouco;
+        em que pe; a quantas; desde ja; com urgencia;
         no caminho|carro|transito; fazendo|faz favor; o? que acontece; e ai
     """,
     Cue.AND: "e",
@@ -95,7 +81,7 @@ _PHRASES = {
     """,
     Cue.HOW_MUCH: "quanto|quanta",
     Cue.HOW_MANY: "quantos|quantas; numero|quantidade de",
-    Cue.MONEY: "valor|valores|reais|real|dinheiro|grana|r|financeiro|vale|valem|montante",
+    Cue.MONEY: "valor|valores|reais|real|dinheiro|grana|r|financeiro|vale|valem|valendo|montante",
     Cue.UNITS: """
         quantidade|quantidades|volume|unidades|un|und|unid|peca|pecas|saco|sacos|lata|latas|caixa;
         caixas|cx|pacote|pacotes|fardo|fardos|galao|galoes|par|pares|litros|quilos|kg|metros|toneladas
@@ -105,12 +91,15 @@ _PHRASES = {
         recorde; do maior pro|para o? menor
     """,
     Cue.LEAST: "menos|menor|menores|pior|piores; mais fraco|fraca|fracos|baixo|baixa|baixos",
-    Cue.EXCEPT: "sem|exceto|tirando|fora|excluindo; sem contar",
+    Cue.OLDEST: "mais antigo|antiga|antigos|antigas|velho|velha|velhos|velhas; ha|a|faz mais tempo",
+    Cue.NEWEST: "mais recente|recentes; ultimo|ultima|ultimos|ultimas",
+    Cue.EXCEPT: "sem|exceto|tirando|fora|excluindo|desconsiderando; sem contar|considerar",
     Cue.COMPARE: """
         compara|comparar|compare|comparado|comparada|comparados|comparando|comparacao|comparativo;
         versus|vs|x|contra|variacao|variou|diferenca; em relacao; frente a|ao;
         melhor|pior|melhores|piores|maior|menor|mais|menos do? que; acima|abaixo;
-        melhor ou pior do? que?; mais ou menos do? que; subiu|cresceu|aumentou ou caiu|diminuiu
+        melhor ou pior do? que?; mais ou menos do? que; subiu|cresceu|aumentou ou caiu|diminuiu;
+        caiu|diminuiu|piorou ou subiu|cresceu|aumentou|melhorou; melhorou ou piorou
     """,
     Cue.ROSE: """
         cresceu|cresceram|crescemos|crescendo|crescimento|subiu|subiram|subindo|aumentou|aumentaram;
@@ -132,7 +121,8 @@ _PHRASES = {
         toda a? empresa|rede; somando|juntando|soma|junta tudo|todas|todos; tudo junto|somado;
         somando|juntando|soma|junta todas? as 2|3|4|5? filiais|lojas|unidades?;
         todas juntas|somadas;
-        de|em todas; da empresa; geral da empresa; filiais|lojas juntas|somadas
+        onde tem|temos; de|em todas; da empresa; geral da empresa; filiais|lojas juntas|somadas;
+        soma|total|somatorio das|de? todas? as? 2|3|4|5? filiais|lojas|unidades
     """,
     Cue.CHART: "grafico|graficos|plota|plotar|dashboard",
     Cue.SPREADSHEET: "planilha|planilhas|excel|xlsx|xls|csv|pdf|exporta|exportar|exporte",
@@ -141,10 +131,11 @@ _PHRASES = {
         da|de|dar 1 toque|alo|aviso; me lembra|lembre; todo|toda dia|manha|semana|mes|segunda|sexta;
         todos os dias as
     """,
+    Cue.PRONOUN: "ele|ela|eles|elas|dele|dela|deles|delas|nele|nela",
     Cue.OTHER: """
         nao|nunca|nem|nenhum|nenhuma|ou|porque|quando|aberto|andamento|fila|previsao|meta|falta;
         faltam|faltando|alguem|algo|nada|certeza|jeito|razao|problema; por que;
-        voce ta|esta|eh
+        voce ta|esta|eh; mais|menos rapido|rapida|rapidos|completo|legal; onde fica|ficam
     """,
 }
 _BOUNDS = {
@@ -153,9 +144,6 @@ _BOUNDS = {
     "lt": "abaixo|menos de; menor|menores|menos do? que; inferior|inferiores a",
     "lte": "no maximo",
 }
-
-CHATTER = frozenset(_CHATTER.split())
-"""Politeness, slang and the verbs of asking. With `FILLERS`, they leave a question as it is."""
 
 
 class Phrases(Generic[T]):
@@ -186,13 +174,22 @@ class Phrases(Generic[T]):
         return index
 
 
+_ACTS = """
+    cancela altera muda apaga cria cadastra lanca libera aprova bloqueia reserva fatura separa baixa
+    marca remarca agenda estorna zera ajusta adiciona tira coloca despacha finaliza
+"""
+ORDERS = frozenset(
+    form for verb in _ACTS.split() for form in (verb, f"{verb}r", f"{verb[:-1]}e")
+) | {"exclui", "excluir", "emite", "emitir", "transfere", "transferir"}
+"""Verbs that, opening a message and with an object after them, ask for a change."""
+
 CUES = Phrases(_PHRASES)
 BOUNDS = Phrases(_BOUNDS)
 """What comes before the number in "acima de 100", by the filter's operator."""
 
 
 def is_everyday(word: Word) -> bool:
-    return word.is_filler or word.key in CHATTER or CUES.at([word.key], 0) is not None
+    return word.is_filler or is_chatter(word.key) or CUES.at([word.key], 0) is not None
 
 
 def _spellings(form: str) -> Iterator[tuple[str, ...]]:

@@ -16,9 +16,11 @@ _PLURALS = (
 _FEMININE = re.compile(r"(?<=\w\w[ai][dv])a$|(?<=\w\wdor)a$")
 # No infinitive: "a faturar" is the opposite of "faturado".
 _ENDING = re.compile(
-    r"(?<=\w{4})(?:[ai]mento|[ai]cao|[aei]mo|[aei]ram|[aei]ndo|[ai]do|ava|ou|eu|iu|ei|[ae]m|[aeo])$"
+    r"(?<=\w{3})(?:[ai]mento|[aei]mo|[aei]ram|[aei]ndo|[ai]do|ou|eu|iu)$"
+    r"|(?<=\w{4})(?:[ai]cao|ava|ei|[ae]m|[aeo])$"
 )
-_AGENT = re.compile(r"(\w{4,})[aei]dor")
+_SHORT_VERB = re.compile(r"([sc]a)(?:i|em|iu|iram|indo|id[oa])")
+_AGENT = re.compile(r"(\w{3,})[aei]dor")
 _SHORTEST_PLURAL = 4
 
 
@@ -39,10 +41,21 @@ def is_plural(key: str) -> bool:
 
 def root(key: str) -> str:
     """What "vendas", "vendemos" and "vendido" share."""
-    return _ENDING.sub("", base_form(key))
+    base = base_form(key)
+    short = _SHORT_VERB.fullmatch(base)
+    return f"{short[1]}i" if short else _ENDING.sub("", base)
 
 
 def root_of_agent(key: str) -> str | None:
     """The root of what a "vendedor" or a "comprador" does."""
     found = _AGENT.fullmatch(base_form(key))
     return found[1] if found else None
+
+
+def deeds_of(key: str) -> list[str]:
+    """What a "devedor" does: "deve", "devem", "devendo"."""
+    stem = root_of_agent(key)
+    if stem is None:
+        return []
+    vowel = key[len(stem)]
+    return [f"{stem}{vowel}{ending}" for ending in ("", "m", "ndo")]

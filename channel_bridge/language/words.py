@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from rapidfuzz.distance import OSA
@@ -15,6 +15,8 @@ from shared.text.words import fold
 _WORD = re.compile(r"(?<![\w)])-?\w+(?:(?:[-./*']|(?<=\d)[,:](?=\d))\w+)*|[-+*/×÷]")
 _SUM_WITHOUT_SPACES = re.compile(r"(?<![\w./*-])(\d[\d.,]*)([x*])(\d[\d.,]*)(?![\w/*-])")
 _MIL_WITHOUT_SPACE = re.compile(r"(?<![\w-])(\d[\d,]*)(mil)\b")
+_LONE_PERCENT_SIGN = re.compile(r"(?<!\d)(?<!\d )%")
+_PAUSE = re.compile(r" *[,;.?!\n]")
 _SHORTEST_TO_CORRECT = 6
 _LONGEST_TO_KEEP = 200
 _GREETINGS_OF_TWO_WORDS = (["bom", "dia"], ["tudo", "bem"])
@@ -42,6 +44,8 @@ class Word:
     key: str
     """Lower case, without accents, and in digits if it is a number."""
     is_filler: bool = False
+    has_pause: bool = field(default=False, compare=False)
+    """A comma, a full stop or a new line follows it."""
 
     @property
     def has_digit(self) -> bool:
@@ -58,7 +62,9 @@ def split_words(text: str, more_fillers: tuple[str, ...] = ()) -> list[Word]:
 def _split(text: str, more_fillers: tuple[str, ...]) -> list[Word]:
     text = _MIL_WITHOUT_SPACE.sub(r"\1 \2", text)
     text = _SUM_WITHOUT_SPACES.sub(r"\1 \2 \3", text)
-    typed = _WORD.findall(text)
+    text = _LONE_PERCENT_SIGN.sub(" percentual ", text)
+    found = list(_WORD.finditer(text))
+    typed = [match[0] for match in found]
     folded = [fold(word) for word in typed]
     keys = list(map(in_full, folded, [*folded[1:], ""]))
     words: list[Word] = []
@@ -76,7 +82,8 @@ def _split(text: str, more_fillers: tuple[str, ...]) -> list[Word]:
             end = start + 1
         said = " ".join(typed[start:end])
         is_filler = key in FILLERS or key in more_fillers or said.lower() in ("um", "uma")
-        words.append(Word(said, key, is_filler=is_filler))
+        has_pause = _PAUSE.match(text, found[end - 1].end()) is not None
+        words.append(Word(said, key, is_filler=is_filler, has_pause=has_pause))
         start = end
     return words
 

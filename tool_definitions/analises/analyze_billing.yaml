@@ -53,7 +53,7 @@ dataset:
       unit: BRL
       words: [vendas, receita, valor faturado, faturamos, faturou, vendemos, comprou]
     pedidos: {count: "*", title: Pedidos faturados, words: [notas]}
-    ticket: {ratio: [faturamento, pedidos], unit: BRL, title: Ticket médio}
+    ticket: {ratio: [faturamento, pedidos], unit: BRL, title: Ticket médio, words: [tíquete]}
     clientes:
       countDistinct: customer
       title: Clientes com faturamento
@@ -68,6 +68,10 @@ dataset:
 
   columns:
     faturado_em: {column: billed_at, unit: datetime}
+
+  segments:
+    manha: {where: hour_name < '12h', title: Antes das 12h, words: [até meio-dia, até o almoço]}
+    tarde: {where: hour_name >= '12h' AND hour_name < '18h', title: Das 12h às 18h}
 
 chat:
   example: 5 maiores clientes do mês

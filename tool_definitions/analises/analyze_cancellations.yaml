@@ -15,7 +15,7 @@ dataset:
 
   measures:
     cancelados: {count: "*", title: Pedidos cancelados, words: [cancelamentos, cancelou]}
-    valor: {sum: amount, unit: BRL, title: Valor cancelado, words: [perdemos, valor perdido]}
+    valor: {sum: amount, unit: BRL, title: Valor cancelado, words: [perdemos, valor perdido, perda, prejuízo]}
     clientes: {countDistinct: customer, title: Clientes com pedido cancelado}
 
   dimensions:

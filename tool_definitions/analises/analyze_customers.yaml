@@ -51,7 +51,10 @@ dataset:
       unit: dias
       title: Tempo desde a última compra faturada
       description: 0 é hoje
-      words: [sem comprar, última compra, inativos, sumidos]
+      words:
+        [sem comprar, não compra, não comprou, não compraram, não fez pedido, não fizeram pedido,
+         não pediu, sem pedido, sem compra, parou de comprar, deixou de comprar, última compra,
+         última vez comprou, inativos, sumidos, sumiu, parados]
     dias_como_cliente:
       max: days_since_first
       unit: dias

@@ -108,7 +108,11 @@ dataset:
   defaultPeriod: month
 
   measures:
-    pedidos: {count: "*", title: Pedidos criados, words: [pedidos novos, pedidos recebidos]}
+    pedidos:
+      count: "*"
+      title: Pedidos criados
+      words: [pedidos novos, pedidos recebidos, pedidos entraram, pedidos caíram, pedidos chegaram,
+              cai pedido, entra pedido, chega pedido, entrada de pedidos, movimento]
     valor: {sum: amount, unit: BRL, title: Valor dos pedidos criados, words: [valor dos pedidos]}
     ticket: {ratio: [valor, pedidos], unit: BRL, title: Valor médio dos pedidos criados}
     clientes: {countDistinct: customer, title: Clientes que fizeram pedido}
@@ -117,7 +121,7 @@ dataset:
       ratio: [depois_cancelados, pedidos]
       unit: "%"
       title: Taxa de cancelamento dos pedidos criados
-      words: [percentual de cancelamento, índice de cancelamento]
+      words: [percentual de cancelamento, índice de cancelamento, por cento cancelados]
     depois_faturados:
       count: billed_at
       where: cancelled_at IS NULL
@@ -133,7 +137,7 @@ dataset:
       unit: h
       decimals: 1
       title: Tempo médio até faturar os pedidos criados
-      words: [tempo de faturamento, tempo para faturar]
+      words: [tempo de faturamento, tempo para faturar, tempo faturado, demora para faturar]
     horas_ate_expedir:
       mean: hours_to_ship
       where: shipped_at IS NOT NULL
@@ -168,13 +172,17 @@ dataset:
     a_faturar:
       where: billed_at IS NULL AND shipped_at IS NULL AND cancelled_at IS NULL
       defaultPeriod: all
-      words: [não faturados, sem faturar, falta faturar]
+      words: [não faturados, não faturou, sem faturar, falta faturar, aguardando faturamento,
+              pendentes de faturamento, sem nota]
     a_expedir:
       where: billed_at IS NOT NULL AND shipped_at IS NULL AND cancelled_at IS NULL
       defaultPeriod: all
       title: Faturados e não expedidos
-      words: [aguardando expedição, falta expedir]
+      words: [aguardando expedição, falta expedir, não expedidos, faturados não saíram, pra sair,
+              falta sair, a despachar, falta despachar]
     sem_cancelados: {where: cancelled_at IS NULL, title: Não cancelados}
+    manha: {where: hour_name < '12h', title: Antes das 12h, words: [até meio-dia, até o almoço]}
+    tarde: {where: hour_name >= '12h' AND hour_name < '18h', title: Das 12h às 18h}
 
 chat:
   example: pedidos em aberto por cliente

@@ -80,7 +80,7 @@ dataset:
       where: *late
       description: em aberto, com o prazo vencido
       words: [em atraso, vencidos, fora do prazo]
-    em_aberto: {where: status <> 'done', words: [fila, a separar]}
+    em_aberto: {where: status <> 'done', words: [fila, a separar, falta separar, pendentes, não separados]}
     vencem_hoje:
       where:
         default: >-

@@ -100,7 +100,8 @@ dataset:
       unit: un
       sameUnitBy: produto
       title: Quantidade recebida (pela data do protocolo)
-      words: [quantidade recebida, recebemos, recebeu, entregou, chegou]
+      words: [quantidade recebida, recebemos, recebeu, entregou, chegou, entrou, entrada, veio,
+              compramos]
     previsto:
       sum: expected_qty
       unit: un
@@ -114,7 +115,7 @@ dataset:
       sameUnitBy: produto
       title: Quantidade a receber
       description: use com em_aberto
-      words: [falta receber, falta chegar]
+      words: [falta receber, falta chegar, falta entregar, pra chegar, vai chegar, chegando]
     parte_recebida:
       ratio: [recebido, previsto]
       unit: "%"
@@ -145,12 +146,12 @@ dataset:
       where: opened_at IS NOT NULL
       defaultPeriod: all
       title: Protocolos em aberto
-      words: [abertos, parados, não concluídos]
+      words: [abertos, parados, pendentes, não concluídos, não conferidos]
     concluidos: {where: opened_at IS NULL, title: Protocolos concluídos, words: [finalizados]}
     divergentes:
       where: status = 'done' AND missing_qty <> 0
       title: Itens concluídos com divergência
-      words: [divergência, diferença]
+      words: [divergência, diferença, veio faltando, veio errado]
 
 chat:
   example: recebimentos por fornecedor

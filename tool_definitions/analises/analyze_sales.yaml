@@ -31,13 +31,13 @@ dataset:
       sum: amount
       unit: BRL
       title: Valor vendido
-      words: [faturamento, receita, vendemos, vendeu, vendi]
+      words: [faturamento, receita, vendemos, vendeu, vendi, comprou, levou]
     quantidade:
       sum: quantity
       unit: un
       sameUnitBy: produto
       title: Quantidade vendida
-      words: [unidades vendidas, mais vendido, mais vende]
+      words: [unidades vendidas, saída, saiu, sai, giro, gira]
     pedidos: {countDistinct: order_key, title: Pedidos faturados}
     ticket: {ratio: [vendas, pedidos], unit: BRL, title: Valor vendido por pedido}
     preco_medio:
@@ -50,7 +50,7 @@ dataset:
 
   dimensions:
     produto: {key: product_code, label: product_name, words: [item, mercadoria, material, sku]}
-    vendedor: {key: seller_id, label: seller, words: [vendedora, representante]}
+    vendedor: {key: seller_id, label: seller, words: [vendedora, representante, rca]}
     cliente: {key: customer, words: [comprador]}
     pedido: {key: order_id, perBranch: true, show: [cliente, vendedor, faturado_em]}
 

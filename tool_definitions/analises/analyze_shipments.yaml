@@ -49,7 +49,7 @@ dataset:
     expedidos:
       count: "*"
       title: Pedidos expedidos
-      words: [expedição, expedimos, despachados, enviados, embarques]
+      words: [expedição, expedimos, despachados, enviados, embarques, pedidos saíram]
     valor: {sum: amount, unit: BRL, title: Valor expedido}
     clientes: {countDistinct: customer, title: Clientes com pedido expedido}
     horas_desde_o_pedido:
@@ -57,7 +57,8 @@ dataset:
       unit: h
       decimals: 1
       title: Tempo médio do pedido à expedição
-      words: [lead time, tempo de ciclo, tempo de expedição, tempo para expedir]
+      words: [lead time, tempo de ciclo, tempo de expedição, tempo para expedir, tempo para sair,
+              tempo para despachar, tempo expedido]
     horas_desde_o_faturamento:
       mean: hours_from_billing
       where: billed_at IS NOT NULL

@@ -19,7 +19,7 @@ dataset:
       balance: true
       unit: BRL
       title: Valor do estoque
-      words: [valor em estoque]
+      words: [valor em estoque, valor parado, dinheiro parado, capital parado, vale]
     quantidade:
       sum: on_hand_qty
       balance: true
@@ -55,7 +55,7 @@ dataset:
     zerados:
       where: on_hand_qty <= 0
       title: Sem estoque na filial
-      words: [sem estoque, esgotados, em falta, ruptura]
+      words: [sem estoque, sem saldo, estoque zerado, saldo zero, esgotados, em falta, ruptura, acabou]
     indisponiveis:
       where: available_qty <= 0
       title: Sem quantidade disponível na filial

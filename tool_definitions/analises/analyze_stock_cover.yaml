@@ -73,7 +73,7 @@ dataset:
       decimals: 1
       sameUnitBy: produto
       title: Cobertura do estoque no ritmo dos últimos 30 dias
-      words: [dias de estoque, dias de cobertura, quantos dias, dura]
+      words: [dias de estoque, dias de cobertura, quantos dias, quanto tempo, dura, vai durar, aguenta]
     disponivel: {sum: available_qty, unit: un, sameUnitBy: produto, title: Quantidade disponível}
     saida_diaria:
       sum: daily_qty
@@ -90,11 +90,12 @@ dataset:
     acabando:
       where: available_qty < 7 * daily_qty
       title: Com menos de 7 dias de estoque na filial
-      words: [estoque baixo, repor, críticos]
+      words: [estoque baixo, pouco estoque, repor, reposição, críticos, vai acabar, vai faltar, no fim,
+              precisa comprar, preciso comprar]
     sem_saida:
       where: daily_qty = 0 AND available_qty > 0
       title: Sem saída na filial há 30 dias
-      words: [encalhados, sem giro]
+      words: [encalhados, parados, sem giro, sem venda, não vende, não gira, não sai, não saiu]
 
 chat:
   example: cobertura por produto

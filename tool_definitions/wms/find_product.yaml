@@ -107,7 +107,7 @@ labels:
 units: {matches: count, productCode: text, onHand: un, reserved: un, available: un, stockValue: BRL}
 
 chat:
-  keywords: [produto]
+  keywords: [produto, disponível venda]
   example: produto <nome ou código>
   summary: saldo de um produto
   arguments:
@@ -115,9 +115,11 @@ chat:
   row: ["{productName}", "{productCode}", "{available} disponíveis de {onHand}"]
   notFound: Não achei nenhum produto com esse nome ou código.
   vocabulary:
-    withValue: [tem, temos, tinha, há, estoque, estoq, saldo, procura, procurar, busca, buscar,
-                pesquisa, acha, quanto, quantos, quantidade, sobrou, sobraram, sobrando, sobra,
-                resta, restam, restou, acabou, acabaram, disponível, disponibilidade, reservado,
-                vender, atender, sku, item, código, posição]
-    covers: [reserva, livre, prateleira, pronta, entrega, depósito, cliente, pedindo, querendo,
-             perguntando, guardado]
+    withValue: [tem, temos, tinha, há, estoque, estoq, estq, saldo, procura, procurar, busca, buscar,
+                pesquisa, pesquisar, acha, achar, localiza, quanto, quantos, quantidade, sobrou,
+                sobraram, sobrando, sobra, resta, restam, restou, restando, acabou, acabaram, zerou,
+                zerado, disponível, disponibilidade, reservado, reserva, vender, atender, sku, item,
+                código, cod, posição, preciso, precisando, consulta, situação]
+    covers: [livre, prateleira, pronta, entrega, depósito, cliente, pedindo, pediu, querendo,
+             perguntando, perguntou, ligou, guardado, balcão,  suficiente, físico,
+             material, mercadoria, trabalha, empenhado]

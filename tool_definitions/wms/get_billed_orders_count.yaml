@@ -19,12 +19,14 @@ labels: {billedOrders: Pedidos faturados, billedAmount: Valor faturado}
 units: {billedOrders: count, billedAmount: BRL}
 
 chat:
-  keywords: [faturamento, fat, faturado, faturamos, faturou, faturaram, faturei, faturando,
+  keywords: [faturamento, fat, fatur, faturado, faturamos, faturou, faturaram, faturei, faturando,
              pedido faturado, pedido faturamos, pedido faturou, pedido faturaram, vendas,
-             vendemos, vendeu, vendi, vendido, vendendo, receita, notas, nf, nfs, nfe, nfes,
-             quanto fechou, quanto fechamos, valor fechou, fechamento, quanto entrou dinheiro]
+             vendemos, vendeu, vendi, vendido, vendendo, venderam, receita, notas, nfs, nfes,
+             quanto nf, quantas nf, quantas nfe, quantas nf-e,
+             quanto fechou, quanto fechamos, valor fechou, como fechou, como fechamos,
+             fechamento, quanto entrou dinheiro, quanto entrou grana, quanto fizemos, quanto rendeu]
   example: faturamento
   summary: pedidos faturados
   vocabulary:
-    covers: [fechou, pedido, valor, reais, dinheiro, grana, r, fiscal, emitido, tiramos, saiu, saíram,
-             entrou, bruto, bateu, batemos]
+    covers: [fechou, pedido, valor, reais, dinheiro, grana, r, fiscal, emitido, tiramos, saiu,
+             saíram, entrou, bruto, bateu, batemos, soltamos]

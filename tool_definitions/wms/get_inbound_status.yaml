@@ -59,13 +59,17 @@ chat:
   keywords: [recebimento, receb, receber, recebendo, chegando, chegar, conferência, conferir,
              conferindo, protocolos, protocolo pendente, protocolo aberto, entradas, inbound,
              doca, descarga, descarregar, descarregando, entrega fornecedor, carga fornecedor,
-             caminhão fornecedor, chegou mercadoria, chegou carga, chegou caminhão,
-             chegou fornecedor, carga pendente]
+             caminhão fornecedor, chegou mercadoria, chegou carga, chegou caminhão, chegou coisa,
+             chegou algo, chegou fornecedor, chegou material, chegou entrega, carga pendente, cargas,
+             nota entrada, nf entrada, entrada mercadoria, entrada material, caminhão esperando,
+             caminhão aguardando, caminhão pátio, carreta pátio, fornecedor esperando,
+             fornecedor aguardando, protocolo conferência]
   example: recebimento
   summary: o que está chegando
   row: ["Protocolo {protocolId}", "{supplier}", "{status}"]
   words: {pending: pendente, in_progress: em conferência}
   vocabulary:
     covers: [aberto, andamento, fila, aguardando, esperando, pendência, concluído, finalizado,
-             conferido, recebido, previsto, fornecedor, entrega, carga, caminhão, carreta,
-             mercadoria, material, falta, faltam, algo, nada]
+             terminou, fechado, conferido, recebido, previsto, fornecedor, entrega, carga, caminhão,
+             vai, vão, carreta, mercadoria, material, falta, faltam, faltando, algo, nada, pátio, acumulado,
+             cheio, grande, movimento, tranquilo, lotado, área, setor]

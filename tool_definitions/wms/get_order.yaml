@@ -100,4 +100,6 @@ chat:
                 enviado, anda, pé, pv]
     covers: [cliente, quem, quando, valor, reais, criado, entrou, cobrando, perguntando,
              reclamando, querendo, ligou, aconteceu, pronto, liberado, parado, andamento, aberto,
-             embora, data, dia, hora, nota, venda, detalhes, não, ou]
+             embora, data, dia, hora, nota, venda, detalhes, não, ou, caminhão, emitido,
+             cobrou, perguntou, reclamou, telefone, esperando, dono, nome, etapa, fase, deu,
+             vai, sair, embarcou, carregado, confirmado, nf, notícia, atualização]

@@ -36,9 +36,11 @@ chat:
              despachado, despachamos, despachou, cancelamentos, cancelados, cancelaram, cancelou,
              quantos entraram, quantos saíram, pedido criad*, pedido cancelado, pedido expedido,
              pedido entrou, pedido entraram, pedido entrada, pedido novo, pedido saiu,
-             pedido saíram, pedido caiu, pedido caíram, pedido chegou, pedido chegaram]
+             pedido saíram, pedido caiu, pedido caíram, pedido chegou, pedido chegaram,
+             pedido receb*, pedido enviado, pedido despachado, pedido entrando, pedido saindo,
+             saídas, embarques, quantos enviamos, quantos criados, quantos caíram, outbound]
   example: pedidos
   summary: criados, faturados e expedidos
   vocabulary:
     covers: [criado, faturado, entraram, saíram, saída, enviado, embarcado, recebemos, lançado,
-             gerado, novo, entrega]
+             gerado, novo, entrega, cai, tiramos]

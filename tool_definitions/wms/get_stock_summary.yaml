@@ -34,12 +34,17 @@ labels:
 units: {skus: count, onHand: un, reserved: un, available: un, stockValue: BRL}
 
 chat:
-  keywords: [estoque, estoq, estq, saldo, inventário, estocado, armazenado, skus, quanto reservado, quantos reservados, unidades reservadas,
-             quanto disponível, quantos disponíveis, dinheiro parado, dinheiro mercadoria, valor mercadoria, capital parado, quantos produtos,
-             quantos itens]
+  keywords: [estoque, estoq, estq, stock, saldo, inventário, estocado, armazenado, skus,
+             quanto reservado, quantos reservados, unidades reservadas, reservado, reservas,
+             quanto disponível, quantos disponíveis, dinheiro parado, dinheiro mercadoria,
+             valor mercadoria, quanto mercadoria, quanto material, capital parado, valor parado,
+             grana parada, quanto parado estoque, dinheiro empatado, quantos produtos, quantos itens,
+             quantas peças]
   example: estoque
   summary: saldo da filial
   notFound: Não há posição de estoque registrada.
   vocabulary:
-    covers: [reservado, disponível, produto, item, itens, mercadoria, material, valor, reais, dinheiro, grana, r, vale,
-             financeiro, reserva, livre, físico, guardado, cadastrado, depósito]
+    covers: [reservado, disponível, produto, item, itens, mercadoria, material, valor, reais,
+             dinheiro, grana, r, vale, valendo, valorizado, avaliado, financeiro, reserva, livre,
+             físico, guardado, cadastrado, depósito, nível, empenhado, imobilizado, investido,
+             tamanho, mão, cheio]

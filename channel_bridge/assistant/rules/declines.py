@@ -4,18 +4,23 @@ from collections.abc import Iterator, Sequence
 
 from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.assistant.questions import ChoiceQuestion, Offer, shortcut
+from channel_bridge.assistant.rules.datasets.lookups import Lookups
 from channel_bridge.assistant.rules.datasets.query import Query
 from channel_bridge.assistant.rules.readings import Doubt, Reading, Reason, period_in
 from channel_bridge.assistant.rules.tags import Sentence
+from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.markup import literal
 from channel_bridge.language.periods import FaultyPeriod
 from channel_bridge.messages import Reply
 from shared.text.formats import format_date
+from shared.text.words import listed
 from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT, Choice, DatasetHints
 
 _MOST_QUOTED = 60
+_MOST_NAMED = 4
+_BEFORE_A_NAME = ("o", "a", "de", "do", "da", "pra", "para", "pro")
 _NOT_BUILT = {
     Cue.ALERT: phrases.NO_ALERTS,
     Cue.CHART: phrases.NO_CHARTS,
@@ -34,7 +39,7 @@ def unbuilt_output(sentence: Sentence) -> str | None:
     return next((text for cue, text in _NOT_BUILT.items() if sentence.has(cue)), None)
 
 
-def decline(dialog: Dialog, sentence: Sentence, nearest: Reading) -> Reply:
+def decline(dialog: Dialog, sentence: Sentence, nearest: Reading, lookups: Lookups) -> Reply:
     """`nearest` has doubts. What it would show without them is offered, and is not shown."""
     tool = nearest.tool
     dialog.memory.pending = None
@@ -47,15 +52,16 @@ def decline(dialog: Dialog, sentence: Sentence, nearest: Reading) -> Reply:
     for doubt in nearest.doubts_for(Reason.UNKNOWN):
         if tool.hints.branch_argument and sentence.is_surely_a_place(doubt.tags[0]):
             return Reply(text=phrases.unknown_branch(_quoted([doubt]), dialog.branches))
-    reasons = " ".join(dict.fromkeys(_reasons(dialog, sentence, nearest)))
+    reasons = " ".join(dict.fromkeys(_reasons(dialog, sentence, nearest, lookups)))
     if tool.is_plain_query:
         # A correction arrives as a follow-up to this call.
         dialog.memory.last_call = nearest.call
     if nearest.doubts_for(Reason.BAD_PERIOD) and tool.hints.period_arguments:
         options = tuple(map(shortcut, phrases.USUAL_PERIODS))
         return Reply(text=f"{reasons} {phrases.WHICH_PERIOD}", options=options)
+    offered = phrases.NEAREST.format(reading=describe(dialog, nearest))
     offer = Offer(
-        prompt=f"{reasons}\n\n{phrases.NEAREST.format(reading=describe(dialog, nearest))}",
+        prompt="\n\n".join([reasons, *_abilities(tool), offered]),
         tool=tool.name,
         choices=(Choice(value="sim", label=phrases.SEE_NEAREST),),
         arguments=(dict(nearest.arguments),),
@@ -75,11 +81,16 @@ def _ask_which_branch(dialog: Dialog, reading: Reading) -> Reply:
     return dialog.ask(question)
 
 
-def _reasons(dialog: Dialog, sentence: Sentence, nearest: Reading) -> Iterator[str]:
+def _reasons(
+    dialog: Dialog, sentence: Sentence, nearest: Reading, lookups: Lookups
+) -> Iterator[str]:
     title = nearest.tool.title
     unbuilt = unbuilt_output(sentence)
     if unbuilt:
         yield unbuilt
+        return
+    if sentence.has(Cue.ACT) and nearest.tool.is_plain_query:
+        yield phrases.ONLY_READS
         return
     for doubt in nearest.doubts_for(Reason.BAD_PERIOD):
         yield from (
@@ -88,6 +99,9 @@ def _reasons(dialog: Dialog, sentence: Sentence, nearest: Reading) -> Iterator[s
     unknown = nearest.doubts_for(Reason.UNKNOWN)
     if unknown:
         yield phrases.UNKNOWN_WORDS.format(words=_quoted(unknown))
+    sought = lookups.sought_in(unknown[0]) if len(unknown) == 1 else []
+    if sought and sentence.word_before(unknown[0].tags[0]) in _BEFORE_A_NAME:
+        yield phrases.NO_SUCH_NAME.format(fields=_either([title.lower() for title in sought]))
     places = [doubt for doubt in unknown if sentence.is_place(doubt.tags[0])]
     if places and nearest.tool.hints.branch_argument and dialog.branches:
         yield phrases.if_a_place(dialog.branches)
@@ -98,6 +112,23 @@ def _reasons(dialog: Dialog, sentence: Sentence, nearest: Reading) -> Iterator[s
         yield phrases.ONLY_NOW.format(title=title)
     if nearest.doubts_for(Reason.ONE_BRANCH):
         yield phrases.ONE_BRANCH_ONLY.format(title=title)
+
+
+def _abilities(tool: RemoteTool) -> Iterator[str]:
+    dataset = tool.hints.dataset
+    if dataset is None:
+        if tool.hints.chat.summary:
+            yield phrases.IT_SHOWS.format(title=tool.title, what=tool.hints.chat.summary)
+        return
+    what = listed([one.title.lower() for one in dataset.measures[:_MOST_NAMED]])
+    if dataset.dimensions:
+        what += f", por {_either([one.title.lower() for one in dataset.dimensions])}"
+    yield phrases.IT_SHOWS.format(title=tool.title, what=what)
+
+
+def _either(titles: Sequence[str]) -> str:
+    *first, last = list(dict.fromkeys(titles))[:_MOST_NAMED]
+    return f"{', '.join(first)} ou {last}" if first else last
 
 
 def _quoted(doubts: Sequence[Doubt]) -> str:

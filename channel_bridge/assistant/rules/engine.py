@@ -19,6 +19,7 @@ from channel_bridge.assistant.questions import (
 )
 from channel_bridge.assistant.rules.datasets.lookups import Ambiguous, Lookups
 from channel_bridge.assistant.rules.declines import decline, note_not_understood, unbuilt_output
+from channel_bridge.assistant.rules.follow_ups import antecedent_in
 from channel_bridge.assistant.rules.patterns import take_argument
 from channel_bridge.assistant.rules.reader import Reader, Understanding
 from channel_bridge.assistant.rules.readings import Reading, Reason
@@ -26,8 +27,10 @@ from channel_bridge.assistant.rules.several import split_questions
 from channel_bridge.assistant.rules.summary import asks_for_summary, reports, summarise
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
+from channel_bridge.language.chatter import is_chatter
 from channel_bridge.language.cues import Cue, is_everyday
 from channel_bridge.language.markup import literal
+from channel_bridge.language.words import Word
 from channel_bridge.messages import Reply
 from shared.wire import CallError, Choice, ErrorCode
 
@@ -60,6 +63,7 @@ class _Attempt:
         self._words = self._reader.words(text)
         self._last = _call_to_continue(dialog)
         self._understood = self._reader.read(self._words, self._last, is_question="?" in text)
+        self._lookups = Lookups(dialog)
         self._nothing_found: Reply | None = None
 
     async def answer_waiting_value(self) -> Reply | None:
@@ -103,13 +107,12 @@ class _Attempt:
         if nearest is None:
             unbuilt = unbuilt_output(understood.sentence)
             return Reply(text=unbuilt) if unbuilt else None
-        return decline(self._dialog, understood.sentence, nearest)
+        return decline(self._dialog, understood.sentence, nearest, self._lookups)
 
     async def _first_that_answers(self, understood: Understanding) -> Reply | None:
-        lookups = Lookups(self._dialog)
         unconfigured = None
         for candidate in understood.readings:
-            reading = await lookups.resolve(candidate)
+            reading = await self._lookups.resolve(candidate)
             if isinstance(reading, Ambiguous):
                 return self._ask_which_dimension(reading)
             if reading.doubts or self._is_a_wrong_choice(reading):
@@ -141,8 +144,12 @@ class _Attempt:
         memory = self._dialog.memory
         before = (memory.pending, memory.last_call, memory.branch)
         reply = await fulfil(self._dialog, reading)
-        fetched = self._dialog.fetched
-        if not (reading.is_guess and fetched[-1].result.envelope.outcome == "not_found"):
+        if not reading.is_guess:
+            return reply
+        envelope = self._dialog.fetched[-1].result.envelope
+        # A message says that only similar names were found, as they would be for any word.
+        is_only_alike = bool(envelope.message) and reading.is_bare_name
+        if envelope.outcome != "not_found" and not is_only_alike:
             return reply
         memory.pending, memory.last_call, memory.branch = before
         if reading.fit.weight:
@@ -189,6 +196,8 @@ class _Attempt:
 
 def _is_near(reading: Reading) -> bool:
     unknown = sum(len(doubt.tags) for doubt in reading.doubts_for(Reason.UNKNOWN))
+    if reading.is_bare_name:
+        return False
     if reading.is_guess:
         return len(reading.doubts) == 1
     return bool(reading.doubts) and unknown <= _MOST_UNKNOWN_WORDS
@@ -212,13 +221,14 @@ async def fulfil(dialog: Dialog, reading: Reading) -> Reply:
     reply = await run_tool(dialog, reading.tool, reading.arguments, first_row=reading.first_row)
     if dialog.memory.last_call and dialog.memory.last_call.tool == reading.tool.name:
         dialog.memory.last_call.subject = reading.subject
+        dialog.memory.last_call.about = antecedent_in(dialog.fetched[-1]) if dialog.fetched else ""
     return reply
 
 
 def small_talk(dialog: Dialog, text: str) -> Reply:
     """For what no rule and no model answered."""
     words = dialog.words(text)
-    keys = {word.key for word in words} if all(word.is_filler for word in words) else set()
+    keys = {word.key for word in words} if all(map(_is_small_talk, words)) else set()
     if keys & _THANKS:
         return Reply(text=phrases.WELCOME)
     pending = dialog.memory.pending
@@ -236,6 +246,10 @@ def small_talk(dialog: Dialog, text: str) -> Reply:
         case _:
             note_not_understood(dialog, [word.typed for word in words if not is_everyday(word)])
             return Reply(text=phrases.NOT_UNDERSTOOD)
+
+
+def _is_small_talk(word: Word) -> bool:
+    return word.is_filler or is_chatter(word.key)
 
 
 async def run_tool(

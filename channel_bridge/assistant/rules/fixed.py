@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from channel_bridge.assistant.rules.lexicon import Closeness, Lexicon, Terms
+from channel_bridge.assistant.rules.lexicon import Closeness, Lexicon
 from channel_bridge.assistant.rules.names import find_names, without_quantity
 from channel_bridge.assistant.rules.patterns import code_in
 from channel_bridge.assistant.rules.readings import (
@@ -16,9 +16,11 @@ from channel_bridge.assistant.rules.readings import (
     without_period,
 )
 from channel_bridge.assistant.rules.tags import Sentence, Tag
+from channel_bridge.assistant.rules.terms import Terms
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.calendar_units import Span
 from channel_bridge.language.cues import Cue
+from channel_bridge.language.inflections import base_form, is_plural
 from channel_bridge.language.periods import FaultyPeriod, NamedPeriod
 from channel_bridge.language.words import Word
 from shared.wire import ALL_BRANCHES
@@ -113,7 +115,17 @@ class FixedReader:
             for term, closeness in self._lexicon.matches(word).items():
                 if closeness is not Closeness.SAME_ROOT and closeness > said.get(term, (0,))[0]:
                     said[term] = (closeness, word)
-        return [_hit(terms, said) for terms in self._words.keywords if said.keys() >= set(terms)]
+        found = [terms for terms in self._words.keywords if said.keys() >= set(terms)]
+        return [_hit(terms, said) for terms in found if not self._is_one_of_them(terms, said)]
+
+    def _is_one_of_them(self, terms: Terms, said: Mapping[str, tuple[Closeness, Word]]) -> bool:
+        """ "manda a nota" is about one, where "notas" and "quanto deu de nota" ask for a total."""
+        _, word = said[terms[0]]
+        if len(terms) > 1 or not is_plural(terms[0]) or word.key != base_form(terms[0]):
+            return False
+        is_counted = self._sentence.has(Cue.HOW_MUCH, Cue.HOW_MANY, Cue.MONEY)
+        is_about_now = any(one.key in ("como", "tem", "teve") for one in self._sentence.words)
+        return not (is_counted or is_about_now or self._sentence.has_period)
 
     @cached_property
     def _own_terms(self) -> frozenset[str]:
@@ -133,7 +145,9 @@ class FixedReader:
 
     def _leads_to_value(self, word: Word) -> bool:
         closeness = self._lexicon.closeness(word, self._words.with_value)
-        return closeness not in (None, Closeness.SAME_ROOT)
+        # A verb's root may be that of a product's name, and never that of a code.
+        takes_code = any(hint.take == "code" for hint in self._tool.hints.chat.arguments.values())
+        return closeness is not None and (takes_code or closeness is not Closeness.SAME_ROOT)
 
     def _is_free(self, tag: Tag) -> bool:
         if tag.meaning is not None or self._is_own(tag):
@@ -243,7 +257,11 @@ class FixedReader:
         for tag, following in zip(telling, [*telling[1:], None], strict=False):
             if tag in named or tag.is_period or tag.meaning is Cue.ALL_BRANCHES:
                 continue
-            if tag.meaning is Cue.HOW_MANY and not is_whole:
+            if tag.meaning is Cue.ACT and self._tool.is_plain_query:
+                yield Doubt(Reason.UNSUPPORTED, (tag,))
+            elif tag.meaning is Cue.PRONOUN and self._value:
+                continue
+            elif tag.meaning is Cue.HOW_MANY and not is_whole:
                 yield Doubt(Reason.UNSUPPORTED, (tag,))
             elif following and self._asks_for_groups(tag, following):
                 named.add(following)

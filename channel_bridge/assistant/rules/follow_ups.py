@@ -1,22 +1,27 @@
 """Messages that change one part of the last reading: "e ontem?", "por cliente", "mais"."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
+from channel_bridge.assistant.dialog import Fetched
 from channel_bridge.assistant.memory import Call
 from channel_bridge.assistant.rules.datasets.members import names_of, with_members
 from channel_bridge.assistant.rules.datasets.query import Query
 from channel_bridge.assistant.rules.datasets.reader import Start, read_dataset
 from channel_bridge.assistant.rules.fixed import FixedReader
-from channel_bridge.assistant.rules.lexicon import Lexicon, Role
+from channel_bridge.assistant.rules.lexicon import Lexicon
 from channel_bridge.assistant.rules.readings import CERTAIN, Reading, Reason, period_in
 from channel_bridge.assistant.rules.tags import Sentence, Tag
+from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.calendar_units import Period, Unit, unit_around
 from channel_bridge.language.cues import Cue, is_everyday
-from channel_bridge.language.words import Word
+from channel_bridge.language.inflections import is_plural
+from channel_bridge.language.periods import is_about_time
+from channel_bridge.language.words import Word, split_words
 from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT
 
 _OPENERS = frozenset(
@@ -34,6 +39,11 @@ _BESIDE_MORE = frozenset(
     alguns uns 1 pouco ok sim
     """.split()
 )
+_STATES_A_WISH = frozenset("e eh era quero queria pedi sim mas".split())
+_WHOLE = frozenset("total geral tudo todo todos".split())
+_STATE = re.compile(r"(?:[ai]d[oa]s?|[oie]u|aram|ve[li]s?)$")
+_PRONOUNS = frozenset("ele ela dele dela nele nela".split())
+_DEMONSTRATIVES = frozenset("esse essa desse dessa este deste desta nesse nessa".split())
 _BEFORE_A_GROUPING = (Cue.PER, Cue.WHICH, Cue.WHICH_ONES, Cue.LIST)
 
 
@@ -66,11 +76,68 @@ def goes_on(words: list[Word]) -> bool:
 
 
 def without_denial(words: list[Word]) -> list[Word]:
-    """The "não" of "não, de ontem" takes back the last reading, and negates nothing."""
-    is_correction = len(words) > 1 and words[0].key == "nao"
-    if is_correction and (is_everyday(words[1]) or len(words) <= 3):
+    """What is left of a correction: "não, de ontem", "não é de SP, é do Rio"."""
+    if len(words) < 2 or words[0].key != "nao":
+        return words
+    if words[0].has_pause:
         return words[1:]
+    if words[1].key not in _STATES_A_WISH:
+        return words[1:] if is_everyday(words[1]) or len(words) <= 3 else words
+    for index in range(3, len(words)):
+        if words[index].key in _STATES_A_WISH or words[index - 1].has_pause:
+            return words[index:]
     return words
+
+
+def asks_about_its_value(last: Last, sentence: Sentence, lexicon: Lexicon) -> bool:
+    """After one order, "já foi faturado?" is about it, though the word has a tool of its own."""
+    words = lexicon.fixed.get(last.tool)
+    if words is None or not last.call.about or sentence.has_period:
+        return False
+    takes_code = any(hint.take == "code" for hint in last.tool.hints.chat.arguments.values())
+    is_counted = sentence.has(Cue.HOW_MANY, Cue.HOW_MUCH, Cue.WHICH_ONES)
+    if (takes_code and is_counted) or _WHOLE.intersection(word.key for word in sentence.words):
+        return False
+    said = [tag.words[0] for tag in sentence.tags if tag.meaning is None]
+    own = words.covered | words.with_value
+    return (
+        bool(said)
+        and all(_STATE.search(word.key) and lexicon.closeness(word, own) for word in said)
+        and not (takes_code and any(is_plural(word.key) for word in said))
+    )
+
+
+def with_antecedent(words: list[Word], last: Last, lexicon: Lexicon) -> list[Word]:
+    """After "tem cimento?", "dele" is "cimento", and "esse produto" is "produto cimento"."""
+
+    def is_known(word: Word) -> bool:
+        return is_everyday(word) or is_about_time(word) or lexicon.knows(word)
+
+    name = split_words(last.call.about)
+    has_own_name = any(word.has_digit and len(word.key) > 2 for word in words)
+    for index, word in enumerate(words if name and not has_own_name else ()):
+        if word.key in _PRONOUNS:
+            return [*words[:index], *name, *words[index + 1 :]]
+        if index and words[index - 1].key in _DEMONSTRATIVES and lexicon.names_a_thing(word):
+            if all(map(is_known, words[index + 1 : index + 2])):
+                return [*words[: index + 1], *name, *words[index + 1 :]]
+    return words
+
+
+def antecedent_in(fetched: Fetched) -> str:
+    """The value that was searched for, the only name filtered by, or the only one listed."""
+    hints = fetched.tool.hints
+    if hints.dataset is None:
+        values = [fetched.arguments.get(name) for name in hints.chat.arguments]
+        return next((value for value in values if isinstance(value, str)), "")
+    query = Query.model_validate(fetched.arguments)
+    dimensions = {one.name for one in hints.dataset.dimensions}
+    rows = fetched.result.rows
+    listed = [row[name] for row in rows for name in dimensions.intersection(query.by)]
+    if len(listed) == 1:
+        return str(listed[0] or "")
+    kept = [one for one in query.filters if one.field in dimensions and one.op == "in"]
+    return str(kept[0].values[0]) if [len(one.values) for one in kept] == [1] else ""
 
 
 def next_page(last: Last, words: list[Word]) -> Reading | None:

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from channel_bridge.assistant.rules.tags import Tag
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.periods import FaultyPeriod, NamedPeriod
+from channel_bridge.language.synonyms import HONORIFICS
 
 _INSIDE_A_NAME = frozenset("de da do das dos com para pra x boa bom a 1".split())
+_BETWEEN_NAMES = frozenset("de da do com para pra x".split())
 _SIZES = (Cue.UNITS, Cue.MEAN)
 
 
@@ -26,6 +28,20 @@ def find_names(tags: Sequence[Tag], is_free: Callable[[Tag], bool]) -> Iterator[
             waiting = []
     if run:
         yield run
+
+
+def as_stored(name: Sequence[Tag]) -> str:
+    """ "Paula", of "dra Paula"."""
+    has_honorific = len(name) > 1 and name[0].key in HONORIFICS
+    return " ".join(tag.typed for tag in (name[1:] if has_honorific else name))
+
+
+def halves(name: Sequence[Tag]) -> Iterator[tuple[Sequence[Tag], Sequence[Tag]]]:
+    """Each way in which a run may be two names: "Tiago pra Padaria Central"."""
+    for index, tag in enumerate(name[1:-1], 1):
+        if tag.key in _BETWEEN_NAMES and name[index - 1].meaning is None:
+            rest = name[index + 1 :]
+            yield name[:index], rest[1:] if rest[0].key == "a" and len(rest) > 1 else rest
 
 
 def without_quantity(name: Sequence[Tag]) -> Sequence[Tag]:

@@ -11,11 +11,13 @@ from channel_bridge.assistant.rules.datasets.reader import Start, read_dataset
 from channel_bridge.assistant.rules.fixed import FixedReader
 from channel_bridge.assistant.rules.follow_ups import (
     Last,
+    asks_about_its_value,
     continue_dataset,
     continue_fixed,
     goes_on,
     has_own_subject,
     next_page,
+    with_antecedent,
     without_denial,
 )
 from channel_bridge.assistant.rules.lexicon import lexicon_of
@@ -37,7 +39,8 @@ from shared.wire import ALL_BRANCHES, Choice, Vocabulary
 
 # Past this a message is a story, and a keyword in it is no request.
 _MAX_WORDS = 80
-_SHORTEST_BARE_NAME = 5
+_SHORTEST_BARE_NAME = 4
+_MOST_WORDS_IN_A_BARE_NAME = 4
 _NO_PART_OF_A_SUBJECT = (Cue.FILLER, Cue.AND, Cue.BRANCH, Cue.ALL_BRANCHES, Cue.WHICH)
 
 
@@ -97,11 +100,16 @@ class Reader:
             last = Last(self._tools[last_call.tool], last_call, self._today)
         is_opened = last is not None and goes_on(words)
         period = last.period if last else None
-        said = without_denial(words) if last else words
+        said = with_antecedent(without_denial(words), last, self.lexicon) if last else words
         sentence = self._tagger.tag(said, period.until(self._today) if period else None)
         page = next_page(last, words) if last else None
         if page:
             return Understanding(sentence, [page])
+
+        if last and asks_about_its_value(last, sentence, self.lexicon):
+            again = continue_fixed(last, sentence, self.lexicon, is_opened=is_opened)
+            if again and not again.doubts:
+                return Understanding(sentence, [again])
 
         continued = list(self._continued(last, sentence, is_opened)) if last else []
         # "5/3" after a dated question is a day, and otherwise a division.
@@ -119,7 +127,11 @@ class Reader:
             *((_rank(one, is_preferred=comes_first), one) for one in continued),
             *((_rank(one, is_preferred=not comes_first), one) for one in fresh),
         ]
-        return Understanding(sentence, [one for _, one in sorted(ranked, key=_first, reverse=True)])
+        readings = [one for _, one in sorted(ranked, key=_first, reverse=True)]
+        if continued:
+            # After the billing, "e de cimento?" is first of all the billing of cement.
+            readings.sort(key=lambda one: one.is_bare_name)
+        return Understanding(sentence, readings)
 
     def _is_elliptical(self, last: Last, sentence: Sentence, is_opened: bool) -> bool:
         if last.tool.hints.dataset and is_opened and not sentence.has_period:
@@ -167,9 +179,7 @@ class Reader:
         """ "e os pedidos?" is a new question, about the period and branches being talked about."""
         period = period_in(last.call.arguments, self._today) if last else None
         has_all_branches = last is not None and last.has_all_branches
-        telling = [word for word in sentence.words if not word.is_filler]
-        is_bare_name = is_question and 0 < len(telling) <= 2 and not sentence.has(Cue.WHICH)
-        is_bare_name = is_bare_name and len(telling[0].key) >= _SHORTEST_BARE_NAME
+        is_bare_name = _may_be_a_bare_name(sentence, is_question)
         subject = _subject(sentence)
         for tool in self._tools.values():
             if tool in self.lexicon.datasets:
@@ -216,6 +226,16 @@ class Reader:
                     tool=tool, arguments=arguments, branches=sentence.branches, fit=CERTAIN
                 )
         return None
+
+
+def _may_be_a_bare_name(sentence: Sentence, is_question: bool) -> bool:
+    """As "cabo flexível 2,5" and "como estamos de argamassa" are, and "estou perdido" is not."""
+    telling = [word for word in sentence.words if not word.is_filler]
+    if not 0 < len(telling) <= _MOST_WORDS_IN_A_BARE_NAME or sentence.has(Cue.WHICH):
+        return False
+    position = sentence.words.index(telling[0])
+    is_led_to = position == 0 or sentence.words[position - 1].key == "de"
+    return (is_question or is_led_to) and len(telling[0].key) >= _SHORTEST_BARE_NAME
 
 
 def _says_too_little(tags: Sequence[Tag]) -> bool:

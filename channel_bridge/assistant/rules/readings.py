@@ -51,6 +51,8 @@ class Fit(NamedTuple):
     weight: int
     """How many words ask for it, and how closely."""
     earliness: int = 0
+    is_main: bool = False
+    """A dataset of money that comes in, which "os melhores clientes" is taken to be about."""
 
 
 CERTAIN = Fit(has_its_arguments=True, is_fixed=True, is_sure=True, has_its_value=True, weight=0)
@@ -74,6 +76,11 @@ class Reading:
     @property
     def call(self) -> Call:
         return Call(tool=self.tool.name, arguments=dict(self.arguments), subject=self.subject)
+
+    @property
+    def is_bare_name(self) -> bool:
+        """A guess from nothing but a name or a code."""
+        return self.is_guess and not self.fit.weight
 
     @property
     def has_branches(self) -> bool:

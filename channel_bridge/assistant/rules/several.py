@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from channel_bridge.assistant.memory import Call
+from channel_bridge.assistant.rules.follow_ups import has_own_subject
 from channel_bridge.assistant.rules.reader import Reader, Understanding
 from channel_bridge.assistant.rules.readings import dates, period_in
 from channel_bridge.language.words import Word
 
 MOST_QUESTIONS = 5
-_MOST_CUTS = 6
-_STARTS_A_QUESTION = frozenset("e quanto quantos quantas qual quais como cade tambem".split())
+_MOST_CUTS = 8
+_STARTS_A_QUESTION = frozenset("e ou quanto quantos quantas qual quais como cade tambem".split())
+_LEADS_ON = frozenset("e pra para por em de a ha com".split())
 _AND = Word("e", "e", is_filler=True)
 
 
@@ -20,11 +22,13 @@ def split_questions(reader: Reader, words: list[Word], last: Call | None) -> lis
     start = 0
     for cut in [*list(_cuts(words))[:_MOST_CUTS], len(words)]:
         said = words[start:cut]
-        if parts and said[0].key != "e":
-            said = [_AND, *said]
+        is_joined = not parts or _opens_a_question(words, start)
+        if parts:
+            said = [_AND, *(said[1:] if said[0].key in ("e", "ou") else said)]
         previous = parts[-1].readings[0].call if parts else last
         part = reader.read(said, previous)
-        if part.is_complete and not part.tied and part.readings[0].tool.is_plain_query:
+        # After a mere comma, "de cimento" narrows the question, and is no other.
+        if _is_whole(part) and (is_joined or has_own_subject(part.sentence, reader.lexicon)):
             parts.append(part)
             start = cut
     if start < len(words) or not 1 < len(parts) <= MOST_QUESTIONS:
@@ -32,15 +36,25 @@ def split_questions(reader: Reader, words: list[Word], last: Call | None) -> lis
     return [_sharing_the_end(part, parts[-1]) for part in parts]
 
 
+def _is_whole(part: Understanding) -> bool:
+    best = part.best
+    if best is None or best.doubts or part.tied:
+        return False
+    return best.tool.is_plain_query and not best.is_bare_name
+
+
 def _cuts(words: list[Word]) -> Iterator[int]:
     for index in range(1, len(words)):
-        word = words[index]
-        before = words[index - 1]
-        is_next_code = (
-            len(word.key) > 3 and len(before.key) > 3 and word.has_digit and before.has_digit
-        )
-        if is_next_code or (word.key in _STARTS_A_QUESTION and before.key != "e"):
+        if words[index - 1].has_pause or _opens_a_question(words, index):
             yield index
+
+
+def _opens_a_question(words: list[Word], index: int) -> bool:
+    word = words[index]
+    before = words[index - 1]
+    if all(len(one.key) > 3 and one.has_digit for one in (before, word)):
+        return True
+    return word.key in _STARTS_A_QUESTION and before.key not in _LEADS_ON
 
 
 def _sharing_the_end(part: Understanding, final: Understanding) -> Understanding:

@@ -7,11 +7,13 @@ from functools import cached_property
 from itertools import takewhile
 
 from channel_bridge.assistant.places import is_place, is_surely_a_place, take_branches
-from channel_bridge.assistant.rules.lexicon import Closeness, Lexicon, Sense
+from channel_bridge.assistant.rules.lexicon import Closeness, Lexicon
+from channel_bridge.assistant.rules.terms import Sense
 from channel_bridge.language.amounts import read_amount
 from channel_bridge.language.calendar_units import Span, Unit, unit_around
-from channel_bridge.language.cues import BOUNDS, CHATTER, CUES, Cue, is_everyday
-from channel_bridge.language.inflections import base_form
+from channel_bridge.language.chatter import NOUNS, is_chatter
+from channel_bridge.language.cues import BOUNDS, CUES, ORDERS, Cue, is_everyday
+from channel_bridge.language.inflections import base_form, is_plural
 from channel_bridge.language.periods import (
     Fault,
     FaultyPeriod,
@@ -25,8 +27,14 @@ from shared.wire import Choice, Vocabulary
 
 _MASK = Word("?", "?")
 _UNITS = {unit.value: unit for unit in Unit}
-_BEFORE_A_COUNT = ("top", "os", "as", "meus", "nossos", "quais")
-_RANKING = (Cue.MOST, Cue.LEAST)
+_BEFORE_A_COUNT = ("top", "os", "as", "meus", "nossos", "quais", "ultimos", "ultimas")
+_RANKING = (Cue.MOST, Cue.LEAST, Cue.OLDEST, Cue.NEWEST)
+_BEFORE_A_NOUN = (Cue.PER, Cue.WHICH, Cue.WHICH_ONES, Cue.HOW_MANY)
+_BEFORE_AN_OBJECT = frozenset("o a os as esse essa este esta meu minha pra ai".split())
+# Fillers elsewhere, as in "boa tarde" and "a situação do estoque".
+_PARTS_OF_THE_DAY = ("tarde", "noite")
+_GOING_TO = ("vai", "vao", "vamos")
+_GROUPING_NOUNS = frozenset("empresa periodo situacao status sistema codigo tipo conta".split())
 _LONGEST_COUNT = 3
 
 
@@ -107,6 +115,11 @@ class Sentence:
     def is_surely_a_place(self, tag: Tag) -> bool:
         return is_surely_a_place(self.words, self._position(tag), self.own_branches)
 
+    def word_before(self, tag: Tag) -> str:
+        words = enumerate(self.words)
+        position = next((index for index, word in words if word is tag.words[0]), 0)
+        return self.words[position - 1].key if position else ""
+
     def _position(self, tag: Tag) -> int:
         return sum(len(one.words) for one in takewhile(lambda one: one is not tag, self.tags))
 
@@ -141,7 +154,8 @@ class Tagger:
         while index < len(rest):
             tags.append(found.get(index) or _everyday(rest, free, index))
             index += len(tags[-1].words)
-        return Sentence(tuple(tags), tuple(named), self.branches, self.today)
+        in_context = (_in_context(tags, index) for index in range(len(tags)))
+        return Sentence(tuple(in_context), tuple(named), self.branches, self.today)
 
     def _periods(self, words: list[Word], last: Span | None) -> list[NamedPeriod | FaultyPeriod]:
         found = find_periods(words, self.today, last)
@@ -200,7 +214,12 @@ def _top(words: Sequence[Word], keys: list[str], start: int) -> Tag | None:
         return None
     cue = CUES.at(keys, start + 1)
     is_ranked = cue is not None and cue[0] in _RANKING and not _has_digit_next(keys, cue[1])
-    is_counted = start > 0 and keys[start - 1] in _BEFORE_A_COUNT and cue is None
+    is_led = start > 0 and keys[start - 1] in _BEFORE_A_COUNT
+    # As in "5 produtos com mais saída".
+    is_ranked_later = is_plural(following) and not {"mais", "menos", "maior", "menor"}.isdisjoint(
+        keys[start:]
+    )
+    is_counted = cue is None and (is_led or is_ranked_later)
     is_of_time = is_about_time(words[start + 1]) and not {"mais", "menos"} & set(keys)
     if is_ranked or following == "primeiros" or (is_counted and not is_of_time):
         end = start + (2 if following == "primeiros" else 1)
@@ -228,6 +247,27 @@ def _everyday(words: Sequence[Word], keys: list[str], start: int) -> Tag:
     unit = _UNITS.get(base_form(word.key))
     if unit:
         return Tag((word,), Bucket(unit))
-    if word.is_filler or word.key in CHATTER:
+    if word.is_filler or is_chatter(word.key):
         return Tag((replace(word, is_filler=True),), Cue.FILLER)
     return Tag((word,), Cue.OTHER if is_about_time(word) else None)
+
+
+def _in_context(tags: Sequence[Tag], index: int) -> Tag:
+    """The tag, unless its neighbours show that it is no filler, or is an order."""
+    tag = tags[index]
+    before = tags[index - 1] if index else None
+    if tag.meaning is Cue.FILLER and before:
+        is_asked_about = before.meaning in _BEFORE_A_NOUN and before.key not in ("que", "o que")
+        is_grouped_by = before.meaning is Cue.PER and tag.key in _GROUPING_NOUNS
+        if is_grouped_by or tag.key in _PARTS_OF_THE_DAY or (is_asked_about and tag.key in NOUNS):
+            return Tag((replace(tag.words[0], is_filler=False),), None)
+    following = tags[index + 1].key if index + 1 < len(tags) else ""
+    is_infinitive = following.endswith(("ar", "er", "ir")) and tags[index + 1].meaning is None
+    if tag.key in _GOING_TO and is_infinitive:
+        return Tag((replace(tag.words[0], is_filler=False),), Cue.OTHER)
+    has_object = following in _BEFORE_AN_OBJECT or following.isdecimal()
+    if tag.key in ORDERS and has_object and (before is None or before.key not in ("pra", "para")):
+        is_opening = all(one.meaning in (Cue.FILLER, Cue.AND) for one in tags[:index])
+        if is_opening and not (before and before.key in ("a", "da", "na")):
+            return Tag(tag.words, Cue.ACT)
+    return tag

@@ -80,6 +80,8 @@ def dataset_hints(dataset: Dataset) -> DatasetHints:
                 unit=each.unit or ("count" if each.is_count else None),
                 aggregate=each.aggregate,
                 balance=each.balance,
+                ratio=each.ratio,
+                same_unit_by=each.same_unit_by,
             )
             for name, each in dataset.measures.items()
         ),
@@ -90,6 +92,7 @@ def dataset_hints(dataset: Dataset) -> DatasetHints:
                 words=each.words,
                 records=bool(each.show),
                 ordered=each.ordered,
+                dated_by=_date_column(each, dataset),
             )
             for name, each in dataset.dimensions.items()
         ),
@@ -99,6 +102,14 @@ def dataset_hints(dataset: Dataset) -> DatasetHints:
         ),
         default_period=dataset.usual_period,
     )
+
+
+def _date_column(dimension: Dimension, dataset: Dataset) -> str | None:
+    """Of those shown beside it, the dataset's own time comes first."""
+    shown = {name: dataset.columns[name] for name in dimension.show if name in dataset.columns}
+    dates = [name for name, column in shown.items() if column.unit in ("date", "datetime")]
+    own = [name for name in dates if dataset.time and shown[name].column == dataset.time.column]
+    return next(iter(own or dates), None)
 
 
 def _names(names: Iterable[str], description: str) -> dict[str, Any]:

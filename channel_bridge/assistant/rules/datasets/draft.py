@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 
 from channel_bridge.assistant.rules.datasets.members import names_of
 from channel_bridge.assistant.rules.datasets.query import Query
-from channel_bridge.assistant.rules.lexicon import Role
 from channel_bridge.assistant.rules.readings import Doubt, Reason
 from channel_bridge.assistant.rules.tags import Sentence, Tag, Top
+from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.language.calendar_units import Period
 from channel_bridge.language.cues import Cue
 from shared.text.formats import MONEY
 from shared.wire import GRAINS, DatasetHints, DimensionHints, MeasureHints
 
 COUNTS = ("count", "countDistinct")
+BY_AGE = (Cue.OLDEST, Cue.NEWEST)
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Draft:
     """With the dataset's members, and without fillers."""
     query: Query
     period: Period | None
+    is_dated: bool
     used: set[Tag] = field(default_factory=set)
     doubts: list[Doubt] = field(default_factory=list)
     is_measure_guessed: bool = False
@@ -61,7 +63,7 @@ class Draft:
         return [
             tag
             for tag in self.tags
-            if tag.meaning in (Cue.MOST, Cue.LEAST) or isinstance(tag.meaning, Top)
+            if tag.meaning in (Cue.MOST, Cue.LEAST, *BY_AGE) or isinstance(tag.meaning, Top)
         ]
 
     def dimension_in(self, tag: Tag | None) -> DimensionHints | None:

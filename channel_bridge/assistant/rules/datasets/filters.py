@@ -5,10 +5,11 @@ from itertools import pairwise
 
 from channel_bridge.assistant.rules.datasets.draft import Draft
 from channel_bridge.assistant.rules.datasets.members import names_of
-from channel_bridge.assistant.rules.lexicon import Closeness, Lexicon, Role
-from channel_bridge.assistant.rules.names import find_names
+from channel_bridge.assistant.rules.lexicon import Closeness, Lexicon
+from channel_bridge.assistant.rules.names import as_stored, find_names
 from channel_bridge.assistant.rules.readings import Doubt, Reason
 from channel_bridge.assistant.rules.tags import Members, Tag
+from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.inflections import is_plural
 
@@ -19,9 +20,14 @@ def take_names(draft: Draft, all_tags: Sequence[Tag], lexicon: Lexicon) -> None:
     def is_of_another_tool(tag: Tag) -> bool:
         return tag.meaning is not None or lexicon.knows(tag.words[0], Closeness.SAME_WORD)
 
+    def is_free(tag: Tag) -> bool:
+        # "rodamos", where there are "quilômetros rodados", is no part of the name beside it.
+        matches = lexicon.matches(tag.words[0]).values()
+        return tag.meaning is None and max(matches, default=None) is not Closeness.SAME_ROOT
+
     before = {tag: previous for previous, tag in pairwise(all_tags)}
     said: dict[str, list[str]] = {}
-    for name in find_names(all_tags, lambda tag: tag.meaning is None):
+    for name in find_names(all_tags, is_free):
         if all(map(is_of_another_tool, name)):
             continue
         draft.use(*name)
@@ -35,7 +41,7 @@ def take_names(draft: Draft, all_tags: Sequence[Tag], lexicon: Lexicon) -> None:
             draft.doubts.append(Doubt(Reason.UNKNOWN, tuple(name), is_excluded))
             continue
         draft.use(opening)
-        said.setdefault(field, []).append(" ".join(tag.typed for tag in name))
+        said.setdefault(field, []).append(as_stored(name))
         draft.query = draft.query.filtered(field, said[field], "not_in" if is_excluded else "in")
 
 

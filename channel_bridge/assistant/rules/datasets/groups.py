@@ -1,10 +1,10 @@
 """What a dataset's rows are grouped by, and in which order they come."""
 
-from channel_bridge.assistant.rules.datasets.draft import COUNTS, Draft
+from channel_bridge.assistant.rules.datasets.draft import BY_AGE, COUNTS, Draft
 from channel_bridge.assistant.rules.datasets.members import names_of
 from channel_bridge.assistant.rules.datasets.query import MOST_GROUPINGS
-from channel_bridge.assistant.rules.lexicon import Role
 from channel_bridge.assistant.rules.tags import Bound, Bucket, Tag, Top
+from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.inflections import is_plural, root, root_of_agent
 from channel_bridge.language.periods import NamedPeriod
@@ -13,13 +13,23 @@ from shared.wire import BY_BRANCH, BY_CHANGE, GRAINS, MeasureHints
 
 _ASKS_FOR_GROUPS = (Cue.PER, Cue.WHICH, Cue.WHICH_ONES, Cue.LIST)
 _SHORT_DAYS = 62
-_TRADING_PARTNERS = frozenset(["cliente", "fornecedor"])
+_PEOPLE = frozenset(
+    "cliente fornecedor motorista medico professor funcionario atendente tecnico operador".split()
+)
+_DEFINITE = frozenset(
+    "o a do da no na pro esse essa desse dessa este esta deste desta nesse nessa daquele".split()
+)
+_DEEDS_OF_THE_STAFF = frozenset("separou separa conferiu expediu atendeu lancou emitiu".split())
+_OF_ONE = ("maior", "menor", "melhor", "pior", "ultimo", "ultima", "mais antigo", "mais antiga")
 _OF_SIZE = ("maior", "maiores", "menor", "menores")
 
 
 def take_groups(draft: Draft, *, has_segment: bool) -> None:
     """A follow-up that names none keeps those that it had."""
     groups = _named(draft)
+    for tag in list(draft.unused()):
+        if draft.dimension_in(tag) and _is_a_certain_one(draft, tag) and not _is_record(draft, tag):
+            draft.doubt(tag)
     if len(draft.sentence.branches) > 1 and not draft.sentence.has(Cue.ALL_BRANCHES):
         groups.setdefault(BY_BRANCH, None)
     asks_for_a_list = draft.sentence.has(Cue.LIST, Cue.WHICH_ONES, Cue.WHO)
@@ -76,13 +86,24 @@ def _is_asked_for(draft: Draft, tag: Tag, groups: dict[str, Tag | None]) -> bool
         return True
     before = draft.beside(tag, -1)
     if before and (isinstance(before.meaning, Top) or _is_superlative(before)):
-        return True
+        # In "horário de pico dos pedidos", the hours are ranked.
+        return not (groups and _is_record(draft, tag))
     is_only_a_noun = isinstance(tag.meaning, Bucket) or tag.meaning is Cue.BRANCH
     if is_only_a_noun:
         after = draft.beside(tag, 1)
         is_ranked = bool(draft.ranking) or bool(after and isinstance(after.meaning, Bound))
         return is_ranked and not (tag.meaning is Cue.BRANCH and draft.sentence.branches)
+    if _is_a_certain_one(draft, tag):
+        return False
     return not (draft.measures_in(tag) or names_of(tag, Role.SUBJECT) or _is_record(draft, tag))
+
+
+def _is_a_certain_one(draft: Draft, tag: Tag) -> bool:
+    """ "desse cliente" asks for no list of them. "o cliente que mais comprou" does."""
+    is_definite = draft.sentence.word_before(tag) in _DEFINITE
+    is_followed_by_a_name = any(draft.beside(tag, 1) in doubt.tags for doubt in draft.doubts)
+    is_one = is_definite and not is_plural(tag.words[0].key)
+    return is_one and not (draft.ranking or is_followed_by_a_name or _is_bounded(draft))
 
 
 def _stands_as_a_noun(draft: Draft, tag: Tag, groups: dict[str, Tag | None]) -> bool:
@@ -90,7 +111,7 @@ def _stands_as_a_noun(draft: Draft, tag: Tag, groups: dict[str, Tag | None]) -> 
     if not draft.dimension_in(tag):
         return False
     is_bounded = _is_bounded(draft)
-    if groups:
+    if groups or _is_a_certain_one(draft, tag):
         return False
     if draft.follows(tag, Cue.HOW_MANY):
         return is_bounded or not (draft.measures_in(tag) or _is_record(draft, tag))
@@ -107,7 +128,8 @@ def _is_record(draft: Draft, tag: Tag) -> bool:
 
 def _is_superlative(tag: Tag) -> bool:
     """ "mais" and "menos" come before what is measured, and "maiores" before what is listed."""
-    return tag.meaning in (Cue.MOST, Cue.LEAST) and tag.words[0].key not in ("mais", "menos")
+    is_ranking = tag.meaning in (Cue.MOST, Cue.LEAST, Cue.NEWEST)
+    return is_ranking and tag.words[0].key not in ("mais", "menos")
 
 
 def _implied(draft: Draft, has_segment: bool) -> str | None:
@@ -115,12 +137,15 @@ def _implied(draft: Draft, has_segment: bool) -> str | None:
     sentence = draft.sentence
     if sentence.has(Cue.WHO):
         return _who(draft)
+    goods = next(filter(None, (one.same_unit_by for one in draft.dataset.measures)), None)
+    if any(tag.key == "o que" for tag in draft.unused()) and goods:
+        return goods
     if sentence.has(Cue.TREND):
         return "dia" if _is_short(draft) else "mes"
     if draft.ranking:
         if sentence.has(Cue.WHERE):
             return BY_BRANCH
-        if any(tag.key in _OF_SIZE for tag in draft.ranking):
+        if any(tag.key in _OF_SIZE or tag.meaning in BY_AGE for tag in draft.ranking):
             return _listed(draft)
         is_plain = all(tag.key in ("mais", "menos") for tag in draft.ranking)
         return None if is_plain else _first_plain(draft)
@@ -180,9 +205,12 @@ def _who(draft: Draft) -> str | None:
         names = [fold(name) for name in (dimension.name, dimension.title, *dimension.words)]
         if any(root_of_agent(name) in deeds for name in names):
             return dimension.name
-        if not _TRADING_PARTNERS.isdisjoint(names):
+        if not _PEOPLE.isdisjoint(names):
             someones.append(dimension.name)
-    return someones[0] if len(someones) == 1 and "vend" not in deeds else None
+    is_of_the_staff = any(word.key in _DEEDS_OF_THE_STAFF for word in draft.sentence.words)
+    if someones == ["cliente"] and ("vend" in deeds or is_of_the_staff):
+        return None
+    return someones[0] if len(someones) == 1 else None
 
 
 def _is_someone(draft: Draft, field: str) -> bool:
@@ -198,6 +226,12 @@ def _take_ranking(draft: Draft, noun: Tag | None) -> None:
     if len(directions) > 1:
         draft.doubt(*ranking)
         return
+    if directions & set(BY_AGE):
+        records = draft.records if draft.lists_records else None
+        if records is None or records.dated_by is None:
+            draft.doubt(*ranking)
+            return
+        draft.change(order_by=records.dated_by)
     draft.use(*ranking, *draft.cues(Cue.WHERE))
     counts = [tag.meaning.count for tag in ranking if isinstance(tag.meaning, Top)]
     limit = next(iter(counts), None)
@@ -205,7 +239,7 @@ def _take_ranking(draft: Draft, noun: Tag | None) -> None:
         limit = 1
     elif not counts and noun is None:
         limit = draft.query.limit
-    is_ascending = Cue.LEAST in directions
+    is_ascending = Cue.LEAST in directions or Cue.OLDEST in directions
     if draft.sentence.has(Cue.ROSE, Cue.FELL):
         draft.change(order_by=BY_CHANGE)
         is_ascending ^= draft.sentence.has(Cue.FELL)
@@ -213,10 +247,10 @@ def _take_ranking(draft: Draft, noun: Tag | None) -> None:
 
 
 def _asks_for_one(draft: Draft, noun: Tag | None) -> bool:
-    if any(tag.key in ("ranking", "rank") or " " in tag.key for tag in draft.ranking):
+    if any(tag.key.startswith(("rank", "do maior")) for tag in draft.ranking):
         return False
     if noun is None:
-        return any(tag.key in ("maior", "menor", "melhor", "pior") for tag in draft.ranking)
+        return any(tag.key in _OF_ONE for tag in draft.ranking)
     # Seeing the other branches costs two lines.
     if noun.meaning in (Cue.BRANCH, Cue.BRANCHES) or draft.follows(noun, Cue.PER):
         return False

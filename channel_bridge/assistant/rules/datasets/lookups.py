@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from channel_bridge.assistant.calls import make_call
 from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.assistant.rules.datasets.query import MOST_GROUPINGS, Query
-from channel_bridge.assistant.rules.names import without_quantity
+from channel_bridge.assistant.rules.names import as_stored, halves, without_quantity
 from channel_bridge.assistant.rules.readings import Doubt, Reading, Reason
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.inflections import base_form
@@ -14,7 +15,7 @@ from channel_bridge.language.words import keys_of
 from shared.wire import CallError, DimensionHints, ErrorCode
 
 _MOST_NAMES = 3
-_MOST_LOOKUPS = 8
+_MOST_LOOKUPS = 12
 _MOST_WORDS = 8
 _SHORTEST_INEXACT = 6
 _MATCHES = ("slip", "prefix", "words", "name", "key")
@@ -29,33 +30,64 @@ class Ambiguous:
     """By the title of the dimension."""
 
 
+class _Name(NamedTuple):
+    doubt: Doubt
+    dimensions: Sequence[DimensionHints]
+    """Those that match it best."""
+
+
 class Lookups:
     """One turn's. A dimension that several datasets have is asked about once."""
 
     def __init__(self, dialog: Dialog) -> None:
         self._dialog = dialog
-        self._strengths: dict[tuple[str, str], int] = {}
+        self._found: dict[tuple[str, str], int] = {}
 
     async def resolve(self, reading: Reading) -> Reading | Ambiguous:
         """The reading with a filter for each name, if names are all that it doubts."""
-        dataset = reading.tool.hints.dataset
-        texts = list(map(_text, reading.doubts))
-        if dataset is None or not all(texts) or not 0 < len(texts) <= _MOST_NAMES:
+        if reading.tool.hints.dataset is None or not all(map(_text, reading.doubts)):
             return reading
-        found = []
-        for text in texts:
-            found.append(await self._best(reading.tool, dataset.dimensions, text))
-            if not found[-1]:
+        if not 0 < len(reading.doubts) <= _MOST_NAMES:
+            return reading
+        names: list[_Name] = []
+        for doubt in reading.doubts:
+            found = await self._names(reading.tool, doubt)
+            if not found:
                 return reading
-        if len(found) == 1 and len(found[0]) > 1:
-            return Ambiguous(texts[0], {one.title: _filtered(reading, [one]) for one in found[0]})
-        if any(len(dimensions) > 1 for dimensions in found):
+            names += found
+        if len(names) == 1 and len(names[0].dimensions) > 1:
+            [name] = names
+            each = {
+                one.title: _filtered(reading, [name._replace(dimensions=[one])])
+                for one in name.dimensions
+            }
+            return Ambiguous(_text(name.doubt), each)
+        if any(len(name.dimensions) > 1 for name in names):
             return reading
-        return _filtered(reading, [dimension for [dimension] in found])
+        return _filtered(reading, names)
 
-    async def _best(
-        self, tool: RemoteTool, dimensions: Sequence[DimensionHints], text: str
-    ) -> list[DimensionHints]:
+    def sought_in(self, doubt: Doubt) -> list[str]:
+        """The titles of the dimensions that were searched for it, if none of them has it."""
+        name = _text(doubt)
+        asked = {title: found for (title, text), found in self._found.items() if text == name}
+        return [] if any(asked.values()) else list(asked)
+
+    async def _names(self, tool: RemoteTool, doubt: Doubt) -> list[_Name]:
+        """The words as one name, or else as two."""
+        for parts in [(doubt.tags,), *halves(doubt.tags)]:
+            names = []
+            for part in parts:
+                one = replace(doubt, tags=tuple(part))
+                dimensions = await self._best(tool, _text(one))
+                if not dimensions:
+                    break
+                names.append(_Name(one, dimensions))
+            else:
+                return names
+        return []
+
+    async def _best(self, tool: RemoteTool, text: str) -> list[DimensionHints]:
+        dimensions = tool.hints.dataset.dimensions if tool.hints.dataset else ()
         is_code = any(map(str.isdigit, text)) and " " not in text
         strengths = {
             dimension: await self._strength(tool, dimension, text)
@@ -66,8 +98,8 @@ class Lookups:
         return [dimension for dimension, strength in strengths.items() if strength == best > 0]
 
     async def _strength(self, tool: RemoteTool, dimension: DimensionHints, text: str) -> int:
-        key = (dimension.name, text)
-        if key not in self._strengths and len(self._strengths) < _MOST_LOOKUPS:
+        key = (dimension.title, text)
+        if key not in self._found and len(self._found) < _MOST_LOOKUPS:
             arguments = {"lookup": {"field": dimension.name, "text": text}}
             try:
                 result = await make_call(self._dialog.turn, tool, arguments, None)
@@ -77,20 +109,22 @@ class Lookups:
                     return 0
                 raise
             rows = result.rows if result.envelope.outcome == "ok" else []
-            self._strengths[key] = max(
+            self._found[key] = max(
                 (_strength(text, str(row[dimension.name]), row["match"]) for row in rows), default=0
             )
-        return self._strengths.get(key, 0)
+        return self._found.get(key, 0)
 
 
 def _text(doubt: Doubt) -> str:
     if doubt.reason is not Reason.UNKNOWN or len(doubt.words) > _MOST_WORDS:
         return ""
-    return " ".join(tag.typed for tag in without_quantity(doubt.tags))
+    return as_stored(without_quantity(doubt.tags))
 
 
 def _strength(text: str, name: str, match: str) -> int:
     """0 for a likeness that any short word could have. "cimento" is not "Cimentos Pedra Mansa"."""
+    if text.isdecimal() and match != "key":
+        return 0
     said = keys_of(text)
     written = keys_of(name)
     has_every_word = set(map(base_form, said)) <= set(map(base_form, written))
@@ -99,18 +133,20 @@ def _strength(text: str, name: str, match: str) -> int:
     return 2 * (_MATCHES.index(match) + 1) + (set(said) <= set(written))
 
 
-def _filtered(reading: Reading, dimensions: Sequence[DimensionHints]) -> Reading:
-    """Each doubt becomes a filter on its dimension. Two names of one are shown side by side."""
+def _filtered(reading: Reading, names: Sequence[_Name]) -> Reading:
+    """Each name becomes a filter on its dimension. Two names of one are shown side by side."""
     query = Query.model_validate(reading.arguments)
     said: dict[tuple[str, str], list[str]] = {}
     for one in query.filters:
         # A filter that was kept from the last call is replaced, and one of this message is not.
         said[one.field, one.op] = [str(v) for v in one.values if str(v) in reading.subject]
-    for doubt, dimension in zip(reading.doubts, dimensions, strict=True):
+    for doubt, [dimension] in names:
         op = "not_in" if doubt.is_excluded else "in"
         values = said.setdefault((dimension.name, op), [])
         values.append(_text(doubt))
         query = query.filtered(dimension.name, values, op)
         if len(values) > 1 and op == "in" and dimension.name not in query.by:
             query = query.but(by=(*query.by, dimension.name)[-MOST_GROUPINGS:])
+    if reading.tool.hints.dataset:
+        query = query.with_quantities(reading.tool.hints.dataset)
     return replace(reading, arguments={**reading.arguments, **query.arguments()}, doubts=())

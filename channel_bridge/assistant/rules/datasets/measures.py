@@ -11,10 +11,12 @@ from channel_bridge.assistant.rules.datasets.draft import (
 )
 from channel_bridge.assistant.rules.datasets.members import names_of
 from channel_bridge.assistant.rules.datasets.query import Filter
-from channel_bridge.assistant.rules.lexicon import Role
 from channel_bridge.assistant.rules.tags import Bound, Bucket, Tag
+from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.language.calendar_units import Unit
 from channel_bridge.language.cues import Cue
+from channel_bridge.language.inflections import root
+from channel_bridge.language.words import keys_of
 from shared.text.formats import is_percentage
 from shared.wire import GRAINS, MeasureHints
 
@@ -33,7 +35,9 @@ def take_measures(draft: Draft) -> None:
         measures = _of_the_kind(draft, measures, wanted)
     measures = _with_bounds(draft, measures, bounds)
     measures = _with_cues(draft, measures)
+    measures = _for_a_list(draft, measures) if draft.lists_records else _for_goods(draft, measures)
     draft.change(measures=tuple(dict.fromkeys(measure.name for measure in measures)))
+    draft.query = draft.query.with_quantities(draft.dataset)
     if draft.query.direction and draft.query.measures and draft.is_by_time:
         draft.change(order_by=draft.query.order_by or draft.query.measures[0])
     draft.use(*(tag for tag in draft.tags if _names_the_subject(draft, tag)))
@@ -52,8 +56,11 @@ def _wanted(draft: Draft) -> Kind | None:
     # "volume de pedidos" is their number.
     if any(not draft.measures_in(draft.beside(tag, 1)) for tag in units):
         return is_quantity
+    # "quantos parafusos" are a quantity. "quantos boletos", where there is none, are the rows.
     counted = [draft.beside(tag, 1) for tag in draft.cues(Cue.HOW_MANY)]
-    return is_quantity if any(tag and tag.meaning is None for tag in counted) else None
+    has_goods = any(one.same_unit_by or one.unit == "un" for one in draft.dataset.measures)
+    is_of_a_name = any(tag and tag.meaning is None for tag in counted)
+    return is_quantity if has_goods and is_of_a_name else None
 
 
 def _pick(measures: Sequence[MeasureHints], wanted: Kind | None) -> MeasureHints:
@@ -90,17 +97,25 @@ def _is_general(draft: Draft, tag: Tag) -> bool:
 
 def _by_default(draft: Draft, wanted: Kind | None) -> list[MeasureHints]:
     """The first, except that "the biggest" and a list of records go by their value."""
-    measures = draft.dataset.measures
-    sums = [one for one in measures if is_money(one) and one.aggregate == "sum"]
+    first = draft.dataset.measures[0]
+    if wanted:
+        return [first]
+    amount = [one for one in draft.dataset.measures if is_money(one) and one.aggregate == "sum"][:1]
+    count = [one for one in draft.dataset.measures if one.aggregate in COUNTS][:1]
     by_size = bool(draft.ranking) and all(tag.key not in ("mais", "menos") for tag in draft.ranking)
-    is_counted = draft.sentence.has(Cue.HOW_MANY)
-    if wanted is None and (by_size or draft.lists_records):
-        draft.is_measure_guessed = not sums
-        if sums and (draft.lists_records or not measures[0].balance):
-            return sums[:1]
-    if wanted is None and is_counted and not draft.query.by:
-        return [one for one in measures if one.aggregate in COUNTS][:1] or list(measures[:1])
-    return list(measures[:1])
+    if by_size or draft.lists_records:
+        draft.is_measure_guessed = not amount
+        if amount and (draft.lists_records or not first.balance):
+            return amount
+    if draft.sentence.has(Cue.HOW_MANY) and not draft.query.by:
+        return count or [first]
+    if not draft.query.segments or first not in (*amount, *count) or first.balance:
+        return [first]
+    # "avarias por motorista" may be after either. "quem mais atrasou" asks how often.
+    if draft.sentence.has(Cue.HOW_MUCH):
+        return [*amount, *count]
+    is_how_often = draft.ranking and draft.is_dated
+    return [*count, *amount] if is_how_often else [first, *amount, *count]
 
 
 def _of_the_kind(draft: Draft, measures: list[MeasureHints], wanted: Kind) -> list[MeasureHints]:
@@ -162,6 +177,11 @@ def _bounded(draft: Draft, measures: list[MeasureHints], bound: Bound) -> Measur
     is_of_money = bound.is_money and measures[0].aggregate in COUNTS
     if is_each_one or is_of_money:
         return next(filter(is_money, draft.dataset.measures), None)
+    # Of a product, "mais de 5000" is a quantity.
+    goods = [one for one in draft.dataset.measures if one.same_unit_by in draft.query.by]
+    is_open = measures[0] == draft.dataset.measures[0] and not draft.sentence.has(Cue.MONEY)
+    if is_open and is_money(measures[0]) and not bound.is_money:
+        return next(filter(is_quantity, goods), measures[0])
     return measures[0]
 
 
@@ -176,3 +196,40 @@ def _with_cues(draft: Draft, measures: list[MeasureHints]) -> list[MeasureHints]
     if is_percentage(first.unit) or (adds_up and draft.query.by and not draft.query.filters):
         draft.use(*(() if draft.query.segments and adds_up else draft.cues(Cue.SHARE)))
     return measures
+
+
+def _for_a_list(draft: Draft, measures: list[MeasureHints]) -> list[MeasureHints]:
+    """Each record counts 1, which can rank none: "o mais atrasado" goes by how late it is."""
+    ranking = draft.cues(Cue.MOST, Cue.LEAST)
+    sizes = [one for one in draft.dataset.measures if one.aggregate in ("sum", "max", "mean")]
+    degrees = [draft.beside(tag, 1) for tag in ranking if tag.key in ("mais", "menos")]
+    for degree in filter(None, degrees):
+        if names_of(degree, Role.SEGMENT):
+            named = [one for one in sizes if one.aggregate == "max" and _mentions(one, degree)]
+            if not named:
+                draft.doubt(*ranking, degree)
+            return [*named[:1], *measures]
+    if measures[0].aggregate not in COUNTS:
+        return measures
+    amounts = [one for one in sizes if is_money(one)][:1]
+    if ranking and not amounts:
+        draft.doubt(*ranking)
+    return [*amounts, *measures]
+
+
+def _for_goods(draft: Draft, measures: list[MeasureHints]) -> list[MeasureHints]:
+    """ "o produto mais vendido" goes by its "Quantidade vendida", and not by its value."""
+    is_open = measures == list(draft.dataset.measures[:1]) and not draft.sentence.has(Cue.MONEY)
+    if not (is_open and draft.cues(Cue.MOST, Cue.LEAST)):
+        return measures
+    said = [tag for tag in draft.tags if names_of(tag, Role.SUBJECT) or draft.measures_in(tag)]
+    for one in filter(is_quantity, draft.dataset.measures):
+        is_named = any(_mentions(one, tag) and not draft.dimension_in(tag) for tag in said)
+        if one.same_unit_by in draft.query.by and is_named:
+            return [one, *measures]
+    return measures
+
+
+def _mentions(measure: MeasureHints, tag: Tag) -> bool:
+    roots = {root(key) for text in (measure.title, *measure.words) for key in keys_of(text)}
+    return root(tag.words[-1].key) in roots

@@ -2,16 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from channel_bridge.assistant.rules.lexicon import (
-    GLUE,
-    Closeness,
-    DatasetWords,
-    Lexicon,
-    Role,
-    Sense,
-    Terms,
-)
+from channel_bridge.assistant.rules.lexicon import Closeness, DatasetWords, Lexicon
 from channel_bridge.assistant.rules.tags import Members, Tag
+from channel_bridge.assistant.rules.terms import GLUE, Role, Sense, Terms
+from channel_bridge.language.chatter import LIGHT_VERBS
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.words import Word
 
@@ -31,7 +25,7 @@ def with_members(tags: Sequence[Tag], phrases: DatasetWords, lexicon: Lexicon) -
         words = tuple(word for tag in tags[index : index + count] for word in tag.words)
         result.append(Tag(words, _closest(longest)))
         index += count
-    return result
+    return _with_scattered(result, phrases, lexicon)
 
 
 def names_of(tag: Tag | None, role: Role) -> list[str]:
@@ -48,13 +42,35 @@ def _closest(found: list[tuple[Closeness, Sense]]) -> Members:
     return Members(tuple(dict.fromkeys(one for close, one in found if close >= least)), best)
 
 
+def _with_scattered(tags: list[Tag], phrases: DatasetWords, lexicon: Lexicon) -> list[Tag]:
+    """A word that is left over may complete a measure's phrase: "o tempo que leva pra expedir"."""
+    if not any(tag.meaning is None and lexicon.knows(tag.words[0]) for tag in tags):
+        return tags
+    said: dict[str, Tag] = {}
+    for tag in reversed(tags):
+        if not (tag.is_period or tag.meaning is Cue.FILLER):
+            said |= {term: tag for word in tag.words for term in lexicon.matches(word)}
+    found = []
+    for terms, sense in (entry for term in said for entry in phrases.get(term, ())):
+        if sense.role is Role.MEASURE and len(terms) > 1 and said.keys() >= set(terms):
+            parts = [tag for tag in tags if tag in map(said.get, terms)]
+            if len(parts) > 1 and any(tag.meaning is None for tag in parts):
+                found.append((parts, sense))
+    if not found:
+        return tags
+    parts, sense = max(found, key=lambda pair: len(pair[0]))
+    words = tuple(word for tag in parts for word in tag.words)
+    whole = Tag(words, Members((sense,), Closeness.SAME_ROOT))
+    return [whole if tag is parts[0] else tag for tag in tags if tag not in parts[1:]]
+
+
 def _phrases_at(
     tags: Sequence[Tag], phrases: DatasetWords, lexicon: Lexicon
 ) -> Iterator[tuple[int, Closeness, Sense]]:
     """Each with the number of tags that it takes."""
     first = tags[0].words[0]
     starts = [entry for term in lexicon.matches(first) for entry in phrases.get(term, ())]
-    if not starts:
+    if not starts or tags[0].meaning is Cue.ACT:
         return
     words = [word for tag in tags for word in tag.words]
     ends = {}
@@ -67,7 +83,7 @@ def _phrases_at(
         if match is None or match[0] not in ends:
             continue
         is_small_word = len(terms) == 1 and tags[0].meaning not in (None, Cue.UNITS)
-        if match[1] >= Closeness.SAME_WORD or not is_small_word:
+        if match[1] >= Closeness.SAME_WORD or not is_small_word or first.key in LIGHT_VERBS:
             yield ends[match[0]], match[1], sense
 
 

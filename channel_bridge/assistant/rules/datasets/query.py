@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from shared.models import WireModel
+from shared.text.formats import MONEY
 from shared.wire import BY_BRANCH, GRAINS, DatasetHints
 
 MOST_GROUPINGS = 2
@@ -38,6 +39,15 @@ class Query(WireModel):
         """In place of any filter on that field."""
         added = Filter(field=field, op=op, values=tuple(values))
         return self.but(filters=(*self.without_filter(field).filters, added))
+
+    def with_quantities(self, dataset: DatasetHints) -> "Query":
+        """Of one product, or of each, its quantity tells as much as its value."""
+        if dataset.measures[0].name not in self.measures or dataset.measures[0].unit != MONEY:
+            return self
+        fields = {*self.by, *(one.field for one in self.filters if one.op == "in")}
+        sums = [one for one in dataset.measures if one.aggregate == "sum"]
+        added = [one.name for one in sums if one.same_unit_by in fields][:1]
+        return self.but(measures=tuple(dict.fromkeys([*self.measures, *added])))
 
     def moved(self, source: DatasetHints, target: DatasetHints) -> "Query | None":
         """The same question of another dataset, less any measure that it lacks."""
