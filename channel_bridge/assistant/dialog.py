@@ -109,7 +109,10 @@ class Dialog:
         if step is None:
             if self.memory.last_call:
                 self.memory.last_call.next_row = next_row(tool, fetched.result, first_row)
-            return Reply(text=render_result(tool, fetched.result, self.identity, first_row))
+            text = render_result(
+                tool, fetched.result, self.identity, first_row, sought=fetched.sought
+            )
+            return Reply(text=text)
         prompt = step.prompt or ""
         argument = step.argument or ""
         arguments = dict(fetched.arguments) if step.tool == tool.name else {}

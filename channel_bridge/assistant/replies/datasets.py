@@ -18,7 +18,9 @@ from shared.wire import BY_BRANCH, GRAINS, DatasetHints
 MAX_GROUPS = 31
 """A month of days fits in one reply."""
 
+_COUNTED_AT_A_GLANCE = 3
 _WEEKDAYS = "seg ter qua qui sex sáb dom".split()
+_OVER_ALL = {"mean": " (geral)", "ratio": " (geral)"}
 _PER_BUCKET = {"mes": "mês"}
 _BESIDE_A_FIELD = ("", "Key", "Name", "Share", "Previous", "Difference", "Percent")
 
@@ -81,15 +83,20 @@ class _Table:
 
     def totals(self) -> Iterator[str]:
         analysis = self.analysis
+        aggregates = {one.name: one.aggregate for one in self.dataset.measures}
         for name, value in analysis.metrics.items():
+            # The least or the most of all is in the list, if it matters.
+            if self.rows and aggregates.get(name) in ("min", "max"):
+                continue
             text = self.show(name, value)
             if analysis.previous:
                 change = analysis.changes.get(name, _Change())
                 before = analysis.previous.metrics.get(name)
                 text += self._compared(name, before, change.percent, change.difference)
-            total = " (total)" if self.rows else ""
+            total = _OVER_ALL.get(aggregates.get(name, ""), " (total)") if self.rows else ""
             yield f"{self._label(name)}{total}: {text}"
-        if self.rows and analysis.groups and set(GRAINS).isdisjoint(self._grouped_by):
+        is_long = analysis.truncated or len(self.rows) > _COUNTED_AT_A_GLANCE
+        if is_long and analysis.groups and set(GRAINS).isdisjoint(self._grouped_by):
             yield f"Na lista: {format_number(analysis.groups)}"
         grain = next((name for name in self._grouped_by if name in GRAINS), None)
         for name, value in (analysis.means or {}).items() if grain else ():
@@ -100,7 +107,8 @@ class _Table:
         analysis = self.analysis
         shown = self.rows[:MAX_GROUPS]
         for row in shown:
-            yield f"• {self._name(row)}: {' · '.join([*self._figures(row), *self._columns(row)])}"
+            cells = " · ".join([*self._figures(row), *self._columns(row)])
+            yield f"• {self._name(row)}: {cells}".removesuffix(": ")
         is_cut = analysis.truncated or len(self.rows) > len(shown)
         if not is_cut:
             if analysis.groups == 0:
@@ -108,7 +116,8 @@ class _Table:
             return
         left = (analysis.groups or 0) - self.first_row - len(shown)
         rest = f"… e mais {format_number(left)}" if left > 0 else "… e há mais"
-        if analysis.others and not self.first_row and len(self.rows) == len(shown):
+        has_others = analysis.others and None not in map(analysis.others.get, analysis.metrics)
+        if analysis.others and has_others and not self.first_row and len(self.rows) == len(shown):
             rest += f" (outros: {' · '.join(self._figures(analysis.others))})"
         yield f"{rest}. {phrases.ASK_FOR_MORE}"
 
@@ -140,6 +149,11 @@ class _Table:
     def _figures(self, row: Row) -> Iterator[str]:
         measures = [name for name in self.analysis.metrics if name in row]
         is_a_list = any(one.records and one.name in row for one in self.dataset.dimensions)
+        units = [one.unit for one in self.dataset.measures if one.name in measures]
+        counts = {one.name for one in self.dataset.measures if one.unit == "count"}
+        # Each record counts 1.
+        if is_a_list:
+            measures = [name for name in measures if name not in counts or row[name] != 1]
         for position, name in enumerate(measures):
             text = self.show(name, row[name])
             share = row.get(f"{name}Share")
@@ -148,7 +162,8 @@ class _Table:
                 text += self._compared(name, before, row.get(f"{name}Percent"), None)
             elif share is not None and position == 0 and not is_a_list:
                 text += f" ({format_number(share, places=1)}%)"
-            needs_label = position > 0 or (is_a_list and text.isdigit())
+            is_told_by_its_unit = name not in counts and len(set(units)) == len(units)
+            needs_label = not is_told_by_its_unit and (position > 0 or is_a_list)
             yield f"{self._label(name)} {text}" if needs_label else text
 
     def _columns(self, row: Row) -> Iterator[str]:

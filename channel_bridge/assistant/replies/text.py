@@ -32,9 +32,11 @@ def render_sentence(tool: RemoteTool, result: Result, identity: Identity) -> str
     return _Renderer(tool, result, identity).sentence()
 
 
-def render_result(tool: RemoteTool, result: Result, identity: Identity, first_row: int = 0) -> str:
+def render_result(
+    tool: RemoteTool, result: Result, identity: Identity, first_row: int = 0, *, sought: str = ""
+) -> str:
     """The rows before `first_row` have been shown. A dataset's result comes without them."""
-    renderer = _Renderer(tool, result, identity, first_row)
+    renderer = _Renderer(tool, result, identity, first_row, sought)
     return renderer.sentence() or renderer.everything()
 
 
@@ -79,6 +81,8 @@ class _Renderer:
     result: Result
     identity: Identity
     first_row: int = 0
+    sought: str = ""
+    """The name or code that the tool was given."""
     max_value_length: int = _MAX_FIELD
 
     def sentence(self) -> str:
@@ -110,7 +114,7 @@ class _Renderer:
                 )
                 paragraphs = [*body, _footer(report)]
             case Report() as report:
-                heading = "\n".join([title, *self.branch(), *self._period(report)])
+                heading = "\n".join([title, *self.branch(), *self._period(report), *self._search()])
                 body = self._body(report.metrics, is_truncated=report.truncated)
                 paragraphs = [heading, self.result.envelope.message or "", *body, _footer(report)]
         return "\n\n".join(filter(None, paragraphs))
@@ -154,6 +158,12 @@ class _Renderer:
     def _period(self, report: Report) -> Iterator[str]:
         if report.period:
             yield _days(report.period.first, report.period.last)
+
+    def _search(self) -> Iterator[str]:
+        """A code that was found is in the rows. A name never is, as it was typed."""
+        is_shown = any(self.sought in row.values() for row in self.result.rows)
+        if self.sought and not is_shown:
+            yield f"Busca: {literal(cut(self.sought, _MAX_CELL))}"
 
     def _body(self, values: Mapping[str, Any], *, is_truncated: bool) -> list[str]:
         if self.result.envelope.outcome == "not_found":

@@ -117,8 +117,6 @@ def _reasons(
 def _abilities(tool: RemoteTool) -> Iterator[str]:
     dataset = tool.hints.dataset
     if dataset is None:
-        if tool.hints.chat.summary:
-            yield phrases.IT_SHOWS.format(title=tool.title, what=tool.hints.chat.summary)
         return
     what = listed([one.title.lower() for one in dataset.measures[:_MOST_NAMED]])
     if dataset.dimensions:
@@ -145,7 +143,8 @@ def describe(dialog: Dialog, reading: Reading) -> str:
         values = [
             literal(str(arguments[name])) for name in hints.chat.arguments if name in arguments
         ]
-        parts = [" ".join([f"*{reading.tool.title}*", *values])]
+        summary = [f"({hints.chat.summary})"] if hints.chat.summary else []
+        parts = [" ".join([f"*{reading.tool.title}*", *values, *summary])]
     if arguments.get(BRANCH_ARGUMENT) == ALL_BRANCHES and len(reading.branches) < 2:
         parts.append("em todas as suas filiais")
     period = period_in(arguments, dialog.now.date())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
-from channel_bridge.assistant.dialog import Fetched
+from channel_bridge.assistant.fetched import Fetched
 from channel_bridge.assistant.memory import Call
 from channel_bridge.assistant.rules.datasets.members import names_of, with_members
 from channel_bridge.assistant.rules.datasets.query import Query
@@ -118,9 +118,10 @@ def with_antecedent(words: list[Word], last: Last, lexicon: Lexicon) -> list[Wor
     for index, word in enumerate(words if name and not has_own_name else ()):
         if word.key in _PRONOUNS:
             return [*words[:index], *name, *words[index + 1 :]]
-        if index and words[index - 1].key in _DEMONSTRATIVES and lexicon.names_a_thing(word):
-            if all(map(is_known, words[index + 1 : index + 2])):
-                return [*words[: index + 1], *name, *words[index + 1 :]]
+        is_pointed_at = index > 0 and words[index - 1].key in _DEMONSTRATIVES
+        is_unnamed = all(map(is_known, words[index + 1 : index + 2]))
+        if is_pointed_at and is_unnamed and lexicon.names_a_thing(word):
+            return [*words[: index + 1], *name, *words[index + 1 :]]
     return words
 
 
@@ -128,8 +129,7 @@ def antecedent_in(fetched: Fetched) -> str:
     """The value that was searched for, the only name filtered by, or the only one listed."""
     hints = fetched.tool.hints
     if hints.dataset is None:
-        values = [fetched.arguments.get(name) for name in hints.chat.arguments]
-        return next((value for value in values if isinstance(value, str)), "")
+        return fetched.sought
     query = Query.model_validate(fetched.arguments)
     dimensions = {one.name for one in hints.dataset.dimensions}
     rows = fetched.result.rows

@@ -143,7 +143,8 @@ async def test_impossible_follow_up_is_a_question_too(chat):
 async def test_leftover_word_is_named_and_the_nearest_reading_is_a_button(chat):
     yesterday = f"{local_now() - timedelta(days=1):%d/%m/%Y}"
     assert await chat.ask("faturamento líquido de ontem") == (
-        f"Não entendi “líquido”.\n\nO mais próximo que eu tenho: *Faturamento*, em {yesterday}."
+        "Não entendi “líquido”.\n\n"
+        f"O mais próximo que eu tenho: *Faturamento* (pedidos faturados), em {yesterday}."
     )
     assert await chat.calls() == []
     assert await chat.trace("not_understood") == [{"words": ["líquido"]}]
