@@ -199,7 +199,8 @@ def _is_near(reading: Reading) -> bool:
     if reading.is_bare_name:
         return False
     if reading.is_guess:
-        return len(reading.doubts) == 1
+        is_an_order = any(tag.meaning is Cue.ACT for one in reading.doubts for tag in one.tags)
+        return len(reading.doubts) == 1 and not is_an_order
     return bool(reading.doubts) and unknown <= _MOST_UNKNOWN_WORDS
 
 

@@ -37,8 +37,8 @@ def take_groups(draft: Draft, *, has_segment: bool) -> None:
         implied = _implied(draft, has_segment)
         if implied:
             groups[implied] = None
-    for tag in list(groups.values())[MOST_GROUPINGS:]:
-        draft.doubt(*filter(None, [tag]))
+    for extra in list(groups.values())[MOST_GROUPINGS:]:
+        draft.doubt(*filter(None, [extra]))
     if groups:
         _regroup(draft, tuple(groups)[:MOST_GROUPINGS])
     if draft.query.by:

@@ -152,7 +152,7 @@ async def test_leftover_word_is_named_and_the_nearest_reading_is_a_button(chat):
     assert (await chat.tap("Ver assim")).startswith("*Faturamento*")
     assert await chat.calls() == [(BILLED, {"branchId": "MG03", **days(1)})]
     await chat.ask("separação do turno")
-    assert await chat.tap("Ver assim", on=offer) == phrases.STALE_OPTION
+    assert (await chat.tap("Ver assim", on=offer)).startswith("*Faturamento*")
 
 
 @pytest.mark.parametrize(
