@@ -9,7 +9,9 @@ from channel_bridge.counters import STEP_SECONDS
 from shared.models import WireModel
 from shared.process.tracing import span
 
-Kind = Literal["transcription", "model", "tool", "figure_check", "synthesis", "not_understood"]
+Kind = Literal[
+    "transcription", "model", "tool", "figure_check", "synthesis", "not_understood", "fallback"
+]
 
 
 class Event(WireModel):
@@ -21,6 +23,10 @@ class Event(WireModel):
 class Trace:
     def __init__(self) -> None:
         self.events: list[Event] = []
+
+    def note(self, kind: Kind, **detail: Any) -> None:
+        """Something that took no time."""
+        self.events.append(Event(kind=kind, duration_ms=0, detail=detail))
 
     @contextmanager
     def record(self, kind: Kind, **detail: Any) -> Iterator[dict[str, Any]]:

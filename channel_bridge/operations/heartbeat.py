@@ -11,11 +11,12 @@ from psycopg.types.json import Json
 from channel_bridge.counters import Report, worker_report
 from channel_bridge.settings import BridgeSettings
 from shared.db.database import Database
+from shared.db.history.health import WORKER_SILENCE
 from shared.db.readiness import Readiness
 from shared.errors import DatabaseUnavailableError
 from shared.process.periodic import PeriodicJob, running_periodically
 
-_HEARTBEAT_SECONDS = 5
+_HEARTBEAT_SECONDS = WORKER_SILENCE.total_seconds() / 3
 
 
 @asynccontextmanager
@@ -39,8 +40,8 @@ async def sending_heartbeats(db: Database, settings: BridgeSettings) -> AsyncIte
 
 async def living_workers(db: Database) -> dict[str, Report]:
     rows = await db.all(
-        "SELECT id, report FROM workers WHERE seen_at > now() - make_interval(secs => %(silence)s)",
-        {"silence": 3 * _HEARTBEAT_SECONDS},
+        "SELECT id, report FROM workers WHERE seen_at > now() - %(silence)s",
+        {"silence": WORKER_SILENCE},
     )
     return {row["id"].hex[:8]: row["report"] for row in rows}
 

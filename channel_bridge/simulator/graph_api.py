@@ -66,6 +66,8 @@ class GraphStandIn:
         self.mishaps: defaultdict[str, deque[Mishap]] = defaultdict(deque)
         """For each business number, what happens to its next sends."""
         self.upload_errors: defaultdict[str, deque[MetaError]] = defaultdict(deque)
+        self.refusals: dict[str, str] = {}
+        """For each business number whose token was last refused, the error."""
         self.files = Files()
         self.libraries = defaultdict[str | None, Library](new_library)
         """The templates of each business account."""
@@ -155,7 +157,12 @@ class GraphStandIn:
 
     async def _messages(self, request: Request) -> Response:
         number = request.path_params["number"]
-        account = await self._authorize(request, number)
+        try:
+            account = await self._authorize(request, number)
+        except MetaError as error:
+            self.refusals[number] = f"(#{error.code}) {error.details}"
+            raise
+        self.refusals.pop(number, None)
         payload = await _payload(request)
         if payload.get("status") == "read":
             return self._mark_read(number, payload)

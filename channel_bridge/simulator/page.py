@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -32,6 +32,7 @@ from shared.db.tenants import Tenants
 from shared.fields import reveal
 from shared.identities import PHONE
 from shared.tenants.tenant import Tenant
+from shared.text.words import clean
 from shared.web.clients import http_client
 from shared.web.requests import Routes, read_body
 
@@ -52,6 +53,10 @@ class Contact:
     about: str
     hidden_phone: str | None = None
     """Of someone whose `user_id` is business-scoped: the number that they share when asked."""
+
+
+FindContacts = Callable[[str], Awaitable[list[Contact]]]
+"""Takes what to search for, which may be nothing."""
 
 
 class _Said(BaseModel):
@@ -91,9 +96,7 @@ class _Said(BaseModel):
 
 
 class _Page:
-    def __init__(
-        self, stand_in: GraphStandIn, contacts: Callable[[], Awaitable[list[Contact]]]
-    ) -> None:
+    def __init__(self, stand_in: GraphStandIn, contacts: FindContacts) -> None:
         self._stand_in = stand_in
         self._contacts = contacts
 
@@ -112,8 +115,9 @@ class _Page:
             Mount("/static", StaticFiles(directory=_STATIC)),
         ]
 
-    async def _list_contacts(self, _: Request) -> Response:
-        return JSONResponse([asdict(contact) for contact in await self._contacts()])
+    async def _list_contacts(self, request: Request) -> Response:
+        found = await self._contacts(clean(request.query_params.get("q", "")).strip())
+        return JSONResponse([asdict(contact) for contact in found])
 
     async def _show_chat(self, request: Request) -> Response:
         handset = self._handset(request)
@@ -121,6 +125,7 @@ class _Page:
         return JSONResponse(
             {
                 "typing": handset.typing_until > time.time(),
+                "refusal": self._stand_in.refusals.get(handset.phone_number_id),
                 "window_open": handset.is_window_open,
                 "bubbles": bubbles,
             }
@@ -144,7 +149,7 @@ class _Page:
     async def _share_phone(self, request: Request) -> Response:
         _require_json(request)
         handset = self._handset(request)
-        hidden = {(c.phone_number_id, c.user_id): c.hidden_phone for c in await self._contacts()}
+        hidden = {(c.phone_number_id, c.user_id): c.hidden_phone for c in await self._contacts("")}
         phone = handset.wa_id or hidden.get((handset.phone_number_id, handset.user_id or ""))
         if phone is None:
             raise HTTPException(409, "O simulador não sabe o número desta pessoa.")
@@ -205,16 +210,24 @@ def _approved_library() -> Library:
 async def open_simulator(
     settings: BridgeSettings,
     tenants: Tenants,
-    contacts: Callable[[], Awaitable[list[Contact]]],
+    contacts: FindContacts,
     *,
     url: str,
+    issued_tokens: Mapping[str, str] | None = None,
 ) -> AsyncIterator[Routes]:
-    """Whoever reaches these routes can write as anyone, so they are for loopback only."""
+    """Whoever reaches these routes can write as anyone, so they are for loopback only.
+
+    A number's valid token is that of `issued_tokens`, or else the first one that it is seen with.
+    """
+    tokens = dict(issued_tokens or {})
 
     def account_of(tenant: Tenant) -> Account | None:
         token = reveal(tenant.access_token)
         secret = reveal(tenant.app_secret or settings.meta_app_secret)
-        return Account(token, secret, tenant.business_account_id) if token and secret else None
+        if not (token and secret):
+            return None
+        issued = tokens.setdefault(tenant.phone_number_id or tenant.tenant_id, token)
+        return Account(issued, secret, tenant.business_account_id)
 
     async def find_account(number: str) -> Account | None:
         tenant = (await tenants.by_numbers({number})).get(number)

@@ -148,6 +148,8 @@ class TurnRunner:
         try:
             async with turn_deadline(self.settings.turn_timeout_seconds):
                 served = await self.meter.within_budget(job.tenant)
+                if served is not job.tenant:
+                    trace.note("fallback", reason="budget")
                 return await self._answer(replace(job, tenant=served), declined, trace)
         except LeaseLostError:
             raise

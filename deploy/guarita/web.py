@@ -8,6 +8,7 @@ from channel_bridge.ingress import open_ingress
 from channel_bridge.simulator.page import open_simulator
 from guarita.demo.contacts import list_contacts
 from guarita.demo.sandboxes import sandbox_routes
+from guarita.demo.seed import issued_tokens
 from guarita.settings import StackSettings
 from mcp_server.app import open_server
 from mcp_server.kinds.registry import load_catalog
@@ -28,6 +29,10 @@ async def open_web(settings: StackSettings, *, url: str, simulator: bool) -> Asy
         if simulator:
             store = await enter(open_store(settings))
             contacts = partial(list_contacts, store)
-            routes += await enter(open_simulator(settings, store.tenants, contacts, url=url))
+            routes += await enter(
+                open_simulator(
+                    settings, store.tenants, contacts, url=url, issued_tokens=issued_tokens()
+                )
+            )
             routes += sandbox_routes(catalog, await enter(http_client(timeout_seconds=5)), url)
         yield routes

@@ -145,6 +145,13 @@ async def read_people(connection: Connection, tenant_ids: Sequence[str]) -> list
     return [_from_row(row) async for row in cursor]
 
 
+async def read_person_now(connection: Connection, person_id: UUID) -> Person | None:
+    """Past the cache, for a writer."""
+    cursor = await connection.execute(f"{_SELECT} WHERE id = %(id)s", {"id": person_id})
+    row = await cursor.fetchone()
+    return _from_row(row) if row else None
+
+
 async def save_people(connection: Connection, keyring: Keyring, people: Sequence[Person]) -> None:
     """Create or replace each profile, with exactly its identities."""
     affected = [person.id for person in people] + await _holders_of_other_forms(connection, people)

@@ -258,10 +258,8 @@ def _credential_row(listed: Listed) -> list[str]:
 
 
 def _state(listed: Listed) -> str:
-    if not listed.credential.active:
-        return "revoked"
-    if not listed.credential.works:
-        return "expired"
+    if listed.block:
+        return listed.block.replace("_", " ")
     if listed.overlap_until:
         return f"active, old token until {_when(listed.overlap_until)}"
     return "active"
@@ -275,7 +273,7 @@ def _grant_row(grant: Grant) -> list[str]:
         grant.client_name,
         grant.tenant_id,
         grant.username,
-        "active",
+        grant.block.replace("_", " ") if grant.block else "active",
         _when(grant.expires_at),
         _when(grant.renewed_at),
     ]

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -24,7 +25,17 @@ from shared.wire import CallError
 TOKEN_PREFIX = "guarita_"  # noqa: S105
 DEFAULT_OVERLAP = timedelta(hours=24)
 
-_BESIDE_THE_CREDENTIAL = ("tenant_ids", "person_name", "last_used_at", "overlap_until")
+Block = Literal["revoked", "expired", "person_off", "tenant_off"]
+"""Why a credential opens nothing."""
+
+_BESIDE_THE_CREDENTIAL = (
+    "tenant_ids",
+    "person_name",
+    "last_used_at",
+    "overlap_until",
+    "is_person_off",
+    "has_active_tenant",
+)
 
 
 class CredentialError(SetupError):
@@ -41,6 +52,18 @@ class Listed:
     """To the minute."""
     overlap_until: datetime | None
     """Until when a token from before a rotation still works."""
+    is_person_off: bool
+    has_active_tenant: bool
+
+    @property
+    def block(self) -> Block | None:
+        if not self.credential.active:
+            return "revoked"
+        if not self.credential.works:
+            return "expired"
+        if self.is_person_off:
+            return "person_off"
+        return None if self.has_active_tenant else "tenant_off"
 
 
 def draft_credential(
@@ -108,7 +131,11 @@ async def list_credentials(store: Store, tenant_id: str | None = None) -> list[L
         SELECT c.id, c.name, token_hash, person_id, allowed_tenant_ids, c.scopes, c.active,
                expires_at, jwt, tenant_ids, p.name AS person_name, last_used_at,
                (SELECT max(works_until) FROM retired_tokens r
-                WHERE r.credential_id = c.id AND works_until > now()) AS overlap_until
+                WHERE r.credential_id = c.id AND works_until > now()) AS overlap_until,
+               p.active IS false AS is_person_off,
+               '*' = ANY(tenant_ids) OR EXISTS (
+                   SELECT FROM tenants t WHERE t.tenant_id = ANY(tenant_ids) AND t.active
+               ) AS has_active_tenant
         FROM mcp_clients c
         LEFT JOIN user_access p ON p.id = person_id
         LEFT JOIN credential_uses ON credential_id = c.id,

@@ -97,6 +97,19 @@ async def count_active_people(db: Database) -> dict[str, int]:
     return {row["tenant_id"]: row["count"] for row in rows}
 
 
+async def has_person_with_access(db: Database, tenant_id: str, *, needs_branch: bool) -> bool:
+    row = await db.one(
+        """
+        SELECT 1 FROM user_access
+        WHERE tenant_id = %(tenant)s AND active AND scopes <> '{}'
+          AND (branches <> '[]' OR NOT %(needs_branch)s)
+        LIMIT 1
+        """,
+        {"tenant": tenant_id, "needs_branch": needs_branch},
+    )
+    return row is not None
+
+
 async def names_by_id(db: Database, ids: Iterable[str | None]) -> dict[str, str | None]:
     """Whatever is not a person's id is left out."""
     rows = await db.all(

@@ -1,15 +1,17 @@
 """Forms as data: their fields, what was typed in them, its value, and what is wrong with it."""
 
+import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import partial
 from typing import Any, Literal
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
-from shared.pages.visits import Visit
+from mcp_server.manage.people import Found
+from shared.pages.visits import PageError, Visit
 
 Kind = Literal[
     "text",
@@ -22,6 +24,7 @@ Kind = Literal[
     "branches",
     "days",
     "secret",
+    "person",
 ]
 Options = Sequence[tuple[str, str]]
 
@@ -29,6 +32,12 @@ DEFAULT = ("", "Padrão da instalação")
 REQUIRED = "Preencha este campo."
 _INVALID = "Este valor não serve."
 _TYPE_AGAIN = "Digite de novo: segredos não voltam para a tela."
+_STALE = (
+    "Nada foi salvo: depois que você abriu esta página, alguém alterou {labels}. "
+    "Os campos em que você não mexeu já mostram o valor novo. Confira e envie de novo."
+)
+_JUST_CHANGED = "Nada foi salvo: alguém acabou de alterar isto. Envie de novo para ver o que mudou."
+_VALUES = TypeAdapter(dict[str, str | bool | list[str]])
 _COMPLAINTS = {
     "missing": REQUIRED,
     "string_too_long": "Use até {max_length} caracteres.",
@@ -78,6 +87,15 @@ class Form:
     errors: dict[str, str] = field(default_factory=dict)
     """By field. The one under "" is about the whole form."""
     stored_secrets: set[str] = field(default_factory=set)
+    people: dict[str, Found] = field(default_factory=dict)
+    """Whom each field of the kind `person` offers."""
+    is_sent: bool = False
+    """It was posted to be saved, and not to search."""
+    opened: str = field(init=False)
+    """The values before any typing. The page sends them back, so that a stale one is known."""
+
+    def __post_init__(self) -> None:
+        self.opened = json.dumps(self.values)
 
     def __getitem__(self, name: str) -> Any:
         return self.values.get(name, "")
@@ -88,9 +106,17 @@ class Form:
 
     def read(self, visit: Visit) -> None:
         self.values = {each.name: _posted(visit, each, self[each.name]) for each in self.fields}
+        self.is_sent = "search" not in visit.form
+        if "opened" in visit.form:
+            self._refuse_if_stale(_read_opened(visit))
         for each in self.fields:
             if not _is_offered(each, self[each.name]):
                 self.refuse(each.name, _COMPLAINTS["literal_error"])
+
+    def require_unchanged(self, shown: object, stored: object) -> None:
+        """For a writer who holds the lock: `shown` is the record that this form was made from."""
+        if stored != shown:
+            self.refuse("", _JUST_CHANGED)
 
     def require(self, *names: str) -> None:
         for name in names:
@@ -115,8 +141,18 @@ class Form:
                 self.refuse(found.name, found.invalid)
 
     def error_of(self, each: Field) -> str:
-        is_lost = each.kind == "secret" and self.errors and self[each.name]
+        is_lost = each.kind == "secret" and (self.errors or not self.is_sent) and self[each.name]
         return self.errors.get(each.name, _TYPE_AGAIN if is_lost else "")
+
+    def _refuse_if_stale(self, opened: Mapping[str, Any]) -> None:
+        """What the operator typed is kept, and the fields that they left take the new values."""
+        stored = json.loads(self.opened)
+        changed = [each for each in self.fields if opened.get(each.name) != stored.get(each.name)]
+        for each in changed:
+            if _is_same(self[each.name], opened.get(each.name)):
+                self.values[each.name] = stored.get(each.name, "")
+        if changed:
+            self.refuse("", _STALE.format(labels=", ".join(f"“{each.label}”" for each in changed)))
 
     def _nearest(self, path: str) -> Field | None:
         """The field at `path`, or the one that holds it."""
@@ -128,6 +164,19 @@ class Form:
 
 def options_of(values: Iterable[str]) -> Options:
     return [(value, value) for value in sorted(set(values))]
+
+
+def _read_opened(visit: Visit) -> Mapping[str, Any]:
+    try:
+        return _VALUES.validate_json(visit.field("opened"))
+    except ValidationError:
+        raise PageError(400, "O formulário chegou incompleto. Recarregue a página.") from None
+
+
+def _is_same(typed: Any, opened: Any) -> bool:
+    if isinstance(typed, list):
+        return set(typed) == set(opened or ())
+    return bool(typed == (opened.strip() if isinstance(opened, str) else opened))
 
 
 def _is_offered(each: Field, value: Any) -> bool:
@@ -148,6 +197,8 @@ def _posted(visit: Visit, each: Field, before: Any) -> Any:
     return each.name in visit.form if each.kind == "checkbox" else visit.field(each.name)
 
 
+# Before "CODE =". With only a space there, the code must have a digit, unlike a word of a name.
+_NEXT_BRANCH = re.compile(r"[,;/|] *(?=[\w.-]{1,64} *=)| (?=[\w.-]{0,63}\d[\w.-]{0,63} *=)")
 _WITH_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(\.[0-9]{3})+(,[0-9]+)?")
 
 
@@ -190,10 +241,18 @@ def show_branches(branches: Iterable[Mapping[str, Any]]) -> str:
 
 
 def read_branches(text: str) -> list[dict[str, str]]:
-    """One a line, as `SP01 = São Paulo`. Bare codes may share a line, between commas."""
-    branches = []
-    for line in text.splitlines():
-        code, equals, description = line.partition("=")
-        codes = [code] if equals else filter(str.strip, re.split("[,;]", line))
-        branches += [{"code": each, "description": description} for each in codes]
-    return branches
+    """Each as `SP01 = São Paulo` or a bare code, on lines of their own or between commas."""
+    return [branch for line in text.splitlines() for branch in _branches_on(line)]
+
+
+def _branches_on(line: str) -> Iterator[dict[str, str]]:
+    codes, equals, rest = line.partition("=")
+    if not equals:
+        yield from ({"code": code} for code in re.split("[,;]", line) if code.strip())
+        return
+    # A code may hold a comma, with no space after it.
+    *bare, code = re.split(r";|,\s", codes)
+    yield from _branches_on(";".join(bare))
+    description, *following = _NEXT_BRANCH.split(rest, maxsplit=1)
+    yield {"code": code, "description": description.rstrip(",; ")}
+    yield from _branches_on("".join(following))

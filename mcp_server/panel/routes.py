@@ -22,6 +22,7 @@ from mcp_server.panel.people import personal_data, sheets, subscriptions
 from mcp_server.panel.people.lookup import handle_of
 from mcp_server.panel.people.pages import edit_person, link_person, list_people, new_person
 from mcp_server.panel.tenants.pages import configure_tenant, list_tenants, new_tenant
+from mcp_server.panel.tenants.setup import show_setup
 from mcp_server.panel.tools import access, journeys, switches, tester, words
 from mcp_server.services import Services
 from shared.pages.markup import marked
@@ -57,6 +58,7 @@ PLATFORM: Pages = [
 # Under TENANT, which `Site` checks against the operator.
 ONE_TENANT: Pages = [
     ("", overview.show, READ),
+    ("/setup", show_setup, FORM),
     ("/settings", configure_tenant, FORM),
     ("/people", list_people, READ),
     ("/people/new", new_person, FORM),

@@ -54,6 +54,14 @@ def uses_global_connection(tenant: Tenant, name: str, settings: ServerSettings) 
     return False
 
 
+def lacks_address(tenant: Tenant, name: str, settings: ServerSettings) -> bool:
+    """Whether the source has no type, or is a database that nothing says how to reach."""
+    type_ = source_type(tenant, name, settings)
+    if type_ in ("mock", "http", "edge-agent"):
+        return False
+    return database_address(tenant, name, settings) is None
+
+
 def database_address(tenant: Tenant, name: str, settings: ServerSettings) -> DatabaseAddress | None:
     source = tenant.source(name)
     type_ = source_type(tenant, name, settings)

@@ -57,6 +57,18 @@ async def find_operator(db: Database, token: str) -> Operator | None:
     return Operator(**row) if row else None
 
 
+async def use_form(db: Database, token: str, form_id: str) -> bool:
+    """False if the session has used that form before."""
+    changed = await db.execute(
+        """
+        UPDATE operator_sessions SET used_forms = used_forms || %(form)s::text
+        WHERE token_hash = %(hash)s AND %(form)s::text <> ALL(used_forms)
+        """,
+        {"hash": _hash(token), "form": form_id},
+    )
+    return changed > 0
+
+
 async def end_session(db: Database, token: str) -> None:
     sql = "DELETE FROM operator_sessions WHERE token_hash = %(hash)s"
     await db.execute(sql, {"hash": _hash(token)})

@@ -1,5 +1,6 @@
 """One request for a page: what came with it, who sent it, and the ways to answer."""
 
+import secrets
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,13 +17,15 @@ from shared.db.database import Connection
 from shared.db.store import Store
 from shared.pages.changes import record_change
 from shared.pages.protection import Cookies, content_policy
-from shared.pages.sessions import Operator
+from shared.pages.sessions import SESSION_COOKIE, Operator, use_form
 from shared.tenants.tenant import Tenant
 from shared.text.words import clean
 
 CSV = "text/csv; charset=utf-8"
 
 _NOTICE = "notice"
+_FORM_ID_BYTES = 8
+_ALREADY_SENT = "Este formulário já foi enviado, e nada foi feito de novo."
 
 
 class PageError(Exception):
@@ -56,6 +59,9 @@ class Visit:
 
     def query(self, name: str) -> str:
         return clean(self.request.query_params.get(name, "")).strip()
+
+    def new_form_id(self) -> str:
+        return secrets.token_hex(_FORM_ID_BYTES)
 
     def link(self, **changes: object) -> str:
         """This page's address with some of its query replaced."""
@@ -114,6 +120,13 @@ class OperatorVisit(Visit):
         """All that this operator may see."""
         everyone = await self.store.tenants.all()
         return [tenant for tenant in everyone if self.operator.sees(tenant.tenant_id)]
+
+    async def only_once(self) -> None:
+        """For a post that is answered with a page, whose reload would post it again."""
+        form_id = self.field("form-id")[: 2 * _FORM_ID_BYTES]
+        session = self.cookies.get(self.request, SESSION_COOKIE)
+        if form_id and not await use_form(self.store.db, session, form_id):
+            raise PageError(409, _ALREADY_SENT)
 
     async def audit(
         self,

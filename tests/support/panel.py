@@ -97,7 +97,7 @@ class _Form(HTMLParser):
             self._is_inside = attrs.get("method") == "post" and "action" not in attrs
         elif not self._is_inside:
             return
-        elif tag == "input" and (attrs["type"] != "checkbox" or "checked" in attrs):
+        elif tag == "input" and (attrs["type"] not in ("checkbox", "radio") or "checked" in attrs):
             default = "on" if attrs["type"] == "checkbox" else ""
             self.values.setdefault(attrs["name"], []).append(attrs.get("value", default))
         elif tag in ("textarea", "select"):
@@ -124,6 +124,14 @@ def errors_in(response):
     assert response.status_code == 422
     notes = re.findall(r'<small id="([^"]+)-note" class="error">(.*?)</small>', response.text)
     return {name: unescape(text) for name, text in notes}
+
+
+def people_in(response):
+    """The id of each person whom a form offers, by name."""
+    offered = re.findall(
+        r'type="radio"[^>]* value="([0-9a-f-]{36})"[^>]*><span>([^<]*)', response.text
+    )
+    return {unescape(name).strip(): id_ for id_, name in offered}
 
 
 def secret_in(response):

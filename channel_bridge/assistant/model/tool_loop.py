@@ -67,6 +67,7 @@ class ToolLoop:
             return await self._converse()
         except ModelError as error:
             log.warning("model_failed", reason=str(error))
+            self._dialog.turn.trace.note("fallback", reason=str(error))
             return self._plain_results()
         finally:
             self._keep_branch()

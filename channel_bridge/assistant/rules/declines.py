@@ -31,8 +31,7 @@ _TIME_NAMES = {"mes": "mês"}
 
 def note_not_understood(dialog: Dialog, words: Sequence[str]) -> None:
     """For the panel's list of words to teach."""
-    with dialog.turn.trace.record("not_understood", words=list(words)):
-        pass
+    dialog.turn.trace.note("not_understood", words=list(words))
 
 
 def unbuilt_output(sentence: Sentence) -> str | None:

@@ -110,9 +110,11 @@ function complain(message) {
 
 async function refresh() {
   const asked = contact;
-  const { typing, window_open, bubbles } = await (await fetch(chatUrl())).json();
+  const { typing, refusal, window_open, bubbles } = await (await fetch(chatUrl())).json();
   if (asked !== contact) return;
   byId("presence").textContent = typing ? "digitando…" : `conversando com ${contact.name}`;
+  byId("refusal").hidden = !refusal;
+  byId("refusal").textContent = refusal ? `A Meta recusou a resposta da empresa: ${refusal}` : "";
   byId("window").disabled = !window_open;
   byId("window").textContent = window_open ? "Fechar a janela de 24 h" : "Janela de 24 h fechada";
   for (const item of bubbles) {
@@ -182,13 +184,23 @@ async function poll() {
   setTimeout(poll, POLL_MS);
 }
 
-const contacts = await (await fetch("/simulator/api/contacts")).json();
-for (const item of contacts) {
+function contactButton(item) {
   const name = element("strong", {}, item.name);
   const button = element("button", { type: "button" }, name, element("small", {}, item.about));
   button.onclick = () => pick(item, button);
-  byId("contacts").append(button);
+  return button;
 }
+
+async function listContacts() {
+  const q = byId("search").value;
+  const found = await (await fetch(`/simulator/api/contacts?${new URLSearchParams({ q })}`)).json();
+  // A slower answer to what was typed before must not replace this one's.
+  if (q === byId("search").value) byId("contacts").replaceChildren(...found.map(contactButton));
+  return found;
+}
+
+const contacts = await listContacts();
+byId("search").oninput = listContacts;
 byId("composer").onsubmit = (event) => {
   event.preventDefault();
   sendTyped();

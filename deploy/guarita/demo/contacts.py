@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from channel_bridge.simulator.page import Contact
-from mcp_server.auth.people import Person, read_people
+from mcp_server.auth.people import Person
+from mcp_server.manage.people import search_people
 from shared.db.store import Store
 from shared.identities import WHATSAPP
 from shared.tenants.tenant import Tenant
+from shared.text.words import fold
 
 _MAX_CONTACTS = 50
 
@@ -29,14 +31,19 @@ _STRANGERS = [
 ]
 
 
-async def list_contacts(store: Store) -> list[Contact]:
+async def list_contacts(store: Store, text: str) -> list[Contact]:
+    """The first few whose name or phone has `text`."""
     tenants = {
         tenant.tenant_id: tenant for tenant in await store.tenants.all() if tenant.phone_number_id
     }
     if not tenants:
         return []
-    async with store.db.connection() as connection:
-        people = await read_people(connection, list(tenants))
+    people = []
+    for tenant_id in sorted(tenants):
+        found = await search_people(
+            store, tenant_id, text, active=None, limit=_MAX_CONTACTS, offset=0
+        )
+        people += found.people
 
     contacts = []
     for person in people:
@@ -49,7 +56,8 @@ async def list_contacts(store: Store) -> list[Contact]:
     # The strangers write to a tenant that takes guests, if there is one.
     taking_guests = [tenant for tenant in tenants.values() if tenant.guests.scopes]
     host = next(iter(taking_guests or tenants.values()))
-    return contacts[:_MAX_CONTACTS] + [_contact(host, *stranger) for stranger in _STRANGERS]
+    strangers = [each for each in _STRANGERS if fold(text) in fold(f"{each.name} {each.user_id}")]
+    return contacts[:_MAX_CONTACTS] + [_contact(host, *stranger) for stranger in strangers]
 
 
 def _contact(

@@ -13,6 +13,7 @@ from mcp_server.manage.apply.commit import apply_manifest
 from mcp_server.manage.apply.fixture import load_fixture
 from mcp_server.manage.apply.manifest import Manifest, read_manifest
 from shared.definitions.library import DEFAULT_PACK
+from shared.documents import read_document
 from shared.errors import SetupError
 from shared.fields import reveal
 from shared.process.settings import SAMPLE_PREFIX
@@ -45,6 +46,12 @@ def _warehouse_name(url: str) -> str:
 def warehouse_url(stack: Stack) -> str:
     url = stack.settings.require("database_url")
     return make_conninfo(url, dbname=_warehouse_name(url))
+
+
+def issued_tokens() -> dict[str, str]:
+    """The token that the simulator's Meta takes for each of the demo's numbers."""
+    tenants = read_document(_TENANTS, encoding="utf-8")["tenants"]
+    return {tenant["phoneNumberId"]: tenant["accessToken"] for tenant in tenants}
 
 
 def _for_packs(manifest: Manifest, packs: set[str]) -> Manifest:

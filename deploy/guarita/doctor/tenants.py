@@ -1,24 +1,17 @@
 """Checks of one tenant's sources, tools and edge agent, and of how it is run."""
 
-from collections.abc import AsyncIterator, Mapping
-from datetime import date
-from itertools import groupby
-from typing import Any
+from collections.abc import AsyncIterator
 
 from guarita.doctor.findings import Finding
 from guarita.settings import StackSettings
-from mcp_server.auth.callers import Caller
-from mcp_server.auth.credentials import EVERY
+from mcp_server.manage.trials import Skip, ToolTrial, cause_of, try_sources
 from mcp_server.services import Services
 from mcp_server.sources.configuration import source_type
-from mcp_server.tools.tool import Tool
 from shared.db.history.usage import month_spend
 from shared.db.store import Store
 from shared.tenants.tenant import Tenant
-from shared.wire import Branch, CallError, ErrorCode
+from shared.wire import CallError, ErrorCode
 
-_PLACEHOLDERS = {"integer": 1, "number": 1, "boolean": False, "array": []}
-# After one of these, a source's other tools would all say the same.
 _SOURCE_FIXES = {
     ErrorCode.SOURCE_NOT_CONFIGURED: "Set `sources.{pack}`, or take {pack} off `packs`.",
     ErrorCode.SOURCE_UNAVAILABLE: "Check the address and password in `sources.{pack}`, and that "
@@ -30,11 +23,13 @@ _TOOL_FIXES = {
     ErrorCode.SOURCE_TIMEOUT: "The source is slow to answer this. Add an index, or narrow it.",
     ErrorCode.OPERATION_UNKNOWN: "Copy this tool's file to the edge agent, or upgrade the agent.",
 }
-_NEEDS_REAL_VALUES = (
-    ErrorCode.INVALID_ARGUMENTS,
-    ErrorCode.SOURCE_REFUSED,
-    ErrorCode.USER_NOT_ALLOWED,
-)
+_SKIPS: dict[Skip, str] = {
+    "writes": "it changes data",
+    "open_world": "it reaches outside the company",
+    "needs_values": "it needs real values; use `guarita tools test`",
+    "needs_step": "it follows another step",
+    "optional": "the source lacks its optional table",
+}
 _USUAL_FIX = (
     "Fit the tool's definition to this source, or run "
     "`guarita tools disable {name} --tenant {tenant}`."
@@ -42,32 +37,17 @@ _USUAL_FIX = (
 
 
 async def check_tools(services: Services, tenant: Tenant) -> AsyncIterator[Finding]:
-    """Calls each read-only tool through the gate, for one branch."""
-    branches = (await services.people.tenant_branches(tenant))[:1] or (Branch(code="0"),)
-    narrowed = {tenant.tenant_id: tenant.model_copy(update={"branches": branches})}
-    caller = Caller(
-        kind="integrator",
-        credential_id="cli:doctor",
-        name=None,
-        tenants=narrowed,
-        scopes=frozenset({EVERY}),
-    )
-    tools = sorted(await services.gate.tools_for(caller), key=lambda tool: tool.pack)
-    for pack, group in groupby(tools, key=lambda tool: tool.pack):
-        kind = source_type(tenant, pack, services.settings)
-        findings = []
-        source = Finding("ok", f"source {pack}", kind or "")
-        for tool in group:
-            try:
-                findings.append(await _try(services, caller, tool, tenant.tenant_id))
-            except CallError as error:
-                fix = _SOURCE_FIXES[error.code].format(pack=pack)
-                source = Finding("FAILED", source.subject, _explain(error), fix)
-                break
-        if kind or source.verdict != "ok":
-            yield source
-        for finding in findings:
-            yield finding
+    trials = await try_sources(services.gate, services.people, tenant, credential_id="cli:doctor")
+    for source in trials:
+        subject = f"source {source.name}"
+        kind = source_type(tenant, source.name, services.settings)
+        if source.error:
+            fix = _SOURCE_FIXES[source.error.code].format(pack=source.name)
+            yield Finding("FAILED", subject, _explain(source.error), fix)
+        elif kind:
+            yield Finding("ok", subject, kind)
+        for trial in source.tools:
+            yield _of_tool(trial, tenant.tenant_id)
 
 
 async def check_operations(
@@ -94,43 +74,14 @@ async def check_operations(
         yield Finding("ok", "budget", detail)
 
 
-async def _try(services: Services, caller: Caller, tool: Tool, tenant_id: str) -> Finding:
-    """Raises `CallError` when the fault is the whole source's."""
-    definition = tool.definition
-    name = definition.name
+def _of_tool(trial: ToolTrial, tenant_id: str) -> Finding:
+    name = trial.tool.definition.name
     subject = f"tool {name}"
-    if not definition.annotations.read_only_hint:
-        return Finding("skipped", subject, "it changes data")
-    if definition.annotations.open_world_hint:
-        return Finding("skipped", subject, "it reaches outside the company")
-    required = definition.input_schema.get("required", [])
-    arguments = {argument: _placeholder(definition.arguments[argument]) for argument in required}
-    try:
-        result = await services.gate.call(caller, name, arguments)
-    except CallError as error:
-        if error.code in _SOURCE_FIXES:
-            raise
-        if error.code in _NEEDS_REAL_VALUES:
-            return Finding("skipped", subject, "it needs real values; use `guarita tools test`")
-        fix = _TOOL_FIXES.get(error.code, _USUAL_FIX).format(name=name, tenant=tenant_id)
-        return Finding("FAILED", subject, _explain(error), fix)
-    if result.outcome == "step_required":
-        return Finding("skipped", subject, "it follows another step")
-    return Finding("ok", subject)
-
-
-def _placeholder(schema: Mapping[str, Any]) -> Any:
-    """A value that may match nothing, which still proves the tables, columns and rights."""
-    given = schema.get("examples") or schema.get("enum")
-    if given:
-        return given[0]
-    if schema.get("format") == "date":
-        return date.today().isoformat()
-    if schema.get("type") == "string":
-        return "1" * max(schema.get("minLength", 1), 1)
-    return schema.get("minimum") or _PLACEHOLDERS.get(str(schema.get("type")))
+    if trial.error:
+        fix = _TOOL_FIXES.get(trial.error.code, _USUAL_FIX).format(name=name, tenant=tenant_id)
+        return Finding("FAILED", subject, _explain(trial.error), fix)
+    return Finding("skipped", subject, _SKIPS[trial.skip]) if trial.skip else Finding("ok", subject)
 
 
 def _explain(error: CallError) -> str:
-    """What the source itself said, which the operator may see and a caller may not."""
-    return str(error.__cause__ or "").partition("\n")[0] or error.message
+    return cause_of(error) or error.message

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal
 from uuid import UUID
 
 from mcp_server.auth.accounts import usable_account
@@ -19,6 +20,10 @@ class Grant:
     client_name: str
     username: str
     tenant_id: str
+    person_id: UUID
+    person_name: str | None
+    block: Literal["person_off", "tenant_off"] | None
+    """Why it opens nothing for now."""
     renewed_at: datetime
     expires_at: datetime
 
@@ -58,11 +63,15 @@ async def grant_credential(
 async def list_grants(db: Database, tenant_id: str | None = None) -> list[Grant]:
     rows = await db.all(
         """
-        SELECT g.id, c.name AS client_name, username, p.tenant_id, renewed_at, g.expires_at
+        SELECT g.id, c.name AS client_name, username, p.tenant_id, renewed_at, g.expires_at,
+               person_id, p.name AS person_name,
+               CASE WHEN NOT p.active THEN 'person_off' WHEN NOT t.active THEN 'tenant_off' END
+                   AS block
         FROM oauth_grants g
         JOIN oauth_clients c ON c.id = client_id
         JOIN oauth_users u USING (username)
         JOIN user_access p ON p.id = person_id
+        JOIN tenants t ON t.tenant_id = p.tenant_id
         WHERE chain_hash IS NOT NULL AND g.expires_at > now() AND c.active AND u.active
             AND p.tenant_id = coalesce(%(tenant)s, p.tenant_id)
         ORDER BY username, renewed_at

@@ -40,6 +40,7 @@ async def import_people(
     dry_run: bool = False,
     encoding: str | None = None,
     accept_warnings: bool = False,
+    previewed: str | None = None,
     on_warning: Callable[[Remark], None] = lambda _: None,
     max_bytes: int = MAX_BYTES,
     max_rows: int = MAX_ROWS,
@@ -47,7 +48,7 @@ async def import_people(
     """`sync` deactivates whoever has a WhatsApp identity and no row. A bad file raises nothing.
 
     `on_warning` is called before anything is saved. After a serious warning nothing is, unless
-    warnings are accepted.
+    warnings are accepted. With `previewed`, only an outcome with that digest is saved.
     """
     unread = UnreadCells()
     reader = Sheet(sheet, _COLUMNS, max_bytes, max_rows, encoding, on_unread=unread.add)
@@ -70,7 +71,8 @@ async def import_people(
         for warning in outcome.warnings:
             on_warning(warning)
         may_save = not dry_run and (accept_warnings or not outcome.needs_acceptance)
-        if outcome.changes and may_save:
+        is_as_previewed = previewed is None or previewed == outcome.digest
+        if outcome.changes and may_save and is_as_previewed:
             changed = [change.person for change in outcome.changes]
             await save_people(connection, store.keyring, changed)
             outcome.is_saved = True

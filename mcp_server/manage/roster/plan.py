@@ -1,5 +1,6 @@
 """Working out what a sheet would make of a tenant's people. Nothing here touches the database."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -18,10 +19,12 @@ from mcp_server.sheets import Remark, Row, quoted
 from shared.identities import WHATSAPP, match_key
 from shared.text.spreadsheets import undefuse
 
+ChangeKind = Literal["created", "updated", "deactivated"]
+
 
 @dataclass(frozen=True)
 class Change:
-    kind: Literal["created", "updated", "deactivated"]
+    kind: ChangeKind
     person: Person
     phone: str
     columns: tuple[str, ...] = ()
@@ -44,6 +47,20 @@ class Outcome:
     @property
     def needs_acceptance(self) -> bool:
         return any(warning.is_serious for warning in self.warnings)
+
+    @property
+    def digest(self) -> str:
+        """Of all that a preview shows. A newcomer's id, which is drawn each time, is left out."""
+        changes = [
+            (
+                each.kind,
+                each.kind == "created" or each.person.id,
+                each.columns,
+                cells_of(each.person),
+            )
+            for each in self.changes
+        ]
+        return hashlib.sha256(repr((changes, self.warnings)).encode()).hexdigest()
 
 
 class Planner:
@@ -118,7 +135,8 @@ class Planner:
             self._outcome.unchanged += 1
         else:
             columns = tuple(name for name, text in cells_of(person).items() if text != held[name])
-            change = Change("updated", person, phone, columns, row.number, row.tab)
+            kind: ChangeKind = "deactivated" if stored.active and not person.active else "updated"
+            change = Change(kind, person, phone, columns, row.number, row.tab)
             self._outcome.changes.append(change)
 
     def _identify(self, row: Row, text: str, holders: Holders) -> tuple[str, Person | None]:

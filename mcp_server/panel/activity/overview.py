@@ -1,6 +1,7 @@
 """The overview, of every tenant within reach or of one: what needs attention, and the charts."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -9,13 +10,14 @@ from starlette.responses import Response
 
 from mcp_server.manage.activity import Activity, Agents, read_activity
 from mcp_server.panel.activity.charts import chart
-from mcp_server.panel.tenants.lookup import by_name, tenant_in_path
+from mcp_server.panel.activity.problems import Problem, find_problems
+from mcp_server.panel.tenants.lookup import by_name, tenant_in_path, tenant_url
 from mcp_server.panel.tenants.source_fields import SOURCE_TYPES
 from mcp_server.services import Services
 from mcp_server.sources.configuration import source_type
-from mcp_server.subscriptions.records import count_failing
 from shared.db.history.counts import TurnCount
 from shared.db.history.usage import month_spend, usage_by_day
+from shared.pages.sessions import Operator
 from shared.pages.visits import OperatorVisit
 from shared.tenants.tenant import Tenant
 
@@ -45,6 +47,19 @@ class Health:
     def is_over_budget(self) -> bool:
         return self.tenant.monthly_budget is not None and self.spend >= self.tenant.monthly_budget
 
+    def problems(self, operator: Operator) -> Iterator[Problem]:
+        tenant = self.tenant
+        if self.is_offline:
+            text = "O agente de borda está fora do ar, e as consultas falham."
+            yield Problem(text, "Testar conexão", tenant_url(tenant.tenant_id, "setup"), tenant)
+        if tenant.active and self.is_over_budget:
+            text = "O orçamento do mês acabou, e o assistente responde só por regras e texto."
+            if operator.is_platform:
+                url = tenant_url(tenant.tenant_id, "settings?section=costs")
+                yield Problem(text, "Mudar o orçamento", url, tenant, tone="warn")
+            else:
+                yield Problem(text, "Ver os custos", "/admin/costs", tenant, tone="warn")
+
 
 async def show(services: Services, visit: OperatorVisit) -> Response:
     db = services.store.db
@@ -60,13 +75,16 @@ async def show(services: Services, visit: OperatorVisit) -> Response:
         if used.cost is not None:
             spend[used.day] += float(used.cost)
     by_day = activity.turns.by_day.items()
+    health = [await _health(services, each, activity) for each in tenants]
+    problems = await find_problems(services, visit.operator, tenants)
+    problems += [problem for each in health for problem in each.problems(visit.operator)]
     return visit.render(
         "overview.html",
         tenant=tenant,
         period=period,
         periods=_PERIODS,
-        health=[await _health(services, each, activity) for each in tenants],
-        failing=await count_failing(db, [t.tenant_id for t in tenants if t.subscriptions.enabled]),
+        health=health,
+        problems=problems,
         total=activity.turns.total,
         failed=sum(activity.failed.by_tenant.values()),
         spent=sum(spend.values()) if spend else None,

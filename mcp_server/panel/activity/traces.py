@@ -65,7 +65,7 @@ async def show(services: Services, visit: OperatorVisit) -> Response:
     timeline = await _timeline(services, visit)
     turn = timeline.turn
     if turn is None or turn.message is None or timeline.tenant is None:
-        return visit.render("trace.html", timeline=timeline)
+        return visit.render("trace.html", timeline=timeline, case_tools=[])
     tools = [tool.definition for tool in tools_of(services.catalog, timeline.tenant)]
     calls = calls_of(turn)
     return visit.render(

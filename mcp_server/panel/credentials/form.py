@@ -6,8 +6,8 @@ from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 from mcp_server.auth.credentials import EVERY, Credential
+from mcp_server.auth.people import Person
 from mcp_server.panel.forms import Field, Form
-from mcp_server.panel.people.lookup import person_in_field
 from mcp_server.panel.tenants.lookup import by_name
 from mcp_server.panel.tool_choices import scope_field
 from mcp_server.services import Services
@@ -16,7 +16,13 @@ from shared.subscriptions.wire import SCOPE as SUBSCRIPTIONS_SCOPE
 from shared.tenants.tenant import Tenant
 
 _SCOPES_HINT = "Só para um integrador. Sem nenhum, valem as ferramentas que só leem."
-_PERSON_HINT = "Nome ou telefone. Em branco, é um integrador: vê todas as filiais e valores."
+_PERSON = Field(
+    "person",
+    "Age como",
+    "person",
+    "Um integrador vê todas as filiais e valores.",
+    options=[("", "Um integrador")],
+)
 
 
 def blank_credential(tenant: Tenant | None) -> Credential:
@@ -44,8 +50,8 @@ async def form_of(
     return Form(fields, values)
 
 
-async def read_credential(
-    services: Services, form: Form, old: Credential, tenant: Tenant | None
+def read_credential(
+    form: Form, old: Credential, tenant: Tenant | None, person: Person | None = None
 ) -> Credential:
     """`old` as the form would have it. Usable only if the form has no errors."""
     form.require("name")
@@ -57,14 +63,12 @@ async def read_credential(
         new = replace(new, allowed_tenant_ids=sorted(set(form["tenants"])))
     if set(form["scopes"]) != set(old.scopes or ()):
         new = replace(new, scopes=sorted(set(form["scopes"])) or None)
-    if tenant and form["person"]:
+    if person:
         if form["scopes"]:
             form.refuse(
                 "scopes", "A credencial de uma pessoa tem os escopos dela. Desmarque estes."
             )
-        person = await person_in_field(services, tenant.tenant_id, form, "person")
-        if person:
-            return replace(new, person_id=person.id, allowed_tenant_ids=None)
+        return replace(new, person_id=person.id, allowed_tenant_ids=None)
     return new
 
 
@@ -76,7 +80,7 @@ async def _integrator_fields(
         offered.append(SUBSCRIPTIONS_SCOPE)
     scopes = scope_field(services.catalog, tenant, offered, _SCOPES_HINT)
     if tenant:
-        return [Field("person", "Pessoa", hint=_PERSON_HINT), scopes] if is_new else [scopes]
+        return [_PERSON, scopes] if is_new else [scopes]
     tenants = [(each.tenant_id, each.name) for each in by_name(await services.store.tenants.all())]
     tenants.append((EVERY, "Todas, até as futuras"))
     return [Field("tenants", "Empresas", "choices", options=tenants), scopes]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
+from uuid import UUID
 
 from starlette.responses import Response
 
@@ -18,30 +19,36 @@ from mcp_server.manage.credentials import (
     revoke_credential,
     rotate_credential,
 )
+from mcp_server.manage.people import matching_person_ids
 from mcp_server.panel.credentials.form import blank_credential, form_of, read_credential
 from mcp_server.panel.forms import Form
 from mcp_server.panel.paging import Paging, is_wanted
+from mcp_server.panel.people.lookup import pick_person
 from mcp_server.panel.tenants.lookup import tenant_in_path, tenant_url
 from mcp_server.services import Services
 from shared.pages.visits import OperatorVisit, PageError
 from shared.tenants.tenant import Tenant
 
+_MOST_PEOPLE = 1000
 _COPY_NOW = "Copie agora: o token não aparece de novo. Envie-o como Authorization: Bearer."
 
 
 async def show_credentials(services: Services, visit: OperatorVisit) -> Response:
     tenant = await tenant_in_path(visit)
+    people = await _people_searched_for(services, visit, tenant)
     listed = [
         each
         for each in await _list(services, tenant)
         if is_wanted(visit, each.credential.id, each.credential.name, each.person_name)
+        or each.credential.person_id in people
     ]
-    listed.sort(key=lambda each: not each.credential.works)
+    listed.sort(key=lambda each: each.block is not None)
     rows = Paging.of(visit).of_list(listed)
     grants = [
         grant
         for grant in await _grants(services, tenant)
-        if is_wanted(visit, grant.username, grant.client_name)
+        if is_wanted(visit, grant.username, grant.client_name, grant.person_name)
+        or grant.person_id in people
     ]
     return visit.render(
         "credentials.html", tenant=tenant, home=_home(tenant), grants=grants, **rows
@@ -54,12 +61,17 @@ async def new_credential(services: Services, visit: OperatorVisit) -> Response:
     form = await form_of(services, blank, tenant, is_new=True)
     if visit.is_post:
         form.read(visit)
-        credential = await read_credential(services, form, blank, tenant)
+    person = None
+    if tenant:
+        person = await pick_person(services, visit, form, "person", tenant.tenant_id)
+    if form.is_sent:
+        credential = read_credential(form, blank, tenant, person)
         if not form.errors:
+            await visit.only_once()
             token = await create_credential(services.store, credential)
             owner = tenant.tenant_id if tenant else None
             await visit.audit("Criou uma credencial", owner, credential.id)
-            return _show_token(visit, tenant, token)
+            return _show_token(visit, tenant, token, person.name if person else None)
     return _show_form(visit, tenant, form, None)
 
 
@@ -69,7 +81,7 @@ async def edit_credential(services: Services, visit: OperatorVisit) -> Response:
     form = await form_of(services, old, tenant, is_new=False)
     if visit.is_post:
         form.read(visit)
-        new = await read_credential(services, form, old, tenant)
+        new = read_credential(form, old, tenant)
         if not form.errors:
             await _save(services, visit, listed, changed_fields(old, new))
             return visit.redirect(_home(tenant), "Credencial salva.")
@@ -78,13 +90,16 @@ async def edit_credential(services: Services, visit: OperatorVisit) -> Response:
 
 async def rotate_token(services: Services, visit: OperatorVisit) -> Response:
     tenant, listed = await _in_path(services, visit)
+    if "was-active" in visit.form and not listed.credential.active:
+        raise PageError(409, "A credencial foi revogada depois que você abriu a página.")
+    await visit.only_once()
     overlap = DEFAULT_OVERLAP if "overlap" in visit.form else timedelta()
     try:
         token = await rotate_credential(services.store, listed.credential.id, overlap=overlap)
     except CredentialError:
         raise PageError(409, "A credencial expirou. Volte e salve uma nova validade.") from None
     await visit.audit("Trocou o token de uma credencial", _owner(listed), listed.credential.id)
-    return _show_token(visit, tenant, token)
+    return _show_token(visit, tenant, token, listed.person_name)
 
 
 async def revoke_token(services: Services, visit: OperatorVisit) -> Response:
@@ -100,9 +115,19 @@ async def disconnect_client(services: Services, visit: OperatorVisit) -> Respons
     for grant in await _grants(services, tenant):
         if grant.id == visit.request.path_params["grant_id"]:
             await revoke_grant(services.store.db, grant.id)
-            await visit.audit("Encerrou uma conexão OAuth", grant.tenant_id, grant.id)
+            await visit.audit("Encerrou uma conexão OAuth", grant.tenant_id, grant.person_id)
             return visit.redirect(_home(tenant), "Conexão encerrada.")
     raise PageError
+
+
+async def _people_searched_for(
+    services: Services, visit: OperatorVisit, tenant: Tenant | None
+) -> list[UUID]:
+    text = visit.query("q")
+    if not text:
+        return []
+    tenant_ids = [each.tenant_id for each in ([tenant] if tenant else await visit.tenants())]
+    return await matching_person_ids(services.store.db, tenant_ids, text, limit=_MOST_PEOPLE)
 
 
 async def _grants(services: Services, tenant: Tenant | None) -> list[Grant]:
@@ -151,10 +176,12 @@ def _show_form(
     )
 
 
-def _show_token(visit: OperatorVisit, tenant: Tenant | None, token: str) -> Response:
+def _show_token(
+    visit: OperatorVisit, tenant: Tenant | None, token: str, person_name: str | None
+) -> Response:
     return visit.render(
         "shown_once.html",
-        title="Token da credencial",
+        title=f"Token de {person_name}" if person_name else "Token da credencial",
         secret=token,
         about=_COPY_NOW,
         back=_home(tenant),

@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from mcp_server.auth import link_codes
-from mcp_server.auth.people import Person, blank_person, save_people
+from mcp_server.auth.people import Person, blank_person, read_person_now, save_people
 from mcp_server.manage.changes import changed_fields, writing
 from mcp_server.manage.people import search_people, taken_identities
 from mcp_server.manage.roster.phones import whatsapp_id
@@ -44,6 +44,7 @@ async def link_person(services: Services, visit: OperatorVisit) -> Response:
         await link_codes.unlink(services.store, person)
         await visit.audit("Desfez um vínculo de WhatsApp", person.tenant_id, person.id)
         return visit.redirect(back, "Vínculo desfeito.")
+    await visit.only_once()
     code = await link_codes.issue_code(services.store, person)
     await visit.audit("Gerou um código de vínculo", person.tenant_id, person.id)
     about = (
@@ -86,6 +87,8 @@ async def _save(
 ) -> bool:
     phone_key = match_key(WHATSAPP, whatsapp_id(new) or "")
     async with writing(services.store) as connection:
+        if old:
+            form.require_unchanged(old, await read_person_now(connection, old.id))
         for channel, key in await taken_identities(connection, new):
             if channel == WHATSAPP and key == phone_key:
                 form.refuse("phone", "Este telefone já é de outra pessoa.")

@@ -39,12 +39,13 @@ async def import_sheet(services: Services, visit: OperatorVisit) -> Response:
         dry_run=not is_agreed,
         encoding=encoding,
         accept_warnings=is_agreed,
+        previewed=visit.field("previewed"),
     )
     counts = Counter(change.kind for change in outcome.changes)
-    if is_agreed and not outcome.faults:
+    if outcome.is_saved:
         summary = (
-            f"{counts['created']} novas, {counts['updated']} alteradas, "
-            f"{counts['deactivated']} desativadas"
+            f"{counts['deactivated']} desativadas, {counts['created']} novas, "
+            f"{counts['updated']} alteradas"
         )
         await visit.audit("Importou pessoas", tenant.tenant_id, fields=[summary])
         return visit.redirect(tenant_url(tenant.tenant_id, "people"), f"Importado: {summary}.")
@@ -54,6 +55,7 @@ async def import_sheet(services: Services, visit: OperatorVisit) -> Response:
         tenant=tenant,
         outcome=outcome,
         counts=counts,
+        is_outdated=is_agreed,
         sync=sync,
         encoding=encoding,
         sheet=base64.b64encode(data).decode(),

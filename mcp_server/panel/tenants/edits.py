@@ -45,15 +45,16 @@ def form_of(tenant: Tenant, fields: Sequence[Field]) -> Form:
 
 
 async def save_form(
-    services: Services, visit: OperatorVisit, form: Form, tenant_id: str | None
+    services: Services, visit: OperatorVisit, form: Form, old: Tenant | None
 ) -> Tenant | None:
-    """Change a tenant, or with `None` create one. Returns `None` if the form has errors."""
+    """Change the tenant that the form shows, or create one. `None` if the form has errors."""
     form.read(visit)
     async with writing(services.store) as connection:
         stored = await read_tenants(connection, services.store.keyring)
         tenants = {tenant.tenant_id: tenant for tenant in stored}
-        old = tenants[tenant_id] if tenant_id else None
-        if not old and form["tenantId"].lower() in map(str.lower, tenants):
+        if old:
+            form.require_unchanged(old, tenants[old.tenant_id])
+        elif form["tenantId"].lower() in map(str.lower, tenants):
             form.refuse("tenantId", "Já existe uma empresa com este identificador.")
         edits = _edits(form, old, removed=visit.fields("remove"))
         tenant = _validate(form, old, edits)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from mcp_server.panel.forms import DEFAULT, Field, Section, options_of, secret_field, url_field
-from mcp_server.panel.tenants.source_fields import DATABASES, source_sections, type_field
+from mcp_server.panel.tenants.source_fields import DATABASES, address_fields, source_sections
 from mcp_server.panel.tool_choices import tools_of
 from mcp_server.tools.catalog import Catalog
 from shared.pages.sessions import Operator
@@ -54,7 +54,7 @@ def new_tenant_fields(catalog: Catalog) -> list[Field]:
         _NAME,
         Field("tenantId", "Identificador", hint="Como ferragens-sul. Não muda depois."),
         _TIMEZONE,
-        type_field("wms", DATABASES),
+        *address_fields("wms", DATABASES),
         Field("packs", "Pacotes", "choices", options=options_of(catalog.packs)),
         _BRANCHES,
         *_NUMBER_AND_KEYS,

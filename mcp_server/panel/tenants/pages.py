@@ -28,8 +28,8 @@ async def new_tenant(services: Services, visit: OperatorVisit) -> Response:
     form = Form(new_tenant_fields(services.catalog), defaults)
     tenant = await save_form(services, visit, form, None) if visit.is_post else None
     if tenant:
-        notice = "Empresa criada. Agora cadastre ou importe as pessoas."
-        return visit.redirect(tenant_url(tenant.tenant_id, "people"), notice)
+        notice = "Empresa criada. Teste a conexão, e veja o que ainda falta."
+        return visit.redirect(tenant_url(tenant.tenant_id, "setup"), notice)
     return visit.render("tenant_new.html", status=form.status, form=form)
 
 
@@ -40,7 +40,7 @@ async def configure_tenant(services: Services, visit: OperatorVisit) -> Response
     if key not in sections:
         raise PageError
     form = form_of(tenant, sections[key].fields)
-    if visit.is_post and await save_form(services, visit, form, tenant.tenant_id):
+    if visit.is_post and await save_form(services, visit, form, tenant):
         return visit.redirect(visit.link(), "Configurações salvas.")
     return visit.render(
         "tenant_settings.html",

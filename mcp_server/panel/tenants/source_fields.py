@@ -1,6 +1,6 @@
 """The sections of a tenant's settings that say where each pack's data is."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 
 from mcp_server.panel.forms import DEFAULT, Field, Section, secret_field, url_field
@@ -40,18 +40,20 @@ def source_sections(tenant: Tenant, catalog: Catalog) -> dict[str, Section]:
     }
 
 
-def type_field(at: str, types: Iterable[str]) -> Field:
+def address_fields(at: str, types: Sequence[str]) -> list[Field]:
+    """The choice among `types`, and what each of them needs."""
     options = [DEFAULT, *((type_, SOURCE_TYPES[type_]) for type_ in ("mock", *types))]
-    return Field(f"{at}.type", "Fonte de dados", "select", options=options)
+    fields = [Field(f"{at}.type", "Fonte de dados", "select", options=options)]
+    for users, group in _fields(at).items():
+        if set(types).intersection(users.split()):
+            fields += [replace(field, only_for=users) for field in group]
+    return fields
 
 
 def _section(tenant: Tenant, name: str, usable: set[str]) -> Section:
     at = name if name == DEFAULT_PACK and name not in tenant.sources else f"sources.{name}"
     types = [type_ for type_ in SOURCE_TYPES if type_ in usable]
-    fields = [type_field(at, types)]
-    for users, group in _fields(at).items():
-        if usable.intersection(users.split()):
-            fields += [replace(field, only_for=users) for field in group]
+    fields = address_fields(at, types)
     if name == DEFAULT_PACK:
         label = "Pode dividir a conexão global com outras empresas"
         fields.append(Field(f"{at}.shared", label, "checkbox"))

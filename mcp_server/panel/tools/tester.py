@@ -6,9 +6,10 @@ from typing import Any
 from starlette.responses import Response
 
 from mcp_server.auth.people import Person
+from mcp_server.manage.trials import cause_of
 from mcp_server.manage.typed_arguments import listed_names, read_argument
 from mcp_server.panel.forms import Field, Form, Kind, read_number
-from mcp_server.panel.people.lookup import handle_of, person_in_field
+from mcp_server.panel.people.lookup import handle_of, pick_person
 from mcp_server.panel.tool_choices import tool_named
 from mcp_server.services import Services
 from mcp_server.tools.tool import Tool
@@ -24,15 +25,18 @@ _PREFIX = "argument-"
 async def try_tool(services: Services, visit: OperatorVisit) -> Response:
     tenant = await visit.tenant()
     tool = tool_named(services.catalog, tenant, visit.request.path_params["tool"])
-    who = Field(_PERSON, "Como quem", hint="Nome, telefone ou canal/identificador.")
+    who = Field(_PERSON, "Como quem", "person")
     arguments = [_field(name, schema) for name, schema in _schemas(tool).items()]
     form = Form([who, *arguments])
     outcome: dict[str, Any] = {}
     if visit.is_post:
         form.read(visit)
+    person = await pick_person(services, visit, form, _PERSON, tenant.tenant_id)
+    if form.is_sent:
         form.require(_PERSON)
-        person = await person_in_field(services, tenant.tenant_id, form, _PERSON)
         if person and not form.errors:
+            if tool.definition.writes:
+                await visit.only_once()
             outcome = await _call(services, visit, tenant, person, tool, _arguments(form, tool))
     return visit.render(
         "tester.html",
@@ -65,7 +69,7 @@ async def _call(
         outcome["error"] = error.to_wire()
         # What the database said may name hosts and accounts, which are the platform's.
         if visit.operator.is_platform:
-            outcome["cause"] = str(error.__cause__ or "").partition("\n")[0]
+            outcome["cause"] = cause_of(error)
     return outcome
 
 

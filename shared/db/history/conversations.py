@@ -1,10 +1,11 @@
 """One sender's conversations as a whole, to hand over or to erase."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, LiteralString
 from uuid import UUID
 
-from shared.db.database import Connection
+from shared.db.database import Connection, Database
 from shared.db.history.contents import open_column
 from shared.db.history.owners import lock_inbox
 from shared.db.keyring import Keyring
@@ -106,3 +107,8 @@ def _opened(row: dict[str, Any], keyring: Keyring, tenant_id: str) -> StoredRow:
         name: open_column(keyring, value, tenant_id) if isinstance(value, bytes) else value
         for name, value in row.items()
     }
+
+
+async def existing_conversations(db: Database, ids: Iterable[UUID]) -> set[UUID]:
+    rows = await db.all("SELECT id FROM conversations WHERE id = ANY(%(ids)s)", {"ids": list(ids)})
+    return {row["id"] for row in rows}

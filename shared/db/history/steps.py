@@ -68,6 +68,14 @@ class NotUnderstood(_Step):
     """Those that were left over, as they were typed."""
 
 
+class Fallback(_Step):
+    """From here on, the turn went on without a model."""
+
+    kind: ClassVar[str] = "fallback"
+    reason: str
+    """`budget`, or how the model failed."""
+
+
 class Synthesis(_Step):
     kind: ClassVar[str] = "synthesis"
     text: str | None = None
@@ -80,7 +88,14 @@ class UnknownStep(_Step):
 
 
 Step: TypeAlias = (
-    Transcription | ModelRound | ToolCall | FigureCheck | NotUnderstood | Synthesis | UnknownStep
+    Transcription
+    | ModelRound
+    | ToolCall
+    | FigureCheck
+    | NotUnderstood
+    | Fallback
+    | Synthesis
+    | UnknownStep
 )
 
 _CLASSES: dict[str, type[Step]] = {
@@ -89,6 +104,7 @@ _CLASSES: dict[str, type[Step]] = {
     ToolCall.kind: ToolCall,
     FigureCheck.kind: FigureCheck,
     NotUnderstood.kind: NotUnderstood,
+    Fallback.kind: Fallback,
     Synthesis.kind: Synthesis,
 }
 

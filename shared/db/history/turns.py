@@ -165,6 +165,7 @@ async def _read_steps(store: Store, trace_id: str) -> list[Step]:
 
 
 async def _read_replies(store: Store, trace_id: str) -> list[Reply]:
+    """With what attendants wrote between the turn's message and the sender's next one."""
     rows = await store.db.all(
         """
         SELECT conversation_id, tenant_id, created_at, state, attempts, error, content, as_voice,
@@ -173,7 +174,17 @@ async def _read_replies(store: Store, trace_id: str) -> list[Reply]:
                    WHERE tenant_id = outbox.tenant_id AND provider_key = outbox.provider_key
                    ORDER BY received_at
                ) AS statuses
-        FROM outbox WHERE trace_id = %(trace)s ORDER BY id
+        FROM outbox WHERE id IN (
+            SELECT id FROM outbox WHERE trace_id = %(trace)s
+            UNION ALL
+            SELECT written.id FROM inbox JOIN outbox AS written USING (conversation_id)
+            WHERE inbox.trace_id = %(trace)s AND author IS NOT NULL AND created_at >= received_at
+              AND NOT EXISTS (
+                  SELECT FROM inbox AS later
+                  WHERE later.conversation_id = inbox.conversation_id AND later.id > inbox.id
+                    AND later.received_at < written.created_at)
+        )
+        ORDER BY id
         """,
         {"trace": trace_id},
     )

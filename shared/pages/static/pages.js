@@ -21,8 +21,10 @@ for (const current of document.querySelectorAll("nav [aria-current]")) {
 
 for (const part of document.querySelectorAll("[data-only-for]:not([data-only-for=''])")) {
   const type = part.closest("form").querySelector("select[name$='.type']");
-  const users = [...part.dataset.onlyFor.split(" "), ""];
-  const fold = () => (part.hidden = !users.includes(type.value));
+  const users = part.dataset.onlyFor.split(" ");
+  // With no type chosen, a stored address still decides it.
+  const isFilled = part.querySelector("[name=remove], input[value]:not([value=''])");
+  const fold = () => (part.hidden = type.value ? !users.includes(type.value) : !isFilled);
   type.addEventListener("change", fold);
   fold();
 }

@@ -34,7 +34,7 @@ class Filled:
 
 async def fill(world, model, text):
     """Every name and message holds `text`."""
-    llm = model.settings(assistantName=text, systemPrompt=text)
+    llm = model.settings(assistantName=text, systemPrompt=text, figureCheck="log")
     company = await world.company(
         name=text,
         llm=llm,
@@ -101,6 +101,9 @@ async def test_operator_creates_a_tenant_imports_people_and_finds_their_turn(bro
     await page.get_by_label("Segredo do aplicativo").fill("exemplo-segredo")
     await page.keyboard.press("Enter")
 
+    await page.get_by_role("button", name="Testar conexão").click()
+    await expect(page.get_by_label("Teste de wms")).to_contain_text("Respondeu")
+    await page.get_by_role("listitem").get_by_role("link", name="Pessoas").click()
     await page.get_by_role("link", name="Importar").click()
     sheet = "Nome;Telefone;Filiais;Escopos\r\nInês Brandão;(19) 98888-1001;0101;stock_summary\r\n"
     file = {"name": "pessoas.csv", "mimeType": "text/csv", "buffer": sheet.encode("cp1252")}
@@ -112,6 +115,8 @@ async def test_operator_creates_a_tenant_imports_people_and_finds_their_turn(bro
     # The demo's other processes cache tenants and people for this long.
     await asyncio.sleep(MAX_AGE_SECONDS)
     await page.goto(f"{url}/simulator")
+    await page.get_by_label("Buscar pessoa").fill("ines")
+    await expect(page.locator("#contacts button")).to_have_count(1)
     await page.get_by_role("button", name="Inês Brandão").click()
     await page.get_by_label("Mensagem", exact=True).fill("como está o estoque?")
     await page.keyboard.press("Enter")
@@ -127,6 +132,45 @@ async def test_operator_creates_a_tenant_imports_people_and_finds_their_turn(bro
         ["Mensagem recebida", "Quem era", "Ferramenta get_stock_summary", "Resposta", "Entrega"]
     )
     await expect(page.locator(".figures")).to_contain_text(figure)
+    await page.goto(f"{url}/admin/tenants/tintas-aurora/setup")
+    await expect(page.get_by_role("listitem").filter(has_text="Falta")).to_contain_text(
+        "Atendimento"
+    )
+
+    await page.get_by_role("link", name="WhatsApp").click()
+    await page.get_by_label("Token de acesso", exact=True).fill("exemplo-errado")
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_role("status")).to_contain_text("salvas")
+    await asyncio.sleep(MAX_AGE_SECONDS)
+    await page.goto(f"{url}/simulator")
+    await page.get_by_role("button", name="Inês Brandão").click()
+    await page.get_by_role("button", name="ajuda").click()
+    await expect(page.get_by_role("status")).to_contain_text("(#190)", timeout=30_000)
+    await page.goto(f"{url}/admin/tenants/tintas-aurora/settings")
+    await page.get_by_label("Empresa ativa").uncheck()
+    await page.get_by_role("button", name="Salvar").click()
+    await expect(page.get_by_role("status")).to_contain_text("salvas")
+    await page.close()
+
+
+async def test_operator_picks_a_person_on_a_phone_and_a_reload_makes_no_second_token(
+    browser, world, company
+):
+    await company.person(name="Mariana Luz")
+    await company.person(name="Rui Lopes")
+    admin = await sign_in(world, company.id)
+    path = f"/admin/tenants/{company.id}/new-credential"
+    page = await admin.browse(browser, path, viewport={"width": 360, "height": 700})
+    await page.get_by_label("Nome", exact=True).fill("Claude")
+    await page.get_by_label("Nome ou telefone").fill("Ana")
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_text("Marque a pessoa na lista.")).to_be_visible()
+    await expect(page.get_by_label("Rui Lopes")).to_have_count(0)
+    await page.get_by_label("Mariana Luz").check()
+    await page.get_by_label("Nome", exact=True).press("Enter")
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Token de Mariana Luz")
+    await page.reload()
+    await expect(page.get_by_text("já foi enviado")).to_be_visible()
     await page.close()
 
 
@@ -190,7 +234,7 @@ async def test_markup_stays_text_and_every_page_fits_a_phone(browser, world, mod
     assert await check()
 
     await page.goto(f"{world.url}{at}/tools/get_stock_summary")
-    await page.get_by_label("Como quem").fill(own.phone)
+    await page.get_by_role("radio").first.check()
     await page.get_by_label("branchId").fill(MARKUP)
     await page.get_by_role("button", name="Executar").click()
     assert await check()
@@ -219,7 +263,8 @@ async def test_tenant_admin_gets_nothing_of_another_tenant_from_any_route(browse
     ]
     form = {"csrf": admin.csrf, "name": "Invasora", "phone": "11988887777", "text": "oi"}
     form |= {"tool": "find_product", "confirmation": "APAGAR", "tenant": other.company.id}
-    form |= {"person": other.phone, "as-person": other.phone}
+    form |= dict.fromkeys(["person", "as-person"], str(other.ids["person_id"]))
+    form |= dict.fromkeys(["person-search", "as-person-search"], other.phone)
 
     async def snapshot():
         wanted = "|".join(map(str, [*other.ids.values(), shared_id]))

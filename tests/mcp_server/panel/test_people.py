@@ -104,7 +104,7 @@ async def test_preview_saves_nothing_and_an_export_imports_back_unchanged(compan
     await company.person(name="=Saiu()")
     path = f"{at}/people/import"
     preview = await admin.post(path, upload(SHEET), sync="on")
-    assert "Novas 1 Alteradas 0 Desativadas 1" in words(preview)
+    assert "Desativadas 1 Novas 1 Alteradas 0" in words(preview)
     assert "Codificação do arquivo: Windows-1252." in words(preview)
     assert await names(admin, at, state="active") == ["=Saiu()"]
     await admin.post(path, **form_in(preview))
@@ -113,7 +113,7 @@ async def test_preview_saves_nothing_and_an_export_imports_back_unchanged(compan
     sheet = await admin.get(f"{at}/people/export")
     assert "A planilha não muda nada." in words(await admin.post(path, {"file": sheet.content}))
     assert await changes_of(company) == [
-        ("Importou pessoas", "1 novas, 0 alteradas, 1 desativadas"),
+        ("Importou pessoas", "1 desativadas, 1 novas, 0 alteradas"),
         ("Exportou as pessoas",),
     ]
 
@@ -166,14 +166,14 @@ async def test_senders_data_is_exported_then_erased_once_confirmed(company, admi
 
 
 async def test_persons_credential_is_shown_once_rotated_and_revoked(world, company, admin, at):
-    await company.person(name="Bia Luz", scopes=["picking_status"])
+    bia = await person_id(company, await company.person(name="Bia Luz", scopes=["picking_status"]))
 
     async def works(token):
         listed = await admin.get(f"{at}/credentials")
         assert token not in listed.text
         return (await world.rpc(token)).status_code == 200
 
-    first = secret_in(await admin.submit(f"{at}/new-credential", name="Claude", person="bia"))
+    first = secret_in(await admin.submit(f"{at}/new-credential", name="Claude", person=bia))
     assert await world.tool_names(first) == {"whoami", "get_picking_status"}
     [path] = re.findall(f'"({at}/credentials/.+?)"', (await admin.get(f"{at}/credentials")).text)
     second = secret_in(await admin.post(f"{path}/rotate", overlap="on"))

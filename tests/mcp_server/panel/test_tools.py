@@ -1,6 +1,6 @@
 import re
 
-from tests.support.panel import changes_of, errors_in, sign_in, words
+from tests.support.panel import changes_of, errors_in, people_in, person_id, sign_in, words
 from tests.support.world import mcp_client
 
 STOCK = "get_stock_summary"
@@ -65,9 +65,12 @@ async def test_trial_has_the_persons_rights_and_is_audited(world, company, admin
     await company.person(name="Nível Dois")
     await company.person(name="Saiu", active=False)
 
+    path = f"{at}/tools/{STOCK}"
+
     async def run(tool, who, **arguments):
         fields = {f"argument-{name}": value for name, value in arguments.items()}
-        return await admin.submit(f"{at}/tools/{tool}", fields | {"as-person": who})
+        [found] = people_in(await admin.post(path, search="", **{"as-person-search": who})).values()
+        return await admin.submit(f"{at}/tools/{tool}", fields | {"as-person": found})
 
     assert "Valor do estoque R$" in words(await run(STOCK, "nivel dois"))
     lower = words(await run(STOCK, "nivel um"))
@@ -76,7 +79,8 @@ async def test_trial_has_the_persons_rights_and_is_audited(world, company, admin
     assert "não tem acesso a essa filial" in words(await run(STOCK, "nivel um", branchId="RJ02"))
     assert "UNKNOWN_TOOL" in words(await run("get_picking_status", "nivel um"))
     assert "ACCESS_DENIED" in words(await run(STOCK, "saiu"))
-    assert "Mais de uma pessoa" in errors_in(await run(STOCK, "nivel"))["as-person"]
+    unpicked = await admin.submit(path, {"as-person-search": "nivel"})
+    assert errors_in(unpicked) == {"as-person": "Marque a pessoa na lista."}
     sql = "SELECT credential_id, result FROM audit_log WHERE tenant_id = %(id)s ORDER BY id"
     assert [tuple(row.values()) for row in await world.rows(sql, id=company.id)] == [
         ("panel:operadora", result) for result in ("ok", "ok", "BRANCH_NOT_ALLOWED", "UNKNOWN_TOOL")
@@ -86,7 +90,7 @@ async def test_trial_has_the_persons_rights_and_is_audited(world, company, admin
 async def test_trial_reads_numbers_as_typed(company, admin, at):
     await company.update(packs=["calculadora"])
     fields = {
-        "as-person": await company.person(),
+        "as-person": await person_id(company, await company.person()),
         "argument-numero1": "1.000",
         "argument-numero2": "2",
     }

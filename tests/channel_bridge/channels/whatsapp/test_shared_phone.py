@@ -74,7 +74,7 @@ async def test_simulator_page_shares_the_hidden_number_when_asked(browser, world
     phone = await company.person()
     contacts.append(Contact(company.number, "Loja", "BR.88", "Vera", "", hidden_phone=phone))
 
-    async def list_contacts():
+    async def list_contacts(text):
         return contacts
 
     with listen("127.0.0.1", 0) as listener:

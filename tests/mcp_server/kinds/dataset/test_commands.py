@@ -17,7 +17,7 @@ from shared.errors import SetupError
 from tests.support.commands import guarita
 from tests.support.datasets import BRANCHES, SALES, sale, sales_with
 from tests.support.edge import GUARITA_EDGE, agent_process, put_behind_the_edge
-from tests.support.panel import sign_in, words
+from tests.support.panel import person_id, sign_in, words
 
 ROWS = [
     sale("SP01", "2026-11-03", "A", 1, 60),
@@ -174,7 +174,8 @@ async def test_a_datasets_arguments_can_be_typed(shop, dataset_folder):
     assert [row["cliente"] for row in result["rows"]] == ["C"]
 
     admin = await sign_in(company.world)
-    fields = {f"argument-{name}": value for name, value in typed.items()} | {"as-person": user}
+    fields = {f"argument-{name}": value for name, value in typed.items()}
+    fields["as-person"] = await person_id(company, user)
     page = words(await admin.submit(f"/admin/tenants/{company.id}/tools/sales", fields))
     assert f"{result['reading']} Faturamento R$ 140,00 Pedidos 2" in page
     assert "Separe com vírgulas: cliente, vendedor, filial" in page
