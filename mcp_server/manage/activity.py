@@ -2,27 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from shared.db.database import Database
 from shared.db.history.counts import FailedReplies, TurnCounts, count_failed_replies, count_turns
 from shared.db.history.search import TENANTS, tenant_params
 from shared.tenants.tenant import Tenant
 
-_LAST_CALLS = 50
-
 
 @dataclass(frozen=True)
 class Agents:
     online: int
     seen_at: datetime
-
-
-@dataclass(frozen=True)
-class RecentCall:
-    tool: str
-    result: str
-    at: datetime
 
 
 @dataclass(frozen=True)
@@ -40,28 +31,6 @@ async def read_activity(db: Database, tenants: Sequence[Tenant], first: date) ->
         calls_by_tenant=await _count_calls(db, tenants, first),
         agents_by_tenant=await _read_agents(db, tenants),
     )
-
-
-async def read_recent_calls(
-    db: Database, tenant_ids: Sequence[str], *, within: timedelta
-) -> dict[str, list[RecentCall]]:
-    """Each tenant's last few, newest first."""
-    rows = await db.all(
-        """
-        SELECT tenant_id, tool, result, at
-        FROM unnest(%(tenants)s::text[]) AS tenant(tenant_id), LATERAL (
-            SELECT tool, result, at FROM audit_log
-            WHERE tenant_id = tenant.tenant_id AND at > now() - %(within)s AND tool <> 'whoami'
-            ORDER BY at DESC LIMIT %(calls)s
-        ) AS latest
-        ORDER BY at DESC
-        """,
-        {"tenants": list(tenant_ids), "within": within, "calls": _LAST_CALLS},
-    )
-    calls: dict[str, list[RecentCall]] = {}
-    for row in rows:
-        calls.setdefault(row.pop("tenant_id"), []).append(RecentCall(**row))
-    return calls
 
 
 async def _count_calls(db: Database, tenants: Sequence[Tenant], first: date) -> dict[str, int]:

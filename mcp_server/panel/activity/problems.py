@@ -1,12 +1,11 @@
 """What is wrong now, for the top of the overview. Each problem links to where it is mended."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-from mcp_server.manage.activity import RecentCall, read_recent_calls
-from mcp_server.manage.trials import is_optional, source_name
+from mcp_server.manage.source_health import LOOKING_BACK, last_source_calls
 from mcp_server.panel.tenants.lookup import tenant_url
 from mcp_server.services import Services
 from mcp_server.subscriptions.records import count_failing
@@ -17,14 +16,12 @@ from shared.tenants.llm import resolve_mode, resolve_model
 from shared.tenants.tenant import Tenant
 from shared.wire import ErrorCode
 
-_LOOKING_BACK = timedelta(hours=24)
 _LATE_AFTER = timedelta(minutes=2)
 _QUEUE = "/conversations/queue"
 _SOURCE_FAULTS: dict[str, str] = {
     ErrorCode.SOURCE_NOT_CONFIGURED: "não está configurada",
     ErrorCode.SOURCE_UNAVAILABLE: "não respondeu",
     ErrorCode.SOURCE_TIMEOUT: "demorou demais",
-    ErrorCode.SOURCE_FAILED: "recusou a última consulta",
 }
 
 
@@ -60,11 +57,14 @@ async def find_problems(
         text = f"Mensagens à espera de resposta há mais de 2 minutos: {count}."
         problems.append(Problem(text, "Ver a fila", _QUEUE, active[tenant_id]))
 
-    recent = await read_recent_calls(db, list(active), within=_LOOKING_BACK)
-    for tenant_id, calls in recent.items():
-        problems += _failing_sources(services, active[tenant_id], calls)
+    for call in await last_source_calls(db, services.catalog, list(active.values())):
+        if call.has_failed:
+            fault = _SOURCE_FAULTS.get(call.result, "recusou a última consulta")
+            text = f"A fonte {call.source} {fault}."
+            url = tenant_url(call.tenant_id, "setup")
+            problems.append(Problem(text, "Testar conexão", url, active[call.tenant_id], call.at))
     with_model = [id_ for id_, tenant in active.items() if _uses_a_model(services, tenant)]
-    for failed in await health.failed_last_rounds(services.store, with_model, within=_LOOKING_BACK):
+    for failed in await health.failed_last_rounds(services.store, with_model, within=LOOKING_BACK):
         text = "O modelo falhou, e o assistente responde só por regras."
         url = f"/admin/traces/{failed.trace_id}"
         problems.append(Problem(text, "Ver o erro", url, active[failed.tenant_id], failed.at))
@@ -79,23 +79,3 @@ async def find_problems(
 def _uses_a_model(services: Services, tenant: Tenant) -> bool:
     is_by_rule = resolve_mode(tenant, services.settings, channel=WHATSAPP) == "rule-engine"
     return not is_by_rule and resolve_model(tenant, services.settings) is not None
-
-
-def _failing_sources(
-    services: Services, tenant: Tenant, calls: Sequence[RecentCall]
-) -> Iterator[Problem]:
-    """Each source is judged by the last call that reached it."""
-    tools = services.catalog.of(tenant.tenant_id)
-    latest: dict[str, RecentCall] = {}
-    for call in calls:
-        tool = tools.get(call.tool)
-        if tool is None or tool.pack not in tenant.packs:
-            continue
-        lacks_its_table = is_optional(tool) and call.result == ErrorCode.SOURCE_NOT_CONFIGURED
-        if not lacks_its_table and (call.result == "ok" or call.result in _SOURCE_FAULTS):
-            latest.setdefault(source_name(tool), call)
-    for name, call in latest.items():
-        if call.result in _SOURCE_FAULTS:
-            text = f"A fonte {name} {_SOURCE_FAULTS[call.result]}."
-            url = tenant_url(tenant.tenant_id, "setup")
-            yield Problem(text, "Testar conexão", url, tenant, call.at)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from starlette.responses import Response
 
 from mcp_server.manage.people import has_person_with_access
+from mcp_server.manage.source_health import SourceCall, last_source_calls
 from mcp_server.manage.trials import cause_of, try_sources
 from mcp_server.panel.tenants.lookup import tenant_url
 from mcp_server.panel.tool_choices import tools_of
@@ -45,21 +46,19 @@ async def show_setup(services: Services, visit: OperatorVisit) -> Response:
 
 
 async def _steps(services: Services, tenant: Tenant) -> list[Step]:
+    db = services.store.db
     id_ = tenant.tenant_id
     tools = tools_of(services.catalog, tenant)
     uses = [tool.signature.source for tool in tools]
     sources = sorted({use.name for use in uses if use and use.types})
     needs_branch = any(tool.signature.branches for tool in tools)
-    has_person = await has_person_with_access(services.store.db, id_, needs_branch=needs_branch)
+    has_person = await has_person_with_access(db, id_, needs_branch=needs_branch)
+    calls = await last_source_calls(db, services.catalog, [tenant])
+    last_calls = {call.source: call for call in calls}
+    is_live = await has_answered(db, id_)
     return [
         *(
-            Step(
-                title=f"Fonte {name}",
-                is_done=not lacks_address(tenant, name, services.settings),
-                to_do="Informe o tipo e o endereço.",
-                url=_section(tenant, f"source-{name}"),
-                needs_platform=True,
-            )
+            _source(services, tenant, name, last_calls.get(name), is_live=is_live)
             for name in sources
         ),
         Step(
@@ -77,11 +76,30 @@ async def _steps(services: Services, tenant: Tenant) -> list[Step]:
         ),
         Step(
             title="Primeira resposta",
-            is_done=await has_answered(services.store.db, id_),
+            is_done=is_live,
             to_do="De um telefone cadastrado, mande “ajuda” ao número da empresa.",
             url=f"/admin/traces?tenant={id_}",
         ),
     ]
+
+
+def _source(
+    services: Services, tenant: Tenant, name: str, last_call: SourceCall | None, *, is_live: bool
+) -> Step:
+    to_do = ""
+    if lacks_address(tenant, name, services.settings):
+        to_do = "Informe o tipo e o endereço."
+    elif last_call and last_call.has_failed:
+        to_do = "A última consulta falhou. Corrija a fonte, e teste a conexão."
+    elif not (last_call or is_live):
+        to_do = "Teste a conexão."
+    return Step(
+        title=f"Fonte {name}",
+        is_done=not to_do,
+        to_do=to_do,
+        url=_section(tenant, f"source-{name}"),
+        needs_platform=True,
+    )
 
 
 def _whatsapp(services: Services, tenant: Tenant) -> Step:

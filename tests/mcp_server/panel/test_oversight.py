@@ -78,11 +78,13 @@ async def test_new_tenant_is_told_what_is_missing_and_why_its_source_fails(world
     created = await platform.submit("/admin/new-tenant", fields, phoneNumberId=digits(12))
     path = created.headers["location"]
     page = await platform.read(path)
-    assert "Fonte wms Feito Pessoas Cadastre ou importe alguém, com escopos e filial. Falta" in page
+    assert "Fonte wms Teste a conexão. Falta" in page
+    assert "Pessoas Cadastre ou importe alguém, com escopos e filial. Falta" in page
     assert "Informe o token de acesso, o segredo do aplicativo." in page
 
     tested = words(await platform.post(path))
     assert ("wms Falhou" in tested, "127.0.0.1" in tested, "senha" in tested) == (True, True, False)
+    assert "Fonte wms A última consulta falhou" in tested
     as_its_admin = words(await (await sign_in(world, id_)).post(path))
     assert ("wms Falhou" in as_its_admin, "127.0.0.1" in as_its_admin) == (True, False)
 
