@@ -79,11 +79,11 @@ class Subscriptions:
         self._held: dict[UUID, int] = {}
 
     async def due(self) -> dict[str, list[UUID]]:
-        """By tenant, longest due first. Of a backlog, only the front."""
+        """By tenant: those asked for, then reports, then alerts. Of a backlog, only the front."""
         rows = await self._db.all(
             """
             SELECT id, tenant_id, row_number() OVER (
-                PARTITION BY tenant_id ORDER BY asked_at, wake_at) AS place
+                PARTITION BY tenant_id ORDER BY asked_at, kind = 'alert', wake_at) AS place
             FROM subscriptions WHERE wake_at <= now() ORDER BY place LIMIT %(limit)s
             """,
             {"limit": _MAX_DUE},

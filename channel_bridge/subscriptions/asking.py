@@ -60,7 +60,7 @@ class Asker:
         fetched = await self._fetch(saved, saved.call.form)
         reply = await present(saved.call.form, fetched, identity, now=self.now)
         return Answer(
-            reply=wording.introduced(reply, saved),
+            reply=wording.introduced(reply, saved, fetched.tool),
             figure=wording.main_figure(fetched, saved),
             branch=wording.branch_of(fetched, identity),
             topic=_topic_of(fetched),

@@ -25,7 +25,7 @@ from shared.db.store import Store
 from shared.identities import WHATSAPP
 from shared.process.tracing import begin_trace
 from shared.subscriptions.calendars import Calendar
-from shared.subscriptions.failures import UNREADABLE, is_lasting
+from shared.subscriptions.failures import is_lasting
 from shared.subscriptions.saved import Saved, SavedAlert, SavedReport
 from shared.subscriptions.schedules import latest_due, next_due
 from shared.tenants.tenant import Tenant
@@ -92,7 +92,8 @@ class Runner:
         tenant = await self.store.tenants.require(claim.tenant_id)
         saved = claim.saved
         if saved is None:
-            progress = replace(claim.progress, last_failure=UNREADABLE, failing_since=claim.now)
+            log.error("subscription_unreadable")
+            progress = replace(claim.progress, ended_at=claim.now)
             await self.subscriptions.finish(claim, progress, wake_at=None, spoken=None)
             return
         due_at = _due_time(claim, saved, Calendar.of(tenant))

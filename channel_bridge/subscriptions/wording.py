@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from channel_bridge.assistant.fetched import Fetched
+from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import Report
 from channel_bridge.language.cuts import cut
 from channel_bridge.language.markup import literal
@@ -25,9 +26,12 @@ _INTRODUCTIONS = {"report": "_Relatório agendado_", "alert": "_Situação atual
 _KINDS = {"report": "mandar o seu relatório", "alert": "conferir o seu alerta"}
 
 
-def introduced(reply: Reply, saved: Saved) -> Reply:
-    """Nobody has just asked for it, so it says what it is."""
-    opening = f"{_INTRODUCTIONS[saved.kind]}\n\n"
+def introduced(reply: Reply, saved: Saved, tool: RemoteTool) -> Reply:
+    """Nobody has just asked for it, so it says what it is, and for which product or customer."""
+    lines = [_INTRODUCTIONS[saved.kind]]
+    if not tool.hints.dataset and saved.subject != tool.title:
+        lines.append(literal(cut(saved.subject, _MAX_NAME)))
+    opening = "\n".join(lines) + "\n\n"
     file = reply.file
     if file:
         file = file.model_copy(update={"caption": opening + file.caption})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from mcp_server.tools.results import Report, Result, own_fields
+from mcp_server.tools.results import Fields, Report, Result, own_fields
 from mcp_server.tools.tool import Tool
 from shared.subscriptions.watches import (
     MissingFieldError,
@@ -108,8 +108,9 @@ def _rows_field(trial: Result) -> str | None:
 
 def _total_paths(trial: Result) -> Iterator[tuple[str, Path]]:
     """Each under the name by which a condition gives it."""
+    if isinstance(trial.data, Fields):
+        yield from _paths_in(trial.data.values)
     if not isinstance(trial.data, Report):
-        yield from _paths_in(own_fields(trial.data))
         return
     yield from ((name, ("metricas", name)) for name in trial.data.metrics)
     yield from _paths_in(

@@ -210,8 +210,10 @@ class Records:
         )
         records = []
         for row in rows:
-            content = self._keyring.unseal(row.pop("content"), tenant_id=tenant_id)
-            records.append(Record(saved=SAVED.validate_python(content), **row))
+            content = open_column(self._keyring, row.pop("content"), tenant_id)
+            # One that is damaged never runs, and must not keep its owner from stopping the others.
+            if content:
+                records.append(Record(saved=SAVED.validate_python(content), **row))
         return records
 
     def _request_key(self, owner: Person, saved: Saved, credential_id: str | None) -> bytes:

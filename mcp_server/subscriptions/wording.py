@@ -1,6 +1,7 @@
 """The sentences that say what a subscription sends and when."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from datetime import date, timedelta
 from typing import Any
@@ -36,6 +37,7 @@ DONE: dict[Action, str] = {
 
 _FORMS: dict[Form, str] = {"text": "", "chart": ", em gráfico", "spreadsheet": ", em planilha"}
 _COMPARED = {"previous": "o período anterior", "year": "o mesmo período do ano anterior"}
+_LONGEST_LABEL = 40
 _ZONES = {"America/Sao_Paulo": "Brasília"}
 
 
@@ -48,7 +50,7 @@ def name_call(definition: ToolDefinition, arguments: Mapping[str, Any]) -> str:
     }
     if list(own) == definition.required_arguments and len(own) <= 1:
         return " ".join([definition.title, *own.values()])
-    named = [f"{definition.labels.get(name, name)}: {value}" for name, value in own.items()]
+    named = [f"{_label_of(name, definition)}: {value}" for name, value in own.items()]
     return f"{definition.title} ({'; '.join(named)})" if named else definition.title
 
 
@@ -144,6 +146,14 @@ def _span(first: str, last: str | None) -> str:
     return (
         f"de {start}" if last == first else f"de {start} a {format_date(date.fromisoformat(last))}"
     )
+
+
+def _label_of(argument: str, definition: ToolDefinition) -> str:
+    schema = definition.arguments[argument]
+    said = (schema.get("title") or schema.get("description")) if isinstance(schema, dict) else None
+    opening = re.split(r"[.,;:(]", said or "")[0].strip()
+    fallback = opening if 0 < len(opening) <= _LONGEST_LABEL else argument
+    return definition.labels.get(argument, fallback)
 
 
 def _show_argument(value: object, words: Mapping[str, str]) -> str:

@@ -6,8 +6,6 @@ from functools import cache
 from typing import Self
 from zoneinfo import ZoneInfo
 
-import holidays
-
 from shared.tenants.tenant import Tenant
 
 _SATURDAY = 5
@@ -34,4 +32,7 @@ class Calendar:
 @cache
 def _national_holidays(year: int) -> frozenset[date]:
     """Carnival and Corpus Christi are not among them: each city and company decides."""
+    # Imported here, so that a process which counts no working days does not hold every country.
+    import holidays
+
     return frozenset(holidays.country_holidays("BR", years=year))

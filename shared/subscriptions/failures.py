@@ -5,7 +5,6 @@ from shared.wire import ErrorCode
 FIELD_MISSING = "field_missing"
 NOT_FOUND = "not_found"
 NEEDS_INPUT = "needs_input"
-UNREADABLE = "unreadable"
 
 _LOST_ACCESS = "essa consulta não está mais liberada"
 _LASTING: dict[str, str] = {
@@ -19,7 +18,6 @@ _LASTING: dict[str, str] = {
     ErrorCode.INVALID_PERIOD: "o período passou do limite",
     FIELD_MISSING: "a consulta não traz mais o valor acompanhado",
     NEEDS_INPUT: "a consulta passou a precisar de mais um dado",
-    UNREADABLE: "o registro do aviso está danificado",
 }
 _PASSING: dict[str, str] = {
     NOT_FOUND: "a consulta não encontra mais o que é acompanhado",

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.stores import run_sql
+from tests.support.subscriptions import opted_in, subscriber
 from tests.support.warehouse import local_now, order, stock
 
 ORDER = {"tool": "get_order", "arguments": {"orderId": "12345"}}
@@ -132,5 +133,20 @@ async def test_figure_that_the_owner_may_no_longer_see_is_not_watched(ana, compa
 async def test_alert_sent_now_shows_how_things_stand(ana):
     await ana.change(await ana.alert(), "send_now")
     text = await ana.chat.reply()
-    assert text.startswith("_Situação atual do seu alerta_")
+    assert text.startswith("_Situação atual do seu alerta_\nProduto “cimento”\n\n")
     assert "340 un" in text
+
+
+async def test_rows_of_an_http_tool_are_watched(world):
+    company = await opted_in(world, packs=["crm"], sources={"crm": {"type": "mock"}})
+    ana = await subscriber(company, scopes=["crm"], email="ana@example.com")
+    await ana.chat.ask("oi")
+    await ana.alert(
+        tool="search_orders",
+        arguments={"customer_id": "42", "status": "open"},
+        condition={"field": "total", "op": "gt", "value": 4000},
+    )
+    assert (await ana.chat.reply()).startswith(
+        "*Alerta: “Total” está acima de R$ 4.000,00*\n• 1098 · em aberto: R$ 4.120,75\n\n"
+        "Pedidos do cliente (Código do cliente: 42; Situação: “em aberto”)"
+    )

@@ -10,6 +10,9 @@ from channel_bridge.operations.retention import enforce_retention
 from channel_bridge.store.subscriptions import Subscriptions
 from mcp_server.manage.privacy import erase, export_data, find_subject
 from mcp_server.subscriptions.records import Records
+from tests.support.commands import running
+from tests.support.loans import CPF, SHARED_PHONE, lender
+from tests.support.model_server import says
 from tests.support.subscriptions import BILLING, BRANCHES, opted_in, passed, subscriber
 from tests.support.waiting import eventually
 from tests.support.warehouse import local_now
@@ -88,6 +91,45 @@ async def test_run_of_a_dead_worker_is_made_by_another_and_the_dead_one_stores_n
         assert not await dead.finish(claim, claim.progress, wake_at=claim.now, spoken=None)
         said = await ana.chat.remaining_replies()
     assert sum("Relatório agendado" in text for text in said) == 1
+
+
+@pytest.mark.slow
+async def test_each_report_is_stored_once_while_workers_are_killed(new_world, warehouse, tmp_path):
+    world = await new_world(worker=False, max_subscriptions=100)
+    ana = await subscriber(await opted_in(world, warehouse))
+    await ana.report(schedule=passed(JUST_PASSED))
+    await world.store.db.execute(
+        """INSERT INTO subscriptions (tenant_id, person_id, kind, request_key, content, done_until)
+           SELECT tenant_id, person_id, kind, int4send(n), content, now() - interval '1 hour'
+           FROM subscriptions, generate_series(1, 90) AS n"""
+    )
+    names = ("database_url", "redis_url", "guarita_secret_key")
+    env = {name.upper(): world.settings.require(name) for name in names} | {
+        "MCP_SERVER_URL": world.settings.mcp_server_url,
+        "META_GRAPH_BASE_URL": world.settings.meta_graph_base_url,
+        "LLM_BASE_URL": world.settings.llm_base_url,
+        "LEASE_MS": "1500",
+    }
+
+    async def runs_reach(count):
+        async def have():
+            return len(await world.rows("SELECT FROM subscription_runs")) >= count
+
+        await eventually(have, seconds=100)
+
+    for count in (10, 40, 90):
+        async with (
+            running(tmp_path, "worker", env=env) as one,
+            running(tmp_path, "worker", env=env) as other,
+        ):
+            await runs_reach(count)
+            one.process.kill()
+            other.process.kill()
+    counts = await world.rows(
+        """SELECT count(*) FROM outbox JOIN subscription_runs AS run ON run.id = run_id
+           GROUP BY subscription_id"""
+    )
+    assert counts == [{"count": 1}] * 90
 
 
 async def test_after_an_outage_only_the_latest_goes(ana):
@@ -291,6 +333,37 @@ async def test_report_leaves_an_open_question_open(company):
     await due_report(ana, arguments={"branchId": "RJ02"})
     await ana.chat.reply()
     assert "Em estoque: 340 un" in await ana.chat.ask("SP01")
+
+
+async def test_report_between_terms_and_a_yes_does_not_get_in_the_way(world):
+    company = await lender(world, subscriptions={"enabled": True})
+    ana = await subscriber(company, scopes=["*"], userId=SHARED_PHONE[1:])
+    report = await ana.report(tool="get_stock_summary", period=None, schedule=passed(30))
+    for said in ("empréstimo", CPF, "5 mil", "1"):
+        await ana.chat.ask(said)
+        await ana.change(report, "send_now")
+        assert "Relatório agendado" in await ana.chat.reply()
+    assert "https://video.plataforma.local/" in await ana.chat.ask("sim")
+
+
+async def test_model_is_told_which_call_the_report_made(ana, company, model):
+    await due_report(ana)
+    await ana.chat.reply()
+    model.script(says("Quer ver por cliente?"))
+    await company.update(llm=model.settings(), orchestration={"mode": "llm-mcp"})
+    await ana.chat.ask("e quem comprou mais?")
+    assert "aviso agendado, de analyze_billing" in model.requests[0]["messages"][-1]["content"]
+
+
+async def test_damaged_subscription_fails_alone(world, ana):
+    damaged = await ana.report(schedule=passed(3))
+    await world.store.db.execute(
+        "UPDATE subscriptions SET content = 'x' WHERE id = %(id)s", {"id": damaged["id"]}
+    )
+    assert await said_after_falling_due(ana, damaged) == []
+    await due_report(ana)
+    assert "R$ 1.500,00" in await ana.chat.reply()
+    assert (await ana.call("stop_subscriptions"))["stopped"] == 1
 
 
 async def test_report_counts_towards_cost(world, ana, company):

@@ -127,7 +127,7 @@ async def test_client_that_can_ask_its_user_confirms_out_of_the_models_reach(ana
         (CEMENT, f"Produto “cimento”, {IN_SP}"),
         (
             {"tool": "soma", "arguments": {"numero1": 1, "numero2": 2}},
-            "Soma (numero1: 1; numero2: 2)",
+            "Soma (Primeira parcela: 1; Segunda parcela: 2)",
         ),
         (
             {
