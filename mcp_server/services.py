@@ -46,7 +46,8 @@ async def open_services(
         rate_limits = await enter(open_rate_limits(settings.require("redis_url")))
         signals = await enter(open_signals(settings.require("database_url")))
         edge = EdgeCalls(store, signals, timeout_seconds=settings.edge_agent_timeout_ms / 1000)
-        sources = Sources(settings, edge=edge, clashing=partial(clashing_ids, store, settings))
+        clashing = partial(clashing_ids, store, catalog.packs_on_default_source, settings)
+        sources = Sources(settings, edge=edge, clashing=clashing)
         await enter(aclosing(sources))
         resources = Resources(
             settings=settings,

@@ -1,7 +1,6 @@
-"""Python tools: a function in a built-in pack, which takes the arguments by name."""
+"""Python tools: a function in a pack, which takes the arguments by name."""
 
 import asyncio
-import importlib
 import inspect
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -18,9 +17,10 @@ from mcp_server.sources.configuration import source_type
 from mcp_server.tools.call import AdmittedCall
 from mcp_server.tools.kind import Kind, Resources, Run
 from mcp_server.tools.listing import declared_fields
+from mcp_server.tools.packs import pack_module
 from mcp_server.tools.results import Result, declared_data
 from mcp_server.tools.tool import Signature, SourceUse, Tool
-from shared.definitions.library import BUILT_IN_PACKAGE, LoadedTool
+from shared.definitions.library import LoadedTool
 from shared.definitions.python import PythonDefinition
 from shared.documents import DocumentError
 from shared.tenants.tenant import Tenant
@@ -45,12 +45,14 @@ def markdown(text: str, outcome: Outcome = "ok") -> Returned:
 class Call:
     """Who is calling, for a function that has a parameter named `call`."""
 
-    def __init__(self, caller: Caller, tenant: Tenant, pack: str, settings: ServerSettings) -> None:
+    def __init__(
+        self, caller: Caller, tenant: Tenant, source: str, settings: ServerSettings
+    ) -> None:
         self._caller = caller
         self.tenant_id: str = tenant.tenant_id
         self.caller_name: str | None = caller.name
         self.data_dir: Path = settings.guarita_data_dir
-        self.wants_sample: bool = source_type(tenant, pack, settings) == "mock"
+        self.wants_sample: bool = source_type(tenant, source, settings) == "mock"
         self.is_local: bool = caller.is_local
         """Whether the pack is served alone, to the user of this machine."""
 
@@ -62,23 +64,25 @@ class PythonKind(Kind[PythonDefinition]):
     definition = PythonDefinition
 
     def signature(self, tool: LoadedTool[PythonDefinition]) -> Signature:
-        reference = tool.definition.python
         try:
-            handler = _find_handler(tool.pack, reference)
-        except (ImportError, AttributeError) as error:
-            fault = f"python: the pack has no function {reference}"
+            handler = _handler_of(tool)
+        except Exception as error:
+            # An operator's module can fail in any way, and must not take the other tools along.
+            fault = f"python: the pack has no function {tool.definition.python}"
+            if tool.pack_folder:
+                fault += f" ({type(error).__name__}: {error})"
             raise DocumentError(tool.path, [fault]) from error
         is_per_branch = tool.definition.is_per_branch
         return Signature(
             narrowed_by=("tenantId",) if handler.takes_call or is_per_branch else (),
             branches="one" if is_per_branch else None,
             result_fields=declared_fields(tool.definition),
-            source=SourceUse(tool.pack, types=()) if handler.takes_call else None,
+            source=SourceUse(tool.source, types=()) if handler.takes_call else None,
         )
 
     def check_tool(self, tool: Tool[PythonDefinition]) -> Iterable[str]:
         definition = tool.definition
-        handler = _find_handler(tool.pack, definition.python)
+        handler = _handler_of(tool)
         is_given_branch = handler.takes_branch or BRANCH_ARGUMENT in definition.arguments
         if definition.is_per_branch and not is_given_branch:
             yield "perBranch: its function has no `branchId`, so every branch gets the same answer"
@@ -110,12 +114,15 @@ class _Handler:
         return await returned if inspect.isawaitable(returned) else returned
 
 
+def _handler_of(tool: LoadedTool[PythonDefinition]) -> _Handler:
+    return _find_handler(tool.pack, tool.pack_folder, tool.definition.python)
+
+
 @cache
-def _find_handler(pack: str, reference: str) -> _Handler:
-    """Always in the built-in pack: no code is loaded from an operator's folder."""
+def _find_handler(pack: str, own_folder: Path | None, reference: str) -> _Handler:
+    """Always in the pack's own folder: no code is loaded from a tenant's."""
     module_name, _, name = reference.partition(":")
-    module = importlib.import_module(f"{BUILT_IN_PACKAGE}.{pack}.{module_name}")
-    function = getattr(module, name)
+    function = getattr(pack_module(pack, own_folder, module_name), name)
     parameters = inspect.signature(function).parameters
     return _Handler(
         function, takes_call="call" in parameters, takes_branch=BRANCH_ARGUMENT in parameters
@@ -126,12 +133,12 @@ async def _run(
     settings: ServerSettings, threads: ThreadPoolExecutor, call: AdmittedCall[PythonDefinition]
 ) -> Result:
     definition = call.definition
-    handler = _find_handler(call.tool.pack, definition.python)
+    handler = _handler_of(call.tool)
     arguments = call.own_arguments()
     if BRANCH_ARGUMENT not in definition.arguments and not handler.takes_branch:
         arguments.pop(BRANCH_ARGUMENT, None)
     if handler.takes_call:
-        arguments["call"] = Call(call.caller, call.view.tenant, call.tool.pack, settings)
+        arguments["call"] = Call(call.caller, call.view.tenant, call.tool.source, settings)
     returned = await handler.call(arguments, threads)
     question = None
     if "next" in returned:

@@ -17,7 +17,7 @@ from mcp_server.tools.catalog import Catalog
 from mcp_server.tools.kind import Finding
 from mcp_server.tools.switches import Switches, set_switch, switches, sync_tools
 from mcp_server.tools.tool import Tool
-from shared.db.store import open_store
+from shared.db.store import Store, open_store
 from shared.definitions.library import DEFAULT_PACK, built_in_files
 from shared.definitions.parsing import editor_schema
 from shared.errors import SetupError
@@ -66,7 +66,7 @@ async def check_tools(settings: ServerSettings, tenant_id: str | None = None) ->
             known = await store.tenants.all()
             tenants = [await store.tenants.require(tenant_id)] if tenant_id else known
             off = await switches(store)
-            sources = Sources(settings, clashing=partial(clashing_ids, store, settings))
+            sources = _open_sources(store, catalog, settings)
             found = await _check_tenants(catalog, tenants, sources, off)
         faults += _stray_folders(catalog, [tenant.tenant_id for tenant in known])
     else:
@@ -79,6 +79,11 @@ async def check_tools(settings: ServerSettings, tenant_id: str | None = None) ->
     faults += [finding.text for finding in found if finding.severity == "fault"]
     warnings += [finding.text for finding in found if finding.severity == "warning"]
     return Findings(len(catalog.every_tool()), faults, list(dict.fromkeys(warnings)))
+
+
+def _open_sources(store: Store, catalog: Catalog, settings: ServerSettings) -> Sources:
+    clashing = partial(clashing_ids, store, catalog.packs_on_default_source, settings)
+    return Sources(settings, clashing=clashing)
 
 
 async def _check_tenants(
@@ -108,7 +113,7 @@ async def draft_tool(
             raise SetupError(
                 f"{tenant_id}'s database is behind an edge agent. Run `guarita-edge draft` there."
             )
-        sources = Sources(settings, clashing=partial(clashing_ids, store, settings))
+        sources = _open_sources(store, load_catalog(settings), settings)
         async with aclosing(sources):
             try:
                 database = await sources.direct(tenant, DEFAULT_PACK)
@@ -122,6 +127,9 @@ def _stray_folders(catalog: Catalog, tenant_ids: Sequence[str]) -> Iterator[str]
     for name in (id_ for id_ in catalog.tenant_ids if id_ not in tenant_ids):
         hint = did_you_mean(name, [*tenant_ids, *catalog.packs])
         yield f"The folder {name!r} is neither a tenant nor a pack. {hint}"
+    for name, folder in catalog.own_packs.items():
+        if name in tenant_ids:
+            yield f"{folder} has a pack.yaml, so it is a pack, and no longer the tenant's folder."
 
 
 async def switch_tool(

@@ -3,7 +3,7 @@
 DATA_BACKEND and each engine's variables stand in for the default pack's source, and for no other.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Set
 from dataclasses import replace
 
 from mcp_server.settings import ServerSettings
@@ -80,11 +80,17 @@ def database_address(tenant: Tenant, name: str, settings: ServerSettings) -> Dat
     return None
 
 
-def clashing_tenants(tenants: Iterable[Tenant], settings: ServerSettings) -> list[str]:
-    """Those on a global connection, unless it has one user or all agree to share."""
+def clashing_tenants(
+    tenants: Iterable[Tenant], packs: Set[str], settings: ServerSettings
+) -> list[str]:
+    """Those on a global connection, unless it has one user or all agree to share.
+
+    `packs` are those that read the default source.
+    """
     users: dict[SourceType | None, list[Tenant]] = {}
     for tenant in tenants:
-        if DEFAULT_PACK in tenant.packs and uses_global_connection(tenant, DEFAULT_PACK, settings):
+        reads_it = not packs.isdisjoint(tenant.packs)
+        if reads_it and uses_global_connection(tenant, DEFAULT_PACK, settings):
             users.setdefault(source_type(tenant, DEFAULT_PACK, settings), []).append(tenant)
     clashing = []
     for group in users.values():

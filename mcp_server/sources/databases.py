@@ -116,8 +116,12 @@ class Sources:
         return self._clashing is not None and tenant.tenant_id in await self._clashing()
 
 
-async def clashing_ids(store: Store, settings: ServerSettings) -> set[str]:
-    async def load() -> set[str]:
-        return set(clashing_tenants(await store.tenants.all(), settings))
+async def clashing_ids(
+    store: Store, packs: Callable[[], set[str]], settings: ServerSettings
+) -> set[str]:
+    readers = packs()
 
-    return await store.cache.get("clashing tenants", load)
+    async def load() -> set[str]:
+        return set(clashing_tenants(await store.tenants.all(), readers, settings))
+
+    return await store.cache.get(f"clashing tenants of {sorted(readers)}", load)

@@ -1,9 +1,11 @@
 """The tools that this server offers, ready to list and to call."""
 
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from collections import ChainMap
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from mcp_server.settings import ServerSettings
@@ -13,13 +15,20 @@ from mcp_server.sources.shares import SourceShares
 from mcp_server.tools.call import AdmittedCall
 from mcp_server.tools.kind import Finding, Kind, Resources, Run
 from mcp_server.tools.listing import describe_tool
-from mcp_server.tools.packs import load_pack
+from mcp_server.tools.packs import Pack, load_pack, read_own_pack
 from mcp_server.tools.results import Result
 from mcp_server.tools.tool import Signature, Tool
 from shared.definitions.arguments import ArgumentChecker
-from shared.definitions.library import LoadedTool, ToolLibrary
+from shared.definitions.library import (
+    DEFAULT_PACK,
+    PACK_FILE,
+    LoadedTool,
+    ToolLibrary,
+    built_in_files,
+)
 from shared.definitions.parsing import read_definition
 from shared.definitions.tool import ToolDefinition
+from shared.documents import DocumentError
 from shared.errors import SetupError
 from shared.sql.direct import variable_faults
 from shared.subscriptions.wire import SCOPE as SUBSCRIPTIONS_SCOPE
@@ -33,8 +42,10 @@ class Catalog(ToolLibrary[Tool]):
         self._settings = settings
         self._kinds = {kind.definition.KEY: kind for kind in kinds}
         read = partial(read_definition, types=[kind.definition for kind in kinds])
+        built_in = {path.parent.name: load_pack(path.parent.name) for path in built_in_files()}
+        self.manifests = ChainMap({}, built_in)
+        """Those of own packs are swapped whole, since other threads read them."""
         super().__init__(settings.tool_definitions_dir, read=read, build=self._prepare)
-        self.manifests = {name: load_pack(name) for name in sorted(self.packs)}
         faults = list(variable_faults(settings, self.every_tool()))
         if faults:
             raise SetupError("\n".join(faults))
@@ -98,20 +109,45 @@ class Catalog(ToolLibrary[Tool]):
         for key, kind in self._kinds.items():
             yield kind, [tool for tool in tools if key == tool.definition.KEY]
 
+    def sources_of(self, packs: Iterable[str]) -> set[str]:
+        return {self.manifests[name].source_name for name in packs if name in self.manifests}
+
+    def packs_on_default_source(self) -> set[str]:
+        return {pack.name for pack in self.manifests.values() if pack.source_name == DEFAULT_PACK}
+
+    def _open_own_packs(self, folders: Mapping[str, Path]) -> dict[Path, str]:
+        own = {name: self.manifests[name] for name in folders if name in self.manifests}
+        faults = {}
+        for name, folder in folders.items():
+            try:
+                own[name] = read_own_pack(folder)
+            except DocumentError as error:
+                faults[folder / PACK_FILE] = str(error)
+        self.manifests.maps[0] = own
+        return faults
+
     def _prepare(self, loaded: LoadedTool) -> Tool:
+        pack = self.manifests.get(loaded.pack)
+        if pack is None:
+            raise DocumentError(loaded.path, [f"waits for its pack's {PACK_FILE} to be corrected"])
+        loaded = replace(loaded, pack_source=pack.source)
         kind = self._kinds[loaded.definition.KEY]
         signatures = kind.signatures_by_level(loaded)
-        by_level = {level: _offer(loaded, signature) for level, signature in signatures.items()}
-        return replace(_offer(loaded, kind.signature(loaded)), by_level=by_level)
+        by_level = {
+            level: _offer(loaded, signature, pack) for level, signature in signatures.items()
+        }
+        return replace(_offer(loaded, kind.signature(loaded), pack), by_level=by_level)
 
 
-def _offer(loaded: LoadedTool, signature: Signature) -> Tool:
-    listing = describe_tool(loaded.definition, signature, load_pack(loaded.pack))
+def _offer(loaded: LoadedTool, signature: Signature, pack: Pack) -> Tool:
+    listing = describe_tool(loaded.definition, signature, pack)
     return Tool(
         definition=loaded.definition,
         pack=loaded.pack,
         path=loaded.path,
         tenant_id=loaded.tenant_id,
+        pack_folder=loaded.pack_folder,
+        pack_source=loaded.pack_source,
         signature=signature,
         listing=listing,
         checker=ArgumentChecker(listing.input_schema),

@@ -1,16 +1,22 @@
-"""What a pack says of itself in `pack.yaml`, beside its tools."""
+"""What a pack says of itself in `pack.yaml`, beside its tools, and importing its Python."""
 
+import hashlib
 import importlib
+import sys
 from collections.abc import Awaitable, Callable, Collection
 from functools import cache
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from pathlib import Path
+from types import ModuleType
 from typing import Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PrivateAttr, model_validator
 from starlette.types import ASGIApp
 
 from shared.definitions.library import BUILT_IN_PACKAGE, PACK_FILE, built_in_folder
 from shared.definitions.tool import FieldName, ToolName
-from shared.documents import read_document, validate_document
+from shared.documents import DocumentError, read_document, validate_document
 from shared.fields import Slug
 from shared.models import FileModel
 from shared.tenants.tenant import ApiSource
@@ -59,7 +65,7 @@ class Pack(FileModel):
     name: Slug
     instructions: str | None = None
     source: Slug | None = None
-    """Another pack, whose source its SQL tools and datasets read."""
+    """The source that its tools read, if not the one of its own name."""
     vocabulary: WrittenVocabulary | None = None
     """For the chat. It is added to each of the pack's tools, an operator's copies included."""
     public: bool = False
@@ -75,19 +81,51 @@ class Pack(FileModel):
     defaults: dict[str, str] = Field(default_factory=dict)
     """For those variables."""
 
+    _own_folder: Path | None = PrivateAttr(default=None)
+
+    @property
+    def source_name(self) -> str:
+        """Under a tenant's `sources`."""
+        return self.source or self.name
+
     def open_sandbox(self, public_keys: PublicKeys) -> ASGIApp:
-        module = importlib.import_module(f"{BUILT_IN_PACKAGE}.{self.name}.sandbox")
-        app: ASGIApp = module.create(public_keys)
+        app: ASGIApp = pack_module(self.name, self._own_folder, "sandbox").create(public_keys)
         return app
-
-
-def source_of(pack: str) -> str:
-    """The name, under a tenant's `sources`, of the database that the pack reads."""
-    return load_pack(pack).source or pack
 
 
 @cache
 def load_pack(name: str) -> Pack:
+    """A built-in one."""
     path = built_in_folder() / name / PACK_FILE
     document = read_document(path, encoding="utf-8") if path.exists() else {}
     return validate_document(Pack, {"name": name, **document}, path)
+
+
+def read_own_pack(folder: Path) -> Pack:
+    """Raises `DocumentError`."""
+    path = folder / PACK_FILE
+    document = read_document(path) or {}
+    if not isinstance(document, dict):
+        raise DocumentError(path, ["expected keys and values"])
+    pack = validate_document(Pack, {"name": folder.name, **document}, path)
+    if pack.name != folder.name:
+        raise DocumentError(path, [f"name: must be the folder's, {folder.name!r}"])
+    pack._own_folder = folder
+    return pack
+
+
+def pack_module(pack: str, own_folder: Path | None, name: str) -> ModuleType:
+    package = _own_package(own_folder.absolute()) if own_folder else f"{BUILT_IN_PACKAGE}.{pack}"
+    # The folder may have gained the file since it was last looked in.
+    importlib.invalidate_caches()
+    return importlib.import_module(f"{package}.{name}")
+
+
+@cache
+def _own_package(folder: Path) -> str:
+    """A package with a name of its own, so that the pack's modules hide no library's."""
+    name = f"guarita_pack_{hashlib.sha256(bytes(folder)).hexdigest()[:12]}"
+    spec = ModuleSpec(name, loader=None, is_package=True)
+    spec.submodule_search_locations = [str(folder)]
+    sys.modules[name] = module_from_spec(spec)
+    return name

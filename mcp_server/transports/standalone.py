@@ -24,7 +24,7 @@ from mcp_server.sources.configuration import DATABASE_TYPES, source_type
 from mcp_server.sources.databases import Sources
 from mcp_server.tools.catalog import Catalog
 from mcp_server.tools.kind import Resources
-from mcp_server.tools.packs import Pack, source_of
+from mcp_server.tools.packs import Pack
 from mcp_server.tools.switches import Switches
 from mcp_server.tools.taught_words import TaughtWords
 from shared.db.keyring import Keyring
@@ -78,8 +78,9 @@ async def open_local_gate(
     catalog = load_catalog(settings)
     if pack not in catalog.manifests:
         raise SetupError(f"Unknown pack {pack!r}. {did_you_mean(pack, catalog.manifests)}")
-    name = source_of(pack)
-    source = Source(type="mock") if sample else _source_from_variables(catalog.manifests[name])
+    name = catalog.manifests[pack].source_name
+    owner = catalog.manifests.get(name, catalog.manifests[pack])
+    source = Source(type="mock") if sample else _source_from_variables(owner)
     tenant = Tenant.model_validate(
         {"tenantId": TENANT_ID, "name": "Guarita", "packs": [pack], "sources": {name: source}}
     )

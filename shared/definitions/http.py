@@ -41,7 +41,7 @@ _ADDED_ARGUMENTS = ("tenantId", CORRELATION_ID, IDEMPOTENCY_KEY, CONFIRMATION_ID
 
 class HttpRequest(FileModel):
     source: Slug | None = None
-    """Defaults to the pack's name."""
+    """Defaults to the pack's."""
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "GET"
     path: Annotated[str, StringConstraints(pattern=r"^/[^?#\s]*$")]
     query: dict[str, JsonValue] = Field(default_factory=dict)

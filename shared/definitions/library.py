@@ -1,16 +1,16 @@
 """The definition files in force: the built-in ones, under an operator's folder.
 
 In that folder a file is `[TENANT/][PACK/]name.yaml`. It replaces the tool of the same name, for
-that tenant or for all of them.
+that tenant or for all of them. A folder with a `pack.yaml` is a pack of the operator's own.
 """
 
 import asyncio
 import importlib.resources
 import os
 import re
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, NamedTuple
 
@@ -32,6 +32,7 @@ PACK_FILE = "pack.yaml"
 
 _REFRESH_SECONDS = 1
 _NAME_LINE = re.compile(rb"""^name:\s*["']?(\w+)""", re.MULTILINE)
+_SCOPE_KEY = re.compile(rb"""(?:^|[{,]\s*")scope"?\s*:""", re.MULTILINE)
 
 D_co = TypeVar("D_co", bound=ToolDefinition, default=ToolDefinition, covariant=True)
 
@@ -43,6 +44,15 @@ class LoadedTool(Generic[D_co]):
     path: Path
     tenant_id: str | None
     """The one tenant that it is for."""
+    pack_folder: Path | None = field(default=None, kw_only=True)
+    """If its pack is the operator's own."""
+    pack_source: str | None = field(default=None, kw_only=True)
+    """If its pack reads a source of another name. Only the server sets it."""
+
+    @property
+    def source(self) -> str:
+        """Its pack's, by its name under a tenant's `sources`."""
+        return self.pack_source or self.pack
 
     @property
     def is_built_in(self) -> bool:
@@ -83,9 +93,10 @@ class ToolLibrary(Generic[T]):
         self._read = read
         self._build = build
         self._built_in: dict[str, T] = {}
+        self.own_packs: dict[str, Path] = {}
         built_in = [self._load(path, path.parent.name, None) for path in built_in_files()]
         self._built_in = {tool.definition.name: tool for tool in built_in}
-        self.packs = {tool.pack for tool in built_in}
+        self._built_in_packs = {tool.pack for tool in built_in}
         self.faults: dict[Path, str] = {}
         self._stamps: dict[str, object] = {}
         self._good: dict[Path, T] = {}
@@ -97,6 +108,10 @@ class ToolLibrary(Generic[T]):
         # Read once, since another thread may replace it.
         views = self._views
         return views.get(tenant_id, views[None])
+
+    @property
+    def packs(self) -> set[str]:
+        return self._built_in_packs | self.own_packs.keys()
 
     @property
     def tenant_ids(self) -> list[str]:
@@ -131,32 +146,73 @@ class ToolLibrary(Generic[T]):
         stamps = dict(_stamps(self._folder))
         if stamps == self._stamps:
             return False
-        present = {Path(name) for name in stamps}
-        self._good = {path: tool for path, tool in self._good.items() if path in present}
-        faults = {}
-        for name, stamp in stamps.items():
-            path = Path(name)
-            if stamp == self._stamps.get(name) and path not in self.faults:
-                continue
+        changed = {Path(name) for name, _ in stamps.items() ^ self._stamps.items()}
+        earlier_packs = self.own_packs
+        self.own_packs = self._find_own_packs(self._folder)
+        # Any file may replace one of a pack's tools, and then takes that pack's words and source.
+        pack_folders = {*earlier_packs.values(), *self.own_packs.values()}
+        has_a_pack_changed = any(path.parent in pack_folders for path in changed)
+        present = self._definition_files(stamps)
+        self._good = {
+            path: tool
+            for path, tool in self._good.items()
+            if path in present and tool.pack in self.packs and self._is_in_place(tool)
+        }
+        stale = present.keys() if has_a_pack_changed else changed | self.faults.keys()
+        faults = self._open_own_packs(self.own_packs)
+        for path in present:
             try:
-                self._good[path] = self._load_own(path)
+                if path in stale:
+                    self._good[path] = self._load_own(path)
             except DocumentError as error:
                 faults[path] = str(error)
-                if faults[path] != self.faults.get(path):
-                    log.error("definition_rejected", fault=faults[path])
+        for path, fault in faults.items():
+            if fault != self.faults.get(path):
+                log.error("definition_rejected", fault=fault)
         self._stamps = stamps
         self.faults = faults
-        owners = {self._place(path).tenant_id for path in present}
-        tenant_ids = sorted(owner for owner in owners if owner)
+        tenant_ids = sorted({place.tenant_id for place in present.values() if place.tenant_id})
         self._views = {owner: self._view(owner) for owner in (None, *tenant_ids)}
         return True
+
+    def _open_own_packs(self, folders: Mapping[str, Path]) -> dict[Path, str]:
+        """For a runtime that reads each `pack.yaml`. Gives the faults, by file."""
+        return {}
+
+    def _find_own_packs(self, folder: Path) -> dict[str, Path]:
+        manifests = sorted(folder.glob(f"[!.~#]*/{PACK_FILE}"))
+        return {
+            path.parent.name: path.parent
+            for path in manifests
+            if path.parent.name not in self._built_in_packs and not _is_a_tool(path)
+        }
+
+    def _definition_files(self, names: Iterable[str]) -> dict[Path, _Place]:
+        """Those of own packs come first, so that the others can replace them."""
+        of_packs = {}
+        others = {}
+        for path in map(Path, names):
+            place = self._place(path)
+            if not self._is_of_own_pack(place):
+                others[path] = place
+            elif len(place.folders) == 1 and path.name != PACK_FILE:
+                of_packs[path] = place
+        return of_packs | others
+
+    def _is_of_own_pack(self, place: _Place) -> bool:
+        return place.tenant_id is None and any(name in self.own_packs for name in place.folders[:1])
+
+    def _is_in_place(self, tool: T) -> bool:
+        """False once its folder has turned from a tenant's into a pack's."""
+        return tool.tenant_id == self._place(tool.path).tenant_id
 
     def _view(self, tenant_id: str | None) -> dict[str, T]:
         tools = dict(self._built_in if tenant_id is None else self._view(None))
         # With no good version to serve, the tool is withheld. The one that the file was meant to
         # replace may have another scope, or read other tables.
         for path in self.faults.keys() - self._good.keys():
-            if self._place(path).tenant_id == tenant_id:
+            place = self._place(path)
+            if place.tenant_id == tenant_id and not self._is_of_own_pack(place):
                 tools.pop(_name_in(path), None)
         own = (tool for tool in self._good.values() if tool.tenant_id == tenant_id)
         return tools | {tool.definition.name: tool for tool in own}
@@ -173,6 +229,9 @@ class ToolLibrary(Generic[T]):
             packs = ", ".join(sorted(self.packs))
             raise DocumentError(path, [f"must be at [TENANT/][PACK/]name.yaml; packs: {packs}"])
         tool = self._load(path, folders[0] if folders else None, tenant_id)
+        name = tool.definition.name
+        if name in self._built_in and tool.pack in self.own_packs:
+            raise DocumentError(path, [f"name: {name!r} is a built-in tool's; choose another"])
         for other in (*self._built_in.values(), *self._good.values()):
             if other.path != path and other.tenant_id in (None, tenant_id):
                 self._refuse_clash(tool, other)
@@ -197,9 +256,16 @@ class ToolLibrary(Generic[T]):
         replaced = self._built_in.get(definition.name)
         if replaced:
             definition = definition.replacing(replaced.definition)
+        elif tenant_id:
+            replaced = self._in_own_packs(definition.name)
         if pack is None:
             pack = replaced.pack if replaced else DEFAULT_PACK
-        return self._build(LoadedTool(definition, pack, path, tenant_id))
+        folder = self.own_packs.get(pack)
+        return self._build(LoadedTool(definition, pack, path, tenant_id, pack_folder=folder))
+
+    def _in_own_packs(self, name: str) -> T | None:
+        tools = (tool for tool in self._good.values() if tool.path.parent == tool.pack_folder)
+        return next((tool for tool in tools if tool.definition.name == name), None)
 
 
 def _stamps(folder: Path | str) -> Iterator[tuple[str, object]]:
@@ -214,6 +280,13 @@ def _stamps(folder: Path | str) -> Iterator[tuple[str, object]]:
                 with suppress(FileNotFoundError):
                     stat = entry.stat()
                     yield entry.path, (stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size)
+
+
+def _is_a_tool(path: Path) -> bool:
+    """A tenant may have a tool in a file called `pack.yaml`. Every tool has a scope."""
+    with suppress(OSError):
+        return bool(_SCOPE_KEY.search(path.read_bytes()))
+    return False
 
 
 def _name_in(path: Path) -> str:

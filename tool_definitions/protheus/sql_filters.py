@@ -26,7 +26,9 @@ def hides_deleted(scope: Scope, alias: str, dialect: str) -> bool:
 
 def restricted(scope: Scope, fields: Mapping[str, str]) -> set[str]:
     """The aliases whose field is compared with a value, or with that of an alias that is."""
-    found: set[str] = set()
+    found = {
+        alias for alias, field in fields.items() if _is_restricted_outside(scope, alias, field)
+    }
 
     def pins(alias: str, condition: exp.Expr) -> bool:
         named = {other for other, field in fields.items() if _mentions(condition, other, field)}
@@ -37,6 +39,28 @@ def restricted(scope: Scope, fields: Mapping[str, str]) -> set[str]:
     for _ in fields:
         found.update([alias for alias in fields if _always(scope, alias, partial(pins, alias))])
     return found
+
+
+def _is_restricted_outside(scope: Scope, alias: str, field: str) -> bool:
+    """By the SELECT that reads this one, as Guarita's own does with a dataset's source."""
+    whole = scope
+    while whole.is_set_operation and whole.parent:
+        whole = whole.parent
+    outer = whole.parent
+    if not (outer and whole.is_derived_table and isinstance(whole.expression, exp.Query)):
+        return False
+    table = whole.expression.parent.alias if whole.expression.parent else ""
+
+    def compares(name: str, condition: exp.Expr) -> bool:
+        return isinstance(condition, exp.EQ | exp.In) and _mentions(condition, table, name)
+
+    names = whole.expression.named_selects
+    for name, result in zip(names, scope.expression.expressions, strict=False):
+        value = result.unalias()
+        is_the_field = isinstance(value, exp.Column) and _mentions(value, alias, field)
+        if is_the_field and _always(outer, table, partial(compares, name)):
+            return True
+    return False
 
 
 def _always(scope: Scope, alias: str, test: Test) -> bool:

@@ -7,9 +7,10 @@ from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import source_type
 from mcp_server.sources.databases import Sources
 from mcp_server.tools.kind import Finding
-from mcp_server.tools.packs import source_of
+from mcp_server.tools.pack_checks import pack_warnings, statements_in_force
 from shared.definitions.dataset import DatasetDefinition
 from shared.definitions.library import LoadedTool
+from shared.definitions.statements import bare
 from shared.sql.datasets.checks.run import check_dataset
 from shared.sql.datasets.probe import Probe, explain
 from shared.sql.direct import ping, statement_for
@@ -34,6 +35,20 @@ def level_warnings(definition: DatasetDefinition) -> Iterator[str]:
             )
 
 
+def source_warnings(
+    tools: Sequence[DatasetTool], tenant: Tenant, settings: ServerSettings
+) -> Iterator[str]:
+    """What packs say of each source, under the branch filter that every call puts on it."""
+    statements = []
+    for tool in tools:
+        dataset = tool.definition.dataset
+        condition = f" WHERE s.{dataset.branch} = :branch_id" if dataset.branch else ""
+        for source in statements_in_force(tool, dataset.source, tenant, settings):
+            text = f"SELECT * FROM (\n{bare(source.text)}\n) s{condition}"  # noqa: S608
+            statements.append(source._replace(text=text))
+    return pack_warnings(statements, tenant, settings)
+
+
 async def check_on_databases(
     tools: Sequence[DatasetTool], tenant: Tenant, settings: ServerSettings, sources: Sources
 ) -> list[Finding]:
@@ -41,7 +56,7 @@ async def check_on_databases(
     for tool in tools:
         # Only Guarita's own database knows whether the tenant has a built-in dataset's pack on.
         if settings.database_url or not tool.is_built_in:
-            by_source.setdefault(source_of(tool.pack), []).append(tool)
+            by_source.setdefault(tool.source, []).append(tool)
     findings = []
     for name, reading in by_source.items():
         if source_type(tenant, name, settings) == "edge-agent":
@@ -63,7 +78,7 @@ async def _check(
     tool: DatasetTool, tenant: Tenant, database: SqlSource, settings: ServerSettings
 ) -> list[Finding]:
     definition = tool.definition
-    own = tenant.source(source_of(tool.pack)).queries
+    own = tenant.source(tool.source).queries
     try:
         statement = statement_for(tool, database.dialect, settings, own)
     except CallError:

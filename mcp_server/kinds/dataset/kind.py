@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from mcp_server.kinds.dataset.answers import find_answer
-from mcp_server.kinds.dataset.checks import check_on_databases, level_warnings
+from mcp_server.kinds.dataset.checks import check_on_databases, level_warnings, source_warnings
 from mcp_server.kinds.dataset.doubts import settle_doubt
 from mcp_server.kinds.dataset.filters import Doubt, narrow
 from mcp_server.kinds.dataset.lookups import look_up
@@ -21,7 +21,6 @@ from mcp_server.sources.configuration import DATABASE_TYPES
 from mcp_server.sources.databases import Sources
 from mcp_server.tools.coverage import Coverage
 from mcp_server.tools.kind import Finding, Kind, Resources, Run
-from mcp_server.tools.packs import source_of
 from mcp_server.tools.results import Result
 from mcp_server.tools.tool import Signature, SourceUse, Tool
 from shared.definitions.dataset import Dataset, DatasetDefinition
@@ -36,11 +35,11 @@ class DatasetKind(Kind[DatasetDefinition]):
     definition = DatasetDefinition
 
     def signature(self, tool: LoadedTool[DatasetDefinition]) -> Signature:
-        return _signature(tool.definition.seen_at(None), tool.pack)
+        return _signature(tool.definition.seen_at(None), tool.source)
 
     def signatures_by_level(self, tool: LoadedTool[DatasetDefinition]) -> Mapping[int, Signature]:
         by_level = tool.definition.by_level
-        return {level: _signature(dataset, tool.pack) for level, dataset in by_level.items()}
+        return {level: _signature(dataset, tool.source) for level, dataset in by_level.items()}
 
     def open(self, resources: Resources) -> AbstractAsyncContextManager[Run[DatasetDefinition]]:
         return nullcontext(partial(_run, resources.sources, resources.settings))
@@ -55,17 +54,18 @@ class DatasetKind(Kind[DatasetDefinition]):
         settings: ServerSettings,
         sources: Sources,
     ) -> Iterable[Finding]:
-        return await check_on_databases(tools, tenant, settings, sources)
+        warnings = [Finding("warning", text) for text in source_warnings(tools, tenant, settings)]
+        return warnings + await check_on_databases(tools, tenant, settings, sources)
 
 
-def _signature(dataset: Dataset, pack: str) -> Signature:
+def _signature(dataset: Dataset, source: str) -> Signature:
     return Signature(
         added_arguments=argument_schemas(dataset),
         narrowed_by=IDENTITY_ARGUMENTS,
         branches="total" if dataset.branch else None,
         asks_across_branches=asks_across_branches,
         result_fields=RESULT_FIELDS,
-        source=SourceUse(source_of(pack), DATABASE_TYPES),
+        source=SourceUse(source, DATABASE_TYPES),
         dataset=dataset_hints(dataset),
     )
 

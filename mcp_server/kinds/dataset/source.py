@@ -6,7 +6,6 @@ from zoneinfo import ZoneInfo
 
 from mcp_server.sources.databases import Sources
 from mcp_server.tools.call import AdmittedCall
-from mcp_server.tools.packs import source_of
 from shared.definitions.dataset import DatasetDefinition
 from shared.sql.cells import Cell
 from shared.sql.datasets.requests import Request
@@ -64,7 +63,7 @@ class DatasetSource:
             dataset=request,
         )
         try:
-            table = await self.sources.run(tenant, source_of(call.tool.pack), call.tool, query)
+            table = await self.sources.run(tenant, call.tool.source, call.tool, query)
         except CallError as error:
             if error.code is not ErrorCode.OPERATION_UNKNOWN:
                 raise

@@ -13,7 +13,6 @@ from mcp_server.sources.databases import Sources
 from mcp_server.tools.call import AdmittedCall
 from mcp_server.tools.kind import Finding, Kind, Resources, Run
 from mcp_server.tools.listing import declared_fields
-from mcp_server.tools.packs import source_of
 from mcp_server.tools.results import Result
 from mcp_server.tools.tool import Schemas, Signature, SourceUse, Tool
 from shared.definitions.library import LoadedTool
@@ -40,7 +39,7 @@ class SqlKind(Kind[SqlDefinition]):
             dated=definition.dated,
             narrowed_by=IDENTITY_ARGUMENTS,
             result_fields=declared_fields(definition) or _report_fields(definition),
-            source=SourceUse(source_of(tool.pack), DATABASE_TYPES),
+            source=SourceUse(tool.source, DATABASE_TYPES),
         )
 
     def open(self, resources: Resources) -> AbstractAsyncContextManager[Run[SqlDefinition]]:
@@ -91,7 +90,7 @@ async def _read_several(
     sources: Sources, settings: ServerSettings, call: SqlCall
 ) -> dict[str | None, Table]:
     """All of them together have as long as one would have. One that fails stops the others."""
-    source = source_of(call.tool.pack)
+    source = call.tool.source
     has_agent = source_type(call.view.tenant, source, settings) == "edge-agent"
     seconds = settings.limits.deadline_seconds
     if has_agent:
@@ -131,4 +130,4 @@ async def _read(sources: Sources, call: SqlCall, branch_id: str | None) -> Table
         },
         only=restrictions_for(definition, call.view.only),
     )
-    return await sources.run(tenant, source_of(call.tool.pack), call.tool, query)
+    return await sources.run(tenant, call.tool.source, call.tool, query)

@@ -9,7 +9,6 @@ from mcp_server.manage.apply.manifest import Manifest, PersonEntry
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import database_address, shared_token_holder, source_type
 from mcp_server.tools.catalog import Catalog
-from mcp_server.tools.packs import source_of
 from shared.definitions.library import DEFAULT_PACK
 from shared.identities import WHATSAPP
 from shared.tenants.llm import resolve_mode, resolve_model
@@ -33,13 +32,13 @@ def warnings_for(
     for tenant in manifest.tenants:
         found = [
             *_about_tenant(tenant, settings),
-            *_about_source(tenant, tenants, settings),
+            *_about_source(tenant, tenants, catalog, settings),
             *_unknown("pack", tenant.packs, catalog.packs),
         ]
         found += _unknown("scope", tenant.guests.scopes, scopes)
         yield from (f"tenant {tenant.tenant_id} {warning}" for warning in found)
     for index, person in enumerate(manifest.user_access):
-        found = list(_about_person(person, tenants[person.tenant_id]))
+        found = list(_about_person(person, tenants[person.tenant_id], catalog))
         found += _unknown("scope", person.scopes, scopes)
         found += _about_restrictions(person, catalog)
         yield from (f"userAccess[{index}] {warning}" for warning in found)
@@ -69,9 +68,9 @@ def _about_tenant(tenant: Tenant, settings: ServerSettings) -> Iterator[str]:
 
 
 def _about_source(
-    tenant: Tenant, tenants: Mapping[str, Tenant], settings: ServerSettings
+    tenant: Tenant, tenants: Mapping[str, Tenant], catalog: Catalog, settings: ServerSettings
 ) -> Iterator[str]:
-    if DEFAULT_PACK not in map(source_of, tenant.packs):
+    if DEFAULT_PACK not in catalog.sources_of(tenant.packs):
         return
     kind = source_type(tenant, DEFAULT_PACK, settings)
     if kind is None:
@@ -91,7 +90,7 @@ def _about_source(
             )
 
 
-def _about_person(person: PersonEntry, tenant: Tenant) -> Iterator[str]:
+def _about_person(person: PersonEntry, tenant: Tenant, catalog: Catalog) -> Iterator[str]:
     for identity in person.all_identities:
         phone = identity.user_id
         if is_near(identity.channel, WHATSAPP):
@@ -102,7 +101,7 @@ def _about_person(person: PersonEntry, tenant: Tenant) -> Iterator[str]:
             and len(phone) in _DIGITS_WITHOUT_COUNTRY
         ):
             yield f"has the phone {phone}. If it is Brazilian, put 55 before it."
-    has_only_a_warehouse = set(map(source_of, tenant.packs)) == {DEFAULT_PACK}
+    has_only_a_warehouse = catalog.sources_of(tenant.packs) == {DEFAULT_PACK}
     if person.scopes and not person.branch_ids and has_only_a_warehouse:
         yield "has no branchIds, and so no branch to ask about."
     if tenant.branches is not None:

@@ -24,7 +24,7 @@ def make_plan(
 ) -> Plan:
     """`hashes` holds those of the file's passwords, by user name."""
     plan = Plan(stored.copy())
-    _plan_tenants(plan, manifest, settings)
+    _plan_tenants(plan, manifest, catalog, settings)
     for index, tenant in enumerate(manifest.tenants):
         faults = query_faults(tenant, catalog.of(tenant.tenant_id).values(), settings)
         plan.faults += (f"tenants[{index}].{fault}" for fault in faults)
@@ -37,14 +37,16 @@ def make_plan(
     return plan
 
 
-def _plan_tenants(plan: Plan, manifest: Manifest, settings: ServerSettings) -> None:
+def _plan_tenants(
+    plan: Plan, manifest: Manifest, catalog: Catalog, settings: ServerSettings
+) -> None:
     tenants = plan.after.tenants
     tenants.update({tenant.tenant_id: tenant for tenant in manifest.tenants})
     plan.refuse_repeats("tenants", "tenantId", [tenant.tenant_id for tenant in manifest.tenants])
     on_number: dict[str | None, list[str]] = {}
     for tenant in tenants.values():
         on_number.setdefault(tenant.phone_number_id, []).append(tenant.tenant_id)
-    clashing = clashing_tenants(tenants.values(), settings)
+    clashing = clashing_tenants(tenants.values(), catalog.packs_on_default_source(), settings)
     for index, tenant in enumerate(manifest.tenants):
         number = tenant.phone_number_id
         others = set(on_number.get(number, ())) - {tenant.tenant_id}

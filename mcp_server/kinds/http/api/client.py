@@ -29,7 +29,7 @@ class _Opened(NamedTuple):
 
 
 def source_name(tool: LoadedTool[HttpDefinition]) -> str:
-    return tool.definition.http.source or tool.pack
+    return tool.definition.http.source or tool.source
 
 
 class Apis:

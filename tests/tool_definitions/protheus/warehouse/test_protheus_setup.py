@@ -59,6 +59,18 @@ async def test_files_pass_the_dictionarys_checks(setup, index, tools, tmp_path, 
     assert "source has no type" in unchecked
 
 
+async def test_dictionary_check_sees_a_wrong_edit_to_a_dataset(setup, index, tools, tmp_path):
+    index()
+    await setup()
+    sales = tools / "query_sales.yaml"
+    text = sales.read_text("utf-8").replace("D2_QUANT", "D2_QUANTI")
+    sales.write_text(text.replace("SELECT D1_FILIAL AS", "SELECT '0101' AS"), "utf-8")
+    done = await guarita("tools", "check", tools.parent, "--data-dir", tmp_path)
+    assert "query_sales: D2_QUANTI is not a field of SD2" in done.stdout
+    assert "query_sales: SD1 has no branch filter" in done.stdout
+    assert "SD2 has no branch filter" not in done.stdout
+
+
 async def test_no_built_in_statement_is_left_to_read_other_tables(setup, tools):
     await setup()
     on_the_source = {
