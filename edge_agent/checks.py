@@ -1,6 +1,6 @@
 """`guarita-edge check` and `guarita-edge draft`, for whoever installs the agent."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing, asynccontextmanager
 from datetime import datetime
 from typing import Any, Literal
@@ -17,11 +17,12 @@ from shared.sql.datasets.checks.run import check_dataset
 from shared.sql.datasets.drafts.draft import draft_dataset
 from shared.sql.datasets.probe import Probe, explain
 from shared.sql.direct import SourceOpener, ping, run_query, statement_for
+from shared.sql.edge_wire import Comparison
 from shared.sql.queries import Query, require_columns
 from shared.sql.source import SqlSource
 from shared.wire import CallError
 
-Verdict = Literal["ok", "warning", "FAILED"]
+Verdict = Literal["ok", "skipped", "warning", "FAILED"]
 Finding = tuple[Verdict, str]
 
 _ZONE = "America/Sao_Paulo"
@@ -34,6 +35,7 @@ async def check(settings: EdgeSettings) -> AsyncIterator[Finding]:
         yield "FAILED", fault
     for path in operations.passed_over():
         yield "warning", f"{path} has no `sql` or `dataset`, so this agent does not run it"
+    comparison, link = await _try_link(operations, settings)
     async with _database(operations, settings) as source:
         try:
             await ping(source, _now())
@@ -42,15 +44,15 @@ async def check(settings: EdgeSettings) -> AsyncIterator[Finding]:
         else:
             yield "ok", f"database ({settings.backend})"
             for operation in operations:
+                if operation.definition.operation in comparison.off:
+                    continue
                 for finding in await _try(operation, source, settings):
                     yield finding
-    if settings.edge_agent_mode == "reverse-client":
-        yield await _try_link(settings)
-    else:
-        yield (
-            "warning",
-            "link: not tested, because in legacy-server mode it is the server that calls",
-        )
+    for finding in _of_copies(comparison):
+        yield finding
+    if settings.has_short_token:
+        yield "warning", "EDGE_AGENT_TOKEN is short enough to guess. Ask for a longer one"
+    yield link
 
 
 async def draft(settings: EdgeSettings, table_or_query: str, *, name: str | None) -> str:
@@ -101,7 +103,7 @@ async def _run_on_nothing(
 
 def _of_dataset(operation: Operation, found: findings.Finding) -> Finding:
     name = operation.definition.operation
-    # The agent cannot know whether the tenant has the pack on.
+    # A company with tables of its own may never use an opt-in pack.
     if operation.is_built_in and operation.pack != DEFAULT_PACK:
         return "warning", f"{name} (only for the {operation.pack} pack): {found}"
     verdict: Verdict = "FAILED" if found.severity == "fault" else "warning"
@@ -114,18 +116,37 @@ def _placeholder(schema: dict[str, Any]) -> Any:
     return _PLACEHOLDERS[schema["type"]]
 
 
-async def _try_link(settings: EdgeSettings) -> Finding:
+async def _try_link(operations: Operations, settings: EdgeSettings) -> tuple[Comparison, Finding]:
+    """Without a server of 0.2.0 to ask, nothing is known of its tools."""
+    if settings.edge_agent_mode == "legacy-server":
+        address = f"{settings.edge_agent_host} port {settings.edge_agent_port}"
+        return Comparison(), ("ok", f"legacy-server: the server calls {address}")
     async with aclosing(Link(settings)) as link:
         try:
-            source = (await link.poll(probe=True)).source
+            answer = await link.poll(probe=True, report=operations.report())
         except LinkError as error:
-            return "FAILED", f"link to {settings.core_url}: {error}"
-    if source == "edge-agent":
-        return "ok", f"link to {settings.core_url}"
-    return "warning", (
-        f"the link works, but {settings.tenant_id}'s source is {source or 'not set'}, so no "
-        "command will come. Set its wms.type to edge-agent on the server"
+            return Comparison(), ("FAILED", f"link to the server: {error}")
+    comparison = answer.comparison or Comparison()
+    if answer.source == "edge-agent":
+        return comparison, ("ok", f"link to the server, as {settings.tenant_id}")
+    text = (
+        f"the link works, but {settings.tenant_id}'s source is {answer.source or 'not set'}, so "
+        "this agent gets no commands. Give the tenant `wms: {type: edge-agent}`."
     )
+    return comparison, ("warning", text)
+
+
+def _of_copies(comparison: Comparison) -> Iterator[Finding]:
+    if comparison.off:
+        yield "skipped", f"{', '.join(comparison.off)}: off for this tenant"
+    for operation, standing in comparison.standings.items():
+        text = f"{operation}: compared with the server, {standing}"
+        if standing.state == "conflict":
+            yield "FAILED", f"{text}. Run `guarita-edge pull`"
+        elif standing.state == "missing":
+            yield "warning", text
+        elif standing.state != "same":
+            yield "ok", text
 
 
 def _now() -> datetime:

@@ -97,3 +97,33 @@ def draft(table_or_query: str, name: str | None, file: Path | None) -> None:
     silence_logs()
     text = asyncio.run(checks.draft(read_settings(EdgeSettings), table_or_query, name=name))
     print_or_create(text, file)
+
+
+@main.command()
+@click.argument("tools", metavar="[TOOL]...", nargs=-1)
+@click.option("--dry-run", is_flag=True, help="Only show the differences.")
+def pull(tools: tuple[str, ...], dry_run: bool) -> None:
+    """Fetch the files that the server proposes, show each difference, and ask to approve it."""
+    from edge_agent.pull import fetch_changes
+    from edge_agent.settings import EdgeSettings
+    from shared.process.logs import silence_logs
+    from shared.process.settings import read_settings
+
+    silence_logs()
+    settings = read_settings(EdgeSettings)
+    changes, refusals = asyncio.run(fetch_changes(settings, tools))
+    approved = 0
+    for change in changes:
+        for line in change.difference():
+            click.secho(line, fg={"+": "green", "-": "red"}.get(line[:1]))
+        for note in change.notes:
+            click.echo(note)
+        if not dry_run and click.confirm(f"Approve {change.proposed.name}?"):
+            change.apply()
+            approved += 1
+        click.echo()
+    click.echo(f"{len(changes)} to change, {approved} approved.")
+    if approved:
+        click.echo("A running agent picks them up by itself. Run `guarita-edge check`.")
+    if refusals:
+        raise click.ClickException("\n".join(["These were not offered:", *refusals]))

@@ -1,16 +1,31 @@
 """The agent's outbound HTTP link to the server."""
 
 import secrets
-import ssl
 from collections.abc import Iterable
+from typing import TypeVar
 from uuid import UUID
 
 import httpx2
 
 from edge_agent.settings import EdgeSettings
+from edge_agent.trust import trusting, why_untrusted
 from shared.errors import SetupError
-from shared.sql.edge_wire import POLL_PATH, RESULT_PATH, Message, Outcome, Poll, PollAnswer, Result
+from shared.sql.edge_wire import (
+    FILES_PATH,
+    POLL_PATH,
+    RESULT_PATH,
+    FilesRequest,
+    Message,
+    Outcome,
+    Poll,
+    PollAnswer,
+    Proposal,
+    Report,
+    Result,
+)
 from shared.web.clients import NO_PROXY
+
+M = TypeVar("M", PollAnswer, Proposal)
 
 # The server is asked to answer well before our own timeout.
 _WAIT_SHARE = 0.75
@@ -33,7 +48,7 @@ class Link:
                 base_url=settings.core_url,
                 headers={"Authorization": f"Bearer {settings.token}"},
                 timeout=httpx2.Timeout(settings.edge_agent_http_timeout_ms / 1000, connect=10),
-                verify=_trust(settings),
+                verify=trusting(settings.edge_agent_ca_file),
                 proxy=proxy.get_secret_value() if proxy else None,
                 mounts=None if proxy else NO_PROXY,
             )
@@ -42,7 +57,9 @@ class Link:
                 "EDGE_AGENT_PROXY_URL or HTTPS_PROXY is not an http:// address."
             ) from None
 
-    async def poll(self, holding: Iterable[UUID] = (), *, probe: bool = False) -> PollAnswer:
+    async def poll(
+        self, holding: Iterable[UUID] = (), *, probe: bool = False, report: Report | None = None
+    ) -> PollAnswer:
         poll = Poll(
             version=1,
             tenant_id=self._tenant_id,
@@ -50,13 +67,15 @@ class Link:
             holding=tuple(holding),
             wait_ms=self._wait_ms,
             probe=probe,
+            report=report,
         )
-        try:
-            return PollAnswer.model_validate_json(await self._post(POLL_PATH, poll))
-        except ValueError:
-            raise LinkError("the answer is not Guarita's; check EDGE_CORE_URL") from None
+        return _read(PollAnswer, await self._post(POLL_PATH, poll))
 
-    async def report(self, command_id: UUID, outcome: Outcome) -> None:
+    async def fetch_files(self, report: Report) -> Proposal:
+        request = FilesRequest(version=1, tenant_id=self._tenant_id, report=report)
+        return _read(Proposal, await self._post(FILES_PATH, request))
+
+    async def send_result(self, command_id: UUID, outcome: Outcome) -> None:
         result = Result(
             version=1,
             tenant_id=self._tenant_id,
@@ -73,11 +92,17 @@ class Link:
         try:
             response = await self._http.post(path, json=message.to_wire())
         except httpx2.HTTPError as error:
-            hint = "; set EDGE_AGENT_CA_FILE" if "CERTIFICATE_VERIFY" in str(error) else ""
-            raise LinkError(f"{type(error).__name__}{hint}") from error
+            raise LinkError(why_untrusted(error) or type(error).__name__) from error
         if not response.is_success:
             raise LinkError(_reason(response), response.status_code)
         return response.content
+
+
+def _read(kind: type[M], body: bytes) -> M:
+    try:
+        return kind.model_validate_json(body)
+    except ValueError:
+        raise LinkError("the answer is not Guarita's; check EDGE_CORE_URL") from None
 
 
 def _reason(response: httpx2.Response) -> str:
@@ -87,18 +112,3 @@ def _reason(response: httpx2.Response) -> str:
         return f"HTTP {response.status_code}: {response.json()['message'][:200]}"
     except (ValueError, LookupError, TypeError):
         return f"HTTP {response.status_code}"
-
-
-def _trust(settings: EdgeSettings) -> ssl.SSLContext | bool:
-    """A private CA is trusted beside the system's."""
-    path = settings.edge_agent_ca_file
-    if path is None:
-        return True
-    context = ssl.create_default_context()
-    try:
-        context.load_verify_locations(path)
-    except OSError as error:
-        raise SetupError(
-            f"EDGE_AGENT_CA_FILE: {path} is not a readable PEM certificate."
-        ) from error
-    return context

@@ -1,6 +1,6 @@
 """The statements that this agent may run, and running one. Only its own files say what they are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from pydantic import model_validator
 
 from edge_agent.settings import EdgeSettings
+from shared import __version__
 from shared.definitions.database import DatabaseDefinition, database_tools
 from shared.definitions.dataset import DatasetDefinition
 from shared.definitions.library import DEFAULT_PACK, LoadedTool, ToolLibrary
@@ -18,6 +19,8 @@ from shared.definitions.tool import ToolDefinition
 from shared.errors import SetupError
 from shared.sql.datasets.composing import check_limits
 from shared.sql.direct import Address, SourceOpener, run_query, statement_for, variable_faults
+from shared.sql.edge_wire import Report
+from shared.sql.fingerprints import Copy, copy_of
 from shared.sql.queries import DATASET_PREFIX, Query, require_applied
 from shared.sql.samples import load_samples
 from shared.sql.settings import VARIABLES_NEEDED
@@ -70,14 +73,35 @@ class Operations:
             raise SetupError("\n".join(faults))
         self._opener = SourceOpener(settings)
         self._open: _OpenSource | None = None
+        self._reported: tuple[Mapping[str, LoadedTool], Report] | None = None
 
     def __iter__(self) -> Iterator[Operation]:
-        tools = self.library.of(self._settings.edge_agent_tenant_id).values()
-        return (tool for tool in database_tools(tools) if tool.definition.active)
+        return (tool for tool in database_tools(self.tools.values()) if tool.definition.active)
+
+    @property
+    def tools(self) -> Mapping[str, LoadedTool]:
+        """By name, of any kind, active or not. It is another mapping after any edit."""
+        return self.library.of(self._settings.edge_agent_tenant_id)
+
+    def is_off(self, name: str) -> bool:
+        return name in self.tools and not self.tools[name].definition.active
+
+    def report(self) -> Report:
+        tools = self.tools
+        if self._reported is None or self._reported[0] is not tools:
+            copies = {each.definition.operation: self._copy_of(each) for each in self}
+            report = Report(version=__version__, engine=self._settings.backend, operations=copies)
+            self._reported = (tools, report)
+        return self._reported[1]
+
+    def variable_of(self, operation: str) -> str | None:
+        """The name of the one that is set to override its statement."""
+        name = f"{self.dialect}_QUERY_{operation}".upper()
+        return name if name in self._settings.query_variables else None
 
     def passed_over(self) -> Iterator[Path]:
         """The operator's files that may have been meant for this agent, and are of another kind."""
-        for tool in self.library.of(self._settings.edge_agent_tenant_id).values():
+        for tool in self.tools.values():
             if isinstance(tool.definition, ServersOwn) and tool.pack == DEFAULT_PACK:
                 yield tool.path
 
@@ -95,9 +119,17 @@ class Operations:
         needed = VARIABLES_NEEDED[settings.backend]
         raise SetupError(f"EDGE_DATA_BACKEND={settings.backend} needs {needed}.")
 
-    async def run(self, query: Query) -> Table:
+    def find(self, name: str) -> Operation:
+        for operation in self:
+            definition = operation.definition
+            prefix = DATASET_PREFIX if isinstance(definition, DatasetDefinition) else ""
+            if prefix + definition.operation == name:
+                return operation
+        message = f"The edge agent has no operation {name!r}. Give it the tool's file."
+        raise CallError(ErrorCode.OPERATION_UNKNOWN, message)
+
+    async def run(self, operation: Operation, query: Query) -> Table:
         """The server is trusted with nothing: each value is checked again here."""
-        operation = self._find(query.operation)
         definition = operation.definition
         require_applied(query, definition.applies, by="the edge agent's copy of the tool's file")
         if isinstance(definition, SqlDefinition):
@@ -122,14 +154,10 @@ class Operations:
             )
             raise CallError(ErrorCode.INVALID_PERIOD, message)
 
-    def _find(self, name: str) -> Operation:
-        for operation in self:
-            definition = operation.definition
-            prefix = DATASET_PREFIX if isinstance(definition, DatasetDefinition) else ""
-            if prefix + definition.operation == name:
-                return operation
-        message = f"The edge agent has no operation {name!r}. Give it the tool's file."
-        raise CallError(ErrorCode.OPERATION_UNKNOWN, message)
+    def _copy_of(self, operation: Operation) -> Copy:
+        variable = None if operation.tenant_id else self.variable_of(operation.definition.operation)
+        override = self._settings.query_variables[variable] if variable else None
+        return copy_of(operation, self.dialect, override)
 
     def _has_fitting_period(self, query: Query) -> bool:
         if query.period is None:

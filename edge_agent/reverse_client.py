@@ -11,13 +11,14 @@ import structlog
 from edge_agent.link import Link, LinkError
 from edge_agent.runner import Runner, open_runner
 from edge_agent.settings import EdgeSettings
-from shared.sql.edge_wire import Command, Outcome
+from shared.sql.edge_wire import Command, Outcome, Report
 from shared.sql.source import failed
 
 log = structlog.get_logger()
 
 _MAX_BACKOFF_FACTOR = 15
-_REPORT_RETRY_SECONDS = 0.3
+_RESULT_RETRY_SECONDS = 0.3
+_RESEND_SECONDS = 60
 
 
 def reconnect_delay(base_seconds: float, failures: int) -> float:
@@ -32,6 +33,8 @@ class _Client:
         self._link = link
         self._runner = runner
         self._base_delay = settings.edge_agent_reconnect_delay_ms / 1000
+        self._last_report: Report | None = None
+        self._reported_at = 0.0
         self.in_hand: dict[UUID, asyncio.Task[None]] = {}
 
     async def keep_polling(self) -> None:
@@ -40,10 +43,12 @@ class _Client:
         while True:
             try:
                 # A probe answers at once, where a poll would leave the log silent while it waits.
-                answer = await self._link.poll(self.in_hand, probe=not is_connected)
+                report = self._report_if_due() if is_connected else None
+                answer = await self._link.poll(self.in_hand, probe=not is_connected, report=report)
             except Exception as error:
                 failures = failures + 1
                 is_connected = False
+                self._last_report = None
                 if isinstance(error, LinkError):
                     log.warning("server_unreachable", reason=str(error))
                 else:
@@ -59,24 +64,33 @@ class _Client:
                 if command.id not in self.in_hand:
                     self.in_hand[command.id] = asyncio.create_task(self._handle(command))
 
+    def _report_if_due(self) -> Report | None:
+        """Also once in a while, for a server that was upgraded without the link breaking."""
+        report = self._runner.operations.report()
+        if report is self._last_report and time.monotonic() - self._reported_at < _RESEND_SECONDS:
+            return None
+        self._last_report = report
+        self._reported_at = time.monotonic()
+        return report
+
     async def _handle(self, command: Command) -> None:
         expires = time.monotonic() + command.ttl_ms / 1000
         try:
-            await self._report(command.id, await self._runner.run(command), expires)
+            await self._send_result(command.id, await self._runner.run(command), expires)
         finally:
             del self.in_hand[command.id]
 
-    async def _report(self, command_id: UUID, outcome: Outcome, expires: float) -> None:
+    async def _send_result(self, command_id: UUID, outcome: Outcome, expires: float) -> None:
         while time.monotonic() < expires:
             try:
-                return await self._link.report(command_id, outcome)
+                return await self._link.send_result(command_id, outcome)
             except LinkError as error:
                 log.warning("result_not_taken", command=str(command_id), reason=str(error))
                 if error.status == 413 and not outcome.error:
                     outcome = Outcome.of(failed("its result is larger than the server takes"))
                 elif error.status and error.status < 500:
                     break
-                await asyncio.sleep(_REPORT_RETRY_SECONDS)
+                await asyncio.sleep(_RESULT_RETRY_SECONDS)
         return None
 
 

@@ -11,6 +11,7 @@ from edge_agent.operations import Operations
 from edge_agent.settings import EdgeSettings
 from shared.sql.datasets.requests import Lookup, Request, Selection
 from shared.sql.edge_wire import Command, Outcome
+from shared.sql.fingerprints import fingerprint_of
 from shared.sql.source import failed
 from shared.sql.tables import Table
 from shared.wire import CallError, ErrorCode
@@ -20,7 +21,7 @@ log = structlog.get_logger()
 
 class Runner:
     def __init__(self, operations: Operations, settings: EdgeSettings) -> None:
-        self._operations = operations
+        self.operations = operations
         self._slots = asyncio.Semaphore(settings.edge_agent_concurrency)
         self._room = settings.edge_agent_concurrency + settings.edge_agent_max_queue_size
         self.is_stopping = False
@@ -29,8 +30,12 @@ class Runner:
         query = command.query
         started = time.monotonic()
         found: Table | CallError
+        fingerprint = None
         try:
-            found = await self._run_in_turn(command)
+            async with self._turn(command):
+                operation = self.operations.find(query.operation)
+                fingerprint = fingerprint_of(operation, self.operations.dialect)
+                found = await self.operations.run(operation, query)
         except CallError as error:
             found = error
         except Exception:
@@ -49,9 +54,10 @@ class Runner:
             result=found.code if isinstance(found, CallError) else f"{len(found.rows)} rows",
             duration_ms=round((time.monotonic() - started) * 1000),
         )
-        return Outcome.of(found, applied=query.only or ())
+        return Outcome.of(found, applied=query.only or (), fingerprint=fingerprint)
 
-    async def _run_in_turn(self, command: Command) -> Table:
+    @asynccontextmanager
+    async def _turn(self, command: Command) -> AsyncIterator[None]:
         if self.is_stopping or self._room == 0:
             raise CallError(ErrorCode.AGENT_BUSY, "The edge agent is busy. Try again shortly.")
         expires = time.monotonic() + command.ttl_ms / 1000
@@ -61,7 +67,7 @@ class Runner:
                 if time.monotonic() >= expires:
                     message = "The command expired in the edge agent's queue, and was not run."
                     raise CallError(ErrorCode.SOURCE_TIMEOUT, message)
-                return await self._operations.run(command.query)
+                yield
         finally:
             self._room += 1
 
@@ -92,5 +98,7 @@ async def open_runner(settings: EdgeSettings) -> AsyncIterator[Runner]:
     settings = settings.model_copy(update={"source_pool_size": settings.edge_agent_concurrency})
     async with aclosing(Operations(settings)) as operations:
         operations.address()
+        if settings.has_short_token:
+            log.warning("token_too_short")
         async with operations.library.watching():
             yield Runner(operations, settings)

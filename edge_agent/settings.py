@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field, NonNegativeInt, PositiveInt, SecretStr
 
 from shared.errors import SetupError
-from shared.fields import Slug, Token
+from shared.fields import SHORTEST_GOOD_TOKEN, Slug, Token
 from shared.models import BaseUrl
 from shared.process.settings import HomePath
 from shared.sql.settings import SqlSettings
@@ -34,6 +34,11 @@ class EdgeSettings(SqlSettings):
     def token(self) -> str:
         token = self.edge_agent_token or self.edge_agent_shared_token
         return _required(token.get_secret_value() if token else None, "EDGE_AGENT_TOKEN")
+
+    @property
+    def has_short_token(self) -> bool:
+        token = self.edge_agent_token or self.edge_agent_shared_token
+        return token is not None and len(token) < SHORTEST_GOOD_TOKEN
 
     @property
     def tenant_id(self) -> str:

@@ -58,7 +58,7 @@ async def open_server(
             *about_routes(services),
             *server_probes(settings, store),
             *link_routes(services),
-            *EdgeRoutes(settings, store, polls).routes,
+            *EdgeRoutes(settings, store, polls, services.fleet).routes,
             *await enter(open_oauth(services)),
             *await enter(open_panel(services)),
         ]

@@ -9,6 +9,7 @@ from mcp_server.audit import StoredAudit
 from mcp_server.auth.authenticate import Authenticator, Callers
 from mcp_server.auth.people import People
 from mcp_server.gate import Gate
+from mcp_server.manage.fleet import Fleet
 from mcp_server.metrics import CountedAudit
 from mcp_server.rate_limits import RateLimits, open_rate_limits
 from mcp_server.settings import ServerSettings
@@ -34,6 +35,7 @@ class Services:
     signals: Signals
     authenticator: Authenticator
     gate: Gate
+    fleet: Fleet
 
 
 @asynccontextmanager
@@ -82,4 +84,5 @@ async def open_services(
             signals=signals,
             authenticator=Authenticator(settings, callers, rate_limits, audit),
             gate=gate,
+            fleet=Fleet(store, catalog, settings),
         )

@@ -68,6 +68,8 @@ DatabaseUrl = Annotated[Secret, AfterValidator(_check_database_url)]
 OracleName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_$#]{0,127}$")]
 """An identifier that needs no quotes, and so is safe in a statement."""
 
+SHORTEST_GOOD_TOKEN = 16
+
 
 def reveal(secret: SecretStr | None) -> str | None:
     return secret.get_secret_value() if secret else None

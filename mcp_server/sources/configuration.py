@@ -125,5 +125,5 @@ def query_faults(
 
 def _would_use_shared_token(tenant: Tenant, settings: ServerSettings) -> bool:
     if tenant.edge_agent and tenant.edge_agent.token:
-        return tenant.edge_agent.token == settings.edge_agent_shared_token
+        return settings.edge_agent_shared_token in tenant.edge_agent.tokens
     return source_type(tenant, DEFAULT_PACK, settings) == "edge-agent"

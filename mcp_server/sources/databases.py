@@ -17,6 +17,7 @@ from shared.definitions.database import DatabaseDefinition
 from shared.definitions.library import LoadedTool
 from shared.process.tracing import span
 from shared.sql.direct import Address, SourceOpener, run_query
+from shared.sql.edge_wire import Outcome
 from shared.sql.queries import Query
 from shared.sql.samples import load_samples
 from shared.sql.source import SqlSource
@@ -59,7 +60,8 @@ class Sources:
         type_ = source_type(tenant, name, self._settings)
         with span("sql", source=type_ or "none", operation=query.operation):
             if type_ == "edge-agent" and self._edge:
-                table = await self._ask_agent(self._edge, tenant, query)
+                outcome = await self._ask_agent(self._edge, tenant, query)
+                table = outcome.to_table(tool, query)
                 max_rows = query.dataset.max_rows if query.dataset else None
                 return within_limits(table, self._settings.limits.table.with_rows(max_rows))
             source = await self.direct(tenant, name)
@@ -90,7 +92,7 @@ class Sources:
         for opened in self._open.values():
             await opened.source.close()
 
-    async def _ask_agent(self, edge: EdgeCalls, tenant: Tenant, query: Query) -> Table:
+    async def _ask_agent(self, edge: EdgeCalls, tenant: Tenant, query: Query) -> Outcome:
         agent = tenant.edge_agent
         if agent and agent.mode == "legacy-server":
             return await self._legacy.run(tenant.tenant_id, agent, query)

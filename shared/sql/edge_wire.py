@@ -8,9 +8,13 @@ from uuid import UUID
 
 from pydantic import Field, StringConstraints, ValidationError, model_validator
 
+from shared.definitions.database import DatabaseDefinition
+from shared.definitions.library import LoadedTool
+from shared.definitions.tool import ToolName
 from shared.fields import Slug
 from shared.models import WireModel, complaints
 from shared.sql.cells import MAX_NUMBER_LENGTH
+from shared.sql.fingerprints import Copy, Fingerprint, Shown, Standing, require_agreement
 from shared.sql.queries import Query, require_applied
 from shared.sql.source import failed
 from shared.sql.tables import Table
@@ -20,7 +24,9 @@ from shared.wire import CallError, ErrorCode
 VERSION = 1
 POLL_PATH = "/edge/poll"
 RESULT_PATH = "/edge/result"
+FILES_PATH = "/edge/files"
 QUERY_PATH = "/agent/query"
+REPORT_PATH = "/agent/report"
 
 _AGENT_ERRORS = (
     ErrorCode.SOURCE_NOT_CONFIGURED,
@@ -46,6 +52,23 @@ class Message(WireModel):
     tenant_id: Slug
 
 
+class Report(WireModel):
+    """What an agent says of itself."""
+
+    version: Shown
+    engine: Shown
+    operations: dict[ToolName, Copy]
+
+
+class Comparison(WireModel):
+    """What the server makes of a report."""
+
+    standings: dict[ToolName, Standing] = Field(default_factory=dict)
+    """By operation, for the tools that are on for the tenant."""
+    off: tuple[ToolName, ...] = ()
+    """The agent's operations that the server has too, and never asks for."""
+
+
 class Poll(Message):
     agent_id: Slug
     holding: tuple[UUID, ...] = ()
@@ -53,6 +76,8 @@ class Poll(Message):
     wait_ms: int = Field(ge=0)
     probe: bool = False
     """Only check the token: take no command, and do not count as online."""
+    report: Report | None = None
+    """Sent now and then. The server keeps the last one."""
 
 
 class Command(WireModel):
@@ -65,6 +90,25 @@ class Command(WireModel):
 class PollAnswer(WireModel):
     commands: tuple[Command, ...] = ()
     source: str | None = None
+    comparison: Comparison | None = None
+    """For a probe that has a report."""
+
+
+class FilesRequest(Message):
+    """Of `guarita-edge pull`. A running agent never sends it."""
+
+    report: Report
+
+
+class ProposedFile(WireModel):
+    name: ToolName
+    operation: ToolName
+    text: str
+    is_built_in: bool
+
+
+class Proposal(Comparison):
+    files: tuple[ProposedFile, ...] = ()
 
 
 class DirectCommand(Message, Command):
@@ -83,6 +127,8 @@ class Outcome(WireModel):
     applied: tuple[str, ...] | None = None
     """The restrictions that the rows were kept to. An agent of 0.1.0 ignores them all."""
     error: Failure | None = None
+    fingerprint: Fingerprint | None = None
+    """Of the file that ran, or that refused to. An agent of 0.1.0 sends none."""
 
     @model_validator(mode="after")
     def _check_widths(self) -> Self:
@@ -91,19 +137,30 @@ class Outcome(WireModel):
         return self
 
     @classmethod
-    def of(cls, found: Table | CallError, *, applied: Iterable[str] = ()) -> "Outcome":
+    def of(
+        cls,
+        found: Table | CallError,
+        *,
+        applied: Iterable[str] = (),
+        fingerprint: Fingerprint | None = None,
+    ) -> "Outcome":
         if isinstance(found, CallError):
-            return cls(error=Failure(code=found.code, message=found.message))
+            return cls(
+                error=Failure(code=found.code, message=found.message), fingerprint=fingerprint
+            )
         rows = tuple(tuple(map(_encode, row)) for row in found.rows)
         return cls(
             columns=tuple(found.columns),
             rows=rows,
             truncated=found.truncated,
             applied=tuple(applied) or None,
+            fingerprint=fingerprint,
         )
 
-    def to_table(self, query: Query) -> Table:
-        """Raises the agent's error, or one for a restriction that the agent did not confirm."""
+    def to_table(self, tool: LoadedTool[DatabaseDefinition], query: Query) -> Table:
+        """Raises the agent's error, or one for rows that may not be those that were asked for."""
+        if self.fingerprint:
+            require_agreement(self.fingerprint, tool, query)
         if self.error:
             is_known = self.error.code in _AGENT_ERRORS
             code = ErrorCode(self.error.code) if is_known else ErrorCode.SOURCE_FAILED

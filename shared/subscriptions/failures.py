@@ -22,6 +22,7 @@ _LASTING: dict[str, str] = {
 _PASSING: dict[str, str] = {
     NOT_FOUND: "a consulta não encontra mais o que é acompanhado",
     ErrorCode.SOURCE_NOT_CONFIGURED: "o sistema da empresa não está conectado",
+    ErrorCode.DEFINITION_MISMATCH: "a consulta está desatualizada no sistema da empresa",
     ErrorCode.SOURCE_FAILED: "a consulta falha no sistema da empresa",
     ErrorCode.SOURCE_REFUSED: "o sistema da empresa recusa a consulta",
     ErrorCode.INTERNAL: "houve um erro interno",

@@ -19,7 +19,16 @@ from pydantic import (
 )
 
 from shared.database_urls import UrlType, type_of_url
-from shared.fields import DatabaseUrl, MetaId, OracleName, Secret, Slug, TimeZone, Token
+from shared.fields import (
+    SHORTEST_GOOD_TOKEN,
+    DatabaseUrl,
+    MetaId,
+    OracleName,
+    Secret,
+    Slug,
+    TimeZone,
+    Token,
+)
 from shared.models import BaseUrl, FileModel, check_url
 from shared.process.settings import AudioProvider, FigureCheck, Fraction, LlmProvider, Mode
 from shared.wire import Branch
@@ -126,7 +135,23 @@ class Source(ApiSource):
 class EdgeAgent(FileModel):
     mode: Literal["reverse-client", "legacy-server"] = "reverse-client"
     token: Token | None = None
+    previous_token: Token | None = None
+    """Works too, until it is removed, so that agents can move to `token` one at a time."""
     url: BaseUrl | None = None
+
+    @property
+    def tokens(self) -> set[SecretStr]:
+        return {token for token in (self.token, self.previous_token) if token}
+
+    @property
+    def has_short_token(self) -> bool:
+        return any(len(token) < SHORTEST_GOOD_TOKEN for token in self.tokens)
+
+    @model_validator(mode="after")
+    def _check_previous_token(self) -> Self:
+        if self.previous_token and self.token in (None, self.previous_token):
+            raise ValueError("previousToken needs a new `token` beside it")
+        return self
 
 
 class Audio(FileModel):

@@ -5,12 +5,20 @@ import re
 import ssl
 import tomllib
 from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import pytest
 import trustme
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from edge_agent.checks import check
+from shared.errors import SetupError
 from tests.support.commands import guarita
 from tests.support.edge import (
     GUARITA_EDGE,
@@ -23,6 +31,7 @@ from tests.support.edge import (
 from tests.support.stores import run_sql
 
 ROOT = Path(__file__).parents[2]
+DAY = timedelta(days=1)
 
 
 async def findings(company, **settings):
@@ -118,6 +127,61 @@ async def test_agent_goes_out_through_a_proxy_and_trusts_a_private_ca(world, com
     assert all(
         t.startswith(f"CONNECT 127.0.0.1:{gateway}") and "Basic YW5hOnNlbmhh" in t for t in tunnels
     )
+
+
+def issue(name, key, *, by=None, is_authority):
+    """With no more extensions than a plain `openssl req` gives, which strict checks refuse."""
+    subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, name)])
+    issuer, issuers_key = by or (subject, key)
+    now = datetime.now(UTC)
+    extension = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))])
+    if is_authority:
+        extension = x509.BasicConstraints(ca=True, path_length=None)
+    builder = x509.CertificateBuilder(
+        issuer, subject, key.public_key(), x509.random_serial_number(), now - DAY, now + DAY
+    )
+    return builder.add_extension(extension, critical=False).sign(issuers_key, hashes.SHA256())
+
+
+async def test_companys_own_authority_is_trusted_as_windows_saves_it_and_on_python_3_13(
+    world, company, tmp_path, monkeypatch
+):
+    root_key, issuing_key, key = (ec.generate_private_key(ec.SECP256R1()) for _ in range(3))
+    root = issue("Raiz", root_key, is_authority=True)
+    issuing = issue("Emissora", issuing_key, by=(root.subject, root_key), is_authority=True)
+    own = issue("guarita", key, by=(issuing.subject, issuing_key), is_authority=False)
+    chain = [key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())]
+    chain += [each.public_bytes(Encoding.PEM) for each in (own, issuing)]
+    (tmp_path / "chain.pem").write_bytes(b"".join(chain))
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    tls.load_cert_chain(tmp_path / "chain.pem")
+    await put_behind_the_edge(company)
+
+    def as_in_python_3_13(create=ssl.create_default_context):
+        context = create()
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    async def to_the_server(*_):
+        return urlsplit(world.url).port
+
+    async def link(saved, host="127.0.0.1"):
+        (tmp_path / "ca.cer").write_bytes(saved)
+        way = {"edge_core_url": f"https://{host}:{port}", "edge_agent_ca_file": tmp_path / "ca.cer"}
+        return (await findings(company, **way))[-1]
+
+    monkeypatch.setattr(ssl, "create_default_context", as_in_python_3_13)
+    pem = root.public_bytes(Encoding.PEM)
+    text = "Autoridade da Indústria\r\n" + pem.decode().replace("\n", "\r\n")
+    forms = [pem, root.public_bytes(Encoding.DER), text.encode("utf-16"), text.encode("utf-8-sig")]
+    stranger = issue("Raiz", key, is_authority=True)
+    async with relay(to_the_server, tls) as port:
+        for saved in (*forms, issuing.public_bytes(Encoding.PEM)):
+            assert (await link(saved)).startswith("ok link")
+        assert (await link(stranger.public_bytes(Encoding.PEM))).startswith("FAILED link")
+        assert "Hostname mismatch" in await link(pem, host="localhost")
+        with pytest.raises(SetupError, match="not a readable PEM or DER"):
+            await link(b"")
 
 
 def test_edge_manifest_follows_the_full_one():

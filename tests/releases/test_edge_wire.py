@@ -18,6 +18,7 @@ from starlette.applications import Starlette
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
+from mcp_server.manage.fleet import Fleet
 from tests.releases.recordings import read_json
 from tests.support.api import open_api
 from tests.support.datasets import SALES
@@ -134,6 +135,10 @@ async def test_released_agent_is_asked_and_understood_as_before(release, world, 
             assert_holds(result.structured_content, exchange["result"])
             for name in ("operation", "timezone", "branchId", "period", "arguments"):
                 assert agent.queries[-1].get(name) == exchange["query"].get(name)
+
+        fleet = Fleet(world.store, world.catalog, world.settings)
+        [known] = await fleet.agents_of(await world.store.tenants.require(company.id))
+        assert (known.report, known.standings) == (None, {})
 
         agent.outcomes["stock"] = {
             "columns": [],

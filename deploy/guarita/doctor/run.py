@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from dataclasses import replace
 
 from guarita.doctor import platform
+from guarita.doctor.agents import check_agents
 from guarita.doctor.findings import Finding
 from guarita.doctor.providers import Providers
 from guarita.doctor.tenants import check_operations, check_tools
@@ -47,6 +48,7 @@ async def examine(settings: StackSettings, tenant_id: str | None) -> AsyncIterat
             async with slots:
                 return [
                     *[finding async for finding in check_tools(services, tenant)],
+                    *[finding async for finding in check_agents(services.fleet, tenant)],
                     *await Providers(settings, http, tenant).check(),
                     *[finding async for finding in check_operations(settings, store, tenant)],
                 ]

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 
+from guarita.doctor.agents import PULL
 from guarita.doctor.findings import Finding
 from guarita.settings import StackSettings
 from mcp_server.manage.trials import Skip, ToolTrial, cause_of, try_sources
@@ -21,7 +22,8 @@ _SOURCE_FIXES = {
 }
 _TOOL_FIXES = {
     ErrorCode.SOURCE_TIMEOUT: "The source is slow to answer this. Add an index, or narrow it.",
-    ErrorCode.OPERATION_UNKNOWN: "Copy this tool's file to the edge agent, or upgrade the agent.",
+    ErrorCode.OPERATION_UNKNOWN: f"{PULL} An agent of 0.1.0 needs an upgrade first.",
+    ErrorCode.DEFINITION_MISMATCH: PULL,
 }
 _SKIPS: dict[Skip, str] = {
     "writes": "it changes data",

@@ -10,12 +10,12 @@ from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import database_address, shared_token_holder, source_type
 from mcp_server.tools.catalog import Catalog
 from shared.definitions.library import DEFAULT_PACK
+from shared.fields import SHORTEST_GOOD_TOKEN
 from shared.identities import WHATSAPP
 from shared.tenants.llm import resolve_mode, resolve_model
 from shared.tenants.tenant import EdgeAgent, Tenant
 from shared.text.words import did_you_mean, is_near
 
-_SHORTEST_GOOD_TOKEN = 16
 _DIGITS_WITHOUT_COUNTRY = (10, 11)
 _HOW_TO_CONNECT = {
     "postgres": "wms.url or POSTGRES_URL",
@@ -44,7 +44,7 @@ def warnings_for(
         yield from (f"userAccess[{index}] {warning}" for warning in found)
     for credential in manifest.mcp_clients:
         found = list(_unknown("scope", credential.scopes or (), scopes))
-        if credential.token and len(credential.token) < _SHORTEST_GOOD_TOKEN:
+        if credential.token and len(credential.token) < SHORTEST_GOOD_TOKEN:
             found.append("has a token short enough to guess. Try `openssl rand -hex 32`.")
         if credential.token and not settings.trusts(credential.token.get_secret_value()):
             found.append("has a sample token, which a public server refuses.")
@@ -62,6 +62,8 @@ def _about_tenant(tenant: Tenant, settings: ServerSettings) -> Iterator[str]:
         yield "has no app secret, so its webhooks are refused. Set appSecret or META_APP_SECRET."
     if tenant.phone_number_id and not tenant.access_token:
         yield "has no accessToken, so its replies cannot be sent."
+    if tenant.edge_agent and tenant.edge_agent.has_short_token:
+        yield "has an edgeAgent token short enough to guess. Try `openssl rand -hex 32`."
     mode = resolve_mode(tenant, settings, channel=WHATSAPP)
     if mode != "rule-engine" and not resolve_model(tenant, settings):
         yield f"is in {mode} with no model, so the rule engine answers. Set llm.model or LLM_MODEL."

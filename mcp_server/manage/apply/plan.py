@@ -132,7 +132,7 @@ def _refuse_shared_edge_tokens(plan: Plan, manifest: Manifest) -> None:
             for other in plan.after.tenants.values()
             if other.tenant_id != tenant.tenant_id
             and other.edge_agent
-            and other.edge_agent.token == tenant.edge_agent.token
+            and other.edge_agent.tokens & tenant.edge_agent.tokens
         ]
         if others:
             plan.faults.append(f"tenants[{index}].edgeAgent.token: is {min(others)!r}'s too")

@@ -18,7 +18,7 @@ from shared.tenants.tenant import Tenant
 
 Document = dict[str, Any]
 
-_NEEDED_BY_THEIR_GROUP = ("webhookSecret", "baseUrl")
+_NEEDED_BY_THEIR_GROUP = ("webhookSecret", "baseUrl", "previousToken")
 """A group that is refused as a whole lacks one of these."""
 _NEW_ADDRESS = "O endereço mudou. Digite o segredo de novo, ou remova-o."
 _HAS_HEADERS = "Esta fonte tem cabeçalhos secretos. Mude o endereço com guarita apply."

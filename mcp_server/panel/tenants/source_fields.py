@@ -81,6 +81,12 @@ def _fields(at: str) -> dict[str, list[Field]]:
         "edge-agent": [
             Field("edgeAgent.mode", "Conexão do agente", "select", "", [DEFAULT, *_AGENT_MODES]),
             secret_field("edgeAgent.token", "Token do agente", sent_to="edgeAgent.url"),
+            secret_field(
+                "edgeAgent.previousToken",
+                "Token anterior do agente",
+                hint="Durante uma troca, continua valendo até ser removido.",
+                sent_to="edgeAgent.url",
+            ),
             url_field("edgeAgent.url", "Endereço do agente", hint="Só se ligamos para ele."),
         ],
         "http": [

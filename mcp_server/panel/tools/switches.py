@@ -3,6 +3,7 @@
 from starlette.responses import Response
 
 from mcp_server.panel.tenants.lookup import tenant_in_path
+from mcp_server.panel.tenants.source_fields import SOURCE_TYPES
 from mcp_server.panel.tool_choices import tool_named, tools_of
 from mcp_server.services import Services
 from mcp_server.tools.switches import set_switch, switches
@@ -14,8 +15,11 @@ async def index(services: Services, visit: OperatorVisit) -> Response:
     tenant = await tenant_in_path(visit)
     if visit.is_post:
         return await _switch(services, visit, tenant)
+    fleet = services.fleet
     return visit.render(
         "tools.html",
+        agents=await fleet.agents_of(tenant) if tenant and fleet.serves(tenant) else None,
+        engines=SOURCE_TYPES,
         tenant=tenant,
         tools=tools_of(services.catalog, tenant),
         off=(await switches(services.store)).off,

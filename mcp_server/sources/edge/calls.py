@@ -16,7 +16,6 @@ from shared.db.store import Store
 from shared.errors import DatabaseUnavailableError
 from shared.sql.edge_wire import Outcome
 from shared.sql.queries import Query
-from shared.sql.tables import Table
 from shared.wire import CallError, ErrorCode
 
 SILENCE = timedelta(seconds=3)
@@ -58,7 +57,7 @@ class EdgeCalls:
         self._signals = signals
         self._timeout_seconds = timeout_seconds
 
-    async def run(self, tenant_id: str, query: Query) -> Table:
+    async def run(self, tenant_id: str, query: Query) -> Outcome:
         command_id = uuid4()
         with self._signals.subscribe(str(command_id)) as changed:
             deadline = time.monotonic() + self._timeout_seconds
@@ -70,8 +69,7 @@ class EdgeCalls:
                     await self._db.execute(
                         "DELETE FROM edge_commands WHERE id = %(id)s", {"id": command_id}
                     )
-        outcome = Outcome.model_validate(self._keyring.unseal(sealed, tenant_id=tenant_id))
-        return outcome.to_table(query)
+        return Outcome.model_validate(self._keyring.unseal(sealed, tenant_id=tenant_id))
 
     async def _await_outcome(
         self, command_id: UUID, changed: asyncio.Event, deadline: float

@@ -23,7 +23,12 @@ class EdgePolls:
         self._wait_seconds = wait_seconds
 
     async def poll(
-        self, poll: Poll, *, hung_up: asyncio.Future[object], stopping: asyncio.Future[object]
+        self,
+        poll: Poll,
+        *,
+        has_previous_token: bool,
+        hung_up: asyncio.Future[object],
+        stopping: asyncio.Future[object],
     ) -> list[Command]:
         """Wait until there are commands, the time is up, the agent hangs up or the server stops."""
         seconds = min(self._wait_seconds, poll.wait_ms / 1000)
@@ -33,7 +38,9 @@ class EdgePolls:
         with self._signals.subscribe(poll.tenant_id) as changed:
             for ending in (hung_up, stopping):
                 ending.add_done_callback(lambda _: changed.set())
-            await self._arrive(poll, poll_id, timedelta(seconds=seconds))
+            await self._arrive(
+                poll, poll_id, timedelta(seconds=seconds), has_previous_token=has_previous_token
+            )
             while not (hung_up.done() or stopping.done()):
                 commands = await self._take(poll, poll_id)
                 left = deadline - time.monotonic()
@@ -77,15 +84,21 @@ class EdgePolls:
         )
         return passed > 0
 
-    async def _arrive(self, poll: Poll, poll_id: UUID, wait: timedelta) -> None:
+    async def _arrive(
+        self, poll: Poll, poll_id: UUID, wait: timedelta, *, has_previous_token: bool
+    ) -> None:
         """What the agent was handed and does not list never reached it, and is offered again."""
         await self._db.execute(
             """
             WITH arrived AS (
-                INSERT INTO edge_agents (tenant_id, agent_id, poll_id, seen_at, alive_until)
-                VALUES (%(tenant)s, %(agent)s, %(poll)s, now(), now() + %(alive)s)
+                INSERT INTO edge_agents
+                    (tenant_id, agent_id, poll_id, seen_at, alive_until, report, has_previous_token)
+                VALUES (%(tenant)s, %(agent)s, %(poll)s, now(), now() + %(alive)s, %(report)s,
+                        %(previous)s)
                 ON CONFLICT (tenant_id, agent_id) DO UPDATE SET poll_id = excluded.poll_id,
-                    seen_at = excluded.seen_at, alive_until = excluded.alive_until
+                    seen_at = excluded.seen_at, alive_until = excluded.alive_until,
+                    report = coalesce(excluded.report, edge_agents.report),
+                    has_previous_token = excluded.has_previous_token
             ), forgotten AS (
                 DELETE FROM edge_agents
                 WHERE tenant_id = %(tenant)s AND agent_id <> %(agent)s
@@ -99,7 +112,13 @@ class EdgePolls:
             WHERE tenant_id = %(tenant)s AND holder = %(agent)s AND expires_at > now()
               AND (state = 'handed' OR state = 'running' AND id <> ALL(%(holding)s::uuid[]))
             """,
-            {**_who(poll, poll_id), "alive": wait + SILENCE, "holding": list(poll.holding)},
+            {
+                **_who(poll, poll_id),
+                "alive": wait + SILENCE,
+                "holding": list(poll.holding),
+                "report": poll.report and poll.report.model_dump_json(),
+                "previous": has_previous_token,
+            },
         )
 
     async def _take(self, poll: Poll, poll_id: UUID) -> list[Command]:

@@ -121,12 +121,24 @@ async def test_agent_whose_file_differs_gives_no_figure(shop, definitions):
         ask = await shop.caller()
         count = {"measures": ["linhas"], **DAY}
         assert (await ask(**count))["metricas"] == {"linhas": 2}
-        assert (await ask(**DAY))["code"] == "SOURCE_FAILED"
+        assert "sales.yaml differ in dataset.measures.faturamento" in (await ask(**DAY))["message"]
+        by_a_hidden_maximum = await ask(by=["dia"], orderBy="faturamento", **count)
+        assert by_a_hidden_maximum["code"] == "DEFINITION_MISMATCH"
         assert (await ask(segments=["grandes"], **count))["code"] == "OPERATION_UNKNOWN"
         assert (await ask(by=["vendedor"], **count))["code"] == "OPERATION_UNKNOWN"
         too_long = await ask(measures=["linhas"], initialDate="2020-11-01", finalDate="2020-11-30")
         assert "DATASET_MAX_DAYS" in too_long["message"]
         for_all_branches = await shop.caller("orders", branchIds=BRANCHES[1:])
-        assert (await for_all_branches(**DAY))["code"] == "OPERATION_UNKNOWN"
+        assert (await for_all_branches(**DAY))["code"] == "DEFINITION_MISMATCH"
         restricted = await shop.caller(only={"vendedor": ["000005"]})
         assert (await restricted(**count))["code"] == "RESTRICTION_NOT_APPLIED"
+
+
+async def test_agent_that_restricts_by_another_column_gives_no_figure(shop, definitions):
+    await shop.load(*ROWS)
+    definitions.write(
+        "sales.yaml", sales_with("sales", dimensions={"vendedor": {"key": "order_id"}})
+    )
+    async with agent(shop.company, postgres_url=shop.url, tool_definitions_dir=definitions.folder):
+        restricted = await shop.caller(only={"vendedor": ["1"]})
+        assert "differ in dataset.dimensions.vendedor" in (await restricted(**DAY))["message"]
