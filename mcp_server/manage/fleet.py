@@ -8,7 +8,6 @@ from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import source_type
 from mcp_server.sources.edge.legacy import LegacyAgents
 from mcp_server.tools.catalog import Catalog
-from mcp_server.tools.packs import source_of
 from mcp_server.tools.switches import switches
 from shared.db.store import Store
 from shared.definitions.database import DatabaseDefinition, database_tools
@@ -75,12 +74,16 @@ class Fleet:
             and tool.definition.active
             and off.allow(tenant.tenant_id, tool.definition.name)
             and (
-                source_of(tool.pack) == DEFAULT_PACK or self._is_behind_an_agent(tenant, tool.pack)
+                self._source_of(tool.pack) == DEFAULT_PACK
+                or self._is_behind_an_agent(tenant, tool.pack)
             )
         ]
 
     def _is_behind_an_agent(self, tenant: Tenant, pack: str) -> bool:
-        return source_type(tenant, source_of(pack), self.settings) == "edge-agent"
+        return source_type(tenant, self._source_of(pack), self.settings) == "edge-agent"
+
+    def _source_of(self, pack: str) -> str:
+        return self.catalog.manifests[pack].source_name
 
     async def _reports(self, tenant: Tenant) -> list[tuple[Report | None, bool]]:
         agent = tenant.edge_agent
