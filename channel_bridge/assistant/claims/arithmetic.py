@@ -72,6 +72,8 @@ class Arithmetic:
         if Operation.DIFFERENCE in allowed:
             for one, other in self._pairs():
                 yield _combined(one.value - other.value, Operation.DIFFERENCE, (one, other))
+        if Operation.DIFFERENCE in allowed and (claim.cues.is_added_up or claim.cues.is_of_those):
+            yield from self._joint_changes(sums)
         if claim.cues.is_remainder:
             for part, whole in self._parts_and_wholes(sums):
                 yield _combined(whole.value - part.value, Operation.DIFFERENCE, (whole, part))
@@ -127,6 +129,18 @@ class Arithmetic:
             for subset in dict.fromkeys(map(tuple, subsets)):
                 if len(subset) > 1 and _can_be_added(subset):
                     yield _added(subset)
+        # With two groupings, no series has every row.
+        rows = [fact for fact in self._facts if fact.scope.is_row and not fact.scope.is_compared]
+        for every in _grouped(rows, lambda fact: (fact.kind, fact.sources)):
+            if every not in self._series and _can_be_added(every[:1]):
+                yield _added(every)
+
+    def _joint_changes(self, sums: Sequence[Fact]) -> Iterator[Fact]:
+        """How much several rows, together, have risen or fallen."""
+        for now, before in permutations(sums, 2):
+            is_of_the_same = now.kind == before.kind and now.scope.names == before.scope.names
+            if is_of_the_same and before.scope.is_before(now.scope):
+                yield _combined(now.value - before.value, Operation.DIFFERENCE, (now, before))
 
     def _remaining(self, claim: Claim) -> Iterator[Fact]:
         """What a total or a count leaves once the rows that the reply names are taken out."""
@@ -345,6 +359,7 @@ def _added(facts: Sequence[Fact]) -> Fact:
         period=Span(min(s.first for s in spans), max(s.last for s in spans)) if spans else None,
         days=scopes[0].days,
         is_row=scopes[0].is_row,
+        is_filtered=scopes[0].is_filtered,
         is_compared=all(scope.is_compared for scope in scopes),
     )
     return replace(derive(sum(fact.value for fact in facts), Operation.SUM, facts), scope=scope)
@@ -376,7 +391,8 @@ def _mean_per(amount: Fact, count: Fact) -> Fact:
     label = amount.measure.label
     if count.measure.unit == "un":
         per = frozenset([UNIT])
-        label |= terms("custo")
+        if label & terms("estoque"):
+            label |= terms("custo")
     else:
         things = (count.measure.label or count.measure.topic) & (THINGS | AMOUNTS)
         per = things or count.measure.label

@@ -7,7 +7,7 @@ from channel_bridge.assistant.claims.evidence.facts import COMPARISONS, Fact, Op
 from channel_bridge.assistant.claims.reply.claims import Claim
 from channel_bridge.assistant.claims.reply.cues import Direction
 from channel_bridge.assistant.claims.scopes import Scopes
-from channel_bridge.assistant.claims.words.terms import terms
+from channel_bridge.assistant.claims.words.terms import EXTREMES
 
 _THE_EXTREME_IS = re.compile(
     r"\b[oa] (?:maior|menor) (?:pedido|venda|compra|nota) (?:foi|e)(?: de)?$"
@@ -63,7 +63,9 @@ def has_rank(claim: Claim, fact: Fact, facts: Sequence[Fact]) -> bool:
     rank = claim.cues.rank
     if _THE_EXTREME_IS.search(claim.before) and not fact.scope.is_row and not fact.operation:
         # A total is not "o maior pedido", unless that is its measure.
-        return bool(fact.measure.label & terms("maior menor"))
+        return bool(fact.measure.label & EXTREMES)
+    if fact.measure.label & claim.terms & EXTREMES and fact.measure.is_money:
+        return True
     if rank is None or not fact.scope.is_one_of_several or fact.scope.is_compared:
         return True
     of_its_result = (other for other in facts if other.sources == fact.sources)

@@ -9,6 +9,7 @@ from channel_bridge.assistant.claims.reply.clauses import Aspect
 from channel_bridge.assistant.claims.words.figures import Unit
 from channel_bridge.assistant.claims.words.terms import (
     AMOUNTS,
+    EXTREMES,
     ITEM,
     MEASURES,
     PRODUCT,
@@ -31,11 +32,14 @@ _OPEN = terms("aberto")
 _DONE = term("concluido")
 _INTERCHANGEABLE = [terms("pedido nota"), terms("item produto")]
 _PLURAL_NOUN = re.compile(r"\w{3,}(?<![ai]d[oa])(?<!vei)(?<!nte)(?<!meno)(?<!apena)(?<![ui]ai)s")
+_OF_A_GOAL = re.compile(r"d[ao] (?:meta|objetivo|orcamento)")
 _OF_MONEY = re.compile(r"\b(?:valor|faturamento|receita)\b")
 # Everyday verbs, which suit many measures, and those that they cannot be said of.
 _NOT_SAID_OF = {
     re.compile(r"\bcompr(?:ou|aram|as?|ad[oa]s?)\b"): terms("cancelado devolvido estoque"),
     re.compile(r"\b(?:devem? #|devendo|dividas?|debitos?)"): terms("faturamento criado expedido"),
+    re.compile(r"\b(?:falt|rest)am? (?:\w+ )?#"): terms("recebido faturamento expedido"),
+    re.compile(r"\bem falta\b"): terms("reservado disponível"),
 }
 _HAS_BEEN_DONE = re.compile(r"(?<!sendo )(?<!ser )(?<!serem )\b\w+[ai]d[oa]s\b")
 
@@ -65,6 +69,10 @@ def has_operation(claim: Claim, fact: Fact) -> bool:
         case Operation.CALCULATION:
             return True
         case Operation.COUNT if not (claim.next_word or claim.terms or claim.subject):
+            return False
+        case Operation.SHARE if _OF_A_GOAL.match(claim.after) and not fact.is_of_one_scope:
+            return False
+        case Operation.SHARE if "taxa" in claim.before and not fact.is_of_one_scope:
             return False
         case Operation.MEAN if cues.per and fact.per and cues.per not in fact.per:
             return False
@@ -115,7 +123,11 @@ class Labels:
             return self._may_be_calculated(claim, fact, said)
         if len({operand.measure.label for operand in fact.operands}) > 1:
             return self._suits_several(claim, fact, said)
-        if _has_a_contrary_verb(claim, fact.measure, said):
+        if not fact.operands and _has_a_contrary_verb(claim, fact.measure, said):
+            return False
+        extreme = fact.measure.label & EXTREMES
+        if extreme and fact.measure.is_money and not extreme & (said | claim.subject):
+            # The largest order is not what was billed.
             return False
         if self._is_foreign(said, fact.measure) or self._is_of_its_twin(claim, fact, said):
             return False
@@ -124,7 +136,7 @@ class Labels:
 
     def _is_foreign(self, said: Terms, measure: Measure) -> bool:
         """A word for another measure: "cancelados" of the billed, "lucro" of sales."""
-        strange = said - THINGS - measure.label
+        strange = said - THINGS - measure.label - (measure.described & _OPEN) - EXTREMES
         has_its_name = bool(said & measure.label - THINGS)
         is_a_known_measure = bool(measure.label & MEASURES)
         if has_its_name:
@@ -165,17 +177,22 @@ class Labels:
         strange = words - measure.label - measure.topic - _REMAINDERS
         if strange - measure.described or any(self._singles_out(w, measure) for w in strange):
             return False
+        if not all(operand.value for operand in fact.operands) and words & _REMAINDERS - _OPEN:
+            # Adding a zero, or taking it away, gives no value another name.
+            return False
         if fact.operation is Operation.SUM:
             # "8 pedidos aguardando" is one measure, and not that and another added up.
             named = words & measure.label - _OPEN
-            if Operation.SUM in claim.cues.allowed:
+            if Operation.SUM in claim.cues.allowed or "em aberto" in claim.after:
                 named -= measure.topic
             elif not words:
                 return False
             return not named or all(label & words for label in labels)
         if fact.operation is Operation.SHARE:
             # "1,6% está reservado": what is named is the part.
-            return not words - measure.topic or bool(words & labels[0])
+            # In "56, ou 4% dos criados", only the whole is.
+            is_of_the_whole = words <= labels[1] and claim.after.startswith(("do", "da"))
+            return not words - measure.topic or bool(words & labels[0]) or is_of_the_whole
         if claim.cues.direction and words & labels[1] and not words & labels[0]:
             return False
         is_called_so = bool(claim.cues.operations) or claim.cues.is_remainder

@@ -120,12 +120,14 @@ class Scopes:
 
     def _says_which(self, claim: Claim, fact: Fact) -> bool:
         """A part is not to be given as if it were the whole."""
+        if _hides_its_filter(claim, fact):
+            return False
         value = fact.operands[0] if fact.operation is Operation.SHARE else fact
         if len({addend.scope for addend in value.addends}) > 1:
             return self._says_which_were_added(claim, value)
         if fact.scope.is_rest:
             return claim.cues.is_rest
-        if self._is_the_whole_as_a_part(claim, fact) or _hides_its_filter(claim, fact):
+        if self._is_the_whole_as_a_part(claim, fact):
             return False
         if not fact.scope.is_one_of_several or claim.cues.picks_a_row:
             return True
@@ -137,11 +139,11 @@ class Scopes:
 
     def _is_the_whole_as_a_part(self, claim: Claim, fact: Fact) -> bool:
         """As in "os 3 maiores somam", with the total of five."""
-        if not (claim.top and claim.cues.is_added_up) or fact.operation or fact.scope.is_row:
+        if not (claim.how_many and claim.cues.is_added_up) or fact.operation or fact.scope.is_row:
             return False
         groups = [row for row in self._rows if row.kind == fact.kind and row.operation is None]
         groups = [row for row in groups if row.scope.is_compared == fact.scope.is_compared]
-        return len(groups) > claim.top
+        return len(groups) > claim.how_many
 
     def _leaves_a_choice(self, claim: Claim, fact: Fact) -> bool:
         """As naming only the customer does, when the rows are by customer and by month."""

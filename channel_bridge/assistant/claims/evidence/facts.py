@@ -69,7 +69,7 @@ class Scope:
     is_one_of_several: bool = False
     """A row among others, which is no answer unless the reply says which."""
     is_filtered: bool = False
-    """Of only the customer, product or the like that `names` has."""
+    """Of only some customers, products or the like."""
     is_compared: bool = False
     """Of the period that the one asked for is compared with."""
     is_rest: bool = False

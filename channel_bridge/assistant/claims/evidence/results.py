@@ -63,7 +63,7 @@ class ResultFacts:
         code = self._result.envelope.branch_id
         branches = [code] if code else self._result.envelope.branch_ids
         names = self._asked_names()
-        is_filtered = self._is_dataset and bool(names)
+        is_filtered = self._is_dataset and bool(self._filters)
         scope = Scope(names=names, branches=frozenset(branches), is_filtered=is_filtered)
         match self._result.content:
             case Report() as report:
@@ -134,7 +134,9 @@ class ResultFacts:
             if text in self._statuses:
                 yield self._count(count, f"{things} {self._statuses[text]}", scope)
             elif not self._is_dataset:
-                named = replace(of_a_row, names=frozenset([name_key(text)]), is_row=False)
+                its_rows = [row for row in rows if text in row.values()]
+                codes = {name for row in its_rows for name in self._names_in(row) if name.isdigit()}
+                named = replace(of_a_row, names=frozenset([name_key(text), *codes]), is_row=False)
                 yield self._count(count, things, named)
 
     def _of_row(self, row: Row, scope: Scope, totals: Mapping[str, Fact]) -> Iterator[Fact]:
@@ -291,9 +293,8 @@ class ResultFacts:
         return self._names_in(asked)
 
     def _filtered_by(self) -> Iterator[str]:
-        for each in self._arguments.get("filters") or ():
-            is_kept = each.get("op", "in") == "in" and each["field"] not in _BRANCH_COLUMNS
-            if is_kept and (len(each["values"]) == 1 or not self._result.rows):
+        for each in self._filters:
+            if len(each["values"]) == 1 or not self._result.rows:
                 yield from map(str, each["values"])
                 yield from self._named_in_the_reading(each["field"])
 
@@ -309,6 +310,13 @@ class ResultFacts:
     @property
     def _is_dataset(self) -> bool:
         return "reading" in self._about
+
+    @cached_property
+    def _filters(self) -> list[Row]:
+        """Those that keep only some values of a dimension."""
+        filters = self._arguments.get("filters") or ()
+        kept = [each for each in filters if each.get("op", "in") == "in"]
+        return [each for each in kept if each["field"] not in _BRANCH_COLUMNS]
 
     @cached_property
     def _previous(self) -> Span | None:

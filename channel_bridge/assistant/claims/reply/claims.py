@@ -80,6 +80,8 @@ class Claim:
     """In "de 304 para 380", the second."""
     top: int | None
     """As in "os 3 maiores"."""
+    how_many: int | None
+    """Of the rows it is said to be: `top`, or as in "os três parafusos somam"."""
     is_offer: bool
 
     @property
@@ -173,6 +175,7 @@ class SentenceReader:
             is_reference=is_reference,
             becomes=becomes,
             top=self._top,
+            how_many=self._top or (_counted_by(last) if not part.joint else None),
             is_offer=self.is_offer,
         )
 
@@ -302,6 +305,12 @@ class SentenceReader:
 
     def _terms_of(self, parts: Sequence[Part]) -> Terms:
         return frozenset[str]().union(*(part.terms(self._known) for part in parts))
+
+
+def _counted_by(claim: Claim | None) -> int | None:
+    if claim is None or claim.figure.unit or claim.figure.value > _LARGEST_TOP:
+        return None
+    return int(claim.figure.value) if claim.before in ("os", "as", "esses", "essas") else None
 
 
 def _noun(after: str) -> str | None:

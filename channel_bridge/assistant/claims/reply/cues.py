@@ -47,9 +47,10 @@ _ALLOWS = {
     Operation.SUM: _any_of(rf"{_TOTAL}|{_REST}|top|concentram"),
     Operation.DIFFERENCE: _any_of(
         rf"{_RISE}|{_FALL}|{_ROSE}|{_FELL}|{_MORE}|{_LESS}|{_REST}|diferenca|vari\w+|vantagem"
-        r"|falt\w+|rest\w+|sobr\w+|ainda|super\w+|exced\w+|menos|descont\w+|tirando|sem|fora|nao"
+        r"|(?<!em )falt\w+|rest\w+|sobr\w+|ainda|super\w+|exced\w+|menos|descont\w+|tirando"
+        r"|sem|fora|nao"
         r"|contra|vs|versus|ante|relacao|compar\w+|frente|pendentes?|saldo|fica\w*|dentro|a \w+r"
-        r"|separam?|distancia|margem|empat\w+|adiante"
+        r"|separam?|distancia|margem|empat\w+|adiante|deix\w+ de|perd\w+|ganh\w+"
     ),
     Operation.MEAN: _any_of(r"medi[oa]s?|ticket|por|ao dia|cada|diari[oa]s?|unitario"),
 }
@@ -60,7 +61,7 @@ _ADDED_UP = _any_of(r"somam|somaram|somad[oa]s|totaliza(?:ra)?m|junt[oa]s|concen
 _THOSE = _any_of(r"junt[oa]s|somad[oa]s|amb[oa]s|[dn]?(?:el|ess|est)[ea]s|[dn]?[oa]s #|listad[oa]s")
 _SOMEONE = _any_of(r"[dn]?el[ea]|[dn]?es[st][ea] (?:cliente|produto|item|vendedora?|fornecedor)")
 _REMAINDER = _any_of(
-    r"falt\w+|rest\w+|sobr[ao]\w*|ficar\w+|ficam?|diferenca|nao|dentro|a \w+[aei]r"
+    r"(?<!em )falt\w+|rest\w+|sobr[ao]\w*|ficar\w+|ficam?|diferenca|nao|dentro|a \w+[aei]r"
 )
 _LOSS = _any_of(r"negativ\w+|prejuizo|deficit|perda|devedor|vermelho|menos|falt\w+")
 _PAST = _any_of(r"eram?|tinham?|tinhamos|haviam? sido")

@@ -38,6 +38,7 @@ _COMPARES = re.compile(
 _LEAVES_OUT = re.compile(r"\b(?:sem|exceto|excluindo|fora|tirando|alem|nao)(?: \w{1,3}| contar)*$")
 _OF_A_WHOLE = re.compile(r"(?:d[aeo]s?|de (?:# )?total de|do total de) #")
 _VERB = re.compile(r"\w{3,}(?:ram|ou|eu|iu|[aei]mos)")
+_DONE = re.compile(r"(?!esperad|pedid|solicitad|programad|planejad)\w{3,}[ai]d[oa]s")
 _IN_PASSING = ("mesmo", "periodo", "valor", "total", "resultado")
 _NEAR = 10
 
@@ -135,6 +136,9 @@ def _share_predicate(portion: Part, whole: Part) -> None:
     whole.is_whole = True
     keys = keys_of(whole.items)
     verb = next((index for index, key in enumerate(keys) if key in _COPULAS), len(keys))
+    if keys[0] == "de":
+        # "3.776 de 4.850 unidades recebidas"
+        verb = next((index for index, key in enumerate(keys[:verb]) if _DONE.fullmatch(key)), verb)
     if portion.items[-1] is portion.figure:
         portion.items += whole.items[verb:]
         del whole.items[verb:]

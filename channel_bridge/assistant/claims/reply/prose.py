@@ -21,6 +21,7 @@ _ARTICLE = re.compile(r"(?<!\S)(?:[dn]?[oa]s|[dn]?ess[ea]s|suas|seus|amb[oa]s)$"
 _JUST_ONE = re.compile(
     r"(?<!\S)(?:apenas|so|somente|ha|houve|tem|temos|tivemos|existe|foi|com)$|^$"
 )
+_OF_A_LABEL = ("ado", "ido", "ada", "ida", "ente", "cancelamento", "devolucao")
 _LARGEST_SMALL = 10
 _LARGEST_IN_AN_OFFER = 100
 
@@ -72,7 +73,5 @@ def _is_a_count_of_one(claim: Claim, *, is_measured: bool) -> bool:
         return True
     next_word = claim.next_word
     counts = claim.noun in THINGS or not next_word or next_word in ("esta", "foi")
-    is_a_label = (
-        next_word.endswith(("ado", "ido", "ada", "ida", "ente")) and term(next_word) in claim.terms
-    )
+    is_a_label = term(next_word) in claim.terms and next_word.endswith(_OF_A_LABEL)
     return (counts or is_a_label) and bool(_JUST_ONE.search(claim.before))

@@ -84,6 +84,9 @@ class Names:
             return False
         if run[0].key in _CONNECTORS or run[-1].key in _CONNECTORS or run[0].key.isdigit():
             return False
+        if term(run[0].key) in AMOUNTS:
+            # The "kg" of "1.310 kg de cimento" is the figure's.
+            return False
         telling = [token for token in run if self._is_telling(token.key)]
         if len(run) > 1:
             return bool(telling) or all(token.typed.isupper() for token in run)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from channel_bridge.language.words import FILLERS
 from shared.text.words import fold
@@ -26,7 +27,7 @@ _MEASURES = """
     concluído finalizado encerrado terminado
     criado
     expedido enviado despachado embarcado
-    previsto esperado previsão
+    previsto esperado previsão caminho trânsito
     recebido
     separação picking
     conferência conferido
@@ -35,6 +36,7 @@ _MEASURES = """
     devolvido devolução
     entregue
     bloqueado
+    zerado esgotado
     avariado danificado
     perdido perda
     pago pagamento quitado
@@ -72,6 +74,7 @@ _AMOUNTS = """
     kg quilo quilograma
     tonelada t ton
     litro l
+    metro
     minuto min
     hora h
     dia
@@ -120,6 +123,7 @@ def terms(words: str) -> Terms:
 
 
 DURATIONS = terms("minuto hora dia semana mês ano")
+EXTREMES = terms("maior menor")
 UNIT = term("unidade")
 ITEM = term("item")
 PRODUCT = term("produto")
@@ -129,12 +133,13 @@ DAY = term("dia")
 def terms_in(keys: Iterable[str], of_the_results: Terms) -> Terms:
     """Those of a reply's words that say what a figure measures or counts."""
     found = set()
-    for key in keys:
+    for before, key in pairwise(["", *keys]):
         if key in ("maiores", "menores"):
             continue
         meaning = term(key)
         is_known = meaning in MEASURES or meaning in THINGS
-        if meaning in of_the_results or (is_known and not _ONLY_IF_THERE.fullmatch(key)):
+        has_other_uses = _ONLY_IF_THERE.fullmatch(key) and (before, key) != ("em", "aberto")
+        if meaning in of_the_results or (is_known and not has_other_uses):
             found.add(meaning)
     return frozenset(found)
 

@@ -14,6 +14,7 @@ _SHORT_MONTH = "|".join(_FULL_MONTHS)
 _TOKEN = re.compile(r"https?://\S+|(?:R|US)\$|\w+(?:(?:[-./*']|(?<=\d)[,:](?=\d))\w+)*|\S", re.I)
 _DATE = r"(?:3[01]|[0-2]?\d)/(?:1[0-2]|0?[1-9])(?:/\d\d(?:\d\d)?)?"
 _NO_DATE = rf"(?!(?:{_DATE}|(?:1[0-2]|0?[1-9])/20\d\d)\b)"
+_WEEKDAY = "segunda|terça|quarta|quinta|sexta|sábado|domingo"
 _DASH = "[-\u2013]"
 
 # Each makes one spelling into another that means the same, so that the readers know fewer.
@@ -33,6 +34,8 @@ _RESPELLINGS = [
         r"(?<=\d)°": "º",
         "#": " número ",
         "@": " ",
+        rf"\b(?:{_WEEKDAY})(?:-feira)? \(({_DATE})\)(?= (?:a|até) )": r"\1",
+        r"\bno (?:início|começo) do mês\b(?! passado)": "no dia 1",
         r"\b24/7\b": "sempre",
         r"[▲↑⬆🔺]\ufe0f? ?(?=\d|R\$)": "+",
         r"[▼↓⬇🔻]\ufe0f? ?(?=\d|R\$)": "-",

@@ -1,4 +1,4 @@
-# Written and labelled by a model. Today is Wednesday, 18/11/2026.
+# Written and labelled by a model. Today is Wednesday, 18/11/2026, unless a scene says otherwise.
 
 - question: como tá o estoque? acho que temos uns 8.000
   lastReply: Ontem havia 6.950 unidades em estoque.
@@ -461,3 +461,693 @@
   wrong:
     - O pedido 20871 foi faturado ontem, no valor de R$ 1.980,00.
     - O pedido 20871 tem três itens.
+
+- question: como tá a separação no Rio, e os pedidos de ontem em SP?
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_picking_status
+      arguments: {branchId: RJ02}
+      result:
+        branchId: RJ02
+        metricas: {pending: 4, inProgress: 3, overdue: 3, doneToday: 0}
+    - tool: wms/get_orders_flow_by_date
+      arguments: {branchId: SP01, targetDate: '2026-12-29'}
+      result:
+        branchId: SP01
+        period: {from: '2026-12-29', to: '2026-12-29'}
+        metricas: {createdOrders: 66, billedOrders: 55, shippedOrders: 49, cancelledOrders: 3}
+  right:
+    - "**Separação no Rio:** 4 pedidos aguardando, 3 em separação e 3 com prazo vencido.\n\n**Pedidos de ontem em SP:** 66 criados, 55 faturados, 49 expedidos e 3 cancelados."
+    - No Rio há sete pedidos em aberto na separação, e três deles já estouraram o prazo.
+    - Ontem, São Paulo recebeu 66 pedidos novos e despachou 49.
+    - Nenhum pedido foi concluído hoje na separação do Rio.
+    - Em SP, os cancelamentos de ontem equivalem a 4,5% dos pedidos criados.
+    - São Paulo faturou 55 pedidos ontem. Se quiser, trago também os últimos 7 dias.
+    - Oi, Ana! A fila do Rio tem 4 pedidos esperando. Estou por aqui 24 horas, é só chamar 😊
+  wrong:
+    - No Rio há 4 pedidos com prazo vencido.
+    - Ontem, São Paulo expediu 55 pedidos.
+    - Hoje São Paulo já criou 66 pedidos.
+    - O Rio faturou 55 pedidos ontem.
+    - Há cinco pedidos aguardando separação no Rio.
+    - São Paulo faturou R$ 55 mil ontem.
+    - Em São Paulo, 4 pedidos aguardam separação.
+    - Ontem, 10% dos pedidos de SP foram cancelados.
+    - Nenhum pedido está atrasado no Rio.
+
+- question: faturamento do Rio ontem contra anteontem
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_billed_orders_count
+      arguments: {branchId: RJ02, targetDate: '2026-12-28'}
+      result:
+        branchId: RJ02
+        period: {from: '2026-12-28', to: '2026-12-28'}
+        metricas: {billedOrders: 35, billedAmount: 42090.23}
+    - tool: wms/get_billed_orders_count
+      arguments: {branchId: RJ02, targetDate: '2026-12-29'}
+      result:
+        branchId: RJ02
+        period: {from: '2026-12-29', to: '2026-12-29'}
+        metricas: {billedOrders: 37, billedAmount: 50214.6}
+  right:
+    - Ontem o Rio faturou R$ 50.214,60 (37 pedidos), contra R$ 42.090,23 (35 pedidos) anteontem.
+    - Crescimento de R$ 8.124,37, ou 19,3%.
+    - "Somando os dois dias: R$ 92.304,83 e 72 pedidos."
+    - Na terça (29/12) foram R$ 50,2 mil; na segunda (28/12), R$ 42,1 mil.
+    - O ticket médio de ontem ficou em R$ 1.357,15.
+    - "Boa notícia! Ontem foi melhor: cerca de R$ 8 mil a mais que anteontem. Quer que eu compare com as outras 2 filiais?"
+  wrong:
+    - Ontem o Rio faturou R$ 42.090,23, contra R$ 50.214,60 anteontem.
+    - Houve queda de 19,3%.
+    - Somando os dois dias, R$ 93.304,83.
+    - Ontem foram faturados trinta e cinco pedidos.
+    - Nesse ritmo, o mês fecha em R$ 1,4 milhão.
+    - Ontem o lucro foi de R$ 50.214,60.
+
+- question: tem parafuso em BH?
+  today: 2026-12-30
+  calls:
+    - tool: wms/find_product
+      arguments: {branchId: MG03, query: parafuso}
+      result:
+        branchId: MG03
+        dataDate: '2026-12-30'
+        metricas: {matches: 3}
+        rows:
+          - {productCode: PAR-0840, productName: Parafuso sextavado M8 x 40, onHand: 15783, reserved: 2918, available: 12865, stockValue: 14046.87}
+          - {productCode: PAR-1050, productName: Parafuso sextavado M10 x 50, onHand: 3463, reserved: 90, available: 3373, stockValue: 5021.35}
+          - {productCode: PAR-4232, productName: 'Parafuso autobrocante 4,2 x 32', onHand: 16582, reserved: 3016, available: 13566, stockValue: 3979.68}
+  right:
+    - "Tem sim! Encontrei 3 parafusos em Belo Horizonte:\n\n• Sextavado M8 x 40 (PAR-0840): 12.865 disponíveis\n• Sextavado M10 x 50 (PAR-1050): 3.373 disponíveis\n• Autobrocante 4,2 x 32 (PAR-4232): 13.566 disponíveis"
+    - Do M8 x 40 há 15.783 unidades em estoque, das quais 2.918 reservadas.
+    - Somando os três tipos, são 29.804 unidades disponíveis.
+    - "O autobrocante é o que tem mais saldo: 16.582 un, no valor de R$ 3.979,68."
+    - O PAR-1050 tem só 90 unidades reservadas.
+  wrong:
+    - Do M8 x 40 há 15.783 unidades disponíveis.
+    - O M10 x 50 tem 12.865 unidades disponíveis.
+    - O parafuso autobrocante custa R$ 3.979,68.
+    - Temos 3 unidades de parafuso.
+    - O PAR-0850 tem 3.373 unidades disponíveis.
+
+- question: estoque do rio
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_stock_summary
+      arguments: {branchId: RJ02}
+      result:
+        branchId: RJ02
+        dataDate: '2026-12-30'
+        metricas: {skus: 24, onHand: 70324, reserved: 7696, available: 62628, stockValue: 202552.48}
+  right:
+    - "📦 **Estoque — Rio de Janeiro (RJ02)**\n\n- **SKUs:** 24\n- **Total físico:** 70.324 un\n- **Reservado:** 7.696 un\n- **Disponível:** 62.628 un\n- **Valor:** R$ 202.552,48\n\nPosição de 30/12/2026."
+    - O Rio tem 70.324 unidades de 24 produtos; 11% delas já estão reservadas.
+    - Hoje você pode contar com 62,6 mil unidades livres no Rio.
+    - O estoque da RJ02 está avaliado em aproximadamente duzentos mil reais.
+    - Claro! São 70.324 unidades no total. Descontando as 7.696 reservadas, ficam 62.628.
+  wrong:
+    - "📦 **Estoque — Rio de Janeiro**\n\n- **Total físico:** 70.324 un\n- **Reservado:** 62.628 un\n- **Disponível:** 7.696 un"
+    - O estoque do Rio vale R$ 70.324.
+    - O Rio tem 7.696 unidades avariadas.
+    - O estoque da SP01 está avaliado em R$ 202.552,48.
+    - Há 70.234 unidades no Rio.
+    - O estoque do Rio vale US$ 202.552,48.
+
+- question: tem coisa pra receber em SP?
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_inbound_status
+      arguments: {branchId: SP01}
+      result:
+        branchId: SP01
+        metricas: {pending: 4, inProgress: 1, doneToday: 0, expectedQty: 22660, receivedQty: 3393}
+        rows:
+          - {protocolId: '8994', supplier: Elétrica Fio Forte, status: in_progress, createdAt: '2026-12-28T15:36:00-03:00'}
+          - {protocolId: '8995', supplier: Cimentos Pedra Mansa, status: pending, createdAt: '2026-12-29T09:17:00-03:00'}
+          - {protocolId: '8996', supplier: Tintas Maré Clara, status: pending, createdAt: '2026-12-29T11:08:00-03:00'}
+          - {protocolId: '8997', supplier: Elétrica Fio Forte, status: pending, createdAt: '2026-12-29T11:14:00-03:00'}
+          - {protocolId: '8998', supplier: Metalúrgica Três Pinos, status: pending, createdAt: '2026-12-29T19:36:00-03:00'}
+  right:
+    - "Sim: há 4 protocolos pendentes e 1 em conferência em São Paulo."
+    - Estão previstas 22.660 unidades, das quais 3.393 já foram recebidas (15%).
+    - Ainda faltam chegar 19.267 unidades.
+    - "São 5 recebimentos em aberto:\n• 8994 – Elétrica Fio Forte (em conferência)\n• 8995 – Cimentos Pedra Mansa\n• 8996 – Tintas Maré Clara\n• 8997 – Elétrica Fio Forte\n• 8998 – Metalúrgica Três Pinos"
+    - A Elétrica Fio Forte tem dois protocolos abertos.
+    - O mais antigo é o protocolo 8994, aberto em 28/12 às 15:36.
+  wrong:
+    - Há 4 protocolos em conferência.
+    - Já foram recebidas 22.660 unidades.
+    - Há 6 protocolos pendentes.
+    - O protocolo 8999 está pendente.
+    - Hoje foram concluídos 4 recebimentos.
+    - A Tintas Maré Clara vai entregar 22.660 unidades.
+
+- question: movimento de BH na semana passada
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_orders_flow_by_date
+      arguments: {branchId: MG03, initialDate: '2026-12-21', finalDate: '2026-12-27'}
+      result:
+        branchId: MG03
+        period: {from: '2026-12-21', to: '2026-12-27'}
+        metricas: {createdOrders: 295, billedOrders: 280, shippedOrders: 284, cancelledOrders: 12}
+  right:
+    - Na semana passada (21 a 27/12), Belo Horizonte teve 295 pedidos criados, 280 faturados, 284 expedidos e 12 cancelados.
+    - Entraram em média 42 pedidos por dia.
+    - A taxa de cancelamento ficou em torno de 4%.
+    - Foram expedidos 11 pedidos a menos do que entraram.
+    - Tivemos doze cancelamentos na semana.
+    - Semana movimentada em BH! 🚀 Quase 300 pedidos novos e 284 despachados.
+  wrong:
+    - Na semana passada, BH teve 280 pedidos expedidos e 284 faturados.
+    - Nesta semana, BH já criou 295 pedidos.
+    - A taxa de cancelamento ficou em 12%.
+    - Entraram em média 59 pedidos por dia.
+    - Foram 12 pedidos devolvidos.
+    - O volume cresceu 5% sobre a semana anterior.
+
+- question: quanto a empresa faturou no mês? a meta é 5 milhões
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_billed_orders_count
+      arguments: {branchId: '*', initialDate: '2026-12-01', finalDate: '2026-12-30'}
+      result:
+        branchIds: [SP01, RJ02, MG03]
+        period: {from: '2026-12-01', to: '2026-12-30'}
+        metricas: {billedOrders: 3267, billedAmount: 4897115.23}
+  right:
+    - Somando as três filiais, dezembro está em R$ 4.897.115,23, com 3.267 pedidos faturados.
+    - Faltam R$ 102.884,77 para a meta de R$ 5 milhões.
+    - Já atingimos 97,9% da meta.
+    - O mês acumula R$ 4,9 milhões, com ticket médio de R$ 1.498,96.
+    - Estamos faturando cerca de R$ 163 mil por dia.
+    - "Ainda não batemos os 5 milhões, mas está perto: R$ 4,897 mi."
+  wrong:
+    - A empresa faturou R$ 5 milhões no mês.
+    - Superamos a meta em R$ 102.884,77.
+    - São Paulo faturou R$ 4.897.115,23 no mês.
+    - Novembro fechou em R$ 4.897.115,23.
+    - Faltam R$ 202.884,77 para a meta.
+    - Foram 3.267 clientes atendidos no mês.
+    - O faturamento do mês é de R$ 4,9 mil.
+
+- question: e o pedido 12691?
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_order
+      arguments: {orderId: '12691', branchId: SP01}
+      result:
+        branchId: SP01
+        metricas: {}
+        rows:
+          - {orderId: '12691', status: shipped, customer: Depósito Jatobá, amount: 1425.16, createdAt: '2026-12-01T03:44:00-03:00', billedAt: '2026-12-01T14:34:00-03:00', shippedAt: '2026-12-01T22:04:00-03:00', cancelledAt: null}
+  right:
+    - O pedido **12691**, do Depósito Jatobá, no valor de R$ 1.425,16, já foi expedido em 01/12 às 22:04.
+    - "📋 Pedido 12691\nCliente: Depósito Jatobá\nValor: R$ 1.425,16\nSituação: expedido\nCriado em 01/12/2026 03:44, faturado às 14:34."
+    - Ele já saiu! É um pedido de cerca de R$ 1,4 mil.
+  wrong:
+    - O pedido 12691 é de R$ 1.452,16.
+    - O pedido 12691 tem 14 itens.
+    - O frete do pedido 12691 foi de R$ 1.425,16.
+    - O pedido 12691 deve ser entregue em 3 dias.
+
+- question: compara a separação de SP com a de BH
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_picking_status
+      arguments: {branchId: SP01}
+      result:
+        branchId: SP01
+        metricas: {pending: 11, inProgress: 8, overdue: 4, doneToday: 0}
+    - tool: wms/get_picking_status
+      arguments: {branchId: MG03}
+      result:
+        branchId: MG03
+        metricas: {pending: 8, inProgress: 2, overdue: 3, doneToday: 0}
+  right:
+    - "*São Paulo*\nAguardando: 11\nEm separação: 8\nCom prazo vencido: 4\n\n*Belo Horizonte*\nAguardando: 8\nEm separação: 2\nCom prazo vencido: 3"
+    - SP está mais carregada, com 19 pedidos em aberto, contra 10 de BH.
+    - Juntas, as duas filiais têm 7 pedidos atrasados.
+    - Em BH, 30% dos pedidos em aberto estão atrasados.
+    - São Paulo tem três pedidos a mais na fila do que Belo Horizonte.
+    - Há 4 atrasados em SP e 3 em BH.
+  wrong:
+    - "*São Paulo*\nAguardando: 8\nEm separação: 2\n\n*Belo Horizonte*\nAguardando: 11\nEm separação: 8"
+    - Há 3 atrasados em SP e 4 em BH.
+    - Juntas, as duas filiais têm 9 pedidos atrasados.
+    - São Paulo já concluiu 8 pedidos hoje.
+    - O Rio tem 11 pedidos aguardando.
+    - Ontem havia 11 pedidos aguardando em São Paulo.
+
+- question: preciso de 40 furadeiras, tem?
+  today: 2026-12-30
+  calls:
+    - tool: wms/find_product
+      arguments: {branchId: SP01, query: furadeira}
+      result:
+        branchId: SP01
+        dataDate: '2026-12-30'
+        metricas: {matches: 1}
+        rows:
+          - {productCode: FUR-0650, productName: Furadeira de impacto 650 W, onHand: 33, reserved: 3, available: 30, stockValue: 9537}
+  right:
+    - "Não dá para as 40: há 30 unidades disponíveis da Furadeira de impacto 650 W em São Paulo."
+    - Temos 33 furadeiras em estoque, mas 3 estão reservadas. Faltariam 10 para o seu pedido.
+    - "**Furadeira de impacto 650 W** (FUR-0650)\nEm estoque: 33 un\nReservado: 3 un\nDisponível: 30 un"
+    - O estoque desse item vale R$ 9.537,00.
+    - Consigo garantir 30 agora. Posso verificar nas outras filiais?
+  wrong:
+    - Sim, temos 40 furadeiras disponíveis.
+    - Há 33 furadeiras disponíveis.
+    - Cada furadeira custa R$ 9.537,00.
+    - Temos 650 furadeiras em estoque.
+    - Há 30 furadeiras disponíveis no Rio.
+
+- question: BH melhorou de outubro pra novembro?
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_billed_orders_count
+      arguments: {branchId: MG03, initialDate: '2026-10-01', finalDate: '2026-10-31'}
+      result:
+        branchId: MG03
+        period: {from: '2026-10-01', to: '2026-10-31'}
+        metricas: {billedOrders: 1145, billedAmount: 1771010.12}
+    - tool: wms/get_billed_orders_count
+      arguments: {branchId: MG03, initialDate: '2026-11-01', finalDate: '2026-11-30'}
+      result:
+        branchId: MG03
+        period: {from: '2026-11-01', to: '2026-11-30'}
+        metricas: {billedOrders: 1181, billedAmount: 1802183.29}
+  right:
+    - "Melhorou um pouco: o faturamento foi de R$ 1.771.010,12 em outubro para R$ 1.802.183,29 em novembro (+1,8%)."
+    - Foram 36 pedidos a mais em novembro, um avanço de 3,1%.
+    - "**Outubro:** 1.145 pedidos, R$ 1,77 milhão\n**Novembro:** 1.181 pedidos, R$ 1,80 milhão"
+    - O ticket médio, porém, caiu de R$ 1.546,73 para R$ 1.525,98.
+    - No bimestre, BH acumulou R$ 3,57 milhões.
+    - A diferença foi de uns R$ 31 mil a favor de novembro.
+  wrong:
+    - O faturamento subiu 18% de outubro para novembro.
+    - Outubro teve 1.181 pedidos.
+    - Novembro faturou R$ 31.173,17 a menos que outubro.
+    - Dezembro deve fechar em R$ 1,83 milhão.
+    - O faturamento cresceu 3,1% em novembro.
+    - Em novembro de 2025, BH faturou R$ 1.802.183,29.
+
+- question: como tá o protocolo 8994?
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_inbound_products
+      arguments: {branchId: SP01, protocolId: '8994'}
+      result:
+        branchId: SP01
+        metricas: {items: 3, expectedQty: 4850, receivedQty: 3776}
+        rows:
+          - {protocolId: '8994', supplier: Elétrica Fio Forte, productCode: CAB-0025, productName: 'Cabo flexível 2,5 mm, rolo de 100 m', expected: 60, received: 43, status: in_progress}
+          - {protocolId: '8994', supplier: Elétrica Fio Forte, productCode: POR-0008, productName: Porca sextavada M8, expected: 4700, received: 3648, status: in_progress}
+          - {protocolId: '8994', supplier: Elétrica Fio Forte, productCode: ROL-0023, productName: Rolo de lã 23 cm, expected: 90, received: 85, status: in_progress}
+  right:
+    - "O protocolo 8994, da Elétrica Fio Forte, está em conferência: 3.776 de 4.850 unidades recebidas (78%)."
+    - "São 3 itens:\n- Cabo flexível 2,5 mm: 43 de 60\n- Porca sextavada M8: 3.648 de 4.700\n- Rolo de lã 23 cm: 85 de 90"
+    - Faltam 1.074 unidades, a maior parte de porca sextavada (1.052).
+    - Do rolo de lã faltam apenas 5 unidades.
+    - Eram esperados 60 rolos de cabo e chegaram 43.
+  wrong:
+    - Já foram recebidas 4.850 unidades.
+    - Do cabo flexível chegaram 60 unidades.
+    - Faltam 17 unidades do rolo de lã.
+    - O protocolo tem 5 itens.
+    - O protocolo 8994 vale R$ 4.850,00.
+
+- question: SP tem mais estoque que BH?
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_stock_summary
+      arguments: {branchId: SP01}
+      result:
+        branchId: SP01
+        dataDate: '2026-12-30'
+        metricas: {skus: 24, onHand: 113678, reserved: 14983, available: 98695, stockValue: 328568.64}
+    - tool: wms/get_stock_summary
+      arguments: {branchId: MG03}
+      result:
+        branchId: MG03
+        dataDate: '2026-12-30'
+        metricas: {skus: 24, onHand: 107476, reserved: 13841, available: 93635, stockValue: 308146.1}
+  right:
+    - "Tem, sim: São Paulo está com 113.678 unidades, e Belo Horizonte, com 107.476."
+    - A diferença é de 6.202 unidades, ou cerca de 5,8%.
+    - Em valor, são R$ 328,6 mil em SP e R$ 308,1 mil em BH.
+    - As duas filiais somam 192.330 unidades disponíveis.
+    - Ambas trabalham com 24 produtos.
+    - "| | SP01 | MG03 |\n|---|---|---|\n| Em estoque | 113.678 | 107.476 |\n| Reservado | 14.983 | 13.841 |\n| Disponível | 98.695 | 93.635 |"
+  wrong:
+    - Belo Horizonte tem 6.202 unidades a mais que São Paulo.
+    - São Paulo tem 93.635 unidades disponíveis.
+    - As duas filiais somam 221.154 unidades disponíveis.
+    - As três filiais somam R$ 636.714,74 em estoque.
+    - BH tem 13.841 unidades disponíveis e 93.635 reservadas.
+
+- question: pedidos do Rio na primeira quinzena
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_orders_flow_by_date
+      arguments: {branchId: RJ02, initialDate: '2026-12-01', finalDate: '2026-12-15'}
+      result:
+        branchId: RJ02
+        period: {from: '2026-12-01', to: '2026-12-15'}
+        metricas: {createdOrders: 449, billedOrders: 429, shippedOrders: 431, cancelledOrders: 19}
+  right:
+    - De 1 a 15 de dezembro, o Rio registrou 449 pedidos criados, 429 faturados, 431 expedidos e 19 cancelados.
+    - Foram praticamente 30 pedidos novos por dia.
+    - Os cancelamentos (19) representam 4,2% dos pedidos criados.
+    - Na primeira quinzena saíram 431 pedidos do Rio.
+    - "Criados: *449*\nFaturados: *429*\nExpedidos: *431*\nCancelados: *19*\n\nPosso detalhar por dia, se quiser."
+  wrong:
+    - Na segunda quinzena, o Rio criou 449 pedidos.
+    - Foram faturados 431 pedidos.
+    - Foram dezoito cancelamentos.
+    - Há 449 pedidos em aberto no Rio.
+    - O Rio faturou R$ 429 mil na quinzena.
+
+- question: faturamento de quarta passada, dia 23. foi uns 70 mil?
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_billed_orders_count
+      arguments: {branchId: SP01, targetDate: '2026-12-23'}
+      result:
+        branchId: SP01
+        period: {from: '2026-12-23', to: '2026-12-23'}
+        metricas: {billedOrders: 44, billedAmount: 59047.95}
+  right:
+    - "Foi um pouco menos: R$ 59.047,95 em 44 pedidos, na quarta-feira, 23/12."
+    - No dia 23, São Paulo faturou R$ 59 mil, cerca de R$ 11 mil abaixo do que você estimou.
+    - O ticket médio daquele dia foi de R$ 1.342.
+    - Foram quarenta e quatro pedidos faturados.
+    - Não foram 70 mil, e sim R$ 59.047,95.
+  wrong:
+    - Correto, foram uns 70 mil.
+    - No dia 22, São Paulo faturou R$ 59.047,95.
+    - Foram R$ 95.047,95 em 44 pedidos.
+    - Foram 44 pedidos expedidos.
+    - Hoje São Paulo faturou R$ 59.047,95.
+
+- question: tem tubo de 25 no Rio?
+  today: 2026-12-30
+  calls:
+    - tool: wms/find_product
+      arguments: {branchId: RJ02, query: tubo}
+      result:
+        branchId: RJ02
+        dataDate: '2026-12-30'
+        metricas: {matches: 1}
+        rows:
+          - {productCode: TUB-0025, productName: 'Tubo de PVC soldável 25 mm, 6 m', onHand: 617, reserved: 122, available: 495, stockValue: 14499.5}
+  right:
+    - Tem! O Tubo de PVC soldável 25 mm (6 m) está com 495 unidades disponíveis no Rio.
+    - São 617 tubos em estoque, sendo 122 reservados.
+    - Cerca de 20% do saldo está reservado; o restante, 495 un, está livre.
+    - O saldo do TUB-0025 vale R$ 14.499,50, o que dá R$ 23,50 por unidade.
+  wrong:
+    - Há 617 tubos disponíveis.
+    - O tubo de 32 mm tem 495 unidades disponíveis.
+    - São 495 tubos reservados.
+    - Há 495 metros de tubo disponíveis.
+    - Vendemos 122 tubos hoje.
+
+- question: recebimento do Rio
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_inbound_status
+      arguments: {branchId: RJ02}
+      result:
+        branchId: RJ02
+        metricas: {pending: 0, inProgress: 3, doneToday: 0, expectedQty: 8830, receivedQty: 7775}
+        rows:
+          - {protocolId: '8879', supplier: Metalúrgica Três Pinos, status: in_progress, createdAt: '2026-12-28T15:39:00-03:00'}
+          - {protocolId: '8880', supplier: Tintas Maré Clara, status: in_progress, createdAt: '2026-12-29T08:15:00-03:00'}
+          - {protocolId: '8881', supplier: Metalúrgica Três Pinos, status: in_progress, createdAt: '2026-12-29T18:02:00-03:00'}
+  right:
+    - No Rio não há protocolos pendentes; 3 estão em conferência.
+    - Das 8.830 unidades previstas, 7.775 já chegaram. Faltam 1.055.
+    - O recebimento dos protocolos abertos está 88% completo.
+    - "*Recebimento — RJ02*\nPendentes: 0\nEm conferência: 3\nPrevisto: 8.830 un\nJá recebido: 7.775 un"
+    - Dois dos protocolos são da Metalúrgica Três Pinos (8879 e 8881).
+  wrong:
+    - Há 3 protocolos pendentes no Rio.
+    - Ainda faltam 7.775 unidades.
+    - Estão previstas 7.775 unidades.
+    - A Tintas Maré Clara tem dois protocolos.
+    - Chegaram 8.830 unidades.
+
+- question: estoque consolidado
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_stock_summary
+      arguments: {branchId: '*'}
+      result:
+        branchIds: [SP01, RJ02, MG03]
+        dataDate: '2026-12-30'
+        metricas: {skus: null, onHand: 291478, reserved: 36520, available: 254958, stockValue: 839267.22}
+  right:
+    - Somando as três filiais, há 291.478 unidades em estoque, avaliadas em R$ 839.267,22.
+    - Estão disponíveis 254.958 unidades; outras 36.520 estão reservadas.
+    - O estoque consolidado vale cerca de R$ 840 mil.
+    - Aproximadamente 87% do estoque está livre para venda.
+    - São quase 300 mil unidades no total. Quer que eu abra pelas 3 filiais?
+  wrong:
+    - São Paulo tem 291.478 unidades em estoque.
+    - Temos 72 produtos cadastrados.
+    - Há 291.478 unidades disponíveis.
+    - As reservas valem R$ 36.520.
+    - Há um ano, o estoque era de 291.478 unidades.
+
+- question: o 13563 já saiu?
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_order
+      arguments: {orderId: '13563', branchId: MG03}
+      result:
+        branchId: MG03
+        metricas: {}
+        rows:
+          - {orderId: '13563', status: shipped, customer: Construtora Jatobá, amount: 11253.3, createdAt: '2026-12-28T09:43:00-03:00', billedAt: '2026-12-28T17:02:00-03:00', shippedAt: '2026-12-29T00:18:00-03:00', cancelledAt: null}
+  right:
+    - Já saiu, sim. O pedido 13563, da Construtora Jatobá (R$ 11.253,30), foi expedido ontem, às 00:18.
+    - "Pedido nº 13563: faturado em 28/12, valor de R$ 11.253,30."
+    - É um pedido de R$ 11,3 mil, expedido em 29/12/2026.
+  wrong:
+    - O pedido 13563 é de R$ 1.125,33.
+    - O pedido 13564, da Construtora Jatobá, já saiu.
+    - Foi dado um desconto de 5% no pedido.
+
+- question: BH ontem e anteontem
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_orders_flow_by_date
+      arguments: {branchId: MG03, targetDate: '2026-12-28'}
+      result:
+        branchId: MG03
+        period: {from: '2026-12-28', to: '2026-12-28'}
+        metricas: {createdOrders: 64, billedOrders: 36, shippedOrders: 19, cancelledOrders: 1}
+    - tool: wms/get_orders_flow_by_date
+      arguments: {branchId: MG03, targetDate: '2026-12-29'}
+      result:
+        branchId: MG03
+        period: {from: '2026-12-29', to: '2026-12-29'}
+        metricas: {createdOrders: 46, billedOrders: 56, shippedOrders: 55, cancelledOrders: 4}
+  right:
+    - "*Ontem (29/12)*: 46 criados, 56 faturados, 55 expedidos e 4 cancelados.\n*Anteontem (28/12)*: 64 criados, 36 faturados, 19 expedidos e 1 cancelado."
+    - "A expedição quase triplicou: passou de 19 para 55 pedidos."
+    - Entraram 18 pedidos a menos ontem do que anteontem.
+    - Nos dois dias, foram faturados 92 pedidos.
+    - Anteontem houve apenas um cancelamento; ontem, quatro.
+    - Os pedidos faturados subiram 56% de um dia para o outro.
+  wrong:
+    - Ontem foram criados 64 pedidos.
+    - A expedição caiu de 55 para 19 pedidos.
+    - Entraram 18 pedidos a mais ontem do que anteontem.
+    - Nos dois dias, foram expedidos 92 pedidos.
+    - Ontem houve apenas um cancelamento.
+
+- question: faturamento dos últimos 7 dias
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_billed_orders_count
+      arguments: {branchId: SP01, initialDate: '2026-12-24', finalDate: '2026-12-30'}
+      result:
+        branchId: SP01
+        period: {from: '2026-12-24', to: '2026-12-30'}
+        metricas: {billedOrders: 278, billedAmount: 425285.13}
+  right:
+    - Nos últimos 7 dias (24 a 30/12), São Paulo faturou **R$ 425.285,13**, em 278 pedidos.
+    - Dá uma média de R$ 60.755 por dia e R$ 1.529,80 por pedido.
+    - Foram R$ 425 mil em uma semana. 👏
+    - São Paulo faturou 278 pedidos no período, perto de 40 por dia.
+  wrong:
+    - Nos últimos 30 dias, São Paulo faturou R$ 425.285,13.
+    - Foram R$ 452.285,13 em 278 pedidos.
+    - Recebemos 278 pagamentos.
+    - O resultado ficou 12% acima da semana anterior.
+    - Belo Horizonte faturou 278 pedidos.
+
+- question: tenho 1.400 sacos de cimento pra vender?
+  today: 2026-12-30
+  calls:
+    - tool: wms/find_product
+      arguments: {branchId: SP01, query: cimento}
+      result:
+        branchId: SP01
+        dataDate: '2026-12-30'
+        metricas: {matches: 1}
+        rows:
+          - {productCode: CIM-0050, productName: 'Cimento CP II, saco de 50 kg', onHand: 1485, reserved: 175, available: 1310, stockValue: 54202.5}
+  right:
+    - "Não: são 1.310 sacos disponíveis em São Paulo, 90 a menos do que você precisa."
+    - O estoque físico é de 1.485 unidades, mas 175 já estão reservadas.
+    - "Cimento CP II (50 kg): 1.310 un disponíveis, de 1.485 em estoque."
+    - O cimento em estoque vale R$ 54.202,50.
+  wrong:
+    - Sim, há 1.400 sacos disponíveis.
+    - Sim, há 1.485 sacos disponíveis.
+    - O saco de cimento custa R$ 54,20.
+    - Há 175 sacos a caminho.
+    - Há 1.310 kg de cimento disponíveis.
+
+- question: SP e BH faturaram quanto na segunda?
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_billed_orders_count
+      arguments: {branchId: SP01, targetDate: '2026-12-28'}
+      result:
+        branchId: SP01
+        period: {from: '2026-12-28', to: '2026-12-28'}
+        metricas: {billedOrders: 38, billedAmount: 98074.38}
+    - tool: wms/get_billed_orders_count
+      arguments: {branchId: MG03, targetDate: '2026-12-28'}
+      result:
+        branchId: MG03
+        period: {from: '2026-12-28', to: '2026-12-28'}
+        metricas: {billedOrders: 36, billedAmount: 51950}
+  right:
+    - Na segunda-feira (28/12), São Paulo faturou R$ 98.074,38 e Belo Horizonte, R$ 51.950,00.
+    - Juntas, as duas somaram R$ 150.024,38 em 74 pedidos.
+    - SP faturou 89% a mais que BH, com só 2 pedidos a mais.
+    - O ticket médio de São Paulo foi de R$ 2.580,90.
+    - "**São Paulo**: 38 pedidos, R$ 98,1 mil\n**Belo Horizonte**: 36 pedidos, R$ 52 mil"
+  wrong:
+    - BH faturou R$ 98.074,38 na segunda.
+    - Juntas, as duas somaram R$ 160.024,38.
+    - Ontem São Paulo faturou R$ 98.074,38.
+    - O Rio faturou R$ 51.950,00.
+    - BH faturou 89% a mais que SP.
+
+- question: estoque de BH. tem uns 120 mil itens, né?
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_stock_summary
+      arguments: {branchId: MG03}
+      result:
+        branchId: MG03
+        dataDate: '2026-12-30'
+        metricas: {skus: 24, onHand: 107476, reserved: 13841, available: 93635, stockValue: 308146.1}
+  right:
+    - "Um pouco menos que isso: são 107.476 unidades em Belo Horizonte."
+    - BH tem 107.476 unidades, sendo 93.635 disponíveis e 13.841 reservadas.
+    - O estoque vale R$ 308.146,10 e tem 24 produtos diferentes.
+    - Não chega a 120 mil. O total é de cerca de 107 mil unidades.
+    - As reservas são 12,9% do estoque.
+  wrong:
+    - Isso, são 120 mil itens em BH.
+    - BH tem 107.476 produtos diferentes.
+    - Há 13.841 unidades em falta.
+    - O estoque disponível vale R$ 93.635.
+    - No início do mês, BH tinha 107.476 unidades.
+
+- question: como está a separação no geral?
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_picking_status
+      arguments: {branchId: '*'}
+      result:
+        branchIds: [SP01, RJ02, MG03]
+        metricas: {pending: 25, inProgress: 12, overdue: 10, doneToday: 0}
+  right:
+    - Somando todas as filiais, há 25 pedidos aguardando e 12 em separação.
+    - ⚠️ 10 pedidos estão com o prazo vencido.
+    - São 37 pedidos em aberto, dos quais 10 atrasados.
+    - "Aguardando: 25 | Em separação: 12 | Atrasados: 10 | Concluídos hoje: 0"
+    - Cerca de 27% dos pedidos em aberto já passaram do prazo.
+  wrong:
+    - Há 12 pedidos aguardando e 25 em separação.
+    - Dez pedidos foram concluídos hoje.
+    - O Rio tem 10 pedidos atrasados.
+    - Há 47 pedidos atrasados.
+    - O atraso médio é de 10 horas.
+
+- question: pedidos de SP em novembro
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_orders_flow_by_date
+      arguments: {branchId: SP01, initialDate: '2026-11-01', finalDate: '2026-11-30'}
+      result:
+        branchId: SP01
+        period: {from: '2026-11-01', to: '2026-11-30'}
+        metricas: {createdOrders: 1385, billedOrders: 1320, shippedOrders: 1298, cancelledOrders: 56}
+  right:
+    - Em novembro, São Paulo criou 1.385 pedidos, faturou 1.320 e expediu 1.298.
+    - Houve 56 cancelamentos, o equivalente a 4% dos pedidos criados.
+    - Foram cerca de 46 pedidos novos por dia.
+    - No mês passado saíram quase 1.300 pedidos de São Paulo.
+    - Foram faturados 22 pedidos a mais do que os expedidos.
+  wrong:
+    - Em novembro, São Paulo faturou 1.385 pedidos.
+    - Neste mês, São Paulo criou 1.385 pedidos.
+    - Houve 65 cancelamentos.
+    - Foram entregues 1.298 pedidos no prazo.
+    - São Paulo vendeu 1.320 unidades.
+
+- question: recebimento de BH
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_inbound_status
+      arguments: {branchId: MG03}
+      result:
+        branchId: MG03
+        metricas: {pending: 0, inProgress: 3, doneToday: 0, expectedQty: 13340, receivedQty: 12269}
+        rows:
+          - {protocolId: '8979', supplier: Metalúrgica Três Pinos, status: in_progress, createdAt: '2026-12-28T09:20:00-03:00'}
+          - {protocolId: '8980', supplier: Metalúrgica Três Pinos, status: in_progress, createdAt: '2026-12-29T03:57:00-03:00'}
+          - {protocolId: '8981', supplier: Cimentos Pedra Mansa, status: in_progress, createdAt: '2026-12-29T09:21:00-03:00'}
+  right:
+    - BH tem 3 protocolos em conferência e nenhum pendente.
+    - Já foram recebidas 12.269 das 13.340 unidades previstas, ou 92%.
+    - Restam 1.071 unidades para chegar.
+    - "Em conferência: 8979 e 8980 (Metalúrgica Três Pinos) e 8981 (Cimentos Pedra Mansa)."
+  wrong:
+    - BH tem 3 protocolos concluídos.
+    - Já foram recebidas 13.340 unidades.
+    - Restam 12.269 unidades para chegar.
+    - O protocolo 8982 é da Cimentos Pedra Mansa.
+
+- question: tem lâmpada no Rio?
+  today: 2026-12-30
+  calls:
+    - tool: wms/find_product
+      arguments: {branchId: RJ02, query: lampada}
+      result:
+        branchId: RJ02
+        dataDate: '2026-12-30'
+        metricas: {matches: 1}
+        rows:
+          - {productCode: LAM-0009, productName: Lâmpada LED 9 W, onHand: 1976, reserved: 198, available: 1778, stockValue: 13634.4}
+  right:
+    - Sim, a Lâmpada LED 9 W tem 1.778 unidades disponíveis no Rio de Janeiro.
+    - São 1.976 lâmpadas no estoque; 198 já estão reservadas.
+    - "LAM-0009 – Lâmpada LED 9 W\n• Em estoque: 1.976\n• Reservado: 198\n• Disponível: 1.778\n• Valor: R$ 13.634,40"
+    - Dá para vender até 1.778 unidades hoje.
+  wrong:
+    - Há 1.976 lâmpadas disponíveis.
+    - A lâmpada custa R$ 9,00.
+    - Há 1.778 lâmpadas disponíveis em São Paulo.
+    - Chegam mais 198 lâmpadas amanhã.
