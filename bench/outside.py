@@ -22,7 +22,9 @@ class Outside:
     def __init__(self, url: str) -> None:
         self.url = url
         self._awaited: dict[str, asyncio.Future[dict[str, Any]]] = {}
+        self.uploads: dict[str, bytes] = {}
         self.routes = [
+            Route("/{version}/{number}/media", self._take_file, methods=["POST"]),
             Route("/v1/chat/completions", self._complete, methods=["POST"]),
             Route("/{version}/{number}/messages", self._take_message, methods=["POST"]),
             Route("/{version}/{account}/message_templates", self._list_templates),
@@ -46,6 +48,12 @@ class Outside:
     async def _list_templates(self, request: Request) -> Response:
         approved = {"language": "pt_BR", "status": "APPROVED", "category": "UTILITY"}
         return JSONResponse({"data": [{"name": request.query_params["name"], **approved}]})
+
+    async def _take_file(self, request: Request) -> Response:
+        media_id = new_message_id()
+        async with request.form() as form:
+            self.uploads[media_id] = await form["file"].read()
+        return JSONResponse({"id": media_id})
 
     async def _complete(self, request: Request) -> Response:
         """Asks for the order that the sender named, then says whose it is: half its time each."""

@@ -10,6 +10,8 @@ import httpx2
 
 from bench.calls import LEGACY, MODERN, asking, call_case, headers_for, start_peers
 from bench.datasets import time_datasets
+from bench.files import ORDERS as FILES_ORDERS
+from bench.files import time_files
 from bench.lab import SECRET, Lab, Server, serve_peer
 from bench.load import Case, WrongReplyError, drive, resident_mb
 from bench.messages import Bridge, handsets, webhook_case
@@ -158,4 +160,13 @@ async def _time_the_warehouse(run: Run, url: str) -> None:
     run.results.datasets.update(await time_datasets(run.lab, url))
 
 
-PARTS = {part.__name__: part for part in (calls, webhooks, turns, scale, edge, warehouse)}
+async def files(run: Run) -> partial:
+    url = await new_warehouse(run.customers, "files_warehouse", orders=FILES_ORDERS)
+    return partial(_time_the_files, run, url)
+
+
+async def _time_the_files(run: Run, url: str) -> None:
+    run.results.figures.update(await time_files(run.lab, run.outside, url))
+
+
+PARTS = {part.__name__: part for part in (calls, webhooks, turns, scale, edge, warehouse, files)}

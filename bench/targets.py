@@ -141,6 +141,14 @@ TARGETS = [
     ),
     *map(_dataset, _QUESTIONS),
     Target("Composing the slowest of those", _composing, must=1, unit="ms"),
+    Target("Drawing a chart, the slowest of three", _figure("chart ms"), must=100, unit="ms"),
+    Target("20,000 rows, webhook to document", _figure("spreadsheet s"), must=3, unit="s"),
+    Target(
+        "Memory that they add to the worker", _figure("spreadsheet worker MB"), must=100, unit="MB"
+    ),
+    Target(
+        "Memory that they add to the server", _figure("spreadsheet server MB"), must=100, unit="MB"
+    ),
     Target("Resident memory, server", _figure("server MB"), must=150, goal=110, unit="MB"),
     Target("Resident memory, worker", _figure("worker MB"), must=200, goal=130, unit="MB"),
     Target(

@@ -10,7 +10,14 @@ from shared.models import WireModel
 from shared.process.tracing import span
 
 Kind = Literal[
-    "transcription", "model", "tool", "figure_check", "synthesis", "not_understood", "fallback"
+    "transcription",
+    "model",
+    "tool",
+    "figure_check",
+    "file",
+    "synthesis",
+    "not_understood",
+    "fallback",
 ]
 
 

@@ -56,4 +56,4 @@ class ServerSettings(Settings, SqlSettings):
     @property
     def max_edge_result_bytes(self) -> int:
         """A table as large as a query may give, and room for the message around it."""
-        return self.sql_max_bytes + self.max_body_bytes
+        return max(self.sql_max_bytes, self.spreadsheet_max_bytes) + self.max_body_bytes

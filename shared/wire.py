@@ -14,6 +14,8 @@ SCHEMA_VERSION = "1.0"
 HINTS_KEY = "guarita/hints"
 TOOLS_DIGEST_KEY = "guarita/toolsDigest"
 """In the `_meta` of a tool list and of `whoami`'s result. Equal digests mean equal lists."""
+SPREADSHEET_KEY: Final = "guarita/spreadsheet"
+"""In the `_meta` of a worker's call: a dataset's rows are for a file, and have a file's limits."""
 WHOAMI = "whoami"
 OWN_FIELDS = "ownFields"
 """In a result: the tool's own fields whose names the envelope is using."""
@@ -264,6 +266,8 @@ class ToolHints(WireModel):
     starts_journey: bool = False
     repeat_words: RepeatWords | None = None
     dataset: DatasetHints | None = None
+    only_totals: bool | None = None
+    """Set for a report that never has rows."""
 
 
 class Identity(WireModel):

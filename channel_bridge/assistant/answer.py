@@ -7,6 +7,7 @@ from typing import Any
 from channel_bridge.assistant.choices import find_choice
 from channel_bridge.assistant.commands import run_command, switch_branch
 from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.form_requests import FormRequests
 from channel_bridge.assistant.journeys.answers import answer_step, cancel_if_asked
 from channel_bridge.assistant.journeys.repeats import answer_mention, answer_repeat
 from channel_bridge.assistant.model.history import open_history, remember
@@ -92,13 +93,15 @@ class _Answerer:
         self._model = None if self._mode == "rule-engine" else resolve_model(turn.tenant, settings)
         self._settings = settings
         self._said_by_model: list[Message] = []
+        self._forms = FormRequests(dialog)
 
     async def answer(self, text: str, tapped: str | None) -> Reply:
-        if self._model is None:
-            return await self._route(text, tapped)
-        open_history(self._dialog, self._model)
+        if self._model:
+            open_history(self._dialog, self._model)
         reply = await self._route(text, tapped)
-        remember(self._dialog, text, reply.text, self._said_by_model)
+        reply = await self._forms.finish(reply, is_by_model=bool(self._said_by_model))
+        if self._model:
+            remember(self._dialog, text, reply.text, self._said_by_model)
         return reply
 
     async def _route(self, text: str, tapped: str | None) -> Reply:
@@ -120,7 +123,8 @@ class _Answerer:
             return switch_branch(dialog, branch)
         if tapped:
             return Reply(text=phrases.STALE_OPTION)
-        return await self._answer_question(text)
+        question = await self._forms.read(text)
+        return question if isinstance(question, Reply) else await self._answer_question(question)
 
     async def _answer_choice(self, text: str, tapped: str | None) -> Reply | None:
         pending = self._dialog.memory.pending

@@ -64,7 +64,12 @@ async def make_call(
 
 
 async def send_call(
-    turn: Turn, tool: RemoteTool, arguments: Mapping[str, Any], confirmed: str | None
+    turn: Turn,
+    tool: RemoteTool,
+    arguments: Mapping[str, Any],
+    confirmed: str | None,
+    *,
+    for_spreadsheet: bool = False,
 ) -> Result:
     sent = dict(arguments)
     name = tool.hints.cpf_argument
@@ -76,7 +81,7 @@ async def send_call(
     with recording_call(turn.trace, tool, arguments) as record:
         # A quick call is work for our own server; a slow one is waiting for its source.
         with waiting_outside(after_seconds=0.25):
-            result = await turn.session.call(tool, sent, confirmed)
+            result = await turn.session.call(tool, sent, confirmed, for_spreadsheet=for_spreadsheet)
         record(result)
     journey = turn.memory.journey
     if journey and journey.name == tool.hints.journey:

@@ -1,12 +1,13 @@
 """One turn's view of a conversation: who asks, what they may call, and what is remembered."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 from typing import Any
 
-from channel_bridge.assistant.calls import make_call
+from channel_bridge.assistant.calls import make_call, send_call
 from channel_bridge.assistant.fetched import Fetched
 from channel_bridge.assistant.memory import Call, Memory, SelectedBranch
 from channel_bridge.assistant.questions import (
@@ -80,14 +81,23 @@ class Dialog:
         self.memory.branch = SelectedBranch(code=code, until=self.turn.now + self.branch_lifetime)
 
     async def call(
-        self, tool: RemoteTool, arguments: Mapping[str, Any], confirmed: str | None = None
+        self,
+        tool: RemoteTool,
+        arguments: Mapping[str, Any],
+        confirmed: str | None = None,
+        *,
+        for_spreadsheet: bool = False,
     ) -> Fetched:
         """Call in the selected branch, unless `arguments` name another."""
         branch_argument = tool.hints.branch_argument
         sent = dict(arguments)
         if branch_argument and self.branch:
             sent = {branch_argument: self.branch.value, **arguments}
-        fetched = Fetched(tool, arguments, await make_call(self.turn, tool, sent, confirmed))
+        if for_spreadsheet:
+            result = await send_call(self.turn, tool, sent, None, for_spreadsheet=True)
+        else:
+            result = await make_call(self.turn, tool, sent, confirmed)
+        fetched = Fetched(tool, arguments, result)
         self.fetched.append(fetched)
         if fetched.is_answer:
             self.turn.answered.append(Request(tool.name, sent))
@@ -136,13 +146,32 @@ class Dialog:
 
     async def show(self, form: Form, tool: RemoteTool, arguments: Mapping[str, Any]) -> Reply:
         """Make a plain query as `form` needs it, and present its result in that form."""
-        if not self.turn.takes_files:
-            form = "text"
-        fetched = await self.call(tool, arguments_for(form, tool, arguments, self.now.date()))
-        reply = self.present(fetched)
-        if fetched.result.envelope.next:
-            return reply
-        return await present(form, fetched, self.identity, now=self.turn.now, asked=self.said)
+        if form == "text" or not self.turn.takes_files:
+            return self.present(await self.call(tool, arguments))
+        shaped = arguments_for(form, tool, arguments, self.now.date())
+        is_large = form == "spreadsheet" and tool.hints.dataset is not None
+        async with self.turn.room_for_spreadsheet() if is_large else nullcontext():
+            made = (each for each in self.fetched if (each.tool, each.arguments) == (tool, shaped))
+            fetched = None if is_large else next(made, None)
+            fetched = fetched or await self.call(tool, shaped, for_spreadsheet=is_large)
+            if fetched.result.envelope.next:
+                return self.present(replace(fetched, arguments=arguments))
+            self._remember_as_asked(form, fetched, arguments)
+            with self.turn.trace.record("file", form=form):
+                return await present(
+                    form, fetched, self.identity, now=self.turn.now, asked=self.said
+                )
+
+    def _remember_as_asked(self, form: Form, fetched: Fetched, asked: Mapping[str, Any]) -> None:
+        """A follow-up about another period may need another grouping than we chose for this."""
+        last = self.memory.last_call
+        if last is None:
+            return
+        last.form = form
+        last.next_row = next_row(fetched.tool, fetched.result, 0)
+        if fetched.tool.hints.dataset and not asked.get("by"):
+            last.arguments.pop("by", None)
+            last.arguments.pop("limit", None)
 
     def ask(self, question: Pending, *, preface: str = "") -> Reply:
         if isinstance(question, Confirmation):

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, field_validator
 
 from channel_bridge.assistant.questions import Pending, StepQuestion
 from channel_bridge.assistant.repeats import Repeats
+from shared.wire import Form
 
 ATTENTION_SPAN = timedelta(minutes=30)
 """After this much silence, "e ontem?" or "SP01" no longer continues what came before."""
@@ -27,6 +28,24 @@ class Call(BaseModel):
     """The one name or code that it was about, which "ele" and "esse cliente" stand for."""
     next_row: int | None = 0
     """The first that the sender has not been shown. `None` if there is no such row."""
+    form: Form = "text"
+    """In which its result was asked for."""
+
+
+class FormRequest(BaseModel):
+    """The sender wants an answer as a chart or a spreadsheet, or as nothing but text."""
+
+    form: Form
+    about: str = ""
+    """The rest of their message."""
+    names_a_top: bool = False
+    tool: str | None = None
+    """Set if it holds for this tool alone."""
+    is_offer: bool = False
+    """They asked for a form that we do not make, and have yet to choose one that we do."""
+
+    def applies_to(self, tool: str) -> bool:
+        return self.tool in (None, tool)
 
 
 class StoredCall(Call):
@@ -67,6 +86,7 @@ class Memory(BaseModel):
     last_turn_at: datetime | None = None
     pending: Annotated[Pending, Field(discriminator="kind")] | None = None
     last_call: Call | None = None
+    form_request: FormRequest | None = None
     journey: Journey | None = None
     writes: list[StoredCall] = Field(default_factory=list)
     """The writing calls of a turn that has not ended."""
@@ -97,6 +117,7 @@ class Memory(BaseModel):
         if self.last_turn_at and self.last_turn_at + ATTENTION_SPAN <= now:
             self.pending = None
             self.last_call = None
+            self.form_request = None
             self.journey = None
             self.history = []
         self.last_turn_at = now

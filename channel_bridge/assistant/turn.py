@@ -1,6 +1,7 @@
 """What the assistant is given to answer one message."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -39,6 +40,8 @@ class Turn:
     save_memory: Callable[[], Awaitable[None]]
     background: str = ""
     """For a model: what the message may refer to, and its history does not hold."""
+    room_for_spreadsheet: Callable[[], AbstractAsyncContextManager[object]] = nullcontext
+    """Entered while a dataset's every row is in memory."""
     answered: list[Request] = field(default_factory=list)
     """The calls so far that found or did something."""
 

@@ -5,6 +5,7 @@ The caller names the channel that its user is on: `http`, or any name that no `P
 
 import secrets
 import unicodedata
+from base64 import b64encode
 from codecs import BOM_UTF8
 from collections.abc import Awaitable, Callable
 from typing import Annotated
@@ -130,9 +131,11 @@ class _Interactions:
                 ErrorCode.RATE_LIMITED, f"Over {limit} messages a minute from this user."
             )
         choices = [{"value": option.value, "label": option.label} for option in asked.reply.options]
-        return JSONResponse(
-            {"text": asked.reply.text, "choices": choices, "traceId": asked.trace_id}
-        )
+        answer: dict[str, object] = {"text": asked.reply.text, "choices": choices}
+        file = asked.reply.file
+        if file:
+            answer["file"] = {**file.to_wire(), "content": b64encode(file.content).decode()}
+        return JSONResponse({**answer, "traceId": asked.trace_id})
 
 
 def _guarded(endpoint: Callable[[Request, str], Awaitable[Response]]) -> Endpoint:

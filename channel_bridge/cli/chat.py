@@ -1,6 +1,7 @@
 """`guarita chat`: a conversation in the terminal, with the running worker or with one pack."""
 
 import asyncio
+import itertools
 import json
 import os
 import re
@@ -12,6 +13,7 @@ from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 import click
@@ -28,7 +30,7 @@ from channel_bridge.clients.openai_sdk import OpenAIClients
 from channel_bridge.clients.results import Result
 from channel_bridge.intake.arrivals import Intake, open_intake
 from channel_bridge.language import phrases
-from channel_bridge.messages import Address, Inbound, Reply
+from channel_bridge.messages import Address, File, Inbound, Reply
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.inbox import Arrival
 from channel_bridge.trace import Event, Trace
@@ -104,11 +106,16 @@ class _LocalSession(ToolSession):
     """With no token to sign a confirmation into, it goes as any person's client sends it."""
 
     async def call(
-        self, tool: RemoteTool, arguments: Mapping[str, Any], confirmed: str | None = None
+        self,
+        tool: RemoteTool,
+        arguments: Mapping[str, Any],
+        confirmed: str | None = None,
+        *,
+        for_spreadsheet: bool = False,
     ) -> Result:
         if confirmed:
             arguments = {**arguments, CONFIRMATION_ID: confirmed}
-        return await super().call(tool, arguments)
+        return await super().call(tool, arguments, for_spreadsheet=for_spreadsheet)
 
 
 @dataclass
@@ -140,6 +147,7 @@ class LocalConsole:
             follows=self.asked - 1,
             tenant=self.tenant,
             channel=CHANNEL,
+            takes_files=True,
             session=self.session,
             memory=self.memory,
             masks=Masks(self.memory),
@@ -212,7 +220,9 @@ _NOT_SHOWN = ("schemaVersion", "toolName", "traceId")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
-def run_chat(opening: AbstractAsyncContextManager[Console | LocalConsole]) -> None:
+def run_chat(
+    opening: AbstractAsyncContextManager[Console | LocalConsole], *, save_to: Path
+) -> None:
     # The loop runs only while a question is out, so that the prompt keeps Ctrl-C and line editing.
     with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
         resources = AsyncExitStack()
@@ -222,7 +232,7 @@ def run_chat(opening: AbstractAsyncContextManager[Console | LocalConsole]) -> No
                 for line in _typed_lines() if sys.stdin.isatty() else _piped_lines():
                     if line.lower() in _LEAVE:
                         break
-                    _show(runner.run(console.ask(line)))
+                    _show(runner.run(console.ask(line)), save_to)
         finally:
             runner.run(resources.aclose())
 
@@ -248,13 +258,28 @@ def _piped_lines() -> Iterator[str]:
             yield line
 
 
-def _show(answer: Answer) -> None:
+def _show(answer: Answer, save_to: Path) -> None:
     for event in answer.events:
         if event.kind == "tool":
             _show_call(event)
     reply = answer.reply or Reply(text=phrases.SLOW_DOWN)
     lines = [reply.text, *(f"• {option.label}" for option in reply.options)]
+    if reply.file:
+        lines += ["", _save(reply.file, save_to)]
     _echo("Assistente:\n" + textwrap.indent("\n".join(lines), "  ") + "\n")
+
+
+def _save(file: File, folder: Path) -> str:
+    """Says where. An earlier file of the same name is kept."""
+    wanted = folder / file.name
+    numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in itertools.count(2))
+    try:
+        path = next(each for each in itertools.chain([wanted], numbered) if not each.exists())
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(file.content)
+    except OSError as error:
+        return f"Não consegui salvar {wanted}: {error.strerror}. Use --save-to."
+    return f"Arquivo salvo: {path}"
 
 
 def _show_call(event: Event) -> None:

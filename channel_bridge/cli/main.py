@@ -67,6 +67,12 @@ tenant_option = click.option("--tenant", default="cliente-demo", show_default=Tr
 @tenant_option
 @click.option("--user", default="operador-01", show_default=True, help="A userId on channel cli.")
 @click.option("--name", help="What to call a user whose profile has no name.")
+@click.option(
+    "--save-to",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".",
+    help="The folder for charts and spreadsheets. By default, the current one.",
+)
 @pack_option
 @sample_option
 @branch_option
@@ -75,6 +81,7 @@ def chat(
     tenant: str,
     user: str,
     name: str | None,
+    save_to: Path,
     pack: str | None,
     sample: bool,
     branches: tuple[str, ...],
@@ -95,9 +102,9 @@ def chat(
         if sample:
             flags.append("--sample")
         flags += [f"--branch={branch}" for branch in branches]
-        run_chat(open_local_console(settings, flags, name))
+        run_chat(open_local_console(settings, flags, name), save_to=save_to)
     else:
-        run_chat(open_console(settings, tenant, user, name))
+        run_chat(open_console(settings, tenant, user, name), save_to=save_to)
 
 
 @click.command("eval")

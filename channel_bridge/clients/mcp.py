@@ -6,18 +6,19 @@ from collections.abc import AsyncIterator, Callable, Generator, Iterator, Mappin
 from contextlib import asynccontextmanager, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import httpx2
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
-from mcp_types import CallToolResult, TextContent, Tool
+from mcp_types import CallToolResult, RequestParamsMeta, TextContent, Tool
 
 from channel_bridge.clients.results import Result, markdown_result, parse_result
 from channel_bridge.clients.waiting import waiting_outside
 from shared.web.clients import http_client
 from shared.wire import (
     HINTS_KEY,
+    SPREADSHEET_KEY,
     TOOLS_DIGEST_KEY,
     WHOAMI,
     CallError,
@@ -141,12 +142,18 @@ class ToolSession:
         return instructions
 
     async def call(
-        self, tool: RemoteTool, arguments: Mapping[str, Any], confirmed: str | None = None
+        self,
+        tool: RemoteTool,
+        arguments: Mapping[str, Any],
+        confirmed: str | None = None,
+        *,
+        for_spreadsheet: bool = False,
     ) -> Result:
+        meta = cast(RequestParamsMeta, {SPREADSHEET_KEY: True}) if for_spreadsheet else None
         self.confirmed = confirmed
         try:
             if tool.is_plain_query:
-                answered = await self._send_through_outage(tool.name, arguments)
+                answered = await self._send_through_outage(tool.name, arguments, meta)
             else:
                 answered = await self._send(tool.name, arguments)
         finally:
@@ -160,19 +167,23 @@ class ToolSession:
             in_journey=tool.hints.journey is not None,
         )
 
-    async def _send_through_outage(self, name: str, arguments: Mapping[str, Any]) -> CallToolResult:
+    async def _send_through_outage(
+        self, name: str, arguments: Mapping[str, Any], meta: RequestParamsMeta | None
+    ) -> CallToolResult:
         """Waiting out a failover costs less than running the turn, and its model, again."""
         deadline = time.monotonic() + _OUTAGE_SECONDS
         while time.monotonic() < deadline:
             with suppress(ServerUnavailableError):
-                return await self._send(name, arguments)
+                return await self._send(name, arguments, meta)
             with waiting_outside():
                 await asyncio.sleep(_RETRY_SECONDS)
         raise ServerUnavailableError
 
-    async def _send(self, name: str, arguments: Mapping[str, Any]) -> CallToolResult:
+    async def _send(
+        self, name: str, arguments: Mapping[str, Any], meta: RequestParamsMeta | None = None
+    ) -> CallToolResult:
         with _translated_errors():
-            answered = await self._client.call_tool(name, dict(arguments))
+            answered = await self._client.call_tool(name, dict(arguments), meta=meta)
         self._digest = (answered.meta or {}).get(TOOLS_DIGEST_KEY)
         if answered.is_error:
             raise _failure(answered.structured_content)

@@ -39,8 +39,6 @@ class Cue(Enum):
     BRANCH = auto()
     BRANCHES = auto()
     ALL_BRANCHES = auto()
-    CHART = auto()
-    SPREADSHEET = auto()
     ALERT = auto()
     PRONOUN = auto()
     ACT = auto()
@@ -124,8 +122,6 @@ _PHRASES = {
         onde tem|temos; de|em todas; da empresa; geral da empresa; filiais|lojas juntas|somadas;
         soma|total|somatorio das|de? todas? as? 2|3|4|5? filiais|lojas|unidades
     """,
-    Cue.CHART: "grafico|graficos|plota|plotar|dashboard",
-    Cue.SPREADSHEET: "planilha|planilhas|excel|xlsx|xls|csv|pdf|exporta|exportar|exporte",
     Cue.ALERT: """
         avisa|avise|avisar|alerta|alertar|alerte|notifica|notifique|notificar|lembrete|agendar;
         da|de|dar 1 toque|alo|aviso; me lembra|lembre; todo|toda dia|manha|semana|mes|segunda|sexta;

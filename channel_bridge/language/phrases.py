@@ -39,8 +39,6 @@ NO_SUCH_NAME = "Também não achei {fields} com esse nome."
 IT_SHOWS = "*{title}* mostra: {what}."
 UNSUPPORTED_WORDS = "Não sei aplicar “{words}” a *{title}*."
 ONLY_READS = "Isso eu só consulto: não altero nada."
-NO_CHARTS = "Ainda não faço gráficos."
-NO_SPREADSHEETS = "Ainda não gero planilhas nem arquivos."
 NO_ALERTS = "Ainda não mando avisos nem relatórios agendados: só respondo quando você pergunta."
 NEAREST = "O mais próximo que eu tenho: {reading}."
 SEE_NEAREST = "Ver assim"
@@ -85,6 +83,11 @@ NOTHING_TO_SHOW = {
     "chart": "_Essa resposta não tem números para comparar em um gráfico._",
     "spreadsheet": "_Essa resposta não tem dados para pôr em uma planilha._",
 }
+FORMS = {"chart": "Gráfico", "spreadsheet": "Planilha"}
+NO_PDF = "Não gero PDF, mas posso mandar um gráfico ou uma planilha do Excel. Qual você prefere?"
+OF_WHAT = "{form} de quê? Diga o assunto e o período, ou mande *ajuda* para ver o que eu consulto."
+ONE_FILE_AT_A_TIME = "_Faço gráfico ou planilha de uma consulta de cada vez. Peça uma só._"
+FOR_EACH_FIGURE = "Para ver cada valor, mande *em texto* ou *planilha*."
 ONLY_TEXT_HERE = "_Por aqui eu só consigo mandar texto._"
 STALE_OPTION = "Essa opção não vale mais. Pergunte de novo, por favor."
 

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
+from urllib.parse import quote
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
 from starlette.exceptions import HTTPException
@@ -25,7 +26,7 @@ from channel_bridge.simulator.deliveries import Deliveries
 from channel_bridge.simulator.graph_api import Account, GraphStandIn
 from channel_bridge.simulator.handsets import Handset, Node
 from channel_bridge.simulator.limits import MetaError
-from channel_bridge.simulator.media import MAX_AUDIO_BYTES
+from channel_bridge.simulator.media import MAX_AUDIO_BYTES, File
 from channel_bridge.simulator.templates import Library
 from channel_bridge.speech.audio import AudioTooLongError, CorruptAudioError, decode, to_voice_note
 from shared.db.tenants import Tenants
@@ -112,6 +113,7 @@ class _Page:
             Route(f"{chat}/phone", self._share_phone, methods=["POST"]),
             Route(f"{chat}/close-window", self._close_window, methods=["POST"]),
             Route("/api/audio/{media_id}", self._play),
+            Route("/api/files/{media_id}", self._download),
             Mount("/static", StaticFiles(directory=_STATIC)),
         ]
 
@@ -170,11 +172,18 @@ class _Page:
         return await self._deliver(handset, handset.compose("audio", note, quoting=quoted_id))
 
     async def _play(self, request: Request) -> Response:
+        return Response(self._file(request).data, media_type="audio/ogg")
+
+    async def _download(self, request: Request) -> Response:
+        file = self._file(request)
+        disposition = {"Content-Disposition": f'attachment; filename="{quote(file.name)}"'}
+        return Response(file.data, headers=disposition, media_type=file.mime_type)
+
+    def _file(self, request: Request) -> File:
         try:
-            file = self._stand_in.files.get(request.path_params["media_id"])
+            return self._stand_in.files.get(request.path_params["media_id"])
         except MetaError:
             raise HTTPException(404) from None
-        return Response(file.data, media_type="audio/ogg")
 
     async def _deliver(self, handset: Handset, *messages: Node) -> Response:
         if not await self._stand_in.deliver(handset, list(messages)):

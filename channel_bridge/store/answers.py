@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass
 
 from channel_bridge.messages import Inbound, Outbound, Reply
+from channel_bridge.store.sealed import with_file
 from channel_bridge.trace import Event
 from shared.db.store import Store
 
@@ -62,7 +63,8 @@ class Answers:
     async def _read(self, trace_id: str) -> Asked | None:
         row = await self._db.one(
             """
-            SELECT inbox.tenant_id, channel, inbox.content, inbox.state, outbox.content AS reply
+            SELECT inbox.tenant_id, channel, inbox.content, inbox.state, outbox.content AS reply,
+                   file
             FROM inbox JOIN conversations ON conversations.id = conversation_id
             LEFT JOIN outbox ON inbox_id = inbox.id
             WHERE inbox.trace_id = %(trace)s ORDER BY outbox.id DESC LIMIT 1
@@ -77,6 +79,7 @@ class Answers:
         if row["reply"]:
             stored = self._keyring.unseal(row["reply"], tenant_id=tenant_id)
             reply = Outbound.model_validate(stored).reply
+            reply = with_file(reply, row["file"], self._keyring, tenant_id)
         return Asked(
             tenant_id=tenant_id,
             channel=row["channel"],

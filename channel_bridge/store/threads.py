@@ -58,6 +58,7 @@ class Line:
     message: Inbound | None
     transcript: str | None
     sent: Outbound | None
+    as_file: bool
 
 
 class Threads:
@@ -85,13 +86,13 @@ class Threads:
         rows = await self._db.all(
             """
             SELECT received_at AS at, id, trace_id, state, error, NULL AS author, true AS is_turn,
-                   content AS message, NULL AS sent,
+                   content AS message, NULL AS sent, false AS as_file,
                    (SELECT detail FROM trace_events WHERE trace_id = inbox.trace_id
                     AND kind = 'transcription' ORDER BY id DESC LIMIT 1) AS heard
             FROM inbox WHERE conversation_id = %(id)s
             UNION ALL
             SELECT created_at, id, trace_id, state, error, author, inbox_id IS NOT NULL,
-                   NULL, content, NULL
+                   NULL, content, as_file, NULL
             FROM outbox WHERE conversation_id = %(id)s
             ORDER BY at DESC, id DESC LIMIT %(limit)s OFFSET %(offset)s
             """,
@@ -154,6 +155,7 @@ class Threads:
             message=Inbound.model_validate(as_shown(message, row["state"])) if message else None,
             transcript=heard.get("text") if heard else None,
             sent=Outbound.model_validate(sent) if sent else None,
+            as_file=row["as_file"],
         )
 
     def _open(self, sealed: bytes | None, tenant_id: str) -> Any:

@@ -1,5 +1,7 @@
 """Making a subscription's call as its owner, and turning the result into something to say."""
 
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -50,6 +52,7 @@ class Asker:
     session: ToolSession
     trace: Trace
     calendar: Calendar
+    room_for_spreadsheet: Callable[[], AbstractAsyncContextManager[object]]
     today: date
     """The day of the due time, even for a run that is made after midnight."""
     now: datetime
@@ -57,8 +60,7 @@ class Asker:
     async def answer(self, saved: Saved) -> Answer:
         """The whole result, as it would go to someone who had asked for it."""
         identity = await self.session.whoami()
-        fetched = await self._fetch(saved, saved.call.form)
-        reply = await present(saved.call.form, fetched, identity, now=self.now)
+        fetched, reply = await self._show(saved)
         return Answer(
             reply=wording.introduced(reply, saved, fetched.tool),
             figure=wording.main_figure(fetched, saved),
@@ -87,8 +89,7 @@ class Asker:
         identity = await self.session.whoami()
         reply = Reply(text=wording.tell_news(alert, news, fetched, self.now))
         if alert.call.form != "text":
-            for_file = await self._fetch(alert, alert.call.form)
-            shown = await present(alert.call.form, for_file, identity, now=self.now)
+            _, shown = await self._show(alert)
             reply = wording.with_file(reply, shown.file)
         return Answer(
             reply=reply,
@@ -96,6 +97,13 @@ class Asker:
             branch=wording.branch_of(fetched, identity),
             topic=_topic_of(fetched),
         )
+
+    async def _show(self, saved: Saved) -> tuple[Fetched, Reply]:
+        form = saved.call.form
+        identity = await self.session.whoami()
+        async with self.room_for_spreadsheet() if form == "spreadsheet" else nullcontext():
+            fetched = await self._fetch(saved, form)
+            return fetched, await present(form, fetched, identity, now=self.now)
 
     async def _fetch(self, saved: Saved, form: Form) -> Fetched:
         await self.session.whoami()
@@ -106,7 +114,9 @@ class Asker:
         arguments = arguments_for(form, tool, dated, self.today)
         with recording_call(self.trace, tool, arguments) as record:
             with waiting_outside(after_seconds=_SLOW_SOURCE_SECONDS):
-                result = await self.session.call(tool, arguments)
+                result = await self.session.call(
+                    tool, arguments, for_spreadsheet=form == "spreadsheet"
+                )
             record(result)
         if result.envelope.outcome not in ("ok", "not_found"):
             raise RunFailedError(failures.NEEDS_INPUT)

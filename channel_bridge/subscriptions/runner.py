@@ -2,19 +2,21 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 import structlog
 from structlog.contextvars import bound_contextvars
 
 from channel_bridge.assistant.memory import Memory
+from channel_bridge.assistant.replies.forms import SPREADSHEETS_AT_ONCE
 from channel_bridge.channel import Channels, PushChannel
 from channel_bridge.clients.mcp import ServerUnavailableError, ToolClient
 from channel_bridge.counters import RUNS
 from channel_bridge.intake.jobs import Waiting
 from channel_bridge.messages import Headline, Outbound, Reply
 from channel_bridge.settings import BridgeSettings
+from channel_bridge.speech.shares import Shares
 from channel_bridge.store.recipients import Recipient, Recipients
 from channel_bridge.store.subscriptions import Claim, Progress, Spoken, Subscriptions
 from channel_bridge.subscriptions import wording
@@ -79,6 +81,7 @@ class Runner:
     tools: ToolClient
     channels: Channels
     wake: Callable[[Waiting], None]
+    spreadsheets: Shares = field(default_factory=lambda: Shares(SPREADSHEETS_AT_ONCE))
 
     @property
     def _grace(self) -> timedelta:
@@ -165,6 +168,7 @@ class Runner:
                 session=session,
                 trace=job.trace,
                 calendar=Calendar.of(job.tenant),
+                room_for_spreadsheet=lambda: self.spreadsheets.take(claim.tenant_id, 1),
                 today=today,
                 now=claim.now.astimezone(zone),
             )

@@ -13,6 +13,7 @@ from channel_bridge.assistant.answer import answer
 from channel_bridge.assistant.masks import Masks
 from channel_bridge.assistant.memory import Memory
 from channel_bridge.assistant.repeats import Effect
+from channel_bridge.assistant.replies.forms import SPREADSHEETS_AT_ONCE
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.channel import ChannelError, Channels, PushChannel, Receipts
 from channel_bridge.clients.llm import ChatModels
@@ -23,6 +24,7 @@ from channel_bridge.language import phrases
 from channel_bridge.messages import Inbound, Outbound, Reply
 from channel_bridge.operations.meter import Meter
 from channel_bridge.settings import BridgeSettings
+from channel_bridge.speech.shares import Shares
 from channel_bridge.speech.voice_notes import UnheardError, VoiceNotes
 from channel_bridge.store.inbox import Claimed, Closing, Inbox, Neighbour
 from channel_bridge.store.leases import Lease, LeaseLostError
@@ -91,6 +93,7 @@ class TurnRunner:
     strangers: Strangers
     meter: Meter
     receipts: set[asyncio.Task[None]] = field(default_factory=set)
+    spreadsheets: Shares = field(default_factory=lambda: Shares(SPREADSHEETS_AT_ONCE))
 
     async def take(self, lease: Lease, tenant: Tenant, claimed: Claimed) -> None:
         channel = self.channels.pushing(lease.channel)
@@ -213,6 +216,7 @@ class TurnRunner:
                 now=now,
                 written_at=written_at,
                 hear=hear,
+                room_for_spreadsheet=lambda: self.spreadsheets.take(tenant.tenant_id, 1),
                 save_memory=lambda: retry_through_outage(
                     lambda: self.inbox.remember(lease, memory.model_dump(mode="json"))
                 ),

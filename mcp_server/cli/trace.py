@@ -66,7 +66,11 @@ def _blocks(timeline: Timeline) -> Iterator[tuple[str, str]]:
             yield step.stored_kind.replace("_", " "), _step(step)
         for reply in turn.replies:
             options = [f"[{option.label}]" for option in reply.content.options]
-            yield "reply", "\n".join([reply.content.text, *options])
+            file = reply.content.file
+            text = file.caption if file and reply.as_file else reply.content.text
+            yield "reply", "\n".join([text, *options])
+            if file:
+                yield file.kind, file.name if reply.as_file else f"{file.name}, not sent"
             yield "delivery", _delivery(reply, zone)
     for call in timeline.calls:
         yield "audit", _call(call)

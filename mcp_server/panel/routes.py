@@ -85,6 +85,7 @@ ANY_OPERATOR: Pages = [
     ("/traces", traces.index, READ),
     ("/traces/{trace_id}", traces.show, READ),
     ("/traces/{trace_id}/export", traces.export_case, READ),
+    ("/traces/{trace_id}/files/{reply_id}", traces.download_file, READ),
     ("/costs", costs.show, READ),
     ("/costs/export", costs.export, READ),
     ("/changes", changes.index, READ),

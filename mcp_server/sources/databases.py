@@ -16,6 +16,7 @@ from shared.db.store import Store
 from shared.definitions.database import DatabaseDefinition
 from shared.definitions.library import LoadedTool
 from shared.process.tracing import span
+from shared.sql.datasets.composing import limits_for
 from shared.sql.direct import Address, SourceOpener, run_query
 from shared.sql.edge_wire import Outcome
 from shared.sql.queries import Query
@@ -62,8 +63,7 @@ class Sources:
             if type_ == "edge-agent" and self._edge:
                 outcome = await self._ask_agent(self._edge, tenant, query)
                 table = outcome.to_table(tool, query)
-                max_rows = query.dataset.max_rows if query.dataset else None
-                return within_limits(table, self._settings.limits.table.with_rows(max_rows))
+                return within_limits(table, limits_for(query.dataset, self._settings))
             source = await self.direct(tenant, name)
             own_statements = tenant.source(name).queries
             return await run_query(source, tool, query, self._settings, own_statements)

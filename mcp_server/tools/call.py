@@ -25,6 +25,7 @@ class CallContext:
     """The client can ask its user, so nothing else confirms."""
     elicited: str | None = None
     """The confirmation id of terms that its user accepted."""
+    for_spreadsheet: bool = False
     is_trial: bool = False
     """A subscription is about to save the call."""
 

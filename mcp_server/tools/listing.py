@@ -160,6 +160,7 @@ def _hints(
         starts_journey=journey is not None and journey.step == 1,
         repeat_words=journey.repeat_words if journey else None,
         dataset=signature.dataset,
+        only_totals=signature.only_totals or None,
     )
 
 

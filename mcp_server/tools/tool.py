@@ -48,6 +48,7 @@ class Signature:
     journey: JourneyPlace | None = None
     phone_argument: str | None = None
     dataset: DatasetHints | None = None
+    only_totals: bool = False
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from mcp_server.tools.tool import Tool
 from shared import __version__
 from shared.errors import DatabaseUnavailableError
 from shared.process.tracing import is_tracing
-from shared.wire import TOOLS_DIGEST_KEY, WHOAMI, CallError, ErrorCode
+from shared.wire import SPREADSHEET_KEY, TOOLS_DIGEST_KEY, WHOAMI, CallError, ErrorCode
 
 Context = ServerRequestContext[Any, Any]
 CallerOf = Callable[[Context], Awaitable[Caller]]
@@ -115,6 +115,10 @@ class _Handlers:
                 return _reply(result, meta=_digest_of(caller, await self.gate.tools_for(caller)))
             if caller.kind == "person" and _can_elicit(ctx.session):
                 return await self._call_eliciting(ctx.session, caller, params)
+            if _is_for_a_spreadsheet(caller, params):
+                context = CallContext(for_spreadsheet=True)
+                result = await self.gate.call(caller, params.name, arguments, context)
+                return mcp_types.CallToolResult(content=[], structured_content=result.to_wire())
             return _reply(await self.gate.call(caller, params.name, arguments))
         except CallError as error:
             if error.code is ErrorCode.UNKNOWN_TOOL:
@@ -160,6 +164,12 @@ class _Handlers:
                 return _input_request(result.confirmation)
             answer = await session.elicit_form(result.confirmation.terms, _FORM)
             answered_id = result.confirmation.id
+
+
+def _is_for_a_spreadsheet(caller: Caller, params: mcp_types.CallToolRequestParams) -> bool:
+    """For a worker, or `guarita chat --pack`. No credential lifts the limits of a call."""
+    may_ask = caller.sender is not None or caller.is_local
+    return may_ask and (params.meta or {}).get(SPREADSHEET_KEY) is True
 
 
 async def _list_no_templates(_: Context, __: object) -> mcp_types.ListResourceTemplatesResult:

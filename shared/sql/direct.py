@@ -14,7 +14,7 @@ from shared.definitions.library import LoadedTool
 from shared.definitions.sql import SqlDefinition
 from shared.definitions.statements import Dialect
 from shared.sql import mysql, oracle
-from shared.sql.datasets.composing import compose
+from shared.sql.datasets.composing import compose, limits_for
 from shared.sql.datasets.requests import Request
 from shared.sql.logins import Logins
 from shared.sql.pool import PooledSource
@@ -25,7 +25,7 @@ from shared.sql.search import query_with_search
 from shared.sql.settings import DatabaseAddress, OracleAddress, PostgresAddress, SqlSettings
 from shared.sql.source import NoSuchTableError, SqlSource, clock_binds, failed
 from shared.sql.sqlserver import connection as sqlserver
-from shared.sql.tables import Table
+from shared.sql.tables import Table, TableLimits
 from shared.sql.text_binds import day_binds, with_padded_codes
 from shared.text.words import did_you_mean
 from shared.wire import CallError, ErrorCode
@@ -105,7 +105,9 @@ async def run_query(
         case SqlDefinition() as definition, None:
             return await _run_statement(source, definition, statement, query)
         case DatasetDefinition() as definition, request if request:
-            return await _run_dataset(source, definition, statement, query, request)
+            return await _run_dataset(
+                source, definition, statement, query, request, limits_for(request, settings)
+            )
     raise failed("the edge agent's file for it is of another kind")
 
 
@@ -124,7 +126,12 @@ async def _run_statement(
 
 
 async def _run_dataset(
-    source: SqlSource, definition: DatasetDefinition, facts: str, query: Query, request: Request
+    source: SqlSource,
+    definition: DatasetDefinition,
+    facts: str,
+    query: Query,
+    request: Request,
+    limits: TableLimits,
 ) -> Table:
     dataset = definition.dataset
     only = query.only or {}
@@ -132,7 +139,9 @@ async def _run_dataset(
     binds = {**clock_binds(query.local_now), **statement.binds}
     binds |= day_binds(statement.text, query.local_now.date())
     try:
-        return await source.query(statement.text, binds, max_rows=request.max_rows)
+        return await source.query(
+            statement.text, binds, max_rows=limits.max_rows, max_bytes=limits.max_bytes
+        )
     except NoSuchTableError as error:
         if not dataset.optional:
             raise

@@ -46,8 +46,9 @@ class MockSource:
         fields: Sequence[str] | None = None,
         *,
         max_rows: int | None = None,
+        max_bytes: int | None = None,
     ) -> Table:
-        wanted = Wanted(fields, self._limits.table.with_rows(max_rows))
+        wanted = Wanted(fields, self._limits.table.with_rows(max_rows, max_bytes))
         return await asyncio.to_thread(self._query, statement, binds, wanted)
 
     async def close(self) -> None:

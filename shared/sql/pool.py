@@ -71,8 +71,9 @@ class PooledSource:
         fields: Sequence[str] | None = None,
         *,
         max_rows: int | None = None,
+        max_bytes: int | None = None,
     ) -> Table:
-        wanted = Wanted(fields, self._limits.table.with_rows(max_rows))
+        wanted = Wanted(fields, self._limits.table.with_rows(max_rows, max_bytes))
         try:
             async with asyncio.timeout(self._limits.deadline_seconds), self._slots:
                 try:

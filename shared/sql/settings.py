@@ -99,6 +99,8 @@ class SqlSettings(ProcessSettings):
     dataset_max_buckets: PositiveInt = 400
     dataset_max_days: PositiveInt = 731
     dataset_max_rows: PositiveInt = 1000
+    spreadsheet_max_rows: PositiveInt = 20_000
+    spreadsheet_max_bytes: PositiveInt = 8 * 2**20
 
     @property
     def dataset_most_rows(self) -> int:

@@ -59,10 +59,11 @@ class SqlSource(Protocol):
         fields: Sequence[str] | None = None,
         *,
         max_rows: int | None = None,
+        max_bytes: int | None = None,
     ) -> Table:
         """Run read-only and within the limits, or raise a `CallError` that holds no SQL.
 
-        The table has only the columns that are among `fields`. `max_rows` replaces the usual.
+        The table has only the columns that are among `fields`. The two limits replace the usual.
         """
 
     async def close(self) -> None: ...

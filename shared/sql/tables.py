@@ -38,8 +38,8 @@ class TableLimits:
     max_bytes: int
     """Of the rows as JSON."""
 
-    def with_rows(self, max_rows: int | None) -> "TableLimits":
-        return TableLimits(max_rows, self.max_bytes) if max_rows else self
+    def with_rows(self, max_rows: int | None, max_bytes: int | None = None) -> "TableLimits":
+        return TableLimits(max_rows or self.max_rows, max_bytes or self.max_bytes)
 
 
 @dataclass(frozen=True)

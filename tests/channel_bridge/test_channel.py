@@ -14,6 +14,7 @@ from channel_bridge.channels.lengths import split_text
 from channel_bridge.channels.registry import CHANNELS
 from channel_bridge.handoff import wording
 from channel_bridge.ingress import open_ingress
+from channel_bridge.language import phrases
 from channel_bridge.messages import Address, Inbound, Reply
 from channel_bridge.store.inbox import Arrival
 from channel_bridge.worker import open_worker
@@ -218,3 +219,11 @@ async def test_replies_of_a_channel_that_was_removed_fail_visibly(paging):
 
     async with world.worker():
         await eventually(all_failed)
+
+
+async def test_channel_without_uploads_gets_the_text_in_place_of_a_chart(paging):
+    async with paging.worker():
+        await paging.say("gráfico da separação")
+        text = " ".join(await paging.texts())
+    assert "Aguardando" in text
+    assert text.endswith(phrases.ONLY_TEXT_HERE)

@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.commands import guarita
+from tests.support.files import open_sheets, table_in
 from tests.support.panel import open_browser
 from tests.support.speech_server import sound
 from tests.support.waiting import eventually
@@ -54,6 +55,28 @@ async def test_person_asks_taps_a_branch_and_reads_the_figures(page):
     await expect(page.locator(".bubble.mine.read")).to_have_count(2)
     if path := os.environ.get("SCREENSHOT"):
         await page.screenshot(path=path)
+
+
+async def test_chart_is_shown_and_its_spreadsheet_downloaded(page):
+    await page.get_by_role("button", name="Bruno Tavares").click()
+    await say(page, "gráfico do faturamento dos últimos 30 dias em São Paulo")
+    picture = last_reply(page).get_by_role("img", name="Gráfico")
+    await expect(picture).to_have_js_property("naturalWidth", 1080)
+    await expect(last_reply(page)).to_contain_text("Faturamento (total): R$")
+    if path := os.environ.get("CHART"):
+        await download(page, picture, path)
+    await say(page, "manda em excel")
+    saved = await download(page, last_reply(page).get_by_role("link", name=".xlsx"))
+    assert len(table_in(open_sheets(saved.read_bytes())["Dados"])) == 1 + 30
+
+
+async def download(page, link, path=None):
+    async with page.expect_download() as started:
+        await link.click()
+    file = await started.value
+    if path:
+        await file.save_as(path)
+    return await file.path()
 
 
 async def test_guest_takes_a_loan_from_hidden_phone_to_link(page):

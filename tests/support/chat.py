@@ -7,6 +7,8 @@ from tests.support.waiting import eventually
 
 
 def text_of(payload):
+    if payload.get("type") in ("image", "document"):
+        return payload[payload["type"]]["caption"]
     if "shown" in payload:
         return payload["shown"]["text"]
     return payload["text"]["body"] if "text" in payload else payload["interactive"]["body"]["text"]
@@ -80,6 +82,11 @@ class Chat:
     async def ask(self, text, *, quoting=None):
         await self.send("text", {"body": text}, quoting=quoting)
         return await self.reply()
+
+    @property
+    def file(self):
+        """The picture or document of the last reply, as it was uploaded."""
+        return self.world.meta.files.get(self.last[self.last["type"]]["id"])
 
     @property
     def titles(self):

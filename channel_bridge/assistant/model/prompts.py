@@ -51,6 +51,11 @@ _WITHOUT_TOOLS = (
     "Você não consulta dados nem repete números de mensagens anteriores. Para consultar, indique "
     "uma destas mensagens:"
 )
+_FILES = {"chart": "um gráfico", "spreadsheet": "uma planilha"}
+_FOR_A_FILE = (
+    "O usuário quer {file}, que o sistema monta com o resultado da sua consulta. Faça uma só, com "
+    "o agrupamento e o período pedidos, e responda em uma frase."
+)
 _NO_BRANCH = "Nenhuma filial selecionada. Se o usuário não citar uma, não pergunte nem escolha."
 _FAULTS = {
     Fault.UNSUPPORTED: "não vem dos resultados deste turno",
@@ -99,6 +104,9 @@ def instructions(dialog: Dialog, model: ChatModel, of_the_server: str | None) ->
 
 def user_message(dialog: Dialog, text: str) -> Message:
     """The selected branch goes here, since a change in the instructions would void their cache."""
+    request = dialog.memory.form_request
+    if request and request.form in _FILES and dialog.turn.takes_files:
+        text = f"[{_FOR_A_FILE.format(file=_FILES[request.form])}]\n{text}"
     if len(dialog.branches) > 1:
         text = f"[{_selected_branch(dialog)}]\n{text}"
     if dialog.turn.background:

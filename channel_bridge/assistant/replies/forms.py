@@ -8,8 +8,8 @@ from datetime import datetime
 import structlog
 
 from channel_bridge.assistant.fetched import Fetched
-from channel_bridge.assistant.replies.charts.datasets import chart_of_dataset
-from channel_bridge.assistant.replies.charts.lists import chart_of_list
+from channel_bridge.assistant.replies.charts.datasets import chart_of_dataset, tests_a_measure
+from channel_bridge.assistant.replies.charts.lists import chart_of_list, is_one_figure_over_time
 from channel_bridge.assistant.replies.tables import Table, table_of
 from channel_bridge.assistant.replies.text import render_caption, render_result
 from channel_bridge.clients.results import Report
@@ -17,12 +17,16 @@ from channel_bridge.language import phrases
 from channel_bridge.messages import File, Reply
 from shared.text.formats import format_moment
 from shared.text.words import fold
-from shared.wire import Form, Identity
+from shared.wire import GRAINS, Form, Identity
 
 log = structlog.get_logger()
 
+SPREADSHEETS_AT_ONCE = 2
+"""Each may hold tens of megabytes, from its call until it is written."""
+
 _PNG = "image/png"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_LONG_SERIES = 15
 _LONGEST_SUBJECT = 60
 
 
@@ -44,6 +48,19 @@ async def present(
     if file is None:
         return Reply(text=f"{text}\n\n{phrases.NOTHING_TO_SHOW[form]}")
     return Reply(text=text, file=file)
+
+
+def is_a_long_series(fetched: Fetched, identity: Identity, *, now: datetime) -> bool:
+    """Whether it is too long to read as text, and a chart would leave none of it out."""
+    arguments = fetched.arguments
+    if len(fetched.result.rows) < _LONG_SERIES or _is_cut(fetched):
+        return False
+    if not fetched.tool.hints.dataset:
+        return is_one_figure_over_time(table_of(fetched, identity, now))
+    is_by_time = len(arguments.get("by", ())) == 1 and arguments["by"][0] in GRAINS
+    has_one_measure = len(fetched.result.wire["metricas"]) == 1
+    is_ranked = arguments.get("orderBy") not in (None, *GRAINS) or tests_a_measure(fetched)
+    return is_by_time and has_one_measure and not (is_ranked or arguments.get("offset"))
 
 
 def _make_file(

@@ -6,8 +6,17 @@ from typing import Any
 
 from channel_bridge.assistant.replies.charts.chart import MOST_BARS, USUAL_BARS
 from channel_bridge.clients.mcp import RemoteTool
-from shared.wire import BY_BRANCH, GRAINS, PERIOD_ARGUMENTS, DatasetHints, DimensionHints, Form
+from shared.wire import (
+    BY_BRANCH,
+    GRAINS,
+    PERIOD_ARGUMENTS,
+    DatasetHints,
+    DimensionHints,
+    Form,
+    MeasureHints,
+)
 
+_OF_A_LIST = ("by", "limit", "orderBy", "direction")
 _RECENT_DAYS = 30
 _MOST_DAYS_BY_DAY = 62
 _MOST_DAYS_BY_WEEK = 150
@@ -21,12 +30,25 @@ def arguments_for(
     if form == "text" or dataset is None or "lookup" in arguments:
         return dict(arguments)
     changed = {name: value for name, value in arguments.items() if name != "offset"}
-    if not changed.get("by"):
-        changed.pop("limit", None)
+    if not changed.get("by") or (form == "chart" and _counts_each_record(dataset, changed)):
+        changed = {name: value for name, value in changed.items() if name not in _OF_A_LIST}
         changed |= _grouping(form, tool, dataset, changed, today)
     if form == "chart" and _is_a_ranking(dataset, changed):
-        changed["limit"] = min(changed.get("limit", USUAL_BARS), MOST_BARS)
+        # One bar alone compares nothing.
+        limit = int(changed.get("limit", 1))
+        changed["limit"] = min(limit, MOST_BARS) if limit > 1 else USUAL_BARS
     return changed
+
+
+def _first_measure(dataset: DatasetHints, arguments: Mapping[str, Any]) -> MeasureHints:
+    named = next(iter(arguments.get("measures", ())), None)
+    return next((each for each in dataset.measures if each.name == named), dataset.measures[0])
+
+
+def _counts_each_record(dataset: DatasetHints, arguments: Mapping[str, Any]) -> bool:
+    """Every bar would be a 1."""
+    is_a_list = any(each.records and each.name in arguments["by"] for each in dataset.dimensions)
+    return is_a_list and _first_measure(dataset, arguments).aggregate == "count"
 
 
 def _grouping(
@@ -74,8 +96,7 @@ def _may_look_back(
     is_settled = any(arguments.get(name) for name in (*PERIOD_ARGUMENTS, "compare", "segments"))
     if is_settled or not tool.hints.period_arguments:
         return False
-    name = next(iter(arguments.get("measures", ())), dataset.measures[0].name)
-    if any(each.balance and each.name == name for each in dataset.measures):
+    if _first_measure(dataset, arguments).balance:
         # The stock of one product has a history. The whole stock has products.
         return is_filtered
     return dataset.default_period != "all"

@@ -20,7 +20,12 @@ Cell = str | int | float | date | datetime | None
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*")
 _DECIMAL = re.compile(r"-?\d{1,15}(\.\d+)?")
-_OWN_TITLES = {BRANCH_ARGUMENT: "Filial", "filialName": "Nome da filial", "partial": "Parcial"}
+_OWN_TITLES = {
+    BRANCH_ARGUMENT: "Filial",
+    BY_BRANCH: "Filial",
+    "filialName": "Nome da filial",
+    "partial": "Parcial",
+}
 
 
 @dataclass(frozen=True)
@@ -113,7 +118,7 @@ class _ColumnReader:
         names = dict.fromkeys(name for row in rows for name in row)
         columns = []
         for name in names:
-            if self._repeats_the_label(name, rows):
+            if self._says_nothing(name, rows):
                 continue
             unit = self._unit(name)
             cells = [self._cell(row.get(name), unit) for row in rows]
@@ -122,11 +127,15 @@ class _ColumnReader:
             )
         return columns
 
-    def _repeats_the_label(self, name: str, rows: Sequence[Row]) -> bool:
-        if not (self.fetched.tool.hints.dataset and name.endswith("Key")):
+    def _says_nothing(self, name: str, rows: Sequence[Row]) -> bool:
+        """As a key that is its own label, and one record's share of the total."""
+        dataset = self.fetched.tool.hints.dataset
+        if dataset is None:
             return False
+        if name.endswith("Share"):
+            return any(each.records and f"{each.name}Key" in rows[0] for each in dataset.dimensions)
         label = name.removesuffix("Key")
-        return all(row.get(name) == row.get(label) for row in rows)
+        return label != name and all(row.get(name) == row.get(label) for row in rows)
 
     def _title(self, name: str) -> str:
         labels = {**_OWN_TITLES, **self.fetched.result.envelope.labels}

@@ -134,7 +134,9 @@ class _Renderer:
         lines = self._labelled(
             {name: one for name, one in values.items() if one != self.result.rows}
         )
-        if self.result.rows:
+        if len(self.result.rows) == 1:
+            lines += self._rows(is_truncated=False)
+        elif self.result.rows:
             lines.append(f"Na lista: {format_number(len(self.result.rows))}")
         return ["\n".join(heading), "\n".join(lines)]
 

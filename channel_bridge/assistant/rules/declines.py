@@ -21,11 +21,7 @@ from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT, Choice, DatasetHints
 _MOST_QUOTED = 60
 _MOST_NAMED = 4
 _BEFORE_A_NAME = ("o", "a", "de", "do", "da", "pra", "para", "pro")
-_NOT_BUILT = {
-    Cue.ALERT: phrases.NO_ALERTS,
-    Cue.CHART: phrases.NO_CHARTS,
-    Cue.SPREADSHEET: phrases.NO_SPREADSHEETS,
-}
+_NOT_BUILT = {Cue.ALERT: phrases.NO_ALERTS}
 _TIME_NAMES = {"mes": "mês"}
 
 

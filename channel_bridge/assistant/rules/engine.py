@@ -20,6 +20,7 @@ from channel_bridge.assistant.questions import (
 from channel_bridge.assistant.rules.datasets.lookups import Ambiguous, Lookups
 from channel_bridge.assistant.rules.declines import decline, note_not_understood, unbuilt_output
 from channel_bridge.assistant.rules.follow_ups import antecedent_in
+from channel_bridge.assistant.rules.forms import show_as_requested
 from channel_bridge.assistant.rules.patterns import take_argument
 from channel_bridge.assistant.rules.reader import Reader, Understanding
 from channel_bridge.assistant.rules.readings import Reading, Reason
@@ -168,7 +169,7 @@ class _Attempt:
                 texts += [phrases.ASK_THE_REST_AGAIN, reply.text]
                 break
             texts.append(reply.text)
-        return reply.model_copy(update={"text": "\n\n".join(texts)})
+        return reply.model_copy(update={"text": "\n\n".join(texts), "file": None})
 
     def _ask_branch(self, tools: Sequence[RemoteTool]) -> Reply | None:
         """Once for all of them, after which the message is read again."""
@@ -263,6 +264,9 @@ async def run_tool(
                 prompt=hint.prompt, tool=tool.name, argument=name, arguments=dict(arguments)
             )
             return dialog.ask(question)
+    request = dialog.memory.form_request
+    if tool.is_plain_query and request and request.applies_to(tool.name) and not first_row:
+        return await show_as_requested(dialog, request, tool, arguments)
     if tool.is_plain_query:
         return dialog.present(await dialog.call(tool, arguments), first_row=first_row)
     start_journey(tool, dialog.memory)

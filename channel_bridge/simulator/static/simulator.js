@@ -30,10 +30,11 @@ function styled(text) {
   return [...nodes, text.slice(end)];
 }
 
-function textOf({ text, interactive, contacts, image, audio, shown, button }) {
+function textOf({ text, interactive, contacts, image, document: file, audio, shown, button }) {
   if (shown || button) return (shown ?? button).text;
   if (audio) return "[Áudio]";
   if (image) return `[Foto] ${image.caption ?? ""}`;
+  if (file) return `[Documento] ${file.caption ?? ""}`;
   if (contacts) return `Meu número: ${contacts[0].phones[0].phone}`;
   return text?.body ?? interactive.body?.text ?? interactive[interactive.type].title;
 }
@@ -80,6 +81,21 @@ function takeQuote() {
   return id;
 }
 
+function fileOf({ image, document: file }) {
+  const { id, caption, filename } = image ?? file;
+  const href = `/simulator/api/files/${id}`;
+  const onload = () => (byId("chat").scrollTop = byId("chat").scrollHeight);
+  const face = image ? element("img", { src: href, alt: "Gráfico", onload }) : filename;
+  const link = element("a", { href, className: image ? "picture" : "document", title: "Baixar" }, face);
+  return [link, element("p", {}, ...styled(caption ?? ""))];
+}
+
+function contentOf({ from_business, payload }) {
+  if (from_business && (payload.image || payload.document)) return fileOf(payload);
+  if (!payload.audio) return [element("p", {}, ...styled(textOf(payload)))];
+  return [element("audio", { controls: true, src: `/simulator/api/audio/${payload.audio.id}` })];
+}
+
 function bubble(item, bubbles) {
   const { id, from_business, payload, at } = item;
   const quoted = bubbles.find((other) => other.id === payload.context?.id);
@@ -90,9 +106,7 @@ function bubble(item, bubbles) {
     { className: from_business ? "bubble theirs" : "bubble mine" },
     payload.template ? element("small", {}, `Modelo ${payload.template.name}`) : "",
     quoted ? element("blockquote", {}, excerpt(quoted)) : "",
-    payload.audio
-      ? element("audio", { controls: true, src: `/simulator/api/audio/${payload.audio.id}` })
-      : element("p", {}, ...styled(textOf(payload))),
+    ...contentOf(item),
     element("button", { ...reply, onclick: () => quote(item) }),
     element("time", {}, time),
     ...optionsOf(payload, id),

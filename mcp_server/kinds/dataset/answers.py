@@ -95,6 +95,7 @@ class _Finder:
             order=tuple(map(self._with_time_as_a_key, question.order)),
             limit=question.limit,
             offset=question.offset,
+            for_spreadsheet=question.for_spreadsheet,
         )
         records = (await self.source.read(selection)).records
         records.sort(key=lambda record: record.count(aliases.PLACE))

@@ -1,5 +1,6 @@
 """Datasets: one file, and a tool that answers any combination of its members."""
 
+import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
@@ -77,7 +78,13 @@ async def _run(sources: Sources, settings: ServerSettings, call: DatasetCall) ->
         return _covering(await look_up(source, dataset, settings), call, call.coverage)
 
     today = call.coverage.now.date()
-    question = read_question(call.arguments, dataset, today=today, settings=settings)
+    question = read_question(
+        call.arguments,
+        dataset,
+        today=today,
+        settings=settings,
+        for_spreadsheet=call.context.for_spreadsheet,
+    )
     narrowing = await narrow(source, question, seconds=settings.limits.timeout_seconds)
     if isinstance(narrowing, Doubt):
         return _covering(settle_doubt(narrowing, call), call, call.coverage)
@@ -86,7 +93,8 @@ async def _run(sources: Sources, settings: ServerSettings, call: DatasetCall) ->
     filters = [each.by_keys() for each in narrowing.filters]
     try:
         answer = await find_answer(source, question, codes, filters)
-        result = Reporter(question, answer, narrowing.branches, call.view.tenant.zone).result()
+        report = Reporter(question, answer, narrowing.branches, call.view.tenant.zone).result
+        result = await asyncio.to_thread(report) if question.for_spreadsheet else report()
     except (ArithmeticError, ValueError) as error:
         raise failed("a column does not hold the number or date that the file says") from error
     only = restrictions_for(call.definition, call.view.only) or {}

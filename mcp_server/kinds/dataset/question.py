@@ -45,6 +45,7 @@ class Question:
     order: tuple[Order, ...]
     limit: int
     offset: int
+    for_spreadsheet: bool = False
 
     @property
     def is_series(self) -> bool:
@@ -69,7 +70,12 @@ class Question:
 
 
 def read_question(
-    arguments: Mapping[str, Any], dataset: Dataset, *, today: date, settings: SqlSettings
+    arguments: Mapping[str, Any],
+    dataset: Dataset,
+    *,
+    today: date,
+    settings: SqlSettings,
+    for_spreadsheet: bool = False,
 ) -> Question:
     """Raises `CallError` for what the schema lets through, and yet has no answer."""
     measures = _distinct(arguments.get("measures") or list(dataset.measures)[:1])
@@ -86,9 +92,13 @@ def read_question(
     buckets = _buckets(periods, grain, today) if grain else []
     require_at_most(len(buckets), settings.dataset_max_buckets, f"time buckets by {grain}")
 
-    usual_limit = settings.dataset_most_rows if grain else settings.sql_max_rows
-    limit = int(arguments.get("limit", min(usual_limit, settings.dataset_most_rows)))
-    require_at_most(limit, settings.dataset_most_rows, "rows in limit")
+    if for_spreadsheet:
+        most_rows = settings.spreadsheet_max_rows
+        limit = min(int(arguments.get("limit", most_rows)), most_rows)
+    else:
+        usual_limit = settings.dataset_most_rows if grain else settings.sql_max_rows
+        limit = int(arguments.get("limit", min(usual_limit, settings.dataset_most_rows)))
+        require_at_most(limit, settings.dataset_most_rows, "rows in limit")
     return Question(
         dataset=dataset,
         today=today,
@@ -103,6 +113,7 @@ def read_question(
         order=_read_order(arguments, dataset, by, measures[0]),
         limit=limit,
         offset=int(arguments.get("offset", 0)),
+        for_spreadsheet=for_spreadsheet,
     )
 
 

@@ -40,6 +40,7 @@ class SqlKind(Kind[SqlDefinition]):
             narrowed_by=IDENTITY_ARGUMENTS,
             result_fields=declared_fields(definition) or _report_fields(definition),
             source=SourceUse(tool.source, DATABASE_TYPES),
+            only_totals=bool(definition.metrics) and not definition.columns,
         )
 
     def open(self, resources: Resources) -> AbstractAsyncContextManager[Run[SqlDefinition]]:

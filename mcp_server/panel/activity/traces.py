@@ -21,6 +21,7 @@ from mcp_server.panel.tool_choices import tool_named, tools_of
 from mcp_server.services import Services
 from shared.db.history.said import said_before, said_in
 from shared.db.history.search import Filter
+from shared.db.history.turns import read_file
 from shared.pages.visits import OperatorVisit, PageError
 
 _TRACE_ID = re.compile("[0-9a-f]{32}")
@@ -99,6 +100,21 @@ async def export_case(services: Services, visit: OperatorVisit) -> Response:
     )
     await visit.audit("Exportou um caso de teste", tenant.tenant_id, trace_id)
     return visit.download(case, name=f"caso-{trace_id[:8]}.yaml", media_type="application/yaml")
+
+
+async def download_file(services: Services, visit: OperatorVisit) -> Response:
+    timeline = await _timeline(services, visit)
+    replies = timeline.turn.replies if timeline.turn else []
+    wanted = visit.request.path_params["reply_id"]
+    reply = next((each for each in replies if str(each.id) == wanted), None)
+    file = reply.content.file if reply else None
+    content = await read_file(services.store, reply) if reply else None
+    if file is None or content is None:
+        raise PageError(404, _GONE)
+    if file.kind == "spreadsheet":
+        # It may hold far more than the trace shows.
+        await visit.audit("Baixou a planilha de um rastro", timeline.tenant_id, timeline.trace_id)
+    return visit.download(content, name=file.name, media_type=file.media_type)
 
 
 async def _timeline(services: Services, visit: OperatorVisit) -> Timeline:

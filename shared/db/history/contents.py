@@ -34,8 +34,16 @@ class Option(WireModel):
     label: str
 
 
+class FileContent(WireModel):
+    kind: str
+    name: str
+    media_type: str
+    caption: str
+
+
 class ReplyContent(WireModel):
     text: str = ""
+    file: FileContent | None = None
     options: tuple[Option, ...] = ()
 
 
@@ -45,6 +53,17 @@ def open_column(keyring: Keyring, sealed: bytes | None, tenant_id: str) -> Any:
         return None
     try:
         return keyring.unseal(sealed, tenant_id=tenant_id)
+    except (InvalidTag, ValueError):
+        log.warning("stored_value_unreadable", tenant=tenant_id)
+        return None
+
+
+def open_file(keyring: Keyring, sealed: bytes | None, tenant_id: str) -> bytes | None:
+    """`None` for a reply that has none, or one that does not open."""
+    if sealed is None:
+        return None
+    try:
+        return keyring.unseal_bytes(sealed, tenant_id=tenant_id)
     except (InvalidTag, ValueError):
         log.warning("stored_value_unreadable", tenant=tenant_id)
         return None

@@ -1,12 +1,13 @@
 """One sender's conversations as a whole, to hand over or to erase."""
 
+from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, LiteralString
 from uuid import UUID
 
 from shared.db.database import Connection, Database
-from shared.db.history.contents import open_column
+from shared.db.history.contents import open_column, open_file
 from shared.db.history.owners import lock_inbox
 from shared.db.keyring import Keyring
 from shared.db.store import Store
@@ -54,7 +55,7 @@ async def export_conversation(
             " WHERE conversation_id = %(id)s ORDER BY id"
         ),
         replies=await read(
-            "SELECT trace_id, created_at, state, author, content FROM outbox"
+            "SELECT trace_id, created_at, state, author, content, file FROM outbox"
             " WHERE conversation_id = %(id)s ORDER BY id"
         ),
         trace=await read(
@@ -103,10 +104,12 @@ async def erase_conversations(connection: Connection, tenant_id: str, ids: list[
 
 
 def _opened(row: dict[str, Any], keyring: Keyring, tenant_id: str) -> StoredRow:
-    return {
+    file = open_file(keyring, row.pop("file", None), tenant_id)
+    opened = {
         name: open_column(keyring, value, tenant_id) if isinstance(value, bytes) else value
         for name, value in row.items()
     }
+    return {**opened, "file_base64": b64encode(file).decode()} if file else opened
 
 
 async def existing_conversations(db: Database, ids: Iterable[UUID]) -> set[UUID]:

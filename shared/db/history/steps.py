@@ -76,6 +76,11 @@ class Fallback(_Step):
     """`budget`, or how the model failed."""
 
 
+class FileMade(_Step):
+    kind: ClassVar[str] = "file"
+    form: str
+
+
 class Synthesis(_Step):
     kind: ClassVar[str] = "synthesis"
     text: str | None = None
@@ -94,6 +99,7 @@ Step: TypeAlias = (
     | FigureCheck
     | NotUnderstood
     | Fallback
+    | FileMade
     | Synthesis
     | UnknownStep
 )
@@ -105,6 +111,7 @@ _CLASSES: dict[str, type[Step]] = {
     FigureCheck.kind: FigureCheck,
     NotUnderstood.kind: NotUnderstood,
     Fallback.kind: Fallback,
+    FileMade.kind: FileMade,
     Synthesis.kind: Synthesis,
 }
 

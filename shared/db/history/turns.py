@@ -9,6 +9,7 @@ from shared.db.history.contents import (
     MessageContent,
     ReplyContent,
     open_column,
+    open_file,
     open_message,
     open_object,
     open_reply,
@@ -43,6 +44,7 @@ class DeliveryStatus:
 
 @dataclass(frozen=True)
 class Reply:
+    id: int
     conversation_id: UUID
     at: datetime
     state: str
@@ -50,6 +52,8 @@ class Reply:
     error: str | None
     content: ReplyContent
     as_voice: bool
+    as_file: bool
+    """False if it has no file, or if the file failed and the text went instead."""
     as_headline: bool
     """Only its headline went, in a template."""
     author: str | None
@@ -102,6 +106,14 @@ async def failed_replies(store: Store, trace_ids: list[str]) -> dict[str, str]:
         {"traces": trace_ids},
     )
     return {row["trace_id"]: row["error"] or "" for row in rows}
+
+
+async def read_file(store: Store, reply: Reply) -> bytes | None:
+    """The content of its chart or spreadsheet."""
+    row = await store.db.one(
+        "SELECT tenant_id, file FROM outbox WHERE id = %(id)s", {"id": reply.id}
+    )
+    return open_file(store.keyring, row["file"], row["tenant_id"]) if row else None
 
 
 async def _read_conversation(store: Store, conversation_id: UUID) -> Conversation | None:
@@ -169,7 +181,7 @@ async def _read_replies(store: Store, trace_id: str) -> list[Reply]:
     rows = await store.db.all(
         """
         SELECT conversation_id, tenant_id, created_at, state, attempts, error, content, as_voice,
-               as_headline, author, cost, ARRAY(
+               as_file, as_headline, author, cost, id, ARRAY(
                    SELECT jsonb_build_array(status, received_at) FROM delivery_statuses
                    WHERE tenant_id = outbox.tenant_id AND provider_key = outbox.provider_key
                    ORDER BY received_at
@@ -190,6 +202,7 @@ async def _read_replies(store: Store, trace_id: str) -> list[Reply]:
     )
     return [
         Reply(
+            id=row["id"],
             conversation_id=row["conversation_id"],
             at=row["created_at"],
             state=row["state"],
@@ -197,6 +210,7 @@ async def _read_replies(store: Store, trace_id: str) -> list[Reply]:
             error=row["error"],
             content=open_reply(store.keyring, row["content"], row["tenant_id"]),
             as_voice=row["as_voice"],
+            as_file=row["as_file"],
             as_headline=row["as_headline"],
             author=row["author"],
             cost=row["cost"],

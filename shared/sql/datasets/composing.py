@@ -10,6 +10,7 @@ from shared.sql.datasets.lookup import compose_lookup
 from shared.sql.datasets.requests import Lookup, Request
 from shared.sql.datasets.selection import compose_selection
 from shared.sql.settings import SqlSettings
+from shared.sql.tables import TableLimits
 from shared.wire import BY_BRANCH, CallError, ErrorCode
 
 
@@ -38,10 +39,22 @@ def compose(
         raise _differs(f"on {str(error.args[0])[:64]!r}") from error
 
 
+def limits_for(request: Request | None, settings: SqlSettings) -> TableLimits:
+    """Of a dataset's request, or with `None` of any other statement."""
+    if request is None:
+        return settings.limits.table
+    if isinstance(request, Lookup) or not request.for_spreadsheet:
+        return TableLimits(request.max_rows, settings.sql_max_bytes)
+    max_rows = min(request.max_rows, settings.spreadsheet_max_rows)
+    return TableLimits(max_rows, settings.spreadsheet_max_bytes)
+
+
 def check_limits(request: Request, settings: SqlSettings) -> None:
     """For an edge agent, whose own settings bound what the server may ask of it."""
-    # One row over the limit is how the server knows that there are more.
-    _require("DATASET_MAX_ROWS", request.limit <= settings.dataset_most_rows + 1)
+    # A spreadsheet is cut at the agent's own limit, and not refused.
+    if isinstance(request, Lookup) or not request.for_spreadsheet:
+        # One row over the limit is how the server knows that there are more.
+        _require("DATASET_MAX_ROWS", request.limit <= settings.dataset_most_rows + 1)
     if isinstance(request, Lookup):
         return
     groupings = [name for name in request.by if name != BY_BRANCH]

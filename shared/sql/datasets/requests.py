@@ -71,6 +71,8 @@ class Selection(_Strict):
     offset: _Offset = 0
     only_total: bool = False
     """One row, over the facts of the groups that pass."""
+    for_spreadsheet: bool = False
+    """A spreadsheet's limits on rows and bytes hold, in place of a call's."""
 
     @property
     def max_rows(self) -> int:

@@ -2,12 +2,14 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
 from channel_bridge.cli.evaluation import read_questions
 from shared.documents import DocumentError
 from tests.support.commands import guarita
+from tests.support.files import open_picture
 from tests.support.model_server import call, calls, says
 
 
@@ -27,6 +29,15 @@ async def test_chat_reads_piped_lines_keeps_the_conversation_and_shows_each_call
         "Olá, Carlos!",
     ):
         assert shown in result.stdout
+
+
+async def test_chat_saves_each_file_under_a_name_of_its_own(demo, tmp_path):
+    lines = "gráfico da separação\ngráfico\nplanilha\n"
+    result = await guarita("chat", "--data-dir", demo.data_dir, "--save-to", tmp_path, stdin=lines)
+    saved = [Path(path) for path in re.findall(r"Arquivo salvo: (.+)", result.stdout)]
+    assert [path.suffix for path in saved] == [".png", ".png", ".xlsx"]
+    assert sorted(saved) == sorted(tmp_path.iterdir())
+    assert open_picture(saved[1].read_bytes()).width == 1080
 
 
 async def test_chat_names_an_unknown_tenant(demo):

@@ -1,8 +1,13 @@
 """The other tests lean on the Graph stand-in to refuse what Meta refuses."""
 
+import io
+
 import pytest
+from PIL import Image
 
 from channel_bridge.simulator.deliveries import webhook_body
+from channel_bridge.simulator.limits import MetaError
+from channel_bridge.simulator.media import Files
 
 
 def buttons(*titles, text="?"):
@@ -89,3 +94,37 @@ async def test_burst_to_one_user_is_throttled(send):
 
 def test_webhooks_are_escaped_as_metas_are():
     assert rb'"p\u00e3o \/ \u0040"' in webhook_body([{"body": "pão / @"}])
+
+
+def png(mode):
+    output = io.BytesIO()
+    Image.new(mode, (4, 4)).save(output, "PNG")
+    return output.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data", "mime_type"),
+    [(b"a;b", "text/csv"), (b"", "image/png"), (bytes(5 * 2**20 + 1), "image/png")],
+    ids=["unlisted", "empty", "large"],
+)
+def test_upload_must_have_a_listed_type_and_its_size(data, mime_type):
+    with pytest.raises(MetaError):
+        Files().upload("1", data, mime_type, "a")
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode", "arrives"), [("image", "RGB", 1), ("image", "P", 0), ("document", "RGB", 0)]
+)
+async def test_unsuitable_file_is_accepted_and_never_arrives(
+    world, phone, send, kind, mode, arrives
+):
+    file = world.meta.files.upload(phone.phone_number_id, png(mode), "image/png", "a.png")
+    assert await send(type=kind, **{kind: {"id": file.id}}) == (200, None)
+    assert phone.replies.qsize() == arrives
+
+
+async def test_file_must_be_the_numbers_own_and_its_caption_short(world, phone, send):
+    own = world.meta.files.upload(phone.phone_number_id, png("RGB"), "image/png", "a.png")
+    foreign = world.meta.files.upload("1", png("RGB"), "image/png", "a.png")
+    assert await send(type="image", image={"id": foreign.id}) == (400, 100)
+    assert await send(type="image", image={"id": own.id, "caption": "x" * 1025}) == (400, 100)

@@ -72,7 +72,7 @@ class Style:
         text = _printable(text)
         if self.width(text) <= room:
             return text
-        ending = "…" + text[-_KEPT_AT_THE_END:].split(" ", 1)[-1]
+        ending = "… " + text[-_KEPT_AT_THE_END:].split(" ", 1)[-1].lstrip("- ")
         if self.width(ending) > room / 2:
             ending = "…"
         kept = bisect_right(range(len(text)), room, key=lambda n: self.width(text[:n] + ending))

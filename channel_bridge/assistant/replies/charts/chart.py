@@ -35,7 +35,8 @@ class Bars:
 class Step:
     name: str
     tick: str
-    """Under the axis, if there is room. It may have two lines, or be empty."""
+    """Under the axis, if there is room. It may be empty."""
+    below_tick: str = ""
     is_partial: bool = False
 
 

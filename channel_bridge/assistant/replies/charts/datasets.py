@@ -33,10 +33,17 @@ def chart_of_dataset(dataset: DatasetHints, fetched: Fetched) -> Chart | None:
     return _Planner(dataset, fetched).chart()
 
 
+def tests_a_measure(fetched: Fetched) -> bool:
+    """A series then lacks the steps that did not pass."""
+    filters = fetched.arguments.get("filters", ())
+    return any(each.get("op", "in") not in ("in", "not_in") for each in filters)
+
+
 class _Planner:
     def __init__(self, dataset: DatasetHints, fetched: Fetched) -> None:
         self._dataset = dataset
         self._arguments = fetched.arguments
+        self._is_tested = tests_a_measure(fetched)
         self._envelope = fetched.result.envelope
         self._rows = fetched.result.rows
         self._analysis = Analysis.model_validate(fetched.result.wire)
@@ -88,9 +95,7 @@ class _Planner:
 
     def _timeline(self, notes: list[str]) -> Timeline | None:
         """`None` for rows that are a ranking, or that skip steps."""
-        measures = {each.name for each in self._dataset.measures}
-        is_tested = any(each["field"] in measures for each in self._arguments.get("filters", ()))
-        if is_tested or self._arguments.get("orderBy") not in (None, self._grain):
+        if self._is_tested or self._arguments.get("orderBy") not in (None, self._grain):
             return None
         if len(self._by) == 2:
             is_whole = not (self._analysis.truncated or self._arguments.get("offset"))

@@ -20,6 +20,7 @@ from channel_bridge.assistant.replies.charts.timelines import (
     colour_of,
     draw_timeline,
     has_columns,
+    is_dense,
     marks_gaps,
 )
 
@@ -77,7 +78,8 @@ def _keys(chart: Chart) -> Iterator[_Key]:
     if isinstance(plot, Bars):
         return
     if any(step.is_partial for step in plot.steps):
-        yield _Key("parcial", BLUE, "striped" if has_columns(plot) else "hollow")
+        has_stripes = has_columns(plot) and not is_dense(plot)
+        yield _Key("parcial", BLUE, "striped" if has_stripes else "hollow")
     if marks_gaps(plot):
         yield _Key("sem dado", MUTED, "cross")
 

@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
-from channel_bridge.assistant.replies.charts.chart import MOST_BARS, Bars, Chart, Series, Timeline
+from channel_bridge.assistant.replies.charts.chart import (
+    MOST_BARS,
+    USUAL_BARS,
+    Bars,
+    Chart,
+    Series,
+    Timeline,
+)
 from channel_bridge.assistant.replies.charts.steps import steps_of
 from channel_bridge.assistant.replies.tables import Cell, Column, Table
 from shared.text.formats import MONEY, TEXT, format_number, format_value
@@ -19,9 +26,13 @@ def chart_of_list(table: Table, *, is_cut: bool, asked: str = "") -> Chart | Non
     """Of the figure that the words in `asked` name, if they name one."""
     figures = [column for column in table.columns if _is_figure(column)]
     labels = [column for column in table.columns if not _is_figure(column)]
-    if not (figures and labels) or (table.row_count == 1 and _alike(figures, table.totals)):
-        single = figures if table.row_count == 1 else []
-        return _of_totals(table, _alike(single, table.totals))
+    if table.row_count == 1 and labels and _alike(figures):
+        name = _text(max(labels, key=_fitness_as_names).cells[0])
+        return _of_fields(name, table.reading, _alike(figures))
+    if table.row_count < 2 or not (figures and labels):
+        alike = _alike(table.totals) or (_alike(figures) if table.row_count == 1 else [])
+        title, _, where = table.reading.partition(", ")
+        return _of_fields(title, where[:1].upper() + where[1:], alike)
     figure = max(figures, key=lambda each: (fold(each.title) in fold(asked), each.unit == MONEY))
     notes = ["A lista veio cortada: há mais linhas do que estas."] if is_cut else []
     days = next((column for column in labels if _is_a_calendar(column)), None)
@@ -32,7 +43,7 @@ def chart_of_list(table: Table, *, is_cut: bool, asked: str = "") -> Chart | Non
         label = max(labels, key=_fitness_as_names)
         plot = _bars(_names(label, labels), figure)
         if table.row_count > MOST_BARS:
-            notes.append(f"Mostra os {MOST_BARS} maiores de {format_number(table.row_count)}.")
+            notes.append(f"Mostra os {USUAL_BARS} maiores de {format_number(table.row_count)}.")
     return Chart(
         title=f"{figure.title} por {in_a_sentence(label.title)}",
         subtitle=table.reading,
@@ -43,32 +54,35 @@ def chart_of_list(table: Table, *, is_cut: bool, asked: str = "") -> Chart | Non
     )
 
 
+def is_one_figure_over_time(table: Table) -> bool:
+    others = [column for column in table.columns if not _is_figure(column)]
+    return len(table.columns) == 2 and len(others) == 1 and _is_a_calendar(others[0])
+
+
 def _is_figure(column: Column) -> bool:
     is_code = column.unit is None and fold(column.name).endswith(_CODE_ENDINGS)
     return column.is_numeric and not is_code
 
 
-def _alike(*groups: Sequence[Column]) -> list[Column]:
+def _alike(columns: Sequence[Column]) -> list[Column]:
     """The most figures that share a unit, and so a scale. Fewer than two make no chart."""
-    figures = [column for group in groups for column in group if _is_figure(column)]
+    figures = [column for column in columns if _is_figure(column)]
     by_unit = [[each for each in figures if each.unit == one.unit] for one in figures if one.unit]
     most = max(by_unit, key=len, default=[])
-    return most if len(most) > 1 else []
+    return most[:MOST_BARS] if len(most) > 1 else []
 
 
-def _of_totals(table: Table, figures: Sequence[Column]) -> Chart | None:
+def _of_fields(title: str, subtitle: str, figures: Sequence[Column]) -> Chart | None:
+    """A bar for each figure of one row."""
     if not figures:
         return None
-    shown = figures[:MOST_BARS]
-    title, _, rest = table.reading.partition(", na")
+    values = [_value(figure.cells[0]) for figure in figures]
     return Chart(
         title=title,
-        subtitle=f"Na{rest}" if rest else "",
-        plot=Bars(
-            [each.title for each in shown], [Series("", [_value(e.cells[0]) for e in shown])]
-        ),
-        unit=shown[0].unit,
-        decimals=shown[0].decimals,
+        subtitle=subtitle,
+        plot=Bars([figure.title for figure in figures], [Series(title, values)]),
+        unit=figures[0].unit,
+        decimals=figures[0].decimals,
     )
 
 
@@ -121,7 +135,7 @@ def _names(label: Column, labels: Sequence[Column]) -> list[str]:
 def _bars(names: Sequence[str], figure: Column) -> Bars:
     rows = list(zip(names, map(_value, figure.cells), strict=True))
     rows.sort(key=lambda row: (row[1] is None, -(row[1] or 0)))
-    shown = rows[:MOST_BARS]
+    shown = rows if len(rows) <= MOST_BARS else rows[:USUAL_BARS]
     return Bars([name for name, _ in shown], [Series(figure.title, [value for _, value in shown])])
 
 

@@ -28,12 +28,13 @@ def steps_of(grain: Grain, buckets: Sequence[str]) -> list[Step]:
         name = f"{day:%d/%m/%y}" if days[0].year != days[-1].year else f"{day:%d/%m}"
         weekday = _WEEKDAYS[day.weekday()]
         tick = f"{day:%d/%m}"
+        below = weekday if grain == "dia" and len(days) <= _MOST_WITH_WEEKDAYS else ""
         if is_long:
             opens_month = day.month != days[position - 1].month if position else day.day == 1
-            tick = f"{_month(day.month)}\n{day.year}" if opens_month else ""
-        elif grain == "dia" and len(days) <= _MOST_WITH_WEEKDAYS:
-            tick += f"\n{weekday}"
-        steps.append(Step(f"{weekday} {name}" if grain == "dia" else f"semana de {name}", tick))
+            tick = _month(day.month) if opens_month else ""
+            below = str(day.year)
+        lead = weekday if grain == "dia" else "semana de"
+        steps.append(Step(f"{lead} {name}", tick, below))
     return steps
 
 
@@ -42,7 +43,7 @@ def _long_step(grain: Grain, bucket: str) -> Step:
     if grain == "ano":
         return Step(year, year)
     name = _month(int(part)) if grain == "mes" else f"{part[1:]}º tri"
-    return Step(f"{name}/{year}", f"{name}\n{year}")
+    return Step(f"{name}/{year}", name, year)
 
 
 def _month(number: int) -> str:

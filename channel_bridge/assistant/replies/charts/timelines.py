@@ -1,12 +1,14 @@
-"""Figures over time: as columns while each can be seen, and otherwise as lines."""
+"""Figures over time: as columns for amounts, and as lines for levels or several series."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
-from channel_bridge.assistant.replies.charts.axes import abbreviate, tick_labels, ticks_for
+from channel_bridge.assistant.replies.charts.axes import abbreviate, ticks_for
 from channel_bridge.assistant.replies.charts.canvas import (
     BLUE,
     GREY,
+    INNER_WIDTH,
     LINE_COLOURS,
     MARGIN,
     MUTED,
@@ -19,25 +21,31 @@ from channel_bridge.assistant.replies.charts.canvas import (
     Point,
     Style,
 )
-from channel_bridge.assistant.replies.charts.chart import Chart, Series, Timeline
+from channel_bridge.assistant.replies.charts.chart import Chart, Series, Step, Timeline
 
 _TICK = Style(31, MUTED)
 _FIGURE = Style(31, is_bold=True)
-_HEADROOM = 52
+_HEADROOM = 64
 _HEIGHT = 470
-_MOST_COLUMNS = 62
+_MOST_APART = 100
 _MOST_PAIRS = 13
 _MOST_DOTS = 16
 _WIDEST_COLUMN = 130
 _THINNEST = 4
-_BETWEEN_TICKS = 22
+_LINE = 36
+_TICK_SPACING = 1.25
 
 
 def has_columns(timeline: Timeline) -> bool:
     count = len(timeline.steps)
     if len(timeline.series) == 1:
-        return count == 1 or (count <= _MOST_COLUMNS and not timeline.is_level)
+        return count == 1 or not timeline.is_level
     return timeline.series[-1].is_earlier and count <= _MOST_PAIRS
+
+
+def is_dense(timeline: Timeline) -> bool:
+    """Its columns touch, and are too thin for stripes."""
+    return len(timeline.steps) > _MOST_APART
 
 
 def colour_of(series: Series, position: int) -> str:
@@ -47,7 +55,10 @@ def colour_of(series: Series, position: int) -> str:
 def draw_timeline(canvas: Canvas, chart: Chart, timeline: Timeline, top: float) -> float:
     """Returns the bottom."""
     plot = _Plot(canvas, chart, timeline, top + _HEADROOM)
-    if has_columns(timeline):
+    if has_columns(timeline) and is_dense(timeline):
+        plot.draw_grid()
+        plot.draw_dense_columns()
+    elif has_columns(timeline):
         plot.draw_grid()
         plot.draw_columns()
     else:
@@ -59,6 +70,29 @@ def draw_timeline(canvas: Canvas, chart: Chart, timeline: Timeline, top: float) 
     return plot.draw_ticks()
 
 
+class _Tick(NamedTuple):
+    x: float
+    text: str
+    below: str
+    width: float
+
+    @classmethod
+    def of(cls, step: Step, x: float) -> "_Tick":
+        text = _TICK.fit(step.tick, WIDTH / 4)
+        return cls(x, text, step.below_tick, _TICK.width(text))
+
+    @property
+    def middle(self) -> float:
+        return _kept_inside(self.x, self.width)
+
+
+def _have_room(ticks: Sequence[_Tick]) -> bool:
+    return all(
+        second.middle - first.middle >= (first.width + second.width) / 2 * _TICK_SPACING
+        for first, second in pairwise(ticks)
+    )
+
+
 class _Plot:
     def __init__(self, canvas: Canvas, chart: Chart, timeline: Timeline, top: float) -> None:
         self._canvas = canvas
@@ -68,7 +102,7 @@ class _Plot:
         self._main = timeline.series[0]
         known = [value for each in timeline.series for value in each.values if value is not None]
         self._levels = ticks_for(known)
-        self._labels = tick_labels(self._levels, chart.unit)
+        self._labels = [abbreviate(level, chart.unit) for level in self._levels]
         left = MARGIN + max(map(_TICK.width, self._labels)) + 16
         self._box = Box(left, top, WIDTH - MARGIN, top + _HEIGHT)
         self._slot = (self._box.right - left) / len(self._steps)
@@ -87,7 +121,7 @@ class _Plot:
         zero = self._y(0)
         for side, series in enumerate(sides):
             for position, value in enumerate(series.values):
-                if value is None:
+                if not value:
                     continue
                 left = self._x(position) + width * (side - len(sides) / 2)
                 height = max(abs(self._y(value) - zero), _THINNEST)
@@ -96,6 +130,19 @@ class _Plot:
                 is_partial = self._steps[position].is_partial and not series.is_earlier
                 box = Box(left + 1, top, left + width - 1, top + height)
                 self._canvas.bar(box, colour, is_striped=is_partial)
+
+    def draw_dense_columns(self) -> None:
+        zero = self._y(0)
+        for position, value in enumerate(self._main.values):
+            if not value:
+                continue
+            x, y = self._point(self._main, position)
+            left = x - self._slot / 2
+            box = Box(left, min(y, zero), left + max(self._slot - 1, 0), max(y, zero))
+            self._canvas.fill(box, ORANGE if value < 0 else BLUE)
+        for position, step in enumerate(self._steps):
+            if step.is_partial:
+                self._canvas.dot(self._point(self._main, position), BLUE, radius=11, is_hollow=True)
 
     def draw_area(self) -> None:
         if len(self._timeline.series) > 1:
@@ -129,10 +176,12 @@ class _Plot:
     def draw_gaps(self) -> None:
         if not marks_gaps(self._timeline):
             return
+        last = 0.0
         for position, value in enumerate(self._main.values):
-            if value is None:
-                at = (self._x(position), self._y(0) - 18)
-                self._canvas.cross(at, MUTED, radius=min(8, self._slot / 3))
+            x = self._x(position)
+            if value is None and x - last >= _LINE / 2:
+                self._canvas.cross((x, self._y(0) - 18), MUTED, radius=7)
+                last = x
 
     def draw_figures(self) -> None:
         """Over every step if they all fit, and otherwise over the highest alone."""
@@ -142,14 +191,24 @@ class _Plot:
         if not known or (len(series) > 1 and not series[-1].is_earlier):
             return
         texts = {position: abbreviate(value, self._chart.unit) for position, value in known.items()}
-        if any(_FIGURE.width(text) > self._slot - 8 for text in texts.values()):
+        whole = {position: [text] for position, text in texts.items()}
+        in_two_lines = {position: text.split() for position, text in texts.items()}
+        fitting = next(filter(self._fit_their_steps, (whole, in_two_lines)), None)
+        # Over a line, they would be crossed by it.
+        if fitting is None or len(series) > 1 or not has_columns(self._timeline):
             highest = max(known, key=known.__getitem__)
             name = self._steps[highest].name
-            self._draw_peak(highest, f"{name}: {self._chart.show(known[highest])}")
-        elif len(series) == 1:
-            for position, text in texts.items():
-                y = self._y(max(known[position], 0)) - 34
-                self._canvas.text((self._x(position), y), text, _FIGURE, anchor="mm")
+            self._draw_peak(highest, f"Maior: {self._chart.show(known[highest])} · {name}")
+            return
+        for position, lines in fitting.items():
+            y = self._y(max(known[position], 0)) - 12
+            for number, line in enumerate(reversed(lines)):
+                at = (self._x(position), y - number * _FIGURE.size)
+                self._canvas.text(at, line, _FIGURE, anchor="ms")
+
+    def _fit_their_steps(self, figures: Mapping[int, Sequence[str]]) -> bool:
+        lines = (line for lines in figures.values() for line in lines)
+        return all(_FIGURE.width(line) <= self._slot - 4 for line in lines)
 
     def _draw_peak(self, position: int, text: str) -> None:
         """Above the plot, where it covers nothing."""
@@ -160,41 +219,28 @@ class _Plot:
                 x += self._slot * 0.19
         top = self._box.top - 16
         self._canvas.fill(Box(x - 1, top, x, max(y - 8, top)), MUTED)
+        text = _FIGURE.fit(text, INNER_WIDTH)
         middle = _kept_inside(x, _FIGURE.width(text))
         self._canvas.text((middle, top - 10), text, _FIGURE, anchor="ms")
 
     def draw_ticks(self) -> float:
-        top = self._box.bottom + 18
-        named = [position for position, step in enumerate(self._steps) if step.tick]
+        """A second line, such as the year, is written only where it changes."""
+        bottom = self._box.bottom
+        ticks = [_Tick.of(step, self._x(position)) for position, step in enumerate(self._steps)]
+        named = [tick for tick in ticks if tick.text]
         choices = (named[::stride] for stride in range(1, len(named) + 1))
-        shown = next(filter(self._have_room, choices), [])
-        line_count = 1
-        for position in shown:
-            x = self._x(position)
-            lines = self._tick_lines(position)
-            line_count = max(line_count, len(lines))
-            if len(shown) < len(self._steps):
-                self._canvas.fill(Box(x - 1, self._box.bottom + 2, x, self._box.bottom + 12), GREY)
-            middle = _kept_inside(x, self._tick_width(position))
-            for number, line in enumerate(lines):
-                self._canvas.text((middle, top + number * 36), line, _TICK, anchor="ma")
-        return top + line_count * 36 + 6
-
-    def _have_room(self, positions: Sequence[int]) -> bool:
-        edge = 0.0
-        for position in positions:
-            width = self._tick_width(position)
-            left = _kept_inside(self._x(position), width) - width / 2
-            if left < edge:
-                return False
-            edge = left + width + _BETWEEN_TICKS
-        return True
-
-    def _tick_lines(self, position: int) -> list[str]:
-        return [_TICK.fit(line, WIDTH / 4) for line in self._steps[position].tick.split("\n")[:2]]
-
-    def _tick_width(self, position: int) -> float:
-        return max(map(_TICK.width, self._tick_lines(position)))
+        shown = next(filter(_have_room, choices), [])
+        above = ""
+        for tick in shown:
+            if len(shown) < len(ticks):
+                self._canvas.fill(Box(tick.x - 1, bottom + 2, tick.x, bottom + 12), GREY)
+            self._canvas.text((tick.middle, bottom + 18), tick.text, _TICK, anchor="ma")
+            if tick.below != above:
+                self._canvas.text(
+                    (tick.middle, bottom + 18 + _LINE), tick.below, _TICK, anchor="ma"
+                )
+            above = tick.below
+        return bottom + 24 + _LINE * (2 if above else 1)
 
     def _point(self, series: Series, position: int) -> Point:
         return self._x(position), self._y(series.values[position] or 0)

@@ -46,7 +46,11 @@ async def test_numbers_and_dates_are_real_and_codes_are_text():
 async def test_it_has_the_reading_the_time_and_the_totals():
     period = {"from": "2026-03-01", "to": "2026-03-31"}
     reply = await spreadsheet(
-        [{"n": 1}], period=period, branchId="SP01", metricas={"n": 7}, labels={"n": "Notas"}
+        [{"n": 1}, {"n": 6}],
+        period=period,
+        branchId="SP01",
+        metricas={"n": 7},
+        labels={"n": "Notas"},
     )
 
     workbook = open_sheets(reply.file.content)
@@ -54,7 +58,7 @@ async def test_it_has_the_reading_the_time_and_the_totals():
     assert workbook["Dados"]["A1"].value == "Lista, na filial SP01, de 01/03/2026 a 31/03/2026"
     assert workbook["Dados"]["A2"].value == "Consultado em 31/03/2026 às 09:30."
     assert table_in(workbook["Totais"]) == [["Notas"], [7]]
-    assert "Notas: 7\nNa lista: 1" in reply.file.caption
+    assert "Notas: 7\nNa lista: 2" in reply.file.caption
 
 
 @pytest.mark.parametrize(

@@ -161,8 +161,6 @@ async def test_leftover_word_is_named_and_the_nearest_reading_is_a_button(chat):
         ("pedidos da Padaria Central", "Não entendi “Padaria Central”."),
         ("faturamento por dia da semana passada", "Não sei aplicar “por dia” a *Faturamento*."),
         ("quantos pedidos não foram faturados ontem", "Não sei aplicar “não” a *Faturamento*."),
-        ("gráfico do faturamento", phrases.NO_CHARTS),
-        ("manda a planilha do estoque", phrases.NO_SPREADSHEETS),
         ("me avisa quando o pedido 12345 sair", phrases.NO_ALERTS),
     ],
 )
