@@ -30,7 +30,7 @@ REASONS = {
     OUTAGE: "O provedor está fora do ar. As respostas saem assim que ele voltar.",
     "unconfirmed": "O envio não foi confirmado: a mensagem pode ter chegado.",
     "restored": "Veio de um backup: a pessoa pode já ter recebido a resposta.",
-    "withdrawn": "O aviso não saiu a tempo, foi substituído por um mais novo, ou foi parado.",
+    "withdrawn": "O aviso atrasou, foi substituído ou parado, ou a pessoa perdeu um acesso.",
     "late": "A mensagem chegou tarde demais para ser respondida como nova.",
     "id_moved": "O número ou identificador deixou de ser desta pessoa.",
     "throttled": "A pessoa mandou mensagens demais em um minuto.",

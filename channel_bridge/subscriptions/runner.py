@@ -268,8 +268,10 @@ class Runner:
 
 def _due_time(claim: Claim, saved: Saved, calendar: Calendar) -> datetime | None:
     """Of several that have passed, only the latest."""
-    if claim.asked_at or isinstance(saved, SavedAlert):
-        return claim.asked_at or claim.now
+    if claim.asked_at or claim.is_paused:
+        return claim.asked_at
+    if isinstance(saved, SavedAlert):
+        return claim.now
     return latest_due(saved.schedule, calendar, after=claim.progress.done_until, until=claim.now)
 
 

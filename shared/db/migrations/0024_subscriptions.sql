@@ -66,3 +66,17 @@ CREATE CONSTRAINT TRIGGER calendar_changed AFTER UPDATE ON tenants INITIALLY DEF
     WHEN (OLD.config->'timezone' IS DISTINCT FROM NEW.config->'timezone'
           OR OLD.config->'subscriptions' IS DISTINCT FROM NEW.config->'subscriptions')
     EXECUTE FUNCTION reschedule_reports();
+
+-- A figure that is still queued, as in an outage, does not reach someone who has since lost a right.
+CREATE FUNCTION withdraw_runs() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE subscription_runs SET expires_at = now()
+    WHERE expires_at > now() AND subscription_id IN (
+        SELECT id FROM subscriptions WHERE tenant_id = NEW.tenant_id AND person_id = NEW.id);
+    RETURN NULL;
+END $$;
+CREATE TRIGGER narrowed AFTER UPDATE ON user_access FOR EACH ROW
+    WHEN (OLD.active AND NOT NEW.active OR NEW.max_info_level < OLD.max_info_level
+          OR NOT (NEW.scopes @> OLD.scopes AND NEW.branches @> OLD.branches)
+          OR NEW.restrictions <> OLD.restrictions)
+    EXECUTE FUNCTION withdraw_runs();

@@ -252,7 +252,7 @@ async def test_send_now_goes_at_once_and_leaves_the_schedule(ana):
     assert (await ana.settled(report))["wake_at"] is None
 
 
-async def test_what_is_still_queued_is_withdrawn_by_a_newer_run_or_a_stop(world, ana):
+async def test_what_is_still_queued_is_withdrawn_by_a_newer_run_a_stop_or_a_lost_right(world, ana):
     report = await ana.report(schedule=passed(JUST_PASSED))
     hold = "UPDATE conversations SET leased_until = %(until)s WHERE tenant_id = %(id)s"
 
@@ -272,6 +272,7 @@ async def test_what_is_still_queued_is_withdrawn_by_a_newer_run_or_a_stop(world,
 
     assert len(await queue_two_then(ana.listed)) == 1
     assert await queue_two_then(lambda: ana.call("stop_subscriptions")) == []
+    assert await queue_two_then(lambda: ana.company.update_person(ana.user_id, active=False)) == []
 
 
 @pytest.mark.parametrize(("form", "kind"), [("chart", "image"), ("spreadsheet", "document")])
