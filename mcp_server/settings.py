@@ -34,6 +34,7 @@ class ServerSettings(Settings, SqlSettings):
 
     http_timeout_ms: PositiveInt = 10_000
     http_max_response_bytes: PositiveInt = 2**20
+    http_max_pages: PositiveInt = 20
     journey_ttl_ms: PositiveInt = 3_600_000
     write_history_days: PositiveInt = 180
     max_taught_words: PositiveInt = 500

@@ -23,6 +23,7 @@ class Envelope(WireModel):
     message: str | None = None
     confirmation_id: str | None = None
     already_done: bool | None = None
+    truncated: bool = False
     labels: dict[str, str] = Field(default_factory=dict)
     units: dict[str, str] = Field(default_factory=dict)
     decimals: dict[str, int] = Field(default_factory=dict)
@@ -72,7 +73,7 @@ class Result:
             case Report(rows=rows):
                 return rows
             case Fields(values):
-                return next(filter(_is_list_of_rows, values.values()), [])
+                return next(filter(is_list_of_rows, values.values()), [])
             case Markdown():
                 return []
 
@@ -134,5 +135,5 @@ def _names_in(value: object) -> Iterator[str]:
             yield from _names_in(item)
 
 
-def _is_list_of_rows(value: object) -> bool:
+def is_list_of_rows(value: object) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(row, dict) for row in value)

@@ -66,7 +66,7 @@ class Field:
     only_for: str | None = None
     """The types of source that use it, between spaces. With another, the page folds it away."""
     sent_to: str | None = None
-    """For a secret: the field with the address that receives it."""
+    """For a secret: the fields with the addresses that it opens, between spaces."""
 
 
 url_field = partial(Field, invalid="Use um endereço que comece com https:// ou http://.")

@@ -5,12 +5,12 @@ from functools import cached_property
 from typing import Annotated, Literal, Self
 
 import jsonschema_rs
-from pydantic import Field, JsonValue, PositiveInt, StringConstraints
+from pydantic import Field, JsonValue, PositiveInt, StringConstraints, model_validator
 
 from shared.definitions.tool import DeclaredDefinition, ToolDefinition, refuse_unknown
 from shared.fields import Slug
 from shared.models import FileModel
-from shared.text.templates import lone_slots, slots
+from shared.text.templates import MISSING, lone_slots, slots
 from shared.wire import (
     ACCEPTANCE,
     BRANCH_ARGUMENT,
@@ -26,6 +26,8 @@ CUSTOMER = "customerRef"
 """The fact that a journey can learn but never change."""
 PHONE = "phone"
 """The fact by which wrong CPFs are counted."""
+TRUNCATED = "truncated"
+"""In the result of a tool that follows pages: whether any were left out."""
 
 
 # What a template can name, besides the arguments.
@@ -38,6 +40,41 @@ _SLOT_ROOTS = (JOURNEY, PICKED, CONSENT, RESPONSE)
 
 _ADDED_ARGUMENTS = ("tenantId", CORRELATION_ID, IDEMPOTENCY_KEY, CONFIRMATION_ID, ACCEPTANCE)
 
+_InResponse = Annotated[str, StringConstraints(pattern=r"^\{response(\.\w+)*\}$")]
+
+
+class Paging(FileModel):
+    by: Literal["page", "offset", "cursor", "link"]
+    """The request has the slot of this name, unless it is `link`."""
+    items: _InResponse = "{response}"
+    first: int | None = Field(default=None, ge=0)
+    next: _InResponse | None = None
+    """The next cursor or link. By default a link is that of the `Link` header."""
+    more: _InResponse | None = None
+    total: _InResponse | None = None
+    max_pages: PositiveInt | None = None
+
+    @property
+    def start(self) -> object:
+        usual = {"page": 1, "offset": 0}.get(self.by, MISSING)
+        return usual if self.first is None else self.first
+
+    @property
+    def items_path(self) -> str:
+        """Within the response."""
+        return self.items.strip("{}").partition(".")[2]
+
+    @model_validator(mode="after")
+    def _check_keys_of_its_way(self) -> Self:
+        is_numbered = self.by in ("page", "offset")
+        if self.by == "cursor" and not self.next:
+            raise ValueError("paging by cursor needs `next`, where the response has the cursor")
+        if self.next and is_numbered:
+            raise ValueError("`next` is for paging by cursor or link")
+        if self.first is not None and not is_numbered:
+            raise ValueError("`first` is for paging by page or offset")
+        return self
+
 
 class HttpRequest(FileModel):
     source: Slug | None = None
@@ -49,6 +86,7 @@ class HttpRequest(FileModel):
     result: dict[str, JsonValue] = Field(default_factory=dict)
     """For the output fields that do not stand in the response under their own names."""
     not_found_on: tuple[int, ...] = ()
+    paging: Paging | None = None
 
 
 class Idempotency(FileModel):
@@ -164,6 +202,9 @@ class HttpDefinition(DeclaredDefinition):
         known = [*self.arguments, *_SLOT_ROOTS, ONLY, IDEMPOTENCY_KEY]
         if self.is_per_branch:
             known.append(BRANCH_ARGUMENT)
+        if request.paging:
+            self._check_paging(request.paging)
+            known.append(request.paging.by)
         refuse_unknown("http", [path.partition(".")[0] for path in self._slots()], known)
         self._check_restrictions()
         refuse_unknown("http.result", request.result, self.outputs)
@@ -217,6 +258,23 @@ class HttpDefinition(DeclaredDefinition):
                 "journey: a step that writes cannot apply a restriction, because a customer's "
                 "earlier write is shown to whoever asks for it again"
             )
+
+    def _check_paging(self, paging: Paging) -> None:
+        request = self.http
+        if self.writes or self.journey:
+            raise ValueError("http.paging: only a tool that reads, outside a journey, can have it")
+        if paging.by == "link" and request.method != "GET":
+            raise ValueError("http.paging: only a GET can follow a link")
+        if paging.by != "link" and paging.by not in slots(
+            [request.path, request.query, request.body]
+        ):
+            raise ValueError(f'http.paging: the request must send "{{{paging.by}}}"')
+        if paging.by == "link" and self.restriction_names:
+            raise ValueError("http.paging: a link may drop the restriction; page in another way")
+        if paging.by in self.arguments:
+            raise ValueError(f"inputSchema: paging fills in {paging.by!r}; leave it out")
+        if TRUNCATED in self.outputs:
+            raise ValueError(f"outputSchema: paging fills in {TRUNCATED!r}; leave it out")
 
     def _check_step(self, step: Step) -> None:
         refuse_unknown("journey.carries", step.carries, self.required_arguments)

@@ -89,11 +89,27 @@ class PersonJwt(FileModel):
     """Without one, Guarita makes the tenant a key."""
 
 
+class BasicAuth(FileModel):
+    user: Annotated[str, StringConstraints(pattern=r"^[^:]+$")]
+    password: Secret
+
+
+class ClientCredentials(FileModel):
+    token_url: Url
+    client_id: str
+    client_secret: Secret
+    scope: str | None = None
+    audience: str | None = None
+    client_auth: Literal["basic", "body"] = "basic"
+
+
 class ApiSource(FileModel):
     """The fields of a source that describe an HTTP API."""
 
     base_url: BaseUrl | None = None
     token: Token | None = None
+    basic: BasicAuth | None = None
+    oauth: ClientCredentials | None = None
     headers: dict[HeaderName, Annotated[Secret, AfterValidator(_check_header)]] = Field(
         default_factory=dict
     )
@@ -102,6 +118,13 @@ class ApiSource(FileModel):
     client_key: Pem | None = None
     ca_certificate: Pem | None = None
     timeout_ms: PositiveInt | None = None
+
+    @field_validator("basic", "oauth")
+    @classmethod
+    def _check_one_sign_in(cls, way: object, others: ValidationInfo) -> object:
+        if others.data.get("token") or others.data.get("basic"):
+            raise ValueError("keep only one of token, basic and oauth")
+        return way
 
 
 class Source(ApiSource):

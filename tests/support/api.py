@@ -52,7 +52,8 @@ class Api:
             request.method, self.url + target, headers=request.headers.raw, content=body
         )
         answered = await httpx2.ASGITransport(self.app).handle_async_request(inner)
-        return Response(await answered.aread(), answered.status_code, media_type="application/json")
+        links = {name: value for name, value in answered.headers.items() if name == "link"}
+        return Response(await answered.aread(), answered.status_code, links, "application/json")
 
     def source(self, **fields):
         return {"type": "http", "baseUrl": self.url, **fields}

@@ -114,8 +114,7 @@ def _spreadsheet(fetched: Fetched, table: Table, identity: Identity) -> File | N
 
 
 def _is_cut(fetched: Fetched) -> bool:
-    report = fetched.result.content
-    return isinstance(report, Report) and report.truncated
+    return fetched.result.envelope.truncated
 
 
 def _file_name(fetched: Fetched, table: Table) -> str:

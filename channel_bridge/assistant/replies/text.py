@@ -8,13 +8,22 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from channel_bridge.assistant.replies.datasets import MAX_GROUPS, render_dataset, render_totals
+from channel_bridge.assistant.replies.fields import entries_of, lists_of_rows, single_values
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import Fields, Markdown, Report, Result
 from channel_bridge.language import phrases
 from channel_bridge.language.calendar_units import Span
 from channel_bridge.language.cuts import cut, is_link
 from channel_bridge.language.markup import from_markdown, literal
-from shared.text.formats import format_date, format_moment, format_number, format_value
+from shared.text.formats import (
+    DATE,
+    DATETIME,
+    TEXT,
+    format_date,
+    format_moment,
+    format_number,
+    format_value,
+)
 from shared.wire import BRANCH_ARGUMENT, Identity
 
 _MAX_ROWS = 8
@@ -24,6 +33,9 @@ _MAX_LINK = 2000
 # Far more than a reply may hold, and little enough to parse quickly.
 _MAX_MARKDOWN = 50_000
 _MAX_CAPTION_BODY = 750
+_THERE_IS_MORE = "… e há mais."
+# As APIs send decimals. With three places after the point it could be thousands.
+_DECIMAL_TEXT = re.compile(r"-?[0-9]{1,13}(?:\.(?:[0-9]{1,2}|[0-9]{4,9}))?")
 _FIELD = re.compile(r"\{(\w+)\}")
 
 
@@ -104,10 +116,7 @@ class _Renderer:
             case Markdown(text):
                 return from_markdown(cut(text, _MAX_MARKDOWN))
             case Fields(values):
-                labels = self.result.envelope.labels
-                labelled = {name: values[name] for name in labels if name in values}
-                heading = "\n".join([title, *self.branch()])
-                paragraphs = [heading, *self._body(labelled, is_truncated=False)]
+                paragraphs = ["\n".join([title, *self.branch()]), *self._fields(values)]
             case Report() as report if self.tool.hints.dataset:
                 body = render_dataset(
                     self.tool.hints.dataset, self.result, self._show, self.first_row
@@ -124,16 +133,12 @@ class _Renderer:
         if self.tool.hints.dataset:
             return render_totals(self.tool.hints.dataset, self.result, self._show)
         heading = [f"*{self.tool.title}*", *self.branch()]
-        values: Mapping[str, Any] = {}
+        lines = []
         if isinstance(content, Report):
             heading += self._period(content)
-            values = content.metrics
+            lines = self._labelled(content.metrics)
         elif isinstance(content, Fields):
-            names = (name for name in self.result.envelope.labels if name in content.values)
-            values = {name: content.values[name] for name in names}
-        lines = self._labelled(
-            {name: one for name, one in values.items() if one != self.result.rows}
-        )
+            lines = self._single_values(content.values)
         if len(self.result.rows) == 1:
             lines += self._rows(is_truncated=False)
         elif self.result.rows:
@@ -172,10 +177,41 @@ class _Renderer:
             return [self.tool.hints.chat.not_found or phrases.NOT_FOUND]
         return ["\n".join(self._labelled(values)), "\n".join(self._rows(is_truncated))]
 
+    def _fields(self, values: Mapping[str, Any]) -> list[str]:
+        envelope = self.result.envelope
+        if envelope.outcome == "not_found":
+            return [self.tool.hints.chat.not_found or phrases.NOT_FOUND]
+        paragraphs = ["\n".join(self._single_values(values))]
+        lists = lists_of_rows(values, envelope)
+        for each in lists:
+            is_main = each.value is self.result.rows
+            lines = self._rows(envelope.truncated) if is_main else self._other_rows(each.value)
+            is_named = each.name in envelope.labels or len(lists) > 1
+            paragraphs.append("\n".join([f"{each.label}:", *lines] if is_named else lines))
+        if envelope.truncated and not self.result.rows:
+            paragraphs.append(_THERE_IS_MORE)
+        return paragraphs
+
+    def _single_values(self, values: Mapping[str, Any]) -> list[str]:
+        entries = single_values(values, self.result.envelope)
+        if self.tool.hints.journey:
+            # A step's other fields are its tokens and ids.
+            entries = [each for each in entries if each.name in self.result.envelope.labels]
+        return [f"{each.label}: {self._show(each.name, each.value)}" for each in entries]
+
+    def _other_rows(self, rows: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+        """Of a list that "mais" does not continue."""
+        in_a_list = replace(self, max_value_length=_MAX_CELL)
+        template = () if self.result.rows else self.tool.hints.chat.row
+        for row in rows[:_MAX_ROWS]:
+            yield "• " + " · ".join(in_a_list._row_parts(row, template))
+        if len(rows) > _MAX_ROWS and not self.result.envelope.truncated:
+            yield f"… e mais {len(rows) - _MAX_ROWS}."
+
     def _rows(self, is_truncated: bool) -> Iterator[str]:
         template = self.tool.hints.chat.row
         rows = self.result.rows
-        if len(rows) == 1 and not template:
+        if len(rows) == 1 and not template and not is_truncated:
             yield from self._row_parts(rows[0], template)
             return
         in_a_list = replace(self, max_value_length=_MAX_CELL)
@@ -185,7 +221,7 @@ class _Renderer:
         offers_more = len(rows) > end and self.tool.is_plain_query
         how = f" {phrases.ASK_FOR_MORE}" if offers_more else ""
         if is_truncated:
-            yield f"… e há mais.{how}"
+            yield f"{_THERE_IS_MORE}{how}"
         elif len(rows) > end:
             yield f"… e mais {len(rows) - end}.{how}"
 
@@ -193,14 +229,16 @@ class _Renderer:
         values = {name: value for name, value in row.items() if value is not None}
         if not template:
             return self._labelled(values)
-        parts = [self._fill(part, values) for part in template]
+        inner = {each.name: each.value for each in entries_of(values, {}) if each.value is not None}
+        parts = [self._fill(part, inner | values) for part in template]
         if len(self.result.envelope.branch_ids) > 1:
             parts.append(values.get(BRANCH_ARGUMENT, ""))
         return [part for part in parts if part]
 
     def _labelled(self, values: Mapping[str, Any]) -> list[str]:
         labels = {BRANCH_ARGUMENT: "Filial", **self.result.envelope.labels}
-        return [f"{labels.get(name, name)}: {self._show(name, values[name])}" for name in values]
+        entries = entries_of(values, labels)
+        return [f"{each.label}: {self._show(each.name, each.value)}" for each in entries]
 
     def _fill(self, template: str, values: Mapping[str, Any]) -> str:
         """Empty if one of its fields is missing, as those above the sender's level are."""
@@ -209,12 +247,23 @@ class _Renderer:
         return _FIELD.sub(lambda field: self._show(field[1], values[field[1]]), template)
 
     def _show(self, name: str, value: object) -> str:
+        if isinstance(value, list):
+            items = (
+                ", ".join(self._labelled(item))
+                if isinstance(item, dict)
+                else self._show(name, item)
+                for item in value
+            )
+            return cut("; ".join(items), self.max_value_length)
         word = self.tool.hints.chat.words.get(str(value))
         if word:
             return word
         zone = ZoneInfo(self.identity.timezone or "UTC")
         unit = self.result.envelope.units.get(name)
         decimals = self.result.envelope.decimals.get(name)
+        is_a_figure = decimals is not None or unit not in (None, TEXT, DATE, DATETIME)
+        if is_a_figure and isinstance(value, str) and _DECIMAL_TEXT.fullmatch(value):
+            value = float(value)
         text = format_value(value, unit, zone, decimals=decimals)
         return literal(cut(text, _MAX_LINK if is_link(text) else self.max_value_length))
 

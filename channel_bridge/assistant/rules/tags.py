@@ -154,7 +154,15 @@ class Tagger:
         while index < len(rest):
             tags.append(found.get(index) or _everyday(rest, free, index))
             index += len(tags[-1].words)
-        in_context = (_in_context(tags, index) for index in range(len(tags)))
+        # "armazém" says nothing, until a dataset has it as a dimension.
+        known = {
+            word.key
+            for word in rest
+            if word.key in self.vocabulary.fillers and self.lexicon.knows(word, Closeness.EXACT)
+        }
+        in_context = (
+            _in_context(tags, index, _GROUPING_NOUNS | known) for index in range(len(tags))
+        )
         return Sentence(tuple(in_context), tuple(named), self.branches, self.today)
 
     def _periods(self, words: list[Word], last: Span | None) -> list[NamedPeriod | FaultyPeriod]:
@@ -252,13 +260,13 @@ def _everyday(words: Sequence[Word], keys: list[str], start: int) -> Tag:
     return Tag((word,), Cue.OTHER if is_about_time(word) else None)
 
 
-def _in_context(tags: Sequence[Tag], index: int) -> Tag:
+def _in_context(tags: Sequence[Tag], index: int, grouping_nouns: frozenset[str]) -> Tag:
     """The tag, unless its neighbours show that it is no filler, or is an order."""
     tag = tags[index]
     before = tags[index - 1] if index else None
     if tag.meaning is Cue.FILLER and before:
         is_asked_about = before.meaning in _BEFORE_A_NOUN and before.key not in ("que", "o que")
-        is_grouped_by = before.meaning is Cue.PER and tag.key in _GROUPING_NOUNS
+        is_grouped_by = before.meaning is Cue.PER and tag.key in grouping_nouns
         if is_grouped_by or tag.key in _PARTS_OF_THE_DAY or (is_asked_about and tag.key in NOUNS):
             return Tag((replace(tag.words[0], is_filler=False),), None)
     following = tags[index + 1].key if index + 1 < len(tags) else ""

@@ -12,7 +12,15 @@ from mcp_server.kinds.http.journey_records import OpenJourney
 from mcp_server.kinds.http.journeys import Journey
 from mcp_server.tools.call import AdmittedCall
 from mcp_server.tools.results import Result, declared_data
-from shared.definitions.http import CUSTOMER, JOURNEY, ONLY, RESPONSE, HttpDefinition, Step
+from shared.definitions.http import (
+    CUSTOMER,
+    JOURNEY,
+    ONLY,
+    RESPONSE,
+    TRUNCATED,
+    HttpDefinition,
+    Step,
+)
 from shared.text.templates import fill
 from shared.wire import CORRELATION_ID, CallError, Outcome
 
@@ -26,6 +34,8 @@ class Answer:
     fields: dict[str, Any]
     response: Any = None
     is_found: bool = True
+    is_truncated: bool | None = None
+    """Known only of a tool that follows pages."""
 
 
 def restrictions_of(call: HttpCall) -> dict[str, list[str]]:
@@ -43,9 +53,15 @@ async def ask_api(
     apis: Apis, call: HttpCall, values: Mapping[str, Any], *, idempotency_key: str | None = None
 ) -> Answer:
     definition = call.definition
-    answered = await apis.call(
-        call.view, source_name(call.tool), definition.http, values, idempotency_key=idempotency_key
-    )
+    request = definition.http
+    source = source_name(call.tool)
+    if request.paging:
+        joined = await apis.call_pages(call.view, source, request, request.paging, values)
+        answer = _read(definition, values, joined.response)
+        # What is not in the pages that were read may be in the next.
+        is_found = answer.is_found or joined.is_truncated
+        return replace(answer, is_found=is_found, is_truncated=joined.is_truncated)
+    answered = await apis.call(call.view, source, request, values, idempotency_key=idempotency_key)
     if answered is None:
         return Answer({}, is_found=False)
     if definition.writes:
@@ -54,7 +70,10 @@ async def ask_api(
         with suppress(CallError):
             response = answered.json()
         return Answer(read_fields(definition, {**values, RESPONSE: response or {}}), response)
-    response = answered.json()
+    return _read(definition, values, answered.json())
+
+
+def _read(definition: HttpDefinition, values: Mapping[str, Any], response: Any) -> Answer:
     if response is None:
         return Answer({}, is_found=False)
     fields = read_fields(definition, {**values, RESPONSE: response})
@@ -64,7 +83,8 @@ async def ask_api(
 
 def plain_result(answer: Answer, call: HttpCall) -> Result:
     outcome: Outcome = "ok" if answer.is_found else "not_found"
-    return Result(outcome=outcome, data=declared_data(call.definition, answer.fields))
+    about = {} if answer.is_truncated is None else {TRUNCATED: answer.is_truncated}
+    return Result(outcome=outcome, data=declared_data(call.definition, answer.fields), about=about)
 
 
 def with_progress(result: Result, journey: Journey) -> Result:

@@ -18,8 +18,8 @@ from shared.tenants.tenant import Tenant
 
 Document = dict[str, Any]
 
-_NEEDED_BY_THEIR_GROUP = ("webhookSecret", "baseUrl", "previousToken")
-"""A group that is refused as a whole lacks one of these."""
+_NEEDED_BY_THEIR_GROUP = ("webhookSecret", "baseUrl", "previousToken", "tokenUrl", "user")
+"""A group that is refused as a whole is blamed on one of these."""
 _NEW_ADDRESS = "O endereço mudou. Digite o segredo de novo, ou remova-o."
 _HAS_HEADERS = "Esta fonte tem cabeçalhos secretos. Mude o endereço com guarita apply."
 _CLASHES = {
@@ -88,7 +88,7 @@ def _edits(form: Form, old: Tenant | None, *, removed: Sequence[str]) -> Documen
     # Otherwise a secret could be read by pointing it at a server of one's own.
     for field in form.fields:
         is_kept = field.name in before.stored_secrets and field.name not in edits
-        if is_kept and field.sent_to in edits:
+        if is_kept and not edits.keys().isdisjoint((field.sent_to or "").split()):
             form.refuse(field.name, _NEW_ADDRESS)
     sources = old.sources if old else {}
     for name, source in sources.items():

@@ -25,6 +25,7 @@ _URL_HINT = (
     "Se o certificado do SQL Server é autoassinado, termine com ?trustServerCertificate=yes."
 )
 _NOT_A_URL = "Use postgresql://conta@host/banco, ou sqlserver:// ou mysql://, conforme a fonte."
+_ONE_SIGN_IN = "Use só um: token da API, Basic ou OAuth."
 _AGENT_MODES = [("reverse-client", "O agente liga para cá"), ("legacy-server", "Ligamos para ele")]
 
 
@@ -92,6 +93,26 @@ def _fields(at: str) -> dict[str, list[Field]]:
         "http": [
             url_field(f"{at}.baseUrl", "Endereço da API"),
             secret_field(f"{at}.token", "Token da API", sent_to=f"{at}.baseUrl"),
+            Field(
+                f"{at}.basic.user",
+                "Usuário (Basic)",
+                hint=_ONE_SIGN_IN,
+                invalid=f"Não pode ter dois-pontos. {_ONE_SIGN_IN}",
+            ),
+            secret_field(f"{at}.basic.password", "Senha (Basic)", sent_to=f"{at}.baseUrl"),
+            url_field(
+                f"{at}.oauth.tokenUrl",
+                "Endereço do token (OAuth)",
+                hint=_ONE_SIGN_IN,
+                invalid=f"Comece com https://. {_ONE_SIGN_IN}",
+            ),
+            Field(f"{at}.oauth.clientId", "Id do cliente (OAuth)"),
+            secret_field(
+                f"{at}.oauth.clientSecret",
+                "Segredo do cliente (OAuth)",
+                sent_to=f"{at}.oauth.tokenUrl {at}.baseUrl",
+            ),
+            Field(f"{at}.oauth.scope", "Escopo (OAuth)"),
             Field(f"{at}.jwt.audience", "Audiência do JWT", hint="Para mandar um JWT por pessoa."),
             Field(f"{at}.timeoutMs", "Tempo limite (ms)", "number"),
         ],

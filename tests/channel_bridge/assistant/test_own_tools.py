@@ -69,12 +69,34 @@ LABELLED = READ | {
     "units": {"units": "un"},
     "chat": {"keywords": ["extrato"], "row": ["Em {period}"]},
 }
+NAMED = {"properties": {"nome": {}}}
+LINES = {"items": {"properties": {"produto": NAMED, "valor": {}}}}
+UNLABELLED = READ | {
+    "name": "carga",
+    "title": "Carga",
+    "outputSchema": {
+        "properties": {
+            **{name: {} for name in ("id", "total", "saida", "paga", "lacres")},
+            "cliente": NAMED,
+            "motorista": NAMED,
+            "itens": LINES,
+            "avarias": LINES,
+        }
+    },
+    "units": {"total": "BRL", "valor": "BRL", "saida": "date"},
+    "chat": {"keywords": ["carga"]},
+}
+NESTED = UNLABELLED | {
+    "name": "romaneio",
+    "labels": {"total": "Total", "nome": "Nome", "cliente": "Cliente", "itens": "Itens"},
+    "chat": {"keywords": ["romaneio"], "row": ["{nome}", "{valor}"]},
+}
 
 
 @pytest.fixture(scope="module")
 async def world(stores, tmp_path_factory):
     definitions = Definitions(tmp_path_factory.mktemp("own") / "tools")
-    for tool in (READ, WRITE, UNCONFIRMED, LABELLED):
+    for tool in (READ, WRITE, UNCONFIRMED, LABELLED, UNLABELLED, NESTED):
         definitions.write(f"{tool['name']}.yaml", tool)
     variables = await stores.new_variables()
     opening = open_world(variables, tool_definitions_dir=definitions.folder)
@@ -111,6 +133,29 @@ async def test_such_fields_get_their_labels_units_and_rows(world, api):
     chat = await open_chat(world, api, {"message": "Oi", "labels": "vip", "units": 3, "next": rows})
     assert await chat.ask("extrato") == (
         "*Extrato*\n\nRecado: Oi\nEtiquetas: vip\nDiárias: 3 un\n\n• Em março\n• Em abril"
+    )
+
+
+async def test_result_with_no_labels_shows_every_field_in_its_format(world, api):
+    answer = {"id": "c1", "total": "1234.50", "saida": "2026-03-05", "paga": False}
+    answer |= {"lacres": ["A", "B"], "cliente": {"nome": "Ana"}, "motorista": {"nome": "Rui"}}
+    chat = await open_chat(world, api, answer)
+    assert (await chat.ask("carga")).splitlines()[2:] == [
+        *("id: c1", "total: R$ 1.234,50", "saida: 05/03/2026", "paga: não", "lacres: A; B"),
+        *("nome (cliente): Ana", "nome (motorista): Rui"),
+    ]
+
+
+async def test_objects_and_every_list_are_shown_by_their_labels(world, api):
+    lines = [
+        {"produto": {"nome": "Cal"}, "valor": 10},
+        {"produto": {"nome": "Areia"}, "valor": 2.5},
+    ]
+    answer = {"id": "c1", "total": 12.5, "cliente": {"nome": "Ana"}}
+    chat = await open_chat(world, api, answer | {"itens": lines, "avarias": lines[:1]})
+    assert await chat.ask("romaneio") == (
+        "*Carga*\n\nTotal: R$ 12,50\nNome (Cliente): Ana\n\n"
+        "Itens:\n• Cal · R$ 10,00\n• Areia · R$ 2,50\n\navarias:\n• Nome: Cal · valor: R$ 10,00"
     )
 
 

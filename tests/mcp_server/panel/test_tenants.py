@@ -120,6 +120,20 @@ async def test_api_source_needs_its_address_and_can_drop_its_jwt(company, platfo
     assert (source.base_url, source.jwt) == ("http://127.0.0.1:1", None)
 
 
+async def test_oauth_secret_is_typed_again_for_either_new_address(company, platform, at):
+    await company.update(packs=["crm"], sources={"crm": {"baseUrl": "http://127.0.0.1:1"}})
+    path, oauth = f"{at}/settings?section=source-crm", "sources.crm.oauth"
+    client = {f"{oauth}.tokenUrl": "http://127.0.0.1:1/token", f"{oauth}.clientId": "guarita"}
+    assert errors_in(await platform.submit(path, client)).keys() == {f"{oauth}.clientSecret"}
+    await platform.submit(path, client | {f"{oauth}.clientSecret": "segredo"})
+    assert (await stored(company)).source("crm").oauth.client_id == "guarita"
+    for address in (f"{oauth}.tokenUrl", "sources.crm.baseUrl"):
+        moved = await platform.submit(path, {address: "http://127.0.0.1:2"})
+        assert errors_in(moved).keys() == {f"{oauth}.clientSecret"}
+    both = await platform.submit(path, {"sources.crm.token": "fixo"})
+    assert "Use só um" in errors_in(both)[f"{oauth}.tokenUrl"]
+
+
 async def test_stored_headers_never_follow_a_new_address(company, platform, at):
     source = {"type": "http", "baseUrl": "http://127.0.0.1:1", "headers": {"X-Key": "segredo"}}
     await company.update(packs=["crm"], sources={"crm": source})

@@ -1,19 +1,22 @@
 """Calling a tool's API as the tenant has set it up, or the pack's sandbox in its place."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import httpx2
 
+from mcp_server.kinds.http.api.access_tokens import AccessTokens, basic_header
 from mcp_server.kinds.http.api.connection import Connection, NothingDoneError, Response, failed
+from mcp_server.kinds.http.api.paging import Joined, PagingLimits, read_pages
 from mcp_server.kinds.http.api.signing import Signing
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import source_type
 from mcp_server.tools.packs import Pack
 from mcp_server.tools.permissions import View
-from shared.definitions.http import HttpDefinition, HttpRequest
+from shared.definitions.http import HttpDefinition, HttpRequest, Paging
 from shared.definitions.library import LoadedTool
 from shared.process.tracing import span
 from shared.tenants.tenant import ApiSource, Tenant
@@ -26,6 +29,7 @@ _SANDBOX_URL = "http://sandbox.invalid"
 class _Opened(NamedTuple):
     source: ApiSource
     connection: Connection
+    tokens: AccessTokens | None
 
 
 def source_name(tool: LoadedTool[HttpDefinition]) -> str:
@@ -59,28 +63,33 @@ class Apis:
         idempotency_key: str | None,
     ) -> Response | None:
         """A successful response, or `None` for "not found". Only a read comes without a key."""
-        source = self._source(view.tenant, name)
-        if source is None:
-            message = f"This tenant has no HTTP source {name!r}. Ask the operator to configure it."
-            raise NothingDoneError(ErrorCode.SOURCE_NOT_CONFIGURED, message)
-        connection = await self._connection(view.tenant, name, source)
-        headers = {"Idempotency-Key": idempotency_key} if idempotency_key else {}
-        token = await self._token(view, source)
-        if token:
-            headers["Authorization"] = f"Bearer {token}"
-        filled = fill(request.query, values)
-        query = {key: value for key, value in filled.items() if value is not None}
-        body = fill(request.body, values)
-        built = connection.client.build_request(
-            request.method,
-            _path(request.path, values),
-            params=query or None,
-            json=None if body is MISSING else body,
-            headers=headers,
-        )
+        opened = await self._opened(view.tenant, name)
+        built = _build(opened.connection, request, values)
+        if idempotency_key:
+            built.headers["Idempotency-Key"] = idempotency_key
         with span("http", source=name, method=request.method):
-            response = await connection.send(built, is_read=idempotency_key is None)
-        return None if response.status in request.not_found_on else _successful(response)
+            response = await self._send(view, opened, built, is_read=idempotency_key is None)
+        return _found(response, request)
+
+    async def call_pages(
+        self, view: View, name: str, request: HttpRequest, paging: Paging, values: Mapping[str, Any]
+    ) -> Joined:
+        opened = await self._opened(view.tenant, name)
+        connection = opened.connection
+
+        async def fetch(position: Any) -> Response | None:
+            built = _build(connection, request, {**values, paging.by: position})
+            if paging.by == "link" and position is not MISSING:
+                built = _linked(connection, built, str(position))
+            with span("http", source=name, method=request.method):
+                return _found(await self._send(view, opened, built, is_read=True), request)
+
+        limits = PagingLimits(
+            pages=self._settings.http_max_pages,
+            bytes=self._settings.http_max_response_bytes,
+            seconds=connection.timeout_seconds,
+        )
+        return await read_pages(paging, fetch, limits)
 
     async def public_keys(self, tenant: Tenant) -> dict[str, Any]:
         """The JWKS that verifies this tenant's tokens."""
@@ -102,10 +111,14 @@ class Apis:
         sandbox = self._packs[name].sandbox if name in self._packs else None
         return sandbox.model_copy(update={"base_url": _SANDBOX_URL}) if sandbox else None
 
-    async def _connection(self, tenant: Tenant, name: str, source: ApiSource) -> Connection:
-        opened = self._open.get((tenant.tenant_id, name))
-        if opened and opened.source == source:
-            return opened.connection
+    async def _opened(self, tenant: Tenant, name: str) -> _Opened:
+        source = self._source(tenant, name)
+        if source is None:
+            message = f"This tenant has no HTTP source {name!r}. Ask the operator to configure it."
+            raise NothingDoneError(ErrorCode.SOURCE_NOT_CONFIGURED, message)
+        earlier = self._open.get((tenant.tenant_id, name))
+        if earlier and earlier.source == source:
+            return earlier
         transport = None
         if self.is_sandbox(tenant, name):
             app = self._packs[name].open_sandbox(partial(self.public_keys, tenant))
@@ -116,22 +129,76 @@ class Apis:
             max_bytes=self._settings.http_max_response_bytes,
             transport=transport,
         )
-        self._open[tenant.tenant_id, name] = _Opened(source, connection)
-        if opened:
-            await opened.connection.client.aclose()
-        return connection
+        tokens = AccessTokens(source.oauth, connection) if source.oauth else None
+        opened = _Opened(source, connection, tokens)
+        self._open[tenant.tenant_id, name] = opened
+        if earlier:
+            await earlier.connection.client.aclose()
+        return opened
 
-    async def _token(self, view: View, source: ApiSource) -> str | None:
-        """Where people are named to the API, a person never goes under the service's token."""
+    async def _send(
+        self, view: View, opened: _Opened, request: httpx2.Request, *, is_read: bool
+    ) -> Response:
+        async def send_with(authorization: str | None) -> Response:
+            if authorization:
+                request.headers["Authorization"] = authorization
+            return await opened.connection.send(request, is_read=is_read)
+
+        personal = await self._personal_token(view, opened.source)
+        if personal:
+            return await send_with(f"Bearer {personal}")
+        if opened.tokens is None:
+            return await send_with(_fixed_authorization(opened.source))
+        token = await opened.tokens.current()
+        response = await send_with(f"Bearer {token}")
+        if response.status != 401:
+            return response
+        # It was revoked, or expired early. Nothing was done, so a write may go again too.
+        return await send_with(f"Bearer {await opened.tokens.current(refused=token)}")
+
+    async def _personal_token(self, view: View, source: ApiSource) -> str | None:
+        """Where people are named to the API, a person never goes under the service's sign-in."""
         if source.jwt and view.person and view.person.email:
             return await self._signing.token(view.tenant.tenant_id, source.jwt, view.person.email)
-        if source.jwt and (view.person or not source.token):
+        if source.jwt and (view.person or not (source.token or source.basic or source.oauth)):
             message = (
                 "The company's system knows callers by e-mail, and this caller has none. "
                 "Ask the administrator to add it to the profile."
             )
             raise NothingDoneError(ErrorCode.USER_NOT_ALLOWED, message)
-        return source.token.get_secret_value() if source.token else None
+        return None
+
+
+def _fixed_authorization(source: ApiSource) -> str | None:
+    if source.basic:
+        return basic_header(source.basic.user, source.basic.password.get_secret_value())
+    return f"Bearer {source.token.get_secret_value()}" if source.token else None
+
+
+def _build(
+    connection: Connection, request: HttpRequest, values: Mapping[str, Any]
+) -> httpx2.Request:
+    filled = fill(request.query, values)
+    query = {key: value for key, value in filled.items() if value is not None}
+    body = fill(request.body, values)
+    return connection.client.build_request(
+        request.method,
+        _path(request.path, values),
+        params=query or None,
+        json=None if body is MISSING else body,
+    )
+
+
+def _linked(connection: Connection, first: httpx2.Request, link: str) -> httpx2.Request:
+    with suppress(httpx2.InvalidURL, ValueError):
+        url = first.url.join(link)
+        if connection.is_own(url):
+            return connection.client.build_request("GET", url)
+    raise failed("gave a link to its next page that is not under its own address")
+
+
+def _found(response: Response, request: HttpRequest) -> Response | None:
+    return None if response.status in request.not_found_on else _successful(response)
 
 
 def _path(template: str, values: Mapping[str, Any]) -> str:

@@ -30,6 +30,8 @@ class NothingDoneError(CallError):
 class Response:
     status: int
     body: bytes
+    next_link: str | None = None
+    """Of the `Link` header."""
 
     def json(self) -> Any:
         # Older ERPs answer in Windows-1252, whatever their headers say.
@@ -68,6 +70,10 @@ class Connection:
             transport=transport,
         )
 
+    def is_own(self, url: httpx2.URL) -> bool:
+        """Whether it is under `baseUrl`, and so may be sent the source's credentials."""
+        return str(url).startswith(str(self.client.base_url).rstrip("/") + "/")
+
     async def send(self, request: httpx2.Request, *, is_read: bool) -> Response:
         try:
             async with asyncio.timeout(self.timeout_seconds):
@@ -96,11 +102,11 @@ class Connection:
             response = await self.client.send(request, stream=True)
             try:
                 if response.next_request is None:
-                    return Response(response.status_code, await self._read(response))
+                    next_link = response.links.get("next", {}).get("url")
+                    return Response(response.status_code, await self._read(response), next_link)
             finally:
                 await response.aclose()
-            own_prefix = str(self.client.base_url).rstrip("/") + "/"
-            if request.method != "GET" or not str(response.next_request.url).startswith(own_prefix):
+            if request.method != "GET" or not self.is_own(response.next_request.url):
                 break
             request = response.next_request
         raise failed("answered with a redirect that Guarita does not follow")

@@ -48,7 +48,7 @@ async def chat(company):
         ("pedidos bloqueados por crédito", "só bloqueados por crédito"),
         ("carteira por cliente", "Valor a faturar por cliente"),
         ("produtos sem estoque", "REGISTRO DE GAVETA"),
-        ("estoque por almoxarifado", "• PÁTIO"),
+        ("estoque por armazém", "• PÁTIO"),
         ("pedido 4410", "Número: 004410\nSituação: bloqueado por crédito"),
         ("tem tinta acrilica?", "TINTA ACRÍLICA BRANCA 18L"),
     ],
