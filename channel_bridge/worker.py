@@ -119,7 +119,7 @@ def _pace_subscriptions(
         channels=channels,
         wake=dispatcher.wake,
     )
-    return Pacer(settings, subscriptions, run=runner.run, are_others_waiting=dispatcher.has_waiting)
+    return Pacer(settings, subscriptions, run=runner.run, must_yield=dispatcher.is_busy)
 
 
 def _periodic_jobs(

@@ -29,12 +29,12 @@ class Pacer:
         subscriptions: Subscriptions,
         *,
         run: Callable[[Claim], Awaitable[None]],
-        are_others_waiting: Callable[[], bool],
+        must_yield: Callable[[], bool],
     ) -> None:
         self._settings = settings
         self._subscriptions = subscriptions
         self._run = run
-        self._are_others_waiting = are_others_waiting
+        self._must_yield = must_yield
         self._waiting: dict[str, deque[UUID]] = {}
         self._in_hand = Counter[str]()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -65,7 +65,7 @@ class Pacer:
         self._fill_slots()
 
     def _fill_slots(self) -> None:
-        slots = 1 if self._are_others_waiting() else self._settings.subscription_runs_at_once
+        slots = 1 if self._must_yield() else self._settings.subscription_runs_at_once
         most = self._settings.subscription_runs_per_tenant
         while len(self._busy) < slots:
             tenant_id = next((each for each in self._waiting if self._in_hand[each] < most), None)

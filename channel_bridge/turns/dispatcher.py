@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from contextvars import Context
 from functools import partial
-from uuid import UUID
 
 import structlog
 from structlog.contextvars import bind_contextvars, bound_contextvars
@@ -52,6 +51,8 @@ class Dispatcher:
             settings.worker_concurrency, max_busy=settings.worker_busy_per_tenant
         )
         self._tasks: set[asyncio.Task[None]] = set()
+        self._answering: set[Slot] = set()
+        """Those that have a message in hand, and do not only send."""
         self._stopping = False
 
     @asynccontextmanager
@@ -70,9 +71,9 @@ class Dispatcher:
         self._scheduler.add(waiting)
         self._fill_slots()
 
-    def has_waiting(self) -> bool:
-        """Whether some conversation is due, and has not been started for want of room."""
-        return self._scheduler.has_waiting
+    def is_busy(self) -> bool:
+        """Whether a turn is at work, or a conversation is waiting for room."""
+        return self._scheduler.has_waiting or any(slot.is_busy for slot in self._answering)
 
     async def _stop(self) -> None:
         self._stopping = True
@@ -88,7 +89,7 @@ class Dispatcher:
             # A context of its own, or it would log as the conversation whose slot it took.
             context = Context()
             context.run(SET_BUSY.set, partial(self._set_busy, slot))
-            task = asyncio.create_task(self._drain(slot.conversation_id), context=context)
+            task = asyncio.create_task(self._drain(slot), context=context)
             self._tasks.add(task)
             task.add_done_callback(partial(self._finish, slot))
 
@@ -98,6 +99,7 @@ class Dispatcher:
 
     def _finish(self, slot: Slot, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
+        self._answering.discard(slot)
         self._scheduler.give_back(slot)
         self._fill_slots()
 
@@ -105,12 +107,13 @@ class Dispatcher:
         """Picks up what no wake-up will: lost jobs, dead workers' leases and waits that ended."""
         self.wake(await self._leases.due())
 
-    async def _drain(self, conversation_id: UUID) -> None:
+    async def _drain(self, slot: Slot) -> None:
+        conversation_id = slot.conversation_id
         bind_contextvars(conversation=str(conversation_id))
         try:
             async with self._leases.hold(conversation_id, if_still_due=self._wake_again) as lease:
                 if lease:
-                    await self._work(lease)
+                    await self._work(slot, lease)
         except LeaseLostError:
             log.warning("lease_lost")
         except DatabaseUnavailableError:
@@ -122,7 +125,7 @@ class Dispatcher:
         """A message that came in during the last turn had its wake-up turned away."""
         self.wake({lease.conversation_id: lease.tenant_id})
 
-    async def _work(self, lease: Lease) -> None:
+    async def _work(self, slot: Slot, lease: Lease) -> None:
         bind_contextvars(tenant=lease.tenant_id)
         if lease.has_replies and not await self._flush(lease):
             return
@@ -133,6 +136,7 @@ class Dispatcher:
             claimed = await self._inbox.claim(lease)
             if claimed is None:
                 return
+            self._answering.add(slot)
             with (
                 bound_contextvars(trace_id=claimed.trace_id),
                 resume_trace("turn", claimed.trace_id, tenant=lease.tenant_id),

@@ -9,7 +9,7 @@ _SHORT_QUEUE = 2
 _BACKLOG_SHARE_BESIDE_OTHERS = 0.25
 
 
-@dataclass
+@dataclass(eq=False)
 class Slot:
     conversation_id: UUID
     tenant_id: str
