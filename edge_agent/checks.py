@@ -1,7 +1,7 @@
 """`guarita-edge check` and `guarita-edge draft`, for whoever installs the agent."""
 
-from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, asynccontextmanager
+from collections.abc import AsyncIterator, Collection, Iterator
+from contextlib import aclosing, asynccontextmanager, suppress
 from datetime import datetime
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
@@ -19,6 +19,7 @@ from shared.sql.datasets.probe import Probe, explain
 from shared.sql.direct import SourceOpener, ping, run_query, statement_for
 from shared.sql.edge_wire import Comparison
 from shared.sql.queries import Query, require_columns
+from shared.sql.rights.review import review_login
 from shared.sql.source import SqlSource
 from shared.wire import CallError
 
@@ -43,11 +44,8 @@ async def check(settings: EdgeSettings) -> AsyncIterator[Finding]:
             yield "FAILED", f"database: {explain(error)}"
         else:
             yield "ok", f"database ({settings.backend})"
-            for operation in operations:
-                if operation.definition.operation in comparison.off:
-                    continue
-                for finding in await _try(operation, source, settings):
-                    yield finding
+            async for finding in _try_each(operations, comparison.off, source, settings):
+                yield finding
     for finding in _of_copies(comparison):
         yield finding
     if settings.has_short_token:
@@ -67,6 +65,22 @@ async def _database(operations: Operations, settings: EdgeSettings) -> AsyncIter
         yield source
     finally:
         await source.close()
+
+
+async def _try_each(
+    operations: Operations, off: Collection[str], source: SqlSource, settings: EdgeSettings
+) -> AsyncIterator[Finding]:
+    in_use = [each for each in operations if each.definition.operation not in off]
+    statements = []
+    for operation in in_use:
+        # One that this engine's rules refuse fails below.
+        with suppress(CallError):
+            statements.append(operations.statement(operation))
+    for concern in await review_login(source, statements):
+        yield "warning", f"database: {concern}"
+    for operation in in_use:
+        for finding in await _try(operation, source, settings):
+            yield finding
 
 
 async def _try(operation: Operation, source: SqlSource, settings: EdgeSettings) -> list[Finding]:

@@ -10,6 +10,7 @@ from shared.definitions.statements import Dialect, bare, binds_of
 from shared.sql import mysql, oracle
 from shared.sql.postgres import connection as postgres
 from shared.sql.sqlserver import connection as sqlserver
+from shared.wire import CallError
 
 _AROUND_A_SOURCE = """
 A dataset's statement is its source, which never runs alone. The agent puts this around it:
@@ -33,7 +34,11 @@ def statements(settings: EdgeSettings) -> Iterator[str]:
     if any(isinstance(each.definition, DatasetDefinition) for each in operations):
         yield from _comments([_AROUND_A_SOURCE.format(settings=settings)])
     for operation in operations:
-        statement = operations.statement(operation)
+        try:
+            statement = operations.statement(operation)
+        except CallError as error:
+            yield f"\n-- {operation.definition.operation} never runs. {error.message}"
+            continue
         binds = ", ".join(f":{name}" for name in binds_of(statement)) or "none"
         definition = operation.definition
         if isinstance(definition, DatasetDefinition):

@@ -34,6 +34,7 @@ class Services:
     rate_limits: RateLimits
     signals: Signals
     authenticator: Authenticator
+    sources: Sources
     gate: Gate
     fleet: Fleet
 
@@ -82,6 +83,7 @@ async def open_services(
             callers=callers,
             rate_limits=rate_limits,
             signals=signals,
+            sources=sources,
             authenticator=Authenticator(settings, callers, rate_limits, audit),
             gate=gate,
             fleet=Fleet(store, catalog, settings),

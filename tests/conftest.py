@@ -43,7 +43,9 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.engines)
         group = "demo" if "demo" in item.fixturenames else item.path.stem
         # On a real server they would otherwise replace each other's tables.
-        group = next((each for each in ("oracle", *ENGINES) if each in item.nodeid), group)
+        group = "oracle" if "oracle" in item.nodeid else group
+        if item.get_closest_marker("engines"):
+            group = "mysql" if "mysql" in item.nodeid else "sqlserver"
         item.add_marker(pytest.mark.xdist_group(group))
 
 

@@ -12,6 +12,11 @@ RUN --mount=type=cache,target=/root/.cache/pip \
     && /opt/guarita-edge/bin/pip install --constraint constraints.txt "./deploy/edge[$EXTRAS]"
 
 FROM python:3.13-slim-trixie
+ARG EXTRAS=oracle
+# Microsoft's ODBC driver loads these.
+RUN case "$EXTRAS" in *sqlserver*) apt-get update \
+    && apt-get install -y --no-install-recommends libltdl7 libgssapi-krb5-2 \
+    && rm -r /var/lib/apt/lists/* ;; esac
 COPY --from=build /opt/guarita-edge /opt/guarita-edge
 ENV PATH=/opt/guarita-edge/bin:$PATH HOME=/tmp
 USER 10001:10001

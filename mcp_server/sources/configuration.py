@@ -70,8 +70,9 @@ def database_address(tenant: Tenant, name: str, settings: ServerSettings) -> Dat
         if isinstance(address, OracleAddress) and source.oracle_schema:
             return replace(address, schema=source.oracle_schema)
         return address
-    if source.url and type_ == type_of_url(source.url.get_secret_value()):
-        return address_at(source.url)
+    url = reveal(source.url)
+    if url and type_ == type_of_url(url):
+        return address_at(url)
     # An account of its own may be on the global server. The global account goes nowhere else.
     location = reveal(source.oracle_connect_string) or settings.oracle_location
     password = reveal(source.oracle_password)

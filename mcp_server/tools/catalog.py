@@ -13,6 +13,7 @@ from mcp_server.sources.configuration import query_faults
 from mcp_server.sources.databases import Sources
 from mcp_server.sources.shares import SourceShares
 from mcp_server.tools.call import AdmittedCall
+from mcp_server.tools.engines import check_on_engines
 from mcp_server.tools.kind import Finding, Kind, Resources, Run
 from mcp_server.tools.listing import describe_tool
 from mcp_server.tools.packs import Pack, load_pack, read_own_pack
@@ -83,6 +84,8 @@ class Catalog(ToolLibrary[Tool]):
         for kind, tools in self._by_kind(on):
             for finding in await kind.check_tenant(tools, tenant, self._settings, sources):
                 yield finding
+        async for severity, text in check_on_engines(on, tenant, self._settings, sources):
+            yield Finding(severity, f"tenant {tenant.tenant_id}: {text}")
 
     @asynccontextmanager
     async def open_kinds(self, resources: Resources) -> AsyncIterator[Run[ToolDefinition]]:

@@ -205,7 +205,7 @@ def _has_second_select(code: str) -> bool:
 
 def _respell_tsql(token: _Token) -> str:
     if token.kind == "comment" and token.text.startswith("/*"):
-        return "/*" + token.text[2:-2].replace("*", " ") + "*/"
+        return "/*" + re.sub(r"[*/]", " ", token.text[2:-2]) + "*/"
     if token.kind == "name" and token.text[0] == "[" and not _PLAIN_NAME.fullmatch(token.text):
         name = token.text[1:-1].replace("]]", "]").replace('"', '""')
         return f' "{name}" '

@@ -33,7 +33,7 @@ from shared.sql.source import (
     unreachable,
 )
 from shared.sql.tables import ColumnType, Heading, Table, TableBuilder, Wanted
-from shared.sql.threads import LOGIN_SECONDS, BlockingConnection, log_in
+from shared.sql.threads import LOGIN_SECONDS, BlockingConnection
 
 # Under SERIALIZABLE, which a server may have as its default, reading takes locks.
 ISOLATION = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ONLY"
@@ -51,8 +51,8 @@ BEGIN = "START TRANSACTION READ ONLY"
 END = "ROLLBACK"
 
 # A wrong password, no right to the database or from this host, and a blocked, locked or expired
-# account.
-_REFUSED = (1044, 1045, 1129, 1130, 1698, 1820, 1862, 3118, 3955, 4150, 4151)
+# account. Also a server that lacks the encryption that was asked for.
+_REFUSED = (1044, 1045, 1129, 1130, 1698, 1820, 1862, 2026, 3118, 3955, 4150, 4151)
 _TIMEOUT = (1028, 1969, 3024)
 _BLOCKED = (1205, 1213)
 _LOST = (0, 1053, 1927, 2006, 2013, 2055, 4031)
@@ -73,7 +73,8 @@ _TYPES = {
 
 
 async def connect(address: MySqlAddress, *, timezone: str, limits: SqlLimits) -> MySqlConnection:
-    return MySqlConnection(await log_in(partial(_log_in, address, limits)), timezone, limits)
+    connection = await MySqlConnection.log_in(partial(_log_in, address, limits))
+    return MySqlConnection(connection, timezone, limits)
 
 
 class MySqlConnection(BlockingConnection):
@@ -172,7 +173,8 @@ def _log_in(address: MySqlAddress, limits: SqlLimits) -> pymysql.Connection[Any]
             raise LoginRefusedError(str(error)) from error
         if "CERTIFICATE_VERIFY_FAILED" in str(error):
             hint = "add caFile=PATH or trustServerCertificate=yes to the address"
-            raise unreachable(f"its certificate is not trusted: {hint}") from error
+            # MySQL blocks a host that keeps leaving in the middle of the handshake.
+            raise LoginRefusedError(f"its certificate is not trusted: {hint}") from error
         raise unreachable(f"MySQL error {_number(error)}") from error
     except (OSError, RuntimeError) as error:
         # The caFile cannot be read, or the account needs TLS to send its password.

@@ -26,7 +26,7 @@ from shared.sql.source import (
     unreachable,
 )
 from shared.sql.tables import ColumnType, Heading, Table, TableBuilder, Wanted
-from shared.sql.threads import BlockingConnection, log_in
+from shared.sql.threads import BlockingConnection
 from shared.wire import CallError, ErrorCode
 
 if TYPE_CHECKING:
@@ -72,7 +72,8 @@ _TYPES: dict[str, ColumnType] = {
 
 
 async def connect(address: OracleAddress, settings: SqlSettings) -> OracleConnection:
-    return OracleConnection(await log_in(partial(_log_in, address, settings)), settings.limits)
+    connection = await OracleConnection.log_in(partial(_log_in, address, settings))
+    return OracleConnection(connection, settings.limits)
 
 
 class OracleConnection(BlockingConnection):

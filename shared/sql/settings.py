@@ -45,15 +45,14 @@ VARIABLES_NEEDED: dict[str, str] = {
 }
 
 
-def address_at(url: SecretStr) -> DatabaseAddress:
-    text = url.get_secret_value()
-    match type_of_url(text):
+def address_at(url: str) -> DatabaseAddress:
+    match type_of_url(url):
         case "postgres":
-            return PostgresAddress(text)
+            return PostgresAddress(url)
         case "sqlserver":
-            return read_sqlserver_url(text)
+            return read_sqlserver_url(url)
         case "mysql":
-            return read_mysql_url(text)
+            return read_mysql_url(url)
 
 
 def _query_variables() -> dict[str, str]:
@@ -120,9 +119,9 @@ class SqlSettings(ProcessSettings):
             case "oracle":
                 return self.oracle_address
             case "sqlserver" if self.sqlserver_url:
-                return address_at(self.sqlserver_url)
+                return read_sqlserver_url(self.sqlserver_url.get_secret_value())
             case "mysql" if self.mysql_url:
-                return address_at(self.mysql_url)
+                return read_mysql_url(self.mysql_url.get_secret_value())
         return None
 
     @property

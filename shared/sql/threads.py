@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from shared.sql.source import Binds, SqlLimits, timed_out, unreachable
 from shared.sql.tables import Table, Wanted
@@ -21,6 +21,9 @@ LOGIN_SECONDS = 20
 
 class BlockingConnection(ABC):
     """A `Connection` of the pool. Its abstract methods run in a thread, one at a time."""
+
+    ends_before_exit: ClassVar[bool] = False
+    """The process waits for its threads, whose every call must then have a timeout."""
 
     def __init__(self, limits: SqlLimits, driver_error: type[Exception]) -> None:
         self._limits = limits
@@ -42,9 +45,9 @@ class BlockingConnection(ABC):
         self._is_in_transaction = True
         started = time.monotonic()
         try:
-            await in_thread(partial(self._begin_alone, wanted))
+            await self._in_thread(partial(self._begin_alone, wanted))
             on_answer()
-            return await in_thread(partial(self._read_and_end, statement, binds, wanted))
+            return await self._in_thread(partial(self._read_and_end, statement, binds, wanted))
         except self._driver_error as error:
             # A call that times out may surface as the closing of its connection.
             if time.monotonic() - started >= self._limits.timeout_seconds:
@@ -52,7 +55,15 @@ class BlockingConnection(ABC):
             raise self._meaning_of(error) from error
 
     def close(self) -> None:
-        threading.Thread(target=self._close, name="source", daemon=True).start()
+        self._start(self._close)
+
+    @classmethod
+    async def log_in(cls, connect: Callable[[], T]) -> T:
+        try:
+            async with asyncio.timeout(LOGIN_SECONDS):
+                return await cls._in_thread(connect)
+        except TimeoutError as error:
+            raise unreachable() from error
 
     @abstractmethod
     def _begin(self, wanted: Wanted) -> None: ...
@@ -96,25 +107,21 @@ class BlockingConnection(ABC):
         with self._busy, suppress(self._driver_error):
             self._disconnect()
 
+    @classmethod
+    async def _in_thread(cls, function: Callable[[], T]) -> T:
+        """One of its own: a silent database may never let it end, and must hold up nobody else."""
+        outcome = Future[T]()
 
-async def log_in(connect: Callable[[], T]) -> T:
-    try:
-        async with asyncio.timeout(LOGIN_SECONDS):
-            return await in_thread(connect)
-    except TimeoutError as error:
-        raise unreachable() from error
+        def run() -> None:
+            try:
+                outcome.set_result(function())
+            except Exception as error:  # noqa: BLE001 - raised again by the await below
+                outcome.set_exception(error)
 
+        outcome.set_running_or_notify_cancel()
+        cls._start(run)
+        return await asyncio.wrap_future(outcome)
 
-async def in_thread(function: Callable[[], T]) -> T:
-    """One of its own: a silent database may never let it end, and must hold up nobody else."""
-    outcome = Future[T]()
-
-    def run() -> None:
-        try:
-            outcome.set_result(function())
-        except Exception as error:  # noqa: BLE001 - raised again by the await below
-            outcome.set_exception(error)
-
-    outcome.set_running_or_notify_cancel()
-    threading.Thread(target=run, name="source", daemon=True).start()
-    return await asyncio.wrap_future(outcome)
+    @classmethod
+    def _start(cls, target: Callable[[], None]) -> None:
+        threading.Thread(target=target, name="source", daemon=not cls.ends_before_exit).start()

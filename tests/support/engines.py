@@ -17,6 +17,7 @@ import mssql_python
 import psycopg
 import pymysql
 import pytest
+import trustme
 
 from guarita.embedded.isolation import popen_options
 from shared.database_urls import read_mysql_url, read_sqlserver_url
@@ -84,6 +85,7 @@ class SqlServer(_Engine):
             await super().create(table, columns, rows)
             return
         created = translate(f"CREATE TABLE {table} ({columns})", {})
+        table = re.sub(r"[][]", '"', table.lower())
         await run_sql(self.stand_in.url, f"DROP TABLE IF EXISTS {table}; {created}")
         async with (
             await psycopg.AsyncConnection.connect(self.stand_in.url) as connection,
@@ -124,6 +126,7 @@ class MySql(_Engine):
     def __init__(self, url):
         super().__init__(url)
         self.address = read_mysql_url(url)
+        self.ca_file = None
 
     async def run(self, sql, rows=None):
         """As the database's owner, and committed."""
@@ -194,6 +197,13 @@ async def open_mysql():
         await asyncio.to_thread(subprocess.run, install, check=True, **run)
         options += [f"--port={port}", "--bind-address=127.0.0.1", f"--socket={folder / 'socket'}"]
         options += [f"--init-file={folder / 'start.sql'}", "--skip-name-resolve"]
+        options += [f"--ssl-cert={folder / 'tls.pem'}", f"--ssl-key={folder / 'tls.pem'}"]
+        authority = trustme.CA()
+        authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(
+            folder / "tls.pem"
+        )
+        server.ca_file = str(folder / "authority.pem")
+        authority.cert_pem.write_to_path(server.ca_file)
         process = await asyncio.to_thread(subprocess.Popen, [_MARIADB, *options], **run)
         try:
             await eventually(answers, seconds=60)

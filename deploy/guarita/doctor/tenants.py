@@ -8,6 +8,7 @@ from guarita.settings import StackSettings
 from mcp_server.manage.trials import Skip, ToolTrial, cause_of, try_sources
 from mcp_server.services import Services
 from mcp_server.sources.configuration import source_type
+from mcp_server.tools.engines import check_on_engines
 from shared.db.history.usage import month_spend
 from shared.db.store import Store
 from shared.tenants.tenant import Tenant
@@ -50,6 +51,12 @@ async def check_tools(services: Services, tenant: Tenant) -> AsyncIterator[Findi
             yield Finding("ok", subject, kind)
         for trial in source.tools:
             yield _of_tool(trial, tenant.tenant_id)
+    tools = [trial.tool for source in trials for trial in source.tools]
+    async for severity, text in check_on_engines(
+        tools, tenant, services.settings, services.sources
+    ):
+        if severity == "warning":
+            yield Finding("warning", text)
 
 
 async def check_operations(

@@ -28,7 +28,7 @@ from shared.sql.source import (
 )
 from shared.sql.sqlserver.calls import call_for
 from shared.sql.tables import ColumnType, Heading, Table, TableBuilder, Wanted
-from shared.sql.threads import LOGIN_SECONDS, BlockingConnection, log_in
+from shared.sql.threads import BlockingConnection
 from shared.wire import CallError, ErrorCode
 
 if TYPE_CHECKING:
@@ -45,6 +45,8 @@ SESSION = (
 BEGIN = "BEGIN TRANSACTION"
 END = "IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION"
 
+# The driver keeps trying a server that is down for this long, and the process cannot exit before.
+_LOGIN_SECONDS = 10
 _SNAPSHOTS_ALLOWED = 1
 # A wrong password, an untrusted domain, and a disabled, locked or expired account.
 _REFUSED = (18456, 18452, 18470, 18486, 18487, 18488)
@@ -59,7 +61,7 @@ _HINTS = {
     "their TLS 1.2 update, or else an edge agent on Windows",
     r"encryption": "it does not offer encryption. If that is acceptable, add ?encrypt=no to the "
     "address",
-    r"locating server|instance": "its instance was not found. Give its port in place of its name",
+    r"locating server": "its instance was not found. Give its port in place of its name",
     r"load the driver": "the driver lacks a system library. On Debian, install libltdl7 and "
     "libgssapi-krb5-2",
 }
@@ -75,10 +77,14 @@ _WIDTH_OF_A_ZONED_TIME = 26
 
 
 async def connect(address: SqlServerAddress, limits: SqlLimits) -> SqlServerConnection:
-    return SqlServerConnection(await log_in(partial(_log_in, address, limits)), limits)
+    connection = await SqlServerConnection.log_in(partial(_log_in, address, limits))
+    return SqlServerConnection(connection, limits)
 
 
 class SqlServerConnection(BlockingConnection):
+    # A thread that comes back from the driver while Python is exiting aborts the process.
+    ends_before_exit = True
+
     def __init__(self, connection: mssql_python.Connection, limits: SqlLimits) -> None:
         super().__init__(limits, _driver().Error)
         self._connection = connection
@@ -123,16 +129,20 @@ class SqlServerConnection(BlockingConnection):
 
 def _log_in(address: SqlServerAddress, limits: SqlLimits) -> mssql_python.Connection:
     driver = _driver()
+    # Without it, the driver waits for minutes on a link that has gone silent.
+    patience = {driver.SQL_ATTR_CONNECTION_TIMEOUT: math.ceil(limits.deadline_seconds)}
     try:
         connection: mssql_python.Connection = driver.connect(
-            autocommit=True, timeout=LOGIN_SECONDS, **_keywords(address)
+            autocommit=True, timeout=_LOGIN_SECONDS, attrs_before=patience, **_keywords(address)
         )
         connection.timeout = max(math.ceil(limits.timeout_seconds), 1)
         _run(connection, SESSION.format(isolation=_isolation(connection, address)))
     except driver.Error as error:
         if error.native_error in _REFUSED:
             raise LoginRefusedError(str(error)) from error
-        raise unreachable(_why_unreachable(error)) from error
+        hint = _hint_for(error)
+        # The checks show an operator the cause, if there is one, in place of the message.
+        raise unreachable(hint or _code(error)) from (None if hint else error)
     return connection
 
 
@@ -155,12 +165,16 @@ def _keywords(address: SqlServerAddress) -> dict[str, str]:
 def _isolation(connection: mssql_python.Connection, address: SqlServerAddress) -> str:
     """One that takes no locks on rows, if the database or the operator allows any."""
     with connection.cursor() as cursor:
-        reads_versions, snapshots = cursor.execute(SNAPSHOTS).fetchone() or (False, None)
+        row = cursor.execute(SNAPSHOTS).fetchone()
+    without_locks = versioned_isolation(*row) if row else None
+    return without_locks or ("READ UNCOMMITTED" if address.dirty_reads else "READ COMMITTED")
+
+
+def versioned_isolation(reads_versions: object, snapshots: object) -> str | None:
+    """From the row of `SNAPSHOTS`, the level that reads committed rows and takes no locks."""
     if reads_versions:
         return "READ COMMITTED"
-    if snapshots == _SNAPSHOTS_ALLOWED:
-        return "SNAPSHOT"
-    return "READ UNCOMMITTED" if address.dirty_reads else "READ COMMITTED"
+    return "SNAPSHOT" if snapshots == _SNAPSHOTS_ALLOWED else None
 
 
 def _run(connection: mssql_python.Connection, batch: str) -> None:
@@ -168,11 +182,11 @@ def _run(connection: mssql_python.Connection, batch: str) -> None:
         cursor.execute(batch)
 
 
-def _why_unreachable(error: Any) -> str:
+def _hint_for(error: Any) -> str | None:
     if error.native_error == _NO_SUCH_DATABASE:
         return "this login cannot open the database that the address names"
     hints = (hint for sign, hint in _HINTS.items() if re.search(sign, str(error), re.IGNORECASE))
-    return next(hints, _code(error))
+    return next(hints, None)
 
 
 def _code(error: Any) -> str:

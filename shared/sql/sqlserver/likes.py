@@ -41,15 +41,18 @@ def _chain_condition(column: str, chain: _Chain, bind: Callable[[str], str]) -> 
     if len(chain) == 1:
         return " OR ".join(f"{column} LIKE {bind(piece)}" for piece in chain[0])
     tables = []
-    tests = []
-    so_far = []
+    so_far = "guarita_piece"
     for number, step in enumerate(chain):
         pieces = ", ".join(f"({bind(piece)})" for piece in step)
-        tables.append(f"(VALUES {pieces}) guarita_step_{number} (guarita_piece)")
-        so_far.append(f"guarita_step_{number}.guarita_piece")
-        rest = [] if number == len(chain) - 1 else ["'%'"]
-        tests.append(f"{column} LIKE {' + '.join([*so_far, *rest])}")
-    return f"EXISTS (SELECT 1 FROM {' CROSS JOIN '.join(tables)} WHERE {' AND '.join(tests)})"
+        rest = "" if number == len(chain) - 1 else " + '%'"
+        # TOP cuts nothing. It keeps the planner from joining all the steps before it tests any.
+        tables.append(
+            f"(SELECT TOP {len(step)} {so_far} AS guarita_start "
+            f"FROM (VALUES {pieces}) guarita_pieces (guarita_piece) "
+            f"WHERE {column} LIKE {so_far}{rest}) guarita_step_{number}"
+        )
+        so_far = f"guarita_step_{number}.guarita_start + guarita_piece"
+    return f"EXISTS (SELECT 1 FROM {' CROSS APPLY '.join(tables)})"
 
 
 def _alternatives(tokens: deque[str]) -> list[_Chain]:

@@ -108,6 +108,17 @@ async def test_bad_setting_is_named(platform, at, section, name, typed, refused,
     assert said in errors_in(response)[refused]
 
 
+@pytest.mark.parametrize("type_", ["sqlserver", "mysql"])
+async def test_database_takes_an_address_of_its_own_engine(company, platform, at, type_):
+    path = f"{at}/settings?section=source-wms"
+    wrong = {"wms.type": type_, "wms.url": "postgresql://ana:segredo@127.0.0.1:1/erp"}
+    assert "conforme a fonte" in errors_in(await platform.submit(path, wrong))["wms.url"]
+    url = f"{type_}://ana:segredo@127.0.0.1:1/erp"
+    await platform.submit(path, wrong | {"wms.url": url})
+    source = (await stored(company)).source("wms")
+    assert (source.type, source.url.get_secret_value()) == (type_, url)
+
+
 async def test_api_source_needs_its_address_and_can_drop_its_jwt(company, platform, at):
     await company.update(packs=["crm"])
     path, chosen = f"{at}/settings?section=source-crm", {"sources.crm.type": "http"}

@@ -45,7 +45,9 @@ CREATE FUNCTION pattern(pattern bpchar, escape bpchar) RETURNS text LANGUAGE sql
   FROM regexp_matches(raw(pattern), coalesce(nullif('[' || escape || '].|', '[].|'), '') || '\[[^]]+]|.', 'g')
     WITH ORDINALITY AS tokens (m, place));
 CREATE FUNCTION is_like(bpchar, bpchar, bpchar) RETURNS bool LANGUAGE sql IMMUTABLE
-  RETURN raw($1) COLLATE "C" ~ ('^' || pattern($2, $3) || ' *$');
+  -- The first test only spares most rows the regular expression.
+  RETURN CASE WHEN $3 = '' AND NOT textlike(raw($1), like_escape(regexp_replace($2, '\[[^]]+]', '_', 'g') || '%', '')) THEN false
+    ELSE raw($1) COLLATE "C" ~ ('^' || pattern($2, $3) || ' *$') END;
 CREATE FUNCTION patindex(bpchar, bpchar) RETURNS int LANGUAGE sql IMMUTABLE STRICT
   RETURN regexp_instr(raw($2) COLLATE "C", regexp_replace('^' || pattern($1, '') || '$', '^\^\.\*', ''));
 
@@ -98,13 +100,16 @@ CREATE AGGREGATE sum(numeric) (SFUNC = numeric_add, STYPE = numeric);
 CREATE AGGREGATE sum(float8) (SFUNC = float8pl, STYPE = float8);
 
 CREATE FUNCTION db_name() RETURNS bpchar LANGUAGE sql RETURN current_database();
-CREATE FUNCTION user_name() RETURNS bpchar LANGUAGE sql RETURN current_user;
+CREATE FUNCTION suser_sname() RETURNS bpchar LANGUAGE sql RETURN current_user;
+CREATE FUNCTION quotename(bpchar) RETURNS bpchar LANGUAGE sql RETURN '[' || $1 || ']';
+CREATE FUNCTION object_id(name text) RETURNS int LANGUAGE sql
+  RETURN to_regclass(quote_ident(pg_catalog.lower(regexp_replace(name, '[]["]|^\[?dbo]?\.', '', 'g'))))::oid::int;
 CREATE FUNCTION is_srvrolemember(text) RETURNS int LANGUAGE sql
   RETURN (SELECT rolsuper::int FROM pg_roles WHERE rolname = current_user);
 CREATE FUNCTION is_rolemember(role text) RETURNS int LANGUAGE sql
   RETURN (role = 'db_datawriter' AND pg_has_role('pg_write_all_data', 'MEMBER'))::int;
 CREATE FUNCTION has_perms_by_name(name text, class text, permission text) RETURNS int LANGUAGE sql RETURN CASE
-  WHEN class = 'OBJECT' THEN has_table_privilege(to_regclass(regexp_replace(name, '[]["]|^dbo\.', '', 'g')), pg_catalog.replace(permission, 'ALTER', 'TRIGGER'))
+  WHEN class = 'OBJECT' THEN has_table_privilege(object_id(name)::oid, pg_catalog.replace(permission, 'ALTER', 'TRIGGER'))
   ELSE pg_has_role('pg_write_all_data', 'MEMBER') END::int;
 
 -- Not T-SQL: for tests of timeouts.

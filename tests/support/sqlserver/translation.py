@@ -131,9 +131,6 @@ def _check_order(order):
 
 def _check_select(select):
     holder = select.parent
-    is_cut = select.args.get("limit") or select.args.get("offset")
-    if select.args.get("order") and select.parent_select and not is_cut:
-        raise SqlServerError(1033, "The ORDER BY clause is invalid in derived tables.")
     is_a_table = isinstance(holder, exp.CTE) or (
         isinstance(holder, exp.Subquery) and isinstance(holder.parent, exp.From | exp.Join)
     )

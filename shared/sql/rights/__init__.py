@@ -1,0 +1,1 @@
+"""What the login of a source may do, and what it needs."""
