@@ -47,6 +47,13 @@ class Inbound(WireModel):
     thread: str | None = None
 
     @property
+    def headline_id(self) -> str | None:
+        """Of the headline whose details it asks for."""
+        option_id = self.option_id or ""
+        is_tap = option_id.startswith(DETAILS_OPTION)
+        return option_id.removeprefix(DETAILS_OPTION) if is_tap else None
+
+    @property
     def has_file(self) -> bool:
         return self.kind == "attachment" or self.is_caption
 

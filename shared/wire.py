@@ -193,6 +193,14 @@ class WrittenVocabulary(Vocabulary, FileModel):
     """As a file gives it, where an unknown key is a mistake."""
 
 
+class AlertHint(FileModel):
+    """Words by which an alert names a field, or, with `values`, its coming to one of them."""
+
+    field: str
+    values: tuple[str, ...] = ()
+    words: Words = Field(min_length=1)
+
+
 class ChatHints(FileModel):
     """How a tool is asked for, and its result shown, without a model."""
 
@@ -207,6 +215,8 @@ class ChatHints(FileModel):
     not_found: str | None = None
     vocabulary: WrittenVocabulary | None = Field(default=None, exclude=True)
     """It travels in `ToolHints`, because a bridge of 0.1.0 refuses an unknown key here."""
+    alerts: tuple[AlertHint, ...] = Field(default=(), exclude=True)
+    """These too."""
 
 
 class RepeatWords(WireModel):
@@ -257,6 +267,7 @@ class ToolHints(WireModel):
     chat: ChatHints = ChatHints()
     vocabulary: Vocabulary | None = None
     """The tool's own together with its pack's."""
+    alerts: tuple[AlertHint, ...] = ()
     identity_arguments: tuple[str, ...] = ()
     branch_argument: str | None = None
     period_arguments: tuple[str, str] | None = None

@@ -1,6 +1,7 @@
 """Choosing who answers a message: a command, the rule engine or the model."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -30,14 +31,21 @@ from channel_bridge.assistant.rules.engine import (
     small_talk,
 )
 from channel_bridge.assistant.rules.follow_ups import goes_on
+from channel_bridge.assistant.subscribing.conversation import Subscribing
+from channel_bridge.assistant.subscribing.creating import Unread, answer_request, has_offered
+from channel_bridge.assistant.subscribing.managing import Manager
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.llm import ChatModels, Message
 from channel_bridge.language import phrases
 from channel_bridge.language.periods import read_period
 from channel_bridge.messages import Reply
 from channel_bridge.settings import BridgeSettings
+from shared.subscriptions.wire import CHANGE_SUBSCRIPTION, LIST_SUBSCRIPTIONS, STOP_SUBSCRIPTIONS
 from shared.tenants.llm import resolve_mode, resolve_model
 from shared.wire import CallError, Choice, ErrorCode, Identity
+
+# Only the sender stops, resumes or cancels, and no text in a result can talk them into it.
+_NOT_FOR_A_MODEL = (CHANGE_SUBSCRIPTION, STOP_SUBSCRIPTIONS)
 
 
 async def answer(turn: Turn, settings: BridgeSettings, models: ChatModels) -> Reply:
@@ -107,7 +115,7 @@ class _Answerer:
     async def _route(self, text: str, tapped: str | None) -> Reply:
         """Each way of answering gives `None` for a message that is not for it."""
         dialog = self._dialog
-        reply = await repeat_writes(dialog)
+        reply = await repeat_writes(dialog) or await Subscribing(dialog).answer(text, tapped)
         if reply is None and not tapped:
             reply = _obey_command(dialog, text) or await answer_repeat(dialog, text)
         if reply is None:
@@ -123,8 +131,23 @@ class _Answerer:
             return switch_branch(dialog, branch)
         if tapped:
             return Reply(text=phrases.STALE_OPTION)
+        reply = await self._answer_request(text)
+        if reply is not None:
+            return reply
         question = await self._forms.read(text)
         return question if isinstance(question, Reply) else await self._answer_question(question)
+
+    async def _answer_request(self, text: str) -> Reply | None:
+        """For a report or an alert. Of a model, only terms are taken, and never its word for it."""
+        outcome = await answer_request(self._dialog, text)
+        if not isinstance(outcome, Unread):
+            return outcome
+        reply = await self._ask_model(text) if self._mode != "llm-basic" else None
+        if reply and has_offered(self._dialog):
+            return reply
+        self._said_by_model = []
+        self._dialog.fetched.clear()
+        return outcome.reply
 
     async def _answer_choice(self, text: str, tapped: str | None) -> Reply | None:
         pending = self._dialog.memory.pending
@@ -139,7 +162,10 @@ class _Answerer:
         match pending:
             case BranchQuestion():
                 switched = switch_branch(self._dialog, choice)
-                return await self._answer_question(pending.asked) if pending.asked else switched
+                asked = pending.asked
+                if not asked:
+                    return switched
+                return await self._answer_request(asked) or await self._answer_question(asked)
             case Offer():
                 return await self._run(pending.tool, pending.answered(choice))
             case ChoiceQuestion():
@@ -184,8 +210,9 @@ class _Answerer:
         memory = self._dialog.memory
         waiting = memory.pending
         memory.pending = None
+        tools = {n: tool for n, tool in self._dialog.tools.items() if n not in _NOT_FOR_A_MODEL}
         loop = ToolLoop(
-            self._dialog,
+            replace(self._dialog, tools=tools),
             text,
             self._models,
             self._model,
@@ -197,6 +224,8 @@ class _Answerer:
             memory.pending = waiting
             return None
         self._said_by_model = loop.messages
+        if any(each.tool.name == LIST_SUBSCRIPTIONS for each in self._dialog.fetched):
+            reply = await Manager(self._dialog).list_all()
         # A question on the side, such as what a term means, leaves the journey where it was.
         has_moved_on = memory.pending is not None or any(map(is_led, self._dialog.fetched))
         if isinstance(waiting, GuidedQuestion) and not has_moved_on:

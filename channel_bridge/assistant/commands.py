@@ -9,6 +9,7 @@ from channel_bridge.assistant.questions import BranchQuestion
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
 from channel_bridge.messages import Reply
+from shared.subscriptions.wire import CREATE_REPORT
 from shared.text.words import fold
 from shared.wire import Choice
 
@@ -67,6 +68,12 @@ def help_text(dialog: Dialog) -> str:
         lines.append("• *minhas filiais*: onde você tem acesso")
     if len(dialog.branches) > 1:
         lines.append("• *trocar filial*: consultar outra filial")
+    if CREATE_REPORT in dialog.tools:
+        lines += [
+            "• *todo dia às 8h me manda…*: receber uma consulta sem pedir",
+            "• *me avisa quando…*: saber quando um número passar de um limite",
+            "• *meus avisos*: ver, pausar ou cancelar",
+        ]
     if dialog.turn.has_attendants:
         lines.append("• *atendente*: falar com uma pessoa")
     first_name = (dialog.identity.name or "").partition(" ")[0]

@@ -8,6 +8,8 @@ from pydantic import BaseModel, Field, field_validator
 
 from channel_bridge.assistant.questions import Pending, StepQuestion
 from channel_bridge.assistant.repeats import Repeats
+from channel_bridge.language.subscriptions.days import Days
+from channel_bridge.language.subscriptions.times import Times
 from shared.wire import Form
 
 ATTENTION_SPAN = timedelta(minutes=30)
@@ -46,6 +48,26 @@ class FormRequest(BaseModel):
 
     def applies_to(self, tool: str) -> bool:
         return self.tool in (None, tool)
+
+
+class ReportDraft(BaseModel):
+    """A request for a report, which the next message may finish or change."""
+
+    about: str
+    """The words that say what to send."""
+    last: Call | None
+    """The answer that they may point back to."""
+    days: Days | None
+    times: Times
+    lacks_subject: bool = False
+
+
+class AlertDraft(BaseModel):
+    """A request for an alert that lacks its last words: a tool's `argument`, or else a number."""
+
+    text: str
+    tool: str | None = None
+    argument: str | None = None
 
 
 class StoredCall(Call):
@@ -87,6 +109,9 @@ class Memory(BaseModel):
     pending: Annotated[Pending, Field(discriminator="kind")] | None = None
     last_call: Call | None = None
     form_request: FormRequest | None = None
+    subscribing: ReportDraft | AlertDraft | None = None
+    shown_subscriptions: list[str] = Field(default_factory=list)
+    """The ids of those that the last reply numbered, or of the one that it was about."""
     journey: Journey | None = None
     writes: list[StoredCall] = Field(default_factory=list)
     """The writing calls of a turn that has not ended."""
@@ -118,6 +143,8 @@ class Memory(BaseModel):
             self.pending = None
             self.last_call = None
             self.form_request = None
+            self.subscribing = None
+            self.shown_subscriptions = []
             self.journey = None
             self.history = []
         self.last_turn_at = now

@@ -22,6 +22,7 @@ from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
 from channel_bridge.language.words import keys_of
 from channel_bridge.messages import Reply
+from shared.subscriptions.wire import SUBSCRIPTION_TOOLS
 from shared.wire import IDEMPOTENCY_KEY, CallError, ErrorCode, Next
 
 _MOST_STEPS = 10
@@ -29,8 +30,10 @@ _TEMPORARY_ERRORS = (ErrorCode.SOURCE_UNAVAILABLE, ErrorCode.SOURCE_TIMEOUT, Err
 
 
 def is_led(fetched: Fetched) -> bool:
-    needs_confirmation = fetched.result.envelope.outcome == "needs_confirmation"
-    return needs_confirmation or bool(fetched.tool.hints.journey)
+    envelope = fetched.result.envelope
+    if fetched.tool.name in SUBSCRIPTION_TOOLS and envelope.next is None:
+        return True
+    return envelope.outcome == "needs_confirmation" or bool(fetched.tool.hints.journey)
 
 
 async def take_step(

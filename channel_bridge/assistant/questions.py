@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from channel_bridge.language.cuts import cut
 from channel_bridge.messages import Option, Reply
+from shared.subscriptions.wire import INNER
 from shared.wire import CONFIRMATION_ID, Choice
 
 YES = Choice(value="sim", label="Confirmar")
@@ -65,15 +66,23 @@ class ChoiceQuestion(Question):
 
     def answered(self, choice: Choice) -> dict[str, Any]:
         """The call's arguments."""
+        if not self.argument.startswith(INNER):
+            return self._put(choice, self.argument, self.arguments)
+        # The question is about the call that a report or an alert repeats.
+        inner = self.arguments.get("arguments", {})
+        name = self.argument.removeprefix(INNER)
+        return {**self.arguments, "arguments": self._put(choice, name, inner)}
+
+    def _put(self, choice: Choice, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         if self.replaces is None:
-            return {**self.arguments, self.argument: choice.value}
+            return {**arguments, name: choice.value}
         filters = []
-        for one in self.arguments[self.argument]:
+        for one in arguments[name]:
             values = one["values"]
             if one["field"] == self.field:
                 values = [choice.value if value == self.replaces else value for value in values]
             filters.append({**one, "values": values})
-        return {**self.arguments, self.argument: filters}
+        return {**arguments, name: filters}
 
 
 class Offer(Question):

@@ -10,6 +10,7 @@ from channel_bridge.assistant.memory import Memory
 from channel_bridge.assistant.repeats import Request
 from channel_bridge.clients.mcp import ToolSession
 from channel_bridge.messages import Inbound
+from channel_bridge.store.inbox import Topic
 from channel_bridge.trace import Trace
 from shared.tenants.tenant import Tenant
 from shared.wire import Identity
@@ -42,6 +43,8 @@ class Turn:
     """For a model: what the message may refer to, and its history does not hold."""
     room_for_spreadsheet: Callable[[], AbstractAsyncContextManager[object]] = nullcontext
     """Entered while a dataset's every row is in memory."""
+    details: Topic | None = None
+    """The call of the report or alert whose headline was tapped, if it was sent to this sender."""
     answered: list[Request] = field(default_factory=list)
     """The calls so far that found or did something."""
 

@@ -39,7 +39,10 @@ NO_SUCH_NAME = "Também não achei {fields} com esse nome."
 IT_SHOWS = "*{title}* mostra: {what}."
 UNSUPPORTED_WORDS = "Não sei aplicar “{words}” a *{title}*."
 ONLY_READS = "Isso eu só consulto: não altero nada."
-NO_ALERTS = "Ainda não mando avisos nem relatórios agendados: só respondo quando você pergunta."
+NOT_AN_ALERT = (
+    "Não criei nenhum aviso. Para receber uma consulta sem pedir, diga _todo dia às 8h me manda…_ "
+    "ou _me avisa quando…_."
+)
 NEAREST = "O mais próximo que eu tenho: {reading}."
 SEE_NEAREST = "Ver assim"
 WHICH_KIND_OF_NAME = "Achei “{words}” em mais de um cadastro. De qual você fala?"
@@ -104,6 +107,13 @@ _FOR_ERROR = {
     ErrorCode.INVALID_PERIOD: "Não consigo consultar esse período; tente um mais curto.",
     ErrorCode.LOCKED: "Por segurança, novas tentativas estão bloqueadas. Tente mais tarde.",
     ErrorCode.ALREADY_DONE: "Isso já foi confirmado antes, e não pode ser feito de novo.",
+    ErrorCode.TOO_MANY_SUBSCRIPTIONS: (
+        "Você já tem o máximo de avisos. Mande *meus avisos* e cancele um."
+    ),
+    ErrorCode.TOO_FREQUENT: "Esses horários são próximos demais. Escolha um intervalo maior.",
+    ErrorCode.NO_WHATSAPP: (
+        "Os avisos vão pelo WhatsApp, e não tenho um para você. Fale com o administrador."
+    ),
     ErrorCode.FOREIGN_ID: STALE_OPTION,
     ErrorCode.USER_NOT_ALLOWED: "Falta um dado no seu cadastro. Fale com o administrador.",
     ErrorCode.SOURCE_REFUSED: "O sistema da empresa recusou esse pedido. Confira os dados.",

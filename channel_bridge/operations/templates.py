@@ -35,13 +35,15 @@ class TemplateWatch:
         for risk in risks_of(state):
             await self.report(state.kind, risk)
 
-    async def report(self, kind: HeadlineKind, reason: str) -> None:
+    async def report(self, kind: HeadlineKind, reason: str, *, has_paused: bool = False) -> None:
         """Once a day for each kind and reason."""
         tenant = self.tenant
         text = (
             f"Há um problema com os {_KINDS[kind]} de {tenant.name} para quem não escreveu "
             f"recentemente. {explain(reason, self.channel)}"
         )
+        if has_paused:
+            text += " Os avisos de quem não recebeu foram pausados: retome-os no painel."
         is_new = await add_notice(
             self.store.db,
             self.store.keyring,

@@ -83,6 +83,21 @@ class HeadlineRows:
             failures.append(FailedHeadline(outbound=outbound, **row))
         return failures
 
+    async def pause_owner(self, failure: FailedHeadline) -> None:
+        """All of its owner's reports and alerts, until an operator resumes them."""
+        await self._db.execute(
+            """
+            UPDATE subscriptions
+            SET paused_by = 'operator', wake_at = NULL, asked_at = NULL, fence = fence + 1
+            WHERE paused_by IS NULL AND ended_at IS NULL AND (tenant_id, person_id) = (
+                SELECT own.tenant_id, own.person_id FROM outbox
+                JOIN subscription_runs AS run ON run.id = outbox.run_id
+                JOIN subscriptions AS own ON own.id = run.subscription_id
+                WHERE outbox.id = %(id)s)
+            """,
+            {"id": failure.id},
+        )
+
     async def mark_followed_up(self, failure: FailedHeadline) -> None:
         await self._db.execute(
             "UPDATE outbox SET is_followed_up = true WHERE id = %(id)s", {"id": failure.id}

@@ -16,7 +16,7 @@ from channel_bridge.trace import Event
 from shared.db.store import Store
 from shared.identities import match_key
 from shared.process.tracing import record_arrival
-from shared.wire import new_trace_id
+from shared.wire import Form, new_trace_id
 
 _MOST_LOOKED_AHEAD = 30
 
@@ -79,6 +79,7 @@ class Topic(BaseModel):
     arguments: dict[str, Any]
     branch: str | None
     next_row: int | None
+    form: Form = "text"
 
 
 @dataclass(frozen=True)
@@ -258,7 +259,7 @@ class Inbox:
         )
 
     async def find_topic(self, lease: Lease, claimed: Claimed) -> Topic | None:
-        """Of the run that the message quotes, or else of one that was the last thing said."""
+        """Of the run that the message taps or quotes, or else one that was the last thing said."""
         quoted_id = claimed.message.quoted_id
         key = self._keyring.fingerprint(quoted_id, tenant_id=lease.tenant_id) if quoted_id else None
         row = await self._db.one(
@@ -266,12 +267,13 @@ class Inbox:
             SELECT topic FROM subscription_runs WHERE id = (
                 SELECT run_id FROM outbox
                 WHERE conversation_id = %(conversation)s AND CASE
+                    WHEN %(headline)s::text IS NOT NULL THEN trace_id = %(headline)s
                     WHEN %(key)s::bytea IS NOT NULL THEN provider_key = %(key)s
                     ELSE run_id IS NULL OR state NOT IN ('pending', 'failed')
                         AND started_at < (SELECT received_at FROM inbox WHERE id = %(id)s) END
                 ORDER BY created_at DESC, id DESC LIMIT 1)
             """,
-            {**lease.params, "id": claimed.id, "key": key},
+            {**lease.params, "id": claimed.id, "key": key, "headline": claimed.message.headline_id},
         )
         return read_sealed(Topic, row["topic"], self._keyring, lease.tenant_id) if row else None
 

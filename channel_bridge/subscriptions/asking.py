@@ -65,7 +65,7 @@ class Asker:
             reply=wording.introduced(reply, saved, fetched.tool),
             figure=wording.main_figure(fetched, saved),
             branch=wording.branch_of(fetched, identity),
-            topic=_topic_of(fetched),
+            topic=_topic_of(fetched, saved.call.form),
         )
 
     async def check(
@@ -95,7 +95,7 @@ class Asker:
             reply=reply,
             figure=wording.main_news(alert, news),
             branch=wording.branch_of(fetched, identity),
-            topic=_topic_of(fetched),
+            topic=_topic_of(fetched, alert.call.form),
         )
 
     async def _show(self, saved: Saved) -> tuple[Fetched, Reply]:
@@ -123,7 +123,7 @@ class Asker:
         return Fetched(tool, arguments, result)
 
 
-def _topic_of(fetched: Fetched) -> Topic:
+def _topic_of(fetched: Fetched, form: Form) -> Topic:
     arguments: dict[str, Any] = dict(fetched.arguments)
     branch = None
     # As a conversation remembers a call: one branch is the selected one, and no argument.
@@ -136,4 +136,5 @@ def _topic_of(fetched: Fetched) -> Topic:
         arguments=arguments,
         branch=branch,
         next_row=next_row(fetched.tool, fetched.result, 0),
+        form=form,
     )

@@ -62,6 +62,9 @@ class Headlines:
         if failure.error in WITHDRAWN:
             return
         watch = TemplateWatch(self._store, tenant, channel)
-        await watch.report(headline.kind, failure.error)
+        is_unreachable = failure.error in channel.templates.recipient_errors
+        if is_unreachable:
+            await self.rows.pause_owner(failure)
+        await watch.report(headline.kind, failure.error, has_paused=is_unreachable)
         if failure.error in channel.templates.state_errors:
             await watch.states.expire()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import httpx2
 
+from channel_bridge.assistant.subscribing.stopping import stop_if_asked
 from channel_bridge.assistant.turn import Turn
 from channel_bridge.channel import PushChannel
 from channel_bridge.handoff import wording
@@ -17,6 +18,7 @@ from channel_bridge.store.inbox import Claimed
 from channel_bridge.store.leases import Lease
 from shared.db.config_cache import MAX_AGE_SECONDS
 from shared.text import link_codes
+from shared.wire import CallError
 
 LINKED = "Pronto, agora sei quem você é. Mande *ajuda* para ver o que você pode consultar."
 BAD_CODE = "Esse código não vale ou já venceu. Confira-o, ou peça outro ao administrador."
@@ -68,6 +70,10 @@ class Routing:
             # The attendant reads the transcript in the trace.
             with suppress(UnheardError):
                 text = await turn.hear()
+        with suppress(CallError):
+            stopped = await stop_if_asked(turn, text)
+            if stopped:
+                return Reply(text=stopped)
         if wording.gives_up(text) and await self.handoffs.withdraw(lease):
             return Reply(text=wording.RESUMED)
         return None

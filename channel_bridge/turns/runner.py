@@ -252,7 +252,8 @@ class TurnRunner:
     async def _reply(
         self, job: _Job, declined: Declined | None, turn: Turn, token: Signer
     ) -> _Outcome:
-        if job.claimed.is_with_person:
+        # A headline goes out during a handoff too, so its button has to work.
+        if job.claimed.is_with_person and not turn.message.headline_id:
             reply = declined or await self.routing.while_with_attendant(job.lease, turn)
             return _Outcome(reply, Burst(turn.message))
         admitted = await self._admit(job, declined, turn, token)
@@ -305,7 +306,9 @@ class TurnRunner:
             turn = follow_quote(turn, quoted, rights=rights, branch_lifetime=lifetime)
         if job.tenant.subscriptions.enabled:
             topic = await self.inbox.find_topic(job.lease, job.claimed)
-            if topic:
+            if turn.message.headline_id:
+                turn = replace(turn, details=topic)
+            elif topic:
                 turn = follow_run(turn, topic, identity, branch_lifetime=lifetime)
         burst = await self._gather(job, turn, tools)
         if burst.joined and job.memory.repeats.silences(burst.message):

@@ -151,6 +151,7 @@ def _hints(
     return ToolHints(
         chat=definition.chat,
         vocabulary=Vocabulary.joined(vocabularies) if vocabularies else None,
+        alerts=definition.chat.alerts,
         identity_arguments=(*callers_own, *secrets),
         branch_argument=BRANCH_ARGUMENT if signature.branches else None,
         period_arguments=("initialDate", "finalDate") if "initialDate" in added else None,

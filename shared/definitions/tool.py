@@ -194,6 +194,8 @@ class ToolDefinition(FileModel):
         refuse_unknown("infoLevels", self.info_levels, self.field_names)
         refuse_unknown("chat.arguments", self.chat.arguments, self.arguments)
         refuse_unknown("chat.row", slots(list(self.chat.row)), self.row_names)
+        watched = [hint.field for hint in self.chat.alerts]
+        refuse_unknown("chat.alerts", watched, self.field_names)
         refuse_unknown("chat.patterns", slots(list(self.chat.patterns)), self.chat.arguments)
         refuse_unknown("chat.reply", slots(self.chat.reply), self.outputs)
         if self.cpf_argument:

@@ -26,9 +26,9 @@ def in_a_sentence(title: str) -> str:
     return title if title[1:2].isupper() else title[:1].lower() + title[1:]
 
 
-def listed(items: Sequence[str]) -> str:
+def listed(items: Sequence[str], *, joint: str = "e") -> str:
     """As in Portuguese: `a, b e c`."""
-    return f"{', '.join(items[:-1])} e {items[-1]}" if len(items) > 1 else "".join(items)
+    return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def is_near(word: str, other: str) -> bool:

@@ -70,6 +70,19 @@ async def test_doctor_passes_a_sound_tenant_after_trying_each_thing(world, model
     assert (len(model.requests), len(speech.uploads), len(speech.spoken)) == (1, 1, 1)
 
 
+async def test_doctor_checks_the_templates_of_a_tenant_that_sends_reports(world):
+    company = await world.company(packs=["calculadora"], subscriptions={"enabled": True})
+
+    async def verdicts():
+        found = await findings(world.settings, company.id)
+        return [found[f"template guarita_{name}"].verdict for name in ("relatorio", "alerta")]
+
+    assert await verdicts() == ["FAILED", "FAILED"]
+    templates = company.approve_templates()
+    templates["alert"].announce_move("MARKETING")
+    assert await verdicts() == ["ok", "warning"]
+
+
 async def test_doctor_names_each_thing_that_is_broken(world, model, speech, warehouse):
     await run_sql(warehouse.url, "DROP TABLE picking_orders")
     company = await world.company(

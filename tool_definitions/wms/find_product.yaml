@@ -113,6 +113,8 @@ chat:
   arguments:
     query: {take: text, prompt: "Qual produto? Mande o código ou parte do nome."}
   row: ["{productName}", "{productCode}", "{available} disponíveis de {onHand}"]
+  alerts:
+    - {field: onHand, words: [saldo, unidades]}
   notFound: Não achei nenhum produto com esse nome ou código.
   vocabulary:
     withValue: [tem, temos, tinha, há, estoque, estoq, estq, saldo, procura, procurar, busca, buscar,

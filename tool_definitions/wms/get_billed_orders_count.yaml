@@ -27,6 +27,9 @@ chat:
              fechamento, quanto entrou dinheiro, quanto entrou grana, quanto fizemos, quanto rendeu]
   example: faturamento
   summary: pedidos faturados
+  alerts:
+    - {field: billedAmount, words: [vendas, receita]}
+    - {field: billedOrders, words: [notas, quantidade de vendas, número de vendas]}
   vocabulary:
     covers: [fechou, pedido, valor, reais, dinheiro, grana, r, fiscal, emitido, tiramos, saiu,
              saíram, entrou, bruto, bateu, batemos, soltamos]

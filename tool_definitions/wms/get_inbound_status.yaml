@@ -68,6 +68,8 @@ chat:
   summary: o que está chegando
   row: ["Protocolo {protocolId}", "{supplier}", "{status}"]
   words: {pending: pendente, in_progress: em conferência}
+  alerts:
+    - {field: pending, words: [pendentes]}
   vocabulary:
     covers: [aberto, andamento, fila, aguardando, esperando, pendência, concluído, finalizado,
              terminou, fechado, conferido, recebido, previsto, fornecedor, entrega, carga, caminhão,

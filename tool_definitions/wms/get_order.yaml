@@ -93,6 +93,14 @@ chat:
     picked: separado
     picking: em separação
     created: aguardando separação
+  # An order may pass through a state between two checks, so the later ones count too.
+  alerts:
+    - {field: status, values: [shipped], words: [sair para entrega, sair, expedido, despachado,
+                                                 enviado, embarcado, ir embora]}
+    - {field: status, values: [billed, shipped], words: [faturado, sair a nota, emitir a nota]}
+    - {field: status, values: [picked, billed, shipped], words: [separado, pronto, sair da separação]}
+    - {field: status, values: [picking, picked, billed, shipped], words: [entrar em separação,
+                                                                          começar a separação]}
   notFound: Não achei esse pedido.
   vocabulary:
     withValue: [cadê, onde, status, situação, saiu, sai, rastreia, rastrear, rastreio, localiza,

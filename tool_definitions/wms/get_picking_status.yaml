@@ -30,6 +30,9 @@ chat:
              backlog]
   example: separação
   summary: fila e atrasos
+  alerts:
+    - {field: overdue, words: [atrasados, atrasos, vencidos, fora do prazo, separações atrasadas]}
+    - {field: pending, words: [fila de separação, fila de pedidos, pendentes, esperando]}
   vocabulary:
     covers: [pedido, fila, aberto, andamento, aguardando, esperando, pendente, pendência,
              atrasado, atraso, prazo, vencido, estourado, concluído, finalizado, pronto, terminou,

@@ -12,6 +12,7 @@ from channel_bridge.assistant.replies.abridged import abridge
 from channel_bridge.clients.llm import Message
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import Report, Result
+from shared.subscriptions.wire import CREATE_REPORT
 from shared.tenants.llm import ChatModel
 from shared.wire import CONFIRMATION_ID, CORRELATION_ID
 
@@ -47,6 +48,8 @@ _ABOUT_CPFS = (
     "Um CPF do usuário aparece como [CPF]: passe-o assim mesmo à ferramenta, na mesma mensagem. "
     "Nunca dê algo por feito ou confirmado sem que um resultado o diga."
 )
+_ABOUT_ALERTS = "Só prometa avisar ou mandar algo depois por meio das ferramentas de avisos."
+_NO_ALERTS = "Não prometa avisar nem mandar algo depois."
 _WITHOUT_TOOLS = (
     "Você não consulta dados nem repete números de mensagens anteriores. Para consultar, indique "
     "uma destas mensagens:"
@@ -86,6 +89,7 @@ def instructions(dialog: Dialog, model: ChatModel, of_the_server: str | None) ->
         lines += [_WITHOUT_TOOLS, *examples(dialog.tools.values())]
     else:
         lines += [_WITH_TOOLS, of_the_server]
+    lines.append(_ABOUT_ALERTS if CREATE_REPORT in dialog.tools and of_the_server else _NO_ALERTS)
     if dialog.memory.takes_cpf:
         lines.append(_ABOUT_CPFS)
     if model.system_prompt:

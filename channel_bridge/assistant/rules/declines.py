@@ -21,7 +21,7 @@ from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT, Choice, DatasetHints
 _MOST_QUOTED = 60
 _MOST_NAMED = 4
 _BEFORE_A_NAME = ("o", "a", "de", "do", "da", "pra", "para", "pro")
-_NOT_BUILT = {Cue.ALERT: phrases.NO_ALERTS}
+_NOT_BUILT = {Cue.ALERT: phrases.NOT_AN_ALERT}
 _TIME_NAMES = {"mes": "mês"}
 
 
@@ -120,8 +120,7 @@ def _abilities(tool: RemoteTool) -> Iterator[str]:
 
 
 def _either(titles: Sequence[str]) -> str:
-    *first, last = list(dict.fromkeys(titles))[:_MOST_NAMED]
-    return f"{', '.join(first)} ou {last}" if first else last
+    return listed(list(dict.fromkeys(titles))[:_MOST_NAMED], joint="ou")
 
 
 def _quoted(doubts: Sequence[Doubt]) -> str:

@@ -8,12 +8,14 @@ import httpx2
 
 from channel_bridge.channel import ChannelError, Remedy
 from channel_bridge.channels.whatsapp.graph_api import Graph
+from channel_bridge.cli.templates import examine_templates
 from channel_bridge.clients.llm import ChatModels, ModelError
 from channel_bridge.clients.openai_sdk import OpenAIClients
 from channel_bridge.clients.speech import SpeechError, SpeechProviders, headerless_format
 from channel_bridge.speech.audio import CorruptAudioError, decode, silence, to_voice_note
 from guarita.doctor.findings import Finding
 from guarita.settings import StackSettings
+from shared.db.store import Store
 from shared.identities import WHATSAPP
 from shared.tenants.llm import Endpoint, resolve_mode, resolve_model
 from shared.tenants.speech import Voice, resolve_transcriber, resolve_voice
@@ -26,7 +28,10 @@ _FIX_ACCESS = (
 
 
 class Providers:
-    def __init__(self, settings: StackSettings, http: httpx2.AsyncClient, tenant: Tenant) -> None:
+    def __init__(
+        self, settings: StackSettings, store: Store, http: httpx2.AsyncClient, tenant: Tenant
+    ) -> None:
+        self._store = store
         self._settings = settings
         self._http = http
         self._tenant = tenant
@@ -35,7 +40,23 @@ class Providers:
     async def check(self) -> list[Finding]:
         if not self._tenant.phone_number_id:
             return [Finding("skipped", "WhatsApp", "no phoneNumberId"), await self._model()]
-        return [await self._meta(), await self._model(), *await self._speech()]
+        meta = await self._meta()
+        templates = await self._templates() if meta.verdict == "ok" else []
+        return [meta, *templates, await self._model(), *await self._speech()]
+
+    async def _templates(self) -> list[Finding]:
+        if not self._tenant.subscriptions.enabled:
+            return []
+        findings = []
+        async for each in examine_templates(self._store, self._settings, self._http, self._tenant):
+            subject = f"template {each.name}"
+            if each.can_send and not each.fix:
+                findings.append(Finding("ok", subject, each.detail))
+            elif each.can_send or each.is_in_review:
+                findings.append(Finding("warning", subject, each.detail, each.fix))
+            else:
+                findings.append(Finding("FAILED", subject, each.detail, each.fix))
+        return findings
 
     async def _meta(self) -> Finding:
         tenant = self._tenant

@@ -49,7 +49,7 @@ async def examine(settings: StackSettings, tenant_id: str | None) -> AsyncIterat
                 return [
                     *[finding async for finding in check_tools(services, tenant)],
                     *[finding async for finding in check_agents(services.fleet, tenant)],
-                    *await Providers(settings, http, tenant).check(),
+                    *await Providers(settings, store, http, tenant).check(),
                     *[finding async for finding in check_operations(settings, store, tenant)],
                 ]
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from channel_bridge.assistant.subscribing import wording
 from channel_bridge.language import phrases
 from tests.support.warehouse import local_now
 
@@ -161,7 +162,7 @@ async def test_leftover_word_is_named_and_the_nearest_reading_is_a_button(chat):
         ("pedidos da Padaria Central", "Não entendi “Padaria Central”."),
         ("faturamento por dia da semana passada", "Não sei aplicar “por dia” a *Faturamento*."),
         ("quantos pedidos não foram faturados ontem", "Não sei aplicar “não” a *Faturamento*."),
-        ("me avisa quando o pedido 12345 sair", phrases.NO_ALERTS),
+        ("me avisa quando o pedido 12345 sair", wording.NOT_ENABLED),
     ],
 )
 async def test_refusal_gives_its_true_reason(chat, text, reason):

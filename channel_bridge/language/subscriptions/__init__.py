@@ -1,0 +1,1 @@
+"""How people ask for reports and alerts, and for changes to them."""
