@@ -10,10 +10,12 @@ import uvloop
 from shared.process.logs import silence_logs
 from shared.process.system import allow_open_files
 from tests.chaos import runs
+from tests.chaos.sales import SalesLoad
 from tests.chaos.slow_faults import Sizes
 from tests.chaos.traffic import Load
 from tests.support.stores import public_folder
 
+_SALES = SalesLoad(questions=20, reports=10)
 _RECOVERY_SECONDS = 10
 # Memory may grow by this share, and a count by this share and a few, and still be called flat.
 _MEMORY_SLACK = 1.05
@@ -70,7 +72,7 @@ def soak(seed, logs, **load):
 def _run(run, logs, load, **options):
     with public_folder() as folder:
         try:
-            return uvloop.run(run(folder, load, say=click.echo, **options))
+            return uvloop.run(run(folder, load, _SALES, say=click.echo, **options))
         finally:
             if logs:
                 shutil.copytree(folder / "logs", logs, dirs_exist_ok=True)

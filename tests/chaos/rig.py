@@ -26,6 +26,7 @@ from shared.web.serving import listen, local_url, serving
 from tests.support.commands import GUARITA
 from tests.support.edge import GUARITA_EDGE, put_behind_the_edge, variables_for
 from tests.support.stores import run_sql
+from tests.support.subscriptions import opted_in
 from tests.support.waiting import eventually
 from tests.support.warehouse import Warehouse
 from tests.support.world import World
@@ -63,6 +64,7 @@ class Rig:
     world: World
     supervisor: Supervisor
     companies: list
+    warehouses: list
     logs: Path
 
     def signal(self, name, number):
@@ -75,8 +77,8 @@ class Rig:
 
 
 @asynccontextmanager
-async def open_rig(folder, orders_of, *, fsync=True, **overrides):
-    """`orders_of(tenant id)` fills each warehouse. The last one is behind the edge agent."""
+async def open_rig(folder, orders_of, sales, *, fsync=True, **overrides):
+    """`orders_of(tenant id)` and `sales` fill each warehouse. The last is behind an agent."""
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
         data_dir = await enter(open_data_dir(folder))
@@ -112,7 +114,10 @@ async def open_rig(folder, orders_of, *, fsync=True, **overrides):
         settings = _settings(variables)
         store = await enter(open_store(settings))
         world = World(url, settings, store, meta, accounts, http, load_catalog(settings))
-        companies = [await _company(world, f"wms{n}", orders_of) for n in range(TENANTS)]
+        warehouses = [await _warehouse(world, f"wms{n}") for n in range(TENANTS)]
+        companies = [await _company(world, warehouse) for warehouse in warehouses]
+        for number, (company, warehouse) in enumerate(zip(companies, warehouses, strict=True)):
+            await warehouse.load(sales.tables(number), orders=orders_of(company.id))
         edge = variables_for(companies[-1], postgres_url=companies[-1].tenant["wms"]["url"])
         await put_behind_the_edge(companies[-1])
         await world.outlast_caches()
@@ -120,20 +125,21 @@ async def open_rig(folder, orders_of, *, fsync=True, **overrides):
 
         # Or the first crash would replay all this set-up.
         await store.db.execute("CHECKPOINT")
-        rig = Rig(world, supervisor, companies, data_dir.log_path("edge").parent)
+        rig = Rig(world, supervisor, companies, warehouses, data_dir.log_path("edge").parent)
         await eventually(lambda: _is_up(rig), seconds=90)
         stack.callback(asyncio.create_task(supervisor.watch(on_restart=lambda: None)).cancel)
         yield rig
 
 
-async def _company(world, name, orders_of):
+async def _warehouse(world, name):
     # A schema and not a database, each of which adds a second to PostgreSQL's crash recovery.
     url = f"{world.database_url.rpartition('/')[0]}/postgres"
     await run_sql(url, f"CREATE SCHEMA {name}")
-    warehouse = Warehouse(f"{url}?options=-csearch_path%3D{name}")
-    company = await world.company(wms=warehouse.source, orchestration={"mode": "rule-engine"})
-    await warehouse.load(orders=orders_of(company.id))
-    return company
+    return Warehouse(f"{url}?options=-csearch_path%3D{name}")
+
+
+async def _company(world, warehouse):
+    return await opted_in(world, warehouse, orchestration={"mode": "rule-engine"})
 
 
 def _is_up(rig):

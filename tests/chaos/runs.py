@@ -13,22 +13,24 @@ from redis.asyncio import Redis
 from shared.errors import DatabaseUnavailableError
 from tests.chaos.faults import FAULTS, inflict, plan_faults, plan_mishaps
 from tests.chaos.rig import SERVERS, WORKERS, open_rig
+from tests.chaos.sales import ask, enrol_viewers, set_off_alerts
 from tests.chaos.slow_faults import SLOW_FAULTS, none_of, some_of
 from tests.chaos.traffic import enrol, talk
 from tests.chaos.verdict import Judge
 
 _MAX_SILENCE_SECONDS = 90
+_ALERTS = {"alert_check_interval_ms": 3000}
 
 
 async def chaos(
-    folder, load, *, seed, rounds, kinds=tuple(FAULTS), sizes=None, say=print, **settings
+    folder, load, sales, *, seed, rounds, kinds=tuple(FAULTS), sizes=None, say=print, **settings
 ):
     """Returns the verdict on the kills and, given `sizes`, the checks of each slow fault."""
     chance = Random(seed)
-    async with open_rig(folder, load.orders_of, **settings) as rig:
+    async with open_rig(folder, load.orders_of, sales, **_ALERTS | settings) as rig:
         plan_mishaps(rig, load.messages, chance)
         plan = plan_faults(kinds, rounds, chance)
-        verdict = await _converse(rig, load, chance, inflict(rig, plan, load.seconds, say))
+        verdict = await _converse(rig, load, sales, chance, inflict(rig, plan, load.seconds, say))
         checks = await _slow_faults(rig, load, chance, sizes, say) if sizes else {}
         return verdict, checks
 
@@ -61,7 +63,7 @@ async def _slow_fault(rig, load, chance, fault):
     ]
 
 
-async def soak(folder, load, *, seed, samples=20, say=print):
+async def soak(folder, load, sales, *, seed, samples=20, say=print):
     """Returns the verdict, and each gauge's readings."""
     chance = Random(seed)
     readings = {}
@@ -74,19 +76,25 @@ async def soak(folder, load, *, seed, samples=20, say=print):
             for name, value in gauges.items():
                 readings.setdefault(name, []).append(value)
 
-    async with open_rig(folder, load.orders_of) as rig:
+    async with open_rig(folder, load.orders_of, sales, **_ALERTS) as rig:
         plan_mishaps(rig, load.messages, chance)
-        return await _converse(rig, load, chance, watch()), readings
+        return await _converse(rig, load, sales, chance, watch()), readings
 
 
-async def _converse(rig, load, chance, meanwhile):
+async def _converse(rig, load, sales, chance, meanwhile):
     conversations = await enrol(rig, load)
-    await asyncio.gather(meanwhile, *(talk(rig, c, load, chance) for c in conversations))
-    return await _judge(rig, conversations)
+    viewers = await enrol_viewers(rig, sales, load.seconds, chance)
+    await asyncio.gather(
+        meanwhile,
+        set_off_alerts(rig, after_seconds=load.seconds / 2),
+        *(talk(rig, conversation, load, chance) for conversation in conversations),
+        *(ask(rig, viewer, load.seconds, chance) for viewer in viewers),
+    )
+    return await _judge(rig, conversations, viewers)
 
 
-async def _judge(rig, conversations):
-    await _drain(rig.world, conversations)
+async def _judge(rig, conversations, viewers=()):
+    await _drain(rig.world, [*conversations, *viewers])
     waited = await rig.world.rows(
         "SELECT reference FROM outbox WHERE unconfirmed > 0 AND attempts > 1"
     )
@@ -94,7 +102,7 @@ async def _judge(rig, conversations):
         rig.world.meta.deliveries.confirmed_at,
         {str(row["reference"]) for row in waited},
         rig.world.settings.send_status_wait_ms / 1000,
-    ).judge(conversations)
+    ).judge(conversations, viewers)
 
 
 async def _drain(world, conversations):
@@ -111,7 +119,8 @@ async def _is_idle(world):
     with suppress(DatabaseUnavailableError):
         return not await world.rows(
             """SELECT id FROM inbox WHERE state = 'open'
-               UNION ALL SELECT id FROM outbox WHERE state IN ('pending', 'sending') LIMIT 1"""
+               UNION ALL SELECT id FROM outbox WHERE state IN ('pending', 'sending')
+               UNION ALL SELECT 0 FROM subscriptions WHERE last_sent_at IS NULL LIMIT 1"""
         )
     return False
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from channel_bridge.language import phrases
 from shared.wire import ErrorCode
@@ -14,6 +15,9 @@ _SOURCE_IS_DOWN = phrases.for_error(ErrorCode.AGENT_OFFLINE)
 @dataclass
 class Verdict:
     accepted: int = 0
+    unasked: int = 0
+    """The reports and alerts that fell due."""
+    charts: int = 0
     lost: int = 0
     reordered: int = 0
     duplicated: int = 0
@@ -32,10 +36,12 @@ class Verdict:
     def __str__(self):
         return (
             f"accepted                  {self.accepted}\n"
+            f"reports and alerts due    {self.unasked}\n"
+            f"charts                    {self.charts}\n"
             f"lost                      {self.lost}\n"
             f"reordered                 {self.reordered}\n"
             f"duplicated                {self.duplicated}\n"
-            f"leaked across tenants     {self.leaked}\n"
+            f"leaked                    {self.leaked}\n"
             f"worst recovery            {self.worst_recovery_seconds:.1f} s\n"
             f"told the source was down  {self.source_down}\n"
             f"waited for a status       {self.status_waits}\n"
@@ -51,12 +57,14 @@ class Judge:
     """The references that were resent after the wait for a status."""
     status_wait_seconds: float
 
-    def judge(self, conversations):
+    def judge(self, conversations, viewers=()):
         verdict = Verdict(status_waits=len(self.waited))
         for conversation in conversations:
             replies = self._first_copies(conversation, verdict)
             self._check_answers(conversation, replies, verdict)
             self._time(conversation, replies, verdict)
+        for viewer in viewers:
+            self._check_figures(viewer, self._first_copies(viewer, verdict), verdict)
         return verdict
 
     def _first_copies(self, conversation, verdict):
@@ -97,6 +105,29 @@ class Judge:
         verdict.source_down += excused
         verdict.lost += max(missing, 0)
         verdict.duplicated += max(-missing, 0)
+
+    def _check_figures(self, viewer, replies, verdict):
+        days = []
+        excused = 0
+        for reply in replies:
+            text = text_of(reply.payload)
+            excused += text == _SOURCE_IS_DOWN
+            verdict.charts += "image" in reply.payload
+            try:
+                days.append(viewer.day_of(text))
+            except ValueError:
+                verdict.leaked += 1
+        days = [day for day in days if day is not None]
+        distinct = list(dict.fromkeys(days))
+        answered = [day for day in distinct if day in viewer.load.asked_days]
+        unasked = {*viewer.load.report_days, viewer.load.alert_day}
+        missing = len(viewer.accepted_at) - len(answered) - excused
+        verdict.accepted += len(viewer.accepted_at)
+        verdict.unasked += len(unasked)
+        verdict.source_down += excused
+        verdict.lost += max(missing, 0) + len(unasked - set(days))
+        verdict.duplicated += max(-missing, 0) + len(days) - len(distinct)
+        verdict.reordered += sum(later < earlier for earlier, later in pairwise(answered))
 
     def _time(self, conversation, replies, verdict):
         """From a message's 200, or from the reply before it, to its own reply."""
