@@ -83,8 +83,11 @@ class OnPostgres:
 
 
 @dataclass
-class OnRealServer:
+class OnServer:
+    """In the types that Protheus uses there."""
+
     server: object
+    text_type: str
     number_type: str
 
     @property
@@ -92,20 +95,16 @@ class OnRealServer:
         return self.server.source
 
     async def load(self, erp):
-        # A table is never empty in the servers' `create`.
-        for alias in {name[:3].upper() for name in erp.tables}:
-            erp.add(alias, deleted=True)
-        for name, columns in declarations():
+        for name, columns in declarations(self.text_type, self.number_type):
+            # Oracle's `create` needs a row.
+            erp.add(name[:3].upper(), deleted=True)
             rows = [tuple(row.values()) for row in erp.tables[name]]
-            await self.server.create(
-                name.upper(), columns.upper().replace("FLOAT8", self.number_type), rows
-            )
+            await self.server.create(name.upper(), columns, rows)
 
 
 @dataclass
 class Customer:
     company: object
-    engine: object
     token: str
 
     async def __call__(self, tool, **arguments):
@@ -122,7 +121,7 @@ class Customer:
         return [(row[by], row[measure]) for row in result["rows"]]
 
     async def restricted(self, **only):
-        return Customer(self.company, self.engine, await everything(self.company, only=only))
+        return Customer(self.company, await everything(self.company, only=only))
 
 
 async def everything(company, **fields):

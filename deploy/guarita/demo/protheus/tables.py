@@ -17,25 +17,26 @@ class _Field(NamedTuple):
     size: int | None
     """`None` for a number."""
 
-    @property
-    def declaration(self) -> str:
-        return f"{self.name} {f'char({self.size})' if self.size else 'float8'} NOT NULL"
+    def declaration(self, text_type: str, number_type: str) -> str:
+        type_ = f"{text_type}({self.size})" if self.size else number_type
+        return f"{self.name.upper()} {type_} NOT NULL"
 
 
 class Database:
-    """Rows as Protheus stores them: with no nulls, and with days as text."""
+    """Rows as Protheus stores them: padded, with no nulls, and with days as text."""
 
     def __init__(self) -> None:
         self._rows: dict[str, list[Row]] = {alias: [] for alias in _fields()}
 
     def add(self, alias: str, *, deleted: bool = False, **values: object) -> None:
         """A field goes without its prefix: `add("SB1", cod="1")`. Those left out are blank."""
-        row: Row = {field.name: " " if field.size else 0 for field in _fields()[alias]}
+        sizes = dict(_fields()[alias])
+        row: Row = {name: " " * size if size else 0 for name, size in sizes.items()}
         prefix = alias.removeprefix("S").lower()
         for name, value in values.items():
-            if f"{prefix}_{name}" not in row:
-                raise KeyError(f"{alias} has no field {name}")
-            row[f"{prefix}_{name}"] = f"{value:%Y%m%d}" if isinstance(value, date) else value
+            size = sizes[f"{prefix}_{name}"]
+            stored = f"{value:%Y%m%d}" if isinstance(value, date) else value
+            row[f"{prefix}_{name}"] = str(stored).ljust(size) if size else stored
         self._rows[alias].append(row | {"d_e_l_e_t_": "*" if deleted else " "})
 
     @property
@@ -44,13 +45,15 @@ class Database:
 
 
 def schema() -> str:
-    return "".join(f"CREATE TABLE {name} ({columns});\n" for name, columns in declarations())
+    return "".join(
+        f"CREATE TABLE {name} ({columns});\n" for name, columns in declarations("char", "float8")
+    )
 
 
-def declarations() -> Iterator[tuple[str, str]]:
+def declarations(text_type: str, number_type: str) -> Iterator[tuple[str, str]]:
     """Each table's name and columns."""
     for alias, fields in _fields().items():
-        yield _name(alias), ", ".join(field.declaration for field in fields)
+        yield _name(alias), ", ".join(field.declaration(text_type, number_type) for field in fields)
 
 
 def _name(alias: str) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.protheus import Customer, OnPostgres, OnRealServer, everything, write_files
+from tests.support.protheus import Customer, OnPostgres, OnServer, everything, write_files
 from tests.support.world import in_own_task, open_world
 
 
@@ -22,25 +22,33 @@ async def on_postgres(stores):
 def on_oracle(oracle):
     if oracle.is_emulated:
         return OnPostgres(oracle.source, oracle.emulator_url)
-    return OnRealServer(oracle, "NUMBER")
+    return OnServer(oracle, "CHAR", "NUMBER")
 
 
-@pytest.fixture(scope="module", params=["postgres", "oracle"])
-def engine(request):
+@pytest.fixture(scope="module")
+def on_sqlserver(sqlserver):
+    return OnServer(sqlserver, "varchar", "float")
+
+
+@pytest.fixture(
+    scope="module",
+    params=["postgres", "oracle", pytest.param("sqlserver", marks=pytest.mark.engines)],
+)
+def database(request):
     return request.getfixturevalue(f"on_{request.param}")
 
 
 @pytest.fixture(scope="module")
-def protheus(world, engine):
+def protheus(world, database):
     """Loads the rows, and gives someone who sees everything, with the files for those options."""
     customers = {}
 
     async def with_rows(erp, **options):
-        await engine.load(erp)
+        await database.load(erp)
         if repr(options) not in customers:
-            company = await world.company(wms=engine.source, packs=["wms", "analises"])
+            company = await world.company(wms=database.source, packs=["wms", "analises"])
             write_files(company, **options)
-            customers[repr(options)] = Customer(company, engine, await everything(company))
+            customers[repr(options)] = Customer(company, await everything(company))
         return customers[repr(options)]
 
     return with_rows

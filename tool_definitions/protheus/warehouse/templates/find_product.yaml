@@ -18,7 +18,7 @@ sql: |
            CASE WHEN B1_COD IN (:query_padded) OR B1_CODBAR IN (:query_padded)
                   OR B1_CODGTIN IN (:query_padded) THEN 1 ELSE 0 END AS has_the_code,
   {% if engine == "sqlserver" %}
-           LOWER(RTRIM(B1_DESC) + ' ' + RTRIM(B1_COD)) AS words
+           CONCAT(RTRIM(B1_DESC), ' ', RTRIM(B1_COD)) AS words
   {% else %}
            LOWER(TRANSLATE(RTRIM(B1_DESC) || ' ' || RTRIM(B1_COD),
                            'ÁÀÂÃÉÊÍÓÔÕÚÜÇÑáàâãéêíóôõúüçñ²³ºª',
