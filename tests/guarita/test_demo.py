@@ -137,6 +137,14 @@ async def test_doctor_finds_nothing_wrong_with_the_demo(demo):
     assert "ok      cliente-demo: source crm" in done.stdout
 
 
+async def test_protheus_company_answers_through_its_agent(demo):
+    flags = ["--tenant", "cliente-protheus", "--data-dir", demo.data_dir]
+    done = await guarita(
+        "chat", *flags, stdin="vendas líquidas por vendedor no mês passado\n0101\n"
+    )
+    assert "• VERA ANTUNES: R$" in done.stdout
+
+
 def test_children_are_told_the_data_folder(demo):
     environment = Path(f"/proc/{demo.stack['pids']['web']}/environ").read_text().split("\0")
     assert f"GUARITA_DATA_DIR={demo.data_dir}" in environment

@@ -54,7 +54,7 @@ async def run_demo(settings: StackSettings, *, check: bool) -> None:
         manifest = await seed(stack)
         direct_tenant, edge_tenant = manifest.tenants
         start_agent(stack, edge_tenant)
-        protheus_tenant = await _start_protheus(stack)
+        protheus_tenant = None if check else await _start_protheus(stack)
         await stack.wait_until_ready()
         await wait_for_agent(stack, edge_tenant)
         person = manifest.user_access[0]

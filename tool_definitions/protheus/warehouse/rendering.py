@@ -60,8 +60,8 @@ def _for_engines(template: jinja2.Template, options: Options, built_in: Document
     """Only an engine whose statement differs from the first one's gets a variant."""
     engines = [options.engine] if options.engine else ENGINES
     texts = {engine: template.render(engine=engine, built_in=built_in) for engine in engines}
-    documents = {engine: yaml.safe_load(text) for engine, text in texts.items()}
-    first: Document = documents[engines[0]]
+    documents = {engine: _parse(text) for engine, text in texts.items()}
+    first = documents[engines[0]]
     variants = {
         engine: each["sql"]
         for engine, each in documents.items()
@@ -73,7 +73,12 @@ def _for_engines(template: jinja2.Template, options: Options, built_in: Document
 def _built_in(name: str) -> Document:
     """Empty for a tool that only Protheus has."""
     path = _PACKS / "wms" / f"{name}.yaml"
-    return yaml.safe_load(path.read_text("utf-8")) if path.exists() else {}
+    return _parse(path.read_text("utf-8")) if path.exists() else {}
+
+
+def _parse(text: str) -> Document:
+    document: Document = yaml.load(text, yaml.CSafeLoader)
+    return document
 
 
 def _over(built_in: Document, own: Document) -> Document:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from functools import cache
-from typing import NamedTuple
 
 from guarita.demo.sample_data import Tables
 from tool_definitions.protheus.index.files import SAMPLE, open_index
@@ -12,31 +11,21 @@ from tool_definitions.protheus.index.files import SAMPLE, open_index
 Row = dict[str, object]
 
 
-class _Field(NamedTuple):
-    name: str
-    size: int | None
-    """`None` for a number."""
-
-    def declaration(self, text_type: str, number_type: str) -> str:
-        type_ = f"{text_type}({self.size})" if self.size else number_type
-        return f"{self.name.upper()} {type_} NOT NULL"
-
-
 class Database:
     """Rows as Protheus stores them: padded, with no nulls, and with days as text."""
 
     def __init__(self) -> None:
-        self._rows: dict[str, list[Row]] = {alias: [] for alias in _fields()}
+        self._rows: dict[str, list[Row]] = {alias: [] for alias in _blank_rows()}
 
     def add(self, alias: str, *, deleted: bool = False, **values: object) -> None:
         """A field goes without its prefix: `add("SB1", cod="1")`. Those left out are blank."""
-        sizes = dict(_fields()[alias])
-        row: Row = {name: " " * size if size else 0 for name, size in sizes.items()}
+        row = dict(_blank_rows()[alias])
         prefix = alias.removeprefix("S").lower()
         for name, value in values.items():
-            size = sizes[f"{prefix}_{name}"]
+            field = f"{prefix}_{name}"
+            blank = row[field]
             stored = f"{value:%Y%m%d}" if isinstance(value, date) else value
-            row[f"{prefix}_{name}"] = str(stored).ljust(size) if size else stored
+            row[field] = str(stored).ljust(len(blank)) if isinstance(blank, str) else stored
         self._rows[alias].append(row | {"d_e_l_e_t_": "*" if deleted else " "})
 
     @property
@@ -52,8 +41,12 @@ def schema() -> str:
 
 def declarations(text_type: str, number_type: str) -> Iterator[tuple[str, str]]:
     """Each table's name and columns."""
-    for alias, fields in _fields().items():
-        yield _name(alias), ", ".join(field.declaration(text_type, number_type) for field in fields)
+    for alias, row in _blank_rows().items():
+        columns = []
+        for field, blank in row.items():
+            type_ = f"{text_type}({len(blank)})" if isinstance(blank, str) else number_type
+            columns.append(f"{field.upper()} {type_} NOT NULL")
+        yield _name(alias), ", ".join(columns)
 
 
 def _name(alias: str) -> str:
@@ -61,10 +54,11 @@ def _name(alias: str) -> str:
 
 
 @cache
-def _fields() -> dict[str, list[_Field]]:
+def _blank_rows() -> dict[str, Row]:
+    """By alias. A text is as many spaces as its field is wide."""
     sql = "SELECT table_code, name, type, size FROM fields WHERE NOT is_virtual ORDER BY position"
-    fields = defaultdict(list)
+    rows: dict[str, Row] = defaultdict(dict)
     with open_index(SAMPLE) as dictionary:
         for alias, name, type_, size in dictionary.execute(sql):
-            fields[alias].append(_Field(name.lower(), None if type_ == "N" else size))
-    return {alias: [*own, _Field("d_e_l_e_t_", 1)] for alias, own in fields.items()}
+            rows[alias][name.lower()] = 0 if type_ == "N" else " " * size
+    return {alias: row | {"d_e_l_e_t_": " "} for alias, row in rows.items()}
