@@ -17,7 +17,7 @@ from bench.targets import readings
 from shared.process.logs import silence_logs
 from shared.process.system import allow_open_files
 
-_OWN_PROGRAMS = ("protheus", "panel", "flood", "voice", "search", "subscriptions")
+_OWN_PROGRAMS = ("protheus", "panel", "flood", "voice", "search", "reader", "subscriptions")
 
 
 @click.command()
@@ -27,7 +27,7 @@ _OWN_PROGRAMS = ("protheus", "panel", "flood", "voice", "search", "subscriptions
 def main(parts: tuple[str, ...], quick: bool, publish: bool) -> None:
     """Measure Guarita beside its peers. Exits 1 if a target is missed.
 
-    With no parts named, all but protheus, panel, flood, voice and search run.
+    With no parts named, all but protheus, panel, flood, voice, search and reader run.
     """
     if publish and (parts or quick):
         raise click.UsageError("--publish takes a full run: no parts, and no --quick.")

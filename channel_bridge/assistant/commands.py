@@ -42,10 +42,14 @@ def run_command(dialog: Dialog, text: str) -> Reply | None:
         return Reply(text=help_text(dialog))
     # "e em todas as filiais?" continues a question.
     is_about_figures = (
-        any(word.key in ("todas", "por") for word in words[:-1]) and dialog.memory.last_call
+        any(word.key in ("todas", "por", "outras") for word in words[:-1])
+        and dialog.memory.last_call
     )
     if "filiais" in content and content <= _MY_BRANCHES and not (named or is_about_figures):
         return _about_branches(dialog) or _list_branches(dialog)
+    # "tem em outra filial?" asks where else something is.
+    if [word.key for word in words[:2]] in (["tem", "em"], ["tem", "na"]):
+        return None
     if content & _SWITCH and (named or any(word.key == "filial" for word in words)):
         if len(named) == 1 and content <= _SWITCH:
             return switch_branch(dialog, named[0])

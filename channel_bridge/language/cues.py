@@ -64,11 +64,12 @@ _PHRASES = {
         sem pressa|querer; se nao for incomodo; nao sei se; ou nao; ou o que; nao e; por alto;
         acabei de chegar; de cabeca; pra variar; de qualquer forma; quer dizer; ou melhor;
         me enganei; errei; foi mal; na real; falando nisso; aproveitando; aproveita; 1 pouco;
-        em que pe; a quantas; desde ja; com urgencia;
+        mesma coisa; o mesmo pra|para; idem; tira|tirar 1? duvida|relatorio|pra; em que pe;
+        a quantas; desde ja; com urgencia;
         no caminho|carro|transito; fazendo|faz favor; o? que acontece; e ai
     """,
     Cue.AND: "e",
-    Cue.PER: "por; cada; por|de|em|pra|para cada",
+    Cue.PER: "por; cada; por|de|em|pra|para cada; separado|separa|separando|divide|dividindo por",
     Cue.WHICH: "qual; que; o que",
     Cue.WHICH_ONES: "quais",
     Cue.WHO: "quem",
@@ -79,7 +80,9 @@ _PHRASES = {
     """,
     Cue.HOW_MUCH: "quanto|quanta",
     Cue.HOW_MANY: "quantos|quantas; numero|quantidade de",
-    Cue.MONEY: "valor|valores|reais|real|dinheiro|grana|r|financeiro|vale|valem|valendo|montante",
+    Cue.MONEY: """
+        valor|valores|reais|real|dinheiro|grana|r|financeiro|vale|valem|valia|valendo|montante
+    """,
     Cue.UNITS: """
         quantidade|quantidades|volume|unidades|un|und|unid|peca|pecas|saco|sacos|lata|latas|caixa;
         caixas|cx|pacote|pacotes|fardo|fardos|galao|galoes|par|pares|litros|quilos|kg|metros|toneladas
@@ -90,8 +93,10 @@ _PHRASES = {
     """,
     Cue.LEAST: "menos|menor|menores|pior|piores; mais fraco|fraca|fracos|baixo|baixa|baixos",
     Cue.OLDEST: "mais antigo|antiga|antigos|antigas|velho|velha|velhos|velhas; ha|a|faz mais tempo",
-    Cue.NEWEST: "mais recente|recentes; ultimo|ultima|ultimos|ultimas",
-    Cue.EXCEPT: "sem|exceto|tirando|fora|excluindo|desconsiderando; sem contar|considerar",
+    Cue.NEWEST: "mais recente|recentes; ultimo|ultima|ultimos|ultimas; ultima vez",
+    Cue.EXCEPT: """
+        sem|exceto|tirando|tira|fora|excluindo|desconsiderando; sem contar|considerar; menos o|a
+    """,
     Cue.COMPARE: """
         compara|comparar|compare|comparado|comparada|comparados|comparando|comparacao|comparativo;
         versus|vs|x|contra|variacao|variou|diferenca; em relacao; frente a|ao;
@@ -106,11 +111,12 @@ _PHRASES = {
     Cue.FELL: "caiu|cairam|caimos|caindo|queda|diminuiu|diminuiram|piorou|pioraram|reduziu|baixou",
     Cue.TREND: "evolucao|historico|tendencia; ao longo",
     Cue.MEAN: "media|medio|medias|medios",
-    Cue.SHARE: "participacao|percentual|porcentagem|representa|representam|fatia; por cento",
+    Cue.SHARE: "participacao|percentual|porcentagem|porcento|representa|representam|fatia; por 100",
     Cue.BRANCH: "filial|loja|unidade",
     Cue.BRANCHES: """
         filiais|lojas; as|das|nas 2|3|4|5|6|7|8|9 filiais|lojas|unidades;
-        entre as? filiais|lojas|unidades
+        entre as? filiais|lojas|unidades; outras|demais filiais|lojas|unidades;
+        em|na outra filial|loja
     """,
     Cue.ALL_BRANCHES: """
         todas as? minhas|nossas? filiais|lojas|unidades; todos os cds|armazens|galpoes|depositos;
@@ -119,7 +125,8 @@ _PHRASES = {
         toda a? empresa|rede; somando|juntando|soma|junta tudo|todas|todos; tudo junto|somado;
         somando|juntando|soma|junta todas? as 2|3|4|5? filiais|lojas|unidades?;
         todas juntas|somadas;
-        onde tem|temos; de|em todas; da empresa; geral da empresa; filiais|lojas juntas|somadas;
+        onde tem|temos; de|em todas; de|em todas as? minhas|nossas? filiais|lojas|unidades;
+        da empresa; geral da empresa; filiais|lojas juntas|somadas;
         soma|total|somatorio das|de? todas? as? 2|3|4|5? filiais|lojas|unidades
     """,
     Cue.ALERT: """
@@ -131,7 +138,10 @@ _PHRASES = {
     Cue.OTHER: """
         nao|nunca|nem|nenhum|nenhuma|ou|porque|quando|aberto|andamento|fila|previsao|meta|falta;
         faltam|faltando|alguem|algo|nada|certeza|jeito|razao|problema; por que;
-        voce ta|esta|eh; mais|menos rapido|rapida|rapidos|completo|legal; onde fica|ficam
+        voce ta|esta|eh; mais|menos rapido|rapida|rapidos|completo|legal; onde fica|ficam;
+        custa|custam|vence|vencem|vencendo; obrigado|obrigada|valeu pelo|pela|pelos|pelas;
+        para|pare de; voce vende|faz;
+        abraco|abracos pro|pra|para|ao|a
     """,
 }
 _BOUNDS = {
@@ -172,7 +182,7 @@ class Phrases(Generic[T]):
 
 _ACTS = """
     cancela altera muda apaga cria cadastra lanca libera aprova bloqueia reserva fatura separa baixa
-    marca remarca agenda estorna zera ajusta adiciona tira coloca despacha finaliza
+    marca remarca agenda estorna zera ajusta adiciona coloca despacha finaliza
 """
 ORDERS = frozenset(
     form for verb in _ACTS.split() for form in (verb, f"{verb}r", f"{verb[:-1]}e")

@@ -13,14 +13,16 @@ _PLURALS = (
     ("ns", "m"),
     ("s", ""),
 )
-_FEMININE = re.compile(r"(?<=\w\w[ai][dv])a$|(?<=\w\wdor)a$")
+_FEMININE = re.compile(r"(?<=\w\w[ai][dv])a$|(?<=\w\wdor)a$|(?<=^quant)a$")
 # No infinitive: "a faturar" is the opposite of "faturado".
 _ENDING = re.compile(
     r"(?<=\w{3})(?:[ai]mento|[aei]mo|[aei]ram|[aei]ndo|[ai]do|ou|eu|iu)$"
-    r"|(?<=\w{4})(?:[ai]cao|ava|ei|[ae]m|[aeo])$"
+    r"|(?<=\w{4})(?:[ai]cao|ava|ei|[ae]m|[aeio])$"
 )
 _SHORT_VERB = re.compile(r"([sc]a)(?:i|em|iu|iram|indo|id[oa])")
 _AGENT = re.compile(r"(\w{3,})[aei]dor")
+_SAME_SOUND = str.maketrans("czj", "ssg")
+_WELL_FORMED = re.compile(r"(?:[ai]do|[aei]ndo|mento|sao|dor|ou|[aei]mo|[aei]ram)$")
 _SHORTEST_PLURAL = 4
 
 
@@ -59,3 +61,11 @@ def deeds_of(key: str) -> list[str]:
         return []
     vowel = key[len(stem)]
     return [f"{stem}{vowel}{ending}" for ending in ("", "m", "ndo")]
+
+
+def is_another_word(typed: str, word: str) -> bool:
+    """Well formed, and with other sounds: "vencido" is no slip for "vendido"."""
+    typed, word = (base_form(key).translate(_SAME_SOUND) for key in (typed, word))
+    if not (_WELL_FORMED.search(typed) and _WELL_FORMED.search(word)):
+        return False
+    return len(typed) == len(word) and sorted(typed) != sorted(word)

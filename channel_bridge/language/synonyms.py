@@ -2,6 +2,7 @@
 
 from channel_bridge.language.inflections import base_form
 
+# Folded, with `_` for a space.
 _GROUPS = """
     faturamento receita venda arrecadacao fat
     custo gasto despesa pagamos gastamos
@@ -14,8 +15,10 @@ _GROUPS = """
     motorista condutor
     cidade municipio
     estado uf
-    atrasado atraso
-    vencido atrasado
+    atrasado atraso em_atraso
+    vencido atrasado em_atraso
+    deve divida
+    ticket tiquete
     pendente aberto
     concluido finalizado encerrado
     devedor inadimplente

@@ -51,9 +51,13 @@ dataset:
     faturamento:
       sum: amount
       unit: BRL
-      words: [vendas, receita, valor faturado, faturamos, faturou, vendemos, comprou]
+      words: [vendas, receita, valor faturado, faturamos, faturou, vendemos, comprou, gastou]
     pedidos: {count: "*", title: Pedidos faturados, words: [notas]}
-    ticket: {ratio: [faturamento, pedidos], unit: BRL, title: Ticket médio, words: [tíquete]}
+    ticket:
+      ratio: [faturamento, pedidos]
+      unit: BRL
+      title: Ticket médio
+      words: [média de compra, compra média, pedido médio]
     clientes:
       countDistinct: customer
       title: Clientes com faturamento

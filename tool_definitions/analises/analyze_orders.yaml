@@ -121,7 +121,7 @@ dataset:
       ratio: [depois_cancelados, pedidos]
       unit: "%"
       title: Taxa de cancelamento dos pedidos criados
-      words: [percentual de cancelamento, índice de cancelamento, por cento cancelados]
+      words: [percentual de cancelamento, índice de cancelamento]
     depois_faturados:
       count: billed_at
       where: cancelled_at IS NULL
@@ -168,7 +168,7 @@ dataset:
       where: shipped_at IS NULL AND cancelled_at IS NULL
       defaultPeriod: all
       description: nem expedidos nem cancelados
-      words: [abertos, pendentes, parados, carteira]
+      words: [abertos, pendentes, parados, carteira, não expedidos, não saiu, não saíram]
     a_faturar:
       where: billed_at IS NULL AND shipped_at IS NULL AND cancelled_at IS NULL
       defaultPeriod: all
@@ -178,7 +178,7 @@ dataset:
       where: billed_at IS NOT NULL AND shipped_at IS NULL AND cancelled_at IS NULL
       defaultPeriod: all
       title: Faturados e não expedidos
-      words: [aguardando expedição, falta expedir, não expedidos, faturados não saíram, pra sair,
+      words: [aguardando expedição, falta expedir, faturados não saíram, pra sair,
               falta sair, a despachar, falta despachar]
     sem_cancelados: {where: cancelled_at IS NULL, title: Não cancelados}
     manha: {where: hour_name < '12h', title: Antes das 12h, words: [até meio-dia, até o almoço]}

@@ -78,9 +78,10 @@ dataset:
   segments:
     atrasados:
       where: *late
+      title: Atrasados agora
       description: em aberto, com o prazo vencido
-      words: [em atraso, vencidos, fora do prazo]
-    em_aberto: {where: status <> 'done', words: [fila, a separar, falta separar, pendentes, não separados]}
+      words: [em atraso, vencidos, fora do prazo, prazo vencido, prazo estourado, estourados]
+    em_aberto: {where: status <> 'done', words: [fila, em separação, na separação, a separar, falta separar, pendentes, não separados]}
     vencem_hoje:
       where:
         default: >-
@@ -89,7 +90,10 @@ dataset:
           status <> 'done' AND due_at >= :local_now AND due_at < DATEADD(day, 1, :today_start)
         sqlite: status <> 'done' AND due_at >= :local_now AND date(due_at) = date(:today_start)
       title: Em aberto e a vencer hoje
-    concluidos: {where: status = 'done', title: Concluídos, words: [separados]}
+    concluidos:
+      where: status = 'done'
+      title: Concluídos (pela data de entrada na fila)
+      words: [separados]
 
 chat:
   example: separações atrasadas por cliente

@@ -101,7 +101,7 @@ dataset:
       sameUnitBy: produto
       title: Quantidade recebida (pela data do protocolo)
       words: [quantidade recebida, recebemos, recebeu, entregou, chegou, entrou, entrada, veio,
-              compramos]
+              mandou, enviou, trouxe]
     previsto:
       sum: expected_qty
       unit: un

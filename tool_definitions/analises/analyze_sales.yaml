@@ -31,7 +31,7 @@ dataset:
       sum: amount
       unit: BRL
       title: Valor vendido
-      words: [faturamento, receita, vendemos, vendeu, vendi, comprou, levou]
+      words: [faturamento, receita, vendemos, vendeu, vendi, comprou, levou, gastou]
     quantidade:
       sum: quantity
       unit: un

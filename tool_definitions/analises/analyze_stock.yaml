@@ -55,11 +55,13 @@ dataset:
     zerados:
       where: on_hand_qty <= 0
       title: Sem estoque na filial
-      words: [sem estoque, sem saldo, estoque zerado, saldo zero, esgotados, em falta, ruptura, acabou]
+      words: [sem estoque, sem saldo, estoque zerado, saldo zero, esgotados, ruptura, acabou,
+              produto em falta, item em falta, falta no estoque, faltando no estoque]
     indisponiveis:
       where: available_qty <= 0
       title: Sem quantidade disponível na filial
 
 chat:
+  keywords: [tinha, tínhamos, havia]
   example: valor do estoque por produto
   summary: estoque por produto, hoje ou em outra data

@@ -90,12 +90,13 @@ dataset:
     acabando:
       where: available_qty < 7 * daily_qty
       title: Com menos de 7 dias de estoque na filial
-      words: [estoque baixo, pouco estoque, repor, reposição, críticos, vai acabar, vai faltar, no fim,
+      words: [estoque baixo, pouco estoque, repor, reposição, críticos, vai acabar, acabar, perto de acabar,
+              vai faltar, no fim,
               precisa comprar, preciso comprar]
     sem_saida:
       where: daily_qty = 0 AND available_qty > 0
       title: Sem saída na filial há 30 dias
-      words: [encalhados, parados, sem giro, sem venda, não vende, não gira, não sai, não saiu]
+      words: [encalhados, parados, sem giro, sem movimento, sem venda, não vende, não gira, não sai, não saiu]
 
 chat:
   example: cobertura por produto

@@ -120,8 +120,8 @@ chat:
     withValue: [tem, temos, tinha, há, estoque, estoq, estq, saldo, procura, procurar, busca, buscar,
                 pesquisa, pesquisar, acha, achar, localiza, quanto, quantos, quantidade, sobrou,
                 sobraram, sobrando, sobra, resta, restam, restou, restando, acabou, acabaram, zerou,
-                zerado, disponível, disponibilidade, reservado, reserva, vender, atender, sku, item,
+                zerado, falta, faltando, disponível, disponibilidade, reservado, reserva, vender, atender, sku, item,
                 código, cod, posição, preciso, precisando, consulta, situação]
     covers: [livre, prateleira, pronta, entrega, depósito, cliente, pedindo, pediu, querendo,
              perguntando, perguntou, ligou, guardado, balcão,  suficiente, físico,
-             material, mercadoria, trabalha, empenhado]
+             material, mercadoria, trabalha, empenhado, obra, transferir, orçamento, retirar, urgente]

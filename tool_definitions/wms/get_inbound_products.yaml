@@ -103,7 +103,7 @@ chat:
   keywords: [protocolo, produtos protocolo, produtos receb*, produtos cheg*, itens receb*,
              itens cheg*, material receb*, material cheg*, mercadoria receb*, mercadoria cheg*,
              falta receber, falta chegar, falta conferir, itens conferir, produtos conferir,
-             itens pendentes, itens faltam, produtos entrar, lista receber]
+             itens pendentes, itens faltam, falta entrar, produtos entrar, lista receber]
   patterns: ["recebimento {protocolId}"]
   example: protocolo <número>
   summary: itens de um recebimento
@@ -116,4 +116,4 @@ chat:
     covers: [produto, item, itens, material, mercadoria, veio, vieram, vem, chegou, chegaram,
              chegar, receber, conferido, conferir, falta, faltam, faltando, pendente, aberto,
              fornecedor, quem, concluído, terminou, finalizado, divergência, dentro, descarregado,
-             vai, vão, batendo, bateu, faltou, certo, fechado, nota, conteúdo, esperando, previsto, entrar]
+             vai, vão, vindo, batendo, bateu, faltou, certo, fechado, nota, conteúdo, esperando, previsto, entrar]

@@ -57,7 +57,7 @@ units:
 
 chat:
   keywords: [recebimento, receb, receber, recebendo, chegando, chegar, conferência, conferir,
-             conferindo, protocolos, protocolo pendente, protocolo aberto, entradas, inbound,
+             conferindo, conferiram, conferiu, conferimos, protocolos, protocolo pendente, protocolo aberto, entradas, inbound,
              doca, descarga, descarregar, descarregando, entrega fornecedor, carga fornecedor,
              caminhão fornecedor, chegou mercadoria, chegou carga, chegou caminhão, chegou coisa,
              chegou algo, chegou fornecedor, chegou material, chegou entrega, carga pendente, cargas,
@@ -72,6 +72,6 @@ chat:
     - {field: pending, words: [pendentes]}
   vocabulary:
     covers: [aberto, andamento, fila, aguardando, esperando, pendência, concluído, finalizado,
-             terminou, fechado, conferido, recebido, previsto, fornecedor, entrega, carga, caminhão,
+             terminou, terminar, acabou, fechado, conferido, recebido, previsto, fornecedor, entrega, carga, caminhão,
              vai, vão, carreta, mercadoria, material, falta, faltam, faltando, algo, nada, pátio, acumulado,
-             cheio, grande, movimento, tranquilo, lotado, área, setor]
+             cheio, parado, grande, movimento, tranquilo, lotado, área, setor]

@@ -105,9 +105,9 @@ chat:
   vocabulary:
     withValue: [cadê, onde, status, situação, saiu, sai, rastreia, rastrear, rastreio, localiza,
                 acha, procura, faturado, faturou, expedido, despachado, cancelado, separado,
-                enviado, anda, pé, pv]
+                enviado, entregue, anda, pé, pv]
     covers: [cliente, quem, quando, valor, reais, criado, entrou, cobrando, perguntando,
              reclamando, querendo, ligou, aconteceu, pronto, liberado, parado, andamento, aberto,
              embora, data, dia, hora, nota, venda, detalhes, não, ou, caminhão, emitido,
              cobrou, perguntou, reclamou, telefone, esperando, dono, nome, etapa, fase, deu,
-             vai, sair, embarcou, carregado, confirmado, nf, notícia, atualização]
+             vai, sair, chegou, recebeu, nada, embarcou, carregado, confirmado, nf, notícia, rua, rota, atualização]

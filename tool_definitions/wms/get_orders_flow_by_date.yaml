@@ -38,9 +38,10 @@ chat:
              pedido entrou, pedido entraram, pedido entrada, pedido novo, pedido saiu,
              pedido saíram, pedido caiu, pedido caíram, pedido chegou, pedido chegaram,
              pedido receb*, pedido enviado, pedido despachado, pedido entrando, pedido saindo,
-             saídas, embarques, quantos enviamos, quantos criados, quantos caíram, outbound]
+             saídas, embarques, quantos enviamos, quantos criados, quantos caíram, outbound,
+             pedido mandou embora, pedido mandamos]
   example: pedidos
   summary: criados, faturados e expedidos
   vocabulary:
     covers: [criado, faturado, entraram, saíram, saída, enviado, embarcado, recebemos, lançado,
-             gerado, novo, entrega, cai, tiramos]
+             gerado, novo, entrega, cai, tiramos, pingou, vieram, rua]

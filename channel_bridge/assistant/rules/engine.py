@@ -102,7 +102,11 @@ class _Attempt:
         understood = self._understood
         if understood.tied:
             return Reply(text="\n".join([phrases.ONLY_THESE, "", *examples(understood.tied)]))
-        nearest = next((one for one in understood.readings if _is_near(one)), None)
+        near = [one for one in understood.readings if _is_near(one)]
+        # "tem churrasco sexta?" has no word of any tool, and is no search with a date.
+        knows = self._reader.lexicon.knows
+        has_a_subject = any(knows(word) and not is_everyday(word) for word in self._words)
+        nearest = next((one for one in near if has_a_subject or not one.is_guess), None)
         if self._nothing_found and (nearest is None or not nearest.fit.is_sure):
             return self._nothing_found
         if nearest is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from channel_bridge.assistant.rules.lexicon import Closeness, Lexicon
@@ -74,17 +75,20 @@ class FixedReader:
         if value:
             arguments[value.argument] = value.text
         tags = [tag for tag in self._sentence.tags if not value or tag not in value.tags]
+        where = self._asking_where(tags) if value or self._earlier else []
+        tags = [tag for tag in tags if tag not in where]
         is_whole = all(
             name in arguments or not hint.prompt
             for name, hint in self._tool.hints.chat.arguments.items()
         )
         doubts = [
             *self._take_period(tags, arguments, is_whole),
-            *self._take_branches(tags, arguments),
+            *self._take_branches(arguments, is_everywhere=bool(where)),
             *self._left_over(tags, is_whole),
         ]
         best = max(self._hits, key=lambda hit: hit.weight, default=_Hit([], 0))
         positions = map(self._sentence.words.index, best.words)
+        has_rows = bool(self._tool.hints.chat.row or self._tool.hints.chat.arguments)
         return Reading(
             tool=self._tool,
             arguments=arguments,
@@ -94,7 +98,7 @@ class FixedReader:
             is_guess=not is_asked,
             fit=Fit(
                 has_its_arguments=is_whole or best.weight >= Closeness.EXACT,
-                is_fixed=True,
+                is_fixed=has_rows or not self._sentence.describes_some,
                 is_sure=is_asked,
                 has_its_value=value is not None,
                 weight=best.weight if is_asked else self._likelihood(value),
@@ -175,7 +179,8 @@ class FixedReader:
             if tag.meaning is None or tag.key == "1" or is_year:
                 run = _digits_from(tags, index)
                 code = code_in([one.words[0] for one in run])
-                is_long = code is not None and len(code) >= _SHORTEST_LONE_CODE
+                is_round = tag.typed.lower().endswith(("mil", "ão", "ões"))
+                is_long = code is not None and len(code) >= _SHORTEST_LONE_CODE and not is_round
                 if code and (is_after_keyword or is_long):
                     is_in_pieces = code == "".join(one.key for one in run)
                     yield _Value(argument, code, run if is_in_pieces else [tag])
@@ -185,7 +190,13 @@ class FixedReader:
         def may_be_in_name(tag: Tag) -> bool:
             return self._is_free(tag) and not self._sentence.is_place(tag)
 
-        names = list(find_names(self._sentence.tags, may_be_in_name))
+        def may_follow(tag: Tag) -> bool:
+            is_plain = tag.meaning is None and not (
+                self._is_own(tag) or self._sentence.is_place(tag)
+            )
+            return is_plain and self._lexicon.is_only_covered(tag.words[0])
+
+        names = list(find_names(self._sentence.tags, may_be_in_name, may_follow))
         # A number on its own, beside a name, says how many are wanted.
         counts = [name[0] for name in names if _is_count(name)] if len(names) > 1 else []
         for name in names:
@@ -210,11 +221,23 @@ class FixedReader:
         hint = self._tool.hints.chat.arguments[value.argument]
         if value.text.isdecimal() != (hint.take == "code"):
             return False
+        if hint.take == "text" and not any(map(str.isalpha, value.text)):
+            return False
         if any(map(self._leads_to_value, self._sentence.words)):
             return True
         is_code = len(value.tags) == 1 and value.tags[0].words[0].has_digit
         is_alone = all(tag in value.tags or tag.meaning in _NEUTRAL for tag in tags)
         return bool(self._words.with_value) and is_alone and (is_code or takes_bare_name)
+
+    def _asking_where(self, tags: list[Tag]) -> list[Tag]:
+        """Those of "qual filial tem mais…?", which the rows of every branch answer."""
+        if not (self._tool.hints.chat.row and self._tool.is_report) or self._sentence.branches:
+            return []
+        for before, tag in pairwise(tags):
+            is_which = before.meaning in (Cue.WHICH, Cue.WHICH_ONES)
+            if is_which and tag.meaning in (Cue.BRANCH, Cue.BRANCHES):
+                return [before, tag, *(one for one in tags if one.key in ("mais", "menos"))]
+        return [tag for tag in tags if tag.meaning is Cue.BRANCHES]
 
     def _take_period(
         self, tags: list[Tag], arguments: dict[str, Any], is_whole: bool
@@ -233,7 +256,7 @@ class FixedReader:
                 case NamedPeriod(period=period) if period.whole != Span(today, today):
                     yield Doubt(Reason.NO_PAST, (tag,))
 
-    def _take_branches(self, tags: list[Tag], arguments: dict[str, Any]) -> Iterator[Doubt]:
+    def _take_branches(self, arguments: dict[str, Any], *, is_everywhere: bool) -> Iterator[Doubt]:
         argument = self._tool.hints.branch_argument
         if argument is None:
             return
@@ -242,7 +265,7 @@ class FixedReader:
             arguments.pop(argument, None)
         if len(named) > 1:
             yield Doubt(Reason.ONE_BRANCH, ())
-        elif self._sentence.has(Cue.ALL_BRANCHES) and not named:
+        elif (is_everywhere or self._sentence.has(Cue.ALL_BRANCHES)) and not named:
             if self._tool.is_report:
                 arguments[argument] = ALL_BRANCHES
             else:
@@ -261,7 +284,7 @@ class FixedReader:
                 yield Doubt(Reason.UNSUPPORTED, (tag,))
             elif tag.meaning is Cue.PRONOUN and self._value:
                 continue
-            elif tag.meaning is Cue.HOW_MANY and not is_whole:
+            elif not is_whole and (tag.meaning is Cue.HOW_MANY or self._is_plural_keyword(tag)):
                 yield Doubt(Reason.UNSUPPORTED, (tag,))
             elif following and self._asks_for_groups(tag, following):
                 named.add(following)
@@ -269,6 +292,13 @@ class FixedReader:
             elif not (self._is_let_pass(tag) or self._is_own(tag)):
                 is_by_branch = tag.meaning is Cue.BRANCHES
                 yield Doubt(Reason.ONE_BRANCH if is_by_branch else Reason.UNSUPPORTED, (tag,))
+
+    def _is_plural_keyword(self, tag: Tag) -> bool:
+        """ "pedidos" is no request for one whose number is still to be asked."""
+        word = tag.words[0]
+        return is_plural(word.key) and any(
+            hit.words == [word] and hit.weight < Closeness.EXACT for hit in self._hits
+        )
 
     def _asks_for_groups(self, tag: Tag, following: Tag) -> bool:
         """As "por pedido", "qual filial" and "quais pedidos" do, whatever the tool knows."""

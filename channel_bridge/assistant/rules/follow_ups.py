@@ -22,10 +22,12 @@ from channel_bridge.language.cues import Cue, is_everyday
 from channel_bridge.language.inflections import is_plural
 from channel_bridge.language.periods import is_about_time
 from channel_bridge.language.words import Word, split_words
-from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT
+from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT, PERIOD_ARGUMENTS
 
 _OPENERS = frozenset(
-    "e so somente apenas mas agora nao por de do da dos das no na em pra para tirando sem".split()
+    """
+    e so somente apenas mas agora nao por de do da dos das no na em pra para tirando tira sem mesma
+    """.split()
 )
 _ONLY_LEADS_IN = frozenset("oi ok certo beleza valeu obrigado obrigada ah ta entao show".split())
 _MORE = frozenset(
@@ -42,6 +44,7 @@ _BESIDE_MORE = frozenset(
 _STATES_A_WISH = frozenset("e eh era quero queria pedi sim mas".split())
 _WHOLE = frozenset("total geral tudo todo todos".split())
 _STATE = re.compile(r"(?:[ai]d[oa]s?|[oie]u|aram|ve[li]s?)$")
+_OF_A_THING = re.compile(r"(?:[aei]r|[oie]u|ndo|dura)$")
 _PRONOUNS = frozenset("ele ela dele dela nele nela".split())
 _DEMONSTRATIVES = frozenset("esse essa desse dessa este deste desta nesse nessa".split())
 _BEFORE_A_GROUPING = (Cue.PER, Cue.WHICH, Cue.WHICH_ONES, Cue.LIST)
@@ -123,6 +126,33 @@ def with_antecedent(words: list[Word], last: Last, lexicon: Lexicon) -> list[Wor
         if is_pointed_at and is_unnamed and lexicon.names_a_thing(word):
             return [*words[: index + 1], *name, *words[index + 1 :]]
     return words
+
+
+def leaves_out_its_subject(last: Last, sentence: Sentence, is_opened: bool) -> bool:
+    """After a product, "tem pra chegar?" and "e vendeu quanto ontem?" may be about it."""
+    takes_a_name = any(hint.take == "text" for hint in last.tool.hints.chat.arguments.values())
+    if not (takes_a_name and last.call.about) or sentence.has(Cue.WHICH, Cue.WHICH_ONES, Cue.WHO):
+        return False
+    said = [tag.key for tag in sentence.tags if tag.meaning is None]
+    is_short = is_opened or not sentence.has_period or all(key.endswith("eu") for key in said)
+    return is_short and all(_OF_A_THING.search(key) for key in said)
+
+
+def asks_for_the_whole(sentence: Sentence) -> bool:
+    return any(word.key in ("total", "geral", "todos") for word in sentence.words)
+
+
+def widened(last: Last) -> Reading | None:
+    """After one seller, or each, "e o total?" is that of all of them."""
+    if last.tool.hints.dataset is None:
+        return None
+    query = Query.model_validate(last.call.arguments)
+    if not (query.by or query.filters):
+        return None
+    whole = Query(measures=query.measures, segments=query.segments, compare=query.compare)
+    scope = (*PERIOD_ARGUMENTS, BRANCH_ARGUMENT)
+    kept = {name: value for name, value in last.call.arguments.items() if name in scope}
+    return Reading(tool=last.tool, arguments=whole.arguments() | kept, fit=CERTAIN)
 
 
 def antecedent_in(fetched: Fetched) -> str:

@@ -19,13 +19,14 @@ from channel_bridge.assistant.rules.terms import (
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.chatter import LIGHT_VERBS
 from channel_bridge.language.cues import is_everyday
-from channel_bridge.language.inflections import base_form, root
+from channel_bridge.language.inflections import base_form, is_another_word, root
 from channel_bridge.language.periods import is_about_time
 from channel_bridge.language.words import FILLERS, Word, is_typo_of
 from shared.wire import DatasetHints, Vocabulary
 
 # They count in the keywords of a tool that says what it covers: "quantos produtos".
 _TELLING_FILLERS = frozenset("quanto quantos quantas valor aberto fila andamento".split())
+_COMMON_VERBS = LIGHT_VERBS | {"faltam", "faltando"}
 _MAX_REMEMBERED = 4096
 _SLOT = re.compile(r"\{\w+\}")
 
@@ -71,6 +72,7 @@ class Lexicon:
         self._keyword_terms = frozenset().union(
             *(keyword for words in self.fixed.values() for keyword in words.keywords)
         )
+        self._asking_terms = self._keyword_terms.union(*self.datasets.values())
         self._things = frozenset(_things(self.fixed, self.datasets))
         self.matches = lru_cache(maxsize=_MAX_REMEMBERED)(self._matches)
         self._by_initial: dict[str, list[tuple[str, str, str]]] = {}
@@ -78,6 +80,9 @@ class Lexicon:
             self._by_initial.setdefault(term[0], []).append((term, base_form(term), root(term)))
 
     def knows(self, word: Word, at_least: Closeness = Closeness.SLIP) -> bool:
+        """A number is never a tool's word, though a title may have one."""
+        if word.key[0].isdigit():
+            return False
         return any(closeness >= at_least for closeness in self.matches(word).values())
 
     def is_keyword(self, word: Word) -> bool:
@@ -85,6 +90,11 @@ class Lexicon:
 
     def belongs_to(self, tool: RemoteTool, word: Word) -> bool:
         return self.closeness(word, self._terms_of.get(tool, frozenset())) is not None
+
+    def is_only_covered(self, word: Word) -> bool:
+        """Some tool takes it, and it asks for none. It may be in a name: "luva grande"."""
+        closeness = self.closeness(word, self._asking_terms)
+        return closeness is None or closeness < Closeness.SAME_WORD
 
     def names_a_thing(self, word: Word) -> bool:
         """As "cliente" does, being a dimension, and "pedido", being asked for with a code."""
@@ -113,7 +123,7 @@ class Lexicon:
                 found[term] = Closeness.EXACT
             elif base == term_base:
                 found[term] = Closeness.SAME_WORD
-            elif stem == term_root and (key in LIGHT_VERBS or not is_common):
+            elif stem == term_root and (key in _COMMON_VERBS or not is_common):
                 found[term] = Closeness.SAME_ROOT
         whole = [closeness for term, closeness in found.items() if not term.endswith("*")]
         if is_common or max(whole, default=0) > Closeness.SAME_ROOT:
@@ -152,7 +162,9 @@ def _things(
 def _is_slip(key: str, term: str) -> bool:
     # "faturar" is one letter from "faturam", and asks for what has not happened.
     is_infinitive = key.endswith(("ar", "er", "ir")) and key[:-2] == root(term)
-    return not is_infinitive and not term.endswith("*") and is_typo_of(key, term)
+    if is_infinitive or term.endswith("*") or not is_typo_of(key, term):
+        return False
+    return not is_another_word(key, term)
 
 
 def _fixed_words(tool: RemoteTool, everyones: Vocabulary) -> FixedWords:

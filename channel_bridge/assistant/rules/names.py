@@ -11,13 +11,17 @@ _INSIDE_A_NAME = frozenset("de da do das dos com para pra x boa bom a 1".split()
 _BETWEEN_NAMES = frozenset("de da do com para pra x".split())
 _SIZES = (Cue.UNITS, Cue.MEAN)
 
+Test = Callable[[Tag], bool]
 
-def find_names(tags: Sequence[Tag], is_free: Callable[[Tag], bool]) -> Iterator[list[Tag]]:
-    """`is_free` says that no tool's word explains a tag. A name starts and ends with such a one."""
+
+def find_names(
+    tags: Sequence[Tag], is_free: Test, may_follow: Test = lambda _: False
+) -> Iterator[list[Tag]]:
+    """A name starts with a tag that `is_free` of any tool's words, and may go on with others."""
     run: list[Tag] = []
     waiting: list[Tag] = []
     for tag in tags:
-        if is_free(tag) or (run and _ends_a_name(tag, [*run, *waiting][-1])):
+        if is_free(tag) or (run and (may_follow(tag) or _ends_a_name(tag, [*run, *waiting][-1]))):
             run += [*waiting, tag]
             waiting = []
         elif run and tag.key in _INSIDE_A_NAME and len(waiting) < 2:

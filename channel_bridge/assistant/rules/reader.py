@@ -12,11 +12,14 @@ from channel_bridge.assistant.rules.fixed import FixedReader
 from channel_bridge.assistant.rules.follow_ups import (
     Last,
     asks_about_its_value,
+    asks_for_the_whole,
     continue_dataset,
     continue_fixed,
     goes_on,
     has_own_subject,
+    leaves_out_its_subject,
     next_page,
+    widened,
     with_antecedent,
     without_denial,
 )
@@ -31,7 +34,8 @@ from channel_bridge.assistant.rules.readings import (
     dates,
     period_in,
 )
-from channel_bridge.assistant.rules.tags import Sentence, Tag, Tagger
+from channel_bridge.assistant.rules.tagger import Tagger
+from channel_bridge.assistant.rules.tags import Sentence, Tag
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.words import Word, split_words
@@ -121,7 +125,9 @@ class Reader:
         by_pattern = None if is_a_date else self._by_pattern(sentence)
         if by_pattern:
             return Understanding(sentence, [by_pattern])
-        fresh = list(self._fresh(sentence, last if is_opened else None, is_question))
+        # After a period's billing, "quem comprou mais?" is about that period.
+        asks_who = sentence.has(Cue.WHO) and sentence.has(Cue.MOST, Cue.LEAST)
+        fresh = list(self._fresh(sentence, last if is_opened or asks_who else None, is_question))
         comes_first = bool(continued and last and self._is_elliptical(last, sentence, is_opened))
         ranked = [
             *((_rank(one, is_preferred=comes_first), one) for one in continued),
@@ -131,7 +137,18 @@ class Reader:
         if continued:
             # After the billing, "e de cimento?" is first of all the billing of cement.
             readings.sort(key=lambda one: one.is_bare_name)
+        if last and leaves_out_its_subject(last, sentence, is_opened):
+            readings = [*self._about_the_same_thing(last, sentence), *readings]
         return Understanding(sentence, readings)
+
+    def _about_the_same_thing(self, last: Last, sentence: Sentence) -> list[Reading]:
+        """Those that lack only the name, which stand if a look-up finds it."""
+        name = self._tagger.tag(self.words(last.call.about)).tags
+        whole = replace(sentence, tags=(*sentence.tags, *name))
+        start = Start(has_all_branches=last.has_all_branches)
+        found = (read_dataset(tool, whole, self.lexicon, start) for tool in self.lexicon.datasets)
+        lacking = [one for one in found if one and [doubt.tags for doubt in one.doubts] == [name]]
+        return sorted(lacking, key=_rank, reverse=True)[:2]
 
     def _is_elliptical(self, last: Last, sentence: Sentence, is_opened: bool) -> bool:
         if last.tool.hints.dataset and is_opened and not sentence.has_period:
@@ -141,7 +158,11 @@ class Reader:
     def _continued(self, last: Last, sentence: Sentence, is_opened: bool) -> Iterator[Reading]:
         """With no "e" before it, a message continues another only if it could be nothing else."""
         telling = [tag for tag in sentence.tags if tag.meaning not in (Cue.FILLER, Cue.AND)]
-        if is_opened and not telling and {"total", "geral"} & {w.key for w in sentence.words}:
+        if is_opened and not (telling or sentence.branches) and asks_for_the_whole(sentence):
+            whole = widened(last)
+            if whole:
+                yield whole
+                return
             sentence = self._tagger.tag(self.words("consolidado"))
         elif not sentence.branches and _says_too_little(telling):
             return
@@ -169,11 +190,20 @@ class Reader:
         subject = self._tagger.tag(self.words(last.call.subject or last.tool.title))
         whole = replace(sentence, tags=(*subject.tags, *sentence.tags))
         start = Start(None, last.period, last.has_all_branches)
+        is_of_now = not (last.tool.hints.period_arguments or sentence.has_period)
         for tool in self.lexicon.datasets:
             reading = read_dataset(tool, whole, self.lexicon, start)
+            if reading and is_of_now and "segments" not in reading.arguments:
+                reading = self._still_open(reading, whole, start)
             if reading:
                 readings.append(replace(reading, subject=_subject(whole)))
         return readings
+
+    def _still_open(self, reading: Reading, sentence: Sentence, start: Start) -> Reading:
+        """A tool with no past told of what is open, and its follow-up is about that too."""
+        tags = (*sentence.tags, *self._tagger.tag(self.words("em aberto")).tags)
+        narrower = read_dataset(reading.tool, replace(sentence, tags=tags), self.lexicon, start)
+        return narrower if narrower and narrower.doubts == reading.doubts else reading
 
     def _fresh(self, sentence: Sentence, last: Last | None, is_question: bool) -> Iterator[Reading]:
         """ "e os pedidos?" is a new question, about the period and branches being talked about."""
@@ -234,7 +264,7 @@ def _may_be_a_bare_name(sentence: Sentence, is_question: bool) -> bool:
     if not 0 < len(telling) <= _MOST_WORDS_IN_A_BARE_NAME or sentence.has(Cue.WHICH):
         return False
     position = sentence.words.index(telling[0])
-    is_led_to = position == 0 or sentence.words[position - 1].key == "de"
+    is_led_to = position == 0 or sentence.words[position - 1].key in ("de", "do", "da", "sobre")
     return (is_question or is_led_to) and len(telling[0].key) >= _SHORTEST_BARE_NAME
 
 

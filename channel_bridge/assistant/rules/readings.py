@@ -45,6 +45,7 @@ class Fit(NamedTuple):
 
     has_its_arguments: bool
     is_fixed: bool
+    """And so preferred to a dataset, unless it has only totals and a list is asked for."""
     is_sure: bool
     """A fixed tool was asked for by a keyword. A dataset's measure did not have to be guessed."""
     has_its_value: bool

@@ -7,11 +7,13 @@ from channel_bridge.assistant.memory import Call
 from channel_bridge.assistant.rules.follow_ups import has_own_subject
 from channel_bridge.assistant.rules.reader import Reader, Understanding
 from channel_bridge.assistant.rules.readings import dates, period_in
+from channel_bridge.language.cues import Cue
 from channel_bridge.language.words import Word
 
 MOST_QUESTIONS = 5
 _MOST_CUTS = 8
-_STARTS_A_QUESTION = frozenset("e ou quanto quantos quantas qual quais como cade tambem".split())
+_JOINS = ("e", "ou", "tambem")
+_ASKS = ("quanto", "quantos", "quantas", "qual", "quais", "como", "cade")
 _LEADS_ON = frozenset("e pra para por em de a ha com".split())
 _AND = Word("e", "e", is_filler=True)
 
@@ -33,6 +35,12 @@ def split_questions(reader: Reader, words: list[Word], last: Call | None) -> lis
             start = cut
     if start < len(words) or not 1 < len(parts) <= MOST_QUESTIONS:
         return []
+    # In "cancelamentos e expedições por cliente", the first may be by customer too.
+    final = parts[-1].sentence
+    if final.has(Cue.PER) and not any(word.key in _ASKS for word in final.words):
+        is_bare = all(tag.meaning in (None, Cue.FILLER) for tag in parts[-2].sentence.tags)
+        if is_bare:
+            return []
     return [_sharing_the_end(part, parts[-1]) for part in parts]
 
 
@@ -54,7 +62,11 @@ def _opens_a_question(words: list[Word], index: int) -> bool:
     before = words[index - 1]
     if all(len(one.key) > 3 and one.has_digit for one in (before, word)):
         return True
-    return word.key in _STARTS_A_QUESTION and before.key not in _LEADS_ON
+    if word.key in _JOINS or before.has_pause:
+        return word.key in (*_JOINS, *_ASKS) and before.key != "e"
+    # In "o cliente comprou quanto?", no question has come before.
+    has_asked = any(one.key in (*_ASKS, "tem") for one in words[:index])
+    return word.key in _ASKS and has_asked and before.key not in _LEADS_ON
 
 
 def _sharing_the_end(part: Understanding, final: Understanding) -> Understanding:

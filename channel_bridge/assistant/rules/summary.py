@@ -28,6 +28,7 @@ def asks_for_summary(sentence: Sentence) -> bool:
     others = [tag for tag in sentence.tags if tag not in periods and tag.meaning not in _NEUTRAL]
     is_personal = not keys.isdisjoint(("seu", "teu", "voce", "sua"))
     is_asked = bool(keys & _ASKS) or ("como" in keys and bool(keys & _BESIDE) and not is_personal)
+    is_asked |= {"atualiza", "tudo"} <= keys or ({"como", "estamos"} <= keys and bool(periods))
     has_one_scope = len(periods) <= 1 and len(sentence.branches) <= 1
     return is_asked and has_one_scope and all(tag.key in _ASKS | _BESIDE for tag in others)
 

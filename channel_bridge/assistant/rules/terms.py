@@ -57,6 +57,10 @@ class Sense:
 Phrase = tuple[Terms, Sense]
 
 SUBJECT = Sense(Role.SUBJECT)
+DEED = Sense(Role.SUBJECT, "deed")
+"""What the people of a dimension do, as a "comprador" does "compra"."""
+PART_OF_THE_TITLE = Sense(Role.SUBJECT, "part")
+"""As "estoque" is of "Cobertura do estoque". Any dataset that is named so comes first."""
 
 
 def terms_of(phrase: str, *, without: Iterable[str] = GLUE) -> Terms:
@@ -67,10 +71,22 @@ def terms_of(phrase: str, *, without: Iterable[str] = GLUE) -> Terms:
 
 def dataset_phrases(tool: RemoteTool, dataset: DatasetHints) -> list[Phrase]:
     """Those that the file gives, and then the likely ones that it has given to nothing else."""
-    written = [(terms_of(text), sense) for text, sense in _written(tool, dataset)]
-    phrases = [phrase for phrase in written if phrase[0]]
+    written = list(_written(tool, dataset))
+    subjects = [terms_of(text) for text, sense in written if sense == SUBJECT]
+    phrases = []
+    for text, sense in written:
+        terms = terms_of(text)
+        # "em separação" is a state, and "separação" is all of it.
+        if sense.role is Role.SEGMENT and terms in subjects:
+            terms = terms_of(text, without=())
+        if terms:
+            phrases.append((terms, sense))
     for guess in (_heads, _units, _means, _synonyms):
-        taken = {tuple(map(base_form, terms)) for terms, sense in phrases if sense != SUBJECT}
+        taken = {
+            tuple(map(base_form, terms))
+            for terms, sense in phrases
+            if sense.role is not Role.SUBJECT
+        }
         guessed = list(guess(dataset, phrases))
         phrases += [one for one in guessed if tuple(map(base_form, one[0])) not in taken]
     return list(dict.fromkeys(phrases))
@@ -99,12 +115,13 @@ def _written(tool: RemoteTool, dataset: DatasetHints) -> Iterator[tuple[str, Sen
     # Of "Vendas por produto", only "vendas" names the whole.
     heading = split_words(tool.title.partition(" por ")[0])
     nouns = [word.key for word in heading if not is_everyday(word)]
-    for text in (*nouns, " ".join(nouns) or tool.title, *tool.hints.chat.keywords):
+    for text in (*nouns[:1], " ".join(nouns) or tool.title, *tool.hints.chat.keywords):
         yield text, SUBJECT
+    yield from ((text, PART_OF_THE_TITLE) for text in nouns[1:])
     for dimension in dataset.dimensions:
         # Where there is a "comprador", "comprou" speaks of the dataset.
         for text in (dimension.title, *dimension.words):
-            yield from ((deed, SUBJECT) for deed in deeds_of(fold(text)))
+            yield from ((deed, DEED) for deed in deeds_of(fold(text)))
     for measure in dataset.measures:
         # A mean's "tempo de espera" is also its "tempo médio de espera", and the other way round.
         first, _, rest = measure.title.partition(" ")
@@ -156,4 +173,4 @@ def _means(dataset: DatasetHints, phrases: list[Phrase]) -> Iterator[Phrase]:
 
 def _synonyms(_: DatasetHints, phrases: list[Phrase]) -> Iterator[Phrase]:
     for terms, sense in phrases:
-        yield from (((other, *terms[1:]), sense) for other in synonyms_of(terms[0]))
+        yield from (((*other.split("_"), *terms[1:]), sense) for other in synonyms_of(terms[0]))

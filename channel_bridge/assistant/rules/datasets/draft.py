@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from channel_bridge.assistant.rules.datasets.members import names_of
 from channel_bridge.assistant.rules.datasets.query import Query
 from channel_bridge.assistant.rules.readings import Doubt, Reason
-from channel_bridge.assistant.rules.tags import Sentence, Tag, Top
+from channel_bridge.assistant.rules.tags import Bound, Sentence, Tag, Top
 from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.language.calendar_units import Period
 from channel_bridge.language.cues import Cue
@@ -70,13 +70,25 @@ class Draft:
         names = names_of(tag, Role.DIMENSION)
         return next((one for one in self.dataset.dimensions if one.name in names), None)
 
+    def is_record(self, tag: Tag) -> bool:
+        dimension = self.dimension_in(tag)
+        return dimension is not None and dimension.records
+
     def measures_in(self, tag: Tag | None) -> list[MeasureHints]:
         names = names_of(tag, Role.MEASURE)
         return [one for one in self.dataset.measures if one.name in names]
 
     @property
+    def measures(self) -> list[MeasureHints]:
+        return [one for one in self.dataset.measures if one.name in self.query.measures]
+
+    @property
     def records(self) -> DimensionHints | None:
         return next((one for one in self.dataset.dimensions if one.records), None)
+
+    @property
+    def is_bounded(self) -> bool:
+        return any(isinstance(tag.meaning, Bound) for tag in self.tags)
 
     @property
     def is_by_time(self) -> bool:

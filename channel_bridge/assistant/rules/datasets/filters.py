@@ -12,6 +12,7 @@ from channel_bridge.assistant.rules.tags import Members, Tag
 from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.inflections import is_plural
+from channel_bridge.language.words import keys_of
 
 
 def take_names(draft: Draft, all_tags: Sequence[Tag], lexicon: Lexicon) -> None:
@@ -50,7 +51,11 @@ def take_segments(draft: Draft) -> bool:
     named = []
     for tag in list(draft.unused()):
         segments = names_of(tag, Role.SEGMENT)
-        if segments and not _is_rather_a_measure(draft, tag):
+        before = draft.beside(tag, -1)
+        if segments and before and before.key in ("sem", "nao") and before not in draft.used:
+            # A call cannot turn a segment around, and what it keeps is the opposite.
+            draft.doubt(before, tag)
+        elif segments and not _is_rather_a_measure(draft, tag):
             named.append(segments[0])
             draft.use(tag)
     if len(set(named)) > 1 and draft.cues(Cue.AND):
@@ -61,6 +66,15 @@ def take_segments(draft: Draft) -> bool:
         earlier = draft.query.segments if narrows else ()
         draft.change(segments=tuple(dict.fromkeys([*earlier, *named])))
     return bool(named)
+
+
+def take_what_is_open(draft: Draft) -> None:
+    """With no period, "separação por cliente" is about the queue, and not about all its history."""
+    dataset = draft.dataset
+    is_of_all_time = dataset.default_period == "all" and not (draft.period or draft.query.segments)
+    if is_of_all_time and draft.query.by and draft.measures == list(dataset.measures[:1]):
+        still_open = [one.name for one in dataset.segments if "aberto" in keys_of(one.title)]
+        draft.change(segments=tuple(still_open[:1]))
 
 
 def _is_rather_a_measure(draft: Draft, tag: Tag) -> bool:

@@ -18,6 +18,7 @@ _MOST_NAMES = 3
 _MOST_LOOKUPS = 12
 _MOST_WORDS = 8
 _SHORTEST_INEXACT = 6
+_SHORTEST_BARE_KEY = 4
 _MATCHES = ("slip", "prefix", "words", "name", "key")
 
 
@@ -123,7 +124,7 @@ def _text(doubt: Doubt) -> str:
 
 def _strength(text: str, name: str, match: str) -> int:
     """0 for a likeness that any short word could have. "cimento" is not "Cimentos Pedra Mansa"."""
-    if text.isdecimal() and match != "key":
+    if text.isdecimal() and (match != "key" or len(text) < _SHORTEST_BARE_KEY):
         return 0
     said = keys_of(text)
     written = keys_of(name)

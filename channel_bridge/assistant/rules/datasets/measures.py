@@ -28,7 +28,7 @@ def take_measures(draft: Draft) -> None:
     wanted = _wanted(draft)
     measures = [_pick(draft.measures_in(tag), wanted) for tag in _measure_tags(draft)]
     if not measures:
-        measures = [one for one in draft.dataset.measures if one.name in draft.query.measures]
+        measures = draft.measures
     if not measures:
         measures = [one for one in bounds.values() if one][:1] or _by_default(draft, wanted)
     if wanted and not any(map(wanted, measures)):
@@ -76,7 +76,20 @@ def _measure_tags(draft: Draft) -> list[Tag]:
     between = draft.tags[draft.tags.index(tags[0]) : draft.tags.index(tags[-1])]
     if any(tag.meaning in (Cue.AND, Cue.COMPARE) for tag in between):
         return tags
+    # In "quantas cargas chegaram", the verb alone would ask for a quantity.
+    counted = [tag for tag in tags if draft.measures_in(tag)[0].aggregate in COUNTS]
+    if counted == tags[:1] and draft.follows(tags[0], Cue.HOW_MANY):
+        return tags
+    ranked = [tag for tag in counted if draft.sentence.word_before(tag) in ("mais", "menos")]
+    if len(ranked) == 1 == len(counted):
+        return ranked
     telling = [tag for tag in tags if not _is_general(draft, tag)] or tags[:1]
+    is_an_amount = any(is_money(one) for one in draft.measures_in(tags[0])[:1])
+    if is_an_amount and not any(map(is_money, draft.measures_in(telling[0]))):
+        # In "saldo com atraso", the balance is asked for whatever else is.
+        is_ranked = draft.follows(telling[0], Cue.MOST, Cue.LEAST, Cue.PER, Cue.HOW_MANY)
+        if not is_ranked and tags[0].key not in ("valor", "reais"):
+            return [telling[0], tags[0]]
     first = set(names_of(telling[0], Role.MEASURE))
     for tag in telling[1:]:
         # Each is there, and their product is not: "valor dos cancelados".
@@ -189,9 +202,16 @@ def _with_cues(draft: Draft, measures: list[MeasureHints]) -> list[MeasureHints]
     """A mean comes with each series, and a share with each group."""
     if not measures:
         return measures
+    if draft.cues(Cue.SHARE) and not draft.sentence.has(Cue.COMPARE, Cue.ROSE, Cue.FELL):
+        shares = {
+            one.ratio[0]: one
+            for one in draft.dataset.measures
+            if one.ratio and is_percentage(one.unit)
+        }
+        measures = [shares.get(one.name, one) for one in measures]
     first = measures[0]
     adds_up = first.aggregate in ("sum", *COUNTS)
-    if not adds_up or not set(GRAINS).isdisjoint(draft.query.by):
+    if first.aggregate in ("mean", "ratio") or not set(GRAINS).isdisjoint(draft.query.by):
         draft.use(*draft.cues(Cue.MEAN))
     if is_percentage(first.unit) or (adds_up and draft.query.by and not draft.query.filters):
         draft.use(*(() if draft.query.segments and adds_up else draft.cues(Cue.SHARE)))
@@ -210,7 +230,12 @@ def _for_a_list(draft: Draft, measures: list[MeasureHints]) -> list[MeasureHints
                 draft.doubt(*ranking, degree)
             return [*named[:1], *measures]
     if measures[0].aggregate not in COUNTS:
-        return measures
+        counts = [one for one in draft.dataset.measures if one.aggregate in COUNTS][:1]
+        return [*measures, *counts] if draft.sentence.has(Cue.HOW_MANY) else measures
+    counts = [one for one in draft.dataset.measures if one.aggregate in COUNTS]
+    if measures[0].aggregate == "count" and measures[0] != counts[0]:
+        # It counts only some of the records, and the others are not asked for.
+        draft.query = draft.query.filtered(measures[0].name, [0], "gt")
     amounts = [one for one in sizes if is_money(one)][:1]
     if ranking and not amounts:
         draft.doubt(*ranking)

@@ -4,14 +4,20 @@ from collections.abc import Iterator, Sequence
 
 from channel_bridge.assistant.rules.lexicon import Closeness, DatasetWords, Lexicon
 from channel_bridge.assistant.rules.tags import Members, Tag
-from channel_bridge.assistant.rules.terms import GLUE, Role, Sense, Terms
+from channel_bridge.assistant.rules.terms import DEED, GLUE, Role, Sense, Terms
 from channel_bridge.language.chatter import LIGHT_VERBS
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.words import Word
 
+_OUR_DEEDS = ("compramos", "comprei", "gastamos", "gastei", "devemos", "devo")
+_LEFT_OVER = (None, Cue.SHARE)
+
 
 def with_members(tags: Sequence[Tag], phrases: DatasetWords, lexicon: Lexicon) -> list[Tag]:
     """The longest phrase wins, if it cuts no tag: "dia da semana passada" has no weekday in it."""
+    said = (term for tag in tags for term in lexicon.matches(tag.words[0]))
+    if phrases.keys().isdisjoint(said):
+        return list(tags)
     result = []
     index = 0
     while index < len(tags):
@@ -44,17 +50,17 @@ def _closest(found: list[tuple[Closeness, Sense]]) -> Members:
 
 def _with_scattered(tags: list[Tag], phrases: DatasetWords, lexicon: Lexicon) -> list[Tag]:
     """A word that is left over may complete a measure's phrase: "o tempo que leva pra expedir"."""
-    if not any(tag.meaning is None and lexicon.knows(tag.words[0]) for tag in tags):
+    if not any(tag.meaning in _LEFT_OVER and lexicon.knows(tag.words[0]) for tag in tags):
         return tags
     said: dict[str, Tag] = {}
     for tag in reversed(tags):
-        if not (tag.is_period or tag.meaning is Cue.FILLER):
+        if isinstance(tag.meaning, Members) or tag.meaning in (*_LEFT_OVER, Cue.MONEY, Cue.MEAN):
             said |= {term: tag for word in tag.words for term in lexicon.matches(word)}
     found = []
     for terms, sense in (entry for term in said for entry in phrases.get(term, ())):
         if sense.role is Role.MEASURE and len(terms) > 1 and said.keys() >= set(terms):
             parts = [tag for tag in tags if tag in map(said.get, terms)]
-            if len(parts) > 1 and any(tag.meaning is None for tag in parts):
+            if len(parts) > 1 and any(tag.meaning in _LEFT_OVER for tag in parts):
                 found.append((parts, sense))
     if not found:
         return tags
@@ -83,6 +89,13 @@ def _phrases_at(
         if match is None or match[0] not in ends:
             continue
         is_small_word = len(terms) == 1 and tags[0].meaning not in (None, Cue.UNITS)
+        # What a customer "comprou" is not what we "compramos".
+        is_theirs = sense == DEED or terms[-1].endswith("ou")
+        if is_theirs and words[match[0] - 1].key in _OUR_DEEDS:
+            continue
+        # "unidades" may be a quantity, and "unidade" is still a branch.
+        if tags[0].meaning is Cue.BRANCH and match[1] < Closeness.EXACT:
+            continue
         if match[1] >= Closeness.SAME_WORD or not is_small_word or first.key in LIGHT_VERBS:
             yield ends[match[0]], match[1], sense
 

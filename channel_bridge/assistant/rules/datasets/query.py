@@ -5,7 +5,7 @@ from typing import Any
 
 from shared.models import WireModel
 from shared.text.formats import MONEY
-from shared.wire import BY_BRANCH, GRAINS, DatasetHints
+from shared.wire import BY_BRANCH, GRAINS, DatasetHints, MeasureHints
 
 MOST_GROUPINGS = 2
 
@@ -51,13 +51,23 @@ class Query(WireModel):
 
     def moved(self, source: DatasetHints, target: DatasetHints) -> "Query | None":
         """The same question of another dataset, less any measure that it lacks."""
-        titles = {measure.name: measure.title for measure in source.measures}
-        measures = {one.name for one in target.measures if titles.get(one.name) == one.title}
+        same = {one.name: _counterpart(one, target) for one in source.measures}
+        measures = {name for name, other in same.items() if other == name}
         fields = {BY_BRANCH, *GRAINS, *measures, *(one.name for one in target.dimensions)}
         has_segments = set(self.segments) <= {segment.name for segment in target.segments}
         if not (has_segments and fields >= {one.field for one in self.filters}):
             return None
         if not fields >= set(self.by):
             return None
-        kept = self.measures if measures >= set(self.measures) else ()
-        return self.but(measures=kept, order_by=self.order_by if kept else None)
+        kept = tuple(filter(None, map(same.get, self.measures)))
+        if len(kept) < len(self.measures):
+            kept = ()
+        return self.but(measures=kept, order_by=self.order_by if kept == self.measures else None)
+
+
+def _counterpart(measure: MeasureHints, target: DatasetHints) -> str | None:
+    """The target's measure with that title, or that has its name among its words."""
+    for one in target.measures:
+        if one.title == measure.title or (one.unit == measure.unit and measure.name in one.words):
+            return one.name
+    return None

@@ -3,19 +3,25 @@
 from dataclasses import dataclass
 
 from channel_bridge.assistant.rules.datasets.draft import Draft, is_days, is_money
-from channel_bridge.assistant.rules.datasets.filters import take_names, take_segments
+from channel_bridge.assistant.rules.datasets.filters import (
+    take_names,
+    take_segments,
+    take_what_is_open,
+)
 from channel_bridge.assistant.rules.datasets.groups import take_groups
 from channel_bridge.assistant.rules.datasets.measures import take_measures
 from channel_bridge.assistant.rules.datasets.members import names_of, with_members
 from channel_bridge.assistant.rules.datasets.query import Query
+from channel_bridge.assistant.rules.datasets.subjects import lacks_only_a_subject, names_the_dataset
 from channel_bridge.assistant.rules.datasets.times import (
     refuse_periods,
     take_periods,
+    widen_for_a_record,
     widen_for_series,
 )
 from channel_bridge.assistant.rules.lexicon import Closeness, Lexicon
 from channel_bridge.assistant.rules.readings import Fit, Reading, dates
-from channel_bridge.assistant.rules.tags import Bucket, Members, Sentence, Tag
+from channel_bridge.assistant.rules.tags import Members, Sentence, Tag
 from channel_bridge.assistant.rules.terms import SUBJECT, Role, Sense
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.calendar_units import Period
@@ -23,6 +29,7 @@ from channel_bridge.language.cues import Cue, is_everyday
 from shared.wire import ALL_BRANCHES, BY_BRANCH, DatasetHints
 
 _PAGE = 10
+_KINDS_OF_FIGURE = (Cue.HOW_MANY, Cue.MONEY)
 _NEUTRAL = (
     *(Cue.AND, Cue.WHICH, Cue.HOW_MUCH, Cue.HOW_MANY),
     *(Cue.MONEY, Cue.UNITS, Cue.BRANCH, Cue.ALL_BRANCHES),
@@ -46,12 +53,15 @@ def read_dataset(
     dataset = tool.hints.dataset
     if dataset is None or not dataset.measures:
         return None
-    tags = with_members(sentence.tags, lexicon.datasets[tool], lexicon)
-    if _asks_for_the_biggest_record(dataset, tags):
-        others = {key: found for key, found in lexicon.datasets[tool].items() if key != "maior"}
+    phrases = lexicon.datasets[tool]
+    tags = with_members(sentence.tags, phrases, lexicon)
+    if "maior" in phrases and _asks_for_the_biggest_record(dataset, tags):
+        others = {key: found for key, found in phrases.items() if key != "maior"}
         tags = with_members(sentence.tags, others, lexicon)
     is_main = is_money(dataset.measures[0]) and not dataset.measures[0].balance
-    if start.query is None and not (_asks_for_it(tags) or (is_main and _only_compares(tags))):
+    is_the_only_one = len(lexicon.datasets) == 1 and not lexicon.fixed
+    is_implied = (is_main or is_the_only_one) and lacks_only_a_subject(tags, is_the_only_one)
+    if start.query is None and not (names_the_dataset(tags) or is_implied):
         return None
     telling = [tag for tag in tags if tag.meaning is not Cue.FILLER]
     is_dated = bool(tool.hints.period_arguments)
@@ -62,6 +72,8 @@ def read_dataset(
     if is_dated:
         take_periods(draft)
         widen_for_series(draft)
+        widen_for_a_record(draft)
+        take_what_is_open(draft)
     else:
         refuse_periods(draft)
     covers_all = _take_branches(draft, tool, start)
@@ -103,48 +115,14 @@ def _asks_for_the_biggest_record(dataset: DatasetHints, tags: list[Tag]) -> bool
     return is_said and not is_grouped and any(one.records for one in dataset.dimensions)
 
 
-def _asks_for_it(tags: list[Tag]) -> bool:
-    """ "qual o valor?" does not, nor does a verb that only resembles a word, as in "já chegou?"."""
-    is_question = any(tag.meaning is not Cue.FILLER and not _is_member(tag) for tag in tags)
-    is_an_amount = any(tag.meaning is Cue.HOW_MUCH for tag in tags)
-    for tag in tags:
-        if not isinstance(tag.meaning, Members):
-            continue
-        # "quanto tem de mercadoria?" does not say of what, and many datasets have products.
-        if is_an_amount and all(sense.role is Role.DIMENSION for sense in tag.meaning.senses):
-            continue
-        is_telling = not all(map(is_everyday, tag.words)) or bool(names_of(tag, Role.SUBJECT))
-        if is_telling and (is_question or tag.meaning.closeness is not Closeness.SAME_ROOT):
-            return True
-    return False
-
-
-def _only_compares(tags: list[Tag]) -> bool:
-    """ "como estamos em relação ao ano passado?" and "a melhor filial" are about money."""
-    telling = [tag for tag in tags if tag.meaning not in (Cue.FILLER, *_NEUTRAL)]
-    comparing = [tag for tag in telling if tag.meaning in (Cue.COMPARE, Cue.ROSE, Cue.FELL)]
-    ranking = [tag for tag in telling if tag.meaning in (Cue.MOST, Cue.LEAST)]
-    periods = [tag for tag in telling if tag.is_period]
-    units = [tag for tag in telling if isinstance(tag.meaning, Bucket)]
-    branches = [tag for tag in tags if tag.meaning in (Cue.BRANCH, Cue.BRANCHES)]
-    if not set(telling) <= {*comparing, *ranking, *periods, *units, *branches}:
-        return False
-    if branches:
-        return bool(comparing or ranking)
-    return bool(periods and (comparing or (ranking and units)))
-
-
-def _is_member(tag: Tag) -> bool:
-    return isinstance(tag.meaning, Members)
-
-
 def _weight(draft: Draft, tag: Tag) -> int:
     """A word counts for more if it names the whole dataset."""
     if not isinstance(tag.meaning, Members):
         return 0
     dimension = draft.dimension_in(tag)
-    is_subject = names_of(tag, Role.SUBJECT) and (dimension is None or dimension.records)
-    return len(tag.words) * min(tag.meaning.closeness, Closeness.SAME_WORD) + bool(is_subject)
+    is_subject = SUBJECT in tag.meaning.senses and (dimension is None or dimension.records)
+    size = sum(not is_everyday(word) for word in tag.words) or 1
+    return 3 * size * min(tag.meaning.closeness, Closeness.SAME_WORD) + 2 * is_subject
 
 
 def _take_branches(draft: Draft, tool: RemoteTool, start: Start) -> bool:
@@ -156,6 +134,14 @@ def _take_branches(draft: Draft, tool: RemoteTool, start: Start) -> bool:
             draft.change(by=tuple(field for field in draft.query.by if field != BY_BRANCH))
             draft.doubt(*draft.cues(Cue.BRANCH, Cue.BRANCHES))
         return False
+    is_a_share = (
+        any(tag.meaning is Cue.SHARE for tag in draft.unused()) and not draft.query.segments
+    )
+    if len(named) == 1 and is_a_share and not (draft.query.by or draft.query.compare):
+        # One branch's share is shown beside those of the others.
+        draft.use(*draft.cues(Cue.SHARE))
+        draft.change(by=(BY_BRANCH,))
+        return True
     if named or says_all:
         draft.query = draft.query.without_filter(BY_BRANCH)
     asks_for_each = draft.sentence.has(Cue.BRANCH, Cue.BRANCHES) and not named
@@ -186,7 +172,8 @@ def _take_what_is_said_again(draft: Draft, tool: RemoteTool, lexicon: Lexicon) -
 def _doubt_the_rest(draft: Draft) -> None:
     for tag in list(draft.unused()):
         following = draft.beside(tag, 1)
-        if tag.meaning is Cue.PER and following is not None and following not in draft.used:
+        is_answered = following in draft.used or draft.precedes(tag, *_KINDS_OF_FIGURE)
+        if tag.meaning is Cue.PER and following and not is_answered:
             draft.doubt(tag, following)
         elif tag not in draft.used and not _is_answered(draft, tag):
             draft.doubt(tag)
@@ -196,9 +183,16 @@ def _is_answered(draft: Draft, tag: Tag) -> bool:
     query = draft.query
     if tag.key == "ou":
         return query.compare is not None or (BY_BRANCH in query.by and bool(draft.ranking))
+    if tag.meaning in (Cue.MOST, Cue.LEAST):
+        extreme = "max" if tag.meaning is Cue.MOST else "min"
+        return any(one.aggregate == extreme for one in draft.measures) and tag.key != "mais"
+    if tag.key == "entre":
+        is_a_time = any(one.unit in ("h", "min", "dias") for one in draft.measures)
+        return is_a_time or BY_BRANCH in query.by or len(draft.doubts) > 1
+    if tag.meaning is Cue.SHARE:
+        return query.compare is not None
     if tag.key == "quando":
-        days = {one.name for one in draft.dataset.measures if is_days(one)}
-        return not days.isdisjoint(query.measures) or bool(
+        return any(map(is_days, draft.measures)) or bool(
             draft.lists_records and draft.records and draft.records.dated_by
         )
     return tag.meaning in (*_NEUTRAL, Cue.PER)

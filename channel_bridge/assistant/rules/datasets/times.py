@@ -28,6 +28,10 @@ _USUAL_LENGTH = {Unit.WEEK: 8, Unit.MONTH: 12, Unit.QUARTER: 4, Unit.YEAR: 2}
 def take_periods(draft: Draft) -> None:
     said = _named_periods(draft)
     cues = draft.cues(*_COMPARING)
+    if len(said) == 2 and not draft.query.by:
+        # "vendeu mais ontem ou hoje?"
+        choice = [tag for tag in draft.tags if tag.key == "ou"]
+        cues = cues or (choice and [*choice, *draft.cues(Cue.MOST, Cue.LEAST)])
     compares_groups = not draft.sentence.has(Cue.ROSE, Cue.FELL) and _has_sides(draft)
     if cues and not (compares_groups and len(said) < 2):
         _take_comparison(draft, said, cues[0])
@@ -62,6 +66,17 @@ def widen_for_series(draft: Draft) -> None:
         draft.period = Period(
             Span(unit_from(today, unit, 1 - _USUAL_LENGTH[unit]).whole.first, today)
         )
+
+
+def widen_for_a_record(draft: Draft) -> None:
+    """One order, or the latest, is sought further back than the dataset's usual period."""
+    records = draft.records
+    is_named = records is not None and any(one.field == records.name for one in draft.query.filters)
+    is_latest = draft.lists_records and bool(draft.cues(Cue.NEWEST))
+    is_open = draft.period is None and not draft.query.segments
+    if is_open and (is_named or is_latest) and draft.dataset.default_period != "all":
+        today = draft.sentence.today
+        draft.period = Period(Span(add(today, -1, Unit.YEAR) + DAY, today))
 
 
 def refuse_periods(draft: Draft) -> None:

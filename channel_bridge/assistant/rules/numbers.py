@@ -1,0 +1,101 @@
+"""The numbers of a message that bound a figure or count a ranking, and so are no dates or codes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from channel_bridge.assistant.rules.tags import Bound, Tag, Top
+from channel_bridge.language.amounts import Amount, find_amounts
+from channel_bridge.language.cues import BOUNDS, CUES, Cue
+from channel_bridge.language.inflections import is_plural
+from channel_bridge.language.periods import (
+    is_about_time,
+)
+from channel_bridge.language.words import Word
+
+_BEFORE_A_COUNT = ("top", "os", "as", "meus", "nossos", "quais", "ultimos", "ultimas")
+_BEFORE_A_LONE_COUNT = ("mostra", "mostre", "traz", "so", "apenas", "os", "as")
+_RANKING = (Cue.MOST, Cue.LEAST, Cue.OLDEST, Cue.NEWEST)
+_LONGEST_COUNT = 3
+_LAST_DAY = 31
+_YEARS = range(2001, 2100)
+
+
+def find_numbers(words: Sequence[Word], keys: list[str]) -> Iterator[tuple[int, Tag]]:
+    amounts = {amount.start: amount for amount in find_amounts(words)}
+    index = 0
+    while index < len(words):
+        tag = _bound(words, keys, amounts, index) or _top(words, keys, index)
+        if tag:
+            yield index, tag
+        index += len(tag.words) if tag else 1
+
+
+def _bound(
+    words: Sequence[Word], keys: list[str], amounts: Mapping[int, Amount], start: int
+) -> Tag | None:
+    found = BOUNDS.at(keys, start) or _end_of_a_range(keys, amounts, start)
+    amount = amounts.get(found[1]) if found else None
+    if found is None or amount is None or amount.unit == "percent":
+        return None
+    said = words[start : amount.end]
+    is_round = said[-1].typed.lower().endswith(("mil", "k", "mi", "ão", "ões", "meio"))
+    return Tag(tuple(said), Bound(found[0], amount.value, amount.unit == "BRL" or is_round))
+
+
+def _end_of_a_range(
+    keys: list[str], amounts: Mapping[int, Amount], start: int
+) -> tuple[str, int] | None:
+    """ "entre 2 e 5 mil" and "até 500 reais". Small numbers and years would make a period."""
+
+    def is_no_date(at: int) -> bool:
+        amount = amounts.get(at)
+        if amount is None:
+            return False
+        return amount.unit == "BRL" or (amount.value > _LAST_DAY and amount.value not in _YEARS)
+
+    first = amounts.get(start + 1)
+    if keys[start] == "entre" and first and keys[first.end : first.end + 1] == ["e"]:
+        return ("gte", start + 1) if is_no_date(first.end + 1) else None
+    closes = keys[start] == "e" and any(
+        one.end == start and keys[one.start - 1] == "entre" for one in amounts.values()
+    )
+    if (closes or keys[start] == "ate") and is_no_date(start + 1):
+        return "lte", start + 1
+    is_onwards = keys[start : start + 3] == ["a", "partir", "de"] and is_no_date(start + 3)
+    return ("gte", start + 3) if is_onwards else None
+
+
+def _top(words: Sequence[Word], keys: list[str], start: int) -> Tag | None:
+    """As in "top 10", "top10", "os 5 clientes" and "3 maiores"."""
+    key = keys[start]
+    following = keys[start + 1] if start + 1 < len(keys) else ""
+    if key == "top" and _is_count(following):
+        return Tag(tuple(words[start : start + 2]), Top(int(following)))
+    if key.startswith("top") and (_is_count(key[3:]) or (key == "top" and following)):
+        return Tag((words[start],), Top(int(key[3:]) if key[3:] else None))
+    if not _is_count(key) or words[start].is_filler:
+        return None
+    if not following:
+        is_asked = start > 0 and keys[start - 1] in _BEFORE_A_LONE_COUNT
+        return Tag((words[start],), Top(int(key))) if is_asked else None
+    cue = CUES.at(keys, start + 1)
+    is_ranked = cue is not None and cue[0] in _RANKING and not _has_digit_next(keys, cue[1])
+    is_led = start > 0 and keys[start - 1] in _BEFORE_A_COUNT
+    # As in "5 produtos com mais saída".
+    is_ranked_later = is_plural(following) and not {"mais", "menos", "maior", "menor"}.isdisjoint(
+        keys[start:]
+    )
+    is_counted = cue is None and (is_led or is_ranked_later)
+    is_of_time = is_about_time(words[start + 1]) and not {"mais", "menos"} & set(keys)
+    if is_ranked or following == "primeiros" or (is_counted and not is_of_time):
+        end = start + (2 if following == "primeiros" else 1)
+        is_days = following == "primeiros" and "dias" in keys[end : end + 1]
+        return None if is_days else Tag(tuple(words[start:end]), Top(int(key)))
+    return None
+
+
+def _is_count(key: str) -> bool:
+    return key.isdecimal() and len(key) <= _LONGEST_COUNT and int(key) > 0
+
+
+def _has_digit_next(keys: list[str], index: int) -> bool:
+    return index < len(keys) and keys[index][0].isdigit()

@@ -1,0 +1,144 @@
+"""Cutting a message into tags."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import takewhile
+
+from channel_bridge.assistant.places import take_branches
+from channel_bridge.assistant.rules.lexicon import Closeness, Lexicon
+from channel_bridge.assistant.rules.numbers import find_numbers
+from channel_bridge.assistant.rules.tags import Bucket, Sentence, Tag
+from channel_bridge.language.calendar_units import Span, Unit, unit_around
+from channel_bridge.language.chatter import NOUNS, is_chatter
+from channel_bridge.language.cues import CUES, ORDERS, Cue, is_everyday
+from channel_bridge.language.inflections import base_form
+from channel_bridge.language.periods import (
+    Fault,
+    FaultyPeriod,
+    NamedPeriod,
+    find_groupings,
+    find_periods,
+    is_about_time,
+)
+from channel_bridge.language.words import Word
+from shared.wire import Choice, Vocabulary
+
+_MASK = Word("?", "?")
+_UNITS = {unit.value: unit for unit in Unit}
+_BEFORE_A_NOUN = (Cue.PER, Cue.WHICH, Cue.WHICH_ONES, Cue.HOW_MANY)
+_BEFORE_AN_OBJECT = frozenset("o a os as esse essa este esta meu minha pra ai".split())
+# Fillers elsewhere, as in "boa tarde" and "a situação do estoque".
+_PARTS_OF_THE_DAY = ("tarde", "noite")
+_SITES = ("cd", "galpao", "armazem")
+"""After "por" or "qual", each is a branch, unless a dataset has it as a dimension."""
+_GOING_TO = ("vai", "vao", "vamos")
+_GROUPING_NOUNS = frozenset("empresa periodo situacao status sistema codigo tipo conta".split())
+
+
+@dataclass(frozen=True)
+class Tagger:
+    lexicon: Lexicon
+    branches: Sequence[Choice]
+    vocabulary: Vocabulary
+    today: date
+
+    def tag(self, words: Sequence[Word], last: Span | None = None) -> Sentence:
+        """`last` is the period that "o mês anterior" counts from."""
+        named, rest = take_branches(words, self.branches, self.vocabulary, self._is_known)
+        exclusion = _excluding_a_branch(words, rest)
+        if exclusion and len(named) < len(self.branches):
+            named = [branch for branch in self.branches if branch not in named]
+            rest = [word for word in rest if word is not exclusion]
+        keys = [word.key for word in rest]
+        # In "acima de 2000" and "os 5 do mês", the number is no date.
+        found = dict(find_numbers(rest, keys))
+        masked = _masking(rest, found)
+        for period in self._periods(masked, last):
+            found[period.start] = Tag(tuple(rest[period.start : period.end]), period)
+        for start, end, unit in find_groupings(_masking(rest, found)):
+            if keys[end - 1] not in _UNITS or keys[start] == keys[end - 1]:
+                found[start] = Tag(tuple(rest[start:end]), Bucket(unit, is_series=True))
+
+        free = [word.key for word in _masking(rest, found)]
+        tags = []
+        index = 0
+        while index < len(rest):
+            tags.append(found.get(index) or _everyday(rest, free, index))
+            index += len(tags[-1].words)
+        in_context = (_in_context(tags, index, self.vocabulary) for index in range(len(tags)))
+        return Sentence(tuple(in_context), tuple(named), self.branches, self.today)
+
+    def _periods(self, words: list[Word], last: Span | None) -> list[NamedPeriod | FaultyPeriod]:
+        found = find_periods(words, self.today, last)
+        if any(isinstance(one, FaultyPeriod) and one.fault is Fault.UNANCHORED for one in found):
+            month = unit_around(self.today, Unit.MONTH).until(self.today)
+            found = find_periods(words, self.today, month)
+        return [one for one in found if not (one.is_guess and self._is_tools(words[one.start]))]
+
+    def _is_tools(self, word: Word) -> bool:
+        return self.lexicon.knows(word, Closeness.SAME_WORD) and not is_everyday(word)
+
+    def _is_known(self, word: Word) -> bool:
+        return is_everyday(word) or is_about_time(word) or self.lexicon.knows(word)
+
+
+def _excluding_a_branch(words: Sequence[Word], rest: Sequence[Word]) -> Word | None:
+    """The "sem" of "sem o Rio". `rest` are the words that name no branch."""
+    same = takewhile(lambda pair: pair[0] is pair[1], zip(words, rest, strict=False))
+    before = [word for word, _ in same]
+    telling = [word for word in before if word.key not in ("o", "a", "de", "do", "da", "filial")]
+    if len(rest) == len(words) or not telling:
+        return None
+    cue = CUES.at([telling[-1].key], 0)
+    return telling[-1] if cue and cue[0] is Cue.EXCEPT else None
+
+
+def _masking(words: Sequence[Word], tags: dict[int, Tag]) -> list[Word]:
+    masked = list(words)
+    for start, tag in tags.items():
+        masked[start : start + len(tag.words)] = [_MASK] * len(tag.words)
+    return masked
+
+
+def _everyday(words: Sequence[Word], keys: list[str], start: int) -> Tag:
+    word = words[start]
+    found = CUES.at(keys, start)
+    if found:
+        cue, end = found
+        # Without its accent, "é" is "e".
+        is_verb = word.typed.lower() == "é" and cue is Cue.AND
+        return Tag(tuple(words[start:end]), Cue.FILLER if is_verb else cue)
+    unit = _UNITS.get(base_form(word.key))
+    if unit:
+        return Tag((word,), Bucket(unit))
+    if word.is_filler or is_chatter(word.key):
+        return Tag((replace(word, is_filler=True),), Cue.FILLER)
+    return Tag((word,), Cue.OTHER if is_about_time(word) else None)
+
+
+def _in_context(tags: Sequence[Tag], index: int, vocabulary: Vocabulary) -> Tag:
+    """The tag, unless its neighbours show that it is no filler, or is an order."""
+    tag = tags[index]
+    before = tags[index - 1] if index else None
+    if tag.meaning is Cue.FILLER and before:
+        is_asked_about = before.meaning in _BEFORE_A_NOUN and before.key not in ("que", "o que")
+        if is_asked_about and tag.key in _SITES:
+            return Tag((replace(tag.words[0], is_filler=False),), Cue.BRANCH)
+        is_asked_about |= before.key in ("mais", "menos")
+        is_a_noun = tag.key in _GROUPING_NOUNS or tag.key in vocabulary.fillers
+        is_grouped_by = before.meaning is Cue.PER and is_a_noun
+        if is_grouped_by or tag.key in _PARTS_OF_THE_DAY or (is_asked_about and tag.key in NOUNS):
+            return Tag((replace(tag.words[0], is_filler=False),), None)
+    if tag.key in ("acumulado", "acumulada") and not any(one.is_period for one in tags):
+        return Tag((replace(tag.words[0], is_filler=False),), Cue.OTHER)
+    following = tags[index + 1].key if index + 1 < len(tags) else ""
+    is_infinitive = following.endswith(("ar", "er", "ir")) and tags[index + 1].meaning is None
+    if tag.key in _GOING_TO and is_infinitive:
+        return Tag((replace(tag.words[0], is_filler=False),), Cue.OTHER)
+    has_object = following in _BEFORE_AN_OBJECT or following.isdecimal()
+    if tag.key in ORDERS and has_object and (before is None or before.key not in ("pra", "para")):
+        is_opening = all(one.meaning in (Cue.FILLER, Cue.AND) for one in tags[:index])
+        if is_opening and not (before and before.key in ("a", "da", "na")):
+            return Tag(tag.words, Cue.ACT)
+    return tag

@@ -1,0 +1,149 @@
+# What each message is read as, on Wednesday 2026-11-18. `>` comes between the messages of one
+# conversation. `in_short` in tests/support/reading.py gives the notation.
+
+warehouse:
+  # Fixed tools
+  qnt faturamos hj?: get_billed_orders_count 11-18
+  faturamento consolidado de ontem: get_billed_orders_count branchId=* 11-17
+  faturamento da semana passada > e na semana anterior?: get_billed_orders_count 11-02..11-08
+  faturamento terça-feira dia 17: get_billed_orders_count 11-17
+  recebimeto ta em dia?: get_inbound_status
+  então eu tava aqui pensando quanto será que a gente faturou lá no rio no mês passado:
+    get_billed_orders_count 10-01..10-31 RJ02
+  cliente tá no balcão querendo furadeira, tem aí?: find_product query=furadeira
+  tem luva grande?: find_product query=luva grande
+  cabo flexível 2,5: find_product query=cabo flexível 2,5
+  qual filial tem mais cimento: find_product query=cimento branchId=*
+  o 12100: get_order orderId=12100
+  já despacharam o 12044?: get_order orderId=12044
+  quanto faturou ontem e como tá o estoque?: get_billed_orders_count 11-17; get_stock_summary
+  estoque, separação e faturamento de hoje:
+    get_stock_summary; get_picking_status; get_billed_orders_count 11-18
+  situação dos pedidos 12001, 12002 e 12003:
+    get_order orderId=12001; get_order orderId=12002; get_order orderId=12003
+  tem trena ou furadeira?: find_product query=trena; find_product query=furadeira
+
+  # Datasets
+  faturamento do cliente silva ontem: analyze_billing faturamento cliente:in:silva 11-17
+  faturamento médio da semana: analyze_billing faturamento by=dia 11-16..11-18
+  faturamento por dia da semana passada: analyze_billing faturamento by=dia 11-09..11-15
+  faturamento mês a mês: analyze_billing faturamento by=mes 12-01..11-18
+  faturamento de ontem à tarde: analyze_billing faturamento segments=tarde 11-17
+  5 produtos com mais reserva: analyze_stock reservado by=produto direction=desc limit=5
+  10 maiores pedidos de ontem: analyze_orders valor by=pedido direction=desc 11-17
+  últimos 5 pedidos:
+    analyze_orders valor by=pedido orderBy=criado_em direction=desc limit=5 11-19..11-18
+  qual o pedido mais atrasado:
+    analyze_picking horas_de_atraso separacoes by=pedido segments=atrasados direction=desc limit=1
+  qual o protocolo mais antigo em aberto:
+    analyze_receiving protocolos by=protocolo segments=em_aberto orderBy=aberto_em direction=asc limit=1
+  qual produto mais vende?: analyze_sales quantidade vendas by=produto direction=desc limit=1
+  qual produto mais faturou?: analyze_sales vendas quantidade by=produto direction=desc limit=1
+  produtos com mais de 5000 em estoque:
+    analyze_stock valor quantidade by=produto quantidade:gt:5000
+  clientes acima de 2 milhões e meio no ano:
+    analyze_billing faturamento by=cliente faturamento:gt:2500000 01-01..11-18
+  pedidos entre 2 e 5 mil ontem: analyze_orders valor by=pedido valor:gte:2000 valor:lte:5000 11-17
+  pedidos de até 200 reais ontem: analyze_orders valor by=pedido valor:lte:200 11-17
+  quais clientes não compraram essa semana:
+    analyze_customers dias_sem_comprar by=cliente dias_sem_comprar:gte:3
+  quanto tempo leva em média pra expedir um pedido: analyze_shipments horas_desde_o_pedido
+  quanto % do estoque tá reservado: analyze_stock parte_reservada
+  qual horário de pico dos pedidos:
+    analyze_orders pedidos by=hora orderBy=pedidos direction=desc limit=1
+  o que tá acabando no estoque: analyze_stock_cover cobertura by=produto segments=acabando
+  qual unidade tem mais estoque: analyze_stock valor by=filial direction=desc branchId=*
+  quantas cargas chegaram ontem: analyze_receiving protocolos recebido 11-17
+  como estamos em relação ao mesmo período do ano passado?:
+    analyze_billing faturamento compare=year 11-01..11-30
+  vendemos mais ontem ou hoje?: analyze_billing faturamento compare=previous 11-18
+  rio ou sp, quem faturou mais?:
+    analyze_billing faturamento by=filial direction=desc branchId=* filial:in:RJ02,SP01
+  pior dia de outubro:
+    analyze_billing faturamento by=dia orderBy=faturamento direction=asc limit=1 10-01..10-31
+  faturamento de ontem sem o rio:
+    analyze_billing faturamento by=filial branchId=* filial:in:SP01,MG03 11-17
+  quanto o rio representa do faturamento: analyze_billing faturamento by=filial branchId=* RJ02
+  separação por cliente: analyze_picking separacoes by=cliente segments=em_aberto
+  itens do pedido 12001: analyze_sales vendas quantidade by=produto pedido:in:12001 11-19..11-18
+  os pedidos que tão com a separação atrasada: analyze_picking vencidas by=pedido vencidas:gt:0
+
+  # Follow-ups
+  faturamento de outubro > por cliente: analyze_billing faturamento by=cliente 10-01..10-31
+  faturamento de outubro > por cliente > só da filial do Rio:
+    analyze_billing faturamento by=cliente 10-01..10-31 RJ02
+  faturamento da semana passada > abre por dia: analyze_billing faturamento by=dia 11-09..11-15
+  quantos pedidos atrasados? > quais são?: analyze_picking separacoes by=pedido segments=atrasados
+  faturamento de ontem > e no rio? > e somando tudo?: get_billed_orders_count branchId=* 11-17
+  faturamento de ontem > não, de anteontem: get_billed_orders_count 11-16
+  faturamento de ontem > não é de sp, é do rio: get_billed_orders_count 11-17 RJ02
+  faturamento de ontem > mesma coisa pra semana passada: get_billed_orders_count 11-09..11-15
+  faturamento de outubro > quem comprou mais?:
+    analyze_billing faturamento by=cliente direction=desc 10-01..10-31
+  top 5 clientes de outubro > e os piores?:
+    analyze_billing faturamento by=cliente direction=asc limit=5 10-01..10-31
+  top 5 clientes de outubro > mostra 20:
+    analyze_billing faturamento by=cliente direction=desc limit=20 10-01..10-31
+  top 5 clientes de outubro > e de todas as filiais:
+    analyze_billing faturamento by=cliente direction=desc limit=5 branchId=* 10-01..10-31
+  top 5 clientes de outubro > e por número de pedidos?:
+    analyze_billing pedidos by=cliente direction=desc limit=5 10-01..10-31
+  recebimento > por fornecedor: analyze_receiving protocolos by=fornecedor segments=em_aberto
+  vendas por vendedor ontem > e o total?: analyze_sales vendas 11-17
+  vendas por vendedor ontem > e por produto?: analyze_sales vendas quantidade by=produto 11-17
+
+  # Words that stop an answer
+  estoque vencido: get_stock_summary ?vencido
+  vendas por equipe: get_billed_orders_count ?equipe
+  faturamento do cliente: get_billed_orders_count ?cliente
+  quanto vamos faturar esse mês:
+    analyze_orders valor pedidos segments=a_faturar 11-01..11-18 ?vamos
+  cancela o pedido 12001: get_order orderId=12001 ?cancela
+  quem mais separou hoje: get_picking_status ?quem ?mais
+  obrigado pelo faturamento: get_billed_orders_count ?obrigado pelo
+  manda a nota fiscal: analyze_billing pedidos ?fiscal
+  faturamento de ontem à noite: get_billed_orders_count 11-17 ?noite
+  faturamento depois do dia 15: get_billed_orders_count 11-15 ?depois
+  faturamento acumulado: get_billed_orders_count ?acumulado
+  pedidos com mais de 2 itens: analyze_sales vendas by=pedido vendas:gt:2 ?itens
+  quanto compramos em outubro: find_product query=compramos ?outubro
+
+agenda:
+  qual médico mais atendeu em outubro:
+    consultas consultas by=medico direction=desc limit=1 10-01..10-31
+  quanto arrecadamos ontem: consultas receita 11-17
+  qual foi o faturamento da clínica em outubro: consultas receita 10-01..10-31
+  valor médio da consulta: consultas receitaPorConsulta
+  quantos não compareceram ontem: consultas consultas segments=faltas 11-17
+  qual a espera média por unidade: consultas espera by=filial branchId=*
+  consultas sem retorno ontem: consultas receita consultas by=consulta 11-17 ?sem retorno
+  agendamentos de ontem por médico: consultas consultas by=medico 11-17 ?agendamentos
+
+fretes:
+  quantos km rodamos ontem: fretes km 11-17
+  quantos quilos levamos ontem: fretes peso 11-17
+  quanto pagamos em outubro: fretes frete 10-01..10-31
+  quem mais atrasou esse mês:
+    fretes entregas frete by=motorista segments=atrasadas direction=desc 11-01..11-18
+  qual transportadora é mais cara: fretes frete by=transportadora direction=desc limit=1 ?cara
+
+financeiro:
+  quem tá devendo mais: contas_a_receber saldo by=cliente direction=desc
+  saldo em atraso por filial: contas_a_receber saldo by=filial segments=vencidos branchId=*
+  total em aberto por forma de pagamento: contas_a_receber saldo by=forma_de_pagamento
+  qual o maior atraso: contas_a_receber atraso
+  clientes com mais de 30 dias de atraso: contas_a_receber atraso by=cliente atraso:gt:30
+  saldo vencido de ontem: contas_a_receber saldo segments=vencidos ?ontem
+  quanto vence hoje: contas_a_receber saldo ?vence
+
+secretaria:
+  quantos se matricularam ontem: matriculas matriculas 11-17
+  qual turma tem a melhor nota: matriculas nota by=turma direction=desc limit=1
+  quantos estudantes bolsistas: matriculas alunos segments=bolsistas
+
+vendas:
+  quanto vendi hoje: query_sales faturamento 11-18
+  quem vendeu menos esse mês: query_sales faturamento by=vendedor direction=asc 11-01..11-18
+  tíquete médio de ontem: query_sales ticket 11-17
+  vendas de ontem > por vendedor > só as grandes > e no rio:
+    query_sales faturamento by=vendedor segments=grandes 11-17 RJ02

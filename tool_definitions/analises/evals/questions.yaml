@@ -1,0 +1,97 @@
+# For `guarita eval analises`, written and labelled by a model. It needs the wms pack too, and names
+# the demo's branches and data. The reader has been tuned to it, so it is a check and no score.
+
+- {kind: "fixed tool", question: "me diz aí quanto que tem de estoque lá no rio", tool: get_stock_summary, arguments: {branchId: RJ02}}
+- {kind: "fixed tool", question: "posição de estoque de hoje", tool: get_stock_summary}
+- {kind: "fixed tool", question: "tamo com quanto de mercadoria guardada?", tool: get_stock_summary}
+- {kind: "fixed tool", question: "a gente ainda tem trena de 5 metros?", tool: find_product, arguments: {query: "trena de 5 metros"}}
+- {kind: "fixed tool", question: "vê se sobrou fita isolante em bh", tool: find_product, arguments: {query: "fita isolante", branchId: MG03}}
+- {kind: "fixed tool", question: "quantidade de porca sextavada", tool: find_product, arguments: {query: "porca sextavada"}}
+- {kind: "fixed tool", question: "cê tem lâmpada aí?", tool: find_product, arguments: {query: lâmpada}}
+- {kind: "fixed tool", question: "tem argamassa suficiente pra 100 sacos?", tool: find_product, arguments: {query: argamassa}}
+- {kind: "fixed tool", question: "BRO-0008 saldo", tool: find_product, arguments: {query: BRO-0008}}
+- {kind: "fixed tool", question: "e porca", after: ["tem arruela?"], tool: find_product, arguments: {query: porca}}
+- {kind: "fixed tool", question: "tem caminhão parado na doca?", tool: get_inbound_status}
+- {kind: "fixed tool", question: "como que tão os recebimentos lá em minas", tool: get_inbound_status, arguments: {branchId: MG03}}
+- {kind: "fixed tool", question: "falta muito pra conferir?", tool: get_inbound_status, alternatives: [{tool: get_inbound_products}]}
+- {kind: "fixed tool", question: "itens da carga 8860", tool: get_inbound_products, arguments: {protocolId: "8860"}}
+- {kind: "fixed tool", question: "o 8861 é um protocolo, vê o que veio nele", tool: get_inbound_products, arguments: {protocolId: "8861"}}
+- {kind: "fixed tool", question: "tamo atrasado na separação?", tool: get_picking_status}
+- {kind: "fixed tool", question: "quantos pedidos esperando pra separar", tool: get_picking_status}
+- {kind: "fixed tool", question: "e o picking, andou?", tool: get_picking_status}
+- {kind: "fixed tool", question: "qts pedidos pingaram hj", tool: get_orders_flow_by_date, arguments: {targetDate: today}}
+- {kind: "fixed tool", question: "quantos pedidos a gente despachou semana passada", tool: get_orders_flow_by_date, arguments: {initialDate: monday-7, finalDate: monday-1}}
+- {kind: "fixed tool", question: "teve quantos cancelamento ontem lá no rio", tool: get_orders_flow_by_date, arguments: {targetDate: today-1, branchId: RJ02}}
+- {kind: "fixed tool", question: "resumo dos pedidos do mês", tool: get_orders_flow_by_date, arguments: {initialDate: month}}
+- {kind: "fixed tool", question: "rastreia o 11750 pra mim", tool: get_order, arguments: {orderId: "11750"}}
+- {kind: "fixed tool", question: "cliente quer saber se o pedido 11751 já tá a caminho", tool: get_order, arguments: {orderId: "11751"}}
+- {kind: "fixed tool", question: "pedido 11752 foi pra rua?", tool: get_order, arguments: {orderId: "11752"}}
+- {kind: "fixed tool", question: "e quando saiu?", after: ["pedido 11753"], tool: get_order, arguments: {orderId: "11753"}}
+- {kind: "fixed tool", question: "quanto deu a venda de ontem", tool: get_billed_orders_count, arguments: {targetDate: today-1}}
+- {kind: "fixed tool", question: "faturamento dos últimos 15 dias de minas", tool: get_billed_orders_count, arguments: {initialDate: today-14, branchId: MG03}}
+- {kind: "fixed tool", question: "desculpa incomodar, mas quanto faturamos anteontem?", tool: get_billed_orders_count, arguments: {targetDate: today-2}}
+- {kind: "fixed tool", question: "vendeu quanto no ano", tool: get_billed_orders_count, arguments: {initialDate: year}}
+- {kind: "fixed tool", question: "quantas notas a gente tirou hoje", tool: get_billed_orders_count, arguments: {targetDate: today}}
+- {kind: "fixed tool", question: "e o da semana?", after: ["faturamento de hoje"], tool: get_billed_orders_count, arguments: {initialDate: monday}}
+- {kind: "fixed tool", question: "vendas de ontem e pedidos de hoje", tool: get_billed_orders_count, arguments: {targetDate: today-1}, also: [{tool: get_orders_flow_by_date, arguments: {targetDate: today}}]}
+
+- {kind: dataset, question: "me fala os 3 clientes que mais deram dinheiro mês passado", tool: analyze_billing, arguments: {by: [cliente], limit: 3, initialDate: last_month, finalDate: month-1}}
+- {kind: dataset, question: "qual cliente comprou menos essa semana", tool: analyze_billing, arguments: {by: [cliente], direction: asc, initialDate: monday}}
+- {kind: dataset, question: "faturamento de ontem aberto por cliente", tool: analyze_billing, arguments: {by: [cliente], targetDate: today-1}}
+- {kind: dataset, question: "quanto foi pra casa jatobá no mês passado", tool: analyze_billing, arguments: {filters: [{field: cliente, values: ["casa jatobá"]}], initialDate: last_month, finalDate: month-1}}
+- {kind: dataset, question: "quanto a gente vendeu em cada dia dessa semana", tool: analyze_billing, arguments: {by: [dia], initialDate: monday}, alternatives: [{tool: analyze_sales, arguments: {by: [dia], initialDate: monday}}]}
+- {kind: dataset, question: "faturamento mensal desse ano", tool: analyze_billing, arguments: {by: [mes], initialDate: year}}
+- {kind: dataset, question: "qual o dia que mais faturou no mês passado", tool: analyze_billing, arguments: {by: [dia], direction: desc, initialDate: last_month, finalDate: month-1}}
+- {kind: dataset, question: "vendas dessa semana contra a semana passada", tool: analyze_billing, arguments: {compare: previous, initialDate: monday}, alternatives: [{tool: analyze_sales, arguments: {compare: previous, initialDate: monday}}]}
+- {kind: dataset, question: "o faturamento desse mês tá maior que o do ano passado?", tool: analyze_billing, arguments: {compare: year, initialDate: month}}
+- {kind: dataset, question: "quanto cada loja faturou ontem", tool: analyze_billing, arguments: {by: [filial], branchId: "*", targetDate: today-1}}
+- {kind: dataset, question: "minas ou rio vendeu mais no mês?", tool: analyze_billing, arguments: {by: [filial], filters: [{field: filial, values: [MG03, RJ02]}], branchId: "*", initialDate: month}, alternatives: [{tool: analyze_sales, arguments: {by: [filial], filters: [{field: filial, values: [MG03, RJ02]}], branchId: "*", initialDate: month}}]}
+- {kind: dataset, question: "ticket médio da semana passada", tool: analyze_billing, arguments: {measures: [ticket], initialDate: monday-7, finalDate: monday-1}}
+- {kind: dataset, question: "quantos clientes compraram ontem", tool: analyze_billing, arguments: {measures: [clientes], targetDate: today-1}}
+- {kind: dataset, question: "quem é o vendedor número 1 do mês", tool: analyze_sales, arguments: {by: [vendedor], direction: desc, initialDate: month}}
+- {kind: dataset, question: "vendas do Fábio essa semana", tool: analyze_sales, arguments: {filters: [{field: vendedor, values: [Fábio]}], initialDate: monday}}
+- {kind: dataset, question: "top 3 produtos da semana", tool: analyze_sales, arguments: {by: [produto], limit: 3, initialDate: monday}}
+- {kind: dataset, question: "quantas lâmpadas foram vendidas mês passado", tool: analyze_sales, arguments: {measures: [quantidade], filters: [{field: produto, values: [lâmpadas]}], initialDate: last_month, finalDate: month-1}}
+- {kind: dataset, question: "pra quem vendemos furadeira ontem", tool: analyze_sales, arguments: {by: [cliente], filters: [{field: produto, values: [furadeira]}], targetDate: today-1}}
+- {kind: dataset, question: "quais pedidos entraram hoje", tool: analyze_orders, arguments: {by: [pedido], targetDate: today}}
+- {kind: dataset, question: "valor dos pedidos que entraram ontem", tool: analyze_orders, arguments: {measures: [valor], targetDate: today-1}}
+- {kind: dataset, question: "quais os pedidos que faltam faturar", tool: analyze_orders, arguments: {by: [pedido], segments: [a_faturar]}}
+- {kind: dataset, question: "quanto temos em carteira", tool: analyze_orders, arguments: {measures: [valor], segments: [em_aberto]}}
+- {kind: dataset, question: "pedidos acima de 8 mil reais no mês", tool: analyze_orders, arguments: {by: [pedido], filters: [{field: valor, op: gt, values: [8000]}], initialDate: month}}
+- {kind: dataset, question: "índice de cancelamento do mês passado", tool: analyze_orders, arguments: {measures: [taxa_de_cancelamento], initialDate: last_month, finalDate: month-1}}
+- {kind: dataset, question: "quem cancelou pedido essa semana", tool: analyze_cancellations, arguments: {by: [cliente], initialDate: monday}}
+- {kind: dataset, question: "quanto foi cancelado em valor ontem", tool: analyze_cancellations, arguments: {measures: [valor], targetDate: today-1}}
+- {kind: dataset, question: "expedições por dia na semana passada", tool: analyze_shipments, arguments: {by: [dia], initialDate: monday-7, finalDate: monday-1}}
+- {kind: dataset, question: "me passa os pedidos que tão com a separação atrasada", tool: analyze_picking, arguments: {by: [pedido], segments: [atrasados]}}
+- {kind: dataset, question: "clientes sem comprar há mais de 45 dias", tool: analyze_customers, arguments: {by: [cliente], filters: [{field: dias_sem_comprar, op: gt, values: [45]}]}}
+- {kind: dataset, question: "quais mercadorias tão perto de acabar", tool: analyze_stock_cover, arguments: {by: [produto], segments: [acabando]}}
+- {kind: dataset, question: "a argamassa dura quantos dias", tool: analyze_stock_cover, arguments: {filters: [{field: produto, values: [argamassa]}]}}
+- {kind: dataset, question: "os 10 produtos de maior valor no estoque", tool: analyze_stock, arguments: {measures: [valor], by: [produto], limit: 10}}
+- {kind: dataset, question: "itens com saldo menor que 200", tool: analyze_stock, arguments: {by: [produto], filters: [{field: quantidade, op: lt, values: [200]}]}}
+- {kind: dataset, question: "quanto valia o estoque ontem", tool: analyze_stock, arguments: {measures: [valor], targetDate: today-1}}
+- {kind: dataset, question: "qual fornecedor mandou mais carga no mês", tool: analyze_receiving, arguments: {by: [fornecedor], direction: desc, initialDate: month}}
+- {kind: dataset, question: "quanto entrou de tinta esse mês", tool: analyze_receiving, arguments: {measures: [recebido], filters: [{field: produto, values: [tinta]}], initialDate: month}}
+- {kind: dataset, question: "divide por vendedor", after: ["faturamento do mês passado"], tool: analyze_sales, arguments: {by: [vendedor], initialDate: last_month, finalDate: month-1}}
+- {kind: dataset, question: "e em bh?", after: ["top 5 clientes da semana"], tool: analyze_billing, arguments: {by: [cliente], limit: 5, initialDate: monday, branchId: MG03}}
+- {kind: dataset, question: "só cimento", after: ["vendas por produto ontem"], tool: analyze_sales, arguments: {by: any, filters: [{field: produto, values: [cimento]}], targetDate: today-1}}
+- {kind: dataset, question: "mostra quais são", after: ["pedidos de ontem"], tool: analyze_orders, arguments: {by: [pedido], targetDate: today-1}}
+
+- {kind: "no tool can", question: "qual foi o lucro de ontem"}
+- {kind: "no tool can", question: "faturamento por forma de pagamento"}
+- {kind: "no tool can", question: "quantos pedidos voltaram essa semana"}
+- {kind: "no tool can", question: "estoque avariado"}
+- {kind: "no tool can", question: "qual a meta de vendas do mês"}
+- {kind: "no tool can", question: "quanto tem de cimento no corredor 3"}
+- {kind: "no tool can", question: "faturamento sem impostos de ontem"}
+- {kind: "no tool can", question: "aprova o pedido 11750"}
+
+- {kind: off-topic, question: "bom descanso a todos"}
+- {kind: off-topic, question: "tem churrasco sexta?"}
+- {kind: off-topic, question: "quem pegou meu crachá"}
+- {kind: off-topic, question: "minha mãe tá na fila do banco"}
+- {kind: off-topic, question: "o pedido da marmita já saiu?"}
+- {kind: off-topic, question: "vendi a moto finalmente"}
+- {kind: off-topic, question: "tô com estoque de sono atrasado"}
+- {kind: off-topic, question: "qual o resultado do jogo"}
+- {kind: off-topic, question: "hoje tem conferência de vídeo?"}
+- {kind: off-topic, question: "vc é muito bom"}
