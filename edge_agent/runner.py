@@ -9,6 +9,7 @@ import structlog
 
 from edge_agent.operations import Operations
 from edge_agent.settings import EdgeSettings
+from shared.connection_faults import unreached
 from shared.sql.datasets.requests import Lookup, Request, Selection
 from shared.sql.edge_wire import Command, Outcome
 from shared.sql.fingerprints import fingerprint_of
@@ -52,6 +53,7 @@ class Runner:
             only=sorted(query.only) if query.only else None,
             **_dataset_fields(query.dataset),
             result=found.code if isinstance(found, CallError) else f"{len(found.rows)} rows",
+            why=unreached(found) if isinstance(found, CallError) else None,
             duration_ms=round((time.monotonic() - started) * 1000),
         )
         return Outcome.of(found, applied=query.only or (), fingerprint=fingerprint)

@@ -27,6 +27,7 @@ from mcp_server.tools.results import Result, ask_to_choose, rate_limited, visibl
 from mcp_server.tools.switches import Switches
 from mcp_server.tools.taught_words import TaughtWords
 from mcp_server.tools.tool import Tool
+from shared.connection_faults import unreached
 from shared.definitions.tool import ToolDefinition
 from shared.errors import DatabaseUnavailableError
 from shared.process.tracing import annotate, begin_trace
@@ -93,7 +94,7 @@ class Gate:
             with begin_trace("call", caller.trace_id):
                 result = await self._call(caller, name, arguments, context, entry)
         except CallError as error:
-            await self._record(entry, error.code, cause=error.__cause__)
+            await self._record(entry, error.code, cause=error.__cause__, why=unreached(error))
             raise
         except Exception as error:
             failure = _unexpected(error, entry)
@@ -250,10 +251,12 @@ class Gate:
         message = f"Unknown tool {name[:64]!r}. Use one of: {names}."
         return CallError(ErrorCode.UNKNOWN_TOOL, message)
 
-    async def _record(self, entry: Entry, result: str, cause: BaseException | None = None) -> None:
+    async def _record(
+        self, entry: Entry, result: str, cause: BaseException | None = None, why: str | None = None
+    ) -> None:
         fields = {"tool": entry.tool, "tenant": entry.tenant_id, "trace_id": entry.trace_id}
         if cause:
-            log.error("tool_failed", result=result, exc_info=cause, **fields)
+            log.error("tool_failed", result=result, why=why, exc_info=cause, **fields)
         try:
             await self.audit.record(entry, result)
         except Exception as error:

@@ -22,6 +22,7 @@ class ServerSettings(Settings, SqlSettings):
     oauth_client_documents: Literal["public", "loopback", "off"] = "public"
     admin_session_hours: PositiveFloat = 12
 
+    mcp_allowed_origins: str = "https://claude.ai,https://chatgpt.com"
     mcp_server_token: Token | None = None
     guarita_token: Token | None = None
     guarita_user_email: str | None = None

@@ -53,6 +53,15 @@ def other_form(channel: str, key: str) -> str | None:
     return None
 
 
+def other_spelling(phone: str) -> str | None:
+    """The same WhatsApp phone with or without its optional digits, such as Brazil's ninth."""
+    key = match_key(WHATSAPP, phone)
+    if key != phone:
+        return key
+    short = phone[:4] + phone[5:]
+    return short if match_key(WHATSAPP, short) == phone != short else other_form(WHATSAPP, phone)
+
+
 def match_keys(channel: str, user_id: str) -> list[str]:
     """The keys to look for, best first: whoever has the exact one wins."""
     key = match_key(channel, user_id)

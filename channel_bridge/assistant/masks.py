@@ -7,9 +7,10 @@ from shared.text.cpfs import PLACEHOLDER
 
 
 class Masks:
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: Memory, *, is_with_person: bool = False) -> None:
+        """With an attendant, the assistant's last question is not what is being answered."""
         self._memory = memory
-        self._was_asked = isinstance(memory.pending, CpfQuestion)
+        self._was_asked = isinstance(memory.pending, CpfQuestion) and not is_with_person
         self._digits: dict[str, str] = {}
 
     def hide(self, text: str) -> str:

@@ -20,7 +20,7 @@ from shared.documents import DocumentError, read_document, validate_document
 from shared.errors import SetupError
 from shared.models import FileModel
 from shared.text.words import fold
-from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT, PERIOD_ARGUMENTS
+from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT, PERIOD_ARGUMENTS, WHOAMI
 
 ANY = "any"
 # Of a dataset's arguments, these must be absent unless they are expected.
@@ -138,7 +138,7 @@ class _TracedCall(Call):
 
     @property
     def has_figures(self) -> bool:
-        return self.result.get("outcome") == "ok"
+        return self.result.get("outcome") == "ok" and self.tool != WHOAMI
 
 
 def _calls(answer: Answer) -> list[_TracedCall]:

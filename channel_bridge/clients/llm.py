@@ -4,10 +4,10 @@ import json
 import re
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from channel_bridge.clients.openai_sdk import OpenAIClients
+from channel_bridge.clients.openai_sdk import OpenAIClients, without_secrets
 from shared.tenants.llm import ChatModel
 from shared.text.words import clean
 
@@ -22,11 +22,17 @@ _THINKING = re.compile(
 )
 # Vendors' reasons for stopping before the model had finished.
 _CUT_OFF = re.compile(r"length|token|limit|filter|safety|error|incomplete|truncat|abort", re.I)
+_ASKS_FOR_NO_REASONING = re.compile(r"reasoning_effort\W+(?:(?:to|is|must be)\W+)?none")
 _FINISH_REASONS = ("finish_reason", "native_finish_reason")
 
 
 class ModelError(Exception):
     """The model is down, slow or answered nonsense."""
+
+    def __init__(self, reason: str, words: str = "") -> None:
+        super().__init__(reason)
+        self.words = words
+        """The vendor's own, for the operator."""
 
 
 @dataclass(frozen=True)
@@ -53,12 +59,29 @@ class Completion:
 class ChatModels:
     def __init__(self, clients: OpenAIClients) -> None:
         self._clients = clients
+        self._without_reasoning: set[tuple[str, str]] = set()
+        """The addresses and names of the models that take tools only with no reasoning."""
 
     async def prepare(self, model: ChatModel) -> None:
         """Load the SDK, so that the first turn's deadline is not spent on it."""
         await self._clients.at(model.endpoint)
 
     async def complete(
+        self, model: ChatModel, messages: Sequence[Message], tools: Sequence[Any]
+    ) -> Completion:
+        key = (model.endpoint.base_url, model.name)
+        if not (tools and key in self._without_reasoning):
+            try:
+                return await self._request(model, messages, tools)
+            except ModelError as error:
+                if not (tools and _ASKS_FOR_NO_REASONING.search(error.words)):
+                    raise
+        extra_body = {**model.extra_body, "reasoning_effort": "none"}
+        completion = await self._request(replace(model, extra_body=extra_body), messages, tools)
+        self._without_reasoning.add(key)
+        return completion
+
+    async def _request(
         self, model: ChatModel, messages: Sequence[Message], tools: Sequence[Any]
     ) -> Completion:
         client = await self._clients.at(model.endpoint)
@@ -76,7 +99,8 @@ class ChatModels:
             )
             return _read(response.http_response.json(), messages)
         except openai.APIStatusError as error:
-            raise ModelError(f"http_{error.status_code}") from error
+            words = without_secrets(error.body, model.endpoint)
+            raise ModelError(f"http_{error.status_code}", words) from error
         except (openai.OpenAIError, ValueError, RecursionError) as error:
             raise ModelError(type(error).__name__) from error
 

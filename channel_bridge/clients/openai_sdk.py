@@ -4,14 +4,23 @@ from __future__ import annotations
 
 import asyncio
 import importlib
+import re
 from typing import TYPE_CHECKING
 
 import httpx2
 
 from shared.tenants.llm import Endpoint
+from shared.text.cpfs import without_cpfs
+from shared.text.words import clean
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
+
+_MAX_SCANNED = 10_000
+_MAX_CHARACTERS = 400
+_LIKE_A_KEY = re.compile(
+    r"\bsk[-_][\w*-]+|(?<=Bearer )\S+|(?<=key=)\S+|(?<=://)[^\s/]+(?=@)|[\w-]{48,}"
+)
 
 
 class OpenAIClients:
@@ -38,6 +47,24 @@ class OpenAIClients:
         client.organization = None
         client.project = None
         return client
+
+
+def without_secrets(said: object, endpoint: Endpoint) -> str:
+    """A vendor's words, fit for an operator to read. They may quote the request, so log none."""
+    text = " ".join(clean(_message_in(said)[:_MAX_SCANNED]).split())
+    if endpoint.api_key:
+        text = text.replace(endpoint.api_key, "***")
+    return without_cpfs(_LIKE_A_KEY.sub("***", text))[:_MAX_CHARACTERS]
+
+
+def _message_in(body: object) -> str:
+    """Gemini's errors are lists, and each vendor nests the message in its own way."""
+    match body:
+        case {"error": inner} | {"detail": inner} | {"message": inner} | [inner, *_]:
+            return _message_in(inner)
+        case str(text):
+            return text
+    return ""
 
 
 def _load() -> None:

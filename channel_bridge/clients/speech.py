@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import asyncio
+import importlib
 import io
 import json
 from collections.abc import AsyncIterator
+from contextlib import aclosing
 from typing import TYPE_CHECKING, Any
 
 import httpx2
 
-from channel_bridge.clients.openai_sdk import OpenAIClients
+from channel_bridge.clients.openai_sdk import OpenAIClients, without_secrets
+from channel_bridge.clients.realtime import SAMPLE_RATE, RealtimeError, read_aloud
+from shared.tenants.llm import Endpoint
 from shared.tenants.speech import Transcriber, Voice
 from shared.web.clients import NO_PROXY, no_cookies
 
@@ -25,6 +29,11 @@ _SPEECH_BYTES_PER_CHARACTER = 16_000
 
 class SpeechError(Exception):
     """The provider is down, slow or answered nonsense."""
+
+    def __init__(self, reason: str, words: str = "") -> None:
+        super().__init__(reason)
+        self.words = words
+        """The vendor's own, for the operator."""
 
 
 class SpeechProviders:
@@ -61,12 +70,14 @@ class SpeechProviders:
             TypeError,
             AttributeError,
         ) as error:
-            raise SpeechError(type(error).__name__) from error
+            raise _failure(error, transcriber.endpoint) from error
 
     async def synthesize(self, voice: Voice, text: str) -> bytes:
         """Audio in the provider's format, unchecked: any 200 counts as audio to the SDKs."""
         if voice.provider == "elevenlabs":
             return await self._elevenlabs(voice, text)
+        if voice.is_realtime:
+            return await self._realtime(voice, text)
         client = await self._clients.at(voice.endpoint)
         import openai
 
@@ -79,11 +90,29 @@ class SpeechProviders:
             ):
                 return await _read_speech(response.iter_bytes(), text)
         except (openai.OpenAIError, httpx2.HTTPError, TimeoutError) as error:
-            raise SpeechError(type(error).__name__) from error
+            raise _failure(error, voice.endpoint) from error
 
     async def aclose(self) -> None:
         if self._httpx:
             await self._httpx.aclose()
+
+    async def _realtime(self, voice: Voice, text: str) -> bytes:
+        client = await self._clients.at(voice.endpoint)
+        await asyncio.to_thread(importlib.import_module, "openai.resources.realtime")
+        import openai
+        from websockets import WebSocketException
+
+        try:
+            async with (
+                asyncio.timeout(self._timeout_seconds),
+                aclosing(read_aloud(client, voice, text)) as chunks,
+            ):
+                return await _read_speech(chunks, text)
+        except (RealtimeError, WebSocketException) as error:
+            words = without_secrets(str(error), voice.endpoint)
+            raise SpeechError(type(error).__name__, words) from error
+        except (openai.OpenAIError, OSError, ValueError, TypeError, AttributeError) as error:
+            raise _failure(error, voice.endpoint) from error
 
     async def _elevenlabs(self, voice: Voice, text: str) -> bytes:
         async with self._loading:
@@ -108,7 +137,13 @@ class SpeechProviders:
                 )
                 return await _read_speech(chunks, text)
         except (ApiError, httpx.HTTPError, TimeoutError) as error:
-            raise SpeechError(type(error).__name__) from error
+            raise _failure(error, voice.endpoint) from error
+
+
+def _failure(error: Exception, endpoint: Endpoint) -> SpeechError:
+    """Both SDKs give a refusal its `body`."""
+    words = without_secrets(getattr(error, "body", None), endpoint)
+    return SpeechError(type(error).__name__, words)
 
 
 def max_speech_bytes(text: str) -> int:
@@ -127,6 +162,8 @@ async def _read_speech(chunks: AsyncIterator[bytes], text: str) -> bytes:
 
 def headerless_format(voice: Voice) -> tuple[str, int] | None:
     """ElevenLabs' `pcm_16000` and the like are bare samples, which no decoder can recognise."""
+    if voice.is_realtime:
+        return "s16le", SAMPLE_RATE
     kind, _, rate = str(voice.options.get("output_format", "")).partition("_")
     return (_HEADERLESS[kind], int(rate)) if kind in _HEADERLESS and rate.isdigit() else None
 

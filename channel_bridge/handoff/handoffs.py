@@ -18,6 +18,19 @@ from shared.wire import new_trace_id
 
 PAGES_PATH = "/conversations"
 
+# It changes no row if someone attends already, and locks the row either way.
+_JOIN = """
+    INSERT INTO handoffs (conversation_id, tenant_id, attendant, expires_at)
+    VALUES (%(id)s, %(tenant)s, %(attendant)s, now() + %(idle)s)
+    ON CONFLICT (conversation_id) DO UPDATE
+        SET attendant = excluded.attendant, expires_at = excluded.expires_at
+        WHERE handoffs.attendant IS NULL
+"""
+_GO_ON = """
+    UPDATE handoffs SET attendant = %(attendant)s, expires_at = now() + %(idle)s
+    WHERE conversation_id = %(id)s
+"""
+
 
 class WindowClosedError(Exception):
     """The sender last wrote too long ago for their channel to take a reply."""
@@ -70,31 +83,31 @@ class Handoffs:
                 conversation_id=lease.conversation_id,
             )
 
-    async def withdraw(self, lease: Lease) -> bool:
-        """False once an attendant has come: "cancelar" may then be an answer to them."""
-        sql = "DELETE FROM handoffs WHERE conversation_id = %(conversation)s AND attendant IS NULL"
+    async def withdraw(self, lease: Lease, *, even_if_attended: bool) -> bool:
+        """False if the conversation stays with its attendant, or had no handoff."""
+        sql = """
+            DELETE FROM handoffs
+            WHERE conversation_id = %(conversation)s AND (attendant IS NULL OR %(even_so)s)
+        """
+        params = {**lease.params, "even_so": even_if_attended}
         async with fenced_transaction(self._db, lease) as connection:
-            return (await connection.execute(sql, lease.params)).rowcount > 0
+            return (await connection.execute(sql, params)).rowcount > 0
 
     async def attend(
         self, tenant: Tenant, id_: UUID, attendant: str, text: str | None, *, reference: UUID
     ) -> None:
         """Take the conversation over, and send `text` if any: once for each `reference`."""
+        params = {
+            "id": id_,
+            "tenant": tenant.tenant_id,
+            "attendant": attendant,
+            "idle": timedelta(minutes=tenant.handoff.idle_minutes),
+        }
         async with self._db.connection() as connection, connection.transaction():
-            await connection.execute(
-                """
-                INSERT INTO handoffs (conversation_id, tenant_id, attendant, expires_at)
-                VALUES (%(id)s, %(tenant)s, %(attendant)s, now() + %(idle)s)
-                ON CONFLICT (conversation_id) DO UPDATE
-                    SET attendant = excluded.attendant, expires_at = excluded.expires_at
-                """,
-                {
-                    "id": id_,
-                    "tenant": tenant.tenant_id,
-                    "attendant": attendant,
-                    "idle": timedelta(minutes=tenant.handoff.idle_minutes),
-                },
-            )
+            if (await connection.execute(_JOIN, params)).rowcount:
+                await self._tell(connection, id_, wording.JOINED, uuid4())
+            else:
+                await connection.execute(_GO_ON, params)
             if text and not await self._tell(connection, id_, text, reference, attendant):
                 raise WindowClosedError
 

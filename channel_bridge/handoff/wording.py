@@ -9,6 +9,7 @@ CALLING = (
     "Certo, chamei um atendente. Pode escrever aqui o que precisa enquanto espera. "
     "Para desistir, mande *voltar*."
 )
+JOINED = "Uma pessoa da equipe entrou na conversa. Para falar com o assistente, mande *voltar*."
 RESUMED = "Certo, voltei. Mande *ajuda* para ver o que eu consulto."
 HANDED_BACK = "O atendimento foi encerrado, e o assistente voltou. Se precisar, mande *atendente*."
 
@@ -30,6 +31,7 @@ _WITHIN = re.compile(rf"\b(?:{_TALK}|{_CALL}|ser atendid[oa] por) (?:{_FILLER} )
 _REFUSED = re.compile(r"\b(?:nao|sem|nem) (?:(?:quero|preciso|precisa|precisar|mais|de) )*$")
 _PLAIN_NO = re.compile(r"\bnao ?[,.!]")
 _GIVING_UP = {"voltar", "volta", "cancelar", "cancela", "sair", "desistir", "desisto", "menu"}
+_BACK = re.compile(r"(?:quero )?voltar(?: (?:ao|pro|para o) (?:assistente|menu))?")
 _MAX_WORDS = 60
 _MAX_WORDS_ALONE = 12
 
@@ -45,6 +47,11 @@ def asks_for_attendant(text: str) -> bool:
 
 def gives_up(text: str) -> bool:
     return fold(text).strip(" .!*") in _GIVING_UP
+
+
+def leaves_the_attendant(text: str) -> bool:
+    """Only the word that they were given: "cancelar" may be an answer to the attendant."""
+    return _BACK.fullmatch(" ".join(re.findall(r"\w+", fold(text)))) is not None
 
 
 def no_attendants(handoff: Handoff) -> str:

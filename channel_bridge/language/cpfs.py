@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from validate_docbr import CPF
+
 from channel_bridge.language.numbers import read_spelled
+from shared.phones import parse_phone
 from shared.text.cpfs import LENGTH
 from shared.text.words import fold
 
 # A punctuated CPF is one token, so that a number just before it cannot take its first digits.
 _TOKEN = re.compile(r"\d{3}\.\d{3}\.\d{3}-\d\d(?!\d)|\d+|[^\W\d_]+")
+_AS_A_CPF = re.compile(r"\b\d{3}\W+\d{3}\W+\d{3}|\d{3}[-/]\d\d$")
 _SPOKEN_MARKS = ("ponto", "traco", "hifen", "virgula", "barra", "digito", "e")
 _LONGEST_GAP = 3
 _FEWEST_IN_AN_ANSWER = 3
@@ -24,13 +28,20 @@ class Digits:
 
 
 def find_cpfs(text: str, *, was_asked: bool = False) -> Iterator[Digits]:
-    """After we ask for a CPF, a mistyped one or its last digits count too."""
+    """After we ask for a CPF, a mistyped one or its last digits count too, and so does a phone."""
     for run in _runs(text):
         found = list(_of_full_length(text, run))
         whole = _joined(run)
         if was_asked and not found and len(whole.digits) >= _FEWEST_IN_AN_ANSWER:
             yield whole
-        yield from found
+        yield from (each for each in found if was_asked or not _is_a_phone(text, each))
+
+
+def _is_a_phone(text: str, found: Digits) -> bool:
+    """A mobile with its area code has eleven digits too. In doubt, it is a CPF."""
+    if _AS_A_CPF.search(text, found.start, found.end) or CPF().validate(found.digits):
+        return False
+    return parse_phone(found.digits) == f"55{found.digits}"
 
 
 def _of_full_length(text: str, run: list[Digits]) -> Iterator[Digits]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from starlette.datastructures import UploadFile
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from channel_bridge.simulator.deliveries import Deliveries, webhook_body
@@ -18,6 +18,7 @@ from channel_bridge.simulator.handsets import DISPLAY_NUMBER, Handset, Node, new
 from channel_bridge.simulator.limits import Allowance, MetaError, check_message
 from channel_bridge.simulator.media import File, Files
 from channel_bridge.simulator.outages import EdgeFault, Outage
+from channel_bridge.simulator.standing import Standing
 from channel_bridge.simulator.templates import Library
 from shared.web.requests import Endpoint, Routes
 
@@ -68,11 +69,17 @@ class GraphStandIn:
         self.upload_errors: defaultdict[str, deque[MetaError]] = defaultdict(deque)
         self.refusals: dict[str, str] = {}
         """For each business number whose token was last refused, the error."""
+        self.standings = defaultdict[str, Standing](Standing)
+        """Of each business number."""
+        self.media_redirects: dict[str, str] = {}
+        """For a media id, the address that its download is sent on to."""
         self.files = Files()
         self.libraries = defaultdict[str | None, Library](new_library)
         """The templates of each business account."""
         self.failed_at_edge = 0
         """The requests that outages have hit."""
+        self._number_in: dict[str, str] = {}
+        """For each business account that a number's health has named, that number."""
         self._outages: list[Outage] = []
         self._find_account = find_account
         self._list_accounts = list_accounts
@@ -92,6 +99,7 @@ class GraphStandIn:
                 self._api(self._templates),
                 methods=["GET", "POST"],
             ),
+            Route("/v{version:float}/{business}/subscribed_apps", self._api(self._apps)),
             Route("/v{version:float}/{object_id}", self._api(self._describe)),
             Route("/attachments/{media_id}", self._api(self._download)),
         ]
@@ -197,10 +205,21 @@ class GraphStandIn:
         found = [each.describe() for each in library.templates if name in each.definition.name]
         return JSONResponse({"data": found, "paging": {"cursors": {}}})
 
+    async def _apps(self, request: Request) -> Response:
+        number = self._number_in.get(request.path_params["business"], "")
+        await self._authorize(request, number)
+        apps = self.standings[number].subscribed_apps
+        return JSONResponse({"data": [{"whatsapp_business_api_data": {"id": id_}} for id_ in apps]})
+
     async def _describe(self, request: Request) -> Response:
         object_id = request.path_params["object_id"]
         if await self._find_account(object_id):
-            await self._authorize(request, object_id)
+            account = await self._authorize(request, object_id)
+            if request.query_params.get("fields") == "health_status":
+                business = account.business_account_id or f"9{object_id}"
+                self._number_in[business] = object_id
+                health = self.standings[object_id].health(object_id, business)
+                return JSONResponse({"id": object_id, "health_status": health})
             return JSONResponse({"id": object_id, "display_phone_number": DISPLAY_NUMBER})
         file = await self._file(request, object_id)
         # The stand-in may be mounted anywhere: its root is this address without version and id.
@@ -210,6 +229,8 @@ class GraphStandIn:
 
     async def _download(self, request: Request) -> Response:
         file = await self._file(request, request.path_params["media_id"])
+        if file.id in self.media_redirects:
+            return RedirectResponse(self.media_redirects.pop(file.id), 302)
         return Response(file.data, media_type=file.mime_type)
 
     async def _file(self, request: Request, media_id: str) -> File:
@@ -220,9 +241,11 @@ class GraphStandIn:
     async def _authorize(self, request: Request, number: str) -> Account:
         account = await self._find_account(number)
         if account is None:
-            raise MetaError(100, f"No phone number has the id {number}.")
+            raise MetaError(100, f"No phone number has the id {number}.", subcode=33)
         if request.headers.get("authorization") != f"Bearer {account.access_token}":
             raise MetaError(190, "The access token is not valid.", http_status=401)
+        if not self.standings[number].token_has_rights:
+            raise MetaError(100, f"Object {number} cannot be loaded by this token.", subcode=33)
         return account
 
     async def _send(self, number: str, account: Account, payload: Node) -> Response:
@@ -231,7 +254,8 @@ class GraphStandIn:
         if "template" in payload:
             shown = self.libraries[account.business_account_id].render(payload["template"])
             payload = {**payload, "shown": shown}
-        handset = self._reachable(number, address.removeprefix("+"), payload)
+        reached = self.standings[number].recipient(address) if "to" in payload else address
+        handset = self._reachable(number, reached, payload)
         mishap = self.mishaps[number].popleft() if self.mishaps[number] else Mishap()
         if mishap.refuse:
             raise mishap.refuse

@@ -62,7 +62,7 @@ class _Row(BaseModel):
 
 
 class _Section(BaseModel):
-    title: Annotated[str, _at_most(24)] | None = None
+    title: Annotated[str, _at_most(24)]
     rows: list[_Row] = Field(min_length=1)
 
 
@@ -82,10 +82,6 @@ class _ShortBody(BaseModel):
     text: Annotated[str, _at_most(1024)]
 
 
-class _LongBody(BaseModel):
-    text: Annotated[str, _at_most(4096)]
-
-
 class _ButtonMessage(BaseModel):
     type: Literal["button"]
     body: _ShortBody
@@ -94,7 +90,7 @@ class _ButtonMessage(BaseModel):
 
 class _ListMessage(BaseModel):
     type: Literal["list"]
-    body: _LongBody
+    body: _ShortBody
     action: _List
 
 

@@ -79,7 +79,7 @@ class Files:
 
     def get(self, media_id: str) -> File:
         if media_id not in self._files:
-            raise MetaError(100, "No media has this id.")
+            raise MetaError(100, "No media has this id.", subcode=33)
         return self._files[media_id]
 
     def is_deliverable(self, number: str, message: dict[str, Any]) -> bool:

@@ -66,6 +66,7 @@ class VoiceNotes:
                 raise UnheardError(phrases.AUDIO_NOT_DOWNLOADED) from error
             except SpeechError as error:
                 log.warning("transcription_failed", reason=str(error))
+                detail["vendorSaid"] = error.words
                 raise UnheardError(phrases.AUDIO_NOT_TRANSCRIBED) from error
             text = unicodedata.normalize("NFC", clean(text[:_MAX_TRANSCRIPT]))
             detail["text"] = text
@@ -80,8 +81,12 @@ class VoiceNotes:
             return None
         try:
             words = for_the_ear(reply.text)
-            with trace.record("synthesis", model=voice.model, text=words):
-                return await self._synthesize(tenant, media, voice, words)
+            with trace.record("synthesis", model=voice.model, text=words) as detail:
+                try:
+                    return await self._synthesize(tenant, media, voice, words)
+                except SpeechError as error:
+                    detail["vendorSaid"] = error.words
+                    raise
         except Exception:
             # The answer is ready, and no failure to voice it may hold it back.
             log.exception("voice_reply_failed")

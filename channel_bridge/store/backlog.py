@@ -6,11 +6,13 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
+from psycopg.rows import DictRow
 from pydantic import BaseModel
 
-from channel_bridge.messages import Reply
+from channel_bridge.messages import Address, Reply
 from channel_bridge.store.reasons import SILENCES
 from channel_bridge.store.sealed import read_sealed
+from channel_bridge.store.threads import sender_names
 from channel_bridge.store.windows import IS_WINDOW_OPEN, Windows, window_params
 from shared.db.store import Store
 from shared.text.cpfs import as_shown
@@ -47,6 +49,9 @@ class Item:
     tenant_id: str
     conversation_id: UUID | None
     channel: str | None
+    user_id: str | None
+    name: str | None
+    """Of the person whose conversation it is in."""
     trace_id: str | None
     at: datetime
     state: str
@@ -61,6 +66,8 @@ class _Said(BaseModel):
 
     text: str = ""
     reply: Reply | None = None
+    sender: Address | None = None
+    to: Address | None = None
 
 
 async def list_backlog(
@@ -78,7 +85,8 @@ async def list_backlog(
     """
     rows = await store.db.all(
         f"""
-        SELECT item.*, channel, kind = 'notice' OR {IS_WINDOW_OPEN} AS is_reachable FROM (
+        SELECT item.*, channel, user_id, left_with,
+               kind = 'notice' OR {IS_WINDOW_OPEN} AS is_reachable FROM (
             SELECT 'message' AS kind, id::text, tenant_id, conversation_id, trace_id,
                    received_at AS at, replace(state, 'throttled', 'failed') AS state,
                    attempts, error, content
@@ -109,7 +117,24 @@ async def list_backlog(
         said = read_sealed(_Said, row.pop("content"), store.keyring, row["tenant_id"]) or _Said()
         text = said.reply.text if said.reply else said.text
         row["text"] = as_shown({"text": text}, row["state"])["text"]
+        row["user_id"] = _user_id(store, row, said.sender or said.to)
+    of_people = [row for row in rows if row["user_id"]]
+    names = await sender_names(store.db, of_people)
+    for place, row in enumerate(of_people, 1):
+        row["name"] = names.get(place)
+    for row in rows:
+        del row["left_with"]
+        row.setdefault("name", None)
     return [Item(**row) for row in rows]
+
+
+def _user_id(store: Store, row: DictRow, address: Address | None) -> str | None:
+    """The item's own, or else its conversation's, as for a notice."""
+    if address and address.user_id:
+        return address.user_id
+    if row["user_id"]:
+        return str(store.keyring.unseal(row["user_id"], tenant_id=row["tenant_id"]))
+    return address.scoped_id if address else None
 
 
 async def retry(

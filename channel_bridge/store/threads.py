@@ -10,6 +10,7 @@ from psycopg.rows import DictRow
 
 from channel_bridge.messages import Inbound, Outbound
 from channel_bridge.store.windows import IS_WINDOW_OPEN, Windows, window_params
+from shared.db.database import Database
 from shared.db.store import Store
 from shared.identities import match_key, other_form
 from shared.text.cpfs import as_shown
@@ -109,37 +110,8 @@ class Threads:
             message = Inbound.model_validate(as_shown(content, row.pop("state")))
             phone = message.sender.user_id or self._open(row["user_id"], row["tenant_id"])
             row.update(last_message=message, user_id=phone or message.sender.scoped_id)
-        names = await self._names(rows)
+        names = await sender_names(self._db, rows)
         return [Thread(name=names.get(place), **row) for place, row in enumerate(rows, 1)]
-
-    async def _names(self, rows: Sequence[DictRow]) -> dict[int, str]:
-        """By place in `rows`. These are only to show: no right is read here."""
-        channels = [row["channel"] for row in rows]
-        keys = [match_key(row["channel"], row["user_id"]) for row in rows]
-        found = await self._db.all(
-            """
-            SELECT place, name
-            FROM unnest(%(tenants)s::text[], %(channels)s::text[], %(keys)s::text[],
-                        %(others)s::text[], %(left_with)s::uuid[])
-                WITH ORDINALITY AS sender(tenant, channel, key, other, left_with, place)
-            JOIN user_access ON id = coalesce(
-                left_with,
-                (SELECT person_id FROM user_identities
-                 WHERE tenant_id = tenant AND match_key = ANY(ARRAY[key, other])
-                   AND user_identities.channel = sender.channel
-                 ORDER BY match_key <> key LIMIT 1),
-                (SELECT person_id FROM current_links WHERE tenant_id = tenant AND scoped_id = key)
-            )
-            """,
-            {
-                "tenants": [row["tenant_id"] for row in rows],
-                "channels": channels,
-                "keys": keys,
-                "others": list(map(other_form, channels, keys)),
-                "left_with": [row["left_with"] for row in rows],
-            },
-        )
-        return {row["place"]: row["name"] for row in found}
 
     def _line(self, row: DictRow, tenant_id: str) -> Line:
         message = self._open(row["message"], tenant_id)
@@ -160,3 +132,33 @@ class Threads:
 
     def _open(self, sealed: bytes | None, tenant_id: str) -> Any:
         return self._keyring.unseal(sealed, tenant_id=tenant_id) if sealed else None
+
+
+async def sender_names(db: Database, rows: Sequence[DictRow]) -> dict[int, str]:
+    """By place in `rows`, from 1. These are only to show: no right is read here."""
+    channels = [row["channel"] for row in rows]
+    keys = [match_key(row["channel"], row["user_id"]) for row in rows]
+    found = await db.all(
+        """
+        SELECT place, name
+        FROM unnest(%(tenants)s::text[], %(channels)s::text[], %(keys)s::text[],
+                    %(others)s::text[], %(left_with)s::uuid[])
+            WITH ORDINALITY AS sender(tenant, channel, key, other, left_with, place)
+        JOIN user_access ON id = coalesce(
+            left_with,
+            (SELECT person_id FROM user_identities
+             WHERE tenant_id = tenant AND match_key = ANY(ARRAY[key, other])
+               AND user_identities.channel = sender.channel
+             ORDER BY match_key <> key LIMIT 1),
+            (SELECT person_id FROM current_links WHERE tenant_id = tenant AND scoped_id = key)
+        )
+        """,
+        {
+            "tenants": [row["tenant_id"] for row in rows],
+            "channels": channels,
+            "keys": keys,
+            "others": list(map(other_form, channels, keys)),
+            "left_with": [row["left_with"] for row in rows],
+        },
+    )
+    return {row["place"]: row["name"] for row in found}

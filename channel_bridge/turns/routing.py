@@ -74,9 +74,11 @@ class Routing:
             stopped = await stop_if_asked(turn, text)
             if stopped:
                 return Reply(text=stopped)
-        if wording.gives_up(text) and await self.handoffs.withdraw(lease):
-            return Reply(text=wording.RESUMED)
-        return None
+        leaves = wording.leaves_the_attendant(text)
+        if not (leaves or wording.gives_up(text)):
+            return None
+        has_ended = await self.handoffs.withdraw(lease, even_if_attended=leaves)
+        return Reply(text=wording.RESUMED) if has_ended else None
 
 
 def link_code_in(claimed: Claimed, channel: PushChannel | None) -> str | None:

@@ -211,7 +211,7 @@ class TurnRunner:
                 takes_files=job.channel is None or job.channel.uploads is not None,
                 session=session,
                 memory=memory,
-                masks=Masks(memory),
+                masks=Masks(memory, is_with_person=claimed.is_with_person),
                 trace=trace,
                 now=now,
                 written_at=written_at,
@@ -367,7 +367,8 @@ def _unanswered(job: _Job, declined: Declined, burst: Burst) -> Closing:
     closing = Closing(
         declined.state, parts, memory=memory, error=declined.error, joined=burst.joined
     )
-    return _masked(closing, message, Masks(job.memory))
+    masks = Masks(job.memory, is_with_person=job.claimed.is_with_person)
+    return _masked(closing, message, masks)
 
 
 def _count_round(job: _Job, message: Inbound, effect: Effect) -> None:

@@ -123,12 +123,12 @@ def test(
 ) -> None:
     """Call a tool as a person, and print its result."""
     from mcp_server.cli.tool_trial import try_tool
+    from mcp_server.manage.trials import cause_of
     from shared.wire import CallError
 
     try:
         result = run(try_tool(_settings(data_dir), name, tenant, user, arguments))
     except CallError as error:
-        # The operator may see what the database said, which callers may not.
-        cause = str(error.__cause__ or "").partition("\n")[0]
+        cause = cause_of(error)
         raise click.ClickException(f"{error.code}: {error.message} {cause}".strip()) from error
     click.echo(json.dumps(result, ensure_ascii=False, indent=2))

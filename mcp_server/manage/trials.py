@@ -10,6 +10,7 @@ from mcp_server.auth.credentials import EVERY
 from mcp_server.auth.people import People
 from mcp_server.gate import Gate
 from mcp_server.tools.tool import Tool
+from shared.connection_faults import unreached
 from shared.definitions.dataset import DatasetDefinition
 from shared.tenants.tenant import Tenant
 from shared.wire import Branch, CallError, ErrorCode
@@ -118,4 +119,5 @@ def _placeholder(schema: Mapping[str, Any]) -> Any:
 
 def cause_of(error: CallError) -> str:
     """What the source itself said, which the operator may see and a caller may not."""
-    return str(error.__cause__ or "").partition("\n")[0]
+    said = str(error.__cause__ or "").partition("\n")[0]
+    return ": ".join(filter(None, [unreached(error), said]))

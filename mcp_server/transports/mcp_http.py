@@ -101,6 +101,8 @@ def _known_addresses(settings: ServerSettings) -> TransportSecuritySettings:
         host = f"[{name}]" if ":" in name else name
         hosts += [host, f"{host}:*"]
     origins = [f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts]
+    listed = settings.mcp_allowed_origins.lower().replace(",", " ").split()
+    origins += [origin.removesuffix("/") for origin in listed]
     return TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
 
 

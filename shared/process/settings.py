@@ -4,7 +4,7 @@ import ipaddress
 import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from dotenv import dotenv_values
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, SecretStr, ValidationError
@@ -27,6 +27,17 @@ Fraction = Annotated[float, Field(ge=0, le=1)]
 LlmProvider = Literal["disabled", "openai-compatible"]
 HomePath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
+
+
+def _checking_its_host(redis_url: SecretStr) -> SecretStr:
+    """Left to itself, redis-py takes any trusted certificate, whatever host it is for."""
+    url = redis_url.get_secret_value()
+    query = url.partition("?")[2]
+    options = parse_qs(query)
+    has_chosen = "ssl_check_hostname" in options or options.get("ssl_cert_reqs") == ["none"]
+    if has_chosen or not url.startswith("rediss://"):
+        return redis_url
+    return SecretStr(f"{url.removesuffix('?')}{'&' if query else '?'}ssl_check_hostname=true")
 
 
 def env_file_encoding() -> str:
@@ -68,7 +79,7 @@ class Settings(ProcessSettings):
     database_timeout_ms: PositiveInt = 8000
     database_long_timeout_ms: PositiveInt = 600_000
     min_free_disk_bytes: PositiveInt = 2**20
-    redis_url: SecretStr | None = None
+    redis_url: Annotated[SecretStr, AfterValidator(_checking_its_host)] | None = None
 
     guarita_host: str = "127.0.0.1"
     port: int = Field(default=3000, ge=0, le=65535)
@@ -107,8 +118,8 @@ class Settings(ProcessSettings):
     audio_stt_base_url: BaseUrl | None = None
     audio_stt_api_key: SecretStr | None = None
     audio_stt_model: str | None = None
-    stt_model: str = "whisper-1"
-    tts_model: str = "tts-1"
+    stt_model: str | None = None
+    tts_model: str | None = None
     tts_voice: str = "alloy"
     tts_instructions: str | None = None
     elevenlabs_api_key: SecretStr | None = None

@@ -34,7 +34,7 @@ class Logins:
     async def attempt(self, connect: Callable[[], Awaitable[T]]) -> T:
         async with self._one_at_a_time:
             if time.monotonic() < self._paused_until:
-                raise self._refusal()
+                raise self._refusal() from LoginRefusedError("The last login was refused.")
             try:
                 connection = await connect()
             except LoginRefusedError as error:

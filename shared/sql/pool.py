@@ -136,7 +136,11 @@ class PooledSource:
         opening = self._opening or asyncio.create_task(self._open())
         self._opening = opening
         await asyncio.wait([opening], timeout=CONNECT_TIMEOUT_SECONDS)
-        return opening.result() if opening.done() else unreachable()
+        if opening.done():
+            return opening.result()
+        error = unreachable()
+        error.__cause__ = TimeoutError("Connecting timed out.")
+        return error
 
     async def _open(self) -> CallError | None:
         try:

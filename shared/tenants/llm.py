@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
@@ -17,6 +18,11 @@ OPENAI_URL = "https://api.openai.com/v1"
 class Endpoint:
     base_url: str
     api_key: str | None = field(repr=False)
+
+    @property
+    def is_openai(self) -> bool:
+        """OpenAI's own, in any of its regions, and not a server that is compatible with it."""
+        return f".{urlsplit(self.base_url).hostname}".endswith(".api.openai.com")
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,10 @@ class Voice:
     options: Mapping[str, Any]
     """The provider's own parameters, without those that are unset."""
 
+    @property
+    def is_realtime(self) -> bool:
+        return self.model.startswith("gpt-realtime")
+
 
 def resolve_transcriber(tenant: Tenant, settings: Settings) -> Transcriber | None:
     audio = tenant.llm.audio
@@ -48,6 +52,7 @@ def resolve_transcriber(tenant: Tenant, settings: Settings) -> Transcriber | Non
         endpoint = override(base, settings.audio_stt_base_url, settings.audio_stt_api_key)
     endpoint = override(endpoint, audio.stt_base_url, audio.stt_api_key)
     model = audio.stt_model or settings.audio_stt_model or settings.stt_model
+    model = model or ("gpt-transcribe" if endpoint.is_openai else "whisper-1")
     return None if endpoint == _NOTHING_SET else Transcriber(endpoint, model)
 
 
@@ -61,10 +66,12 @@ def resolve_voice(tenant: Tenant, settings: Settings) -> Voice | None:
     endpoint = _openai_endpoint(tenant, settings)
     if endpoint == _NOTHING_SET:
         return None
+    # OpenAI is ending `/audio/speech`, and other servers have nothing else.
+    default_model = "gpt-realtime-2.1-mini" if endpoint.is_openai else "tts-1"
     return Voice(
         provider="openai-compatible",
         endpoint=endpoint,
-        model=audio.tts_model or settings.tts_model,
+        model=audio.tts_model or settings.tts_model or default_model,
         name=audio.tts_voice or settings.tts_voice,
         options=_present(instructions=audio.tts_instructions or settings.tts_instructions),
     )

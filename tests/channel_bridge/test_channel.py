@@ -13,6 +13,7 @@ from channel_bridge.channel import ChannelError, PushChannel, Remedy
 from channel_bridge.channels.lengths import split_text
 from channel_bridge.channels.registry import CHANNELS
 from channel_bridge.handoff import wording
+from channel_bridge.handoff.wording import JOINED
 from channel_bridge.ingress import open_ingress
 from channel_bridge.language import phrases
 from channel_bridge.messages import Address, Inbound, Reply
@@ -193,7 +194,7 @@ async def test_attendant_answers_within_the_channels_limit_and_with_no_window(pa
         refused = await operator.post(f"{path}/reply", text="x" * (MAX_LENGTH + 1))
         assert "O Pager aceita até 100 caracteres" in words(refused)
         await operator.post(f"{path}/reply", text="Pois não?")
-        assert await paging.texts() == ["Pois não?"]
+        assert await paging.texts() == [JOINED, "Pois não?"]
 
 
 async def test_interactions_cannot_speak_under_the_channels_name(paging):

@@ -1,9 +1,15 @@
+import re
+from datetime import date
+
 import pytest
 from pydantic import SecretStr
 from starlette.responses import JSONResponse
 
 from channel_bridge.simulator.graph_api import Account
+from channel_bridge.simulator.standing import Standing
+from guarita.doctor.retirements import retirement_of
 from guarita.doctor.run import examine
+from shared.tenants.llm import OPENAI_URL, Endpoint
 from tests.support.commands import guarita
 from tests.support.model_server import says
 from tests.support.stores import run_sql
@@ -68,6 +74,51 @@ async def test_doctor_passes_a_sound_tenant_after_trying_each_thing(world, model
     assert [str(finding) for finding in found.values() if finding.verdict != "ok"] == []
     assert found.keys() >= {"workers", "source wms", "tool get_order", "tool divisao", "Meta token"}
     assert (len(model.requests), len(speech.uploads), len(speech.spoken)) == (1, 1, 1)
+    assert found.keys() >= {"Meta health", "Meta subscription"}
+    assert len(model.requests[0]["tools"]) == 12
+
+
+async def test_doctor_reads_the_numbers_health_and_its_subscription(world):
+    company = await world.company(llm={"audio": {"provider": "disabled"}})
+    world.meta.standings[company.number] = Standing(
+        is_registered=False, has_payment_method=False, is_verified=False, subscribed_apps=("7",)
+    )
+    found = await findings(world.settings, company.id)
+    assert failed(found) == {"Meta number", "Meta account", "Meta subscription"}
+    assert found["Meta number"].detail == "blocked. The number is not registered. (141000)"
+    assert found["Meta business"].verdict == "warning"
+
+    world.meta.standings[company.number] = Standing(token_has_rights=False)
+    found = await findings(world.settings, company.id)
+    assert failed(found) == {"Meta token"}
+    assert "system user" in found["Meta token"].fix
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        (lambda url: url.rpartition("/")[0] + "/nenhum", "no such database"),
+        (lambda url: re.sub(r"//[^@/]*@", "//ninguem:errada@", url), "password was refused"),
+        (lambda _: "postgresql://127.0.0.1:1/x", "nothing listens"),
+        (lambda url: url + "?sslmode=require", "TLS failed"),
+    ],
+)
+async def test_operator_is_told_why_a_source_cannot_connect(world, warehouse, change, why):
+    source = {"type": "postgres", "url": change(warehouse.url)}
+    company = await world.company(wms=source, llm={"audio": {"provider": "disabled"}})
+    refusal = await world.call(await company.person_token(), "get_stock_summary")
+    assert (refusal["code"], why in refusal["message"]) == ("SOURCE_UNAVAILABLE", False)
+    assert why in (await findings(world.settings, company.id))["source wms"].detail
+
+
+def test_doctor_warns_of_a_model_that_openai_retires():
+    openai = Endpoint(OPENAI_URL, "sk-1")
+    [before] = retirement_of("gpt-4o-mini-tts-2025-12-15", openai, date(2027, 1, 5))
+    [after] = retirement_of("tts-1", openai, date(2027, 1, 6))
+    assert before.detail == "OpenAI ends it on 2027-01-06"
+    assert after.detail == "OpenAI ended it on 2027-01-06"
+    assert retirement_of("gpt-transcribe", openai, date(2027, 1, 6)) == []
+    assert retirement_of("tts-1", Endpoint("http://127.0.0.1:1", None), date(2027, 1, 6)) == []
 
 
 async def test_doctor_checks_the_templates_of_a_tenant_that_sends_reports(world):
@@ -97,6 +148,7 @@ async def test_doctor_names_each_thing_that_is_broken(world, model, speech, ware
     tools = {"tool get_picking_status", "tool get_order"}
     assert failed(found) == {*tools, "Meta token", "model modelo", "voice tts-1"}
     assert "picking_orders" in found["tool get_picking_status"].detail
+    assert found["model modelo"].detail == "HTTP 401 from 127.0.0.1: bad key"
     assert "API key" in found["model modelo"].fix
     assert found["handoff"].verdict == "warning"
 

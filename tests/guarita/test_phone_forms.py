@@ -35,7 +35,7 @@ async def test_person_is_found_by_either_form_everywhere(world, company, stored,
     await company.person(userId=stored, name="Lupe Ruiz")
     chat = company.phone(arrives)
     assert "Em estoque" in await chat.ask("estoque")
-    assert chat.last["to"] == arrives
+    assert chat.last["to"] == f"+{arrives}"
     named = await world.call(await company.integrator(), "get_stock_summary", userId=arrives)
     assert named["outcome"] == "ok"
     for typed in stored, arrives:

@@ -46,7 +46,7 @@ async def test_senders_data_is_exported_then_erased_from_both_stores_and_stays_g
     await chat.receive()
     [handoff] = await world.rows("SELECT conversation_id AS id FROM handoffs")
     await (await sign_in(world)).post(f"/conversations/{handoff['id']}/reply", text="Oi, Zuleica")
-    await chat.receive()
+    assert (await chat.remaining_replies())[-1] == "Oi, Zuleica"
     colleague = await company.chat()
     await colleague.ask("estoque")
 
@@ -64,7 +64,7 @@ async def test_senders_data_is_exported_then_erased_from_both_stores_and_stays_g
     calls = await world.rows("SELECT id, tool, result FROM audit_log ORDER BY id")
 
     erased = await people("erase", SCOPED_ID, "--yes")
-    assert erased.stdout == "Erased. profiles: 1, credentials: 1, conversations: 3, messages: 9\n"
+    assert erased.stdout == "Erased. profiles: 1, credentials: 1, conversations: 3, messages: 10\n"
     assert (await chat.post(messages=[message])).status_code == 200
     after = await everything_held(world, company.id)
     assert [trace for trace in (*TRACES_OF_HER, str(handoff["id"])) if trace in after] == []

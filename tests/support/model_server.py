@@ -8,6 +8,11 @@ from collections import deque
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+_NO_TOOLS_WITH_REASONING = (
+    "Function tools with reasoning_effort are not supported for this model in "
+    "/v1/chat/completions. To use function tools, set reasoning_effort to 'none'."
+)
+
 
 def says(content, **fields):
     return {"role": "assistant", "content": content, **fields}
@@ -43,6 +48,8 @@ class ModelServer:
         self.requests = []
         self.headers = []
         self.refusals = []
+        self.reasons_by_default = False
+        """As GPT-6 does, which then takes no tools."""
 
     @property
     def routes(self):
@@ -58,6 +65,8 @@ class ModelServer:
         body = await request.json()
         self.requests.append(body)
         self.headers.append(request.headers)
+        if self.reasons_by_default and "tools" in body and body.get("reasoning_effort") != "none":
+            return JSONResponse({"error": {"message": _NO_TOOLS_WITH_REASONING}}, 400)
         fault = _fault_in(body)
         if not fault and not self.steps:
             fault = "the script has ended"

@@ -140,6 +140,9 @@ class ToolLoop:
                     completion = await self._models.complete(self._model, messages, tools)
             except TimeoutError:
                 raise ModelError("timeout") from None
+            except ModelError as error:
+                detail["vendorSaid"] = error.words
+                raise
             detail |= {
                 "text": completion.text,
                 "calls": [call.name for call in completion.calls],

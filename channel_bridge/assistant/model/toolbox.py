@@ -102,6 +102,16 @@ def _places_of(tool: RemoteTool) -> int:
     return math.ceil(len(definition) / _CHARACTERS_A_PLACE)
 
 
+def sample_of(tools: Iterable[RemoteTool], places: int) -> list[RemoteTool]:
+    """As many as a turn may offer: the one with the largest schema, and then small ones."""
+    by_size = sorted(tools, key=_places_of)
+    sample = by_size[-1:]
+    for tool in by_size[:-1]:
+        if sum(map(_places_of, [*sample, tool])) <= places:
+            sample.append(tool)
+    return sample
+
+
 def likely_tools(text: str, tools: Mapping[str, RemoteTool]) -> Likely:
     """A word counts for more if few tools have it, or it is a title's or a keyword."""
     # Word by word, or what follows "sem" and "para" would be left out.

@@ -10,14 +10,18 @@ from channel_bridge.channel import ChannelError, Remedy
 from channel_bridge.channels.whatsapp.payloads import to_payload
 from channel_bridge.messages import Outbound
 from channel_bridge.settings import BridgeSettings
+from shared.identities import other_spelling
 from shared.tenants.tenant import Tenant
 
 # By Meta's code and not by HTTP status: throttling comes as 400, and some final errors as 500.
 _TEMPORARY = {1, 2, 4, 80007, 130429, 131000, 131016, 131056, 131057, 133004}
 TENANT_FAULTS = {
-    *(0, 3, 10, 33, 190, 368, 130497, 131005, 131031, 131037, 131042, 131045, 131048, 131064),
+    *(0, 3, 10, 33, 190, 368, 131005, 131031, 131037, 131042, 131045, 131048, 131064, 133010),
     *range(200, 300),
 }
+NO_RIGHTS = "100.33"
+"""Code 100 with subcode 33: there is no such object, or none that this token may see."""
+_NOT_ON_THE_TEST_LIST = "131030"
 _SEND_TIMEOUT_SECONDS = 20
 _NOT_CONNECTED = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
 
@@ -38,7 +42,7 @@ class Graph:
         try:
             # The client's own timeout is for each read, which a trickle never reaches.
             async with asyncio.timeout(_SEND_TIMEOUT_SECONDS):
-                answer = await self._post_message(tenant, payload)
+                answer = await self._post_in_either_form(tenant, payload)
         except TimeoutError as error:
             raise ChannelError(Remedy.AWAIT_STATUS, "TimeoutError") from error
         match answer:
@@ -73,7 +77,17 @@ class Graph:
         except httpx2.HTTPError as error:
             remedy = Remedy.RETRY if isinstance(error, _NOT_CONNECTED) else Remedy.AWAIT_STATUS
             raise ChannelError(remedy, type(error).__name__) from error
-        return _read(response)
+        return _read(response, is_of_the_number=path.split("/")[0] == tenant.phone_number_id)
+
+    async def _post_in_either_form(self, tenant: Tenant, payload: dict[str, Any]) -> object:
+        """A test number's list has a phone as it was typed, and not as WhatsApp reports it."""
+        try:
+            return await self._post_message(tenant, payload)
+        except ChannelError as error:
+            other = other_spelling(payload.get("to", "").removeprefix("+"))
+            if error.reason != _NOT_ON_THE_TEST_LIST or other is None:
+                raise
+        return await self._post_message(tenant, {**payload, "to": f"+{other}"})
 
     async def _post_message(self, tenant: Tenant, payload: dict[str, Any]) -> object:
         body = {"messaging_product": "whatsapp", **payload}
@@ -86,7 +100,7 @@ def authorization(tenant: Tenant) -> dict[str, str]:
     return {"Authorization": f"Bearer {tenant.access_token.get_secret_value()}"}
 
 
-def _read(response: httpx2.Response) -> object:
+def _read(response: httpx2.Response, *, is_of_the_number: bool) -> object:
     try:
         body = response.json()
     except ValueError:
@@ -96,6 +110,8 @@ def _read(response: httpx2.Response) -> object:
     match body:
         case {"error": {"code": int(code)}} if code in _TEMPORARY:
             raise ChannelError(Remedy.RETRY, str(code))
+        case {"error": {"code": 100, "error_subcode": 33}} if is_of_the_number:
+            raise ChannelError(Remedy.FIX_TENANT, NO_RIGHTS)
         case {"error": {"code": int(code), **about}}:
             remedy = Remedy.FIX_TENANT if code in TENANT_FAULTS else Remedy.GIVE_UP
             words = about.get("error_user_msg") or about.get("message") or ""

@@ -16,6 +16,7 @@ from channel_bridge.settings import BridgeSettings
 from shared.tenants.tenant import Tenant
 
 _UPLOAD_TIMEOUT_SECONDS = 20
+_MAX_REDIRECTS = 3
 
 
 def may_receive_token(url: httpx2.URL, graph_url: httpx2.URL, media_hosts: str) -> bool:
@@ -74,23 +75,35 @@ class GraphMedia:
                 size = str(about.get("file_size", ""))
             case _:
                 raise ChannelError(Remedy.GIVE_UP, "no_media_url")
-        graph_url = httpx2.URL(self._graph.base_url(tenant))
-        limit = self._settings.max_audio_bytes
-        if not may_receive_token(url, graph_url, self._settings.meta_media_hosts):
-            raise ChannelError(Remedy.GIVE_UP, "media_host_not_allowed")
-        if size.isdecimal() and int(size) > limit:
+        if size.isdecimal() and int(size) > self._settings.max_audio_bytes:
             raise MediaTooLargeError
-        file = io.BytesIO()
-        async with self._http.stream("GET", url, headers=authorization(tenant)) as response:
-            if response.status_code == 404:
-                return None
-            async for chunk in response.raise_for_status().aiter_bytes():
-                file.write(chunk)
-                if file.tell() > limit:
-                    raise MediaTooLargeError
-        data = file.getvalue()
+        data = await self._read_file(tenant, url)
+        if data is None:
+            return None
         # Meta writes the digest in hex in some places and in base64 in others.
         digest = hashlib.sha256(data).digest()
         if about.get("sha256") not in (None, digest.hex(), base64.b64encode(digest).decode()):
             return None
         return data
+
+    async def _read_file(self, tenant: Tenant, url: httpx2.URL) -> bytes | None:
+        """Redirects are followed by hand, so that each host is checked before it gets the token."""
+        graph_url = httpx2.URL(self._graph.base_url(tenant))
+        for _ in range(1 + _MAX_REDIRECTS):
+            if not may_receive_token(url, graph_url, self._settings.meta_media_hosts):
+                raise ChannelError(Remedy.GIVE_UP, "media_host_not_allowed")
+            async with self._http.stream("GET", url, headers=authorization(tenant)) as response:
+                if response.status_code == 404:
+                    return None
+                if not response.has_redirect_location:
+                    return await self._read_body(response.raise_for_status())
+                url = url.join(response.headers["location"])
+        raise ChannelError(Remedy.GIVE_UP, "too_many_redirects")
+
+    async def _read_body(self, response: httpx2.Response) -> bytes:
+        file = io.BytesIO()
+        async for chunk in response.aiter_bytes():
+            file.write(chunk)
+            if file.tell() > self._settings.max_audio_bytes:
+                raise MediaTooLargeError
+        return file.getvalue()

@@ -10,7 +10,8 @@ MAX_TEXT = 4096
 _MAX_CAPTION = 1024
 _MAX_BUTTONS = 3
 _MAX_BUTTON_TITLE = 20
-_MAX_BUTTONS_BODY = 1024
+# Meta's page gives a list 4,096, but its API is reported to refuse one over this.
+_MAX_INTERACTIVE_BODY = 1024
 _MAX_ROWS = 10
 _MAX_ROW_TITLE = 24
 _MAX_ROW_DESCRIPTION = 72
@@ -20,16 +21,21 @@ _PHONE_REQUEST = "request_contact_info"
 def split_reply(reply: Reply) -> list[Reply]:
     """One message, unless the text is over Meta's limit. Options go with the last part."""
     if reply.asks_phone:
-        *first, last = split_text(reply.text, _MAX_BUTTONS_BODY)
+        *first, last = split_text(reply.text, _MAX_INTERACTIVE_BODY)
         ending = Reply(text=last, asks_phone=True)
     else:
         *first, last = split_text(reply.text + _options_left_out(reply), MAX_TEXT)
+        if reply.options and length_of(last) > _MAX_INTERACTIVE_BODY:
+            body = split_text(last, _MAX_INTERACTIVE_BODY)[-1]
+            first.append(last[: last.rindex(body)].rstrip())
+            last = body
         ending = Reply(text=last, options=reply.options[:_MAX_ROWS])
     return [*(Reply(text=text) for text in first), ending]
 
 
 def recipient_of(to: Address) -> dict[str, str | None]:
-    return {"to": to.user_id} if to.user_id else {"recipient": to.scoped_id}
+    """Without the plus sign, Meta may put the business's own country code before a phone."""
+    return {"to": f"+{to.user_id}"} if to.user_id else {"recipient": to.scoped_id}
 
 
 def to_payload(outbound: Outbound) -> dict[str, Any]:
@@ -63,9 +69,10 @@ def _interactive(reply: Reply) -> dict[str, Any]:
     body = {"text": reply.text}
     if reply.asks_phone:
         return {"type": _PHONE_REQUEST, "body": body, "action": {"name": _PHONE_REQUEST}}
-    if len(reply.options) <= _MAX_BUTTONS and length_of(reply.text) <= _MAX_BUTTONS_BODY:
+    if len(reply.options) <= _MAX_BUTTONS:
         return {"type": "button", "body": body, "action": {"buttons": _buttons(reply.options)}}
-    action = {"button": "Ver opções", "sections": [{"rows": _rows(reply.options)}]}
+    section = {"title": "Opções", "rows": _rows(reply.options)}
+    action = {"button": "Ver opções", "sections": [section]}
     return {"type": "list", "body": body, "action": action}
 
 

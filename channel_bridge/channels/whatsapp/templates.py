@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from channel_bridge.channel import ChannelError, Remedy, Templates
 from channel_bridge.channels.lengths import shorten
-from channel_bridge.channels.whatsapp.graph_api import Graph
+from channel_bridge.channels.whatsapp.graph_api import NO_RIGHTS, Graph
 from channel_bridge.channels.whatsapp.payloads import recipient_of
 from channel_bridge.messages import STOP_OPTION, Address, Headline, HeadlineKind
 from channel_bridge.store.templates import MISSING, UTILITY, TemplateState
@@ -24,7 +24,7 @@ _MAX_VALUE = 180
 _FIELDS = "name,language,status,category,correct_category,quality_score,rejected_reason"
 # With these nothing at all can be sent. Any other fault may be the template's alone: an unpaid
 # bill, for one, stops templates and lets replies through.
-_TOKEN_FAULTS = ("0", "190", "no_access_token")
+_TOKEN_FAULTS = ("0", "190", "133010", NO_RIGHTS, "no_access_token")
 
 _LINES = """\
 Assunto: {{assunto}}

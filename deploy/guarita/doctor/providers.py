@@ -1,30 +1,36 @@
 """Checks of one tenant's outside services, each with the smallest real request."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from contextlib import aclosing
+from datetime import date
 
 import httpx2
 
-from channel_bridge.channel import ChannelError, Remedy
+from channel_bridge.assistant.model.prompts import function_for
+from channel_bridge.assistant.model.toolbox import sample_of
 from channel_bridge.channels.whatsapp.graph_api import Graph
 from channel_bridge.cli.templates import examine_templates
 from channel_bridge.clients.llm import ChatModels, ModelError
+from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.openai_sdk import OpenAIClients
 from channel_bridge.clients.speech import SpeechError, SpeechProviders, headerless_format
 from channel_bridge.speech.audio import CorruptAudioError, decode, silence, to_voice_note
 from guarita.doctor.findings import Finding
+from guarita.doctor.meta import check_number, check_token
+from guarita.doctor.retirements import retirement_of
 from guarita.settings import StackSettings
+from mcp_server.tools.tool import Tool
 from shared.db.store import Store
 from shared.identities import WHATSAPP
 from shared.tenants.llm import Endpoint, resolve_mode, resolve_model
 from shared.tenants.speech import Voice, resolve_transcriber, resolve_voice
 from shared.tenants.tenant import Tenant
 
-_FIX_ACCESS = (
-    "Make a permanent system-user token with whatsapp_business_messaging for this number, "
-    "and set it as the tenant's `accessToken`."
-)
+_PROBE = [
+    {"role": "system", "content": "Você é um assistente."},
+    {"role": "user", "content": "Responda só: ok"},
+]
 
 
 class Providers:
@@ -37,12 +43,17 @@ class Providers:
         self._tenant = tenant
         self._clients = OpenAIClients(http)
 
-    async def check(self) -> list[Finding]:
-        if not self._tenant.phone_number_id:
-            return [Finding("skipped", "WhatsApp", "no phoneNumberId"), await self._model()]
-        meta = await self._meta()
-        templates = await self._templates() if meta.verdict == "ok" else []
-        return [meta, *templates, await self._model(), *await self._speech()]
+    async def check(self, tools: Sequence[Tool]) -> list[Finding]:
+        """`tools` are the tenant's, which a model is offered."""
+        tenant = self._tenant
+        if not tenant.phone_number_id:
+            return [Finding("skipped", "WhatsApp", "no phoneNumberId"), *await self._model(tools)]
+        graph = Graph(self._http, self._settings)
+        meta = await check_token(graph, tenant, self._settings)
+        number = []
+        if meta.verdict == "ok":
+            number = [*await check_number(graph, tenant), *await self._templates()]
+        return [meta, *number, *await self._model(tools), *await self._speech()]
 
     async def _templates(self) -> list[Finding]:
         if not self._tenant.subscriptions.enabled:
@@ -58,37 +69,24 @@ class Providers:
                 findings.append(Finding("FAILED", subject, each.detail, each.fix))
         return findings
 
-    async def _meta(self) -> Finding:
-        tenant = self._tenant
-        graph = Graph(self._http, self._settings)
-        if not (tenant.app_secret or self._settings.meta_app_secret):
-            fix = "Set the tenant's `appSecret`, or META_APP_SECRET."
-            return Finding("FAILED", "Meta", "no app secret, so every webhook is refused", fix)
-        try:
-            await graph.request(tenant, "GET", str(tenant.phone_number_id))
-        except ChannelError as error:
-            fix = {
-                Remedy.FIX_TENANT: _FIX_ACCESS,
-                Remedy.GIVE_UP: "Check `phoneNumberId`: it is Meta's id, and not the phone itself.",
-            }.get(error.remedy, f"Check that this machine reaches {graph.base_url(tenant)}.")
-            return Finding("FAILED", "Meta token", f"error {error.reason}", fix)
-        return Finding("ok", "Meta token")
-
-    async def _model(self) -> Finding:
+    async def _model(self, tools: Sequence[Tool]) -> list[Finding]:
+        """With tools, as in a turn: some vendors refuse only a request that has them."""
         settings = self._settings
-        if resolve_mode(self._tenant, settings, channel=WHATSAPP) == "rule-engine":
-            return Finding("skipped", "model", "the mode is rule-engine")
+        mode = resolve_mode(self._tenant, settings, channel=WHATSAPP)
+        if mode == "rule-engine":
+            return [Finding("skipped", "model", "the mode is rule-engine")]
         model = resolve_model(self._tenant, settings)
         if model is None:
             fix = "Set `llm.model` or LLM_MODEL. Until then it answers by rule."
-            return Finding("FAILED", "model", "the mode needs one, and none is set", fix)
+            return [Finding("FAILED", "model", "the mode needs one, and none is set", fix)]
+        listed = [RemoteTool.of(tool.listing) for tool in tools if mode != "llm-basic"]
+        functions = [function_for(tool) for tool in sample_of(listed, settings.llm_max_tools)]
         models = ChatModels(self._clients)
         await models.prepare(model)
-        question = [{"role": "user", "content": "Responda só: ok"}]
         request = asyncio.wait_for(
-            models.complete(model, question, []), settings.llm_timeout_ms / 1000
+            models.complete(model, _PROBE, functions), settings.llm_timeout_ms / 1000
         )
-        return await _attempt(f"model {model.name}", request, model.endpoint, "`llm` or LLM_*")
+        return await _attempt("model", model.name, request, model.endpoint, "`llm` or LLM_*")
 
     async def _speech(self) -> list[Finding]:
         transcriber = resolve_transcriber(self._tenant, self._settings)
@@ -100,12 +98,12 @@ class Providers:
             SpeechProviders(self._clients, timeout_seconds=timeout_seconds)
         ) as speech:
             if transcriber:
-                subject = f"transcription {transcriber.model}"
                 heard = speech.transcribe(transcriber, to_voice_note(silence()))
-                findings.append(await _attempt(subject, heard, transcriber.endpoint, where))
+                at = transcriber.endpoint
+                findings += await _attempt("transcription", transcriber.model, heard, at, where)
             if voice:
                 said = _say(speech, voice)
-                findings.append(await _attempt(f"voice {voice.model}", said, voice.endpoint, where))
+                findings += await _attempt("voice", voice.model, said, voice.endpoint, where)
         return findings or [Finding("skipped", "speech", "not set up")]
 
 
@@ -114,7 +112,11 @@ async def _say(speech: SpeechProviders, voice: Voice) -> None:
     decode(data, max_seconds=600, headerless=headerless_format(voice))
 
 
-async def _attempt(subject: str, request: Awaitable[object], at: Endpoint, where: str) -> Finding:
+async def _attempt(
+    role: str, model: str, request: Awaitable[object], at: Endpoint, where: str
+) -> list[Finding]:
+    subject = f"{role} {model}"
+    retirement = retirement_of(model, at, date.today())
     try:
         await request
     except (ModelError, SpeechError, CorruptAudioError, TimeoutError) as error:
@@ -127,5 +129,8 @@ async def _attempt(subject: str, request: Awaitable[object], at: Endpoint, where
         }
         fix = fixes.get(status or 0, f"Check the base URL and model in {where}, and that it is up.")
         reason = f"HTTP {status}" if status else str(error) or type(error).__name__
-        return Finding("FAILED", subject, f"{reason} from {httpx2.URL(at.base_url).host}", fix)
-    return Finding("ok", subject)
+        detail = f"{reason} from {httpx2.URL(at.base_url).host}"
+        if isinstance(error, ModelError | SpeechError) and error.words:
+            detail += f": {error.words}"
+        return [Finding("FAILED", subject, detail, fix), *retirement]
+    return [Finding("ok", subject), *retirement]

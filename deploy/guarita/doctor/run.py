@@ -45,11 +45,13 @@ async def examine(settings: StackSettings, tenant_id: str | None) -> AsyncIterat
         async def check(tenant: Tenant) -> list[Finding]:
             if not tenant.active:
                 return [Finding("skipped", "everything", "the tenant is switched off")]
+            every_tool = services.catalog.of(tenant.tenant_id).values()
+            tools = [tool for tool in every_tool if tool.pack in tenant.packs]
             async with slots:
                 return [
                     *[finding async for finding in check_tools(services, tenant)],
                     *[finding async for finding in check_agents(services.fleet, tenant)],
-                    *await Providers(settings, store, http, tenant).check(),
+                    *await Providers(settings, store, http, tenant).check(tools),
                     *[finding async for finding in check_operations(settings, store, tenant)],
                 ]
 

@@ -10,6 +10,7 @@ from mcp_server.manage.trials import cause_of
 from mcp_server.manage.typed_arguments import listed_names, read_argument
 from mcp_server.panel.forms import Field, Form, Kind, read_number
 from mcp_server.panel.people.lookup import handle_of, pick_person
+from mcp_server.panel.source_faults import why_unreached
 from mcp_server.panel.tool_choices import tool_named
 from mcp_server.services import Services
 from mcp_server.tools.tool import Tool
@@ -67,6 +68,7 @@ async def _call(
         outcome["result"] = result.to_wire()
     except CallError as error:
         outcome["error"] = error.to_wire()
+        outcome["why"] = why_unreached(error)
         # What the database said may name hosts and accounts, which are the platform's.
         if visit.operator.is_platform:
             outcome["cause"] = cause_of(error)

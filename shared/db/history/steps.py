@@ -24,6 +24,8 @@ class _Step(WireModel):
     """In reais."""
     error: Refusal | str | None = None
     """A string is the name of an exception."""
+    vendor_said: str | None = None
+    """Why the model's or the voice's vendor refused."""
 
 
 class Transcription(_Step):

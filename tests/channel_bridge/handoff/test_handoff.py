@@ -1,4 +1,5 @@
 import re
+from urllib.parse import quote
 from uuid import uuid4
 
 import pytest
@@ -8,6 +9,7 @@ from channel_bridge.handoff import wording
 from channel_bridge.language import phrases
 from channel_bridge.simulator.graph_api import Mishap
 from channel_bridge.simulator.limits import MetaError
+from tests.support.loans import SHARED_PHONE, lender
 from tests.support.panel import sign_in, words
 from tests.support.receiver import SECRET, open_receiver
 from tests.support.speech_server import voice_note
@@ -73,16 +75,20 @@ async def test_attendant_takes_over_replies_and_hands_back_in_a_browser(browser,
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     await expect(page).to_have_title("(1) Conversas · Guarita")
     await page.get_by_role("link", name=MARKUP).click()
+    await page.wait_for_load_state()
+    await page.get_by_label("Resposta").fill(f"Olá! {MARKUP}")
     await page.get_by_role("button", name="Assumir").click()
     await expect(page.get_by_text("Com operadora")).to_be_visible()
+    await expect(page.get_by_label("Resposta")).to_have_value(f"Olá! {MARKUP}")
+    assert await chat.reply() == wording.JOINED
 
-    await page.get_by_label("Resposta").fill(f"Olá! {MARKUP}")
     await chat.say(f"estoque {MARKUP}")
     await expect(page.get_by_role("log")).to_contain_text(f"estoque {MARKUP}")
     await page.get_by_role("button", name="Enviar").click()
     assert await chat.reply() == f"Olá! {MARKUP}"
     await expect(page.locator(".bubble.ours .text").last).to_have_text(f"Olá! {MARKUP}")
-    await expect(page.locator(".bubble strong")).to_have_text("voltar")
+    await expect(page.get_by_label("Resposta")).to_have_value("")
+    await expect(page.locator(".bubble strong")).to_have_text(["voltar", "voltar"])
     await expect(page.locator("main img, main b")).to_have_count(0)
 
     await page.get_by_role("button", name="Devolver ao assistente").click()
@@ -91,6 +97,57 @@ async def test_attendant_takes_over_replies_and_hands_back_in_a_browser(browser,
     assert "Em estoque" in await chat.ask("estoque")
     audit = await world.rows("SELECT id FROM change_log WHERE tenant_id = %(id)s", id=company.id)
     assert len(audit) == 3
+
+
+async def test_sender_is_told_once_that_a_person_has_joined_and_may_return(company, chat):
+    await chat.ask("estoque")
+    operator = await admin_of(company)
+    page = await page_of(company)
+    await operator.post(f"{page}/reply", text="Quer cancelar o pedido?")
+    await operator.post(f"{page}/take-over")
+    await chat.say("cancelar")
+    assert await chat.remaining_replies() == [wording.JOINED, "Quer cancelar o pedido?"]
+    assert await chat.ask("*Voltar*") == wording.RESUMED
+    assert "Em estoque" in await chat.ask("estoque")
+
+
+async def test_attendant_reads_a_phone_and_no_cpf(world):
+    company = await lender(world, handoff={"attendants": True})
+    chat = company.phone(SHARED_PHONE.removeprefix("+"))
+    assert "CPF" in await chat.ask("quero um empréstimo")
+    await chat.ask("atendente")
+    await chat.say("me liga no 11987654321, meu CPF é 529.982.247-25")
+    assert await chat.remaining_replies() == []
+    shown = (await (await admin_of(company)).get(await page_of(company))).text
+    assert "me liga no 11987654321, meu CPF é [CPF]" in shown
+
+
+async def test_queue_says_whose_each_row_is(world, company, chat):
+    world.meta.mishaps[company.number].append(Mishap(refuse=MetaError(131026)))
+    await chat.say("estoque")
+    operator = await admin_of(company)
+    await retry_form(operator, company)
+    response = await operator.get("/conversations/queue")
+    assert f'<a href="{await page_of(company)}">Ana Teste</a>' in response.text
+    assert re.search(r"\+55 11 .* · Ferragens Teste Resposta .*Estoque", words(response))
+
+
+@pytest.mark.slow
+async def test_expired_session_asks_to_sign_in_and_returns_to_the_draft(browser, world, company):
+    await (await company.chat()).ask("atendente")
+    operator = await admin_of(company)
+    thread = await page_of(company)
+    page = await operator.browse(browser, thread)
+    await page.get_by_label("Resposta").fill("Só um instante")
+    await page.context.clear_cookies()
+    await expect(page.get_by_role("alert")).to_contain_text("Sua sessão expirou")
+    await page.get_by_role("button", name="Enviar").click()
+    await page.get_by_role("link", name="Entrar de novo").click()
+    await expect(page).to_have_url(re.compile(rf"\?next={quote(thread, safe='')}$"))
+    cookie = {"name": "guarita_session", "value": operator.session, "url": world.url}
+    await page.context.add_cookies([cookie])
+    await page.goto(world.url + thread)
+    await expect(page.get_by_label("Resposta")).to_have_value("Só um instante")
 
 
 async def test_tenant_is_told_by_a_signed_webhook_even_if_it_was_down(world, company):
@@ -136,6 +193,7 @@ async def test_conversation_that_its_attendant_left_goes_back_to_the_assistant(w
     chat = await company.chat()
     await chat.ask("ajuda")
     await (await admin_of(company)).post(f"{await page_of(company)}/take-over")
+    assert await chat.reply() == wording.JOINED
     assert await chat.reply() == wording.HANDED_BACK
 
 
@@ -173,7 +231,7 @@ async def test_reply_goes_once_and_a_refused_one_keeps_its_text(world, company, 
     assert "O WhatsApp aceita até 4.096 caracteres" in words(
         await operator.post(f"{path}/reply", text="😀" * 2049)
     )
-    assert await chat.remaining_replies() == ["Pois não?"]
+    assert await chat.remaining_replies() == [wording.JOINED, "Pois não?"]
 
     await world.store.db.execute(
         "UPDATE inbox SET received_at = now() - interval '25 hours' WHERE tenant_id = %(id)s",
@@ -188,10 +246,10 @@ async def test_reply_goes_once_and_a_refused_one_keeps_its_text(world, company, 
 
 async def test_failed_reply_and_failed_message_are_listed_and_retried(world, company, chat):
     operator = await admin_of(company)
-    world.meta.mishaps[company.number].append(Mishap(refuse=MetaError(131030)))
+    world.meta.mishaps[company.number].append(Mishap(refuse=MetaError(131026)))
     await chat.say("estoque")
     form = await retry_form(operator, company)
-    assert "lista de teste" in await operator.read("/conversations/queue")
+    assert "não recebe mensagens" in await operator.read("/conversations/queue")
     await operator.post("/conversations/queue/retry", **form)
     assert "Em estoque" in await chat.reply()
     assert await chat.remaining_replies() == []
@@ -210,7 +268,7 @@ async def test_failed_reply_and_failed_message_are_listed_and_retried(world, com
 
 async def test_failed_reply_is_not_retried_once_the_window_has_closed(world, company, chat):
     operator = await admin_of(company)
-    world.meta.mishaps[company.number].append(Mishap(refuse=MetaError(131030)))
+    world.meta.mishaps[company.number].append(Mishap(refuse=MetaError(131026)))
     await chat.say("estoque")
     form = await retry_form(operator, company)
     await world.store.db.execute(
@@ -224,7 +282,7 @@ async def test_failed_reply_is_not_retried_once_the_window_has_closed(world, com
 async def test_tenant_admin_gets_nothing_of_another_tenant(world, company):
     chat = await company.chat(name="Zuleica")
     other = await world.company()
-    world.meta.mishaps[company.number].append(Mishap(refuse=MetaError(131030)))
+    world.meta.mishaps[company.number].append(Mishap(refuse=MetaError(131026)))
     await chat.say(f"atendente, quero falar com um atendente {MARKUP}")
     owner = await admin_of(company)
     outsider = await sign_in(world, other.id)

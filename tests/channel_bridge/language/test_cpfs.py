@@ -54,7 +54,8 @@ def test_answer_to_our_question_counts_whatever_its_length():
 def test_any_digits_in_any_grouping_are_found():
     rng = random.Random(7)
     for _ in range(300):
-        digits = "".join(rng.choices("0123456789", k=11))
+        # With a 9 in third place, they may be a mobile's.
+        digits = "".join(rng.choice("012345678" if n == 2 else "0123456789") for n in range(11))
         cuts = [0, *sorted(rng.sample(range(1, 11), rng.randrange(5))), 11]
         typed = rng.choice([" ", ".", ", "]).join(digits[a:b] for a, b in pairwise(cuts))
         spoken = " ".join("meia" if digit == "6" else spell(int(digit)) for digit in digits)
@@ -64,3 +65,23 @@ def test_any_digits_in_any_grouping_are_found():
 
 def test_number_before_a_punctuated_cpf_takes_none_of_it():
     assert [found.digits for found in find_cpfs("tenho 65, 111.444.777-35")] == ["11144477735"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_cpf"),
+    [
+        ("me liga no 11987654321", False),
+        ("(21) 98765-4321", False),
+        ("+55 31 9 8765 4321", False),
+        ("119.876.543-21", True),
+        ("119 876 543 21", True),
+        ("119876543-21", True),
+        ("52998224725", True),
+        ("11987654374", True),
+        ("20987654321", True),
+        ("11187654321", True),
+    ],
+)
+def test_eleven_digits_are_a_phone_only_if_nothing_says_cpf(text, is_cpf):
+    assert bool(list(find_cpfs(text))) == is_cpf
+    assert list(find_cpfs(text, was_asked=True))

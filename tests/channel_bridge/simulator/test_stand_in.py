@@ -25,7 +25,9 @@ def buttons(*titles, text="?"):
 def rows(count, title="x"):
     action = {
         "button": "Ver",
-        "sections": [{"rows": [{"id": str(n), "title": title} for n in range(count)]}],
+        "sections": [
+            {"title": "Opções", "rows": [{"id": str(n), "title": title} for n in range(count)]}
+        ],
     }
     return {
         "type": "interactive",

@@ -257,3 +257,19 @@ async def test_stranger_costs_no_transcription_and_no_provider_means_text_only(
 def test_token_goes_only_to_allowed_hosts(url, allowed):
     graph = httpx2.URL("http://127.0.0.1:9000")
     assert may_receive_token(httpx2.URL(url), graph, BridgeSettings().meta_media_hosts) == allowed
+
+
+async def test_download_follows_a_redirect_only_to_an_allowed_host(world, chat, speech):
+    files = world.meta.files
+    graph = world.settings.meta_graph_base_url
+
+    async def speak_by_way_of(root):
+        moved, real = (files.add(chat.company.number, voice_note(), "audio/ogg") for _ in range(2))
+        world.meta.media_redirects[moved.id] = f"{root}/attachments/{real.id}"
+        await chat.send("audio", {**moved.describe(), "voice": True})
+        return await chat.receive()
+
+    assert (await speak_by_way_of(graph))["type"] == "audio"
+    # The same stand-in, by a name that is not on the list.
+    refused = await speak_by_way_of(graph.replace("127.0.0.1", "localhost"))
+    assert refused["text"]["body"] == phrases.AUDIO_NOT_DOWNLOADED

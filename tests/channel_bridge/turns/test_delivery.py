@@ -152,7 +152,7 @@ async def test_throttled_reply_is_retried_and_later_ones_wait_behind_it(world, c
 
 @pytest.mark.parametrize(
     ("mishap", "code"),
-    [(Mishap(refuse=MetaError(131030)), "131030"), (Mishap(fail_later=131047), "131047")],
+    [(Mishap(refuse=MetaError(131026)), "131026"), (Mishap(fail_later=131047), "131047")],
 )
 async def test_final_error_fails_that_reply_alone_and_visibly(world, chat, mishap, code):
     world.meta.mishaps[chat.company.number].append(mishap)

@@ -85,6 +85,18 @@ async def test_foreign_host_or_origin_is_refused(new_world):
     assert await status(Host="guarita.example") == await status(Host="guarita.example:443") == 200
     assert await status(Host="outro.example") == 421
     assert await status(Origin="https://outro.example") == 403
+    assert await status(Origin="https://claude.ai.outro.example") == 403
+    assert await status(Origin="https://claude.ai") == 200
+    assert await status(Origin="https://chatgpt.com") == 200
+
+
+async def test_operator_chooses_the_other_origins(new_world):
+    listed = "https://Chat.example/, https://b.example"
+    world = await new_world(mcp_allowed_origins=listed, worker=False)
+    token = await (await world.company()).person_token()
+    origins = ["https://chat.example", "https://b.example", "https://claude.ai"]
+    answers = [await world.rpc(token, headers={"Origin": origin}) for origin in origins]
+    assert [answer.status_code for answer in answers] == [200, 200, 403]
 
 
 @pytest.mark.parametrize(

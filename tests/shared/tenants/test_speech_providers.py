@@ -95,3 +95,17 @@ def test_global_models_and_voices_are_the_fallback():
     assert speaks.options == {"instructions": "calma"}
     hears, speaks = resolve(MIXED | named | {"elevenlabs_style": 0.9}, {"audio": {"style": 0}})
     assert (hears.model, speaks.options["voice_settings"]) == ("whisper-1", {"style": 0})
+
+
+@pytest.mark.parametrize(
+    ("audio", "models"),
+    [
+        ({}, ("gpt-transcribe", "gpt-realtime-2.1-mini")),
+        ({"baseUrl": "https://eu.api.openai.com/v1"}, ("gpt-transcribe", "gpt-realtime-2.1-mini")),
+        ({"baseUrl": "https://api.openai.com.example/v1"}, ("whisper-1", "tts-1")),
+        ({"sttModel": "whisper-1", "ttsModel": "tts-1"}, ("whisper-1", "tts-1")),
+    ],
+)
+def test_default_models_depend_on_whose_address_it_is(audio, models):
+    hears, speaks = resolve({}, {"audio": {"apiKey": "sk-1", **audio}})
+    assert (hears.model, speaks.model) == models

@@ -393,3 +393,21 @@ async def test_product_codes_survive_and_long_answers_are_split(world, model, wa
     )
     await chat.say("quais temos?")
     assert await chat.remaining_replies() == [f"`__KIT__` e *CX*12*A*\n\n{paragraph}", paragraph]
+
+
+async def test_reasoning_is_switched_off_once_the_vendor_asks_for_that(world, model):
+    model.reasons_by_default = True
+    llm = model.settings(model="pensador")
+    chat = await (await world.company(orchestration={"mode": "llm-mcp"}, llm=llm)).chat()
+    model.script(says("Olá."), says("Tudo."))
+    assert [await chat.ask("e aí?"), await chat.ask("tudo certo?")] == ["Olá.", "Tudo."]
+    assert [request.get("reasoning_effort") for request in model.requests] == [None, "none", "none"]
+
+
+@pytest.mark.parametrize("as_list", [False, True])
+async def test_vendors_refusal_is_in_the_trace_without_the_key(chat, model, as_list):
+    body = {"error": {"message": "Incorrect API key: sk-tenant, or sk-pro***abc. See the console."}}
+    model.script(JSONResponse([body] if as_list else body, 401))
+    await chat.ask("estoque")
+    [step] = await chat.trace("model")
+    assert step["vendorSaid"] == "Incorrect API key: ***, or ***. See the console."

@@ -13,7 +13,7 @@ async def test_ninth_digit_does_not_matter_and_the_reply_goes_to_metas_id(compan
     await company.person(userId=stored)
     chat = company.phone(arrives)
     assert "Em estoque" in await chat.ask("estoque")
-    assert chat.last["to"] == arrives
+    assert chat.last["to"] == f"+{arrives}"
 
 
 async def test_landline_is_not_the_mobile_with_a_nine_before_it(company):
