@@ -22,7 +22,7 @@ ORDERS = 22_000
 _CHARTS = (
     "gráfico do faturamento por dia no mês passado",
     "gráfico do faturamento por dia nos últimos 400 dias",
-    "gráfico dos 15 maiores clientes do mês passado comparado com o mês anterior",
+    "gráfico dos 10 maiores clientes do mês passado comparado com o mês anterior",
 )
 _SPREADSHEET = "planilha do faturamento por pedido nos últimos 730 dias"
 _CHART_REPEATS = 7

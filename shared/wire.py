@@ -15,7 +15,10 @@ HINTS_KEY = "guarita/hints"
 TOOLS_DIGEST_KEY = "guarita/toolsDigest"
 """In the `_meta` of a tool list and of `whoami`'s result. Equal digests mean equal lists."""
 SPREADSHEET_KEY: Final = "guarita/spreadsheet"
-"""In the `_meta` of a worker's call: a dataset's rows are for a file, and have a file's limits."""
+"""In the `_meta` of a worker's call: a dataset's rows are for a file, and have a file's limits.
+
+Its result comes as JSON text, with no structured content.
+"""
 WHOAMI = "whoami"
 OWN_FIELDS = "ownFields"
 """In a result: the tool's own fields whose names the envelope is using."""

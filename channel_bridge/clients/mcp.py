@@ -1,6 +1,7 @@
 """The worker as an ordinary MCP client, calling the server as the sender."""
 
 import asyncio
+import json
 import time
 from collections.abc import AsyncIterator, Callable, Generator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager, suppress
@@ -149,7 +150,9 @@ class ToolSession:
         *,
         for_spreadsheet: bool = False,
     ) -> Result:
-        meta = cast(RequestParamsMeta, {SPREADSHEET_KEY: True}) if for_spreadsheet else None
+        """`for_spreadsheet` gets a dataset's every row. Other tools have no more to give."""
+        is_large = for_spreadsheet and tool.hints.dataset is not None
+        meta = cast(RequestParamsMeta, {SPREADSHEET_KEY: True}) if is_large else None
         self.confirmed = confirmed
         try:
             if tool.is_plain_query:
@@ -158,11 +161,14 @@ class ToolSession:
                 answered = await self._send(tool.name, arguments)
         finally:
             self.confirmed = None
-        if not answered.structured_content:
+        wire = answered.structured_content
+        if not wire:
             texts = (part.text for part in answered.content if isinstance(part, TextContent))
-            return markdown_result("\n".join(texts))
+            if not is_large:
+                return markdown_result("\n".join(texts))
+            wire = json.loads("".join(texts))
         return parse_result(
-            answered.structured_content,
+            wire,
             listed=tool.output_names,
             in_journey=tool.hints.journey is not None,
         )

@@ -118,7 +118,9 @@ class _Handlers:
             if _is_for_a_spreadsheet(caller, params):
                 context = CallContext(for_spreadsheet=True)
                 result = await self.gate.call(caller, params.name, arguments, context)
-                return mcp_types.CallToolResult(content=[], structured_content=result.to_wire())
+                # As text alone: the SDK would copy structured content several times, at each end.
+                text = mcp_types.TextContent(text=to_json(result.to_wire()).decode())
+                return mcp_types.CallToolResult(content=[text])
             return _reply(await self.gate.call(caller, params.name, arguments))
         except CallError as error:
             if error.code is ErrorCode.UNKNOWN_TOOL:

@@ -115,6 +115,7 @@ def _positions(columns: tuple[str, ...], fields: tuple[str, ...]) -> Mapping[str
     }
 
 
+@lru_cache(maxsize=4096)
 def column_spelling(name: str) -> str:
     return name.replace("_", "").lower()
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from channel_bridge.language.cuts import cut
 
 _MOST_KEYS = 100
+_MOST_MEASURED = 5000
 
 
 class _Limits(NamedTuple):
@@ -26,7 +27,9 @@ _EVER_TIGHTER = (
 
 def abridge(wire: dict[str, Any], *, max_characters: int) -> dict[str, Any]:
     """Unchanged if its JSON fits. Otherwise it says `truncated`."""
-    if _size(wire) <= max_characters:
+    # Measuring a spreadsheet's rows would take megabytes.
+    is_huge = any(isinstance(each, list) and len(each) > _MOST_MEASURED for each in wire.values())
+    if not is_huge and _size(wire) <= max_characters:
         return wire
     for limits in _EVER_TIGHTER:
         shorter = {key: _within(value, limits) for key, value in wire.items()}

@@ -1,9 +1,12 @@
 """A result as a reply in the form that was asked for: text, a chart or a spreadsheet."""
 
 import asyncio
+import gc
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 
 import structlog
 
@@ -26,6 +29,7 @@ SPREADSHEETS_AT_ONCE = 2
 
 _PNG = "image/png"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_MANY_ROWS = 2000
 _LONG_SERIES = 15
 _LONGEST_SUBJECT = 60
 
@@ -41,7 +45,9 @@ async def present(
     if form == "text" or fetched.result.envelope.outcome != "ok":
         return Reply(text=text)
     try:
-        file = await asyncio.to_thread(_make_file, form, fetched, identity, now, asked)
+        file = await asyncio.get_running_loop().run_in_executor(
+            _thread_for(form), _make_file, form, fetched, identity, now, asked
+        )
     except Exception:
         log.exception("file_not_made", form=form)
         return Reply(text=f"{text}\n\n{phrases.NOT_MADE[form]}")
@@ -61,6 +67,12 @@ def is_a_long_series(fetched: Fetched, identity: Identity, *, now: datetime) -> 
     has_one_measure = len(fetched.result.wire["metricas"]) == 1
     is_ranked = arguments.get("orderBy") not in (None, *GRAINS) or tests_a_measure(fetched)
     return is_by_time and has_one_measure and not (is_ranked or arguments.get("offset"))
+
+
+@cache
+def _thread_for(form: Form) -> ThreadPoolExecutor:
+    """One each, so that no chart waits for a spreadsheet. Every thread keeps the memory it used."""
+    return ThreadPoolExecutor(max_workers=1, thread_name_prefix=form)
 
 
 def _make_file(
@@ -104,12 +116,16 @@ def _spreadsheet(fetched: Fetched, table: Table, identity: Identity) -> File | N
         groups = fetched.result.wire.get("groups") if fetched.tool.hints.dataset else None
         warning = phrases.spreadsheet_cut(table.row_count, of=groups)
     notes = [warning] if warning else []
+    content = write_workbook(table, warning=warning)
+    if table.row_count >= _MANY_ROWS:
+        # A workbook's cells are held in a cycle, and would pile up between full collections.
+        gc.collect()
     return File(
         kind="spreadsheet",
         name=f"{_file_name(fetched, table)}.xlsx",
         media_type=_XLSX,
         caption=render_caption(fetched.tool, fetched.result, identity, notes=notes),
-        content=write_workbook(table, warning=warning),
+        content=content,
     )
 
 

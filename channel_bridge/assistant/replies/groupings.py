@@ -34,9 +34,10 @@ def arguments_for(
         changed = {name: value for name, value in changed.items() if name not in _OF_A_LIST}
         changed |= _grouping(form, tool, dataset, changed, today)
     if form == "chart" and _is_a_ranking(dataset, changed):
-        # One bar alone compares nothing.
+        # One bar alone compares nothing, and pairs of bars take more room.
         limit = int(changed.get("limit", 1))
-        changed["limit"] = min(limit, MOST_BARS) if limit > 1 else USUAL_BARS
+        most = USUAL_BARS if "compare" in changed else MOST_BARS
+        changed["limit"] = min(limit, most) if limit > 1 else USUAL_BARS
     return changed
 
 

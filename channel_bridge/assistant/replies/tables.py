@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -128,10 +128,12 @@ class _ColumnReader:
         return columns
 
     def _says_nothing(self, name: str, rows: Sequence[Row]) -> bool:
-        """As a key that is its own label, and one record's share of the total."""
+        """As a key that is its own label, one record's share, and the reading's only branch."""
         dataset = self.fetched.tool.hints.dataset
         if dataset is None:
             return False
+        if name in (BY_BRANCH, "filialName") and self.fetched.result.envelope.branch_id:
+            return BY_BRANCH not in self.fetched.arguments.get("by", ())
         if name.endswith("Share"):
             return any(each.records and f"{each.name}Key" in rows[0] for each in dataset.dimensions)
         label = name.removesuffix("Key")
@@ -160,14 +162,14 @@ class _ColumnReader:
         words = self.fetched.tool.hints.chat.words
         if words and str(value) in words:
             return words[str(value)]
+        if isinstance(value, str):
+            return value if unit == TEXT else self._parsed(value, unit)
         if isinstance(value, bool):
             return "sim" if value else "não"
-        if isinstance(value, Mapping | list):
+        if isinstance(value, dict | list):
             return json.dumps(value, ensure_ascii=False)
         if unit == TEXT:
             return str(value)
-        if isinstance(value, str):
-            return self._parsed(value, unit)
         return value if math.isfinite(value) else None
 
     def _parsed(self, text: str, unit: str | None) -> Cell:

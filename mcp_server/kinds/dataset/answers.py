@@ -1,5 +1,6 @@
 """Asking the source for a question's groups and their total, in one statement where one will do."""
 
+import asyncio
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -100,9 +101,12 @@ class _Finder:
         records = (await self.source.read(selection)).records
         records.sort(key=lambda record: record.count(aliases.PLACE))
         on_page = [each for each in records if each.count(aliases.PLACE) > question.offset]
+        groups = map(self._reader(selection).group, on_page)
         return Answer(
             total=await self._total_of(selection, records),
-            page=list(map(self._reader(selection).group, on_page)),
+            page=await asyncio.to_thread(list, groups)
+            if question.for_spreadsheet
+            else list(groups),
             group_count=records[0].count(aliases.GROUP_COUNT) if records else 0,
         )
 

@@ -4,7 +4,7 @@ import io
 import math
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -30,7 +30,6 @@ ORANGE = "#D55E00"
 LINE_COLOURS = (BLUE, "#E69F00", INK, "#56B4E9", "#CC79A7")
 
 _FONTS = Path(__file__).with_name("fonts")
-_TALLEST = 2800
 _LONGEST_TEXT = 400
 _KEPT_AT_THE_END = 12
 _FIRST_EMOJI = 0x2600
@@ -89,20 +88,25 @@ class Style:
 
 
 class Canvas:
+    """Keeps its strokes until the picture's height is known."""
+
     def __init__(self) -> None:
-        self._image = Image.new("RGB", (WIDTH, _TALLEST), WHITE)
-        self._draw = ImageDraw.Draw(self._image)
+        self._strokes: list[Callable[[ImageDraw.ImageDraw], None]] = []
 
     def png(self, *, height: float) -> bytes:
+        image = Image.new("RGB", (WIDTH, round(height)), WHITE)
+        draw = ImageDraw.Draw(image)
+        for stroke in self._strokes:
+            stroke(draw)
         output = io.BytesIO()
         # Meta takes no palette, and compresses the picture again anyway.
-        self._image.crop((0, 0, WIDTH, round(height))).save(output, "PNG", compress_level=2)
+        image.save(output, "PNG", compress_level=2)
         return output.getvalue()
 
     def text(self, at: Point, text: str, style: Style, *, anchor: str = "la") -> None:
         """`anchor` is Pillow's: left, middle or right, then ascender, middle or baseline (s)."""
         place = (round(at[0]), round(at[1]))
-        self._draw.text(place, text, style.colour, style.font, anchor=anchor)
+        self._strokes.append(lambda draw: draw.text(place, text, style.colour, style.font, anchor))
 
     def paragraph(self, top: float, text: str, style: Style, *, most: int) -> float:
         """Returns its bottom."""
@@ -112,7 +116,7 @@ class Canvas:
         return top
 
     def fill(self, box: Box, colour: str) -> None:
-        self._draw.rectangle([round(edge) for edge in box], colour)
+        self._strokes.append(lambda draw: draw.rectangle([round(edge) for edge in box], colour))
 
     def bar(self, box: Box, colour: str, *, is_striped: bool = False) -> None:
         radius = min(7, (box.right - box.left) / 4, (box.bottom - box.top) / 2)
@@ -144,7 +148,7 @@ class Canvas:
                 self.dot((x, y), colour, radius=width / 2)
 
     def area(self, points: Sequence[Point], colour: str) -> None:
-        self._draw.polygon(points, colour)
+        self._strokes.append(lambda draw: draw.polygon(points, colour))
 
     def dot(self, at: Point, colour: str, *, radius: float, is_hollow: bool = False) -> None:
         with self._stencil([at], colour, padding=radius + 1) as stencil:
@@ -168,7 +172,8 @@ class Canvas:
         height = math.ceil(max(ys) + padding) - top
         mask = Image.new("L", (width * _OVERSAMPLING, height * _OVERSAMPLING))
         yield _Stencil(ImageDraw.Draw(mask), left, top)
-        self._image.paste(colour, (left, top), mask.reduce(_OVERSAMPLING))
+        smooth = mask.reduce(_OVERSAMPLING)
+        self._strokes.append(lambda draw: draw.bitmap((left, top), smooth, colour))
 
 
 class _Stencil(NamedTuple):
