@@ -10,6 +10,7 @@ from tests.support.files import open_sheets, table_in
 from tests.support.panel import open_browser
 from tests.support.speech_server import sound
 from tests.support.waiting import eventually
+from tests.support.world import mcp_client
 
 FAKE_MICROPHONE = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 
@@ -157,3 +158,24 @@ async def test_person_uploads_and_records_audio_and_plays_the_reply(page, demo, 
     await record.click()
     await expect(replies).to_have_count(2, timeout=30_000)
     assert len(speech.uploads) == 2
+
+
+async def test_report_comes_as_a_template_once_the_window_is_closed(page, demo):
+    await page.get_by_role("button", name="Ana Ribeiro").click()
+    await say(page, "todo dia às 8h me manda o faturamento de ontem")
+    await last_reply(page).get_by_role("button", name="Confirmar").click()
+    await expect(last_reply(page)).to_contain_text("Combinado")
+    await page.get_by_role("button", name="Passar 24 h").click()
+    await expect(page.get_by_role("button", name="Janela fechada")).to_be_disabled()
+
+    # From Claude, since any message in the chat would open the window again.
+    headers = {"Authorization": "Bearer exemplo-ana-claude-code"}
+    async with mcp_client(f"{demo.stack['url']}/mcp", headers) as claude:
+        listed = await claude.call_tool("list_subscriptions", {})
+        [report] = listed.structured_content["subscriptions"]
+        now = {"subscriptionId": report["id"], "action": "send_now"}
+        await claude.call_tool("change_subscription", now)
+        await expect(last_reply(page)).to_contain_text("Modelo guarita_relatorio")
+        await last_reply(page).get_by_role("button", name="Ver detalhes").click()
+        await expect(last_reply(page)).to_contain_text("Valor faturado: R$")
+        await claude.call_tool("change_subscription", now | {"action": "cancel"})

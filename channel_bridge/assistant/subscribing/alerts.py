@@ -47,7 +47,7 @@ from channel_bridge.language.words import Word
 from channel_bridge.messages import Reply
 from shared.subscriptions.wire import CREATE_ALERT, Comparison, Condition, NewAlert
 from shared.text.words import listed
-from shared.wire import Choice
+from shared.wire import BY_BRANCH, Choice
 
 _ABSENCE = r"nao(?! (?:tiver|houver) mais)|nem|ninguem|nenhuma?|deixar de|parar de"
 _ALSO = rf"(?:ou|e)(?= {TAKEN})|{AFTER_TAKEN}(?:ou|e)"
@@ -123,9 +123,9 @@ class AlertOffer:
                 continue
             try:
                 subject = await self._subjects.read(as_text(event.rest))
-            except NotFoundError:
-                raise
-            except UnreadError:
+            except UnreadError as error:
+                if isinstance(error, NotFoundError) and error.tool is tool:
+                    raise
                 continue
             if subject and subject.tool is tool:
                 return event, subject
@@ -194,6 +194,8 @@ class AlertOffer:
         arguments = dict(call.arguments)
         if subject.tool.hints.dataset:
             arguments["measures"] = [figure.name]
+            if arguments.get("by") == [BY_BRANCH] and _is_of_all_together(subject.words):
+                del arguments["by"]
             if not names_a_top(subject.words):
                 # They shaped a message. The server puts first the rows that could pass.
                 arguments = {
@@ -225,6 +227,12 @@ def completed(dialog: Dialog, draft: AlertDraft, text: str) -> str | None:
         return None
     number = re.sub(r"(?i)^\s*(?:(?:abaixo|acima|menos|mais) )?de ", "", text)
     return f"{draft.text} {number}"
+
+
+def _is_of_all_together(words: Sequence[Word]) -> bool:
+    """An answer about "todas as filiais" also lists each, but a limit is on their total."""
+    keys = {word.key for word in words}
+    return "todas" in keys and keys.isdisjoint(("por", "cada"))
 
 
 def _likely(

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from channel_bridge.assistant.rules.terms import GLUE
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.subscriptions.conditions import take_auxiliaries
 from channel_bridge.language.subscriptions.remainder import Remainder
-from channel_bridge.language.words import Word, keys_of
+from channel_bridge.language.words import Word, split_words
 
 # What "cancelar", "cancelarem", "cancele" and "cancelado" do not share.
 _ENDING = re.compile(r"(?<=\w{2})(?:[aei]r(?:em)?|[ai]d[oa]s?|ou|iu|i?[ae]m?|[oa]s?)$")
@@ -61,10 +60,11 @@ def _written(tool: RemoteTool) -> Iterator[_Phrase]:
 
 
 def _stems(text: str) -> tuple[str, ...]:
-    return tuple(_ENDING.sub("", key) for key in keys_of(text) if key not in GLUE)
+    return tuple(_ENDING.sub("", word.key) for word in split_words(text) if not word.is_filler)
 
 
 def _find(stems: tuple[str, ...], message: Remainder) -> list[int]:
     """In any order, as "sair a nota" is in "a nota do pedido sair". Empty unless all are there."""
-    said = {_ENDING.sub("", message.key(index)): index for index in range(len(message.words))}
+    telling = [index for index, word in enumerate(message.words) if not word.is_filler]
+    said = {_ENDING.sub("", message.key(index)): index for index in telling}
     return [said[stem] for stem in stems] if said.keys() >= set(stems) else []

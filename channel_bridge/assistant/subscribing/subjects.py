@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -54,6 +55,10 @@ class UnreadError(Exception):
 class NotFoundError(UnreadError):
     """Every word was read, and the tool has nothing by that name or code."""
 
+    def __init__(self, tool: RemoteTool) -> None:
+        super().__init__(tool.hints.chat.not_found or phrases.NOT_FOUND)
+        self.tool = tool
+
 
 class RefusedError(Exception):
     """The request was understood, and cannot be met. Its text is for the sender."""
@@ -78,6 +83,11 @@ class Subject:
     def naming_words(self) -> list[Word]:
         """With those of the question that it continues."""
         return [*split_words(self.last.subject if self.last else ""), *self.words]
+
+    @property
+    def names_something(self) -> bool:
+        """As "pedido 123" does, which may not exist."""
+        return any(name in self.reading.arguments for name in self.tool.hints.chat.arguments)
 
     @property
     def missing_argument(self) -> str | None:
@@ -114,7 +124,7 @@ class Subjects:
         last = self._last
         form: Form = found.form if found and found.form != "pdf" else "text"
         if not telling(words):
-            return self._as_before(last, form if found else last.form) if last else None
+            return await self._as_before(last, form if found else last.form) if last else None
         try:
             return await self._read(words, last if points_back else None, form)
         except UnreadError:
@@ -163,20 +173,25 @@ class Subjects:
             self._tried[key] = await make_call(self._dialog.turn, subject.tool, arguments, None)
         return self._tried[key]
 
-    def _as_before(self, last: Call, form: Form) -> Subject:
+    async def _as_before(self, last: Call, form: Form) -> Subject:
         tool = self._dialog.tools[last.tool]
+        words = self._reader.words(last.subject)
         reading = Reading(tool=tool, arguments=last.arguments, fit=CERTAIN)
-        return Subject(
-            reading=reading, words=self._reader.words(last.subject), form=form, last=last
-        )
+        if form != "text" and tool.hints.only_totals:
+            # A file needs rows, which a dataset that the same words ask for may have.
+            with suppress(UnreadError):
+                other = (await self._read(words, None, form)).reading
+                if set(last.arguments) <= set(other.tool.input_schema.get("properties", {})):
+                    reading = replace(other, arguments={**other.arguments, **last.arguments})
+        return Subject(reading=reading, words=words, form=form, last=last)
 
     async def _read(self, words: list[Word], last: Call | None, form: Form) -> Subject:
         understood = self._reader.read(words, last, is_question=True)
         readings = [] if understood.tied else list(understood.readings)
         if form != "text":
             readings.sort(key=lambda one: bool(one.tool.hints.only_totals))
-        if self._prefers_balance and readings and _is_a_guessed_measure(readings[0]):
-            readings.sort(key=_has_a_balance, reverse=True)
+        if self._prefers_balance:
+            readings = _balances_first(readings)
         for candidate in readings:
             reading = await self._lookups.resolve(candidate)
             if isinstance(reading, Ambiguous):
@@ -194,13 +209,10 @@ class Subjects:
                 last=last,
                 has_own_period=understood.sentence.has_period,
             )
-            names_something = not set(reading.tool.hints.chat.arguments).isdisjoint(
-                reading.arguments
-            )
-            if not names_something or await self._finds_something(subject):
+            if not subject.names_something or await self._finds_something(subject):
                 return subject
             if not reading.is_guess:
-                raise _not_found(reading.tool)
+                raise NotFoundError(reading.tool)
         if split_questions(self._reader, words, None):
             raise RefusedError(wording.ONE_QUERY)
         raise _why_unread(understood)
@@ -217,17 +229,17 @@ class Subjects:
         return next((one.arguments for one in readings if one.tool is subject.tool), None)
 
 
-def _is_a_guessed_measure(reading: Reading) -> bool:
-    return reading.tool.hints.dataset is not None and not reading.fit.is_sure
+def _balances_first(readings: list[Reading]) -> list[Reading]:
+    """Among the datasets that fit as well as the best: "algum produto zerar" is about stock."""
 
+    def is_preferred(reading: Reading) -> bool:
+        dataset = reading.tool.hints.dataset
+        has_balance = dataset is not None and any(each.balance for each in dataset.measures)
+        return has_balance and reading.fit.weight >= readings[0].fit.weight
 
-def _has_a_balance(reading: Reading) -> bool:
-    dataset = reading.tool.hints.dataset
-    return dataset is not None and any(each.balance for each in dataset.measures)
-
-
-def _not_found(tool: RemoteTool) -> NotFoundError:
-    return NotFoundError(tool.hints.chat.not_found or phrases.NOT_FOUND)
+    if not (readings and readings[0].tool.hints.dataset):
+        return readings
+    return sorted(readings, key=is_preferred, reverse=True)
 
 
 def _why_unread(understood: Understanding) -> UnreadError:
@@ -235,7 +247,7 @@ def _why_unread(understood: Understanding) -> UnreadError:
     if best is None or understood.tied:
         return UnreadError(wording.NO_SUCH_QUERY)
     if not best.doubts:
-        return _not_found(best.tool)
+        return NotFoundError(best.tool)
     for doubt in best.doubts:
         for tag in doubt.tags:
             if isinstance(tag.meaning, FaultyPeriod):

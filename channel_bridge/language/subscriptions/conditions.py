@@ -14,7 +14,7 @@ Direction = Comparison | Literal["reaches"]
 # "ficar", "ficarem", "ficarmos", and "fique" after "caso".
 _END = r"(?:[aei]r(?:em|mos)?|[ae]m?)"
 _IS = rf"(?:fic{_END}|fiquem?|for(?:em)?|sejam?|(?:es)?tiver(?:em|mos)?|estejam?|tenha|houver|haja)"
-_STAYS = rf"(?:{_IS}|(?:rest|sobr|cheg|volt|fech){_END}|cheguem?|ta|esta|tem)"
+_STAYS = rf"(?:{_IS}|(?:rest|sobr|falt|cheg|volt|fech){_END}|cheguem?|ta|esta|tem)"
 _FALLS = rf"(?:cair(?:em)?|caiam?|(?:baix|abaix|desc|diminu){_END})"
 _RISES = rf"(?:subir(?:em)?|subam?|(?:aument|cresc){_END})"
 _TO = r"(?:a|aos?|em|n[oa]s?|para|pra|ate|com)"

@@ -43,7 +43,8 @@ _TO_COME = (
 _SCHEDULES = (
     rf"(?:agend|program)(?:a|e|ar)(?! d[eoa]\b)|deix[ae]r? (?:agendad|programad)[oa]|sempre"
     rf"|{_MAKES} (?:1 )?(?:relatorio|envio|agendamento|aviso|lembrete)|automatic(?:[oa]|amente)"
-    r"|(?:quero|queria|gostaria de|preciso|posso|eu|como) (?:passar a )?receber|^receber"
+    r"|(?:quero|queria|gostaria de|preciso|posso|eu|como|da pra|da para|consigo)"
+    r" (?:passar a )?receber|^receber"
     r"|pass[ae]r? a (?:me )?(?:mandar|enviar)|envios?|agendad[oa]|agendamento"
 )
 _WANTS = "quero|queria|gostaria|preciso"

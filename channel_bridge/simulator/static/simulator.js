@@ -130,7 +130,7 @@ async function refresh() {
   byId("refusal").hidden = !refusal;
   byId("refusal").textContent = refusal ? `A Meta recusou a resposta da empresa: ${refusal}` : "";
   byId("window").disabled = !window_open;
-  byId("window").textContent = window_open ? "Fechar a janela de 24 h" : "Janela de 24 h fechada";
+  byId("window").textContent = window_open ? "Passar 24 h" : "Janela fechada";
   for (const item of bubbles) {
     if (!shown.has(item.id)) {
       shown.set(item.id, byId("chat").appendChild(bubble(item, bubbles)));

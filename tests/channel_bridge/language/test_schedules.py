@@ -122,6 +122,7 @@ ORDERS = [
     "{when} me manda o {what}",
     "{when}, por favor, envie o {what}",
     "quero receber {when} o {what}",
+    "dá pra receber o {what} {when}?",
     "me manda o {what} {when}",
     "agenda pra mim o {what} {when}, no meu zap",
 ]

@@ -82,6 +82,7 @@ async def test_request_may_take_several_messages(chat, messages):
     ("messages", "form", "limit"),
     [
         ("todo dia às 8 me manda o gráfico do faturamento do mês", "chart", None),
+        ("faturamento do mês // todo dia às 8 me manda isso em gráfico", "chart", None),
         ("todo dia às 8 me manda o faturamento por cliente em excel", "spreadsheet", None),
         ("5 maiores clientes do mês // manda isso em gráfico todo dia às 8", "chart", 5),
         ("todo dia às 8 me manda a planilha dos 5 maiores clientes do mês", "spreadsheet", 5),
@@ -110,6 +111,9 @@ async def test_chart_or_spreadsheet_comes_from_a_dataset(chat, messages, form, l
             ("get_billed_orders_count", {}),
             "billedAmount gt 1500000",
         ),
+        ("me avisa quando faltar menos de 30 sacos de cimento", CEMENT, "onHand lt 30"),
+        ("me avisa quando a fila de separação zerar", ("get_picking_status", {}), "pending lte 0"),
+        ("me avisa se o pedido 12345 for expedido em São Paulo", ORDER, "status in shipped once"),
         ("me avisa se tiver pedido atrasado", ("get_picking_status", {}), "overdue gt 0"),
         (
             "me avisa quando o estoque de algum produto ficar abaixo de 100 unidades",
@@ -142,9 +146,20 @@ async def test_alert_watches_the_field_that_was_named(chat, messages, call, cond
     assert " ".join([watched["field"], watched["op"], *operands, *once]) == condition
 
 
+@pytest.mark.parametrize(
+    ("words", "by"), [("todas as filiais", None), ("alguma filial", ["filial"])]
+)
+async def test_limit_is_on_the_total_of_all_branches_or_on_each(chat, words, by):
+    await chat.ask(f"me avisa quando o faturamento de hoje de {words} passar de 100 mil")
+    *_, (_, asked) = await chat.calls()
+    assert (asked["arguments"]["branchId"], asked["arguments"].get("by")) == ("*", by)
+
+
 async def test_figure_that_was_not_named_is_asked_for(chat):
     assert await chat.ask("me avisa quando o fluxo passar de 50") == wording.WHICH_FIGURE
     assert "“Expedidos” ficar acima de 50" in await chat.tap("Expedidos")
+    assert await chat.ask("me avisa quando algum produto zerar") == wording.WHICH_FIGURE
+    assert "Valor do estoque" in chat.titles
 
 
 @pytest.mark.parametrize(

@@ -113,11 +113,17 @@ async def test_window_that_meta_calls_closed_at_the_send_gets_one_template(chat,
 
 
 async def test_window_that_meta_calls_closed_in_later_statuses_gets_one_template(chat, templates):
-    mishaps = chat.world.meta.mishaps[chat.company.number]
-    mishaps.append(Mishap(fail_later=131047))
-    await queue(chat, "um")
-    assert await chat.reply() == SHOWN
+    unreported = Mishap(fail_later=131047, lose_statuses=True)
+    chat.world.meta.mishaps[chat.company.number].extend([unreported] * 2)
+    await queue(chat, "um", "dois")
     assert await chat.remaining_replies() == []
+    sql = "SELECT reference FROM outbox WHERE tenant_id = %(id)s ORDER BY id DESC LIMIT 2"
+    parts = [str(row["reference"]) for row in await chat.world.rows(sql, id=chat.company.id)]
+    # The later part's comes first, and Meta repeats both.
+    for reference in parts * 2:
+        about = {"errors": [{"code": 131047}], "biz_opaque_callback_data": reference}
+        await chat.post(statuses=[chat.handset.status(f"wamid.{reference}", "failed", **about)])
+    assert await chat.remaining_replies() == [SHOWN]
 
 
 async def test_template_that_also_finds_the_window_closed_is_not_sent_again(chat, templates):
