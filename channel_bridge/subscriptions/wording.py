@@ -59,14 +59,19 @@ def branch_of(fetched: Fetched, identity: Identity) -> str | None:
 
 
 def main_figure(fetched: Fetched, saved: Saved) -> str:
-    """The first total, under its own label, since the subject may not say which that is."""
+    """One total, under its own label, since the subject may not say which that is."""
     result = fetched.result
     envelope = result.envelope
     if envelope.outcome != "ok":
         return "nada encontrado"
     if not (isinstance(result.content, Report) and result.content.metrics) or envelope.message:
         return "pronto para ver"
-    name, value = next(iter(result.content.metrics.items()))
+    metrics = result.content.metrics
+    name = next(iter(metrics))
+    # A dataset's first measure is the one asked for. Of another tool's totals, money says most.
+    if not fetched.tool.hints.dataset:
+        name = next((each for each in metrics if envelope.units.get(each) == "BRL"), name)
+    value = metrics[name]
     figure = format_value(value, envelope.units.get(name), decimals=envelope.decimals.get(name))
     label = envelope.labels.get(name, name)
     return figure if label == saved.subject else f"{label}: {figure}"

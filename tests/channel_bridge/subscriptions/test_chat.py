@@ -207,7 +207,8 @@ async def test_details_of_a_chart_are_the_chart_even_during_a_handoff(ana):
 
 
 async def test_details_are_only_for_their_recipient_with_the_rights_of_now(ana, company):
-    headline = await headline_for(ana)
+    headline = await headline_for(ana, tool="get_billed_orders_count")
+    assert "Resultado: Valor faturado: R$ 1.500,00" in headline["shown"]["text"]
     other = await subscriber(company)
     assert wording.NO_DETAILS in await other.chat.tap_template("Ver detalhes", on=headline)
     await company.update_person(ana.user_id, branchIds=BRANCHES[1:])
