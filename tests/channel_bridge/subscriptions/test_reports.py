@@ -64,7 +64,8 @@ async def test_several_workers_send_each_report_once(world, company):
     owners = [await subscriber(company) for _ in range(3)]
     await asyncio.gather(*(owner.chat.ask("oi") for owner in owners))
     for owner in owners:
-        for minutes in (2, 3, 4):
+        # Two apart, so that they differ even if the minute turns between them.
+        for minutes in (2, 4, 6):
             await owner.report(schedule=passed(minutes))
     async with world.worker(), world.worker():
         await world.store.db.execute(
