@@ -1,6 +1,6 @@
 """Checking and drafting datasets on SQL Server and MySQL."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 import pytest
 import yaml
@@ -99,6 +99,34 @@ async def test_customer_is_found_by_number_or_name(database, asked, key):
     lookup = Lookup(branches=("SP", "RJ"), dimension="cliente", **asked)
     [[spelling, *_]] = await ask(database, dataset(LINES, dimensions=CUSTOMER), lookup)
     assert spelling == key
+
+
+@pytest.mark.parametrize(
+    ("type_", "keys"),
+    [
+        ("int", [7, 70]),
+        ("decimal(9, 2)", [1.5, 15]),
+        ("double precision", [1234567, 1234568]),
+        ("char(6)", ["05", "5"]),
+        ("date", [date(2026, 1, 2), date(2026, 2, 1)]),
+        ("datetime", [datetime(2026, 1, 2, 3, 4, 5), datetime(2026, 1, 2, 3, 4, 6)]),
+        ("bit", [True, False]),
+    ],
+)
+async def test_key_that_a_lookup_gives_filters_its_own_rows(engine, database, type_, keys):
+    if engine.dialect == "mysql":
+        type_ = type_.replace("bit", "boolean")
+    columns = f"branch varchar(4), sold_at datetime, code {type_}, amount int"
+    await engine.create("keyed", columns, [("SP", NOW, keys[0], 1), ("SP", NOW, keys[1], 10)])
+    keyed = dataset("SELECT * FROM keyed", dimensions={"tipo": {"key": "code"}})
+    totals = []
+    for spelling, *_ in await ask(
+        database, keyed, Lookup(branches=("SP",), dimension="tipo", limit=5)
+    ):
+        only = KeyFilter(dimension="tipo", keys=(spelling.removesuffix("|"),))
+        request = Selection(branches=("SP",), spans=(Span(),), measures=("total",), filters=(only,))
+        totals += [row[0] for row in await ask(database, keyed, request)]
+    assert sorted(totals) == [1, 10]
 
 
 async def test_draft_of_a_table_passes_the_check(engine, database):

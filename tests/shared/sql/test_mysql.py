@@ -81,7 +81,7 @@ async def test_report_neither_waits_for_a_writer_nor_holds_one_up(mysql):
             cursor.execute("SET innodb_lock_wait_timeout = 1")
             cursor.execute("UPDATE stock SET n = 21 WHERE id = 2")
             report = asyncio.create_task(
-                source.query("SELECT n, SLEEP(1) FROM stock ORDER BY id", {})
+                source.query("SELECT n, SLEEP(2) FROM stock ORDER BY id", {})
             )
             await eventually(is_reading)
             await asyncio.to_thread(cursor.execute, "UPDATE stock SET n = 11 WHERE id = 1")
