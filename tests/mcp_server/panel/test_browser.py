@@ -309,3 +309,12 @@ async def test_no_route_answers_without_a_session_or_takes_a_forged_form(world, 
         assert urlsplit(response.headers["location"]).path == "/admin/login"
         if "POST" in methods:
             assert (await forged.post(path)).status_code == 403
+
+
+async def test_one_address_field_serves_the_engines_that_have_a_url(browser, world, company):
+    path = f"/admin/tenants/{company.id}/settings?section=source-wms"
+    page = await (await sign_in(world)).browse(browser, path)
+    shown = {"SQL Server": True, "Oracle": False, "MySQL ou MariaDB": True, "PostgreSQL": True}
+    for engine, is_shown in shown.items():
+        await page.get_by_label("Fonte de dados").select_option(label=engine)
+        await expect(page.get_by_label("Endereço do banco")).to_be_visible(visible=is_shown)
