@@ -15,7 +15,7 @@ from shared.text.words import fold
 _WORD = re.compile(r"(?<![\w)])-?\w+(?:(?:[-./*']|(?<=\d)[,:](?=\d))\w+)*|[-+*/×÷]")
 _SUM_WITHOUT_SPACES = re.compile(r"(?<![\w./*-])(\d[\d.,]*)([x*])(\d[\d.,]*)(?![\w/*-])")
 _MIL_WITHOUT_SPACE = re.compile(r"(?<![\w-])(\d[\d,]*)(mil)\b")
-_LONE_PERCENT_SIGN = re.compile(r"(?<!\d)(?<!\d )%")
+_LONE_PERCENT_SIGN = re.compile(r"(?<!\d)(?<!\d )(?<![^\w\s(])%")
 _PAUSE = re.compile(r" *[,;.?!\n]")
 _SHORTEST_TO_CORRECT = 6
 _LONGEST_TO_KEEP = 200
