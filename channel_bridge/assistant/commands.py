@@ -10,7 +10,7 @@ from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
 from channel_bridge.messages import Reply
 from shared.subscriptions.wire import CREATE_REPORT
-from shared.text.words import fold
+from shared.text.words import fold, in_a_sentence
 from shared.wire import Choice
 
 _HELP = {"ajuda", "ajudar", "ajude", "menu", "help", "comandos", "opcoes"}
@@ -68,6 +68,8 @@ def help_text(dialog: Dialog) -> str:
     lines = examples(dialog.tools.values())
     if not lines:
         return phrases.NOTHING_ALLOWED
+    if dialog.turn.takes_files and any(tool.hints.dataset for tool in dialog.tools.values()):
+        lines.append("• *gráfico* ou *planilha*: a última resposta em imagem ou no Excel")
     if dialog.branches:
         lines.append("• *minhas filiais*: onde você tem acesso")
     if len(dialog.branches) > 1:
@@ -92,6 +94,8 @@ def examples(tools: Iterable[RemoteTool]) -> list[str]:
     for tool in tools:
         chat = tool.hints.chat
         example = chat.example or next(iter(chat.keywords), None)
+        if not example and tool.hints.dataset and tool.hints.dataset.measures:
+            example = in_a_sentence(tool.hints.dataset.measures[0].title)
         if not example:
             continue
         line = f"• *{example}*: {chat.summary or tool.title}"

@@ -147,7 +147,10 @@ class Dialog:
     async def show(self, form: Form, tool: RemoteTool, arguments: Mapping[str, Any]) -> Reply:
         """Make a plain query as `form` needs it, and present its result in that form."""
         if form == "text" or not self.turn.takes_files:
-            return self.present(await self.call(tool, arguments))
+            reply = self.present(await self.call(tool, arguments))
+            if self.memory.last_call:
+                self.memory.last_call.form = "text"
+            return reply
         shaped = arguments_for(form, tool, arguments, self.now.date())
         is_large = form == "spreadsheet" and tool.hints.dataset is not None
         async with self.turn.room_for_spreadsheet() if is_large else nullcontext():

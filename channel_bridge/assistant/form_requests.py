@@ -114,7 +114,7 @@ class FormRequests:
                 return earlier.model_copy(update={"about": text})
         last = self._memory.last_call
         words = self._dialog.words(text)
-        if last is None or last.form == "text" or len(words) > _MOST_WORDS_TO_GO_ON:
+        if last is None or last.form is None or len(words) > _MOST_WORDS_TO_GO_ON:
             return None
         if goes_on(words) and _ASKS_FOR_WORDS.isdisjoint(word.key for word in words):
             top = names_a_top(words)

@@ -30,8 +30,8 @@ class Call(BaseModel):
     """The one name or code that it was about, which "ele" and "esse cliente" stand for."""
     next_row: int | None = 0
     """The first that the sender has not been shown. `None` if there is no such row."""
-    form: Form = "text"
-    """In which its result was asked for."""
+    form: Form | None = None
+    """In which its result was asked for, if the sender said."""
 
 
 class FormRequest(BaseModel):

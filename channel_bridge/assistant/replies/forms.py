@@ -111,9 +111,11 @@ def _spreadsheet(fetched: Fetched, table: Table, identity: Identity) -> File | N
     if not (table.columns or table.totals):
         return None
     warning = ""
+    is_dataset = fetched.tool.hints.dataset is not None
     # A "top 10" is as long as it was asked to be, and its reading says so.
-    if _is_cut(fetched) and table.row_count != fetched.arguments.get("limit"):
-        groups = fetched.result.wire.get("groups") if fetched.tool.hints.dataset else None
+    is_a_top = is_dataset and table.row_count == fetched.arguments.get("limit")
+    if _is_cut(fetched) and not is_a_top:
+        groups = fetched.result.wire.get("groups") if is_dataset else None
         warning = phrases.spreadsheet_cut(table.row_count, of=groups)
     notes = [warning] if warning else []
     content = write_workbook(table, warning=warning)

@@ -124,7 +124,9 @@ class Subjects:
         last = self._last
         form: Form = found.form if found and found.form != "pdf" else "text"
         if not telling(words):
-            return await self._as_before(last, form if found else last.form) if last else None
+            if last is None:
+                return None
+            return await self._as_before(last, form if found else last.form or "text")
         try:
             return await self._read(words, last if points_back else None, form)
         except UnreadError:

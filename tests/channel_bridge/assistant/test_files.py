@@ -150,8 +150,13 @@ async def test_long_series_comes_as_a_chart_unless_text_is_asked_for(chat):
     assert (await chat.ask(BY_DAY)).endswith(phrases.FOR_EACH_FIGURE)
     assert await grouping(chat) == ["dia"]
     assert "• seg 31/03: R$ 0,00" in await chat.ask("em texto")
+    assert "• qua 30/04" in await chat.ask("e em abril de 2025?")
     assert "• seg 31/03" in await chat.ask(f"{BY_DAY}, sem gráfico")
     assert "• mar/2025" in await chat.ask("faturamento por mês em 2025")
+
+
+async def test_help_names_both_forms(chat):
+    assert "*gráfico* ou *planilha*" in await chat.ask("ajuda")
 
 
 async def test_form_outlasts_our_questions(company):
