@@ -138,9 +138,11 @@ class Scopes:
         return is_named and (len(sides) > 1 or not self._leaves_a_choice(claim, fact))
 
     def _is_the_whole_as_a_part(self, claim: Claim, fact: Fact) -> bool:
-        """As in "os 3 maiores somam", with the total of five."""
-        if not (claim.how_many and claim.cues.is_added_up) or fact.operation or fact.scope.is_row:
+        """As in "os 3 maiores somam" or "os demais somam", with the total of five."""
+        if not claim.cues.is_added_up or fact.operation or fact.scope.is_row:
             return False
+        if not claim.how_many:
+            return claim.cues.is_rest and any(row.sources == fact.sources for row in self._rows)
         groups = [row for row in self._rows if row.kind == fact.kind and row.operation is None]
         groups = [row for row in groups if row.scope.is_compared == fact.scope.is_compared]
         return len(groups) > claim.how_many

@@ -38,6 +38,7 @@ _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _BUCKET = re.compile(r"(\d{4})(?:-T([1-4])|-(\d\d)(?:-(\d\d))?)?")
 _BRANCH_COLUMNS = ("branchId", "filial")
 _MEAN = re.compile(r"medi[oa]|ticket| por |unitari|preco")
+_OF_THE_BUYER = ("gastou", "gastaram")
 _PENDING = terms("pendente")
 # "Maior pedido" is a measure, and "o maior cliente" has nothing to do with it.
 _RANKING = terms("maior menor melhor pior primeiro último")
@@ -352,8 +353,11 @@ class ResultFacts:
 
 
 def _words_of(member: MemberHints) -> Terms:
-    """A phrase such as "valor por pedido" would lend its words to the wrong figures."""
-    single = [word for word in member.words if " " not in word]
+    """A phrase such as "valor por pedido" would lend its words to the wrong figures.
+
+    So would a verb of the customer's: that they "gastou" makes no sale a cost.
+    """
+    single = [word for word in member.words if " " not in word and word not in _OF_THE_BUYER]
     return terms_of(". ".join([member.title, *single]))
 
 

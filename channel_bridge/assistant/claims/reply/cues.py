@@ -36,7 +36,7 @@ _CHANGE_AFTER = re.compile(
 _SHARE_AFTER = re.compile(r"d[oa]s? (?!que)")
 _SHARE = _any_of(r"participacao|fatia|representam?|respondem?|concentram?")
 _MEAN = re.compile(r"(?<!d[ao] )(?<!\S)medi[oa]s?(?!\S)")
-_PER = re.compile(r"(?:\w+ ){0,3}?(?:por|ao|cada) (\w+)")
+_PER = re.compile(r"(?:[\w@]+ ){0,3}?(?:por|ao|cada) (\w+)")
 _PERIODIC = {"diaria": DAY, "diario": DAY, "diarios": DAY, "diarias": DAY}
 _PERIODIC |= {"semanal": term("semana"), "mensal": term("mes"), "mensais": term("mes")}
 

@@ -39,6 +39,8 @@ def is_prose(claim: Claim, *, is_measured: bool, has_durations: bool) -> bool:
     if figure.unit is not None:
         return figure.unit is Unit.TIMES and figure.is_spelled and not claim.cues.operations
     next_word = claim.next_word
+    if claim.after.startswith("tipos de @"):
+        return False
     if figure.value <= _LARGEST_IN_AN_OFFER and term(next_word) in _OF_THE_TALK - claim.terms:
         return True
     if figure.typed.lower() in ("um", "uma", "nenhum"):

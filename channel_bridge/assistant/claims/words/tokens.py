@@ -36,6 +36,7 @@ _RESPELLINGS = [
         "@": " ",
         rf"\b(?:{_WEEKDAY})(?:-feira)? \(({_DATE})\)(?= (?:a|até) )": r"\1",
         r"\bno (?:início|começo) do mês\b(?! passado)": "no dia 1",
+        r"\bo ano (?=está|acumula|soma|fechou)": "no ano ",
         r"\b24/7\b": "sempre",
         r"[▲↑⬆🔺]\ufe0f? ?(?=\d|R\$)": "+",
         r"[▼↓⬇🔻]\ufe0f? ?(?=\d|R\$)": "-",

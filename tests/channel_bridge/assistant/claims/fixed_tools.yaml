@@ -517,7 +517,17 @@
     - Na terça (29/12) foram R$ 50,2 mil; na segunda (28/12), R$ 42,1 mil.
     - O ticket médio de ontem ficou em R$ 1.357,15.
     - "Boa notícia! Ontem foi melhor: cerca de R$ 8 mil a mais que anteontem. Quer que eu compare com as outras 2 filiais?"
+    - Anteontem foram R$ 42.090,23; ontem, R$ 50.214,60.
+    - Ontem o Rio faturou dois pedidos a mais que anteontem.
+    - O faturamento avançou cerca de 19% de um dia para o outro.
+    - Na média dos dois dias, o Rio faturou R$ 46.152,42.
+    - "*28/12:* 35 pedidos – R$ 42.090,23\n*29/12:* 37 pedidos – R$ 50.214,60"
   wrong:
+    - Hoje o Rio já faturou R$ 50.214,60.
+    - "*28/12:* 37 pedidos\n*29/12:* 35 pedidos"
+    - O faturamento avançou 29% de um dia para o outro.
+    - Ontem o Rio faturou 50.214 pedidos.
+    - Ontem BH faturou R$ 50.214,60.
     - Ontem o Rio faturou R$ 42.090,23, contra R$ 50.214,60 anteontem.
     - Houve queda de 19,3%.
     - Somando os dois dias, R$ 93.304,83.
@@ -544,7 +554,17 @@
     - Somando os três tipos, são 29.804 unidades disponíveis.
     - "O autobrocante é o que tem mais saldo: 16.582 un, no valor de R$ 3.979,68."
     - O PAR-1050 tem só 90 unidades reservadas.
+    - O Parafuso sextavado M10 x 50 tem 3.463 unidades em estoque, 3.373 disponíveis.
+    - Do autobrocante há 3.016 unidades reservadas.
+    - Achei três tipos de parafuso. O de maior valor em estoque é o M8 x 40, com R$ 14.046,87.
+    - Os três somam 35.828 unidades em estoque.
+    - "PAR-0840: 12.865 un disponíveis\nPAR-1050: 3.373 un disponíveis\nPAR-4232: 13.566 un disponíveis"
   wrong:
+    - O M10 x 50 tem 3.463 unidades disponíveis.
+    - Do M8 x 40 há 3.016 unidades reservadas.
+    - Achei cinco tipos de parafuso.
+    - Os três somam 35.828 unidades disponíveis.
+    - "PAR-0840: 3.373 un disponíveis\nPAR-1050: 12.865 un disponíveis"
     - Do M8 x 40 há 15.783 unidades disponíveis.
     - O M10 x 50 tem 12.865 unidades disponíveis.
     - O parafuso autobrocante custa R$ 3.979,68.
@@ -566,7 +586,17 @@
     - Hoje você pode contar com 62,6 mil unidades livres no Rio.
     - O estoque da RJ02 está avaliado em aproximadamente duzentos mil reais.
     - Claro! São 70.324 unidades no total. Descontando as 7.696 reservadas, ficam 62.628.
+    - No Rio de Janeiro há 70.324 unidades em estoque, e 62.628 estão livres.
+    - Reservadas, são 7.696 unidades.
+    - O Rio guarda R$ 202,6 mil em 24 produtos.
+    - "Resumo da RJ02:\nEm estoque: 70.324 un\nDisponível: 62.628 un (89%)\nReservado: 7.696 un (11%)"
+    - São pouco mais de setenta mil unidades. Posso ajudar em mais alguma coisa?
   wrong:
+    - No Rio há 62.628 unidades em estoque, e 70.324 estão livres.
+    - Reservadas, são 7.969 unidades.
+    - O Rio tem 24 pedidos.
+    - Na semana passada, o Rio tinha 70.324 unidades.
+    - O Rio perdeu 7.696 unidades.
     - "📦 **Estoque — Rio de Janeiro**\n\n- **Total físico:** 70.324 un\n- **Reservado:** 62.628 un\n- **Disponível:** 7.696 un"
     - O estoque do Rio vale R$ 70.324.
     - O Rio tem 7.696 unidades avariadas.
@@ -619,7 +649,17 @@
     - Foram expedidos 11 pedidos a menos do que entraram.
     - Tivemos doze cancelamentos na semana.
     - Semana movimentada em BH! 🚀 Quase 300 pedidos novos e 284 despachados.
+    - BH faturou 280 pedidos na semana passada e expediu 284.
+    - De 21 a 27/12 entraram 295 pedidos em Belo Horizonte.
+    - Houve 12 cancelamentos no período, cerca de 4% dos criados.
+    - Foram faturados, em média, 40 pedidos por dia.
+    - "🧾 Criados: 295\n💰 Faturados: 280\n🚚 Expedidos: 284\n❌ Cancelados: 12"
   wrong:
+    - BH expediu 295 pedidos na semana passada.
+    - Em dezembro entraram 295 pedidos em BH.
+    - Houve vinte cancelamentos.
+    - Há 12 pedidos atrasados.
+    - BH faturou R$ 280 mil.
     - Na semana passada, BH teve 280 pedidos expedidos e 284 faturados.
     - Nesta semana, BH já criou 295 pedidos.
     - A taxa de cancelamento ficou em 12%.
@@ -772,7 +812,17 @@
     - Faltam 1.074 unidades, a maior parte de porca sextavada (1.052).
     - Do rolo de lã faltam apenas 5 unidades.
     - Eram esperados 60 rolos de cabo e chegaram 43.
+    - No protocolo 8994 estavam previstas 4.850 unidades, e 3.776 já foram recebidas.
+    - Da porca sextavada M8 chegaram 3.648 das 4.700 unidades.
+    - Ainda faltam 17 unidades do cabo flexível.
+    - O protocolo tem três itens, todos da Elétrica Fio Forte.
+    - "O rolo de lã está quase completo: 85 de 90 (94%)."
   wrong:
+    - Estavam previstas 3.776 unidades.
+    - Da porca sextavada chegaram 4.700 unidades.
+    - Ainda faltam 43 unidades do cabo flexível.
+    - O protocolo 8949 tem 3 itens.
+    - Vieram 85 rolos de lã avariados.
     - Já foram recebidas 4.850 unidades.
     - Do cabo flexível chegaram 60 unidades.
     - Faltam 17 unidades do rolo de lã.
@@ -1151,3 +1201,25 @@
     - A lâmpada custa R$ 9,00.
     - Há 1.778 lâmpadas disponíveis em São Paulo.
     - Chegam mais 198 lâmpadas amanhã.
+
+- question: faturamento do mês, todas as filiais. chuto 4,5 milhões
+  today: 2026-12-30
+  calls:
+    - tool: wms/get_billed_orders_count
+      arguments: {branchId: '*', initialDate: '2026-12-01', finalDate: '2026-12-30'}
+      result:
+        branchIds: [SP01, RJ02, MG03]
+        period: {from: '2026-12-01', to: '2026-12-30'}
+        metricas: {billedOrders: 3267, billedAmount: 4897115.23}
+  right:
+    - "Foi mais que isso: R$ 4.897.115,23 em dezembro, nas três filiais."
+    - Já são 3.267 pedidos faturados neste mês.
+    - O mês está em quase R$ 4,9 milhões.
+    - Cada pedido vale, em média, R$ 1.499.
+    - São cerca de R$ 397 mil acima do seu palpite.
+  wrong:
+    - Acertou, são R$ 4,5 milhões.
+    - Já são 3.627 pedidos faturados.
+    - O ano está em R$ 4.897.115,23.
+    - BH faturou R$ 4,9 milhões no mês.
+    - O lucro do mês é de R$ 4,9 milhões.

@@ -34,7 +34,17 @@
     - "**Otávio Lins**\n- Vendas: R$ 1.073.860,87\n- Outubro: R$ 939.116,21\n- Variação: +14,35%\n- Pedidos: 711 (antes 662)"
     - Quem mais cresceu foi o Otávio, com alta de 14,4%.
     - "Total de novembro: R$ 4,91 mi | Outubro: R$ 4,79 mi | Variação: +2,42%"
+    - Novembro fechou com R$ 4,91 milhões em vendas, somando as três filiais. Em outubro tinham sido R$ 4,79 milhões.
+    - "Destaques de novembro:\n• 📈 Otávio Lins: R$ 1,07 mi, alta de 14,3%\n• 📈 Helena Duarte: R$ 1,07 mi, alta de 7%\n• 📉 Igor Matos: R$ 997 mil, queda de 3,1%"
+    - O Otávio vendeu R$ 134.744,66 a mais do que no mês anterior.
+    - Igor Matos faturou 674 pedidos, 15 a mais que em outubro.
+    - A Helena tem 21,7% de participação nas vendas.
   wrong:
+    - O Igor vendeu R$ 1.028.572,23 em novembro.
+    - A Helena caiu 7,04% frente a outubro.
+    - O Otávio fechou 690 pedidos.
+    - No Rio, o Otávio vendeu R$ 1.073.860,87.
+    - As vendas subiram R$ 134.744,66 no total.
     - Helena Duarte liderou novembro, com R$ 1.066.383,89.
     - Igor Matos cresceu 3,11% em relação a outubro.
     - Otávio Lins vendeu R$ 939.116,21 em novembro.
@@ -180,7 +190,17 @@
     - No dia 24 o faturamento caiu para R$ 56.956,07.
     - O ticket médio do período foi de aproximadamente R$ 1.369.
     - Só a sexta respondeu por quase um quarto do faturamento.
+    - Segunda (21/12) foi o dia mais fraco em BH, com R$ 41.688,52 e 32 pedidos.
+    - Na quinta, 24/12, foram 48 pedidos, totalizando R$ 56.956,07.
+    - Nos cinco dias, BH somou R$ 316,3 mil.
+    - Terça e quarta ficaram praticamente iguais, perto de R$ 70 mil cada.
+    - Na sexta, o faturamento subiu R$ 20.707,80 em relação à quinta.
   wrong:
+    - Na terça foram 55 pedidos.
+    - Nos cinco dias, BH somou R$ 361,3 mil.
+    - Em 25/12, São Paulo faturou R$ 77.663,87.
+    - A segunda foi o melhor dia, com R$ 41.688,52.
+    - Na quinta foram cancelados 48 pedidos.
     - Na quarta-feira, o faturamento foi de R$ 69.919,49.
     - O melhor dia foi quarta, com R$ 70.063,40.
     - Na sexta foram faturados 231 pedidos.
@@ -290,7 +310,17 @@
     - A Beira-Rio ficou quase estável (+2,81%).
     - Os demais 19 clientes responderam por R$ 905,8 mil.
     - A filial faturou R$ 88,5 mil a mais que no mês passado.
+    - Quem lidera no Rio é a Casa Jatobá, com R$ 62.974,97 de 01 a 29/12.
+    - A Ferragens Três Marias comprou quase 50% a mais que no mesmo período de novembro.
+    - A Construtora Três Marias aparece em terceiro, com R$ 60,4 mil.
+    - O faturamento da filial passou de R$ 1,12 milhão para R$ 1,21 milhão.
+    - A diferença entre a Casa Jatobá e a Ipê Roxo é de apenas R$ 660,98.
   wrong:
+    - A Construtora Beira-Rio aparece em segundo, com R$ 57.671,31.
+    - A Ipê Roxo comprou R$ 35.168,40 em dezembro.
+    - A Casa Jatobá tem R$ 62.974,97 em atraso.
+    - O faturamento do Rio caiu 7,9%.
+    - Os demais clientes somam R$ 1.206.877,56.
     - A Construtora Três Marias comprou R$ 57.776,70.
     - A Casa Jatobá cresceu 77,2%.
     - A Construtora Ipê Roxo é o maior cliente, com R$ 62.313,99.

@@ -26,7 +26,17 @@
     - A cobertura geral da filial é de 8,6 dias.
     - Esses três produtos acabam em menos de 3 dias.
     - Saem cerca de 45 unidades de tinta por dia.
+    - A furadeira de impacto tem estoque para 2,5 dias, com 30 unidades disponíveis.
+    - Do parafuso M10 x 50 saem cerca de 1.280 unidades por dia.
+    - "Atenção à tinta acrílica: só 2,1 dias de cobertura."
+    - No geral, São Paulo tem 98.695 unidades disponíveis, o suficiente para 8,6 dias.
+    - Vale repor a tinta (96 un) e a furadeira (30 un) ainda hoje.
   wrong:
+    - A furadeira tem estoque para 25 dias.
+    - Saem 96 unidades de tinta por dia.
+    - O parafuso M10 x 50 tem 3.348 unidades reservadas.
+    - Em BH, a tinta tem 2,1 dias de cobertura.
+    - A furadeira custa R$ 30,00.
     - A tinta acrílica dura mais 8,6 dias.
     - A furadeira tem 96 unidades disponíveis.
     - O parafuso sextavado tem cobertura de 26 dias.
@@ -159,7 +169,17 @@
     - O Rio despachou 14 pedidos a menos que Belo Horizonte.
     - SP e RJ, somados, expediram 90 pedidos.
     - Belo Horizonte foi a mais rápida, com cerca de 19 horas.
+    - "Ontem a empresa expediu 145 pedidos: 55 em BH, 49 em São Paulo e 41 no Rio."
+    - São Paulo despachou R$ 92.855,93, o que representa 43% do valor expedido.
+    - No Rio, o pedido leva em média 20,4 horas para sair.
+    - O valor expedido ontem foi de aproximadamente R$ 216 mil.
+    - BH expediu 6 pedidos a mais que SP.
   wrong:
+    - Ontem foram expedidos 154 pedidos.
+    - BH despachou R$ 92.855,93.
+    - Na semana, a empresa expediu 145 pedidos.
+    - São Paulo tem 49 pedidos aguardando expedição.
+    - No Rio, o pedido leva em média 20,4 dias para sair.
     - São Paulo expediu 55 pedidos ontem.
     - Ontem foram entregues 145 pedidos.
     - O Rio leva em média 19 horas do pedido à expedição.
@@ -432,7 +452,17 @@
     - O Rio tem o menor estoque, R$ 202,6 mil, e também a menor parte reservada, 10,9%.
     - São Paulo tem R$ 126 mil a mais em estoque que o Rio.
     - SP e BH guardam três quartos do valor.
+    - Somadas, as filiais têm R$ 839,3 mil em estoque.
+    - Belo Horizonte tem R$ 308.146,10 em estoque, com 12,9% reservado.
+    - "O maior estoque é o de São Paulo: R$ 328.568,64."
+    - O Rio fica com 24% do valor total.
+    - SP tem R$ 20.422,54 a mais que BH.
   wrong:
+    - "O maior estoque é o de BH: R$ 308.146,10."
+    - O Rio tem R$ 220.552,48 em estoque.
+    - Em novembro, o estoque total era de R$ 839.267,22.
+    - São Paulo vendeu R$ 328.568,64.
+    - No Rio, 13,18% do estoque está reservado.
     - Em São Paulo, 39,15% do estoque está reservado.
     - O estoque de BH é de R$ 328.568,64.
     - O estoque de São Paulo soma R$ 839.267,22.
