@@ -6,7 +6,7 @@ from collections.abc import Iterator
 _INTERJECTIONS = """
     oi oie ola opa ei eai eae iae alo salve o ow po pow poxa uai oxe oxente bah tche ne hein heim
     ein ah ahn hum hmm eita nossa caramba vixe ixi ue xi ta okay okey sim tipo assim enfim dai ae
-    ihh aham uhum pois
+    ops ihh aham uhum pois
 """
 _PEOPLE = """
     amigo amiga amigao querido querida chefe chefia patrao patroa mano man cara irmao parceiro
@@ -26,7 +26,8 @@ _ADVERBS = """
     porem sera talvez
 """
 _PRONOUNS = """
-    nois nosso seus suas lhe te ti tu comigo conosco esses essas estes estas desse dessa deste desta
+    nois nosso seus suas lhe te ti tu comigo contigo conosco esses essas estes estas
+    desse dessa deste desta
     desses dessas nesse nessa neste nesta nesses nessas disso nisso aquele aquela daquele daquela
     pros pras pelos pelas uns umas alguns algumas todo toda numa
 """
@@ -38,7 +39,7 @@ _VAGUE_NOUNS = """
     desempenho performance soma somatorio retrato
 """
 _IRREGULAR_VERBS = """
-    viu ve ver vejo veja verifique cheque traz traga trazer dizer diz sabe saber souber
+    viu ve ver vejo veja verifique cheque traz traga trazer dizer diz sabe saberia saber souber
     descobre descobrir exibe exibir conferir confira responde responder
     to tou estou tava estava estavam tavam esteve estiver sendo ser seria era eram somos fomos sido
     ter tinha tinham tinhamos tenho tiveram tiver tido havia existe existem possui possuimos
@@ -52,6 +53,7 @@ _ASKING = """
     olhar escutar checar verificar consultar puxar pegar levantar mandar enviar passar falar contar
     informar mostrar ajudar lembrar pensar precisar perguntar confirmar atualizar explicar analisar
     agrupar ordenar tentar incomodar arrumar arranjar soltar jogar apresentar
+    adiantar solicitar
 """
 _LIGHT = """
     ficar andar rolar realizar registrar gerar somar totalizar alcancar levar acumular contabilizar

@@ -53,7 +53,9 @@ _PHRASES = {
         por favor|gentileza|acaso|enquanto|aqui|ai|la|obsequio; e|eh o seguinte; seguinte;
         ate agora|aqui|entao; ate o momento; neste|nesse|no momento; mais ou menos; de novo;
         novamente; tudo bom|certo|joia; bom|boa dia|tarde|noite; na verdade; quis dizer;
-        deixa eu; quando puder|der; assim que puder|der; ao todo; no total; em dia; de boa;
+        deixa eu; quando puder|der; quando tiver 1? tempo|tempinho|minuto|minutinho;
+        meu consagrado|rei|caro|nobre;
+        assim que puder|der; ao todo; no total; em dia; de boa;
         to|estou|tou chegando|entrando|saindo|indo|aqui|precisando|querendo|no|na|em|com;
         na|numa|pra|em|para|da 1? reuniao; dando conta; a|1 parcial; voce sabia; sabia me;
         por mim|isso|fim|curiosidade; tudo tranquilo|beleza|ok|em ordem;
@@ -81,17 +83,22 @@ _PHRASES = {
     Cue.HOW_MUCH: "quanto|quanta",
     Cue.HOW_MANY: "quantos|quantas; numero|quantidade de",
     Cue.MONEY: """
-        valor|valores|reais|real|dinheiro|grana|r|financeiro|vale|valem|valia|valendo|montante
+        valor|valores|reais|real|dinheiro|grana|r|financeiro|vale|valem|valia|valendo|montante;
+        valioso
     """,
     Cue.UNITS: """
         quantidade|quantidades|volume|unidades|un|und|unid|peca|pecas|saco|sacos|lata|latas|caixa;
-        caixas|cx|pacote|pacotes|fardo|fardos|galao|galoes|par|pares|litros|quilos|kg|metros|toneladas
+        caixas|cx|pacote|pacotes|fardo|fardos|galao|galoes|par|pares|litros|quilos|kg;
+        metros|toneladas
     """,
     Cue.MOST: """
         mais|maior|maiores|melhor|melhores|principal|principais|ranking|rank|campeoes|lider|pico;
-        recorde; do maior pro|para o? menor
+        recorde|campea|campeas; mais forte|fortes; do maior pro|para o? menor
     """,
-    Cue.LEAST: "menos|menor|menores|pior|piores; mais fraco|fraca|fracos|baixo|baixa|baixos",
+    Cue.LEAST: """
+        menos|menor|menores|pior|piores; mais fraco|fraca|fracos|baixo|baixa|baixos;
+        do menor pro|para o? maior
+    """,
     Cue.OLDEST: "mais antigo|antiga|antigos|antigas|velho|velha|velhos|velhas; ha|a|faz mais tempo",
     Cue.NEWEST: "mais recente|recentes; ultimo|ultima|ultimos|ultimas; ultima vez",
     Cue.EXCEPT: """
@@ -101,7 +108,8 @@ _PHRASES = {
         compara|comparar|compare|comparado|comparada|comparados|comparando|comparacao|comparativo;
         versus|vs|x|contra|variacao|variou|diferenca; em relacao; frente a|ao;
         melhor|pior|melhores|piores|maior|menor|mais|menos do? que; acima|abaixo;
-        melhor ou pior do? que?; mais ou menos do? que; subiu|cresceu|aumentou ou caiu|diminuiu;
+        melhor ou pior do? que?; mais ou menos do? que;
+        subiu|cresceu|aumentou ou caiu|diminuiu|desceu;
         caiu|diminuiu|piorou ou subiu|cresceu|aumentou|melhorou; melhorou ou piorou
     """,
     Cue.ROSE: """
@@ -139,7 +147,8 @@ _PHRASES = {
         nao|nunca|nem|nenhum|nenhuma|ou|porque|quando|aberto|andamento|fila|previsao|meta|falta;
         faltam|faltando|alguem|algo|nada|certeza|jeito|razao|problema; por que;
         voce ta|esta|eh; mais|menos rapido|rapida|rapidos|completo|legal; onde fica|ficam;
-        custa|custam|vence|vencem|vencendo; obrigado|obrigada|valeu pelo|pela|pelos|pelas;
+        foi|foram aberto|abertos|aberta|abertas; custa|custam|vence|vencem|vencendo;
+        obrigado|obrigada|valeu pelo|pela|pelos|pelas;
         para|pare de; voce vende|faz;
         abraco|abracos pro|pra|para|ao|a
     """,

@@ -21,6 +21,7 @@ _ENDING = re.compile(
 )
 _SHORT_VERB = re.compile(r"([sc]a)(?:i|em|iu|iram|indo|id[oa])")
 _AGENT = re.compile(r"(\w{3,})[aei]dor")
+_VERB = re.compile(r"(?:[aei]mo|[aei]ram|[aei]ndo|[ai]do|ou|eu|iu|[ae]m)$")
 _SAME_SOUND = str.maketrans("czj", "ssg")
 _WELL_FORMED = re.compile(r"(?:[ai]do|[aei]ndo|mento|sao|dor|ou|[aei]mo|[aei]ram)$")
 _SHORTEST_PLURAL = 4
@@ -69,3 +70,8 @@ def is_another_word(typed: str, word: str) -> bool:
     if not (_WELL_FORMED.search(typed) and _WELL_FORMED.search(word)):
         return False
     return len(typed) == len(word) and sorted(typed) != sorted(word)
+
+
+def is_a_verb(key: str) -> bool:
+    """By an ending that few nouns have: "rodamos" and "rodado", and not "Marcos"."""
+    return _VERB.search(base_form(key)) is not None

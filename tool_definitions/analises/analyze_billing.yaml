@@ -51,7 +51,7 @@ dataset:
     faturamento:
       sum: amount
       unit: BRL
-      words: [vendas, receita, valor faturado, faturamos, faturou, vendemos, comprou, gastou]
+      words: [vendas, receita, valor faturado, faturamos, faturou, vendemos, vendeu, comprou, gastou]
     pedidos: {count: "*", title: Pedidos faturados, words: [notas]}
     ticket:
       ratio: [faturamento, pedidos]
@@ -78,5 +78,6 @@ dataset:
     tarde: {where: hour_name >= '12h' AND hour_name < '18h', title: Das 12h às 18h}
 
 chat:
+  keywords: [vendas]
   example: 5 maiores clientes do mês
   summary: rankings e comparações do faturamento

@@ -82,6 +82,7 @@ dataset:
       description: em aberto, com o prazo vencido
       words: [em atraso, vencidos, fora do prazo, prazo vencido, prazo estourado, estourados]
     em_aberto: {where: status <> 'done', words: [fila, em separação, na separação, a separar, falta separar, pendentes, não separados]}
+    aguardando: {where: status = 'pending', words: [aguardando separação, não começou]}
     vencem_hoje:
       where:
         default: >-
@@ -90,6 +91,7 @@ dataset:
           status <> 'done' AND due_at >= :local_now AND due_at < DATEADD(day, 1, :today_start)
         sqlite: status <> 'done' AND due_at >= :local_now AND date(due_at) = date(:today_start)
       title: Em aberto e a vencer hoje
+      words: [vence hoje, vencendo, vai vencer]
     concluidos:
       where: status = 'done'
       title: Concluídos (pela data de entrada na fila)

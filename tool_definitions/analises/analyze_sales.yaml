@@ -58,5 +58,6 @@ dataset:
     faturado_em: {column: billed_at, unit: datetime}
 
 chat:
+  keywords: [atendeu]
   example: vendas por produto
   summary: vendas por produto e vendedor

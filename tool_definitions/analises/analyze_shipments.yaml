@@ -58,7 +58,7 @@ dataset:
       decimals: 1
       title: Tempo médio do pedido à expedição
       words: [lead time, tempo de ciclo, tempo de expedição, tempo para expedir, tempo para sair,
-              tempo para despachar, tempo expedido]
+              tempo para despachar, tempo expedido, prazo médio de expedição]
     horas_desde_o_faturamento:
       mean: hours_from_billing
       where: billed_at IS NOT NULL

@@ -96,7 +96,8 @@ dataset:
     sem_saida:
       where: daily_qty = 0 AND available_qty > 0
       title: Sem saída na filial há 30 dias
-      words: [encalhados, parados, sem giro, sem movimento, sem venda, não vende, não gira, não sai, não saiu]
+      words: [encalhados, parados, produto parado, item parado, mercadoria parada,
+              sem giro, sem movimento, sem venda, não vende, não gira, não sai, não saiu]
 
 chat:
   example: cobertura por produto

@@ -124,4 +124,4 @@ chat:
                 código, cod, posição, preciso, precisando, consulta, situação]
     covers: [livre, prateleira, pronta, entrega, depósito, cliente, pedindo, pediu, querendo,
              perguntando, perguntou, ligou, guardado, balcão,  suficiente, físico,
-             material, mercadoria, trabalha, empenhado, obra, transferir, orçamento, retirar, urgente]
+             material, mercadoria, trabalha, empenhado, obra, transferir, orçamento, retirar]

@@ -58,7 +58,8 @@ units:
 chat:
   keywords: [recebimento, receb, receber, recebendo, chegando, chegar, conferência, conferir,
              conferindo, conferiram, conferiu, conferimos, protocolos, protocolo pendente, protocolo aberto, entradas, inbound,
-             doca, descarga, descarregar, descarregando, entrega fornecedor, carga fornecedor,
+             doca, descarga, descarregar, descarregando, descarregamento,
+             entrega fornecedor, carga fornecedor,
              caminhão fornecedor, chegou mercadoria, chegou carga, chegou caminhão, chegou coisa,
              chegou algo, chegou fornecedor, chegou material, chegou entrega, carga pendente, cargas,
              nota entrada, nf entrada, entrada mercadoria, entrada material, caminhão esperando,

@@ -44,4 +44,5 @@ chat:
   summary: criados, faturados e expedidos
   vocabulary:
     covers: [criado, faturado, entraram, saíram, saída, enviado, embarcado, recebemos, lançado,
-             gerado, novo, entrega, cai, tiramos, pingou, vieram, rua]
+             gerado, novo, entrega, cai, tiramos, pingou, embora, soltou, liberado,
+             vieram, rua]

@@ -26,7 +26,7 @@ chat:
   keywords: [separação, picking, piking, pick, separar, separado, separou, separamos, separaram,
              separando, pedido separ*, pedido atras*, pedido picking, pedido prazo, atrasados,
              atrasos, atrasado quantos, prazo vencido, prazo estourado, fora prazo, prazos,
-             fila, fila pedidos, onda, separadores, pedido fila, pedido vencido, pedido estour*,
+             fila, fila pedidos, onda, sep, separadores, pedido fila, pedido vencido, pedido estour*,
              backlog]
   example: separação
   summary: fila e atrasos
@@ -37,4 +37,4 @@ chat:
     covers: [pedido, fila, aberto, andamento, aguardando, esperando, pendente, pendência,
              atrasado, atraso, prazo, vencido, estourado, concluído, finalizado, pronto, terminou,
              falta, faltam, faltando, tarefa, algo, nada, grande, cheio, lotado, acumulado,
-             terminar, acabou, acabar, enrolado, setor, área, ritmo, fechado, venceu, estourou, passou, ordem]
+             zerou, terminar, acabou, acabar, enrolado, setor, área, ritmo, fechado, venceu, estourou, passou, ordem]

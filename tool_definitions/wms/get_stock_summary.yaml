@@ -34,12 +34,12 @@ labels:
 units: {skus: count, onHand: un, reserved: un, available: un, stockValue: BRL}
 
 chat:
-  keywords: [estoque, estoq, estq, stock, saldo, inventário, estocado, armazenado, skus,
+  keywords: [estoque, estoq, estq, est, stock, saldo, inventário, estocado, armazenado, skus,
              quanto reservado, quantos reservados, unidades reservadas, reservado, reservas,
              quanto disponível, quantos disponíveis, dinheiro parado, dinheiro mercadoria,
              valor mercadoria, quanto mercadoria, quanto material, capital parado, valor parado,
              grana parada, quanto parado estoque, dinheiro empatado, quantos produtos, quantos itens,
-             quantas peças]
+             quantas peças, quanto guardado]
   example: estoque
   summary: saldo da filial
   notFound: Não há posição de estoque registrada.

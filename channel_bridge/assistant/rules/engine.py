@@ -35,7 +35,7 @@ from channel_bridge.language.words import Word
 from channel_bridge.messages import Reply
 from shared.wire import CallError, Choice, ErrorCode
 
-_GREETINGS = {"oi", "ola", "opa", "tarde", "noite"}
+_GREETINGS = {"oi", "ola", "opa", "tarde", "noite", "oie", "eae", "eai", "salve", "alo"}
 _THANKS = {"obrigado", "obrigada", "valeu"}
 # With more unknown words than this, a keyword among them is a coincidence.
 _MOST_UNKNOWN_WORDS = 4

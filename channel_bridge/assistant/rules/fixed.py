@@ -201,7 +201,7 @@ class FixedReader:
         counts = [name[0] for name in names if _is_count(name)] if len(names) > 1 else []
         for name in names:
             if name[0] not in counts and len(name) <= _MOST_WORDS_IN_A_NAME:
-                text = " ".join(tag.typed for tag in without_quantity(name))
+                text = " ".join(tag.typed for tag in without_quantity(name, even_in_words=True))
                 yield _Value(argument, text, [*name, *counts])
 
     def _likelihood(self, value: _Value | None) -> int:

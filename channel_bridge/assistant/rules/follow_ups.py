@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from channel_bridge.assistant.fetched import Fetched
 from channel_bridge.assistant.memory import Call
@@ -29,7 +29,9 @@ _OPENERS = frozenset(
     e so somente apenas mas agora nao por de do da dos das no na em pra para tirando tira sem mesma
     """.split()
 )
-_ONLY_LEADS_IN = frozenset("oi ok certo beleza valeu obrigado obrigada ah ta entao show".split())
+_ONLY_LEADS_IN = frozenset(
+    "oi ok certo beleza valeu obrigado obrigada ah ta entao show opa ops".split()
+)
 _MORE = frozenset(
     """
     mais proximos proxima proximas proximo resto restante outros outras continua continuar continue
@@ -80,8 +82,10 @@ def goes_on(words: list[Word]) -> bool:
 
 def without_denial(words: list[Word]) -> list[Word]:
     """What is left of a correction: "não, de ontem", "não é de SP, é do Rio"."""
-    if len(words) < 2 or words[0].key != "nao":
+    opening = list(dropwhile(lambda word: word.key in _ONLY_LEADS_IN, words))
+    if len(opening) < 2 or opening[0].key != "nao":
         return words
+    words = opening
     if words[0].has_pause:
         return words[1:]
     if words[1].key not in _STATES_A_WISH:

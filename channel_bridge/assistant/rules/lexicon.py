@@ -91,6 +91,9 @@ class Lexicon:
     def belongs_to(self, tool: RemoteTool, word: Word) -> bool:
         return self.closeness(word, self._terms_of.get(tool, frozenset())) is not None
 
+    def asks_for_a_tool(self, word: Word) -> bool:
+        return not is_everyday(word) and self.closeness(word, self._asking_terms) is not None
+
     def is_only_covered(self, word: Word) -> bool:
         """Some tool takes it, and it asks for none. It may be in a name: "luva grande"."""
         closeness = self.closeness(word, self._asking_terms)

@@ -8,7 +8,7 @@ from channel_bridge.language.periods import FaultyPeriod, NamedPeriod
 from channel_bridge.language.synonyms import HONORIFICS
 
 _INSIDE_A_NAME = frozenset("de da do das dos com para pra x boa bom a 1".split())
-_BETWEEN_NAMES = frozenset("de da do com para pra x".split())
+_BETWEEN_NAMES = frozenset("de da do com para pra x a".split())
 _SIZES = (Cue.UNITS, Cue.MEAN)
 
 Test = Callable[[Tag], bool]
@@ -48,9 +48,10 @@ def halves(name: Sequence[Tag]) -> Iterator[tuple[Sequence[Tag], Sequence[Tag]]]
             yield name[:index], rest[1:] if rest[0].key == "a" and len(rest) > 1 else rest
 
 
-def without_quantity(name: Sequence[Tag]) -> Sequence[Tag]:
-    """ "cimento", of "300 cimento"."""
-    is_counted = len(name) > 1 and name[0].typed.isdecimal() and not name[1].words[0].has_digit
+def without_quantity(name: Sequence[Tag], *, even_in_words: bool = False) -> Sequence[Tag]:
+    """ "cimento", of "300 cimento". A number in words may open a name: "Três Marias"."""
+    number = name[0].key if even_in_words else name[0].typed
+    is_counted = len(name) > 1 and number.isdecimal() and not name[1].words[0].has_digit
     rest = name[1:] if is_counted else name
     while len(rest) > 1 and (rest[0].meaning in _SIZES or rest[0].key == "de"):
         rest = rest[1:]
@@ -58,12 +59,14 @@ def without_quantity(name: Sequence[Tag]) -> Sequence[Tag]:
 
 
 def _ends_a_name(tag: Tag, before: Tag) -> bool:
-    """As in "registro 3/4", "cimento 50 kg", "lixa média" and "rolo de lã"."""
+    """As in "registro 3/4", "cimento 50 kg", "lixa média", "Juiz de Fora" and "rolo de lã"."""
     if isinstance(tag.meaning, NamedPeriod | FaultyPeriod):
         is_fraction = len(tag.words) == 1 and len(tag.key) <= 4 and "/" in tag.key
         return is_fraction and not tag.key.startswith("0")
     if tag.meaning is Cue.UNITS:
         return before.words[-1].has_digit
+    if tag.meaning is Cue.EXCEPT:
+        return before.key == "de"
     if tag.meaning is Cue.MEAN:
         return before.meaning is None
     return tag.typed.lower() == "lã" or (tag.key == "la" and before.key == "de")

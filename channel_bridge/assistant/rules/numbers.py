@@ -1,8 +1,9 @@
-"""The numbers of a message that bound a figure or count a ranking, and so are no dates or codes."""
+"""The numbers of a message that are no dates or codes: bounds, hours, and a ranking's count."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from channel_bridge.assistant.rules.tags import Bound, Tag, Top
+from channel_bridge.assistant.rules.tags import Bound, Hours, Tag, Top
 from channel_bridge.language.amounts import Amount, find_amounts
 from channel_bridge.language.cues import BOUNDS, CUES, Cue
 from channel_bridge.language.inflections import is_plural
@@ -15,6 +16,13 @@ _BEFORE_A_COUNT = ("top", "os", "as", "meus", "nossos", "quais", "ultimos", "ult
 _BEFORE_A_LONE_COUNT = ("mostra", "mostre", "traz", "so", "apenas", "os", "as")
 _RANKING = (Cue.MOST, Cue.LEAST, Cue.OLDEST, Cue.NEWEST)
 _LONGEST_COUNT = 3
+_LONGEST_HOURS = 7
+_H = r"(?:h|hs|:00| horas?| h)"
+_HOURS = re.compile(
+    rf"(?:(?:das|entre(?: as)?) (?P<first>\d\d?){_H}? (?:as|ate as|e(?: as)?) (?P<end>\d\d?){_H}"
+    rf"|(?:ate as?|antes das?) (?P<before>\d\d?){_H}"
+    rf"|(?:depois das?|apos as?|a partir das?|desde as?) (?P<after>\d\d?){_H})(?!\S)"
+)
 _LAST_DAY = 31
 _YEARS = range(2001, 2100)
 
@@ -23,10 +31,24 @@ def find_numbers(words: Sequence[Word], keys: list[str]) -> Iterator[tuple[int, 
     amounts = {amount.start: amount for amount in find_amounts(words)}
     index = 0
     while index < len(words):
-        tag = _bound(words, keys, amounts, index) or _top(words, keys, index)
+        tag = (
+            _hours(words, keys, index)
+            or _bound(words, keys, amounts, index)
+            or _top(words, keys, index)
+        )
         if tag:
             yield index, tag
         index += len(tag.words) if tag else 1
+
+
+def _hours(words: Sequence[Word], keys: list[str], start: int) -> Tag | None:
+    found = _HOURS.match(" ".join(keys[start : start + _LONGEST_HOURS]))
+    if found is None:
+        return None
+    first = int(found["first"] or found["after"] or 0)
+    end = int(found["end"] or found["before"] or 24)
+    said = words[start : start + len(found[0].split())]
+    return Tag(tuple(said), Hours(range(first, end))) if first < end <= 24 else None
 
 
 def _bound(

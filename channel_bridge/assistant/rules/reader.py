@@ -37,6 +37,7 @@ from channel_bridge.assistant.rules.readings import (
 from channel_bridge.assistant.rules.tagger import Tagger
 from channel_bridge.assistant.rules.tags import Sentence, Tag
 from channel_bridge.clients.mcp import RemoteTool
+from channel_bridge.language.asides import with_asides_as_fillers
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.words import Word, split_words
 from shared.wire import ALL_BRANCHES, Choice, Vocabulary
@@ -88,7 +89,9 @@ class Reader:
 
     def words(self, text: str) -> list[Word]:
         words = split_words(text, self._vocabulary.fillers)
-        return words if len(words) <= _MAX_WORDS else []
+        if len(words) > _MAX_WORDS:
+            return []
+        return with_asides_as_fillers(words, self.lexicon.asks_for_a_tool)
 
     def tool_asked_for(self, text: str) -> RemoteTool | None:
         """By a keyword or a pattern, whatever else the message says."""

@@ -62,6 +62,8 @@ def _opens_a_question(words: list[Word], index: int) -> bool:
     before = words[index - 1]
     if all(len(one.key) > 3 and one.has_digit for one in (before, word)):
         return True
+    if word.typed.lower() == "é":
+        return False
     if word.key in _JOINS or before.has_pause:
         return word.key in (*_JOINS, *_ASKS) and before.key != "e"
     # In "o cliente comprou quanto?", no question has come before.

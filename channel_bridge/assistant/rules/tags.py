@@ -43,6 +43,13 @@ class Bound:
 
 
 @dataclass(frozen=True)
+class Hours:
+    """Of the day, as in "até as 10h"."""
+
+    hours: range
+
+
+@dataclass(frozen=True)
 class Members:
     """Words of one dataset. Which of their senses holds depends on the words around them."""
 
@@ -50,7 +57,7 @@ class Members:
     closeness: Closeness
 
 
-Meaning = Cue | Bucket | Top | Bound | NamedPeriod | FaultyPeriod | Members | None
+Meaning = Cue | Bucket | Top | Bound | Hours | NamedPeriod | FaultyPeriod | Members | None
 """`None` is a word of some tool, a name, a code, or unknown."""
 
 

@@ -97,7 +97,11 @@ def descriptions(tool: RemoteTool, dataset: DatasetHints) -> Iterator[tuple[Sens
     clause = _END_OF_A_CLAUSE.split(tool.description)[0]
     terms = terms_of(clause)
     is_plain = len(terms) <= _MOST_DESCRIBING_WORDS and {"e", "ou"}.isdisjoint(keys_of(clause))
-    yield SUBJECT, frozenset(terms if is_plain else ())
+    of_every_row = set(terms if is_plain else ())
+    for first in dataset.measures[:1]:
+        if first.aggregate == "count":
+            of_every_row.update(*map(terms_of, first.words))
+    yield SUBJECT, frozenset(of_every_row)
     for member, sense in _members(dataset):
         yield sense, frozenset(terms_of(member.title))
 

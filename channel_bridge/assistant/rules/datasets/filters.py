@@ -11,7 +11,7 @@ from channel_bridge.assistant.rules.readings import Doubt, Reason
 from channel_bridge.assistant.rules.tags import Members, Tag
 from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.language.cues import Cue
-from channel_bridge.language.inflections import is_plural
+from channel_bridge.language.inflections import is_a_verb, is_plural
 from channel_bridge.language.words import keys_of
 
 
@@ -24,7 +24,8 @@ def take_names(draft: Draft, all_tags: Sequence[Tag], lexicon: Lexicon) -> None:
     def is_free(tag: Tag) -> bool:
         # "rodamos", where there are "quilômetros rodados", is no part of the name beside it.
         matches = lexicon.matches(tag.words[0]).values()
-        return tag.meaning is None and max(matches, default=None) is not Closeness.SAME_ROOT
+        has_a_known_root = max(matches, default=None) is Closeness.SAME_ROOT
+        return tag.meaning is None and not (has_a_known_root and is_a_verb(tag.key))
 
     before = {tag: previous for previous, tag in pairwise(all_tags)}
     said: dict[str, list[str]] = {}

@@ -9,16 +9,19 @@ from channel_bridge.assistant.dialog import Dialog
 from channel_bridge.assistant.rules.datasets.query import MOST_GROUPINGS, Query
 from channel_bridge.assistant.rules.names import as_stored, halves, without_quantity
 from channel_bridge.assistant.rules.readings import Doubt, Reading, Reason
+from channel_bridge.assistant.rules.tags import Hours
 from channel_bridge.clients.mcp import RemoteTool
+from channel_bridge.clients.results import Row
 from channel_bridge.language.inflections import base_form
 from channel_bridge.language.words import keys_of
-from shared.wire import CallError, DimensionHints, ErrorCode
+from shared.wire import CallError, DatasetHints, DimensionHints, ErrorCode
 
 _MOST_NAMES = 3
 _MOST_LOOKUPS = 12
 _MOST_WORDS = 8
 _SHORTEST_INEXACT = 6
 _SHORTEST_BARE_KEY = 4
+_HOUR = "hora"
 _MATCHES = ("slip", "prefix", "words", "name", "key")
 
 
@@ -46,7 +49,12 @@ class Lookups:
 
     async def resolve(self, reading: Reading) -> Reading | Ambiguous:
         """The reading with a filter for each name, if names are all that it doubts."""
-        if reading.tool.hints.dataset is None or not all(map(_text, reading.doubts)):
+        if reading.tool.hints.dataset is None:
+            return reading
+        if not all(_text(doubt) or _hours_in(doubt) for doubt in reading.doubts):
+            return reading
+        reading = await self._with_hours(reading, reading.tool.hints.dataset)
+        if not all(map(_text, reading.doubts)):
             return reading
         if not 0 < len(reading.doubts) <= _MOST_NAMES:
             return reading
@@ -72,6 +80,30 @@ class Lookups:
         name = _text(doubt)
         asked = {title: found for (title, text), found in self._found.items() if text == name}
         return [] if any(asked.values()) else list(asked)
+
+    async def _with_hours(self, reading: Reading, dataset: DatasetHints) -> Reading:
+        """ "até as 10h" keeps those values of the dimension `hora` that start with 0 to 9."""
+        said = [doubt for doubt in reading.doubts if _hours_in(doubt)]
+        if len(said) != 1 or not any(one.name == _HOUR for one in dataset.dimensions):
+            return reading
+        rows = await self._look_up(reading.tool, field=_HOUR)
+        keys = [str(row[f"{_HOUR}Key"]) for row in rows or ()]
+        kept = [key for key in keys if key[:2].isdecimal() and int(key[:2]) in _hours_in(said[0])]
+        if not kept or not all(key[:2].isdecimal() for key in keys):
+            return reading
+        query = Query.model_validate(reading.arguments).filtered(_HOUR, kept)
+        others = tuple(doubt for doubt in reading.doubts if doubt not in said)
+        return replace(reading, arguments={**reading.arguments, **query.arguments()}, doubts=others)
+
+    async def _look_up(self, tool: RemoteTool, **lookup: str) -> list[Row] | None:
+        """`None` from a dataset whose optional table is missing."""
+        try:
+            result = await make_call(self._dialog.turn, tool, {"lookup": lookup}, None)
+        except CallError as error:
+            if error.code is ErrorCode.SOURCE_NOT_CONFIGURED:
+                return None
+            raise
+        return result.rows if result.envelope.outcome == "ok" else []
 
     async def _names(self, tool: RemoteTool, doubt: Doubt) -> list[_Name]:
         """The words as one name, or else as two."""
@@ -101,19 +133,18 @@ class Lookups:
     async def _strength(self, tool: RemoteTool, dimension: DimensionHints, text: str) -> int:
         key = (dimension.title, text)
         if key not in self._found and len(self._found) < _MOST_LOOKUPS:
-            arguments = {"lookup": {"field": dimension.name, "text": text}}
-            try:
-                result = await make_call(self._dialog.turn, tool, arguments, None)
-            except CallError as error:
-                # A dataset whose optional table is missing knows no names.
-                if error.code is ErrorCode.SOURCE_NOT_CONFIGURED:
-                    return 0
-                raise
-            rows = result.rows if result.envelope.outcome == "ok" else []
+            rows = await self._look_up(tool, field=dimension.name, text=text)
+            if rows is None:
+                return 0
             self._found[key] = max(
                 (_strength(text, str(row[dimension.name]), row["match"]) for row in rows), default=0
             )
         return self._found.get(key, 0)
+
+
+def _hours_in(doubt: Doubt) -> range:
+    found = (tag.meaning.hours for tag in doubt.tags if isinstance(tag.meaning, Hours))
+    return next(found, range(0)) if len(doubt.tags) == 1 else range(0)
 
 
 def _text(doubt: Doubt) -> str:

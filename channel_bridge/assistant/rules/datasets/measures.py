@@ -1,6 +1,7 @@
 """What a dataset is asked to add up, and the bounds set on it."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
 
 from channel_bridge.assistant.rules.datasets.draft import (
     COUNTS,
@@ -26,13 +27,18 @@ Kind = Callable[[MeasureHints], bool]
 def take_measures(draft: Draft) -> None:
     bounds = {tag: _take_unit(draft, tag) for tag in draft.tags if isinstance(tag.meaning, Bound)}
     wanted = _wanted(draft)
-    measures = [_pick(draft.measures_in(tag), wanted) for tag in _measure_tags(draft)]
+    measures = _take_rate(draft)
+    measures += [_pick(draft.measures_in(tag), wanted) for tag in _measure_tags(draft)]
     if not measures:
         measures = draft.measures
     if not measures:
         measures = [one for one in bounds.values() if one][:1] or _by_default(draft, wanted)
     if wanted and not any(map(wanted, measures)):
         measures = _of_the_kind(draft, measures, wanted)
+    if any(draft.follows(tag, Cue.HOW_MANY) and _is_an_amount(draft, tag) for tag in draft.tags):
+        # "quantas vendas" is their number.
+        counts = [one for one in draft.dataset.measures if one.aggregate in COUNTS]
+        measures = [*counts[:1], *measures]
     measures = _with_bounds(draft, measures, bounds)
     measures = _with_cues(draft, measures)
     measures = _for_a_list(draft, measures) if draft.lists_records else _for_goods(draft, measures)
@@ -67,6 +73,26 @@ def _pick(measures: Sequence[MeasureHints], wanted: Kind | None) -> MeasureHints
     return next(filter(wanted, measures), measures[0]) if wanted else measures[0]
 
 
+def _is_an_amount(draft: Draft, tag: Tag) -> bool:
+    return any(map(is_money, draft.measures_in(tag)[:1])) and tag.key not in ("valor", "reais")
+
+
+def _take_rate(draft: Draft) -> list[MeasureHints]:
+    """ "custo por quilômetro" is a ratio, and neither of its parts."""
+    for per in draft.cues(Cue.PER):
+        total, each = draft.beside(per, -1), draft.beside(per, 1)
+        if total is None or each is None or {total, each} & draft.used or draft.ranking:
+            continue
+        parts = set(product(names_of(total, Role.MEASURE), names_of(each, Role.MEASURE)))
+        rates = [one for one in draft.dataset.measures if one.ratio in parts]
+        if rates:
+            draft.use(total, each)
+            return rates[:1]
+        if parts:
+            draft.doubt(per, each)
+    return []
+
+
 def _measure_tags(draft: Draft) -> list[Tag]:
     """Without those that only say what the other is of, as "vendas" in "ticket das vendas"."""
     tags = [tag for tag in draft.unused() if draft.measures_in(tag)]
@@ -84,11 +110,10 @@ def _measure_tags(draft: Draft) -> list[Tag]:
     if len(ranked) == 1 == len(counted):
         return ranked
     telling = [tag for tag in tags if not _is_general(draft, tag)] or tags[:1]
-    is_an_amount = any(is_money(one) for one in draft.measures_in(tags[0])[:1])
-    if is_an_amount and not any(map(is_money, draft.measures_in(telling[0]))):
+    if _is_an_amount(draft, tags[0]) and not any(map(is_money, draft.measures_in(telling[0]))):
         # In "saldo com atraso", the balance is asked for whatever else is.
         is_ranked = draft.follows(telling[0], Cue.MOST, Cue.LEAST, Cue.PER, Cue.HOW_MANY)
-        if not is_ranked and tags[0].key not in ("valor", "reais"):
+        if not is_ranked:
             return [telling[0], tags[0]]
     first = set(names_of(telling[0], Role.MEASURE))
     for tag in telling[1:]:

@@ -60,7 +60,8 @@ def _with_scattered(tags: list[Tag], phrases: DatasetWords, lexicon: Lexicon) ->
     for terms, sense in (entry for term in said for entry in phrases.get(term, ())):
         if sense.role is Role.MEASURE and len(terms) > 1 and said.keys() >= set(terms):
             parts = [tag for tag in tags if tag in map(said.get, terms)]
-            if len(parts) > 1 and any(tag.meaning in _LEFT_OVER for tag in parts):
+            is_whole = all(len(tag.words) == 1 or tag.meaning in _LEFT_OVER for tag in parts)
+            if is_whole and len(parts) > 1 and any(tag.meaning in _LEFT_OVER for tag in parts):
                 found.append((parts, sense))
     if not found:
         return tags

@@ -22,7 +22,8 @@ def names_the_dataset(tags: Sequence[Tag]) -> bool:
         if is_an_amount and all(sense.role is Role.DIMENSION for sense in found.senses):
             continue
         is_common = len(tag.words) <= _LONGEST_COMMON_PHRASE and all(map(is_everyday, tag.words))
-        is_telling = not is_common or bool(names_of(tag, Role.SUBJECT))
+        is_narrowed = names_of(tag, Role.SEGMENT) and any(one.meaning is None for one in tags)
+        is_telling = not is_common or is_narrowed or names_of(tag, Role.SUBJECT)
         if is_telling and (is_question or found.closeness is not Closeness.SAME_ROOT):
             return True
     return False

@@ -12,6 +12,9 @@ warehouse:
     get_billed_orders_count 10-01..10-31 RJ02
   cliente tá no balcão querendo furadeira, tem aí?: find_product query=furadeira
   tem luva grande?: find_product query=luva grande
+  preciso de vinte trenas: find_product query=trenas
+  rapidão antes da reunião me passa o faturamento da semana: get_billed_orders_count 11-16..11-18
+  favor informar o estoque. Att, Marcos: get_stock_summary
   cabo flexível 2,5: find_product query=cabo flexível 2,5
   qual filial tem mais cimento: find_product query=cimento branchId=*
   o 12100: get_order orderId=12100
@@ -61,6 +64,10 @@ warehouse:
     analyze_billing faturamento by=filial direction=desc branchId=* filial:in:RJ02,SP01
   pior dia de outubro:
     analyze_billing faturamento by=dia orderBy=faturamento direction=asc limit=1 10-01..10-31
+  quais clientes caíram esse mês:
+    analyze_billing faturamento by=cliente compare=previous orderBy=variacao direction=asc 11-01..11-30
+  valor dos pedidos que entraram ontem: analyze_orders valor 11-17
+  quantas vendas por dia: analyze_billing pedidos faturamento by=dia 11-01..11-18
   faturamento de ontem sem o rio:
     analyze_billing faturamento by=filial branchId=* filial:in:SP01,MG03 11-17
   quanto o rio representa do faturamento: analyze_billing faturamento by=filial branchId=* RJ02
@@ -105,8 +112,9 @@ warehouse:
   faturamento de ontem à noite: get_billed_orders_count 11-17 ?noite
   faturamento depois do dia 15: get_billed_orders_count 11-15 ?depois
   faturamento acumulado: get_billed_orders_count ?acumulado
+  o gerente vendeu quanto?: get_billed_orders_count ?gerente
+  quantos pedidos foram abertos ontem: get_orders_flow_by_date 11-17 ?foram abertos
   pedidos com mais de 2 itens: analyze_sales vendas by=pedido vendas:gt:2 ?itens
-  quanto compramos em outubro: find_product query=compramos ?outubro
 
 agenda:
   qual médico mais atendeu em outubro:
@@ -114,6 +122,7 @@ agenda:
   quanto arrecadamos ontem: consultas receita 11-17
   qual foi o faturamento da clínica em outubro: consultas receita 10-01..10-31
   valor médio da consulta: consultas receitaPorConsulta
+  consultas do doutor Marcos: consultas receita consultas by=consulta medico:in:Marcos
   quantos não compareceram ontem: consultas consultas segments=faltas 11-17
   qual a espera média por unidade: consultas espera by=filial branchId=*
   consultas sem retorno ontem: consultas receita consultas by=consulta 11-17 ?sem retorno
@@ -123,6 +132,9 @@ fretes:
   quantos km rodamos ontem: fretes km 11-17
   quantos quilos levamos ontem: fretes peso 11-17
   quanto pagamos em outubro: fretes frete 10-01..10-31
+  custo por quilômetro: fretes custo_por_km
+  peso por km: fretes peso ?por km
+  entregas pra Juiz de Fora: fretes entregas ?Juiz de Fora
   quem mais atrasou esse mês:
     fretes entregas frete by=motorista segments=atrasadas direction=desc 11-01..11-18
   qual transportadora é mais cara: fretes frete by=transportadora direction=desc limit=1 ?cara

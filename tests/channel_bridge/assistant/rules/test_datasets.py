@@ -88,6 +88,7 @@ async def chat(company):
         ("quanto vendemos de cimento ontem", ["só produto Cimento CP II", "R$ 700,00", "20 un"]),
         ("faturamento consolidado de ontem", ["Filiais SP01, RJ02", "R$ 1.050,00"]),
         ("faturamento de ontem à tarde", ["só das 12h às 18h", "R$ 200,00"]),
+        ("faturamento de ontem até as 10h", ["só hora 09h", "R$ 800,00"]),
         ("faturamento de ontem sem a padaria", ["exceto cliente Padaria Central", "R$ 700,00"]),
         ("pedidos da Padaria Central ontem", ["• 1002: R$ 200,00 · ", "• 1003: R$ 100,00 · "]),
         ("vendas da Vera pra padaria ontem", ["só vendedor Vera Luz, só cliente Pad", "R$ 300,00"]),
