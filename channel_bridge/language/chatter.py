@@ -43,7 +43,7 @@ _IRREGULAR_VERBS = """
     descobre descobrir exibe exibir conferir confira responde responder
     to tou estou tava estava estavam tavam esteve estiver sendo ser seria era eram somos fomos sido
     ter tinha tinham tinhamos tenho tiveram tiver tido havia existe existem possui possuimos
-    fez fizemos fizeram fiz faz fazem fazer feito feitos feita feitas fazendo dar dao deram dando
+    fez fizemos fizeram faz fazem fazer feito feitos feita feitas fazendo dar dao deram dando
     indo vou vamos bora quer queremos querendo queriamos podia podemos posso puder consigo
     conseguiria teria daria gostariamos oq abre abrir quebra quebrado agrupado dividido ordenado
 

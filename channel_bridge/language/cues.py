@@ -78,7 +78,7 @@ _PHRASES = {
     Cue.WHERE: "onde",
     Cue.LIST: """
         lista|listar|liste|listagem|detalha|detalhar|detalhe|detalhes|detalhado; relacao de|dos|das;
-        1 por|a 1
+        1 por|a 1; mostra|mostre|manda|ver eles|elas
     """,
     Cue.HOW_MUCH: "quanto|quanta",
     Cue.HOW_MANY: "quantos|quantas; numero|quantidade de",

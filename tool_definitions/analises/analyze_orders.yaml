@@ -173,7 +173,7 @@ dataset:
       where: billed_at IS NULL AND shipped_at IS NULL AND cancelled_at IS NULL
       defaultPeriod: all
       words: [não faturados, não faturou, sem faturar, falta faturar, aguardando faturamento,
-              pendentes de faturamento, sem nota]
+              pendentes de faturamento, sem nota, esperando faturamento]
     a_expedir:
       where: billed_at IS NOT NULL AND shipped_at IS NULL AND cancelled_at IS NULL
       defaultPeriod: all

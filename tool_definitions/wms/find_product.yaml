@@ -119,7 +119,8 @@ chat:
   vocabulary:
     withValue: [tem, temos, tinha, há, estoque, estoq, estq, saldo, procura, procurar, busca, buscar,
                 pesquisa, pesquisar, acha, achar, localiza, quanto, quantos, quantidade, sobrou,
-                sobraram, sobrando, sobra, resta, restam, restou, restando, acabou, acabaram, zerou,
+                sobraram, sobrando, sobra, resta, restam, restou, restando, restaram,
+                acabou, acabaram, zerou,
                 zerado, falta, faltando, disponível, disponibilidade, reservado, reserva, vender, atender, sku, item,
                 código, cod, posição, preciso, precisando, consulta, situação]
     covers: [livre, prateleira, pronta, entrega, depósito, cliente, pedindo, pediu, querendo,

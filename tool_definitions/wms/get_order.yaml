@@ -110,4 +110,5 @@ chat:
              reclamando, querendo, ligou, aconteceu, pronto, liberado, parado, andamento, aberto,
              embora, data, dia, hora, nota, venda, detalhes, não, ou, caminhão, emitido,
              cobrou, perguntou, reclamou, telefone, esperando, dono, nome, etapa, fase, deu,
-             vai, sair, chegou, recebeu, nada, embarcou, carregado, confirmado, nf, notícia, direto, ligando, rua, rota, atualização]
+             vai, sair, chegou, recebeu, nada, embarcou, carregado, confirmado, nf, notícia, direto, ligando, rua, rota, transportadora,
+             atualização]

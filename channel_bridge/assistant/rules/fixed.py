@@ -324,7 +324,7 @@ def _hit(terms: Terms, said: Mapping[str, tuple[Closeness, Word]]) -> _Hit:
 
 
 def _is_idiom(tag: Tag) -> bool:
-    return tag.meaning is Cue.FILLER and len(tag.words) > 1
+    return tag.meaning in (Cue.FILLER, Cue.PER) and len(tag.words) > 1
 
 
 def _digits_from(tags: Sequence[Tag], start: int) -> Sequence[Tag]:

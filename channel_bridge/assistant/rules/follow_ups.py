@@ -27,6 +27,7 @@ from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT, PERIOD_ARGUMENTS
 _OPENERS = frozenset(
     """
     e so somente apenas mas agora nao por de do da dos das no na em pra para tirando tira sem mesma
+    separa divide
     """.split()
 )
 _ONLY_LEADS_IN = frozenset(

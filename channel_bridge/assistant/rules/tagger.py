@@ -130,6 +130,11 @@ def _in_context(tags: Sequence[Tag], index: int, vocabulary: Vocabulary) -> Tag:
         is_grouped_by = before.meaning is Cue.PER and is_a_noun
         if is_grouped_by or tag.key in _PARTS_OF_THE_DAY or (is_asked_about and tag.key in NOUNS):
             return Tag((replace(tag.words[0], is_filler=False),), None)
+    # In "vendas é um saco" and "pedido de aumento", neither noun shapes a question.
+    earlier = " ".join(one.typed.lower() for one in tags[max(index - 2, 0) : index])
+    is_a_remark = earlier in ("é um", "é uma") and isinstance(tag.meaning, Cue)
+    if is_a_remark or (tag.key in ("aumento", "queda") and earlier.endswith("o de")):
+        return Tag(tuple(replace(word, is_filler=False) for word in tag.words), Cue.OTHER)
     if tag.key in ("acumulado", "acumulada") and not any(one.is_period for one in tags):
         return Tag((replace(tag.words[0], is_filler=False),), Cue.OTHER)
     following = tags[index + 1].key if index + 1 < len(tags) else ""

@@ -19,7 +19,9 @@ def names_the_dataset(tags: Sequence[Tag]) -> bool:
     is_an_amount = any(tag.meaning is Cue.HOW_MUCH for tag in tags)
     for tag, found in members.items():
         # "quanto tem de mercadoria?" does not say of what, and many datasets have products.
-        if is_an_amount and all(sense.role is Role.DIMENSION for sense in found.senses):
+        # Nor does "que horas são?".
+        is_vague = is_an_amount or tag.key.startswith("hora")
+        if is_vague and all(sense.role is Role.DIMENSION for sense in found.senses):
             continue
         is_common = len(tag.words) <= _LONGEST_COMMON_PHRASE and all(map(is_everyday, tag.words))
         is_narrowed = names_of(tag, Role.SEGMENT) and any(one.meaning is None for one in tags)

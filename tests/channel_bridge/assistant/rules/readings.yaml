@@ -96,6 +96,8 @@ warehouse:
   top 5 clientes de outubro > e por número de pedidos?:
     analyze_billing pedidos by=cliente direction=desc limit=5 10-01..10-31
   recebimento > por fornecedor: analyze_receiving protocolos by=fornecedor segments=em_aberto
+  faturamento de ontem > separa por filial: analyze_billing faturamento by=filial branchId=* 11-17
+  quantos cancelados ontem > me mostra eles: analyze_cancellations valor cancelados by=pedido 11-17
   vendas por vendedor ontem > e o total?: analyze_sales vendas 11-17
   vendas por vendedor ontem > e por produto?: analyze_sales vendas quantidade by=produto 11-17
 
@@ -112,6 +114,8 @@ warehouse:
   faturamento de ontem à noite: get_billed_orders_count 11-17 ?noite
   faturamento depois do dia 15: get_billed_orders_count 11-15 ?depois
   faturamento acumulado: get_billed_orders_count ?acumulado
+  vendas é um saco: get_billed_orders_count ?saco
+  fiz um pedido de aumento: get_order ?fiz ?aumento
   o gerente vendeu quanto?: get_billed_orders_count ?gerente
   quantos pedidos foram abertos ontem: get_orders_flow_by_date 11-17 ?foram abertos
   pedidos com mais de 2 itens: analyze_sales vendas by=pedido vendas:gt:2 ?itens

@@ -187,5 +187,9 @@ async def test_another_trades_file_is_understood_with_no_code(
     assert f": {format_value(figure, unit)}\n" in await chat.ask(text)
 
 
+async def test_word_of_a_dimension_alone_asks_for_nothing(chat):
+    assert await chat.ask("que horas são?") == phrases.NOT_UNDERSTOOD
+
+
 async def test_real_word_is_no_slip_for_another(chat):
     assert (await chat.ask("estoque avariado")).startswith("Não entendi “avariado”.")
