@@ -181,7 +181,14 @@ class _Answerer:
             reply = await self._ask_model(text)
             if reply:
                 return reply
-        return await self._run(question.tool, question.answered(choice))
+        asked = dialog.memory.last_call
+        reply = await self._run(question.tool, question.answered(choice))
+        answered = dialog.memory.last_call
+        if asked and answered and asked.tool == answered.tool:
+            # "quais são?" continues the words of the question, and not those of the choice.
+            answered.subject = asked.subject
+            answered.about = asked.about
+        return reply
 
     async def _run(self, name: str, arguments: Mapping[str, Any]) -> Reply:
         tool = self._dialog.tools.get(name)

@@ -93,7 +93,7 @@ _PHRASES = {
     """,
     Cue.MOST: """
         mais|maior|maiores|melhor|melhores|principal|principais|ranking|rank|campeoes|lider|pico;
-        recorde|campea|campeas; mais forte|fortes; do maior pro|para o? menor
+        recorde|campea|campeas; mais forte|fortes|alto|alta|altos|altas; do maior pro|para o? menor
     """,
     Cue.LEAST: """
         menos|menor|menores|pior|piores; mais fraco|fraca|fracos|baixo|baixa|baixos;

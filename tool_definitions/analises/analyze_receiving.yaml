@@ -146,7 +146,8 @@ dataset:
       where: opened_at IS NOT NULL
       defaultPeriod: all
       title: Protocolos em aberto
-      words: [abertos, parados, pendentes, não concluídos, não conferidos]
+      words: [abertos, parados, pendentes, não concluídos, não conferidos, pra conferir,
+              pra descarregar]
     concluidos: {where: opened_at IS NULL, title: Protocolos concluídos, words: [finalizados]}
     divergentes:
       where: status = 'done' AND missing_qty <> 0

@@ -32,6 +32,11 @@ def take_names(draft: Draft, all_tags: Sequence[Tag], lexicon: Lexicon) -> None:
     for name in find_names(all_tags, is_free):
         if all(map(is_of_another_tool, name)):
             continue
+        # After "mais" comes a product, or else an adjective that a name may happen to have.
+        has_goods = any(one.same_unit_by for one in draft.dataset.measures)
+        if draft.sentence.word_before(name[0]) in ("mais", "menos") and not has_goods:
+            draft.doubt(*name)
+            continue
         draft.use(*name)
         noun = before.get(name[0])
         field = _field_said(draft, noun, name) if noun else None

@@ -186,6 +186,8 @@ def _is_answered(draft: Draft, tag: Tag) -> bool:
     if tag.meaning in (Cue.MOST, Cue.LEAST):
         extreme = "max" if tag.meaning is Cue.MOST else "min"
         return any(one.aggregate == extreme for one in draft.measures) and tag.key != "mais"
+    if tag.key == "o que":
+        return bool(query.by)
     if tag.key == "entre":
         is_a_time = any(one.unit in ("h", "min", "dias") for one in draft.measures)
         return is_a_time or BY_BRANCH in query.by or len(draft.doubts) > 1

@@ -92,6 +92,7 @@ async def chat(company):
         ("faturamento de ontem sem a padaria", ["exceto cliente Padaria Central", "R$ 700,00"]),
         ("pedidos da Padaria Central ontem", ["• 1002: R$ 200,00 · ", "• 1003: R$ 100,00 · "]),
         ("vendas da Vera pra padaria ontem", ["só vendedor Vera Luz, só cliente Pad", "R$ 300,00"]),
+        ("o que a padaria comprou ontem", ["• Trena: R$ 300,00"]),
         ("pedidos 1001 e 1002", ["Número: 1001", "Número: 1002"]),
         ("faturamento de ontem > e de trena?", ["só produto Trena", "R$ 300,00"]),
         ("faturamento de ontem > por cliente > só da filial do Rio", ["• Bar do Zeca: R$ 50,00"]),
@@ -189,6 +190,13 @@ async def test_another_trades_file_is_understood_with_no_code(
 
 async def test_word_of_a_dimension_alone_asks_for_nothing(chat):
     assert await chat.ask("que horas são?") == phrases.NOT_UNDERSTOOD
+
+
+async def test_follow_up_keeps_the_question_that_waited_for_a_branch(company):
+    chat = await company.chat(branchIds=BRANCHES)
+    assert await chat.ask("quantos pedidos atrasados?") == phrases.OF_WHICH_BRANCH
+    await chat.ask("SP01")
+    assert "só atrasados agora" in await chat.ask("quais são?")
 
 
 async def test_real_word_is_no_slip_for_another(chat):

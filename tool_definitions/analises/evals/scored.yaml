@@ -1,5 +1,5 @@
-# Written and labelled by a model, and first run after the reader's last change. docs/assistant.md
-# has its score. It names the demo's branches and data. Once the reader is tuned to it, write another.
+# Written and labelled by a model, on the demo's branches and data. docs/assistant.md has the score of
+# its first run. The reader has been corrected by it since, so a new score needs a new set.
 
 - {kind: "fixed tool", question: "e aí guarita, como tá o estoque de bh hoje?", tool: get_stock_summary, arguments: {branchId: MG03}}
 - {kind: "fixed tool", question: "quanto dá o estoque todo em dinheiro", tool: get_stock_summary}
