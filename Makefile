@@ -14,7 +14,7 @@ INSTALL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip install
 WHEEL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist
 endif
 
-.PHONY: bench dist test-deploy demo test test-slow test-engines lint test-install interop chaos soak fuzz format constraints
+.PHONY: bench dist test-deploy test-windows demo test test-slow test-engines lint test-install interop chaos soak fuzz format constraints
 
 demo: .venv/.runtime
 	@$(BIN)/guarita demo $(ARGS)
@@ -42,6 +42,9 @@ interop: .venv/.dev
 
 test-deploy: .venv/.dev
 	$(BIN)/pytest tests/deployment/check_*.py $(ARGS)
+
+test-windows: .venv/.dev
+	$(BIN)/pytest tests/windows/check_*.py $(ARGS)
 
 dist: | $(BIN)/python
 	rm -rf dist

@@ -60,6 +60,7 @@ async def draft(settings: EdgeSettings, table_or_query: str, *, name: str | None
 
 @asynccontextmanager
 async def _database(operations: Operations, settings: EdgeSettings) -> AsyncIterator[SqlSource]:
+    operations.load_driver()
     source = SourceOpener(settings).open(operations.address(), tenant_id="check", timezone=_ZONE)
     try:
         yield source

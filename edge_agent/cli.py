@@ -1,10 +1,14 @@
 """The `guarita-edge` command. Imports wait until one runs, so that `--help` is quick."""
 
-import asyncio
+from __future__ import annotations
+
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from edge_agent.loop import run
 from shared import __version__
 from shared.process.cli import (
     Commands,
@@ -15,6 +19,9 @@ from shared.process.cli import (
     tool_name_option,
 )
 
+if TYPE_CHECKING:
+    from edge_agent.settings import EdgeSettings
+
 
 @click.group(cls=Commands, invoke_without_command=True)
 @click.version_option(__version__, prog_name="guarita-edge")
@@ -22,42 +29,44 @@ from shared.process.cli import (
 @click.pass_context
 def main(context: click.Context) -> None:
     """Run Guarita's edge agent. Its settings come from the environment and .env."""
+    if sys.platform == "win32":
+        # Into a file or a pipe, it would write the system's code page.
+        sys.stdout.reconfigure(encoding="utf-8")
     if context.invoked_subcommand is None:
-        asyncio.run(_serve())
+        _serve()
 
 
-async def _serve() -> None:
-    from edge_agent.settings import EdgeSettings
-    from shared.process.logs import configure_logs
-    from shared.process.settings import read_settings
-    from shared.process.system import stop_signal
+def _serve() -> None:
+    from edge_agent.serving import serve
 
-    settings = read_settings(EdgeSettings)
-    stopping = stop_signal()
-    configure_logs(settings, process="edge", shares_file=False)
-    if settings.edge_agent_mode == "reverse-client":
-        from edge_agent.reverse_client import run_reverse_client
-
-        await run_reverse_client(settings, stopping)
+    if sys.platform == "win32":
+        from edge_agent.windows.console import stop_signal
     else:
-        from edge_agent.legacy_server import run_legacy_server
-        from shared.web.serving import listen
+        from shared.process.system import stop_signal
 
-        listener = listen(
-            settings.edge_agent_host, settings.edge_agent_port, flag="EDGE_AGENT_PORT"
-        )
-        await run_legacy_server(settings, listener, stopping)
+    run(serve(_settings(), stop_signal))
+
+
+def _settings() -> EdgeSettings:
+    from edge_agent.settings import EdgeSettings
+    from shared.process.settings import read_settings
+
+    if sys.platform == "win32":
+        from edge_agent.windows.home import HOME
+        from edge_agent.windows.settings import read_home_settings
+
+        if HOME.exists():
+            return read_home_settings()
+    return read_settings(EdgeSettings)
 
 
 @main.command()
 def statements() -> None:
     """Print every statement that this agent could run."""
-    from edge_agent.settings import EdgeSettings
     from edge_agent.statements import statements as lines
     from shared.process.logs import configure_logs
-    from shared.process.settings import read_settings
 
-    settings = read_settings(EdgeSettings)
+    settings = _settings()
     configure_logs(settings, process="edge", shares_file=False)
     click.echo("\n".join(lines(settings)))
 
@@ -66,19 +75,17 @@ def statements() -> None:
 def check() -> None:
     """Test the database, each statement and the link to the server."""
     from edge_agent import checks
-    from edge_agent.settings import EdgeSettings
     from shared.process.logs import silence_logs
-    from shared.process.settings import read_settings
 
     async def count_failures() -> int:
         failures = 0
-        async for verdict, text in checks.check(read_settings(EdgeSettings)):
+        async for verdict, text in checks.check(_settings()):
             click.echo(f"{verdict:8}{text}")
             failures += verdict == "FAILED"
         return failures
 
     silence_logs()
-    failures = asyncio.run(count_failures())
+    failures = run(count_failures())
     if failures:
         raise click.ClickException(f"{failures} of the checks failed.")
 
@@ -90,12 +97,12 @@ def check() -> None:
 def draft(table_or_query: str, name: str | None, file: Path | None) -> None:
     """Draft a dataset's file from a table or a SELECT."""
     from edge_agent import checks
-    from edge_agent.settings import EdgeSettings
     from shared.process.logs import silence_logs
-    from shared.process.settings import read_settings
 
     silence_logs()
-    text = asyncio.run(checks.draft(read_settings(EdgeSettings), table_or_query, name=name))
+    # The settings may change the working folder.
+    file = file.absolute() if file else None
+    text = run(checks.draft(_settings(), table_or_query, name=name))
     print_or_create(text, file)
 
 
@@ -105,13 +112,11 @@ def draft(table_or_query: str, name: str | None, file: Path | None) -> None:
 def pull(tools: tuple[str, ...], dry_run: bool) -> None:
     """Fetch the files that the server proposes, show each difference, and ask to approve it."""
     from edge_agent.pull import fetch_changes
-    from edge_agent.settings import EdgeSettings
     from shared.process.logs import silence_logs
-    from shared.process.settings import read_settings
 
     silence_logs()
-    settings = read_settings(EdgeSettings)
-    changes, refusals = asyncio.run(fetch_changes(settings, tools))
+    settings = _settings()
+    changes, refusals = run(fetch_changes(settings, tools))
     approved = 0
     for change in changes:
         for line in change.difference():
@@ -127,3 +132,34 @@ def pull(tools: tuple[str, ...], dry_run: bool) -> None:
         click.echo("A running agent picks them up by itself. Run `guarita-edge check`.")
     if refusals:
         raise click.ClickException("\n".join(["These were not offered:", *refusals]))
+
+
+@main.group()
+def service() -> None:
+    """Install or remove the Windows service."""
+
+
+@service.command()
+def install() -> None:
+    """Make the Windows service, and its folder for settings, tools and logs."""
+    _require_windows()
+    from edge_agent.windows import home, installing
+
+    installing.install()
+    click.echo(f"Installed. Fill in {home.SETTINGS}, and then run:")
+    click.echo("  guarita-edge check\n  net start guarita-edge")
+
+
+@service.command()
+def remove() -> None:
+    """Stop and remove the Windows service. Its folder stays."""
+    _require_windows()
+    from edge_agent.windows import home, installing
+
+    installing.remove()
+    click.echo(f"Removed. {home.HOME} still has its settings, with their passwords.")
+
+
+def _require_windows() -> None:
+    if sys.platform != "win32":
+        raise click.ClickException("This is for Windows. Elsewhere, use systemd or Docker.")

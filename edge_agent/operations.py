@@ -1,7 +1,9 @@
 """The statements that this agent may run, and running one. Only its own files say what they are."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,6 +37,7 @@ _DIALECTS: dict[str, Dialect] = {
     "mysql": "mysql",
     "mock": "sqlite",
 }
+_OPTIONAL_DRIVERS = {"oracle": "oracledb", "sqlserver": "mssql_python"}
 _YEARS = range(1900, 3000)
 
 Operation = LoadedTool[DatabaseDefinition]
@@ -118,6 +121,14 @@ class Operations:
             return address
         needed = VARIABLES_NEEDED[settings.backend]
         raise SetupError(f"EDGE_DATA_BACKEND={settings.backend} needs {needed}.")
+
+    def load_driver(self) -> None:
+        """Ahead of the first login, which on a slow machine would time out on the import alone."""
+        name = _OPTIONAL_DRIVERS.get(self._settings.backend)
+        if name:
+            # That login says which extra to install.
+            with suppress(ImportError):
+                import_module(name)
 
     def find(self, name: str) -> Operation:
         for operation in self:

@@ -100,6 +100,7 @@ async def open_runner(settings: EdgeSettings) -> AsyncIterator[Runner]:
     settings = settings.model_copy(update={"source_pool_size": settings.edge_agent_concurrency})
     async with aclosing(Operations(settings)) as operations:
         operations.address()
+        operations.load_driver()
         if settings.has_short_token:
             log.warning("token_too_short")
         async with operations.library.watching():

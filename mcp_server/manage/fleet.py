@@ -37,10 +37,9 @@ class Fleet:
     settings: ServerSettings
 
     def serves(self, tenant: Tenant) -> bool:
+        tools = self.catalog.of(tenant.tenant_id).values()
         return any(
-            self._is_behind_an_agent(tenant, pack)
-            for pack in tenant.packs
-            if pack in self.catalog.packs
+            self._is_behind_an_agent(tenant, tool) for tool in tools if tool.pack in tenant.packs
         )
 
     async def agents_of(self, tenant: Tenant) -> list[Agent]:
@@ -73,17 +72,11 @@ class Fleet:
             if tool.pack in tenant.packs
             and tool.definition.active
             and off.allow(tenant.tenant_id, tool.definition.name)
-            and (
-                self._source_of(tool.pack) == DEFAULT_PACK
-                or self._is_behind_an_agent(tenant, tool.pack)
-            )
+            and (tool.source == DEFAULT_PACK or self._is_behind_an_agent(tenant, tool))
         ]
 
-    def _is_behind_an_agent(self, tenant: Tenant, pack: str) -> bool:
-        return source_type(tenant, self._source_of(pack), self.settings) == "edge-agent"
-
-    def _source_of(self, pack: str) -> str:
-        return self.catalog.manifests[pack].source_name
+    def _is_behind_an_agent(self, tenant: Tenant, tool: LoadedTool) -> bool:
+        return source_type(tenant, tool.source, self.settings) == "edge-agent"
 
     async def _reports(self, tenant: Tenant) -> list[tuple[Report | None, bool]]:
         agent = tenant.edge_agent

@@ -3,6 +3,7 @@
 import logging
 import os
 import select
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from logging.handlers import RotatingFileHandler
@@ -14,7 +15,7 @@ from shared.process.settings import ProcessSettings
 
 class StreamSink:
     # A pipe mixes no other process's lines into a write of this size.
-    max_bytes = select.PIPE_BUF
+    max_bytes = 512 if sys.platform == "win32" else select.PIPE_BUF
 
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor

@@ -1,7 +1,6 @@
 """What a long-running process asks of the system: open files, and notice to stop."""
 
 import asyncio
-import resource
 import signal
 from contextlib import suppress
 
@@ -10,6 +9,9 @@ _OPEN_FILES = 65_536
 
 def allow_open_files() -> None:
     """The usual soft limit of 1,024 is fewer than a thousand tenants' connections."""
+    # Windows has no such module, and the edge agent imports this one there.
+    import resource
+
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
     if 0 <= soft < wanted:

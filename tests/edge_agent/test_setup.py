@@ -76,6 +76,11 @@ async def test_missing_setting_is_one_clear_line():
     assert result.stderr == "Error: EDGE_DATA_BACKEND=postgres needs POSTGRES_URL.\n"
 
 
+async def test_service_commands_say_that_they_are_for_windows():
+    result = await guarita("service", "install", program=GUARITA_EDGE)
+    assert result.stderr == "Error: This is for Windows. Elsewhere, use systemd or Docker.\n"
+
+
 @asynccontextmanager
 async def relay(choose_port, tls=None):
     """A TCP server on loopback that passes each connection on to another loopback port."""

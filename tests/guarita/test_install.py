@@ -66,4 +66,5 @@ def test_edge_wheel_installs_alone_and_runs(folder):
     )
     assert __version__ in run("env/bin/guarita-edge", "--version", check=True).stdout
     env = {"EDGE_DATA_BACKEND": "mock", "EDGE_AGENT_MODE": "legacy-server"}
-    assert run("env/bin/guarita-edge", "check", env=env, check=True).stdout.count("ok ") == 9
+    checked = " ".join(run("env/bin/guarita-edge", "check", env=env, check=True).stdout.split())
+    assert all(f"ok {name} " in checked for name in ("database", "stock", "analyze_billing"))

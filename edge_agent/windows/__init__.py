@@ -1,0 +1,1 @@
+"""The agent on Windows. Its modules import only there."""
