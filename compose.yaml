@@ -1,4 +1,4 @@
-# Guarita on one machine, behind its own gateway. docs/deploying.md is the guide.
+# Guarita on one machine, behind its own gateway. docs/guides/run/deploying.md is the guide.
 # Settings come from .env, which needs PUBLIC_URL and the three secrets marked with `?` below.
 name: guarita
 

@@ -1,4 +1,4 @@
-"""`make bench`. docs/performance.md has the method and the current figures."""
+"""`make bench`. docs/design/performance.md has the method and the current figures."""
 
 import os
 import subprocess
@@ -23,7 +23,7 @@ _OWN_PROGRAMS = ("protheus", "panel", "flood", "voice", "search", "reader", "sub
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice([*PARTS, STARTUP, *_OWN_PROGRAMS]))
 @click.option("--quick", is_flag=True, help="Few rounds and small data: a check, not a figure.")
-@click.option("--publish", is_flag=True, help="Write a full run into docs/performance.md.")
+@click.option("--publish", is_flag=True, help="Write a full run into docs/design/performance.md.")
 def main(parts: tuple[str, ...], quick: bool, publish: bool) -> None:
     """Measure Guarita beside its peers. Exits 1 if a target is missed.
 

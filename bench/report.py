@@ -1,4 +1,4 @@
-"""A run as Markdown tables and a chart, and their places in docs/performance.md."""
+"""A run as Markdown tables and a chart, and their places in docs/design/performance.md."""
 
 import os
 import platform
@@ -13,7 +13,7 @@ from bench.load import Case
 from bench.results import Results
 from bench.targets import Reading, Target, readings
 
-PAGE = Path(__file__).parents[1] / "docs/performance.md"
+PAGE = Path(__file__).parents[1] / "docs/design/performance.md"
 
 _CHARTED = {
     "Toolbox": "Toolbox (Go): no auth",

@@ -1,4 +1,4 @@
-# Examples. `runbook` names a section of docs/runbook.md.
+# Examples. `runbook` names a section of docs/guides/run/runbook.md.
 groups:
   - name: guarita
     rules:

@@ -1,4 +1,4 @@
-"""The messages between the server and an edge agent. docs/edge.md is their specification."""
+"""The messages between the server and an edge agent. See docs/guides/tenants/edge.md."""
 
 from collections.abc import Iterable
 from datetime import date, datetime

@@ -29,7 +29,11 @@ async def test_alerts_and_docs_name_real_metrics_and_sections(world):
     )
     alerts, manual, runbook = (
         (ROOT / name).read_text()
-        for name in ("deploy/prometheus/alerts.yml", "docs/monitoring.md", "docs/runbook.md")
+        for name in (
+            "deploy/prometheus/alerts.yml",
+            "docs/guides/run/monitoring.md",
+            "docs/guides/run/runbook.md",
+        )
     )
     used = {re.sub(r"_(bucket|count)$", "", name) for name in re.findall(r"guarita_\w+", alerts)}
     documented = set(re.findall(r"`(guarita_\w+)`", manual))

@@ -18,14 +18,14 @@ from tests.support.commands import GUARITA
 from tests.support.commands import guarita as run
 
 ROOT = Path(__file__).parents[2]
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]
 
 COMMANDS_HEAD = """\
 # Commands
 
 `guarita --version` and `guarita-edge --version` print the installed version.
 `--help` explains each command's options. Those with `--data-dir` find
-[a running stack](running.md#the-data-folder) there.
+[a running stack](../guides/run/running.md#the-data-folder) there.
 
 | Command | Does |
 |---|---|
@@ -59,7 +59,7 @@ def test_command_reference_is_current():
         *command_rows(guarita.cli.main, "guarita"),
         *command_rows(edge_agent.cli.main, "guarita-edge"),
     ]
-    page = ROOT / "docs/commands.md"
+    page = ROOT / "docs/reference/commands.md"
     expected = COMMANDS_HEAD + "".join(rows)
     if os.environ.get("UPDATE_DOCS"):
         page.write_text(expected)
@@ -67,7 +67,7 @@ def test_command_reference_is_current():
 
 
 def test_every_error_code_is_listed_with_its_status():
-    table = (ROOT / "docs/tools.md").read_text().partition("## Errors")[2]
+    table = (ROOT / "docs/reference/tools.md").read_text().partition("## Errors")[2]
     listed = {
         code: int(status)
         for codes, status in re.findall(r"^\| (`[A-Z].*?) \| (\d+) \|", table, re.M)
@@ -78,8 +78,8 @@ def test_every_error_code_is_listed_with_its_status():
 
 def test_every_tool_is_listed_with_its_arguments():
     for name, tool in load_catalog(ServerSettings()).of(None).items():
-        own_page = ROOT / f"docs/{tool.pack}.md"
-        text = (own_page if own_page.exists() else ROOT / "docs/tools.md").read_text()
+        own_page = ROOT / f"docs/reference/packs/{tool.pack}.md"
+        text = (own_page if own_page.exists() else ROOT / "docs/reference/tools.md").read_text()
         named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", text))))
         assert {name, *tool.definition.arguments} <= named, name
 
@@ -98,9 +98,8 @@ def test_links_lead_somewhere(page):
 
 def test_readme_leads_to_every_page():
     readme = (ROOT / "README.md").read_text()
-    assert [
-        page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name}" not in readme
-    ] == []
+    pages = [page.relative_to(ROOT) for page in ROOT.glob("docs/**/*.md")]
+    assert [page for page in pages if f"({page}" not in readme] == []
 
 
 @pytest.mark.slow

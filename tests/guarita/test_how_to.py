@@ -1,4 +1,4 @@
-"""docs/own-database.md and docs/datasets.md, followed to the letter against the demo."""
+"""The guides to an own database and to a first ranking, followed to the letter in the demo."""
 
 import re
 import shlex
@@ -43,7 +43,9 @@ async def ask(demo, chat, text):
 async def test_another_schema_reaches_whatsapp_through_the_edge(demo, stores, folder):
     database = await stores.new_database_url()
     page = (
-        (DOCS / "own-database.md").read_text().replace("http://127.0.0.1:3000", demo.stack["url"])
+        (DOCS / "guides/tenants/own-database.md")
+        .read_text()
+        .replace("http://127.0.0.1:3000", demo.stack["url"])
     )
     page = page.replace(DATABASE, database)
     env = {"GUARITA_DATA_DIR": str(demo.data_dir)}
@@ -82,7 +84,12 @@ async def test_another_schema_reaches_whatsapp_through_the_edge(demo, stores, fo
 @pytest.mark.slow
 async def test_a_sales_table_reaches_a_first_ranking(stores, folder):
     database = await stores.new_database_url()
-    page = (DOCS / "datasets.md").read_text().replace(DATABASE, database).replace("\\\n", "")
+    page = (
+        (DOCS / "guides/tools/datasets.md")
+        .read_text()
+        .replace(DATABASE, database)
+        .replace("\\\n", "")
+    )
     table, start, *steps, reply = blocks(page)
     await run_sql(database, table[2])
     assert start[2] == "mkdir tools\nTOOL_DEFINITIONS_DIR=tools guarita demo\n"
@@ -106,7 +113,7 @@ async def test_a_sales_table_reaches_a_first_ranking(stores, folder):
 
 
 def test_the_dataset_reference_has_every_key_and_a_file_that_loads():
-    page = (DOCS / "dataset-reference.md").read_text()
+    page = (DOCS / "reference/dataset-files.md").read_text()
     dataset = DatasetDefinition.model_validate(yaml.safe_load(blocks(page)[0][2])).dataset
     assert dataset.level_of(dataset.segments["grandes"]) == 2
     models = (Dataset, Time, Measure, Dimension, Column, Segment)

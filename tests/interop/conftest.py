@@ -16,7 +16,7 @@ from tests.support.stores import public_folder
 
 
 def pytest_terminal_summary(terminalreporter):
-    """What docs/clients.md reports. `make test` loads this hook too."""
+    """What docs/guides/clients/clients.md reports. `make test` loads this hook too."""
     for outcome in ("passed", "failed"):
         for report in terminalreporter.getreports(outcome):
             if "/interop/" not in report.nodeid:

@@ -99,7 +99,7 @@ def collect_module_paths():
     for pack, definition in _definition_files():
         if "python" in definition:
             paths.add(f"tool_definitions.{pack}.{definition['python']}")
-    patterns = ["*.md", "docs/*.md", "compose.yaml"]
+    patterns = ["*.md", "docs/**/*.md", "compose.yaml"]
     patterns += ["deploy/**/Dockerfile", "deploy/**/*.yaml", "deploy/**/*.service"]
     for pattern in patterns:
         for file in ROOT.glob(pattern):

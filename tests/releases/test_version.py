@@ -34,5 +34,5 @@ async def test_server_reports_the_version(world, company):
 
 
 def test_docs_name_the_current_wheel():
-    text = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+    text = "".join(page.read_text() for page in ROOT.glob("docs/**/*.md"))
     assert set(re.findall(r"guarita(?:_edge)?-([\d.]+)-py3", text)) == {shared.__version__}

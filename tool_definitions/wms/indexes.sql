@@ -1,4 +1,4 @@
--- What a large PostgreSQL warehouse wants, beyond schema.sql. docs/performance.md has the effect.
+-- What a large PostgreSQL warehouse wants, beyond schema.sql. docs/design/performance.md has the effect.
 
 CREATE INDEX orders_by_creation ON orders (branch_id, created_at);
 CREATE INDEX orders_by_shipping ON orders (branch_id, shipped_at);

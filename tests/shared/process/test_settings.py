@@ -34,7 +34,9 @@ def test_bad_setting_is_named_without_its_value(monkeypatch):
 def test_docs_list_every_setting_and_the_example_names_only_real_ones():
     fields = {*StackSettings.model_fields, *EdgeSettings.model_fields} - {"query_variables"}
     known = {name.upper() for name in fields}
-    rows = re.findall(r"^\| (`[A-Z].*?) \|", (ROOT / "docs/settings.md").read_text(), re.M)
+    rows = re.findall(
+        r"^\| (`[A-Z].*?) \|", (ROOT / "docs/reference/settings.md").read_text(), re.M
+    )
     assert sorted(re.findall(r"`(\w+)`", " ".join(rows))) == sorted(known)
     assert set(re.findall(r"^#? ?([A-Z_]+)=", (ROOT / ".env.example").read_text(), re.M)) <= known
 

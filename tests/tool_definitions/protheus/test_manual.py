@@ -11,13 +11,13 @@ from tests.support.commands import GUARITA
 from tool_definitions.protheus.settings import ProtheusSettings
 
 DOCS = Path(__file__).parents[3] / "docs"
-MANUAL = (DOCS / "protheus.md").read_text()
+MANUAL = (DOCS / "reference/packs/protheus.md").read_text()
 
 
 def test_every_setting_and_every_name_for_packs_is_listed():
     own = ProtheusSettings.model_fields.keys() - pack_api.PackSettings.model_fields.keys()
     assert [name for name in own if f"`{name.upper()}`" not in MANUAL] == []
-    page = (DOCS / "pack-api.md").read_text()
+    page = (DOCS / "reference/pack-api.md").read_text()
     assert [name for name in pack_api.__all__ if not re.search(rf"`{name}\b", page)] == []
 
 

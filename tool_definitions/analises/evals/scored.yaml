@@ -1,4 +1,4 @@
-# Written and labelled by a model, on the demo's branches and data. docs/assistant.md has the score of
+# Written and labelled by a model, on the demo's branches and data. docs/guides/chat/assistant.md has the score of
 # its first run. The reader has been corrected by it since, so a new score needs a new set.
 
 - {kind: "fixed tool", question: "e aí guarita, como tá o estoque de bh hoje?", tool: get_stock_summary, arguments: {branchId: MG03}}
