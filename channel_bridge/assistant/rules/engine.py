@@ -117,6 +117,8 @@ class _Attempt:
     async def _first_that_answers(self, understood: Understanding) -> Reply | None:
         unconfigured = None
         for candidate in understood.readings:
+            if unconfigured and not candidate.fit.is_main:
+                continue
             reading = await self._lookups.resolve(candidate)
             if isinstance(reading, Ambiguous):
                 return self._ask_which_dimension(reading)
@@ -125,11 +127,8 @@ class _Attempt:
             try:
                 reply = await self._fulfil(reading)
             except CallError as error:
-                # Another dataset may tell the same from a table that the tenant has.
-                if (
-                    error.code is not ErrorCode.SOURCE_NOT_CONFIGURED
-                    or not reading.tool.hints.dataset
-                ):
+                # Sales may be told from a table that the tenant has. Nothing else stands in.
+                if error.code is not ErrorCode.SOURCE_NOT_CONFIGURED or not reading.fit.is_main:
                     raise
                 unconfigured = error
                 continue

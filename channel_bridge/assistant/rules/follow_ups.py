@@ -68,6 +68,19 @@ class Last:
         return said
 
     @property
+    def takes_a_code(self) -> bool:
+        return bool(self._code_arguments)
+
+    @property
+    def has_a_code(self) -> bool:
+        return any(name in self.call.arguments for name in self._code_arguments)
+
+    @property
+    def _code_arguments(self) -> list[str]:
+        hints = self.tool.hints.chat.arguments
+        return [name for name, hint in hints.items() if hint.take == "code"]
+
+    @property
     def has_all_branches(self) -> bool:
         return self.call.arguments.get(BRANCH_ARGUMENT) == ALL_BRANCHES
 
@@ -102,16 +115,17 @@ def asks_about_its_value(last: Last, sentence: Sentence, lexicon: Lexicon) -> bo
     words = lexicon.fixed.get(last.tool)
     if words is None or not last.call.about or sentence.has_period:
         return False
-    takes_code = any(hint.take == "code" for hint in last.tool.hints.chat.arguments.values())
     is_counted = sentence.has(Cue.HOW_MANY, Cue.HOW_MUCH, Cue.WHICH_ONES)
-    if (takes_code and is_counted) or _WHOLE.intersection(word.key for word in sentence.words):
+    if (last.takes_a_code and is_counted) or _WHOLE.intersection(
+        word.key for word in sentence.words
+    ):
         return False
     said = [tag.words[0] for tag in sentence.tags if tag.meaning is None]
     own = words.covered | words.with_value
     return (
         bool(said)
         and all(_STATE.search(word.key) and lexicon.closeness(word, own) for word in said)
-        and not (takes_code and any(is_plural(word.key) for word in said))
+        and not (last.takes_a_code and any(is_plural(word.key) for word in said))
     )
 
 

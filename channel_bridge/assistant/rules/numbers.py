@@ -96,12 +96,14 @@ def _top(words: Sequence[Word], keys: list[str], start: int) -> Tag | None:
         return Tag((words[start],), Top(int(key[3:]) if key[3:] else None))
     if not _is_count(key) or words[start].is_filler:
         return None
+    # "os dois" are two things that were spoken of, and not the two largest.
+    is_both = key == "2" and keys[start - 1] in ("os", "as")
     if not following:
         is_asked = start > 0 and keys[start - 1] in _BEFORE_A_LONE_COUNT
-        return Tag((words[start],), Top(int(key))) if is_asked else None
+        return Tag((words[start],), Top(int(key))) if is_asked and not is_both else None
     cue = CUES.at(keys, start + 1)
     is_ranked = cue is not None and cue[0] in _RANKING and not _has_digit_next(keys, cue[1])
-    is_led = start > 0 and keys[start - 1] in _BEFORE_A_COUNT
+    is_led = start > 0 and keys[start - 1] in _BEFORE_A_COUNT and not is_both
     # As in "5 produtos com mais saída".
     is_ranked_later = is_plural(following) and not {"mais", "menos", "maior", "menor"}.isdisjoint(
         keys[start:]

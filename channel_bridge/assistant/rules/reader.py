@@ -190,6 +190,9 @@ class Reader:
         """The same tool again, or a dataset asked in the earlier words and the new ones."""
         same = continue_fixed(last, sentence, self.lexicon, is_opened=is_opened)
         readings = [replace(same, subject=same.subject or _subject(sentence))] if same else []
+        if last.has_a_code and sentence.has_period:
+            # One order is not counted by period: "e o anterior?" asks for another order.
+            return readings
         subject = self._tagger.tag(self.words(last.call.subject or last.tool.title))
         whole = replace(sentence, tags=(*subject.tags, *sentence.tags))
         start = Start(None, last.period, last.has_all_branches)

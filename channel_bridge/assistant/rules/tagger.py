@@ -67,7 +67,15 @@ class Tagger:
             tags.append(found.get(index) or _everyday(rest, free, index))
             index += len(tags[-1].words)
         in_context = (_in_context(tags, index, self.vocabulary) for index in range(len(tags)))
-        return Sentence(tuple(in_context), tuple(named), self.branches, self.today)
+        checked = in_context if named else map(self._unless_only_some_branches, in_context)
+        return Sentence(tuple(checked), tuple(named), self.branches, self.today)
+
+    def _unless_only_some_branches(self, tag: Tag) -> Tag:
+        """To someone with three branches, "as duas filiais" does not say which."""
+        if tag.meaning not in (Cue.BRANCHES, Cue.ALL_BRANCHES):
+            return tag
+        counts = {int(word.key) for word in tag.words if word.key.isdecimal()}
+        return tag if counts <= {len(self.branches)} else Tag(tag.words, Cue.OTHER)
 
     def _periods(self, words: list[Word], last: Span | None) -> list[NamedPeriod | FaultyPeriod]:
         found = find_periods(words, self.today, last)

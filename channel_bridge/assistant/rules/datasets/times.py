@@ -1,6 +1,7 @@
 """The period of a dataset's call, and the one that it is compared with."""
 
 from datetime import date
+from itertools import dropwhile
 
 from channel_bridge.assistant.rules.datasets.draft import Draft, is_days
 from channel_bridge.assistant.rules.datasets.query import Filter
@@ -20,6 +21,7 @@ from channel_bridge.language.periods import FaultyPeriod, NamedPeriod
 from shared.wire import BY_BRANCH, GRAINS
 
 _COMPARING = (Cue.COMPARE, Cue.ROSE, Cue.FELL)
+_THAN = (" que", "acima", "abaixo", "contra", "versus", "vs", "em relacao")
 _NAMED_COMPARISONS = ("previous", "year")
 # With no period said, a series covers this many of its buckets, the present one included.
 _USUAL_LENGTH = {Unit.WEEK: 8, Unit.MONTH: 12, Unit.QUARTER: 4, Unit.YEAR: 2}
@@ -34,6 +36,7 @@ def take_periods(draft: Draft) -> None:
         cues = cues or (choice and [*choice, *draft.cues(Cue.MOST, Cue.LEAST)])
     compares_groups = not draft.sentence.has(Cue.ROSE, Cue.FELL) and _has_sides(draft)
     if cues and not (compares_groups and len(said) < 2):
+        _doubt_other_yardsticks(draft, cues)
         _take_comparison(draft, said, cues[0])
     elif said:
         draft.period = said[0][1].period
@@ -118,6 +121,28 @@ def _has_sides(draft: Draft) -> bool:
     return names > 1 or (len(draft.query.measures) > 1 and not draft.sentence.has_period)
 
 
+def _yardstick(draft: Draft, cue: Tag) -> list[Tag]:
+    """What follows "mais que" or "comparado com". Empty if the cue names nothing to compare to."""
+    tags = draft.sentence.tags
+    after = list(tags[tags.index(cue) + 1 :])
+    if cue.meaning is not Cue.COMPARE:
+        return []
+    if cue.key.endswith(_THAN):
+        return after
+    return list(dropwhile(lambda tag: tag.words[0].key != "com", after))
+
+
+def _doubt_other_yardsticks(draft: Draft, cues: list[Tag]) -> None:
+    """ "menos que a Helena" and "comparado com o Rio" are no comparisons with another period."""
+    names = [tag for doubt in draft.doubts for tag in doubt.tags]
+    for cue in cues:
+        yardstick = _yardstick(draft, cue)
+        first = next((tag for tag in yardstick if tag.meaning is not Cue.FILLER), None)
+        has_period = any(tag.is_period for tag in yardstick)
+        if yardstick and (first in names or not has_period):
+            draft.doubt(cue)
+
+
 def _take_comparison(draft: Draft, said: list[tuple[Tag, NamedPeriod]], cue: Tag) -> None:
     today = draft.sentence.today
     periods = [found.period for _, found in said]
@@ -150,7 +175,9 @@ def _is_the_other(draft: Draft, tag: Tag, period: Period, cue: Tag) -> bool:
     cues = [one for one in draft.cues(Cue.COMPARE) if one in tags[: tags.index(tag)]]
     before = tags[tags.index(tag) - 1].key
     is_linked = bool(cues) and (
-        draft.beside(tag, -1) is cues[-1] or before in ("com", "ao", "a", "o")
+        draft.beside(tag, -1) is cues[-1]
+        or before in ("ao", "a", "o")
+        or tag in _yardstick(draft, cues[-1])
     )
     return is_linked and cue.key not in ("variacao", "variou")
 

@@ -98,10 +98,20 @@ warehouse:
   recebimento > por fornecedor: analyze_receiving protocolos by=fornecedor segments=em_aberto
   faturamento de ontem > separa por filial: analyze_billing faturamento by=filial branchId=* 11-17
   quantos cancelados ontem > me mostra eles: analyze_cancellations valor cancelados by=pedido 11-17
+  compara com o faturamento de outubro: analyze_billing faturamento compare=previous 11-01..11-30
+  faturamento das três filiais: analyze_billing faturamento by=filial branchId=*
   vendas por vendedor ontem > e o total?: analyze_sales vendas 11-17
   vendas por vendedor ontem > e por produto?: analyze_sales vendas quantidade by=produto 11-17
 
   # Words that stop an answer
+  pedido 12100 > e o anterior?: get_order orderId=12100 ?o anterior
+  faturamento das duas filiais: get_billed_orders_count ?das duas filiais
+  vendemos mais que o rio?: get_billed_orders_count RJ02 ?mais que
+  faturamento de ontem > comparado com o rio: get_billed_orders_count 11-17 RJ02 ?comparado
+  quem vendeu mais que o carlos ontem:
+    analyze_sales vendas by=vendedor compare=previous orderBy=variacao direction=desc 11-18 ?carlos ?mais que
+  faturamento por cliente > compara os dois clientes:
+    analyze_billing faturamento by=cliente compare=previous 11-01..11-30 ?dois
   estoque vencido: get_stock_summary ?vencido
   vendas por equipe: get_billed_orders_count ?equipe
   faturamento do cliente: get_billed_orders_count ?cliente

@@ -7,6 +7,7 @@ import pytest
 
 from channel_bridge.language import phrases
 from shared.text.formats import format_value
+from shared.wire import ErrorCode
 from tests.support.reading import TRADES
 from tests.support.stores import run_sql
 from tests.support.warehouse import Warehouse, local_now, order, stock
@@ -201,3 +202,14 @@ async def test_follow_up_keeps_the_question_that_waited_for_a_branch(company):
 
 async def test_real_word_is_no_slip_for_another(chat):
     assert (await chat.ask("estoque avariado")).startswith("Não entendi “avariado”.")
+
+
+async def test_only_other_sales_stand_in_for_a_table_that_the_tenant_lacks(world, stores):
+    warehouse = Warehouse(await stores.new_database_url())
+    await warehouse.load(orders=[billed(1, "Mercado Silva", 700)], stock_daily_summary=[stock()])
+    await run_sql(warehouse.url, "DROP TABLE order_items")
+    company = await world.company(packs=["wms", "analises"], wms=warehouse.source)
+    chat = await company.chat(branchIds=BRANCHES[:1])
+    assert "R$ 700,00" in await chat.ask("vendas por cliente ontem")
+    chat = await company.chat(branchIds=BRANCHES[:1])
+    assert phrases.for_error(ErrorCode.SOURCE_NOT_CONFIGURED) in await chat.ask("top 5 produtos")
