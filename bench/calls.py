@@ -20,13 +20,19 @@ _META = {
     "io.modelcontextprotocol/clientCapabilities": {},
     "io.modelcontextprotocol/clientInfo": _CLIENT,
 }
+_TOOLBOX_SALE = {
+    "description": "Return one order.",
+    "parameters": [{"name": "number", "type": "integer", "description": "Its id."}],
+    "statement": "SELECT id, status, total_cents, customer FROM sales "
+    "WHERE branch_id = 'SP01' AND id = $1",
+}
 _ids = itertools.count(1)
 
 
 async def call_tool(
     link: Link, headers: Mapping[str, str], name: str, arguments: Mapping[str, Any]
 ) -> str:
-    """The text of a successful result."""
+    """The text of a successful result, with a line for each of its blocks."""
     request_id = next(_ids)
     params = {"name": name, "arguments": arguments}
     if headers["MCP-Protocol-Version"] == MODERN:
@@ -34,9 +40,9 @@ async def call_tool(
         params["_meta"] = _META
     reply = await link.post("/mcp", headers, _message("tools/call", id=request_id, params=params))
     match _answer_in(reply):
-        case {"id": answered_id, "result": {"content": [{"text": text}]} as result}:
+        case {"id": answered_id, "result": {"content": blocks} as result}:
             if answered_id == request_id and not result.get("isError"):
-                return text
+                return "\n".join(block["text"] for block in blocks)
     raise WrongReplyError(f"{name} answered {reply.status} {reply.body[:500]!r}")
 
 
@@ -78,31 +84,25 @@ async def start_peers(lab: Lab, warehouse_url: str) -> dict[str, Server]:
         "FastMCP as shipped": await serve_peer(lab, "fastmcp", "with_fastmcp:shipped", env),
         "FastMCP tuned": await serve_peer(lab, "fastmcp", "with_fastmcp:tuned", quiet),
         "Bare SDK": await serve_peer(lab, "fastmcp", "with_sdk:lean", env),
-        "Toolbox": await _start_toolbox(lab, warehouse_url),
+        "Toolbox": await start_toolbox(lab, warehouse_url, "sale_0", _TOOLBOX_SALE),
     }
 
 
-async def _start_toolbox(lab: Lab, warehouse_url: str) -> Server:
+async def start_toolbox(lab: Lab, warehouse_url: str, name: str, tool: Mapping[str, Any]) -> Server:
+    """With that one tool."""
     url = urlsplit(warehouse_url)
-    config = lab.folder / "toolbox.yaml"
+    config = lab.folder / f"toolbox-{name}.yaml"
     address = {"host": url.hostname, "port": url.port, "database": url.path[1:]}
     source = {"kind": "postgres", "user": url.username, "password": url.password, **address}
-    tool = {
-        "kind": "postgres-sql",
-        "source": "warehouse",
-        "description": "Return one order.",
-        "parameters": [{"name": "number", "type": "integer", "description": "Its id."}],
-        "statement": "SELECT id, status, total_cents, customer FROM sales "
-        "WHERE branch_id = 'SP01' AND id = $1",
-    }
-    config.write_text(json.dumps({"sources": {"warehouse": source}, "tools": {"sale_0": tool}}))
+    tools = {name: {"kind": "postgres-sql", "source": "warehouse", **tool}}
+    config.write_text(json.dumps({"sources": {"warehouse": source}, "tools": tools}))
     home = await peer_environment("toolbox")
     # The package's command is a Python wrapper around this.
     [program] = home.glob("lib/*/site-packages/toolbox_server/bin/toolbox")
     program.chmod(0o755)
     options = ["--disable-version-check", "--disable-reload", "--log-level", "WARN"]
     return await lab.serve(
-        "toolbox", [program, "--config", config, "--address", "127.0.0.1", *options], {}
+        config.stem, [program, "--config", config, "--address", "127.0.0.1", *options], {}
     )
 
 

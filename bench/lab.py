@@ -8,6 +8,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
@@ -28,6 +29,9 @@ from tests.support.stores import public_folder
 PEERS = Path(__file__).with_name("peers")
 GUARITA = Path(sys.executable).with_name("guarita")
 SECRET = "only-for-this-benchmark"  # noqa: S105
+
+# Parts are prepared side by side, and two may want the same peer.
+_INSTALLING: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
 Variables = Mapping[str, str]
 
@@ -115,6 +119,11 @@ async def _open_stores(folder: Path) -> AsyncIterator[Lab]:
 
 async def peer_environment(name: str) -> Path:
     """An environment that holds exactly `peers/NAME.txt`. Made once, inside this one."""
+    async with _INSTALLING[name]:
+        return await _install_peer(name)
+
+
+async def _install_peer(name: str) -> Path:
     pins = PEERS / f"{name}.txt"
     home = Path(sys.prefix, "peers", name)
     installed = home / pins.name

@@ -16,6 +16,7 @@ from bench.lab import SECRET, Lab, Server, serve_peer
 from bench.load import Case, WrongReplyError, drive, resident_mb
 from bench.messages import Bridge, handsets, webhook_case
 from bench.outside import BY_MODEL, Outside
+from bench.rankings import ranking_cases
 from bench.results import Results, Size
 from bench.sites import Site, new_site, new_warehouse, run_file, tenant, token_of
 from bench.warehouse import time_tools
@@ -160,6 +161,11 @@ async def _time_the_warehouse(run: Run, url: str) -> None:
     run.results.datasets.update(await time_datasets(run.lab, url))
 
 
+async def rankings(run: Run) -> None:
+    url = await new_warehouse(run.customers, "ranking_warehouse", orders=run.size.orders // 10)
+    run.results.add(*await ranking_cases(run.lab, run.outside, url))
+
+
 async def files(run: Run) -> partial:
     url = await new_warehouse(run.customers, "files_warehouse", orders=FILES_ORDERS)
     return partial(_time_the_files, run, url)
@@ -169,4 +175,7 @@ async def _time_the_files(run: Run, url: str) -> None:
     run.results.figures.update(await time_files(run.lab, run.outside, url))
 
 
-PARTS = {part.__name__: part for part in (calls, webhooks, turns, scale, edge, warehouse, files)}
+PARTS = {
+    part.__name__: part
+    for part in (calls, webhooks, turns, scale, edge, warehouse, rankings, files)
+}

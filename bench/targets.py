@@ -141,6 +141,13 @@ TARGETS = [
     ),
     *map(_dataset, _QUESTIONS),
     Target("Composing the slowest of those", _composing, must=1, unit="ms"),
+    Target("CPU per ranking ÷ Toolbox's as fixed SQL", ratio("Ranking", "Ranking, Toolbox")),
+    Target(
+        "A ranking over Toolbox's, p50",
+        _median("Ranking, alone", minus="Ranking, Toolbox, alone"),
+        unit="ms",
+    ),
+    Target("A ranking, webhook to reply, p50", _median("Ranking turn, alone"), unit="ms"),
     Target("Drawing a chart, the slowest of three", _figure("chart ms"), must=100, unit="ms"),
     Target("20,000 rows, webhook to document", _figure("spreadsheet s"), must=3, unit="s"),
     Target(

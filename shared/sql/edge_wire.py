@@ -1,4 +1,4 @@
-"""The messages between the server and an edge agent. See docs/guides/tenants/edge.md."""
+"""The messages between the server and an edge agent. See docs/reference/edge-protocol.md."""
 
 from collections.abc import Iterable
 from datetime import date, datetime
