@@ -15,7 +15,7 @@ _OFF = ("disabled", "Desligado")
 
 _MODES = {
     "rule-engine": "Regras, sem modelo",
-    "llm-basic": "Modelo interpreta, regras respondem",
+    "llm-basic": "Regras; o resto vai ao modelo, sem consultas",
     "llm-mcp": "Modelo com ferramentas",
     "rules-first": "Regras primeiro; o resto, modelo com ferramentas",
 }
