@@ -1,17 +1,24 @@
 """Bringing a database up to this code's schema."""
 
+import asyncio
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
 import psycopg
+import structlog
 
 from shared.db.database import Connection
 from shared.errors import SetupError
 
+log = structlog.get_logger()
+
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 _LOCK = "hashtext('guarita.migrations')"
+# Longer than PostgreSQL's deadlock_timeout, after which an autovacuum gives way.
+_TABLE_WAIT = "1500ms"
+_PAUSE_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -34,7 +41,7 @@ async def migrate(connection: Connection, folder: Path = MIGRATIONS) -> None:
         _refuse_foreign_schema(applied, migrations)
         for migration in migrations:
             if migration.version not in applied:
-                await _apply(connection, migration)
+                await _apply_when_free(connection, migration)
     except psycopg.Error as error:
         reason = error.diag.message_primary or type(error).__name__
         raise SetupError(f"Cannot migrate the database: {reason}.") from error
@@ -97,8 +104,21 @@ def _refuse_foreign_schema(applied: dict[int, str], migrations: list[_Migration]
             )
 
 
+async def _apply_when_free(connection: Connection, migration: _Migration) -> None:
+    """Traffic queues behind a migration that waits for a table, so it waits in short spells."""
+    while True:
+        try:
+            await _apply(connection, migration)
+        except (psycopg.errors.LockNotAvailable, psycopg.errors.DeadlockDetected):
+            log.warning("migration_waiting", migration=migration.name)
+            await asyncio.sleep(_PAUSE_SECONDS)
+        else:
+            return
+
+
 async def _apply(connection: Connection, migration: _Migration) -> None:
     async with connection.transaction():
+        await connection.execute("SELECT set_config('lock_timeout', %s, true)", [_TABLE_WAIT])
         await connection.execute(migration.sql)
         await connection.execute(
             "INSERT INTO schema_migrations (version, checksum) VALUES (%s, %s)",

@@ -8,6 +8,11 @@ from shared.db.migrate import migrate
 from shared.db.store import open_store
 from shared.errors import SetupError
 from tests.support.stores import run_sql
+from tests.support.waiting import eventually
+
+AWAITED_LOCKS = """
+    SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'relation'
+"""
 
 
 @pytest.fixture
@@ -39,6 +44,41 @@ async def test_failing_file_leaves_nothing_of_itself(migrate_to, url):
         await migrate_to("CREATE TABLE t (x int)", "INSERT INTO t VALUES (1); SELECT 1/0")
     assert await run_sql(url, "SELECT count(*) FROM t") == [(0,)]
     assert await run_sql(url, "SELECT version FROM schema_migrations") == [(1,)]
+
+
+async def until_a_lock_is_awaited(url):
+    async def is_awaited():
+        return await run_sql(url, AWAITED_LOCKS)
+
+    await eventually(is_awaited)
+
+
+async def test_traffic_passes_a_migration_that_waits_for_a_backup(migrate_to, url):
+    first = "CREATE TABLE t (x int)"
+    await migrate_to(first)
+    async with await connect(url) as backup, backup.transaction():
+        await backup.execute("TABLE t")
+        migration = asyncio.create_task(migrate_to(first, "ALTER TABLE t ADD y int DEFAULT 2"))
+        await until_a_lock_is_awaited(url)
+        await run_sql(url, "INSERT INTO t VALUES (1)")
+        assert not migration.done()
+    await migration
+    assert await run_sql(url, "TABLE t") == [(1, 2)]
+
+
+async def test_migration_that_loses_a_deadlock_is_tried_again(migrate_to, url):
+    first = "CREATE TABLE a (x int); CREATE TABLE b (x int)"
+    await migrate_to(first)
+    async with await connect(url) as turn, turn.transaction():
+        # Whoever looks for the deadlock first is the one that fails.
+        await turn.execute("SET deadlock_timeout = '1h'")
+        await turn.execute("INSERT INTO b VALUES (1)")
+        second = "ALTER TABLE a ADD y int DEFAULT 2; ALTER TABLE b ADD y int DEFAULT 2"
+        migration = asyncio.create_task(migrate_to(first, second))
+        await until_a_lock_is_awaited(url)
+        await turn.execute("INSERT INTO a VALUES (1)")
+    await migration
+    assert await run_sql(url, "TABLE a UNION ALL TABLE b") == [(1, 2), (1, 2)]
 
 
 async def test_newer_database_and_edited_file_are_refused(migrate_to):
