@@ -8,7 +8,7 @@ import structlog
 
 from mcp_server.kinds.registry import load_catalog
 from mcp_server.manage.apply.fixture import load_fixture
-from mcp_server.manage.attribution import attribute_all
+from mcp_server.manage.attribution import attribution_job
 from mcp_server.metrics import server_probes
 from mcp_server.oauth.routes import open_oauth
 from mcp_server.panel.routes import open_panel
@@ -22,12 +22,10 @@ from mcp_server.transports.link import link_routes
 from mcp_server.transports.mcp_http import open_mcp
 from mcp_server.transports.rest import about_routes, call_routes
 from shared.db.store import StoreOpener, open_store
-from shared.process.periodic import PeriodicJob, running_periodically
+from shared.process.periodic import running_periodically
 from shared.web.requests import Routes
 
 log = structlog.get_logger()
-
-_ATTRIBUTION_SECONDS = 600
 
 
 @asynccontextmanager
@@ -48,10 +46,7 @@ async def open_server(
             log.info("fixture_loaded", changes=len(report.changes))
         polls = EdgePolls(store, services.signals, wait_seconds=settings.edge_poll_wait_ms / 1000)
         await enter(catalog.watching(partial(sync_tools, store, catalog)))
-        attribution = PeriodicJob(
-            "attribution", partial(attribute_all, store), _ATTRIBUTION_SECONDS
-        )
-        await enter(running_periodically(attribution))
+        await enter(running_periodically(attribution_job(store)))
         yield [
             *await enter(open_mcp(services)),
             *call_routes(services),

@@ -3,7 +3,9 @@
 That release kept one conversation for an id, whoever had it. The audit knows who took each turn.
 """
 
+import math
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Literal
 from uuid import UUID
@@ -14,6 +16,9 @@ from shared.db.deadlines import Pace, at_pace
 from shared.db.history import owners
 from shared.db.history.conversations import erase_conversations
 from shared.db.store import Store
+from shared.process.periodic import PeriodicJob
+
+_EVERY_SECONDS = 600
 
 Author = UUID | Literal["erased", "stranger"]
 """A person; someone whose erasure missed the message; or a sender who had no profile."""
@@ -25,6 +30,12 @@ class _Run:
 
     author: Author
     trace_ids: list[str]
+
+
+def attribution_job(store: Store) -> PeriodicJob:
+    # The first run is as long as the history. Each of its transactions has a deadline.
+    run = partial(attribute_all, store)
+    return PeriodicJob("attribution", run, _EVERY_SECONDS, stuck_after_seconds=math.inf)
 
 
 async def attribute_all(store: Store) -> None:

@@ -1,16 +1,20 @@
 """Data follows the person, not the number."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 from channel_bridge.language import phrases
 from mcp_server.auth.link_codes import issue_code, unlink
-from mcp_server.manage.attribution import attribute_all
+from mcp_server.manage.attribution import attribute_all, attribution_job
 from mcp_server.manage.privacy import erase, export_data, find_subject
 from mcp_server.manage.roster.importing import import_people
+from shared.db.history.owners import lock_inbox
+from shared.process import periodic
 from tests.support.panel import person_id, sign_in
 from tests.support.stores import everything_held
+from tests.support.waiting import eventually
 
 OLD = "5511911110001"
 NEW = "5511922220002"
@@ -242,6 +246,22 @@ async def test_question_left_open_in_release_0_1_0_is_not_the_next_holders(world
     await attribute_all(world.store)
     assert "Em estoque" not in await chat.ask("SP01")
     assert await said_by(company, NEW) == ["estoque"]
+
+
+async def test_server_stays_ready_while_it_divides_a_long_history(world, company, monkeypatch):
+    chat = await company.chat(userId=OLD)
+    await chat.ask("estoque")
+    await upgrade(company)
+    monkeypatch.setattr(periodic, "_STUCK_SECONDS", 0)
+    job = replace(attribution_job(world.store), every_seconds=0)
+    waiting = """SELECT pid FROM pg_stat_activity
+                 WHERE datname = current_database() AND wait_event = 'advisory'"""
+
+    async with world.store.db.connection() as connection, connection.transaction():
+        await lock_inbox(connection, company.id)
+        async with periodic.running_periodically(job):
+            await eventually(lambda: world.store.db.all(waiting))
+            assert job.name not in periodic.stuck_jobs()
 
 
 async def test_messages_that_an_erasure_in_release_0_1_0_missed_are_erased(world, company):
