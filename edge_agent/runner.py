@@ -9,7 +9,7 @@ import structlog
 
 from edge_agent.operations import Operations
 from edge_agent.settings import EdgeSettings
-from shared.connection_faults import unreached
+from shared.sql.connection_faults import unreached
 from shared.sql.datasets.requests import Lookup, Request, Selection
 from shared.sql.edge_wire import Command, Outcome
 from shared.sql.fingerprints import fingerprint_of

@@ -7,9 +7,9 @@ from edge_agent.settings import EdgeSettings
 from shared.definitions.dataset import Dataset, DatasetDefinition
 from shared.definitions.members import Measure
 from shared.definitions.statements import Dialect, bare, binds_of
-from shared.sql import mysql, oracle
-from shared.sql.postgres import connection as postgres
-from shared.sql.sqlserver import connection as sqlserver
+from shared.sql.engines import mysql, oracle
+from shared.sql.engines.postgres import connection as postgres
+from shared.sql.engines.sqlserver import connection as sqlserver
 from shared.wire import CallError
 
 _AROUND_A_SOURCE = """

@@ -27,10 +27,10 @@ from mcp_server.tools.results import Result, ask_to_choose, rate_limited, visibl
 from mcp_server.tools.switches import Switches
 from mcp_server.tools.taught_words import TaughtWords
 from mcp_server.tools.tool import Tool
-from shared.connection_faults import unreached
 from shared.definitions.tool import ToolDefinition
 from shared.errors import DatabaseUnavailableError
 from shared.process.tracing import annotate, begin_trace
+from shared.sql.connection_faults import unreached
 from shared.subscriptions.wire import SUBSCRIPTION_TOOLS
 from shared.tenants.tenant import Tenant
 from shared.wire import BRANCH_ARGUMENT, WHOAMI, CallError, Choice, ErrorCode

@@ -10,8 +10,8 @@ from mcp_server.auth.credentials import EVERY
 from mcp_server.auth.people import People
 from mcp_server.gate import Gate
 from mcp_server.tools.tool import Tool
-from shared.connection_faults import unreached
 from shared.definitions.dataset import DatasetDefinition
+from shared.sql.connection_faults import unreached
 from shared.tenants.tenant import Tenant
 from shared.wire import Branch, CallError, ErrorCode
 

@@ -1,6 +1,6 @@
 """Why a source cannot be reached, in words that a tenant's own operator may read too."""
 
-from shared.connection_faults import ConnectionFault, unreached
+from shared.sql.connection_faults import ConnectionFault, unreached
 from shared.wire import CallError
 
 _WORDS = {

@@ -13,18 +13,18 @@ from shared.definitions.dialects import respell
 from shared.definitions.library import LoadedTool
 from shared.definitions.sql import SqlDefinition
 from shared.definitions.statements import Dialect
-from shared.sql import mysql, oracle
 from shared.sql.datasets.composing import compose, limits_for
 from shared.sql.datasets.requests import Request
-from shared.sql.logins import Logins
-from shared.sql.pool import PooledSource
-from shared.sql.postgres import connection as postgres
+from shared.sql.engines import mysql, oracle
+from shared.sql.engines.logins import Logins
+from shared.sql.engines.pool import PooledSource
+from shared.sql.engines.postgres import connection as postgres
+from shared.sql.engines.sqlserver import connection as sqlserver
 from shared.sql.queries import Query, binds_for, require_applied
 from shared.sql.samples import Sample
 from shared.sql.search import query_with_search
 from shared.sql.settings import DatabaseAddress, OracleAddress, PostgresAddress, SqlSettings
 from shared.sql.source import NoSuchTableError, SqlSource, clock_binds, failed
-from shared.sql.sqlserver import connection as sqlserver
 from shared.sql.tables import Table, TableLimits
 from shared.sql.text_binds import day_binds, with_padded_codes
 from shared.text.words import did_you_mean
@@ -60,7 +60,7 @@ class SourceOpener:
                 return PooledSource("mysql", to_mysql, self._logins_of(address), limits)
             case Sample():
                 # SQLite is a megabyte that an agent on a real database need not load.
-                from shared.sql.mock import MockSource
+                from shared.sql.engines.mock import MockSource
 
                 return MockSource(address, tenant_id=tenant_id, limits=limits)
 

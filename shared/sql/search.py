@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 from shared.definitions.statements import Dialect, mask_text
+from shared.sql.engines.sqlserver.likes import like_condition
 from shared.sql.source import Binds, SqlSource, failed
-from shared.sql.sqlserver.likes import like_condition
 from shared.sql.tables import Table
 from shared.text.search_terms import Search, Term, searches_for
 

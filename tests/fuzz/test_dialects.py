@@ -6,7 +6,7 @@ import pytest
 
 from shared.definitions.dialects import respell, why_not_read_only_on, with_binds
 from shared.definitions.statements import binds_of
-from shared.sql.sqlserver.likes import chains_of
+from shared.sql.engines.sqlserver.likes import chains_of
 from shared.text.search_terms import searches_for
 from shared.text.words import fold
 from tests.support.sqlserver.parser import syntax_error

@@ -7,10 +7,10 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from shared.definitions.statements import Dialect
+from shared.sql.engines.sqlserver.connection import SNAPSHOTS, versioned_isolation
 from shared.sql.fragments import FRAGMENTS
 from shared.sql.rights.tables import tables_read
 from shared.sql.source import SqlSource
-from shared.sql.sqlserver.connection import SNAPSHOTS, versioned_isolation
 from shared.wire import CallError
 
 READER = "guarita_reader"

@@ -8,8 +8,8 @@ import psycopg
 import pytest
 
 from shared.sql.datasets.probe import explain
+from shared.sql.engines.sqlserver.calls import MOST_BINDS
 from shared.sql.rights.review import READER, review_login
-from shared.sql.sqlserver.calls import MOST_BINDS
 from shared.wire import CallError, ErrorCode
 from tests.support.sources import opened
 from tests.support.sqlserver.parser import syntax_error

@@ -5,8 +5,8 @@ import httpx2
 import psycopg
 import pytest
 
-from shared.connection_faults import ConnectionFault, unreached
-from shared.sql.logins import LoginRefusedError
+from shared.sql.connection_faults import ConnectionFault, unreached
+from shared.sql.engines.logins import LoginRefusedError
 from shared.sql.source import failed, unreachable
 
 

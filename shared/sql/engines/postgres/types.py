@@ -13,8 +13,8 @@ from functools import lru_cache, partial
 from psycopg import postgres, pq
 from psycopg.adapt import Transformer
 
-from shared.sql.postgres.encodings import LATIN_BYTES, Encoding
-from shared.sql.postgres.pipeline import Parameter
+from shared.sql.engines.postgres.encodings import LATIN_BYTES, Encoding
+from shared.sql.engines.postgres.pipeline import Parameter
 from shared.sql.source import InLatin, Null
 from shared.sql.tables import ColumnType
 

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Protocol
 
 from shared.definitions.statements import Dialect
-from shared.sql.logins import Logins
+from shared.sql.engines.logins import Logins
 from shared.sql.source import (
     CONNECT_TIMEOUT_SECONDS,
     Binds,

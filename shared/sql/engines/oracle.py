@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 from shared.definitions.statements import bare, binds_of
 from shared.sql.cells import interval_text
-from shared.sql.logins import LoginRefusedError
-from shared.sql.pool import LinkLostError
+from shared.sql.engines.logins import LoginRefusedError
+from shared.sql.engines.pool import LinkLostError
+from shared.sql.engines.threads import BlockingConnection
 from shared.sql.settings import OracleAddress, SqlSettings
 from shared.sql.source import (
     CONNECT_TIMEOUT_SECONDS,
@@ -26,7 +27,6 @@ from shared.sql.source import (
     unreachable,
 )
 from shared.sql.tables import ColumnType, Heading, Table, TableBuilder, Wanted
-from shared.sql.threads import BlockingConnection
 from shared.wire import CallError, ErrorCode
 
 if TYPE_CHECKING:

@@ -12,11 +12,11 @@ from psycopg import pq
 from psycopg.pq.abc import PGresult
 
 from shared.definitions.statements import number_binds
-from shared.sql.logins import LoginRefusedError
-from shared.sql.pool import LinkLostError
-from shared.sql.postgres.encodings import LATIN_BYTES, Encoding, encoding_of
-from shared.sql.postgres.pipeline import Pipeline
-from shared.sql.postgres.types import column_type, reader_for, to_parameter
+from shared.sql.engines.logins import LoginRefusedError
+from shared.sql.engines.pool import LinkLostError
+from shared.sql.engines.postgres.encodings import LATIN_BYTES, Encoding, encoding_of
+from shared.sql.engines.postgres.pipeline import Pipeline
+from shared.sql.engines.postgres.types import column_type, reader_for, to_parameter
 from shared.sql.source import (
     CONNECT_TIMEOUT_SECONDS,
     Binds,

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from shared.definitions.statements import mask_text
-from shared.sql.characters import NO_MATCH, first_encodable, in_repertoire
+from shared.sql.engines.characters import NO_MATCH, first_encodable, in_repertoire
 
 _TRANSLATE = re.compile(r"(?<![\w.])TRANSLATE\s*\(", re.IGNORECASE)
 _PLAIN_TEXT = re.compile(r"\s*'((?:[^']|'')*)'\s*")

@@ -17,9 +17,10 @@ from pymysql.cursors import SSCursor
 from shared.database_urls import MySqlAddress
 from shared.definitions.dialects import with_binds
 from shared.definitions.statements import bare
-from shared.sql.characters import in_repertoire
-from shared.sql.logins import LoginRefusedError
-from shared.sql.pool import LinkLostError
+from shared.sql.engines.characters import in_repertoire
+from shared.sql.engines.logins import LoginRefusedError
+from shared.sql.engines.pool import LinkLostError
+from shared.sql.engines.threads import LOGIN_SECONDS, BlockingConnection
 from shared.sql.source import (
     CONNECT_TIMEOUT_SECONDS,
     LOCK_WAIT_SECONDS,
@@ -33,7 +34,6 @@ from shared.sql.source import (
     unreachable,
 )
 from shared.sql.tables import ColumnType, Heading, Table, TableBuilder, Wanted
-from shared.sql.threads import LOGIN_SECONDS, BlockingConnection
 
 # Under SERIALIZABLE, which a server may have as its default, reading takes locks.
 ISOLATION = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ONLY"

@@ -15,8 +15,10 @@ from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 from shared.database_urls import SqlServerAddress
-from shared.sql.logins import LoginRefusedError
-from shared.sql.pool import LinkLostError
+from shared.sql.engines.logins import LoginRefusedError
+from shared.sql.engines.pool import LinkLostError
+from shared.sql.engines.sqlserver.calls import call_for
+from shared.sql.engines.threads import BlockingConnection
 from shared.sql.source import (
     LOCK_WAIT_SECONDS,
     Binds,
@@ -26,9 +28,7 @@ from shared.sql.source import (
     timed_out,
     unreachable,
 )
-from shared.sql.sqlserver.calls import call_for
 from shared.sql.tables import ColumnType, Heading, Table, TableBuilder, Wanted
-from shared.sql.threads import BlockingConnection
 from shared.wire import CallError, ErrorCode
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""One module or folder an engine, and what their connections have in common."""
