@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from mcp_server.kinds.http.records import Key, stored_key
+from mcp_server.call_state.records import Key, stored_key
 from shared.db.history.contents import open_object
 from shared.db.history.owners import closed_conversations
 from shared.db.store import Store

@@ -14,8 +14,8 @@ from mcp_server.audit import Entry
 from mcp_server.auth.callers import Caller
 from mcp_server.auth.credentials import EVERY
 from mcp_server.auth.people import Person
-from mcp_server.kinds.http.confirmations import Confirmations, approval_of
-from mcp_server.kinds.http.records import StoredRecords
+from mcp_server.call_state.confirmations import Confirmations, approval_of
+from mcp_server.call_state.records import StoredRecords
 from mcp_server.settings import ServerSettings
 from mcp_server.subscriptions import wording
 from mcp_server.subscriptions.drafts import Draft, Drafter, TryCall

@@ -11,9 +11,9 @@ from starlette.routing import Route
 
 from mcp_server.auth.authenticate import Authenticator
 from mcp_server.auth.callers import Caller, RefusedError
+from mcp_server.call_state.records import StoredRecords
 from mcp_server.kinds.http.api.client import Apis
 from mcp_server.kinds.http.api.signing import Signing
-from mcp_server.kinds.http.records import StoredRecords
 from mcp_server.services import Services
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import source_type

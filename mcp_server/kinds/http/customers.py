@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from validate_docbr import CPF
 
-from mcp_server.kinds.http.records import Content, Key, Records, update
+from mcp_server.call_state.records import Content, Key, Records, update
 from shared.identities import PHONE, WHATSAPP
 from shared.text import cpfs
 from shared.web.sender_tokens import Sender

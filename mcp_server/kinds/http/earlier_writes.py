@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
+from mcp_server.call_state.records import Records
 from mcp_server.kinds.http.api.client import Apis
 from mcp_server.kinds.http.api.connection import NothingDoneError
 from mcp_server.kinds.http.history import Made, Pending, StoredHistory, Summary, customer_key
 from mcp_server.kinds.http.journey_records import OpenJourney
 from mcp_server.kinds.http.journeys import Earlier, fill_text
-from mcp_server.kinds.http.records import Records
 from mcp_server.kinds.http.steps import Answer, HttpCall, ask_api, established, with_progress
 from mcp_server.tools.results import Result
 from shared.definitions.http import CONSENT, CUSTOMER, JOURNEY, PHONE, HttpDefinition

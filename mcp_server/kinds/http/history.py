@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from mcp_server.kinds.http.records import Content, Key, Record, Records, update
+from mcp_server.call_state.records import Content, Key, Record, Records, update
 from shared.models import WireModel
 
 

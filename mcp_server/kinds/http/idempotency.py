@@ -10,8 +10,8 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
+from mcp_server.call_state.records import Key, Record, Records
 from mcp_server.kinds.http.api.connection import NothingDoneError
-from mcp_server.kinds.http.records import Key, Record, Records
 from mcp_server.tools.results import Result, declared_data, own_fields
 from shared.definitions.tool import ToolDefinition
 from shared.models import WireModel

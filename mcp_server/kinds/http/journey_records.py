@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, get_args
 
+from mcp_server.call_state.records import Content, Key, Records, update
 from mcp_server.kinds.http.journeys import Journey, Stage, State
-from mcp_server.kinds.http.records import Content, Key, Records, update
 from mcp_server.tools.call import AdmittedCall
 from mcp_server.tools.tool import Tool
 from shared.db.keyring import Keyring

@@ -5,10 +5,10 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from datetime import timedelta
 from typing import Any, get_args
 
+from mcp_server.call_state.records import MemoryRecords, Records, StoredRecords
 from mcp_server.kinds.http.api.client import Apis, source_name
 from mcp_server.kinds.http.api.signing import Signing
 from mcp_server.kinds.http.old_writes import adopt_old_writes
-from mcp_server.kinds.http.records import MemoryRecords, Records, StoredRecords
 from mcp_server.kinds.http.runner import HttpRunner
 from mcp_server.tools.kind import Kind, Resources, Run
 from mcp_server.tools.listing import declared_fields, text_argument

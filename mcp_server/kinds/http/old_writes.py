@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from cryptography.exceptions import InvalidTag
 
+from mcp_server.call_state.records import Key, StoredRecords
 from mcp_server.kinds.http.earlier_writes import summarise
 from mcp_server.kinds.http.history import History, Made, Pending, StoredHistory, customer_key
 from mcp_server.kinds.http.idempotency import Attempt
 from mcp_server.kinds.http.journeys import State
-from mcp_server.kinds.http.records import Key, StoredRecords
 from mcp_server.tools.tool import Tool
 from shared.db.store import Store
 from shared.definitions.http import CONSENT, CUSTOMER, JOURNEY, PICKED, HttpDefinition, Step

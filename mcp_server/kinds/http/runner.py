@@ -9,6 +9,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
+from mcp_server.call_state.records import Key, Records
 from mcp_server.kinds.http.api.client import Apis, source_name
 from mcp_server.kinds.http.customers import (
     Guesses,
@@ -19,7 +20,6 @@ from mcp_server.kinds.http.customers import (
 from mcp_server.kinds.http.earlier_writes import recall
 from mcp_server.kinds.http.journey_records import JourneyRecords, OpenJourney
 from mcp_server.kinds.http.journeys import Journey
-from mcp_server.kinds.http.records import Key, Records
 from mcp_server.kinds.http.steps import (
     Answer,
     HttpCall,

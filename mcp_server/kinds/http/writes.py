@@ -9,15 +9,15 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any
 
+from mcp_server.call_state.confirmations import Confirmations, approval_of
+from mcp_server.call_state.records import Key, Records
 from mcp_server.kinds.http.api.client import Apis, source_name
 from mcp_server.kinds.http.api.connection import NothingDoneError
-from mcp_server.kinds.http.confirmations import Confirmations, approval_of
 from mcp_server.kinds.http.earlier_writes import EarlierWrites, as_already_done, summarise, terms_of
 from mcp_server.kinds.http.history import Made, Pending, StoredHistory, customer_key
 from mcp_server.kinds.http.idempotency import Attempt, Once, StoredResult
 from mcp_server.kinds.http.journey_records import OpenJourney
 from mcp_server.kinds.http.journeys import Earlier, Journey, fill_text
-from mcp_server.kinds.http.records import Key, Records
 from mcp_server.kinds.http.steps import (
     Answer,
     HttpCall,

@@ -7,7 +7,7 @@ import yaml
 from starlette.responses import Response
 
 from channel_bridge.language import phrases
-from mcp_server.kinds.http.records import StoredRecords
+from mcp_server.call_state.records import StoredRecords
 from mcp_server.manage.privacy import erase, export_data, find_subject
 from shared.definitions.library import built_in_folder
 from tests.support.loans import CPF, CUSTOMER, OWN_PHONE, SHARED_PHONE, Journey, lender

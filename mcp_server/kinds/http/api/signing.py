@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 from jwt.algorithms import RSAAlgorithm
 
-from mcp_server.kinds.http.records import FOREVER, Key, Records, update
+from mcp_server.call_state.records import FOREVER, Key, Records, update
 from shared.tenants.tenant import PersonJwt
 from shared.wire import CallError, ErrorCode
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from mcp_server.auth.callers import Caller
-from mcp_server.kinds.http.records import Key, Records
+from mcp_server.call_state.records import Key, Records
 from mcp_server.tools.call import CallContext
 from shared.wire import CONFIRMATION_ID, CORRELATION_ID
 

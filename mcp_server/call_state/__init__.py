@@ -1,0 +1,1 @@
+"""What the server remembers between calls, for HTTP tools and for subscriptions."""
