@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from shared.subscriptions.calendars import Calendar
 from shared.subscriptions.wire import LAST, WEEKDAYS, Schedule
+from shared.text.formats import WEEKDAY_NAMES
 from shared.text.words import listed
 
 _DAY = timedelta(days=1)
@@ -18,7 +19,6 @@ _DAY = timedelta(days=1)
 _HORIZON = timedelta(days=800)
 _SHORTEST_MONTH = 28
 _FEWEST_WORKING_DAYS = 18
-_WEEKDAY_NAMES = "segunda terça quarta quinta sexta sábado domingo".split()
 _SATURDAY = 5
 
 
@@ -85,7 +85,7 @@ def _describe_days(schedule: Schedule) -> str:
     numbers = sorted({WEEKDAYS.index(name) for name in schedule.weekdays})
     if not numbers:
         return "nos dias úteis" if schedule.working_days else "todo dia"
-    names = [_WEEKDAY_NAMES[number] for number in numbers]
+    names = [WEEKDAY_NAMES[number] for number in numbers]
     if len(numbers) == len(WEEKDAYS):
         days = "todo dia"
     elif len(numbers) > 3 and numbers[-1] - numbers[0] == len(numbers) - 1:

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from shared.models import WireModel
 from shared.subscriptions.wire import COMPARISONS, Condition
-from shared.text.formats import format_value
+from shared.text.formats import format_limit, format_value
 from shared.text.words import fold
 from shared.wire import OWN_FIELDS
 
@@ -36,7 +36,6 @@ _COMPARED = {
     "gte": "em {} ou mais",
 }
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,18})?")
-_USUAL_DECIMALS = 2
 
 
 class MissingFieldError(Exception):
@@ -119,11 +118,7 @@ class Watch(WireModel):
 
     def describe_limit(self) -> str:
         """Of a comparison, as in "abaixo de 200 un"."""
-        limit = self.condition.value or 0
-        # The usual decimals would round the limit that is applied.
-        places = len(f"{limit:.9f}".rstrip("0").partition(".")[2])
-        decimals = places if places > _USUAL_DECIMALS else None
-        shown = format_value(limit, self.unit, decimals=decimals)
+        shown = format_limit(self.condition.value or 0, self.unit)
         return _COMPARED[self.condition.op].format(shown)
 
     def describe_states(self) -> str:

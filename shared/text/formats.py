@@ -16,10 +16,17 @@ DAY_AND_TIME = "%d/%m/%Y às %H:%M"
 DAY_AND_TIME_WITHOUT_YEAR = "%d/%m às %H:%M"
 DAY_AND_TIME_IN_A_TABLE = "%d/%m/%Y %H:%M"
 
+MONTH_NAMES = """
+    janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro
+    """.split()
+WEEKDAY_NAMES = "segunda terça quarta quinta sexta sábado domingo".split()
+"""In the order of `date.weekday`."""
+
 _SWAP_SEPARATORS = str.maketrans(",.", ".,")
 _SILENT_UNITS = (None, "count")
 _MOST_PLACES = 6
 _USUAL_DECIMALS = 2
+_SATURDAY = 5
 _PERCENT_IN_WORDS = {
     "percent",
     "percentage",
@@ -64,6 +71,12 @@ def format_value(
     return number if unit in _SILENT_UNITS else f"{number} {unit}"
 
 
+def format_limit(limit: float, unit: str | None) -> str:
+    """With all of its decimals, since the usual two would round the limit that is applied."""
+    places = len(f"{limit:.{MOST_DECIMALS}f}".rstrip("0").partition(".")[2])
+    return format_value(limit, unit, decimals=places if places > _USUAL_DECIMALS else None)
+
+
 def format_number(number: float | Decimal, *, places: int | None = None) -> str:
     """Without `places`, it has as many decimals as it needs, up to six."""
     if places is not None:
@@ -83,6 +96,15 @@ def format_money(amount: float | Decimal, *, places: int = 2) -> str:
 
 def format_date(day: date) -> str:
     return f"{day:%d/%m/%Y}"
+
+
+def format_weekday(day: date) -> str:
+    name = WEEKDAY_NAMES[day.weekday()]
+    return f"{name}-feira" if day.weekday() < _SATURDAY else name
+
+
+def format_short_weekday(day: date) -> str:
+    return WEEKDAY_NAMES[day.weekday()][:3]
 
 
 def format_moment(moment: datetime, pattern: str = DAY_AND_TIME) -> str:

@@ -14,9 +14,9 @@ from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import Report, Result
 from shared.subscriptions.wire import CREATE_REPORT
 from shared.tenants.llm import ChatModel
+from shared.text.formats import format_weekday
 from shared.wire import CONFIRMATION_ID, CORRELATION_ID
 
-_WEEKDAYS = "segunda-feira terça-feira quarta-feira quinta-feira sexta-feira sábado domingo".split()
 # Less than the history holds, so that the next question can still refer to it.
 _MAX_RESULT = 20_000
 _MAX_BRANCHES = 50
@@ -94,7 +94,7 @@ def instructions(dialog: Dialog, model: ChatModel, of_the_server: str | None) ->
         lines.append(_ABOUT_CPFS)
     if model.system_prompt:
         lines.append(model.system_prompt)
-    weekday = _WEEKDAYS[dialog.now.weekday()]
+    weekday = format_weekday(dialog.now)
     lines.append(f"Hoje é {weekday}, {dialog.now:%Y-%m-%d} ({identity.timezone}).")
     if identity.name:
         lines.append(f"O usuário se chama {identity.name}.")

@@ -10,16 +10,14 @@ from pydantic import Field
 from channel_bridge.clients.results import Period, Result, Row
 from channel_bridge.language import phrases
 from channel_bridge.language.markup import literal
-from channel_bridge.language.period_names import MONTHS
 from shared.models import WireModel
-from shared.text.formats import format_number
+from shared.text.formats import MONTH_NAMES, format_number, format_short_weekday
 from shared.wire import BY_BRANCH, GRAINS, DatasetHints
 
 MAX_GROUPS = 31
 """A month of days fits in one reply."""
 
 _COUNTED_AT_A_GLANCE = 3
-_WEEKDAYS = "seg ter qua qui sex sáb dom".split()
 _OVER_ALL = {"mean": " (geral)", "ratio": " (geral)"}
 _PER_BUCKET = {"mes": "mês"}
 _BESIDE_A_FIELD = ("", "Key", "Name", "Share", "Previous", "Difference", "Percent")
@@ -139,11 +137,11 @@ class _Table:
             return self.show(field, value)
         if field in ("dia", "semana"):
             day = date.fromisoformat(value)
-            lead = _WEEKDAYS[day.weekday()] if field == "dia" else "semana de"
+            lead = format_short_weekday(day) if field == "dia" else "semana de"
             return f"{lead} {day:%d/%m}"
         year, _, part = str(value).partition("-")
         if field == "mes":
-            return f"{MONTHS[int(part) - 1][:3]}/{year}"
+            return f"{MONTH_NAMES[int(part) - 1][:3]}/{year}"
         return f"{part[1:]}º tri/{year}" if part else year
 
     def _figures(self, row: Row) -> Iterator[str]:

@@ -10,7 +10,7 @@ from mcp_server.tools.periods import Period
 from mcp_server.tools.permissions import View
 from shared.definitions.dataset import Dataset
 from shared.sql.datasets.requests import Threshold
-from shared.text.formats import format_date, format_value
+from shared.text.formats import format_date, format_limit
 from shared.text.words import in_a_sentence, listed
 from shared.wire import BY_BRANCH, Branch, Restrictions
 
@@ -113,9 +113,7 @@ def _filter(each: Filter, dataset: Dataset) -> str:
 
 def _threshold(each: Threshold, dataset: Dataset) -> str:
     unit = dataset.measures[each.measure].unit
-    # The usual two decimals would round the limit that was applied.
-    places = len(f"{each.value:.9f}".rstrip("0").partition(".")[2])
-    value = format_value(each.value, unit, decimals=places if places > 2 else None)
+    value = format_limit(each.value, unit)
     return f"só os de {_named(each.measure, dataset)} {_OPERATORS[each.op]} {value}"
 
 

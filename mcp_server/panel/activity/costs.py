@@ -11,8 +11,8 @@ from mcp_server.services import Services
 from shared.db.history.usage import DayUsage, total_usage, usage_by_day, usage_csv
 from shared.pages.formats import DEFAULT_ZONE
 from shared.pages.visits import CSV, OperatorVisit
+from shared.text.formats import MONTH_NAMES
 
-_MONTHS = "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro"
 _MONTHS_OFFERED = 24
 
 
@@ -59,8 +59,9 @@ def _months() -> list[tuple[str, str]]:
     months = [_this_month()]
     while len(months) < _MONTHS_OFFERED:
         months.append((months[-1] - timedelta(days=1)).replace(day=1))
-    names = _MONTHS.split()
-    return [(f"{first:%Y-%m}", f"{names[first.month - 1]} de {first.year}") for first in months]
+    return [
+        (f"{first:%Y-%m}", f"{MONTH_NAMES[first.month - 1]} de {first.year}") for first in months
+    ]
 
 
 def _this_month() -> date:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from datetime import date
 
 from channel_bridge.assistant.replies.charts.chart import Step
-from channel_bridge.language.period_names import MONTHS
+from shared.text.formats import MONTH_NAMES, format_short_weekday
 from shared.wire import Grain
 
-_WEEKDAYS = "seg ter qua qui sex sáb dom".split()
 _ENDINGS = {
     "mes": [f"-{month:02}" for month in range(1, 13)],
     "trimestre": ["-T1", "-T2", "-T3", "-T4"],
@@ -26,7 +25,7 @@ def steps_of(grain: Grain, buckets: Sequence[str]) -> list[Step]:
     steps = []
     for position, day in enumerate(days):
         name = f"{day:%d/%m/%y}" if days[0].year != days[-1].year else f"{day:%d/%m}"
-        weekday = _WEEKDAYS[day.weekday()]
+        weekday = format_short_weekday(day)
         tick = f"{day:%d/%m}"
         below = weekday if grain == "dia" and len(days) <= _MOST_WITH_WEEKDAYS else ""
         if is_long:
@@ -47,7 +46,7 @@ def _long_step(grain: Grain, bucket: str) -> Step:
 
 
 def _month(number: int) -> str:
-    return MONTHS[number - 1][:3]
+    return MONTH_NAMES[number - 1][:3]
 
 
 def buckets_between(grain: Grain, first: str, last: str) -> list[str]:
