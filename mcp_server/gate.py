@@ -23,7 +23,13 @@ from mcp_server.tools.catalog import Catalog
 from mcp_server.tools.coverage import Coverage, settle_coverage
 from mcp_server.tools.kind import Run
 from mcp_server.tools.permissions import Directory, View, choose_tenant, may_use, view_of
-from mcp_server.tools.results import Result, ask_to_choose, rate_limited, visible_part
+from mcp_server.tools.results import (
+    Result,
+    ask_to_choose,
+    database_unavailable,
+    rate_limited,
+    visible_part,
+)
 from mcp_server.tools.switches import Switches
 from mcp_server.tools.taught_words import TaughtWords
 from mcp_server.tools.tool import Tool
@@ -298,6 +304,6 @@ def _naming_its_branch(result: Result, call: AdmittedCall) -> Result:
 
 def _unexpected(error: Exception, entry: Entry) -> CallError:
     if isinstance(error, DatabaseUnavailableError):
-        return CallError(ErrorCode.UNAVAILABLE, "Guarita's database is not answering. Try again.")
+        return database_unavailable()
     message = f"Something broke on the server. Give the operator the trace id {entry.trace_id}."
     return CallError(ErrorCode.INTERNAL, message)

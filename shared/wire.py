@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Collection, Mapping
 from enum import StrEnum
 from typing import Annotated, Any, Final, Literal, get_args
+from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field
 
@@ -300,6 +301,13 @@ class Identity(WireModel):
     only: dict[str, tuple[str, ...]] | None = None
     takes_cpf: bool = False
     """Whether any tool of the tenant does, even one that this caller may not use."""
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone or "UTC")
+
+    def branch_label(self, code: str) -> str:
+        return next((branch.label for branch in self.branches if branch.code == code), code)
 
 
 def new_trace_id() -> str:

@@ -85,8 +85,8 @@ def is_surely_a_place(words: Sequence[Word], index: int, branches: Sequence[Choi
     word = words[index]
     before = [other.key for other in words[max(index - 2, 0) : index]]
     after_filial = before[-1:] == ["filial"] or before in (["filial", "de"], ["filial", "do"])
-    shapes = {_shape(fold(branch.value)) for branch in branches}
-    like_a_code = _shape(word.key) in shapes and word.has_digit and not word.key.isdigit()
+    shapes = {shape_of(fold(branch.value)) for branch in branches}
+    like_a_code = shape_of(word.key) in shapes and word.has_digit and not word.key.isdigit()
     # "Belo Horizonte" is known by its second word, and "Beira Rio" is not.
     name = words[index + 1] if word.key in _FIRST_NAMES and index + 1 < len(words) else word
     is_said_as_one = word.key in _INITIALS or not {*_BEFORE_A_PLACE}.isdisjoint(before[-1:])
@@ -152,5 +152,6 @@ def _may_be_a_place(words: Sequence[Word], index: int, is_keyword: IsKeyword) ->
     return not (word.is_filler or is_keyword(word))
 
 
-def _shape(key: str) -> str:
+def shape_of(key: str) -> str:
+    """Codes of one kind have the same: "sp01" and "rj02" are both "aa00"."""
     return re.sub(r"\d", "0", re.sub(r"[a-z]", "a", key))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from shared.errors import SetupError
-from shared.process.cli import data_dir_option, run
+from shared.process.cli import data_dir_option, print_table, run
 
 if TYPE_CHECKING:
     from mcp_server.auth.credentials import Credential
@@ -136,7 +136,7 @@ def list_(tenant: str | None, data_dir: Path | None) -> None:
 
     rows = _run(data_dir, work)
     if rows:
-        _print_table([list(_HEADINGS), *rows])
+        print_table([_HEADINGS, *rows])
     else:
         click.echo("No credentials. Make one with `guarita credentials create`.")
 
@@ -234,13 +234,6 @@ async def _record(store: Store, action: str, credential_id: str) -> None:
     from shared.pages.changes import record_change
 
     await record_change(store.db, "cli", action, tenant_id=None, target=credential_id)
-
-
-def _print_table(rows: list[list[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
-        click.echo("  ".join(cells).rstrip())
 
 
 def _credential_row(listed: Listed) -> list[str]:

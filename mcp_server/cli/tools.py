@@ -12,6 +12,7 @@ from shared.process.cli import (
     data_dir_option,
     draft_file_option,
     print_or_create,
+    print_table,
     run,
     table_argument,
     tool_name_option,
@@ -78,7 +79,7 @@ def list_(tenant: str | None, data_dir: Path | None) -> None:
     """Show each tool, whether it is on, and its file."""
     from mcp_server.manage.tools import list_tools
 
-    click.echo("\n".join(run(list_tools(_settings(data_dir), tenant))))
+    print_table(run(list_tools(_settings(data_dir), tenant)))
 
 
 @tools.command()

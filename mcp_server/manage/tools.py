@@ -27,7 +27,8 @@ from shared.text.words import did_you_mean
 from shared.wire import CallError
 
 
-async def list_tools(settings: ServerSettings, tenant_id: str | None) -> list[str]:
+async def list_tools(settings: ServerSettings, tenant_id: str | None) -> Sequence[Sequence[str]]:
+    """A table, under its headings."""
     catalog = load_catalog(settings)
     async with open_store(settings) as store:
         tenant = await store.tenants.require(tenant_id) if tenant_id else None
@@ -45,8 +46,7 @@ async def list_tools(settings: ServerSettings, tenant_id: str | None) -> list[st
     for tool in tools:
         definition = tool.definition
         rows.append((definition.name, state(tool), tool.pack, definition.scope, _origin(tool)))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return rows
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from mcp_server.settings import ServerSettings
 from mcp_server.subscriptions import wording
 from mcp_server.subscriptions.conditions import arguments_to_watch, settle_watch
 from mcp_server.tools.coverage import Coverage, branch_argument, settle_coverage
+from mcp_server.tools.listing import is_write_only
 from mcp_server.tools.permissions import View
 from mcp_server.tools.results import Report, Result
 from mcp_server.tools.tool import Tool
@@ -196,8 +197,7 @@ class Drafter:
 
 def _can_be_saved(tool: Tool) -> bool:
     definition = tool.definition
-    schemas = [each for each in definition.arguments.values() if isinstance(each, dict)]
-    takes_secret = definition.cpf_argument or any(each.get("writeOnly") for each in schemas)
+    takes_secret = definition.cpf_argument or any(map(is_write_only, definition.arguments.values()))
     return not (definition.writes or tool.signature.journey or takes_secret)
 
 

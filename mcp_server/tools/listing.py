@@ -145,7 +145,7 @@ def _hints(
     definition: ToolDefinition, signature: Signature, pack: Pack, added: Schemas
 ) -> ToolHints:
     callers_own = [name for name in _CALLERS_OWN if name in added]
-    secrets = [name for name, schema in definition.arguments.items() if _is_write_only(schema)]
+    secrets = [name for name, schema in definition.arguments.items() if is_write_only(schema)]
     journey = signature.journey
     vocabularies = [words for words in (pack.vocabulary, definition.chat.vocabulary) if words]
     return ToolHints(
@@ -165,7 +165,7 @@ def _hints(
     )
 
 
-def _is_write_only(schema: Any) -> bool:
+def is_write_only(schema: Any) -> bool:
     return isinstance(schema, dict) and bool(schema.get("writeOnly"))
 
 

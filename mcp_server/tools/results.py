@@ -194,6 +194,10 @@ def rate_limited(reason: str, wait_seconds: int) -> CallError:
     return CallError(ErrorCode.RATE_LIMITED, message, {"retryAfterSeconds": wait_seconds})
 
 
+def database_unavailable() -> CallError:
+    return CallError(ErrorCode.UNAVAILABLE, "Guarita's database is not answering. Try again.")
+
+
 def _visible_report(report: Report, hidden: Set[str]) -> Report:
     if not hidden:
         return report

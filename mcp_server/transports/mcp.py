@@ -19,7 +19,7 @@ from mcp_server.subscriptions.listing import SUBSCRIPTION_LISTINGS
 from mcp_server.subscriptions.tools import may_subscribe
 from mcp_server.tools.call import CallContext
 from mcp_server.tools.prompts import Offerings
-from mcp_server.tools.results import Confirmation, Markdown, Result
+from mcp_server.tools.results import Confirmation, Markdown, Result, database_unavailable
 from mcp_server.tools.tool import Tool
 from shared import __version__
 from shared.errors import DatabaseUnavailableError
@@ -75,7 +75,7 @@ async def _name_outage(ctx: Context, call_next: CallNext) -> HandlerResult:
     try:
         return await call_next(ctx)
     except DatabaseUnavailableError as error:
-        outage = CallError(ErrorCode.UNAVAILABLE, "Guarita's database is not answering. Try again.")
+        outage = database_unavailable()
         raise MCPError(mcp_types.INTERNAL_ERROR, outage.message, outage.to_wire()) from error
 
 

@@ -1,7 +1,7 @@
 """What every runtime's commands share. Kept light, so that `--help` is quick."""
 
 import gc
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -50,6 +50,12 @@ def print_or_create(text: str, file: Path | None) -> None:
     except OSError as error:
         raise SetupError(f"Cannot create {file}: {error.strerror}.") from error
     click.echo(f"Created {file}. Read its comments, which say what was guessed.")
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def _reload(_: click.Context, __: click.Parameter, wanted: bool) -> None:

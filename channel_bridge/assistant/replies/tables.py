@@ -67,7 +67,7 @@ def table_of(fetched: Fetched, identity: Identity, now: datetime) -> Table:
     """`now` stands for the time of a result that does not say when its source was asked."""
     result = fetched.result
     content = result.content
-    reader = _ColumnReader(fetched, ZoneInfo(identity.timezone or "UTC"))
+    reader = _ColumnReader(fetched, identity.zone)
     totals: Row = {}
     match content:
         case Report():
@@ -94,8 +94,7 @@ def _reading(fetched: Fetched, identity: Identity) -> Iterator[str]:
     yield f"{fetched.tool.title} ({', '.join(values)})" if values else fetched.tool.title
     envelope = result.envelope
     if envelope.branch_id:
-        labels = {branch.code: branch.label for branch in identity.branches}
-        yield f"na filial {labels.get(envelope.branch_id, envelope.branch_id)}"
+        yield f"na filial {identity.branch_label(envelope.branch_id)}"
     elif envelope.branch_ids:
         yield f"nas filiais {', '.join(envelope.branch_ids)}"
     report = result.content

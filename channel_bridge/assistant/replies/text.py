@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from channel_bridge.assistant.replies.datasets import MAX_GROUPS, render_dataset, render_totals
 from channel_bridge.assistant.replies.fields import entries_of, lists_of_rows, single_values
@@ -157,8 +156,7 @@ class _Renderer:
     def branch(self) -> Iterator[str]:
         envelope = self.result.envelope
         if envelope.branch_id:
-            labels = {branch.code: branch.label for branch in self.identity.branches}
-            yield f"Filial {labels.get(envelope.branch_id, envelope.branch_id)}"
+            yield f"Filial {self.identity.branch_label(envelope.branch_id)}"
         elif envelope.branch_ids:
             yield f"Filiais {', '.join(envelope.branch_ids)}"
 
@@ -258,13 +256,12 @@ class _Renderer:
         word = self.tool.hints.chat.words.get(str(value))
         if word:
             return word
-        zone = ZoneInfo(self.identity.timezone or "UTC")
         unit = self.result.envelope.units.get(name)
         decimals = self.result.envelope.decimals.get(name)
         is_a_figure = decimals is not None or unit not in (None, TEXT, DATE, DATETIME)
         if is_a_figure and isinstance(value, str) and _DECIMAL_TEXT.fullmatch(value):
             value = float(value)
-        text = format_value(value, unit, zone, decimals=decimals)
+        text = format_value(value, unit, self.identity.zone, decimals=decimals)
         return literal(cut(text, _MAX_LINK if is_link(text) else self.max_value_length))
 
 

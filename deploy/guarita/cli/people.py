@@ -17,8 +17,9 @@ from shared.text.encodings import STATED_ENCODINGS
 
 if TYPE_CHECKING:
     from guarita.settings import StackSettings
-    from mcp_server.manage.roster.importing import Outcome, Remark
+    from mcp_server.manage.roster.plan import Outcome
     from mcp_server.manage.subjects import Subject, UnclearSubjectError
+    from mcp_server.sheets import Remark
     from shared.db.store import Store
 
 T = TypeVar("T")

@@ -7,14 +7,12 @@ from pathlib import Path
 from mcp_server.auth.people import Person, read_people, save_people
 from mcp_server.manage.changes import writing
 from mcp_server.manage.roster.cells import Cells
-from mcp_server.manage.roster.plan import Change, Outcome, Planner
+from mcp_server.manage.roster.plan import Outcome, Planner
 from mcp_server.manage.roster.unread import UnreadCells, tabs_of_leavers
 from mcp_server.sheets import Column, Remark, Row, Sheet, SheetError
 from mcp_server.tools.catalog import Catalog
 from shared.db.store import Store
 from shared.tenants.tenant import Tenant
-
-__all__ = ["MAX_BYTES", "MAX_ROWS", "Change", "Outcome", "Remark", "import_people"]
 
 MAX_BYTES = 20 * 2**20
 MAX_ROWS = 50_000

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from channel_bridge.assistant.claims.words.terms import AMOUNTS, MEASURES, THINGS, term
 from channel_bridge.assistant.claims.words.tokens import Token, key_at, split_tokens
-from channel_bridge.assistant.places import WELL_KNOWN
+from channel_bridge.assistant.places import WELL_KNOWN, shape_of
 from channel_bridge.language.words import FILLERS
 from shared.text.words import fold
 from shared.wire import Branch
@@ -130,7 +130,7 @@ def _singular(key: str) -> str:
 class Places:
     def __init__(self, branches: Sequence[Branch]) -> None:
         self._every = frozenset(branch.code for branch in branches)
-        self._shapes = {_shape(fold(code)) for code in self._every if not code.isdigit()}
+        self._shapes = {shape_of(fold(code)) for code in self._every if not code.isdigit()}
         self._spellings: dict[tuple[str, ...], set[str]] = {}
         for branch in branches:
             for spelling in _spellings(branch):
@@ -158,7 +158,7 @@ class Places:
             return False
         after_filial = "filial" in (before, key_at(tokens, index - 2)) and before.isalpha()
         is_a_town = before in _AT and token.typed.istitle() and token.key.isalpha()
-        is_like_a_code = _shape(token.key) in self._shapes and not token.key.isalpha()
+        is_like_a_code = shape_of(token.key) in self._shapes and not token.key.isalpha()
         return after_filial or is_like_a_code or is_a_town or token.key in WELL_KNOWN
 
 
@@ -191,7 +191,3 @@ def _may_be_a_branch(tokens: Sequence[Token], index: int) -> bool:
     if token.key.isalpha() and len(token.key) <= 2:
         return token.typed.isupper()
     return after_filial or token.is_capitalised or not token.key.isalpha()
-
-
-def _shape(key: str) -> str:
-    return re.sub(r"\d", "0", re.sub(r"[a-z]", "a", key))
