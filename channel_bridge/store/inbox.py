@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from channel_bridge.messages import Inbound, Outbound
 from channel_bridge.store.leases import HELD, Lease, LeaseLostError
-from channel_bridge.store.sealed import read_sealed, seal_file, unseal_or_none
+from channel_bridge.store.sealed import read_sealed, reply_params, unseal_or_none
 from channel_bridge.trace import Event
 from shared.db.store import Store
 from shared.identities import match_key
@@ -353,14 +353,8 @@ class Inbox:
                 "joined": [seal(piece.message.to_wire()) for piece in closing.joined],
                 "bookmark": None if closing.bookmark is None else seal(closing.bookmark),
                 "outbox_state": "pending" if must_send else "sent",
-                "parts": [seal(part.to_wire()) for part in closing.parts],
                 "as_voice": [part.voice_id is not None for part in closing.parts],
-                "files": [
-                    seal_file(part.reply, self._keyring, lease.tenant_id) for part in closing.parts
-                ],
-                "kinds": [event.kind for event in closing.events],
-                "durations": [event.duration_ms for event in closing.events],
-                "details": [seal(event.detail) for event in closing.events],
+                **reply_params(closing.parts, closing.events, self._keyring, lease.tenant_id),
             },
         )
         if closed is None:

@@ -16,7 +16,7 @@ from pydantic import ValidationError
 from channel_bridge.messages import Outbound
 from channel_bridge.store.inbox import Topic
 from channel_bridge.store.recipients import Recipient
-from channel_bridge.store.sealed import read_sealed, seal_file, unseal_or_none
+from channel_bridge.store.sealed import read_sealed, reply_params, unseal_or_none
 from channel_bridge.trace import Event
 from shared.db.store import Store
 from shared.subscriptions.alerts import AlertState
@@ -172,13 +172,7 @@ class Subscriptions:
             "trace": spoken.trace_id,
             "supersedes": spoken.supersedes,
             "topic": self._seal(claim, spoken.topic.model_dump()) if spoken.topic else None,
-            "parts": [self._seal(claim, part.to_wire()) for part in spoken.parts],
-            "files": [
-                seal_file(part.reply, self._keyring, claim.tenant_id) for part in spoken.parts
-            ],
-            "kinds": [event.kind for event in spoken.events],
-            "durations": [event.duration_ms for event in spoken.events],
-            "details": [self._seal(claim, event.detail) for event in spoken.events],
+            **reply_params(spoken.parts, spoken.events, self._keyring, claim.tenant_id),
         }
 
     def _seal(self, claim: Claim, value: object) -> bytes:
