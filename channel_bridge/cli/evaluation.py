@@ -14,7 +14,7 @@ import click
 from pydantic import Field
 
 from channel_bridge.assistant.memory import Call
-from channel_bridge.cli.chat import CHANNEL, Answer, Console
+from channel_bridge.cli.consoles import CHANNEL, Answer, Console
 from channel_bridge.language import phrases
 from shared.documents import DocumentError, read_document, validate_document
 from shared.errors import SetupError

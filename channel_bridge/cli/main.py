@@ -88,7 +88,8 @@ def chat(
     data_dir: Path | None,
 ) -> None:
     """Chat in the terminal and see each tool call. Also reads piped lines."""
-    from channel_bridge.cli.chat import open_console, open_local_console, run_chat
+    from channel_bridge.cli.chat import run_chat
+    from channel_bridge.cli.consoles import open_console, open_local_console
     from channel_bridge.settings import BridgeSettings
     from shared.process.logs import configure_logs
     from shared.process.settings import load_settings
@@ -118,7 +119,7 @@ def evaluate(
 ) -> None:
     """Score a tenant's assistant on FILE's questions, or on a pack's own."""
     from channel_bridge.cli import evaluation
-    from channel_bridge.cli.chat import open_console
+    from channel_bridge.cli.consoles import open_console
     from channel_bridge.settings import BridgeSettings
     from shared.process.logs import configure_logs
     from shared.process.settings import load_settings
