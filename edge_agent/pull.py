@@ -108,7 +108,9 @@ def _change(file: ProposedFile, folder: Path, operations: Operations) -> Change:
     variable = operations.variable_of(file.operation)
     if variable and not (current and current.tenant_id):
         notes.append(f"{variable} stays in force, in place of this file's statement.")
-    replaced = path if path.exists() else current.path if current else None
+    replaced = current.path if current else None
+    if path.exists():
+        replaced = path
     return Change(file, path, replaced, notes)
 
 

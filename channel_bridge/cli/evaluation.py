@@ -155,7 +155,7 @@ def _same(expected: dict[str, Any], sent: dict[str, Any], today: date) -> bool:
             return False
     except ValueError:
         return False
-    if sent.get(BRANCH_ARGUMENT) == ALL_BRANCHES != expected.get(BRANCH_ARGUMENT):
+    if sent.get(BRANCH_ARGUMENT) == ALL_BRANCHES and expected.get(BRANCH_ARGUMENT) != ALL_BRANCHES:
         return False
     names = {*expected, *_CHANGE_THE_QUESTION} - set(PERIOD_ARGUMENTS)
     return all(_is_same_value(name, expected.get(name), sent.get(name)) for name in names)

@@ -285,6 +285,7 @@ def _with_a_slip(letters: str) -> str:
     """One letter wrong, missing, extra, or swapped with the next."""
     if not letters:
         return "[a-z]?"
-    first, rest = letters[0], letters[1:]
+    first = letters[0]
+    rest = letters[1:]
     swapped = f"|{rest[0]}{first}{rest[1:]}" if rest else ""
     return f"({first}{_with_a_slip(rest)}|(.{first}?)?{rest}{swapped})"

@@ -101,7 +101,8 @@ def _reading(fetched: Fetched, identity: Identity) -> Iterator[str]:
     if not isinstance(report, Report):
         return
     if report.period:
-        first, last = format_date(report.period.first), format_date(report.period.last)
+        first = format_date(report.period.first)
+        last = format_date(report.period.last)
         yield f"em {first}" if first == last else f"de {first} a {last}"
     if report.data_date:
         yield f"na posição de {format_date(report.data_date)}"

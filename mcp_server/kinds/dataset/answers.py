@@ -102,11 +102,11 @@ class _Finder:
         records.sort(key=lambda record: record.count(aliases.PLACE))
         on_page = [each for each in records if each.count(aliases.PLACE) > question.offset]
         groups = map(self._reader(selection).group, on_page)
+        total = await self._total_of(selection, records)
+        page = await asyncio.to_thread(list, groups) if question.for_spreadsheet else list(groups)
         return Answer(
-            total=await self._total_of(selection, records),
-            page=await asyncio.to_thread(list, groups)
-            if question.for_spreadsheet
-            else list(groups),
+            total=total,
+            page=page,
             group_count=records[0].count(aliases.GROUP_COUNT) if records else 0,
         )
 

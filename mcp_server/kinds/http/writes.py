@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any
 
-from mcp_server.call_state.confirmations import Confirmations, approval_of
+from mcp_server.call_state.confirmations import Approval, Confirmations, approval_of
 from mcp_server.call_state.records import Key, Records
 from mcp_server.kinds.http.api.client import Apis, source_name
 from mcp_server.kinds.http.api.connection import NothingDoneError
@@ -130,9 +130,7 @@ class Write:
             return given
         if self.journey:
             return self.journey.current.state.nonce
-        return approval_of(
-            self.call.caller, self.call.context, self.call.arguments
-        ).confirmation_id or secrets.token_hex(16)
+        return self._approval.confirmation_id or secrets.token_hex(16)
 
     def _earlier_writes(self, once: Once) -> EarlierWrites | None:
         """`None` where only the caller's key can tell that a write is asked for again."""
@@ -241,7 +239,7 @@ class Write:
 
     async def _consent(self, terms: str, once: Once) -> dict[str, Any] | None:
         """The record of consent, as the API is sent it. `None` if there is none yet."""
-        approval = approval_of(self.call.caller, self.call.context, self.call.arguments)
+        approval = self._approval
         now = datetime.now(UTC).isoformat(timespec="seconds")
         consent = {"via": approval.via, "at": now, "terms": terms}
         statement = self._statement
@@ -270,6 +268,10 @@ class Write:
             about=about,
             next=question,
         )
+
+    @property
+    def _approval(self) -> Approval:
+        return approval_of(self.call.caller, self.call.context, self.call.arguments)
 
     @property
     def _statement(self) -> Any:

@@ -73,15 +73,22 @@ def _day(value: object) -> date | None:
         return None
 
 
+def _anchor(day: date, today: date, question: str) -> tuple[str, date]:
+    """The day that the question counts from, and its name in `guarita eval`."""
+    if day == today:
+        return "today", today
+    month = today.replace(day=1)
+    if re.search(r"\bmes\b", question):
+        last_month = (month - timedelta(days=1)).replace(day=1)
+        return ("last_month", last_month) if day == last_month else ("month", month)
+    if re.search(r"\bano\b", question):
+        return "year", month.replace(month=1)
+    if _NAMES_A_WEEK.search(question):
+        return "monday", today - timedelta(days=today.weekday())
+    return "today", today
+
+
 def _relative(day: date, today: date, question: str) -> str:
     """So that "mês passado" is still right when the case runs on another day."""
-    month = today.replace(day=1)
-    last_month = (month - timedelta(days=1)).replace(day=1)
-    name, anchor = "today", today
-    if re.search(r"\bmes\b", question) and day != today:
-        name, anchor = ("last_month", last_month) if day == last_month else ("month", month)
-    elif re.search(r"\bano\b", question) and day != today:
-        name, anchor = "year", month.replace(month=1)
-    elif _NAMES_A_WEEK.search(question) and day != today:
-        name, anchor = "monday", today - timedelta(days=today.weekday())
+    name, anchor = _anchor(day, today, question)
     return name if day == anchor else f"{name}{(day - anchor).days:+}"

@@ -71,8 +71,10 @@ async def _review_sqlserver(source: SqlSource, tables: Sequence[str]) -> list[Co
     for table in tables:
         asked = f"SELECT OBJECT_ID(:name) AS id, {on_the_table} AS writes"
         [[object_id, writes]] = (await source.query(asked, {"name": table})).rows
-        found += [table] if object_id else []
-        writable += [table] if writes else []
+        if object_id:
+            found.append(table)
+        if writes:
+            writable.append(table)
 
     name = FRAGMENTS["sqlserver"].quoted(str(database))
     script = [
@@ -133,8 +135,10 @@ async def _review_mysql(source: SqlSource, tables: Sequence[str]) -> list[Concer
         for schema, found, engine, writes in (await source.query(_MYSQL_TABLES, binds)).rows:
             whole_name = f"{quoted(str(schema))}.{quoted(str(found))}"
             script.append(f"GRANT SELECT ON {whole_name} TO {READER};")
-            writable += [found] if writes else []
-            locking += [whole_name] if engine in _LOCKING_ENGINES else []
+            if writes:
+                writable.append(found)
+            if engine in _LOCKING_ENGINES:
+                locking.append(whole_name)
 
     concerns = []
     if writable:

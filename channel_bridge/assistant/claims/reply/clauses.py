@@ -85,10 +85,13 @@ class Sentence:
 
 def keys_of(items: Sequence[Item]) -> list[str]:
     """With `FIGURE` and `MENTION` in the place of those, for patterns to read."""
-    return [
-        item.key if isinstance(item, Token) else FIGURE if isinstance(item, Figure) else MENTION
-        for item in items
-    ]
+    return [_key_of(item) for item in items]
+
+
+def _key_of(item: Item) -> str:
+    if isinstance(item, Token):
+        return item.key
+    return FIGURE if isinstance(item, Figure) else MENTION
 
 
 def text_of(items: Sequence[Item]) -> str:

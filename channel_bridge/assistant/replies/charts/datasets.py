@@ -212,7 +212,8 @@ def _signed_percent(percent: float) -> str:
 def _days(period: Period | None) -> str:
     if period is None:
         return ""
-    first, last = period.first, period.last
+    first = period.first
+    last = period.last
     if first == last:
         return format_date(first)
     start = f"{first:%d/%m}" if first.year == last.year else format_date(first)

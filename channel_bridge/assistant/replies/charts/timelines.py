@@ -52,6 +52,16 @@ def colour_of(series: Series, position: int) -> str:
     return GREY if series.is_earlier else LINE_COLOURS[position]
 
 
+def _column_colour(value: float) -> str:
+    return ORANGE if value < 0 else BLUE
+
+
+def _line_width(slot: float) -> int:
+    if slot > 12:
+        return 7
+    return 5 if slot > 5 else 3
+
+
 def draw_timeline(canvas: Canvas, chart: Chart, timeline: Timeline, top: float) -> float:
     """Returns the bottom."""
     plot = _Plot(canvas, chart, timeline, top + _HEADROOM)
@@ -126,7 +136,7 @@ class _Plot:
                 left = self._x(position) + width * (side - len(sides) / 2)
                 height = max(abs(self._y(value) - zero), _THINNEST)
                 top = zero + 2 if value < 0 else zero - height
-                colour = GREY if series.is_earlier else ORANGE if value < 0 else BLUE
+                colour = GREY if series.is_earlier else _column_colour(value)
                 is_partial = self._steps[position].is_partial and not series.is_earlier
                 box = Box(left + 1, top, left + width - 1, top + height)
                 self._canvas.bar(box, colour, is_striped=is_partial)
@@ -139,7 +149,7 @@ class _Plot:
             x, y = self._point(self._main, position)
             left = x - self._slot / 2
             box = Box(left, min(y, zero), left + max(self._slot - 1, 0), max(y, zero))
-            self._canvas.fill(box, ORANGE if value < 0 else BLUE)
+            self._canvas.fill(box, _column_colour(value))
         for position, step in enumerate(self._steps):
             if step.is_partial:
                 self._canvas.dot(self._point(self._main, position), BLUE, radius=11, is_hollow=True)
@@ -159,7 +169,7 @@ class _Plot:
 
     def _draw_run(self, series: Series, run: Sequence[int], colour: str) -> None:
         """The way to and from an unfinished step is dotted, lest it be read as a fall."""
-        width = 7 if self._slot > 12 else 5 if self._slot > 5 else 3
+        width = _line_width(self._slot)
         partial = {each for each in run if self._steps[each].is_partial and not series.is_earlier}
         for is_dotted, group in groupby(pairwise(run), lambda pair: not partial.isdisjoint(pair)):
             pairs = list(group)
@@ -249,7 +259,8 @@ class _Plot:
         return self._box.left + self._slot * (position + 0.5)
 
     def _y(self, value: float) -> float:
-        low, high = self._levels[0], self._levels[-1]
+        low = self._levels[0]
+        high = self._levels[-1]
         return self._box.bottom - _HEIGHT * (value - low) / (high - low)
 
 

@@ -10,7 +10,10 @@ from guarita.demo.protheus.tables import Database
 _DAYS = 120
 _LAST_ORDER = 4420
 _DAYS_TO_PAY = 28
-_SALE, _GIFT, _RETURN, _PURCHASE = "501", "510", "010", "001"
+_SALE = "501"
+_GIFT = "510"
+_RETURN = "010"
+_PURCHASE = "001"
 
 
 class _Product(NamedTuple):
