@@ -1,9 +1,11 @@
 """A chat and a page write a value alike."""
 
+from datetime import date
+
 import pytest
 
 from shared.pages.formats import in_unit
-from shared.text.formats import format_value
+from shared.text.formats import format_limit, format_short_weekday, format_value, format_weekday
 
 
 @pytest.mark.parametrize(
@@ -28,3 +30,14 @@ def test_page_differs_from_the_chat_only_by_its_no_break_spaces(value, unit, wri
 def test_unknown_is_words_in_a_chat_and_a_dash_on_a_page():
     assert format_value(None, "BRL") == "não informado"
     assert in_unit(None, "BRL") == "—"
+
+
+def test_limit_keeps_the_decimals_that_a_figure_would_lose():
+    assert format_limit(0.125, "BRL") == "R$ 0,125"
+    assert format_limit(1500, "BRL") == "R$ 1.500,00"
+
+
+def test_only_working_weekdays_end_in_feira():
+    assert format_weekday(date(2027, 1, 1)) == "sexta-feira"
+    assert format_weekday(date(2027, 1, 2)) == "sábado"
+    assert format_short_weekday(date(2027, 1, 2)) == "sáb"
