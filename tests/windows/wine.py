@@ -104,7 +104,7 @@ class Windows:
 
 def require_programs():
     missing = [name for name in _PROGRAMS if not shutil.which(name)]
-    assert not missing, f"Install {', '.join(missing)}: see docs/guides/run/deploying.md."
+    assert not missing, f"Install {', '.join(missing)}: see docs/guides/tenants/edge-windows.md."
 
 
 def install_windows(windows):
