@@ -54,8 +54,24 @@ async def test_person_asks_taps_a_branch_and_reads_the_figures(page):
     await expect(last_reply(page)).to_contain_text("Valor do estoque: R$")
     await expect(last_reply(page).locator("strong")).to_have_text("Estoque")
     await expect(page.locator(".bubble.mine.read")).to_have_count(2)
-    if path := os.environ.get("SCREENSHOT"):
-        await page.screenshot(path=path)
+
+
+async def test_readmes_conversation_goes_from_a_total_to_a_ranking_and_a_chart(page):
+    await page.get_by_role("button", name="Ana Ribeiro").click()
+    await say(page, "quanto faturamos mês passado?")
+    await expect(last_reply(page)).to_contain_text("Pedidos faturados: ")
+    await say(page, "e os 3 maiores clientes?")
+    await expect(last_reply(page)).to_contain_text("Faturamento por cliente")
+    folder = os.environ.get("PICTURES")
+    if folder:
+        await page.set_viewport_size({"width": 900, "height": 900})
+        await page.locator(".phone").evaluate("phone => phone.style.flexBasis = '29rem'")
+        await page.locator(".phone").screenshot(path=f"{folder}/simulator.png")
+    await say(page, "gráfico do faturamento por dia no mês passado")
+    picture = last_reply(page).get_by_role("img", name="Gráfico")
+    await expect(picture).to_have_js_property("naturalWidth", 1080)
+    if folder:
+        await download(page, picture, f"{folder}/chart.png")
 
 
 async def test_chart_is_shown_and_its_spreadsheet_downloaded(page):
@@ -64,8 +80,6 @@ async def test_chart_is_shown_and_its_spreadsheet_downloaded(page):
     picture = last_reply(page).get_by_role("img", name="Gráfico")
     await expect(picture).to_have_js_property("naturalWidth", 1080)
     await expect(last_reply(page)).to_contain_text("Faturamento (total): R$")
-    if path := os.environ.get("CHART"):
-        await download(page, picture, path)
     await say(page, "manda em excel")
     saved = await download(page, last_reply(page).get_by_role("link", name=".xlsx"))
     assert len(table_in(open_sheets(saved.read_bytes())["Dados"])) == 1 + 30

@@ -95,7 +95,8 @@ class _Table:
             yield f"{self._label(name)}{total}: {text}"
         is_long = analysis.truncated or len(self.rows) > _COUNTED_AT_A_GLANCE
         if is_long and analysis.groups and set(GRAINS).isdisjoint(self._grouped_by):
-            yield f"Na lista: {format_number(analysis.groups)}"
+            label = "Na lista completa" if analysis.truncated else "Na lista"
+            yield f"{label}: {format_number(analysis.groups)}"
         grain = next((name for name in self._grouped_by if name in GRAINS), None)
         for name, value in (analysis.means or {}).items() if grain else ():
             of = f" ({self._label(name)})" if len(analysis.metrics) > 1 else ""

@@ -115,7 +115,7 @@ async def test_ranking_has_its_total_shares_and_next_page(chat):
     assert re.sub(r"\n\n_Consultado.*", "", reply).splitlines()[1:7] == [
         "",
         "Faturamento (total): R$ 78,00",
-        "Na lista: 12",
+        "Na lista completa: 12",
         "",
         "• Obra 12: R$ 12,00 (15,4%)",
         "• Obra 11: R$ 11,00 (14,1%)",
