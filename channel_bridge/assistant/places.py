@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from channel_bridge.assistant.choices import name_keys
-from channel_bridge.language.period_names import MONTHS, WEEKDAYS
+from channel_bridge.language.period_names import WEEKDAYS
 from channel_bridge.language.words import FILLERS, Word, keys_of
+from shared.text.formats import MONTH_NAMES
 from shared.text.words import fold
 from shared.wire import Choice, Vocabulary
 
 _AT = ("em", "no", "na", "do", "da")
 _BEFORE_A_PLACE = (*_AT, "de", "e", "o", "a", "para", "pra", "pro", "filial")
-_DATE_WORDS = {*map(fold, MONTHS), *WEEKDAYS, "hoje", "ontem", "anteontem"}
+_DATE_WORDS = {*map(fold, MONTH_NAMES), *WEEKDAYS, "hoje", "ontem", "anteontem"}
 # States and large cities, each by a word that means nothing else.
 WELL_KNOWN = frozenset(
     """

@@ -18,18 +18,16 @@ from channel_bridge.language.calendar_units import (
     unit_around,
     unit_from,
 )
+from shared.text.formats import MONTH_NAMES
 from shared.text.words import fold
 
-MONTHS = """
-    janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro
-    """.split()
 WEEKDAYS = "segunda terca quarta quinta sexta sabado domingo".split()
 ORDINAL = r"[1-6]\.?[oa]?|primeir[oa]|segund[oa]|terceir[oa]|quart[oa]|quinto|sexto"
 JOINT = r"a|ao|ate|e|ou|com|contra|vs|versus|x|pra|pro|para|-"
 """What may stand between two periods."""
 
 _ORDINAL_STEMS = "primeir segund terceir quart quint sext".split()
-_MONTH_NUMBERS = {fold(name)[:3]: number for number, name in enumerate(MONTHS, 1)}
+_MONTH_NUMBERS = {fold(name)[:3]: number for number, name in enumerate(MONTH_NAMES, 1)}
 # Long enough to reach the last 29 February.
 _LONGEST_SEARCH_YEARS = 8
 # A number alone that is further back than this is a quantity or a code.
@@ -356,7 +354,7 @@ _FROM_LAST = r"anterior|seguinte|posterior|antes|depois"
 _STEP = rf"(?:passad[oa]|retrasad[oa]|anterior|seguinte|posterior|que passou|que vem|{_CURRENT})"
 _LEAD = r"(?:ultim[oa]|proxim[oa])"
 _D = r"(?P<d>\d{1,2}o?|primeiro)"
-_FULL_MONTH = "|".join(map(fold, MONTHS))
+_FULL_MONTH = "|".join(map(fold, MONTH_NAMES))
 _M = rf"(?P<m>{_FULL_MONTH}|{'|'.join(_MONTH_NUMBERS)}|\d{{1,2}})"
 _Y = r"(?:19|20)\d\d"
 # Two digits are a year only where they can be nothing else: "novembro de 25 a 30" has days.

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from channel_bridge.language.period_names import JOINT, MONTHS, ORDINAL, WEEKDAYS
+from channel_bridge.language.period_names import JOINT, ORDINAL, WEEKDAYS
 from channel_bridge.language.words import Word, is_typo_of
+from shared.text.formats import MONTH_NAMES
 from shared.text.words import fold
 
-_MONTHS = {fold(name)[:3]: fold(name) for name in MONTHS}
+_MONTHS = {fold(name)[:3]: fold(name) for name in MONTH_NAMES}
 _WEEKDAYS = {name[:3]: name for name in WEEKDAYS}
 _MONTH = "|".join([*_MONTHS.values(), *_MONTHS])
 _WEEKDAY = "|".join([*WEEKDAYS, *_WEEKDAYS])

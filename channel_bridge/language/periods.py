@@ -389,10 +389,12 @@ def _ends(opening: Moment, closing: Moment, today: date) -> tuple[Period, Period
     if isinstance(closing, Calendar) and (closing.month is None or has_year):
         # "mês passado até o dia 15" and "de janeiro de 2025 a março" end at the first that follows.
         last = closing.latest(first.whole.first)
-        ahead, reach = first.whole.first, 366
+        ahead = first.whole.first
+        reach = 366
     else:
         # The range may still be running, as "de segunda a sexta" is on a Wednesday.
-        ahead, reach = today, _LONGEST_WRAP_DAYS
+        ahead = today
+        reach = _LONGEST_WRAP_DAYS
     while last.whole.last < first.whole.first and (ahead - first.whole.first).days < reach:
         ahead += DAY
         last = closing.latest(ahead)

@@ -3,7 +3,12 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from shared.text.formats import DAY_AND_TIME_WITHOUT_YEAR, format_moment, format_number
+from shared.text.formats import (
+    DAY_AND_TIME_WITHOUT_YEAR,
+    format_moment,
+    format_number,
+    format_weekday,
+)
 from shared.wire import Choice, ErrorCode
 
 NO_ACCESS = (
@@ -94,7 +99,6 @@ FOR_EACH_FIGURE = "Para ver cada valor, mande *em texto* ou *planilha*."
 ONLY_TEXT_HERE = "_Por aqui eu só consigo mandar texto._"
 STALE_OPTION = "Essa opção não vale mais. Pergunte de novo, por favor."
 
-_WEEKDAYS = "segunda-feira terça-feira quarta-feira quinta-feira sexta-feira sábado domingo".split()
 _UNREACHABLE = "O sistema da empresa não está respondendo agora. Tente de novo em alguns minutos."
 _NOT_CONNECTED = "Essa consulta ainda não foi ligada ao sistema da empresa."
 _FOR_ERROR = {
@@ -135,8 +139,8 @@ def introduction(name: str | None, company: str) -> str:
 
 def wrong_weekday(by_date: date, by_weekday: date) -> str:
     return (
-        f"{by_date:%d/%m/%Y} é {_WEEKDAYS[by_date.weekday()]}; "
-        f"{_WEEKDAYS[by_weekday.weekday()]} é {by_weekday:%d/%m/%Y}."
+        f"{by_date:%d/%m/%Y} é {format_weekday(by_date)}; "
+        f"{format_weekday(by_weekday)} é {by_weekday:%d/%m/%Y}."
     )
 
 

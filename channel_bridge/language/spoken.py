@@ -5,7 +5,7 @@ import unicodedata
 from decimal import Decimal
 
 from channel_bridge.language.numbers import readings, spell
-from channel_bridge.language.period_names import MONTHS
+from shared.text.formats import MONTH_NAMES
 
 _MAX_CHARACTERS = 700
 _MAX_LIST_ITEMS = 4
@@ -76,7 +76,7 @@ def _money(match: re.Match[str]) -> str:
 
 def _date(match: re.Match[str]) -> str:
     day = int(match[1])
-    month = MONTHS[int(match[2]) - 1]
+    month = MONTH_NAMES[int(match[2]) - 1]
     year = int(match[3] or 0)
     said = f"{'primeiro' if day == 1 else spell(day)} de {month}"
     if not year:

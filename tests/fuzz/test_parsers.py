@@ -9,7 +9,6 @@ import pytest
 from openpyxl import Workbook
 
 from channel_bridge.channels.whatsapp.webhook import read_updates
-from channel_bridge.language.period_names import MONTHS
 from channel_bridge.language.periods import read_period
 from channel_bridge.language.words import split_words
 from channel_bridge.messages import Inbound
@@ -20,6 +19,7 @@ from mcp_server.settings import ServerSettings
 from mcp_server.sheets import Column, Sheet, SheetError, read_sheet
 from shared.definitions.library import built_in_files
 from shared.documents import read_document
+from shared.text.formats import MONTH_NAMES
 from shared.text.words import clean
 from tests.support.mutations import ODD_VALUES, garble, mutate
 
@@ -99,9 +99,7 @@ def test_range_of_any_two_past_days_reads_back(chances):
     joints = ("de {} a {}", "entre {} e {}", "de {} até {}")
     for chance in chances(300):
         first, last, today = sorted(some_day(chance) for _ in range(3))
-        ends = (
-            chance.choice(spellings).format(d, list(MONTHS)[d.month - 1]) for d in (first, last)
-        )
+        ends = (chance.choice(spellings).format(d, MONTH_NAMES[d.month - 1]) for d in (first, last))
         text = chance.choice(joints).format(*ends)
         assert period_in(text, today) == (first, last), (text, today)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from channel_bridge.language.subscriptions.days import ORDINALS
 from channel_bridge.language.subscriptions.remainder import Remainder, telling
 from channel_bridge.language.words import Word
 from shared.subscriptions.wire import Action, Kind
@@ -30,7 +31,6 @@ _ACTIONS: dict[Action, str] = {
 }
 _ALL = r"tod[oa]s|tudo|nada|nenhum|mensagens|mensagem|isso"
 _LISTING = r"lista|listar|liste|ativos?|cadastrados?|pausados?|gerenciar|configurados?|recebo"
-_PLACES = "primeiro segundo terceiro quarto quinto sexto setimo oitavo nono decimo".split()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,8 +116,8 @@ def _place(words: Sequence[Word]) -> int | None:
         # "o das 9" is an hour.
         return None
     match telling(words):
-        case [Word(key=key)] if key in _PLACES:
-            return _PLACES.index(key) + 1
+        case [Word(key=key)] if key in ORDINALS:
+            return ORDINALS.index(key) + 1
         case [Word(key=key)] if key.isascii() and key.isdecimal() and len(key) <= 2:
             return int(key)
     return None

@@ -11,7 +11,7 @@ from shared.subscriptions.wire import LAST
 _WEEK = frozenset(range(7))
 _WEEKEND = frozenset({5, 6})
 _WEEKDAY_STARTS = ("seg", "ter", "qua", "qui", "sex", "sab", "dom")
-_ORDINALS = "primeiro segundo terceiro quarto quinto sexto setimo oitavo nono decimo".split()
+ORDINALS = "primeiro segundo terceiro quarto quinto sexto setimo oitavo nono decimo".split()
 
 # Typed short, "td" and "tds" arrive as "tudo" and "todas".
 _EVERY = r"(?:tod[oa]s?|tudo|tdo|tda)(?: [oaà]s)?"
@@ -27,7 +27,7 @@ _A_WEEKEND = r"(?:fi(?:m|ns|nal|nais) de semana|fds)"
 _ITEM = rf"(?:{_RANGE}|{WEEKDAY}|{_A_WEEKEND})"
 _LIST = rf"(?P<list>{_ITEM}(?:(?: e)?(?: {_EVERY}| {_ON})?[ /]{_ITEM})*)"
 _PLURAL = r"(?=(?:segunda|terca|quarta|quinta|sexta|sabado|domingo)s|fi(?:ns|nais))"
-_NUMBER = rf"(?P<number>\d\d?o?|ultimo|{'|'.join(_ORDINALS)})"
+_NUMBER = rf"(?P<number>\d\d?o?|ultimo|{'|'.join(ORDINALS)})"
 _OF_EACH_MONTH = r"de (?:cada|todo) mes"
 _OF_THE_MONTH = rf"(?:{_OF_EACH_MONTH}|do mes(?! (?:passado|anterior|retrasado)))"
 _WORKING = r"dias? (?:util|uteis|de semana|de trabalho)"
@@ -159,7 +159,7 @@ def _monthly(found: re.Match[str], certainty: Certainty) -> Days:
     if said == "ultimo":
         day = LAST
     else:
-        day = _ORDINALS.index(said) + 1 if said in _ORDINALS else int(said.removesuffix("o"))
+        day = ORDINALS.index(said) + 1 if said in ORDINALS else int(said.removesuffix("o"))
     return Days("month", certainty, day_of_month=day, working=bool(found["working"]))
 
 

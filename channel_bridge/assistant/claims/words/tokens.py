@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from channel_bridge.language.numbers import SCALES, read_spelled
-from channel_bridge.language.period_names import MONTHS
+from shared.text.formats import MONTH_NAMES
 from shared.text.words import fold
 
-_FULL_MONTHS = {name[:3]: name for name in MONTHS}
-_MONTH = "|".join(MONTHS)
+_FULL_MONTHS = {name[:3]: name for name in MONTH_NAMES}
+_MONTH = "|".join(MONTH_NAMES)
 _SHORT_MONTH = "|".join(_FULL_MONTHS)
 _TOKEN = re.compile(r"https?://\S+|(?:R|US)\$|\w+(?:(?:[-./*']|(?<=\d)[,:](?=\d))\w+)*|\S", re.I)
 _DATE = r"(?:3[01]|[0-2]?\d)/(?:1[0-2]|0?[1-9])(?:/\d\d(?:\d\d)?)?"

@@ -80,7 +80,8 @@ def _is_an_amount(draft: Draft, tag: Tag) -> bool:
 def _take_rate(draft: Draft) -> list[MeasureHints]:
     """ "custo por quilômetro" is a ratio, and neither of its parts."""
     for per in draft.cues(Cue.PER):
-        total, each = draft.beside(per, -1), draft.beside(per, 1)
+        total = draft.beside(per, -1)
+        each = draft.beside(per, 1)
         if total is None or each is None or {total, each} & draft.used or draft.ranking:
             continue
         parts = set(product(names_of(total, Role.MEASURE), names_of(each, Role.MEASURE)))
