@@ -40,6 +40,7 @@ _STATES = {
     "sp": ("sampa",),
 }
 _INITIALS = ("sp", "rj", "mg", "bh")
+_PLACE_NOUNS = ("cidade", "municipio", "estado", "uf")
 _FIRST_NAMES = ("belo", "porto", "santa")
 
 IsKeyword = Callable[[Word], bool]
@@ -64,6 +65,8 @@ def take_branches(
     while index < len(words):
         ahead = words[index:]
         found = [spelling for spelling in spellings if _spans(spelling.text, ahead)]
+        if _is_where_customers_are(words[:index], is_keyword):
+            found = []
         if found and not _may_be_a_place(words, index, is_keyword):
             found = [spelling for spelling in found if spelling.is_sure]
         if found:
@@ -138,6 +141,15 @@ def _spans(spelling: str, words: Sequence[Word]) -> int:
         if not spelling.startswith(said):
             break
     return 0
+
+
+def _is_where_customers_are(before: Sequence[Word], is_keyword: IsKeyword) -> bool:
+    """After "cidade de" or "para clientes de", a name is a dataset's place, if it has places."""
+    keys = [word.key for word in before[-4:] if word.key not in ("de", "do", "da", "os")]
+    if keys[-2:] in (["para", "clientes"], ["pra", "clientes"]):
+        return is_keyword(Word("cidade", "cidade"))
+    is_a_place = bool(keys) and keys[-1] in _PLACE_NOUNS and keys[-2:-1] != ["por"]
+    return is_a_place and is_keyword(Word(keys[-1], keys[-1]))
 
 
 def _may_be_a_place(words: Sequence[Word], index: int, is_keyword: IsKeyword) -> bool:

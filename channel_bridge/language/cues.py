@@ -122,7 +122,7 @@ _PHRASES = {
     Cue.SHARE: "participacao|percentual|porcentagem|porcento|representa|representam|fatia; por 100",
     Cue.BRANCH: "filial|loja|unidade",
     Cue.BRANCHES: """
-        filiais|lojas; as|das|nas 2|3|4|5|6|7|8|9 filiais|lojas|unidades;
+        filiais|lojas; as|das 2|3|4|5|6|7|8|9 filiais|lojas|unidades;
         entre as? filiais|lojas|unidades; outras|demais filiais|lojas|unidades;
         em|na outra filial|loja
     """,
@@ -132,7 +132,8 @@ _PHRASES = {
         empresa|rede|grupo toda|todo|inteira|inteiro;
         toda a? empresa|rede; somando|juntando|soma|junta tudo|todas|todos; tudo junto|somado;
         somando|juntando|soma|junta todas? as 2|3|4|5? filiais|lojas|unidades?;
-        todas juntas|somadas;
+        todas juntas|somadas; nas 2|3|4|5|6|7|8|9 filiais|lojas|unidades;
+        ambas as? filiais|lojas|unidades;
         onde tem|temos; de|em todas; de|em todas as? minhas|nossas? filiais|lojas|unidades;
         da empresa; geral da empresa; filiais|lojas juntas|somadas;
         soma|total|somatorio das|de? todas? as? 2|3|4|5? filiais|lojas|unidades

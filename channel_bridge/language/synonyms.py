@@ -8,6 +8,7 @@ _GROUPS = """
     custo gasto despesa pagamos gastamos
     cliente fregues comprador
     vendedor representante
+    nota nf notas_emitidas notas_emitimos
     produto item mercadoria
     funcionario colaborador empregado
     aluno estudante

@@ -20,6 +20,7 @@ from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT, Choice, DatasetHints
 
 _MOST_QUOTED = 60
 _MOST_NAMED = 4
+_MOST_DIMENSIONS = 8
 _BEFORE_A_NAME = ("o", "a", "de", "do", "da", "pra", "para", "pro")
 _NOT_BUILT = {Cue.ALERT: phrases.NOT_AN_ALERT}
 _TIME_NAMES = {"mes": "mês"}
@@ -120,7 +121,10 @@ def _abilities(tool: RemoteTool) -> Iterator[str]:
 
 
 def _either(titles: Sequence[str]) -> str:
-    return listed(list(dict.fromkeys(titles))[:_MOST_NAMED], joint="ou")
+    named = list(dict.fromkeys(titles))
+    if len(named) > _MOST_DIMENSIONS:
+        named = [*named[:_MOST_DIMENSIONS], "outros"]
+    return listed(named, joint="ou")
 
 
 def _quoted(doubts: Sequence[Doubt]) -> str:

@@ -7,7 +7,7 @@ from channel_bridge.language.cues import Cue
 from channel_bridge.language.periods import FaultyPeriod, NamedPeriod
 from channel_bridge.language.synonyms import HONORIFICS
 
-_INSIDE_A_NAME = frozenset("de da do das dos com para pra x boa bom a 1".split())
+_INSIDE_A_NAME = frozenset("de da do das dos com para pra x boa bom a o 1".split())
 _BETWEEN_NAMES = frozenset("de da do com para pra x a".split())
 _SIZES = (Cue.UNITS, Cue.MEAN)
 
@@ -45,7 +45,7 @@ def halves(name: Sequence[Tag]) -> Iterator[tuple[Sequence[Tag], Sequence[Tag]]]
     for index, tag in enumerate(name[1:-1], 1):
         if tag.key in _BETWEEN_NAMES and name[index - 1].meaning is None:
             rest = name[index + 1 :]
-            yield name[:index], rest[1:] if rest[0].key == "a" and len(rest) > 1 else rest
+            yield name[:index], rest[1:] if rest[0].key in ("a", "o") and len(rest) > 1 else rest
 
 
 def without_quantity(name: Sequence[Tag], *, even_in_words: bool = False) -> Sequence[Tag]:

@@ -75,6 +75,8 @@ class Tagger:
         if tag.meaning not in (Cue.BRANCHES, Cue.ALL_BRANCHES):
             return tag
         counts = {int(word.key) for word in tag.words if word.key.isdecimal()}
+        if "ambas" in tag.key:
+            counts.add(2)
         return tag if counts <= {len(self.branches)} else Tag(tag.words, Cue.OTHER)
 
     def _periods(self, words: list[Word], last: Span | None) -> list[NamedPeriod | FaultyPeriod]:

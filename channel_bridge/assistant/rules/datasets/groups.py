@@ -23,13 +23,20 @@ def take_groups(draft: Draft, *, has_segment: bool) -> None:
     for tag in list(draft.unused()):
         if draft.dimension_in(tag) and _is_a_certain_one(draft, tag) and not draft.is_record(tag):
             draft.doubt(tag)
-    if len(draft.sentence.branches) > 1 and not draft.sentence.has(Cue.ALL_BRANCHES):
+    # "o maior cliente de SP e RJ" is the largest of the two together.
+    is_together = draft.sentence.has(Cue.ALL_BRANCHES) or bool(groups and draft.ranking)
+    if len(draft.sentence.branches) > 1 and not is_together:
         groups.setdefault(BY_BRANCH, None)
     asks_for_a_list = draft.sentence.has(Cue.LIST, Cue.WHICH_ONES, Cue.WHO)
-    if not groups and (asks_for_a_list or not draft.query.by):
+    # In "quem vendeu mais por mês", the months are not who.
+    asks_who_in_each = draft.sentence.has(Cue.WHO) and draft.sentence.has(Cue.PER)
+    lacks_its_who = asks_who_in_each and set(groups) <= {*GRAINS, BY_BRANCH}
+    if lacks_its_who or (not groups and (asks_for_a_list or not draft.query.by)):
         implied = implied_grouping(draft, has_segment)
         if implied:
             groups[implied] = None
+        elif lacks_its_who:
+            draft.doubt(*draft.cues(Cue.WHO, Cue.PER))
     for extra in list(groups.values())[MOST_GROUPINGS:]:
         draft.doubt(*filter(None, [extra]))
     if groups:
@@ -37,8 +44,19 @@ def take_groups(draft: Draft, *, has_segment: bool) -> None:
     if draft.query.by:
         draft.use(*draft.cues(Cue.LIST, Cue.WHICH_ONES, Cue.TREND))
         take_ranking(draft, next(iter(groups.values()), None))
+        _doubt_a_ranking_in_each(draft)
     if any(_is_someone(draft, field) for field in draft.query.by):
         draft.use(*draft.cues(Cue.WHO))
+
+
+def _doubt_a_ranking_in_each(draft: Draft) -> None:
+    """A call ranks pairs. It cannot give "o melhor vendedor de cada filial"."""
+    nouns = [tag for tag in draft.tags if _field(draft, tag) in draft.query.by]
+    is_joined = any(draft.follows(tag, Cue.AND) for tag in nouns[1:])
+    is_of_a_few = draft.query.limit is not None or draft.sentence.has(Cue.WHO)
+    if draft.ranking and len(draft.query.by) > 1 and is_of_a_few and not is_joined:
+        draft.doubt(*draft.ranking)
+        draft.change(limit=None)
 
 
 def _named(draft: Draft) -> dict[str, Tag | None]:

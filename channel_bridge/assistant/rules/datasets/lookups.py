@@ -17,7 +17,7 @@ from channel_bridge.language.words import keys_of
 from shared.wire import CallError, DatasetHints, DimensionHints, ErrorCode
 
 _MOST_NAMES = 3
-_MOST_LOOKUPS = 12
+_MOST_LOOKUPS = 20
 _MOST_WORDS = 8
 _SHORTEST_INEXACT = 6
 _SHORTEST_BARE_KEY = 4
@@ -64,16 +64,18 @@ class Lookups:
             if not found:
                 return reading
             names += found
-        if len(names) == 1 and len(names[0].dimensions) > 1:
-            [name] = names
-            each = {
-                one.title: _filtered(reading, [name._replace(dimensions=[one])])
-                for one in name.dimensions
-            }
-            return Ambiguous(_text(name.doubt), each)
-        if any(len(name.dimensions) > 1 for name in names):
-            return reading
-        return _filtered(reading, names)
+        settled = [name for name in names if len(name.dimensions) == 1]
+        match [name for name in names if name not in settled]:
+            case []:
+                return _filtered(reading, names)
+            case [name]:
+                each = {
+                    one.title: _filtered(reading, [*settled, name._replace(dimensions=[one])])
+                    for one in name.dimensions
+                }
+                return Ambiguous(_text(name.doubt), each)
+            case _:
+                return reading
 
     def sought_in(self, doubt: Doubt) -> list[str]:
         """The titles of the dimensions that were searched for it, if none of them has it."""

@@ -117,7 +117,12 @@ def _has_sides(draft: Draft) -> bool:
     """Whether "compara" is about the groups, as in "compara SP e RJ", and not about time."""
     if draft.sentence.has(Cue.BRANCHES) or len(draft.sentence.branches) > 1:
         return BY_BRANCH in draft.query.by
-    names = len(draft.doubts) + sum(len(one.values) for one in draft.query.filters)
+    periods = [tag for tag in draft.tags if tag.is_period]
+    if any(draft.sentence.word_before(tag) == "com" for tag in periods):
+        return False
+    # "Juliana com a Renata" is one run of words, and two names.
+    joints = [tag for doubt in draft.doubts for tag in doubt.tags if tag.key in ("com", "x")]
+    names = len(draft.doubts) + len(joints) + sum(len(one.values) for one in draft.query.filters)
     return names > 1 or (len(draft.query.measures) > 1 and not draft.sentence.has_period)
 
 

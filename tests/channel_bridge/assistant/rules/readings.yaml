@@ -99,6 +99,10 @@ warehouse:
   faturamento de ontem > separa por filial: analyze_billing faturamento by=filial branchId=* 11-17
   quantos cancelados ontem > me mostra eles: analyze_cancellations valor cancelados by=pedido 11-17
   compara com o faturamento de outubro: analyze_billing faturamento compare=previous 11-01..11-30
+  maior cliente nas três filiais:
+    analyze_billing faturamento by=cliente direction=desc limit=1 branchId=*
+  maior cliente de SP e RJ:
+    analyze_billing faturamento by=cliente direction=desc limit=1 branchId=* filial:in:SP01,RJ02
   faturamento das três filiais: analyze_billing faturamento by=filial branchId=*
   vendas por vendedor ontem > e o total?: analyze_sales vendas 11-17
   vendas por vendedor ontem > e por produto?: analyze_sales vendas quantidade by=produto 11-17
@@ -106,6 +110,11 @@ warehouse:
   # Words that stop an answer
   pedido 12100 > e o anterior?: get_order orderId=12100 ?o anterior
   faturamento das duas filiais: get_billed_orders_count ?das duas filiais
+  faturamento de ambas as filiais: get_billed_orders_count ?ambas as filiais
+  melhor vendedor de cada filial:
+    analyze_sales vendas by=vendedor,filial direction=desc branchId=* ?melhor
+  quem vendeu mais em cada filial:
+    analyze_sales vendas by=filial,vendedor direction=desc branchId=* ?mais
   vendemos mais que o rio?: get_billed_orders_count RJ02 ?mais que
   faturamento de ontem > comparado com o rio: get_billed_orders_count 11-17 RJ02 ?comparado
   quem vendeu mais que o carlos ontem:
@@ -148,6 +157,7 @@ fretes:
   quanto pagamos em outubro: fretes frete 10-01..10-31
   custo por quilômetro: fretes custo_por_km
   peso por km: fretes peso ?por km
+  entregas na cidade do Rio: fretes entregas by=destino ?Rio
   entregas pra Juiz de Fora: fretes entregas ?Juiz de Fora
   quem mais atrasou esse mês:
     fretes entregas frete by=motorista segments=atrasadas direction=desc 11-01..11-18

@@ -87,6 +87,7 @@ async def chat(company):
     [
         ("faturamento do cliente silva ontem", ["só cliente Mercado Silva", ": R$ 700,00"]),
         ("quanto vendemos de cimento ontem", ["só produto Cimento CP II", "R$ 700,00", "20 un"]),
+        ("compara o faturamento da padaria com o silva ontem", ["R$ 300,00", "R$ 700,00"]),
         ("faturamento consolidado de ontem", ["Filiais SP01, RJ02", "R$ 1.050,00"]),
         ("faturamento de ontem à tarde", ["só das 12h às 18h", "R$ 200,00"]),
         ("faturamento de ontem até as 10h", ["só hora 09h", "R$ 800,00"]),
