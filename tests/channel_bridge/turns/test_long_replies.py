@@ -25,7 +25,8 @@ READ = {
     "labels": {"nota": "Nota", "link": "Boleto"},
     "chat": {"keywords": ["ficha"]},
 }
-TERMS = "Cláusula que o hóspede aceita. " * 300 + "Reservar?"
+# Two whole messages, and a third within the 1,024 characters that go with buttons.
+TERMS = "Cláusula que o hóspede aceita. " * 290 + "Reservar?"
 WRITE = READ | {
     "name": "reservar",
     "annotations": {"readOnlyHint": False},

@@ -300,7 +300,9 @@ async def test_tenant_admin_gets_nothing_of_another_tenant_from_any_route(browse
 
 
 async def test_no_route_answers_without_a_session_or_takes_a_forged_form(world, company):
-    ids = dict.fromkeys(["id", "person_id", "grant_id"], "00000000-0000-0000-0000-000000000000")
+    ids = dict.fromkeys(
+        ["id", "person_id", "grant_id", "reply_id"], "00000000-0000-0000-0000-000000000000"
+    )
     ids |= dict.fromkeys(["tenant_id", "credential_id", "trace_id", "username", "tool"], company.id)
     stranger, forged = await sign_in(world), await sign_in(world)
     stranger.session, forged.csrf = "nenhuma", stranger.csrf
