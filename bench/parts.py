@@ -16,6 +16,7 @@ from bench.lab import SECRET, Lab, Server, serve_peer
 from bench.load import Case, WrongReplyError, drive, resident_mb
 from bench.messages import Bridge, handsets, webhook_case
 from bench.outside import BY_MODEL, Outside
+from bench.rankings import ORDERS as RANKING_ORDERS
 from bench.rankings import ranking_cases
 from bench.results import Results, Size
 from bench.sites import Site, new_site, new_warehouse, run_file, tenant, token_of
@@ -162,7 +163,7 @@ async def _time_the_warehouse(run: Run, url: str) -> None:
 
 
 async def rankings(run: Run) -> None:
-    url = await new_warehouse(run.customers, "ranking_warehouse", orders=run.size.orders // 10)
+    url = await new_warehouse(run.customers, "ranking_warehouse", orders=RANKING_ORDERS)
     run.results.add(*await ranking_cases(run.lab, run.outside, url))
 
 

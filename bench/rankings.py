@@ -14,8 +14,10 @@ from bench.messages import Bridge, handsets, post_webhook
 from bench.outside import Outside
 from bench.sites import new_site, tenant, token_of
 from shared.definitions.library import built_in_folder
-from shared.text.formats import MONEY, format_value
+from shared.text.formats import format_money
 from tests.support.stores import run_sql
+
+ORDERS = 100_000
 
 _QUESTION = "10 maiores clientes do mês passado"
 _PEOPLE = 400
@@ -102,7 +104,7 @@ def _asking_toolbox(ranking: _Ranking) -> Ask:
 
 def _asking_on_whatsapp(ranking: _Ranking, outside: Outside) -> Ask:
     senders = itertools.cycle(handsets([0], range(0, _PEOPLE, 2)))
-    figures = [format_value(amount, MONEY) for amount in (ranking.total, *ranking.amounts)]
+    figures = [format_money(float(amount)) for amount in (ranking.total, *ranking.amounts)]
 
     async def ask(link: Link) -> None:
         handset = next(senders)
