@@ -123,25 +123,31 @@ async def test_each_person_has_their_own_chat_and_rights(page):
 async def test_person_sends_a_burst_an_album_with_a_caption_and_a_quote(page):
     answers = page.locator(".bubble.theirs")
     await page.get_by_role("button", name="Elisa Prado").click()
+    # Other tests may have written as her.
+    await say(page, "ajuda")
+    await expect(last_reply(page)).to_contain_text("minhas filiais", timeout=30_000)
+    sent_before = await page.locator(".bubble.mine").count()
+    answered_before = await answers.count()
     await say(page, "me vê o faturamento\nde ontem")
-    await expect(answers).to_have_text([re.compile("Faturamento")], timeout=30_000)
+    await expect(last_reply(page)).to_contain_text("Pedidos faturados: ", timeout=30_000)
 
     await page.get_by_label("Mensagem", exact=True).fill("estoque")
     photo = {"name": "foto.jpg", "mimeType": "image/jpeg", "buffer": b"foto"}
     await page.locator("#file").set_input_files([photo] * 3)
     await expect(last_reply(page)).to_contain_text("Em estoque", timeout=30_000)
 
-    await answers.first.get_by_role("button", name="Responder").click()
+    await answers.nth(answered_before).get_by_role("button", name="Responder").click()
     await say(page, "e hoje?")
     await expect(last_reply(page)).to_contain_text("Faturamento", timeout=30_000)
     await expect(page.locator(".bubble.mine blockquote")).to_contain_text("Faturamento")
-    assert (await page.locator(".bubble.mine").count(), await answers.count()) == (6, 3)
+    await expect(page.locator(".bubble.mine")).to_have_count(sent_before + 6)
+    await expect(answers).to_have_count(answered_before + 3)
 
 
 async def test_person_uploads_and_records_audio_and_plays_the_reply(page, demo, speech, tmp_path):
     tenant = {"tenantId": "voz", "name": "Voz", "phoneNumberId": "77", "wms": {"type": "mock"}}
     tenant |= {"accessToken": "t", "appSecret": "s", "llm": speech.settings()}
-    person = {"tenantId": "voz", "channel": "whatsapp", "userId": "5511999990077", "name": "Vera"}
+    person = {"tenantId": "voz", "channel": "whatsapp", "userId": "5511999990077", "name": "Zilda"}
     person |= {"scopes": ["*"], "branchIds": ["A1"]}
     (tmp_path / "voz.json").write_text(json.dumps({"tenants": [tenant], "userAccess": [person]}))
     applied = await guarita("apply", tmp_path / "voz.json", "--data-dir", demo.data_dir)
@@ -149,11 +155,11 @@ async def test_person_uploads_and_records_audio_and_plays_the_reply(page, demo, 
 
     async def is_offered():
         contacts = await page.request.get(f"{demo.stack['url']}/simulator/api/contacts")
-        return "Vera" in await contacts.text()
+        return "Zilda" in await contacts.text()
 
     await eventually(is_offered)
     await page.reload()
-    await page.get_by_role("button", name="Vera").click()
+    await page.get_by_role("button", name="Zilda").click()
 
     upload = {"name": "pergunta.wav", "mimeType": "audio/wav", "buffer": sound()}
     await page.locator("#file").set_input_files(upload)

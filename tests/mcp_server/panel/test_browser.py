@@ -56,8 +56,9 @@ async def fill(world, model, text):
     await chat.say(text)
     await chat.remaining_replies()
     [row] = await world.rows(
-        """SELECT c.id, g.id AS grant_id FROM conversations c, oauth_grants g
-           WHERE tenant_id = %(id)s AND username = %(name)s""",
+        """SELECT c.id, g.id AS grant_id, o.id AS reply_id
+           FROM conversations c JOIN outbox o ON o.conversation_id = c.id, oauth_grants g
+           WHERE c.tenant_id = %(id)s AND username = %(name)s""",
         id=company.id,
         name=account.username,
     )
@@ -176,8 +177,8 @@ async def test_operator_picks_a_person_on_a_phone_and_a_reload_makes_no_second_t
 
 async def test_operator_teaches_a_word_on_a_phone(browser, world, company):
     chat = await company.chat()
-    await chat.ask(f"cadê a muamba? {'a' * 90}")
     await chat.ask(f"muamba {MARKUP}")
+    await chat.ask(f"cadê a muamba? {'a' * 90}")
     admin = await sign_in(world, company.id)
     path = f"/admin/tenants/{company.id}"
     page = await admin.browse(browser, path, viewport={"width": 360, "height": 700})
@@ -223,7 +224,8 @@ async def test_markup_stays_text_and_every_page_fits_a_phone(browser, world, mod
         return "{{ 7*7 }}" in html
 
     paths = [address(path, own.ids) for path, methods in ROUTES if "GET" in methods]
-    paths = [f"{path}?{urlencode(only)}" for path in paths if not path.endswith("/export")]
+    pages = [path for path in paths if not re.search(r"/export$|/files/", path)]
+    paths = [f"{path}?{urlencode(only)}" for path in pages]
     paths += [f"{at}/settings?section={name}" for name in ("assistant", "handoff", "source-wms")]
     paths += [f"{at}/privacy?who={own.phone}", f"{at}/people?{urlencode({'q': MARKUP})}"]
     for path in [*paths, f"/admin/traces?kind=calls&{urlencode({'q': MARKUP})}"]:
@@ -267,9 +269,9 @@ async def test_tenant_admin_gets_nothing_of_another_tenant_from_any_route(browse
     form |= dict.fromkeys(["person-search", "as-person-search"], other.phone)
 
     async def snapshot():
-        wanted = "|".join(map(str, [*other.ids.values(), shared_id]))
+        telling = [value for name, value in other.ids.items() if name not in ("tool", "reply_id")]
+        wanted = "|".join(map(str, [*telling, shared_id]))
         sql = "SELECT t::text FROM {} t WHERE t::text ~ %(wanted)s ORDER BY 1"
-        wanted = wanted.replace("|find_product", "")
         return [await world.rows(sql.format(name), wanted=wanted) for name in TABLES.split()]
 
     before = await snapshot()
