@@ -6,10 +6,11 @@ import pytest
 
 from guarita.backups.backup import back_up
 from guarita.backups.restore import restore
+from guarita.data_dir import Secrets
 from guarita.settings import StackSettings
-from guarita.stack import open_stack
+from guarita.stack import RAN_UP, open_stack
 from shared.errors import SetupError
-from tests.support.commands import guarita
+from tests.support.commands import guarita, running_stack
 from tests.support.stores import dump, run_sql
 from tests.support.world import in_own_task, open_world
 
@@ -40,6 +41,32 @@ async def test_embedded_stack_comes_back_in_another_folder(demo, folder):
     async with open_stack(StackSettings(guarita_data_dir=data, port=0)) as stack:
         # It was stored encrypted, so the key came along too.
         assert (await stack.store.tenants.require("cliente-demo")).access_token
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(300)
+async def test_demo_accepts_its_own_backup_and_refuses_a_real_one(folder):
+    data = folder / "data"
+    acme = {"tenantId": "acme", "name": "Acme", "phoneNumberId": "1098", "accessToken": "token"}
+    (folder / "acme.json").write_text(json.dumps([acme]))
+    async with running_stack(folder, "demo") as demo:
+        await guarita("apply", folder / "acme.json", env={"GUARITA_DATA_DIR": data})
+        await guarita("backup", folder / "demo.zip", "--data-dir", data)
+        await demo.stop()
+
+    async def demo_after_restoring(file, into):
+        restored = await guarita("restore", folder / file, "--replace", "--data-dir", into)
+        assert restored.returncode == 0, restored.stderr
+        return await guarita("demo", "--check", "--port", 0, "--data-dir", into)
+
+    other = folder / "other"
+    for into in (data, other):
+        done = await demo_after_restoring("demo.zip", into)
+        assert done.returncode == 0, done.stderr
+
+    Secrets(other).remember(RAN_UP, True)
+    await guarita("backup", folder / "real.zip", "--data-dir", other)
+    assert "has the tenant acme" in (await demo_after_restoring("real.zip", data)).stderr
 
 
 @pytest.mark.parametrize("had_workers", [True, False])

@@ -32,6 +32,8 @@ class Manifest(WireModel):
     had_workers: bool
     key_check: str
     secret_key: str | None
+    is_demo: bool = False
+    """Only the demo had run on this database, so the demo may run on it again."""
 
 
 def key_check(secret_key: str) -> str:

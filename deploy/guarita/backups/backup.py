@@ -9,6 +9,7 @@ import psycopg
 
 from guarita.backups import archive, dumps
 from guarita.data_dir import DataDir, Secrets, open_data_dir
+from guarita.demo.ownership import belongs_to_the_demo
 from guarita.embedded.postgres import data_major, start_postgres
 from guarita.embedded.programs import Programs
 from guarita.secret_key import KEY
@@ -24,14 +25,18 @@ from shared.fields import reveal
 
 async def back_up(settings: StackSettings, path: Path, *, with_key: bool) -> archive.Manifest:
     """Only a key that the data folder generated goes in. The operator keeps their own."""
-    generated = Secrets(settings.guarita_data_dir).remembered(KEY)
+    folder = Secrets(settings.guarita_data_dir)
+    generated = folder.remembered(KEY)
     async with _database(settings) as url:
         key = (
             reveal(settings.guarita_secret_key)
             or generated
             or settings.require("guarita_secret_key")
         )
-        manifest = await _describe(url, key, holds_key=with_key and key == generated)
+        # A folder in which no stack has run cannot tell whether `up` has served the database.
+        is_demo = folder.secrets_file.exists() and await belongs_to_the_demo(url, folder)
+        holds_key = with_key and key == generated
+        manifest = await _describe(url, key, holds_key=holds_key, is_demo=is_demo)
         tools = await dumps.find_tools(settings, manifest.postgres_major)
         with archive.writing(path) as zipped:
             zipped.writestr(archive.MANIFEST, manifest.model_dump_json(by_alias=True, indent=2))
@@ -73,7 +78,7 @@ async def _database(settings: StackSettings) -> AsyncIterator[str]:
         )
 
 
-async def _describe(url: str, key: str, *, holds_key: bool) -> archive.Manifest:
+async def _describe(url: str, key: str, *, holds_key: bool, is_demo: bool) -> archive.Manifest:
     """Migrates nothing: this may be the backup before an upgrade."""
     async with await connect(url) as connection:
         try:
@@ -95,5 +100,6 @@ async def _describe(url: str, key: str, *, holds_key: bool) -> archive.Manifest:
             postgres_major=connection.info.server_version // 10_000,
             key_check=archive.key_check(key),
             secret_key=key if holds_key else None,
+            is_demo=is_demo,
             **facts,
         )

@@ -1,7 +1,7 @@
 """Restoring a backup. Whatever was there is set aside, never deleted."""
 
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,6 +13,8 @@ from psycopg.sql import SQL, Identifier
 from guarita.backups import archive, dumps
 from guarita.backups.backup import database_of
 from guarita.data_dir import Secrets, open_data_dir
+from guarita.demo.ownership import warehouse_name
+from guarita.embedded.postgres import create_database
 from guarita.secret_key import KEY, NEXT_KEY
 from guarita.settings import StackSettings
 from guarita.stack import RAN_UP
@@ -66,7 +68,11 @@ async def restore(settings: StackSettings, path: Path, *, replace: bool) -> list
                 held = await _migrate_and_hold(target, manifest)
             if not settings.guarita_secret_key:
                 _adopt_key(data_dir, key, stamp)
-            data_dir.remember(RAN_UP, True)
+            data_dir.remember(RAN_UP, not manifest.is_demo)
+            if manifest.is_demo:
+                # The demo knows its database by this one, which it fills at each start.
+                with suppress(psycopg.errors.InsufficientPrivilege):
+                    await create_database(url, warehouse_name(url))
             archive.extract_pack_files(zipped, data_dir.path)
     return list(_report(manifest, held, aside))
 

@@ -4,11 +4,12 @@ from datetime import datetime
 from pathlib import Path
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.conninfo import make_conninfo
 
+from guarita.demo.ownership import belongs_to_the_demo, warehouse_name
 from guarita.demo.sample_data import load_tables
-from guarita.embedded.postgres import create_database, database_exists
-from guarita.stack import RAN_UP, Stack
+from guarita.embedded.postgres import create_database
+from guarita.stack import Stack
 from mcp_server.manage.apply.commit import apply_manifest
 from mcp_server.manage.apply.fixture import load_fixture
 from mcp_server.manage.apply.manifest import Manifest, read_manifest
@@ -28,7 +29,7 @@ _HISTORY_DAYS = 430
 async def refuse_real_data(stack: Stack) -> None:
     """The demo overwrites its own tenant, and sends every tenant's replies to the simulator."""
     url = stack.settings.require("database_url")
-    if await database_exists(url, _warehouse_name(url)) and not stack.data_dir.remembered(RAN_UP):
+    if await belongs_to_the_demo(url, stack.data_dir):
         return
     for tenant in await stack.store.tenants.all():
         is_sample = (reveal(tenant.access_token) or "").startswith(SAMPLE_PREFIX)
@@ -39,13 +40,9 @@ async def refuse_real_data(stack: Stack) -> None:
             )
 
 
-def _warehouse_name(url: str) -> str:
-    return f"{conninfo_to_dict(url).get('dbname', 'guarita')}_demo_warehouse"
-
-
 def warehouse_url(stack: Stack) -> str:
     url = stack.settings.require("database_url")
-    return make_conninfo(url, dbname=_warehouse_name(url))
+    return make_conninfo(url, dbname=warehouse_name(url))
 
 
 def issued_tokens() -> dict[str, str]:
@@ -67,7 +64,7 @@ async def seed(stack: Stack) -> Manifest:
     """The warehouse is generated anew at each start, so that its history ends today."""
     url = stack.settings.require("database_url")
     catalog = stack.catalog
-    name = _warehouse_name(url)
+    name = warehouse_name(url)
     manifest = read_manifest(
         _TENANTS, {"DEMO_WAREHOUSE_URL": warehouse_url(stack), "DEMO_URL": stack.url}
     )
