@@ -238,6 +238,7 @@ async def test_numbers_that_branches_use_for_different_things(engine):
     assert places(await check(engine, source, dimensions=dimensions, measures=measures)) == [
         "warning dataset.dimensions.vendedor.key",
         "warning dataset.measures.pedidos.countDistinct",
+        "warning dataset.dimensions.vendedor.label",
     ]
 
 
@@ -251,5 +252,20 @@ async def test_slow_source_is_a_warning_that_says_what_was_not_checked(postgres)
     source = "SELECT branch, day, freight AS amount FROM heads WHERE pg_sleep(60)::text = ''"
     assert await check(postgres, source, key=["day"], settings={"sql_timeout_ms": 1000}) == [
         "warning dataset.source: not checked: fan-out; nulls, dates and spaces; "
-        "numbers shared by branches. The database took longer than SQL_TIMEOUT_MS"
+        "numbers shared by branches; labels. The database took longer than SQL_TIMEOUT_MS"
     ]
+
+
+async def test_key_with_several_labels_is_a_warning(engine):
+    found = await check(
+        engine,
+        f"SELECT h.day, h.customer_id, i.product_id, g.name, i.amount FROM {LINES} "
+        "JOIN goods g ON g.id = i.product_id",
+        branch=None,
+        dimensions={
+            "cliente": {"key": "customer_id", "label": "name"},
+            "produto": {"key": "product_id", "label": "name"},
+        },
+    )
+    assert places(found) == ["warning dataset.dimensions.cliente.label"]
+    assert "1 of 2 values of customer_id have more than one name" in found[0]

@@ -43,6 +43,11 @@ CREATE TABLE planilha (
     "Unidade" text, "Dia do atendimento" text, "Honorários (R$)" text, "NFENumber" int,
     fee_cents bigint);
 INSERT INTO planilha VALUES ('0101', '30/11/2026', '1.200,50', 7, 1990);
+CREATE VIEW itens AS SELECT n AS num_nf, n % 8 AS cod_cli, 'Cliente ' || n % 8 AS razao_social,
+  'P' || n % 7 AS cod_prod, 'Produto ' || n % 7 AS descricao, 'Grupo ' || n % 7 / 4 AS nome,
+  n % 3 AS cod_vend, CASE WHEN n < 600 THEN 'V' || n % 3 ELSE 'Outro' END AS nome_vend,
+  1.5 AS vl_total
+  FROM generate_series(1, 600) n;
 """
 
 
@@ -143,8 +148,42 @@ async def test_odd_names(postgres, draft):
 async def test_empty_table_with_glued_names(postgres, draft):
     _, dataset = await draft(postgres, "vazia")
     assert (dataset.branch, dataset.time.stored) == ("codfilial", "yyyymmdd")
-    assert pairs(dataset) == {"pedido": ("numped", None), "cliente": ("codcli", "cliente")}
+    assert pairs(dataset) == {"pedido": ("numped", None), "cliente": ("codcli", None)}
     assert figures(dataset)["valor_total"] == ("sum", "vltotal", "BRL")
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        "num_nf, cod_cli, razao_social, cod_prod, descricao",
+        "descricao, razao_social, cod_prod, cod_cli, num_nf",
+    ],
+)
+@pytest.mark.parametrize("rows", [1, 600])
+async def test_bare_names_go_to_the_keys_that_determine_them(postgres, draft, columns, rows):
+    query = f"SELECT {columns}, vl_total FROM itens WHERE num_nf <= {rows}"
+    _, dataset = await draft(postgres, query, "consultar_vendas")
+    assert pairs(dataset) == {
+        "nota": ("num_nf", None),
+        "cliente": ("cod_cli", "razao_social"),
+        "produto": ("cod_prod", "descricao"),
+    }
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        "cod_cli, descricao AS nome_cli",
+        "cod_cli, descricao AS nome",
+        "cod_prod, nome",
+        "razao_social, descricao",
+        # Only the last row, which is not among those sampled, has a second name.
+        "cod_vend, nome_vend",
+    ],
+)
+async def test_column_that_does_not_name_a_key_is_no_label(postgres, draft, columns):
+    _, dataset = await draft(postgres, f"SELECT {columns}, vl_total FROM itens", "consultar_vendas")
+    assert not any(each.label for each in dataset.dimensions.values())
 
 
 async def test_measure_that_a_querys_join_repeats_becomes_a_comment(postgres, draft):

@@ -75,6 +75,30 @@ async def _trailing_spaces(dataset: Dataset, probe: Probe) -> AsyncIterator[_Sus
             )
 
 
+async def check_labels(dataset: Dataset, probe: Probe) -> AsyncIterator[Finding]:
+    for name, dimension in dataset.dimensions.items():
+        if dimension.label in (None, dimension.key):
+            continue
+        label = f"RTRIM({probe.sql.as_text(f's.{dimension.label}')})"
+        group = f"s.{dimension.key}"
+        if dimension.per_branch and dataset.branch:
+            group += f", s.{dataset.branch}"
+        by_key = (
+            f"SELECT CASE WHEN MIN({label}) <> MAX({label}) THEN 1 END AS differs "
+            f"FROM {probe.table} WHERE s.{dimension.key} IS NOT NULL GROUP BY {group}"
+        )
+        keys, different = await probe.counts(
+            f"SELECT COUNT(*) AS key_count, COUNT(differs) AS different FROM ({by_key}) k"
+        )
+        if different:
+            yield warning(
+                f"dimensions.{name}.label",
+                f"{different:,} of {keys:,} values of {dimension.key} have more than one "
+                f"{dimension.label}, and an answer shows only one. Use a column that names the "
+                "key; if names change, join the present one in `source`",
+            )
+
+
 class _Numbering(NamedTuple):
     field: str
     column: str

@@ -2,7 +2,7 @@
 
 from shared.definitions.dataset import Dataset
 from shared.sql.datasets.checks.columns import check_columns
-from shared.sql.datasets.checks.contents import check_shared_numbers, check_values
+from shared.sql.datasets.checks.contents import check_labels, check_shared_numbers, check_values
 from shared.sql.datasets.checks.fan_out import check_fan_out
 from shared.sql.datasets.checks.findings import Finding, fault, warning
 from shared.sql.datasets.probe import Probe, explain
@@ -14,6 +14,7 @@ _CHECKS = {
     "fan-out": check_fan_out,
     "nulls, dates and spaces": check_values,
     "numbers shared by branches": check_shared_numbers,
+    "labels": check_labels,
 }
 
 

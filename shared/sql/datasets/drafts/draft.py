@@ -67,13 +67,18 @@ async def draft_dataset(
 
 
 async def _passing(draft: Draft, probe: Probe) -> str:
-    """A measure that the check finds a fault in, such as a fan-out, becomes a comment."""
+    """A measure that the check finds a fault in, such as a fan-out, becomes a comment.
+
+    The check reads every row, so it may also refute a label that the first rows bore out.
+    """
     definition = DatasetDefinition.model_validate(yaml.safe_load(draft.text({})))
     faults = {}
     notes = list(draft.notes)
     for finding in await check_dataset(definition.dataset, probe):
         group, _, rest = finding.field.partition(".")
-        if finding.severity == "warning":
+        if finding.severity == "warning" and group == "dimensions" and rest.endswith(".label"):
+            draft.guesses.drop_label(rest.removesuffix(".label"))
+        elif finding.severity == "warning":
             notes.append(f"The check warns of {finding.field}: {finding.text}")
         elif group == "measures":
             faults[rest.partition(".")[0]] = f"Left out for a {finding.text}"

@@ -1,12 +1,13 @@
 """From a source's columns to a dataset's branch, time, dimensions and measures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from shared.definitions.dataset import RESERVED_NAMES
 from shared.definitions.tool import MONEY_LEVEL
 from shared.sql.datasets.drafts import vocabulary
+from shared.sql.datasets.drafts.labels import determines, subject_named_by
 from shared.sql.datasets.drafts.roles import Role, role_of, says
 from shared.sql.datasets.drafts.survey import SourceColumn, unused
 from shared.sql.fragments import Fragments
@@ -27,6 +28,8 @@ class Guess(NamedTuple):
 class _Pair(NamedTuple):
     key: SourceColumn
     label: SourceColumn | None
+    doubted: SourceColumn | None = None
+    """What the columns' names alone would make the label."""
 
 
 @dataclass
@@ -39,6 +42,20 @@ class Guesses:
     measures: list[Guess] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)
     """Each column's name, and why."""
+
+    def drop_label(self, dimension: str) -> None:
+        for position, guess in enumerate(self.dimensions):
+            if guess.name == dimension and isinstance(guess.value, dict):
+                value = dict(guess.value)
+                comment = _not_its_label(value.pop("label"))
+                self.dimensions[position] = Guess(dimension, value, comment)
+
+
+def _not_its_label(column: str) -> str:
+    return (
+        f"The rows do not show one {column} for each key, so it is not the `label`. Join the "
+        "present name in `source`, or, if each branch has its own codes, add the branch to the key"
+    )
 
 
 def guess_members(columns: Sequence[SourceColumn], *, table: str, sql: Fragments) -> Guesses:
@@ -61,11 +78,11 @@ class _Guesser:
         self._guess_branch()
         self._guess_time()
         documents = []
-        for subject, pair in list(self._pairs()):
+        for subject, pair in self._pairs().items():
             if subject in vocabulary.DOCUMENTS.values() and pair.label is None:
                 documents.append(self._add_document(subject, pair.key))
-            else:
-                self._add_dimension(subject, pair)
+            elif subject or pair.label:
+                self._add_dimension(subject or "_".join(self._table), pair)
         # The first measure is the one that a question with none gets.
         figures = sorted(self._having(*_MEASURES), key=self._prominence)
         has_money = bool(figures) and self._unused[figures[0]] is Role.MONEY
@@ -113,17 +130,42 @@ class _Guesser:
         is_of_balances = not vocabulary.BALANCE.isdisjoint([*self._table, *figures])
         self._has_positions = is_of_balances and not is_of_events
 
-    def _pairs(self) -> Iterator[tuple[str, _Pair]]:
+    def _pairs(self) -> dict[str, _Pair]:
         """Two columns of one subject, such as `cod_cli` and `customer_name`, are a pair."""
         by_subject: dict[str, list[SourceColumn]] = {}
         for column in self._having(Role.CODE, Role.NAME):
             by_subject.setdefault(self._subject(column), []).append(column)
+        pairs = {}
         for subject, columns in by_subject.items():
             key, *others = sorted(columns, key=self._likeness_to_a_name)
-            names = [each for each in others if self._unused[each] is Role.NAME]
-            label = next((each for each in reversed(names) if each.type != "boolean"), None)
-            if subject or label:
-                yield subject or "_".join(self._table), _Pair(key, label)
+            names = [each for each in reversed(others) if self._is_a_name(each)]
+            if subject:
+                label = next((each for each in names if determines(key, each)), None)
+                pairs[subject] = _Pair(key, label, doubted=names[0] if names else None)
+            elif self._unused[key] is Role.CODE:
+                pairs[subject] = _Pair(key, None)
+        self._place_bare_names(pairs)
+        return pairs
+
+    def _place_bare_names(self, pairs: dict[str, _Pair]) -> None:
+        """Those such as `razao_social` go to the key that the rows show them to be of."""
+        taken = [column for pair in pairs.values() for column in (pair.key, pair.label)]
+        for column in self._having(Role.NAME):
+            is_bare = vocabulary.NAME.issuperset(column.words)
+            if column in taken or not (is_bare and self._is_a_name(column)):
+                continue
+            keys = {name: pair.key for name, pair in pairs.items() if self._lacks_label(name, pair)}
+            subject = subject_named_by(column, keys, list(self._unused))
+            if subject is not None:
+                pairs[subject] = _Pair(keys[subject], column)
+
+    def _is_a_name(self, column: SourceColumn) -> bool:
+        return self._unused[column] is Role.NAME and column.type != "boolean"
+
+    def _lacks_label(self, subject: str, pair: _Pair) -> bool:
+        if pair.label or subject in vocabulary.DOCUMENTS.values():
+            return False
+        return self._unused[pair.key] is Role.CODE or subject in {*vocabulary.PARTIES, "produto"}
 
     def _subject(self, column: SourceColumn) -> str:
         words = [each for each in column.words if each not in vocabulary.CODE | vocabulary.NAME]
@@ -149,6 +191,10 @@ class _Guesser:
         comment = ""
         if pair.label:
             value["label"] = self._select(pair.label)
+        elif pair.doubted:
+            comment = _not_its_label(pair.doubted.name)
+            if self._unused.pop(pair.doubted, None):
+                self._guesses.left_out[pair.doubted.name] = f"not shown to name {pair.key.name}"
         elif says(pair.key, vocabulary.CODE) or pair.key.type == "number":
             comment = "No name was found for this code. Join one in `source`, as its `label`"
         name = self._name(subject)

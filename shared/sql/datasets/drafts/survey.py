@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from shared.definitions.dialects import why_not_read_only_on
 from shared.sql.cells import Cell
-from shared.sql.datasets.drafts.vocabulary import KNOWN, words_in
+from shared.sql.datasets.drafts.vocabulary import CODE, KNOWN, words_in
 from shared.sql.datasets.probe import Probe
 from shared.sql.fragments import Fragments
 from shared.sql.tables import ColumnType
@@ -50,6 +50,8 @@ class SourceColumn:
     is_within_one: bool = False
     has_long_texts: bool = False
     has_trailing_spaces: bool = False
+    pattern: tuple[int | None, ...] = field(default=(), compare=False)
+    """A number for each row that was read, equal where the values are. `None` is a blank."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,8 @@ def _sampled(column: SourceColumn, sql: Fragments) -> str:
     if column.type in ("text", "padded text"):
         # A cell loses its trailing spaces.
         return sql.joined(sql.part(f"s.{column.sql}", 1, 2 * _LONGEST_NAME), "'|'")
+    if column.type == "other" and not CODE.isdisjoint(column.words):
+        return sql.cast_to_text(f"s.{column.sql}")
     return f"s.{column.sql}" if column.type in ("number", "money") else "0"
 
 
@@ -112,7 +116,14 @@ def _with_values(column: SourceColumn, values: Sequence[Cell]) -> SourceColumn:
         is_within_one=all(0 <= number < 1 for number in numbers),
         has_long_texts=any(len(text.strip()) > _LONGEST_NAME for text in texts),
         has_trailing_spaces=column.type == "text" and any(text.endswith(" ") for text in texts),
+        pattern=_pattern(values),
     )
+
+
+def _pattern(values: Sequence[Cell]) -> tuple[int | None, ...]:
+    texts = ["" if value is None else str(value).removesuffix("|").rstrip() for value in values]
+    numbers = {text: number for number, text in enumerate(texts) if text}
+    return tuple(numbers.get(text) for text in texts)
 
 
 async def _spelt(name: str, probe: Probe) -> str:

@@ -16,6 +16,8 @@ def _meaning(**words: str) -> dict[str, str]:
 
 CODE = _words("id cod codigo code cd key pk fk num numero number nro nr nu uuid")
 NAME = _words("nome name nm desc descr descricao description ds razao social fantasia title titulo")
+COMPANY_NAME = _words("razao social fantasia")
+DESCRIPTION = _words("desc descr descricao description")
 KIND = _words("tipo type status situacao flag tabela centro center conta account forma cond lista")
 """A number that has one of these in its name is a code, whatever else the name says."""
 POSITION = _words(
@@ -89,6 +91,8 @@ SUBJECTS = DOCUMENTS | _meaning(
     canal="canal channel",
     segmento="segmento segment",
 )
+PARTIES = _words("cliente vendedor fornecedor parceiro funcionario transportadora")
+"""The subjects that are people or companies."""
 IN_PORTUGUESE = SUBJECTS | _meaning(
     valor="vl vlr val amount amt value",
     quantidade="qtd qtde qt quant qty quantity",
