@@ -1,6 +1,6 @@
 """`guarita-edge check` and `guarita-edge draft`, for whoever installs the agent."""
 
-from collections.abc import AsyncIterator, Collection, Iterator
+from collections.abc import AsyncIterator, Collection, Iterator, Sequence
 from contextlib import aclosing, asynccontextmanager, suppress
 from datetime import datetime
 from typing import Any, Literal
@@ -20,7 +20,7 @@ from shared.sql.direct import SourceOpener, ping, run_query, statement_for
 from shared.sql.edge_wire import Comparison
 from shared.sql.queries import Query, require_columns
 from shared.sql.rights.review import review_login
-from shared.sql.source import SqlSource
+from shared.sql.source import NoSuchTableError, SqlSource
 from shared.wire import CallError
 
 Verdict = Literal["ok", "skipped", "warning", "FAILED"]
@@ -79,9 +79,42 @@ async def _try_each(
             statements.append(operations.statement(operation))
     for concern in await review_login(source, statements):
         yield "warning", f"database: {concern}"
+    warehouse = [each for each in in_use if each.is_built_in and each.pack == DEFAULT_PACK]
+    if await _lacks_every_table(warehouse, source, settings):
+        in_use = [each for each in in_use if each not in warehouse]
+        tenant = settings.edge_agent_tenant_id or "TENANT"
+        text = (
+            f"the built-in {DEFAULT_PACK} tools: this database lacks their tables. If the company "
+            "uses only its own tools, run this on the server: "
+            f"`guarita tools disable {DEFAULT_PACK} --tenant {tenant}`"
+        )
+        yield "FAILED", text
     for operation in in_use:
         for finding in await _try(operation, source, settings):
             yield finding
+
+
+async def _lacks_every_table(
+    operations: Sequence[Operation], source: SqlSource, settings: EdgeSettings
+) -> bool:
+    for operation in operations:
+        if not await _lacks_its_table(operation, source, settings):
+            return False
+    return len(operations) > 1
+
+
+async def _lacks_its_table(operation: Operation, source: SqlSource, settings: EdgeSettings) -> bool:
+    """False with a statement of the company's, whose own fault should be told."""
+    definition = operation.definition
+    if not isinstance(definition, SqlDefinition):
+        return False
+    try:
+        statement = statement_for(operation, source.dialect, settings)
+        if statement == definition.statement(source.dialect):
+            await _run_on_nothing(operation, definition, source, settings)
+    except CallError as error:
+        return isinstance(error, NoSuchTableError)
+    return False
 
 
 async def _try(operation: Operation, source: SqlSource, settings: EdgeSettings) -> list[Finding]:

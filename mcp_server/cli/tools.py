@@ -109,8 +109,8 @@ def _switch(name: str, summary: str, *, on: bool) -> None:
         click.echo(run(switch_tool(_settings(data_dir), name, tenant, on=on)))
 
 
-_switch("enable", "Switch a tool back on.", on=True)
-_switch("disable", "Switch a tool off, on every replica.", on=False)
+_switch("enable", "Switch a tool, or a pack's built-in tools, back on.", on=True)
+_switch("disable", "Switch off a tool, or a pack's built-in tools, on every replica.", on=False)
 
 
 @tools.command()

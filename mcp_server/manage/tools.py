@@ -135,9 +135,11 @@ def _stray_folders(catalog: Catalog, tenant_ids: Sequence[str]) -> Iterator[str]
 async def switch_tool(
     settings: ServerSettings, name: str, tenant_id: str | None, *, on: bool
 ) -> str:
+    """A pack's name stands for its built-in tools, and leaves the company's own as they are."""
     catalog = load_catalog(settings)
     tools = catalog.of(tenant_id).values() if tenant_id else catalog.every_tool()
-    found = [tool for tool in tools if tool.definition.name == name]
+    named = [tool for tool in tools if tool.definition.name == name]
+    found = named[:1] or [tool for tool in tools if tool.is_built_in and tool.pack == name]
     if not found:
         raise SetupError(
             f"Unknown tool {name!r}. {did_you_mean(name, (t.definition.name for t in tools))}"
@@ -146,11 +148,17 @@ async def switch_tool(
         if tenant_id:
             await store.tenants.require(tenant_id)
         await sync_tools(store, catalog)
-        await set_switch(store, name, tenant_id, on=on)
-        allowed = (await switches(store)).allow(tenant_id, name)
-    if on and not found[0].definition.active:
-        return f"{name} stays off: {found[0].path} says `active: false`."
-    if on and not allowed:
+        for tool in found:
+            await set_switch(store, tool.definition.name, tenant_id, on=on)
+        off = await switches(store)
+    return "\n".join(_after_switching(tool, tenant_id, off, on=on) for tool in found)
+
+
+def _after_switching(tool: Tool, tenant_id: str | None, off: Switches, *, on: bool) -> str:
+    name = tool.definition.name
+    if on and not tool.definition.active:
+        return f"{name} stays off: {tool.path} says `active: false`."
+    if on and not off.allow(tenant_id, name):
         return f"{name} stays off: it is disabled for every tenant."
     return f"{name} is {'on' if on else 'off'} for {tenant_id or 'every tenant'}."
 

@@ -62,7 +62,11 @@ def _reload(_: click.Context, __: click.Parameter, wanted: bool) -> None:
     if wanted:
         from shared.process.reloading import run_reloading
 
-        run_reloading()
+        try:
+            run_reloading()
+        except SetupError as error:
+            # A group's own options are read before `Commands.invoke`.
+            raise click.ClickException(str(error)) from error
 
 
 reload_option = click.option(

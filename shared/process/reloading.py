@@ -10,6 +10,7 @@ from typing import NoReturn
 import click
 
 from shared.errors import SetupError
+from shared.process.extras import how_to_install
 
 _PACKAGES = ("guarita", "tool_definitions", "mcp_server", "channel_bridge", "edge_agent", "shared")
 # As long as a stack takes to finish its turns and stop its servers.
@@ -21,7 +22,8 @@ def run_reloading() -> NoReturn:
     try:
         import watchfiles
     except ImportError as error:
-        raise SetupError("--reload needs watchfiles: `pip install watchfiles`.") from error
+        message = f"--reload needs the `reload` extra. {how_to_install('reload')}"
+        raise SetupError(message) from error
     command = [sys.executable, *(word for word in sys.orig_argv[1:] if word != "--reload")]
     watchfiles.run_process(
         *_watched(),

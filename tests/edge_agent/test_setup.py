@@ -3,6 +3,7 @@
 import asyncio
 import re
 import ssl
+import sys
 import tomllib
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime, timedelta
@@ -12,12 +13,17 @@ from urllib.parse import urlsplit
 
 import pytest
 import trustme
+from click.testing import CliRunner
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from edge_agent.checks import check
+from edge_agent.cli import main
+from guarita.doctor.tenants import check_tools
+from mcp_server.kinds.registry import load_catalog
+from mcp_server.services import open_services
 from shared.errors import SetupError
 from tests.support.commands import guarita
 from tests.support.edge import (
@@ -69,6 +75,44 @@ async def test_check_names_each_failure_and_warns_of_another_source(company, war
     } <= set(lines)
     assert lines[-1].startswith(f"warning the link works, but {company.id}'s source is mock")
     assert "refused EDGE_AGENT_TOKEN" in (await findings(company, edge_agent_token="errado"))[-1]
+
+
+@pytest.mark.parametrize(
+    ("module", "extra", "source"),
+    [
+        ("oracledb", "oracle", {"oracleConnectString": "127.0.0.1:1/x", "oracleUser": "u"}),
+        ("mssql_python", "sqlserver", {"url": "sqlserver://u:p@127.0.0.1:1/x"}),
+    ],
+)
+async def test_missing_driver_names_its_extra(world, company, monkeypatch, module, extra, source):
+    monkeypatch.setitem(sys.modules, module, None)
+    advice = f"the `{extra}` extra. In Guarita's folder, run `pip install '.[{extra}]'`."
+    password = {"oraclePassword": "p"} if extra == "oracle" else {}
+    await company.update(wms={"type": extra, **source, **password})
+    tenant = await world.store.tenants.require(company.id)
+    async with open_services(world.settings, load_catalog(world.settings)) as services:
+        [finding] = [each async for each in check_tools(services, tenant)]
+    assert finding.detail.endswith(advice)
+    assert finding.fix == "Install that where Guarita runs, and restart it."
+
+    await put_behind_the_edge(company)
+    found = await findings(
+        company,
+        edge_data_backend=extra,
+        oracle_connect_string="127.0.0.1:1/x",
+        oracle_user="u",
+        oracle_password="p",
+        sqlserver_url="sqlserver://u:p@127.0.0.1:1/x",
+    )
+    assert f"FAILED database: The database's driver needs {advice}" in found
+
+
+def test_reload_names_its_extra_and_the_agents_wheel(monkeypatch):
+    monkeypatch.setitem(sys.modules, "watchfiles", None)
+    monkeypatch.setitem(sys.modules, "mcp_server", None)
+    result = CliRunner().invoke(main, ["--reload"])
+    assert result.stderr.startswith("Error: --reload needs the `reload` extra.")
+    assert '.whl[reload]"' in result.stderr
 
 
 async def test_missing_setting_is_one_clear_line():

@@ -1,6 +1,6 @@
 """Checks of one tenant's sources, tools and edge agent, and of how it is run."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 
 from guarita.doctor.agents import PULL
 from guarita.doctor.findings import Finding
@@ -11,6 +11,8 @@ from mcp_server.sources.configuration import source_type
 from mcp_server.tools.engines import check_on_engines
 from shared.db.history.usage import month_spend
 from shared.db.store import Store
+from shared.definitions.library import DEFAULT_PACK
+from shared.sql.engines.drivers import lacks_driver
 from shared.tenants.tenant import Tenant
 from shared.wire import CallError, ErrorCode
 
@@ -46,11 +48,14 @@ async def check_tools(services: Services, tenant: Tenant) -> AsyncIterator[Findi
         kind = source_type(tenant, source.name, services.settings)
         if source.error:
             fix = _SOURCE_FIXES[source.error.code].format(pack=source.name)
+            if lacks_driver(source.error):
+                where = "the edge agent" if kind == "edge-agent" else "Guarita"
+                fix = f"Install that where {where} runs, and restart it."
             yield Finding("FAILED", subject, _explain(source.error), fix)
         elif kind:
             yield Finding("ok", subject, kind)
-        for trial in source.tools:
-            yield _of_tool(trial, tenant.tenant_id)
+        for finding in _of_tools(source.tools, tenant.tenant_id):
+            yield finding
     tools = [trial.tool for source in trials for trial in source.tools]
     async for severity, text in check_on_engines(
         tools, tenant, services.settings, services.sources
@@ -81,6 +86,29 @@ async def check_operations(
         yield Finding("warning", "budget", "nothing has a price, so it is never reached", fix)
     else:
         yield Finding("ok", "budget", detail)
+
+
+def _of_tools(trials: Sequence[ToolTrial], tenant_id: str) -> Iterator[Finding]:
+    """One finding stands for the warehouse's tools if they all fail for one reason."""
+    warehouse = [
+        each for each in trials if each.tool.is_built_in and each.tool.pack == DEFAULT_PACK
+    ]
+    errors = [
+        each.error
+        for each in warehouse
+        if each.error and each.error.code == ErrorCode.SOURCE_FAILED
+    ]
+    if len(errors) == len(warehouse) > 1 and len({error.message for error in errors}) == 1:
+        trials = [each for each in trials if each not in warehouse]
+        yield Finding(
+            "FAILED",
+            f"the built-in {DEFAULT_PACK} tools",
+            f"none runs on this database. The first says: {_explain(errors[0])}",
+            "If the company uses only its own tools, run "
+            f"`guarita tools disable {DEFAULT_PACK} --tenant {tenant_id}`.",
+        )
+    for trial in trials:
+        yield _of_tool(trial, tenant_id)
 
 
 def _of_tool(trial: ToolTrial, tenant_id: str) -> Finding:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from shared.definitions.statements import bare, binds_of
 from shared.sql.cells import interval_text
+from shared.sql.engines.drivers import load_driver
 from shared.sql.engines.logins import LoginRefusedError
 from shared.sql.engines.pool import LinkLostError
 from shared.sql.engines.threads import BlockingConnection
@@ -218,12 +219,7 @@ def _plain(value: object, is_utc: bool) -> object:
 
 
 def _driver() -> Any:
-    try:
-        import oracledb
-    except ImportError as error:
-        message = "The Oracle driver is not installed. Install Guarita with its `oracle` extra."
-        raise CallError(ErrorCode.SOURCE_NOT_CONFIGURED, message) from error
-    return oracledb
+    return load_driver("oracledb", extra="oracle")
 
 
 def _code(error: Exception) -> str:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 from shared.database_urls import SqlServerAddress
+from shared.sql.engines.drivers import load_driver
 from shared.sql.engines.logins import LoginRefusedError
 from shared.sql.engines.pool import LinkLostError
 from shared.sql.engines.sqlserver.calls import call_for
@@ -29,7 +30,6 @@ from shared.sql.source import (
     unreachable,
 )
 from shared.sql.tables import ColumnType, Heading, Table, TableBuilder, Wanted
-from shared.wire import CallError, ErrorCode
 
 if TYPE_CHECKING:
     import mssql_python
@@ -209,13 +209,7 @@ def _plain(value: object) -> object:
 
 
 def _driver() -> Any:
-    try:
-        import mssql_python
-    except ImportError as error:
-        message = (
-            "The SQL Server driver is not installed. Install Guarita with its `sqlserver` extra."
-        )
-        raise CallError(ErrorCode.SOURCE_NOT_CONFIGURED, message) from error
+    mssql_python = load_driver("mssql_python", extra="sqlserver")
     # Its own pool would keep connections that Guarita has closed.
     mssql_python.pooling(enabled=False)
     return mssql_python
