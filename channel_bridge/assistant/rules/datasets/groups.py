@@ -27,16 +27,7 @@ def take_groups(draft: Draft, *, has_segment: bool) -> None:
     is_together = draft.sentence.has(Cue.ALL_BRANCHES) or bool(groups and draft.ranking)
     if len(draft.sentence.branches) > 1 and not is_together:
         groups.setdefault(BY_BRANCH, None)
-    asks_for_a_list = draft.sentence.has(Cue.LIST, Cue.WHICH_ONES, Cue.WHO)
-    # In "quem vendeu mais por mês", the months are not who.
-    asks_who_in_each = draft.sentence.has(Cue.WHO) and draft.sentence.has(Cue.PER)
-    lacks_its_who = asks_who_in_each and set(groups) <= {*GRAINS, BY_BRANCH}
-    if lacks_its_who or (not groups and (asks_for_a_list or not draft.query.by)):
-        implied = implied_grouping(draft, has_segment)
-        if implied:
-            groups[implied] = None
-        elif lacks_its_who:
-            draft.doubt(*draft.cues(Cue.WHO, Cue.PER))
+    _add_implied(draft, groups, has_segment)
     for extra in list(groups.values())[MOST_GROUPINGS:]:
         draft.doubt(*filter(None, [extra]))
     if groups:
@@ -47,6 +38,19 @@ def take_groups(draft: Draft, *, has_segment: bool) -> None:
         _doubt_a_ranking_in_each(draft)
     if any(_is_someone(draft, field) for field in draft.query.by):
         draft.use(*draft.cues(Cue.WHO))
+
+
+def _add_implied(draft: Draft, groups: dict[str, Tag | None], has_segment: bool) -> None:
+    asks_for_a_list = draft.sentence.has(Cue.LIST, Cue.WHICH_ONES, Cue.WHO)
+    # In "quem vendeu mais por mês", the months are not who.
+    asks_who_in_each = draft.sentence.has(Cue.WHO) and draft.sentence.has(Cue.PER)
+    lacks_its_who = asks_who_in_each and set(groups) <= {*GRAINS, BY_BRANCH}
+    if lacks_its_who or (not groups and (asks_for_a_list or not draft.query.by)):
+        implied = implied_grouping(draft, has_segment)
+        if implied:
+            groups[implied] = None
+        elif lacks_its_who:
+            draft.doubt(*draft.cues(Cue.WHO, Cue.PER))
 
 
 def _doubt_a_ranking_in_each(draft: Draft) -> None:
