@@ -62,6 +62,10 @@ class Fragments:
     def addend(self, number: str) -> str:
         return number
 
+    def nulls_last(self, value: str, *, descending: bool) -> str:
+        """For ORDER BY."""
+        return f"{value} {'DESC' if descending else 'ASC'} NULLS LAST"
+
     def quoted(self, name: str) -> str:
         return '"' + name.replace('"', '""') + '"'
 
@@ -110,6 +114,9 @@ class _SqlServer(Fragments):
         # The SUM of an int is an int, and fails past two billion.
         return f"{number} + CAST(0 AS bigint)"
 
+    def nulls_last(self, value: str, *, descending: bool) -> str:
+        return _nulls_last_by_case(value, descending=descending)
+
     def row_number(self) -> str:
         return "ROW_NUMBER() OVER (ORDER BY (SELECT NULL))"
 
@@ -133,11 +140,19 @@ class _MySql(Fragments):
     def same(self, one: str, other: str) -> str:
         return f"{one} <=> {other}"
 
+    def nulls_last(self, value: str, *, descending: bool) -> str:
+        return _nulls_last_by_case(value, descending=descending)
+
     def quoted(self, name: str) -> str:
         return "`" + name.replace("`", "``") + "`"
 
     def row_number(self) -> str:
         return "ROW_NUMBER() OVER ()"
+
+
+def _nulls_last_by_case(value: str, *, descending: bool) -> str:
+    ordered = f"{value} DESC" if descending else value
+    return f"CASE WHEN {value} IS NULL THEN 1 ELSE 0 END, {ordered}"
 
 
 def _without_punctuation(text: str) -> str:

@@ -23,6 +23,7 @@ class _Aggregate(NamedTuple):
     sql: str
     over_groups: str | None
     """The function that gives its total from those of the groups, if one does."""
+    is_count: bool = False
 
 
 def compose_selection(facts: Facts, selection: Selection) -> str:
@@ -55,10 +56,11 @@ class _Composer:
         self._sides = range(len(selection.spans))
         self._keys = [aliases.key(position) for position in range(len(selection.by))]
         self._aggregates = [each for side in self._sides for each in self._aggregates_of(side)]
-        self._rows = self._rows_of_every_side()
+        self._rows = self._rows_of_each_side()
 
     def total(self) -> str:
-        return f"SELECT {self._aggregate_list()} FROM ({self._rows}) f"
+        rows = " UNION ALL ".join(self._rows)
+        return f"SELECT {_listed(self._aggregates)} FROM ({rows}) f"
 
     def total_of_passing_groups(self) -> str:
         keys = ", ".join(f"{key} AS passing_{key}" for key in self._keys)
@@ -89,19 +91,37 @@ class _Composer:
         )
 
     def _groups(self) -> str:
-        selected = list(self._keys)
-        selected += [f"MAX({alias}) AS {alias}" for alias in self._labels()]
+        if len(self._rows) > 1:
+            return self._groups_of_both_sides()
         # A column that differs within its group has no one value to show.
-        selected += [
-            f"CASE WHEN MIN({alias}) = MAX({alias}) THEN MAX({alias}) END AS {alias}"
-            for alias in self._columns()
-        ]
-        return (
-            f"SELECT {', '.join(selected)}, {self._aggregate_list()} FROM ({self._rows}) f "
-            f"GROUP BY {', '.join(self._keys)}"
-        )
+        columns = [_if_single(alias, alias, alias) for alias in self._columns()]
+        return self._grouped(self._rows[0], [*columns, _listed(self._aggregates)])
 
-    def _rows_of_every_side(self) -> str:
+    def _groups_of_both_sides(self) -> str:
+        """Each side is added up first, which is quicker than telling each row's side."""
+        alone = list(self._aggregates_of(0, is_alone=True))
+        ranges = [
+            f"MIN({name}) AS min_{name}, MAX({name}) AS max_{name}" for name in self._columns()
+        ]
+        each_side = [
+            self._grouped(rows, [f"{side} AS side", *ranges, _listed(alone)])
+            for side, rows in enumerate(self._rows)
+        ]
+        selected = [_if_single(name, f"min_{name}", f"max_{name}") for name in self._columns()]
+        for side in self._sides:
+            for own, added_up in zip(self._aggregates_of(side), alone, strict=True):
+                value = f"MAX(CASE WHEN side = {side} THEN {added_up.alias} END)"
+                if own.is_count:
+                    value = f"COALESCE({value}, 0)"
+                selected.append(f"{value} AS {own.alias}")
+        return self._grouped(" UNION ALL ".join(each_side), selected)
+
+    def _grouped(self, rows: str, selected: list[str]) -> str:
+        keys = ", ".join(self._keys)
+        labels = [f"MAX({alias}) AS {alias}" for alias in self._labels()]
+        return f"SELECT {', '.join([keys, *labels, *selected])} FROM ({rows}) f GROUP BY {keys}"
+
+    def _rows_of_each_side(self) -> list[str]:
         """The periods may overlap, so each side reads its own rows."""
         facts = self.facts
         conditions = facts.allowed()
@@ -118,7 +138,7 @@ class _Composer:
             sides.append(
                 f"SELECT {selected} FROM {tables}{where([*conditions, *facts.within(span)])}"
             )
-        return " UNION ALL ".join(sides)
+        return sides
 
     def _fact_columns(self, span: Span) -> Iterator[str]:
         for name, alias in zip(self.selection.by, self._keys, strict=True):
@@ -169,11 +189,9 @@ class _Composer:
         has_key = self.facts.has_key(column, each.keys)
         return f"(NOT {has_key} OR s.{column} IS NULL)" if each.exclude else has_key
 
-    def _aggregate_list(self) -> str:
-        return ", ".join(f"{each.sql} AS {each.alias}" for each in self._aggregates)
-
-    def _aggregates_of(self, side: int) -> Iterator[_Aggregate]:
-        of_side = [f"side = {side}"] if len(self._sides) > 1 else []
+    def _aggregates_of(self, side: int, *, is_alone: bool = False) -> Iterator[_Aggregate]:
+        """`is_alone` if the rows that they read are all of that side."""
+        of_side = [] if is_alone or len(self._sides) == 1 else [f"side = {side}"]
         if self._has_balances:
             moment = _when(of_side, "last_moment")
             yield _Aggregate(aliases.last_moment(side), f"MIN({moment})", "MIN")
@@ -200,8 +218,7 @@ class _Composer:
         for value, descending in [*terms, *((key, False) for key in self._keys)]:
             directions.setdefault(value, descending)
         for value, descending in directions.items():
-            yield f"CASE WHEN {value} IS NULL THEN 1 ELSE 0 END"
-            yield f"{value} DESC" if descending else value
+            yield self.facts.sql.nulls_last(value, descending=descending)
 
     def _ordered_by(self, order: Order) -> str:
         selection = self.selection
@@ -241,15 +258,24 @@ def _tally(
     value = _when(conditions, f"value_{position}")
     facts = f"COUNT({_when(conditions, '1')})" if conditions else "COUNT(*)"
     if measure.aggregate == "countDistinct":
-        yield _Aggregate(names.value, f"COUNT(DISTINCT {value})", None)
+        yield _Aggregate(names.value, f"COUNT(DISTINCT {value})", None, is_count=True)
     elif measure.aggregate == "count":
-        yield _Aggregate(names.value, f"COUNT({value})" if measure.column else facts, "SUM")
+        count = f"COUNT({value})" if measure.column else facts
+        yield _Aggregate(names.value, count, "SUM", is_count=True)
     else:
         function = _FUNCTIONS[measure.aggregate]
         yield _Aggregate(names.value, f"{function}({value})", function)
         # SQL passes over nulls, which would give a smaller figure for an unknown one.
-        yield _Aggregate(names.known, f"COUNT({value})", "SUM")
-        yield _Aggregate(names.facts, facts, "SUM")
+        yield _Aggregate(names.known, f"COUNT({value})", "SUM", is_count=True)
+        yield _Aggregate(names.facts, facts, "SUM", is_count=True)
+
+
+def _listed(aggregates: list[_Aggregate]) -> str:
+    return ", ".join(f"{each.sql} AS {each.alias}" for each in aggregates)
+
+
+def _if_single(alias: str, least: str, most: str) -> str:
+    return f"CASE WHEN MIN({least}) = MAX({most}) THEN MAX({most}) END AS {alias}"
 
 
 def _when(conditions: list[str], value: str) -> str:
