@@ -41,13 +41,18 @@ _SERIES = f"""
     SELECT billed_at::date, SUM(amount)
     {_BILLED} AND billed_at >= :first AND billed_at < :end
     GROUP BY 1 ORDER BY 1"""
+# One pass over both periods would read the whole table, which takes longer.
 _COMPARISON = f"""
-    SELECT *, SUM(now) OVER (), SUM(before) OVER (), COUNT(*) OVER () FROM (
-        SELECT customer, COALESCE(SUM(amount) FILTER (WHERE billed_at >= :first), 0) AS now,
-               SUM(amount) FILTER (WHERE billed_at < :first) AS before
-        {_BILLED} AND billed_at >= :first_before AND billed_at < :end
-        GROUP BY customer
-    ) g ORDER BY now DESC, customer LIMIT 10"""  # noqa: S608 - constants only
+    SELECT customer, COALESCE(now, 0), before, SUM(now) OVER (), SUM(before) OVER (),
+           COUNT(*) OVER ()
+    FROM (
+        SELECT customer, SUM(amount) AS now
+        {_BILLED} AND billed_at >= :first AND billed_at < :end GROUP BY customer
+    ) n FULL JOIN (
+        SELECT customer, SUM(amount) AS before
+        {_BILLED} AND billed_at >= :first_before AND billed_at < :first GROUP BY customer
+    ) b USING (customer)
+    ORDER BY 2 DESC, 1 LIMIT 10"""  # noqa: S608 - constants only
 
 
 @dataclass(frozen=True)
