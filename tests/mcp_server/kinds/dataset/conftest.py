@@ -67,7 +67,9 @@ def dataset_folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 async def world(stores, dataset_folder):
     variables = await stores.new_variables(redis_number=0)
-    opening = open_world(variables, worker=False, tool_definitions_dir=dataset_folder)
+    # `make fuzz` makes thousands of calls as one person.
+    limits = {"person_calls_per_minute": 10**6}
+    opening = open_world(variables, worker=False, tool_definitions_dir=dataset_folder, **limits)
     async with in_own_task(opening) as opened:
         yield opened
 
