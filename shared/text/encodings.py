@@ -10,7 +10,7 @@ STATED_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp850", "mac-roman")
 
 
 def encoding_of(raw: bytes, *, among: Sequence[str] = _ENCODINGS) -> str:
-    # With its language models it takes 34 MB, which a process that reads no such text is spared.
+    # With its language models it takes 28 MB, which a process that reads no such text is spared.
     import chardet
 
     found = chardet.detect(raw, include_encodings=among, max_bytes=max(len(raw), 1))
