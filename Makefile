@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+ORDINARY := not slow and not engines and not install
 # Without cached bytecode, every process compiles the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -14,13 +15,16 @@ INSTALL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip install
 WHEEL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist
 endif
 
-.PHONY: bench dist test-deploy test-windows demo test test-slow test-engines lint test-install interop chaos soak fuzz format constraints
+.PHONY: bench dist test-deploy test-windows demo test test-flows test-slow test-engines lint test-install interop chaos soak fuzz format constraints
 
 demo: .venv/.runtime
 	@$(BIN)/guarita demo $(ARGS)
 
 test: lint
-	$(BIN)/pytest -m "not slow and not engines and not install" --numprocesses 3 --dist loadgroup $(ARGS)
+	$(BIN)/pytest -m "not flows and $(ORDINARY)" --numprocesses 3 --dist loadgroup $(ARGS)
+
+test-flows: .venv/.dev
+	$(BIN)/pytest -m "flows and $(ORDINARY)" --numprocesses 3 --dist loadgroup $(ARGS)
 
 test-slow: .venv/.dev
 	$(BIN)/pytest -m "slow and not engines" --numprocesses 2 --dist loadgroup $(ARGS)

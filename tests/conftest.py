@@ -1,6 +1,7 @@
 import gc
 import os
 from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
 
 import pytest
 import uvloop
@@ -22,6 +23,21 @@ from tests.support.stores import Stores, public_folder, run_sql
 from tests.support.warehouse import Warehouse
 from tests.support.world import in_own_task, open_world
 
+# Their tests go through whole conversations or commands, and take over half of the suite's time.
+FLOW_FOLDERS = [
+    Path(__file__).parent / folder
+    for folder in (
+        "channel_bridge/assistant/model",
+        "channel_bridge/channels",
+        "channel_bridge/speech",
+        "channel_bridge/subscriptions",
+        "channel_bridge/turns",
+        "edge_agent",
+        "guarita",
+        "tool_definitions",
+    )
+]
+
 
 def pytest_asyncio_loop_factories():
     return {"uvloop": uvloop.new_event_loop}
@@ -41,6 +57,8 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.slow)
         if set(ENGINES) & set(item.fixturenames):
             item.add_marker(pytest.mark.engines)
+        if any(map(item.path.is_relative_to, FLOW_FOLDERS)):
+            item.add_marker(pytest.mark.flows)
         group = "demo" if "demo" in item.fixturenames else item.path.stem
         # On a real server they would otherwise replace each other's tables.
         group = "oracle" if "oracle" in item.nodeid else group

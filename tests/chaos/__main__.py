@@ -40,7 +40,7 @@ def main():
 
 
 @main.command()
-@load_options(5000, 200, 220)
+@load_options(5000, 200, 400)
 @click.option("--rounds", default=3, show_default=True, help="How often each kill happens.")
 def chaos(seed, rounds, logs, **load):
     verdict, checks = _run(runs.chaos, logs, Load(**load), seed=seed, rounds=rounds, sizes=Sizes())
