@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from channel_bridge.assistant.memory import Call
+from channel_bridge.assistant.conversation.memory import Call
 from channel_bridge.assistant.rules.reader import Reader
 from channel_bridge.assistant.rules.several import split_questions
 from channel_bridge.cli.evaluation import read_questions

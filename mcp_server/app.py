@@ -8,7 +8,7 @@ import structlog
 
 from mcp_server.kinds.registry import load_catalog
 from mcp_server.manage.apply.fixture import load_fixture
-from mcp_server.manage.attribution import attribution_job
+from mcp_server.manage.privacy.attribution import attribution_job
 from mcp_server.metrics import server_probes
 from mcp_server.oauth.routes import open_oauth
 from mcp_server.panel.routes import open_panel

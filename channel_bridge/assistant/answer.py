@@ -5,16 +5,10 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
-from channel_bridge.assistant.choices import find_choice
 from channel_bridge.assistant.commands import run_command, switch_branch
-from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.assistant.form_requests import FormRequests
-from channel_bridge.assistant.journeys.answers import answer_step, cancel_if_asked
-from channel_bridge.assistant.journeys.repeats import answer_mention, answer_repeat
-from channel_bridge.assistant.model.history import open_history, remember
-from channel_bridge.assistant.model.tool_loop import ToolLoop
-from channel_bridge.assistant.next_step import is_led, repeat_writes
-from channel_bridge.assistant.questions import (
+from channel_bridge.assistant.conversation.choices import find_choice
+from channel_bridge.assistant.conversation.dialog import Dialog
+from channel_bridge.assistant.conversation.questions import (
     BranchQuestion,
     ChoiceQuestion,
     GuidedQuestion,
@@ -24,6 +18,13 @@ from channel_bridge.assistant.questions import (
     option_id,
     tapped_choice,
 )
+from channel_bridge.assistant.conversation.turn import Turn
+from channel_bridge.assistant.form_requests import FormRequests
+from channel_bridge.assistant.journeys.answers import answer_step, cancel_if_asked
+from channel_bridge.assistant.journeys.repeats import answer_mention, answer_repeat
+from channel_bridge.assistant.model.history import open_history, remember
+from channel_bridge.assistant.model.tool_loop import ToolLoop
+from channel_bridge.assistant.next_step import is_led, repeat_writes
 from channel_bridge.assistant.rules.engine import (
     answer_by_rule,
     answer_if_complete,
@@ -34,10 +35,9 @@ from channel_bridge.assistant.rules.follow_ups import goes_on
 from channel_bridge.assistant.subscribing.conversation import Subscribing
 from channel_bridge.assistant.subscribing.creating import Unread, answer_request, has_offered
 from channel_bridge.assistant.subscribing.managing import Manager
-from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.llm import ChatModels, Message
 from channel_bridge.language import phrases
-from channel_bridge.language.periods import read_period
+from channel_bridge.language.periods.finding import read_period
 from channel_bridge.messages import Reply
 from channel_bridge.settings import BridgeSettings
 from shared.subscriptions.wire import CHANGE_SUBSCRIPTION, LIST_SUBSCRIPTIONS, STOP_SUBSCRIPTIONS

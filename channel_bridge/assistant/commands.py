@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.conversation.dialog import Dialog
+from channel_bridge.assistant.conversation.questions import BranchQuestion
 from channel_bridge.assistant.places import take_branches
-from channel_bridge.assistant.questions import BranchQuestion
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
 from channel_bridge.messages import Reply

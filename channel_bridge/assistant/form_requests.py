@@ -7,10 +7,10 @@ or by a model, and the file is made from the tool's result alone.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.assistant.fetched import Fetched
-from channel_bridge.assistant.memory import Call, FormRequest
-from channel_bridge.assistant.questions import GuidedQuestion, ValueQuestion, shortcut
+from channel_bridge.assistant.conversation.dialog import Dialog
+from channel_bridge.assistant.conversation.memory import Call, FormRequest
+from channel_bridge.assistant.conversation.questions import GuidedQuestion, ValueQuestion, shortcut
+from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.assistant.replies.forms import is_a_long_series, present
 from channel_bridge.assistant.replies.groupings import arguments_for
 from channel_bridge.assistant.rules.engine import reader_of
@@ -21,7 +21,7 @@ from channel_bridge.clients.results import Markdown, Report
 from channel_bridge.language import phrases
 from channel_bridge.language.chatter import is_chatter
 from channel_bridge.language.forms import find_form, names_a_top
-from channel_bridge.language.periods import find_periods
+from channel_bridge.language.periods.finding import find_periods
 from channel_bridge.language.words import Word
 from channel_bridge.messages import Reply
 from shared.wire import BRANCH_ARGUMENT, PERIOD_ARGUMENTS, Form

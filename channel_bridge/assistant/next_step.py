@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from channel_bridge.assistant.asked_amounts import opening_amount
-from channel_bridge.assistant.calls import send_call
 from channel_bridge.assistant.commands import examples
-from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.assistant.fetched import Fetched
-from channel_bridge.assistant.memory import Journey
-from channel_bridge.assistant.questions import (
+from channel_bridge.assistant.conversation.calls import send_call
+from channel_bridge.assistant.conversation.dialog import Dialog
+from channel_bridge.assistant.conversation.memory import Journey
+from channel_bridge.assistant.conversation.questions import (
     Confirmation,
     CpfQuestion,
     Pending,
@@ -17,6 +16,7 @@ from channel_bridge.assistant.questions import (
     Retry,
     StepQuestion,
 )
+from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.assistant.replies.text import render_result, render_sentence
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases

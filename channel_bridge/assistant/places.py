@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from channel_bridge.assistant.choices import name_keys
-from channel_bridge.language.period_names import WEEKDAYS
+from channel_bridge.assistant.conversation.choices import name_keys
+from channel_bridge.language.periods.names import WEEKDAYS
 from channel_bridge.language.words import FILLERS, Word, keys_of
 from shared.text.formats import MONTH_NAMES
 from shared.text.words import fold

@@ -14,9 +14,9 @@ from typing import Any
 from mcp import Client, StdioServerParameters, stdio_client
 
 from channel_bridge.assistant.answer import answer
-from channel_bridge.assistant.masks import Masks
-from channel_bridge.assistant.memory import Memory
-from channel_bridge.assistant.turn import Turn
+from channel_bridge.assistant.conversation.masks import Masks
+from channel_bridge.assistant.conversation.memory import Memory
+from channel_bridge.assistant.conversation.turn import Turn
 from channel_bridge.clients.llm import ChatModels
 from channel_bridge.clients.mcp import PROTOCOL, RemoteTool, ServerUnavailableError, ToolSession
 from channel_bridge.clients.openai_sdk import OpenAIClients

@@ -13,7 +13,7 @@ from typing import Any
 import click
 from pydantic import Field
 
-from channel_bridge.assistant.memory import Call
+from channel_bridge.assistant.conversation.memory import Call
 from channel_bridge.cli.consoles import CHANNEL, Answer, Console
 from channel_bridge.language import phrases
 from shared.documents import DocumentError, read_document, validate_document

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from channel_bridge.language.periods import is_about_time
+from channel_bridge.language.periods.finding import is_about_time
 from channel_bridge.language.words import Word
 
 _ASKS = frozenset("quanto quantos quantas qual quais como cade quem saber".split())

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
-from channel_bridge.assistant.calls import recording_call
-from channel_bridge.assistant.fetched import Fetched
+from channel_bridge.assistant.conversation.calls import recording_call
+from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.assistant.replies.forms import present
 from channel_bridge.assistant.replies.groupings import arguments_for
 from channel_bridge.assistant.replies.text import next_row

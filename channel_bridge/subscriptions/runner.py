@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import structlog
 from structlog.contextvars import bound_contextvars
 
-from channel_bridge.assistant.memory import Memory
+from channel_bridge.assistant.conversation.memory import Memory
 from channel_bridge.assistant.replies.forms import SPREADSHEETS_AT_ONCE
 from channel_bridge.channel import Channels, PushChannel
 from channel_bridge.clients.mcp import ServerUnavailableError, ToolClient

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from channel_bridge.assistant.fetched import Fetched
+from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import Report
 from channel_bridge.language.cuts import cut

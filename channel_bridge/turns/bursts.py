@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from channel_bridge.assistant.memory import Memory
+from channel_bridge.assistant.conversation.memory import Memory
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.handoff.wording import asks_for_attendant
-from channel_bridge.language.periods import find_periods
+from channel_bridge.language.periods.finding import find_periods
 from channel_bridge.language.words import Word, keys_of, split_words
 from channel_bridge.messages import Inbound
 from channel_bridge.store.inbox import Neighbour

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
-from channel_bridge.assistant.memory import ATTENTION_SPAN, Memory
-from channel_bridge.assistant.repeats import Repeats
+from channel_bridge.assistant.conversation.memory import ATTENTION_SPAN, Memory
+from channel_bridge.assistant.conversation.repeats import Repeats
 from channel_bridge.language import phrases
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.inbox import Claimed

@@ -8,9 +8,9 @@ import json
 from dataclasses import replace
 from datetime import timedelta
 
-from channel_bridge.assistant.memory import Call, SelectedBranch
+from channel_bridge.assistant.conversation.memory import Call, SelectedBranch
+from channel_bridge.assistant.conversation.turn import Turn
 from channel_bridge.assistant.rules.follow_ups import goes_on
-from channel_bridge.assistant.turn import Turn
 from channel_bridge.language.words import split_words
 from channel_bridge.store.inbox import Topic
 from shared.wire import Identity

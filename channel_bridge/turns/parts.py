@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from channel_bridge.assistant.memory import Memory
-from channel_bridge.assistant.questions import Confirmation
+from channel_bridge.assistant.conversation.memory import Memory
+from channel_bridge.assistant.conversation.questions import Confirmation
 from channel_bridge.channel import PushChannel
 from channel_bridge.language import phrases
 from channel_bridge.language.cuts import cut

@@ -11,14 +11,14 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from channel_bridge.assistant.memory import Memory, SelectedBranch
-from channel_bridge.assistant.questions import (
+from channel_bridge.assistant.conversation.memory import Memory, SelectedBranch
+from channel_bridge.assistant.conversation.questions import (
     ChoiceQuestion,
     GuidedQuestion,
     ValueQuestion,
     is_shortcut,
 )
-from channel_bridge.assistant.turn import Turn
+from channel_bridge.assistant.conversation.turn import Turn
 from channel_bridge.clients.mcp import Tools
 from channel_bridge.store.inbox import Quoted
 from shared.wire import Identity

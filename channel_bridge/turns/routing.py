@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import httpx2
 
+from channel_bridge.assistant.conversation.turn import Turn
 from channel_bridge.assistant.subscribing.stopping import stop_if_asked
-from channel_bridge.assistant.turn import Turn
 from channel_bridge.channel import PushChannel
 from channel_bridge.handoff import wording
 from channel_bridge.handoff.handoffs import Handoffs

@@ -10,11 +10,11 @@ import structlog
 from pydantic import ValidationError
 
 from channel_bridge.assistant.answer import answer
-from channel_bridge.assistant.masks import Masks
-from channel_bridge.assistant.memory import Memory
-from channel_bridge.assistant.repeats import Effect
+from channel_bridge.assistant.conversation.masks import Masks
+from channel_bridge.assistant.conversation.memory import Memory
+from channel_bridge.assistant.conversation.repeats import Effect
+from channel_bridge.assistant.conversation.turn import Turn
 from channel_bridge.assistant.replies.forms import SPREADSHEETS_AT_ONCE
-from channel_bridge.assistant.turn import Turn
 from channel_bridge.channel import ChannelError, Channels, PushChannel, Receipts
 from channel_bridge.clients.llm import ChatModels
 from channel_bridge.clients.mcp import Signer, ToolClient, Tools

@@ -5,7 +5,7 @@ from datetime import date, datetime
 
 import structlog
 
-from channel_bridge.assistant.memory import Memory
+from channel_bridge.assistant.conversation.memory import Memory
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.notices import add_notice
 from channel_bridge.store.strangers import count_stranger

@@ -16,7 +16,7 @@ from shared.errors import SetupError
 from shared.process.cli import data_dir_option, run
 
 if TYPE_CHECKING:
-    from mcp_server.manage.timeline import AuditedCall, Timeline
+    from mcp_server.manage.traces.timeline import AuditedCall, Timeline
     from shared.db.history.steps import Step
     from shared.db.history.turns import Message, Reply
 
@@ -28,7 +28,7 @@ _LABEL_WIDTH = 15
 @data_dir_option
 def trace(trace_id: str, data_dir: Path | None) -> None:
     """Print everything that happened in one turn or call."""
-    from mcp_server.manage.timeline import read_timeline
+    from mcp_server.manage.traces.timeline import read_timeline
     from shared.db.deadlines import Pace, at_pace
     from shared.db.store import open_store
     from shared.process.logs import silence_logs

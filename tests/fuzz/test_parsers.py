@@ -9,7 +9,7 @@ import pytest
 from openpyxl import Workbook
 
 from channel_bridge.channels.whatsapp.webhook import read_updates
-from channel_bridge.language.periods import read_period
+from channel_bridge.language.periods.finding import read_period
 from channel_bridge.language.words import split_words
 from channel_bridge.messages import Inbound
 from channel_bridge.simulator.deliveries import webhook_body

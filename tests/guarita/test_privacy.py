@@ -2,8 +2,9 @@ import json
 from datetime import date, timedelta
 
 from channel_bridge.operations.retention import enforce_retention
-from mcp_server.manage import privacy
 from mcp_server.manage.activity import read_activity
+from mcp_server.manage.privacy.requests import erase
+from mcp_server.manage.privacy.subjects import find_subject
 from tests.support.commands import guarita
 from tests.support.panel import sign_in
 from tests.support.stores import dump, everything_held
@@ -78,10 +79,10 @@ async def test_stranger_is_erased_in_one_tenant_only(world, company):
     other = await world.company()
     for each in (company, other):
         await each.phone("553188880000").ask("oi")
-    subject = await privacy.find_subject(world.store, company.id, "31 98888-0000")
-    assert (await privacy.erase(world.store, subject))["messages"] == 2
-    assert await privacy.find_subject(world.store, company.id, "553188880000") is None
-    assert await privacy.find_subject(world.store, other.id, "553188880000")
+    subject = await find_subject(world.store, company.id, "31 98888-0000")
+    assert (await erase(world.store, subject))["messages"] == 2
+    assert await find_subject(world.store, company.id, "553188880000") is None
+    assert await find_subject(world.store, other.id, "553188880000")
 
 
 async def test_erasing_a_person_does_not_remove_an_operators_account(world, company):
@@ -89,7 +90,7 @@ async def test_erasing_a_person_does_not_remove_an_operators_account(world, comp
     acts_as = {"tenantId": company.id, "channel": "whatsapp", "userId": phone}
     account = {"username": company.id, "password": "uma-senha-bem-longa", "role": "platform_admin"}
     await world.apply({"oauthUsers": [account | {"actsAs": acts_as}]})
-    await privacy.erase(world.store, await privacy.find_subject(world.store, company.id, phone))
+    await erase(world.store, await find_subject(world.store, company.id, phone))
     sql = "SELECT role, person_id FROM oauth_users WHERE username = %(name)s"
     assert await world.rows(sql, name=company.id) == [{"role": "platform_admin", "person_id": None}]
 
@@ -175,8 +176,8 @@ async def test_totals_outlive_erasure_and_retention(world):
 
     before = await totals()
     assert (before.turns.total.count, before.failed.by_tenant) == (2, {company.id: 2})
-    subject = await privacy.find_subject(world.store, company.id, chats[0].handset.wa_id)
-    await privacy.erase(world.store, subject)
+    subject = await find_subject(world.store, company.id, chats[0].handset.wa_id)
+    await erase(world.store, subject)
     assert await totals() == before
     await world.settle()
     await enforce_retention(world.store)

@@ -10,7 +10,7 @@ import yaml
 
 from channel_bridge.assistant.claims.check import check_reply
 from channel_bridge.assistant.claims.evidence.turn import Evidence
-from channel_bridge.assistant.fetched import Fetched
+from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import parse_result
 from channel_bridge.language.markup import from_markdown

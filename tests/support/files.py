@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import openpyxl
 from PIL import Image
 
-from channel_bridge.assistant.fetched import Fetched
+from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import parse_result
 from shared.wire import Identity, ToolHints

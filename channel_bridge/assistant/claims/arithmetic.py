@@ -31,7 +31,7 @@ from channel_bridge.assistant.claims.words.terms import (
     term,
     terms,
 )
-from channel_bridge.language.calendar_units import Span
+from channel_bridge.language.periods.units import Span
 from shared.text.formats import is_percentage
 
 _MOST_NAMED = 12

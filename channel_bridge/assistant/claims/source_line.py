@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from channel_bridge.assistant.fetched import Fetched
+from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.results import Report
 from channel_bridge.language.cuts import cut
 from channel_bridge.language.markup import literal

@@ -1,11 +1,9 @@
 """Reading the sender's answer to a journey's question, their consent, or their giving up."""
 
 from channel_bridge.assistant.asked_amounts import has_other_amount, totals_in
-from channel_bridge.assistant.choices import find_choice, find_numbered
-from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.assistant.journeys.corrections import go_back
-from channel_bridge.assistant.next_step import take_step
-from channel_bridge.assistant.questions import (
+from channel_bridge.assistant.conversation.choices import find_choice, find_numbered
+from channel_bridge.assistant.conversation.dialog import Dialog
+from channel_bridge.assistant.conversation.questions import (
     NO,
     YES,
     Confirmation,
@@ -17,10 +15,12 @@ from channel_bridge.assistant.questions import (
     choices_of,
     tapped_choice,
 )
+from channel_bridge.assistant.conversation.turn import Turn
+from channel_bridge.assistant.journeys.corrections import go_back
+from channel_bridge.assistant.next_step import take_step
 from channel_bridge.assistant.rules.engine import reader_of
 from channel_bridge.assistant.rules.lexicon import lexicon_of
 from channel_bridge.assistant.rules.patterns import take_argument
-from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
 from channel_bridge.language.words import keys_of

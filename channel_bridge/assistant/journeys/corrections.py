@@ -1,10 +1,14 @@
 """Answering a journey's earlier question again: another option, another amount, or "voltar"."""
 
 from channel_bridge.assistant.asked_amounts import SMALLEST_AMOUNT, has_other_amount
-from channel_bridge.assistant.choices import find_numbered
-from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.conversation.choices import find_numbered
+from channel_bridge.assistant.conversation.dialog import Dialog
+from channel_bridge.assistant.conversation.questions import (
+    GuidedQuestion,
+    StepQuestion,
+    tapped_choice,
+)
 from channel_bridge.assistant.next_step import take_step
-from channel_bridge.assistant.questions import GuidedQuestion, StepQuestion, tapped_choice
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.amounts import read_amount
 from channel_bridge.language.words import Word

@@ -6,11 +6,11 @@ Both are read by rule in every mode, so that no model can ask for another in the
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from channel_bridge.assistant.calls import new_journey
-from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.assistant.memory import Journey
+from channel_bridge.assistant.conversation.calls import new_journey
+from channel_bridge.assistant.conversation.dialog import Dialog
+from channel_bridge.assistant.conversation.memory import Journey
+from channel_bridge.assistant.conversation.questions import Confirmation, StepQuestion
 from channel_bridge.assistant.next_step import take_step
-from channel_bridge.assistant.questions import Confirmation, StepQuestion
 from channel_bridge.assistant.rules.engine import reader_of
 from channel_bridge.assistant.rules.lexicon import lexicon_of
 from channel_bridge.clients.mcp import RemoteTool

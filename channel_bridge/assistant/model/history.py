@@ -7,8 +7,8 @@ until it is full, and then loses half at once.
 import hashlib
 import json
 
-from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.assistant.memory import Exchange
+from channel_bridge.assistant.conversation.dialog import Dialog
+from channel_bridge.assistant.conversation.memory import Exchange
 from channel_bridge.clients.llm import Message
 from shared.tenants.llm import ChatModel
 

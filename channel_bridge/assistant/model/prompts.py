@@ -7,7 +7,7 @@ from typing import Any
 from channel_bridge.assistant.claims.check import Fault, Problem
 from channel_bridge.assistant.claims.evidence.results import MAX_ROWS
 from channel_bridge.assistant.commands import examples
-from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.conversation.dialog import Dialog
 from channel_bridge.assistant.replies.abridged import abridge
 from channel_bridge.clients.llm import Message
 from channel_bridge.clients.mcp import RemoteTool

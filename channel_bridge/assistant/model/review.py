@@ -10,7 +10,7 @@ from channel_bridge.assistant.claims.check import Problem, check_reply
 from channel_bridge.assistant.claims.evidence.results import MAX_ROWS
 from channel_bridge.assistant.claims.evidence.turn import Evidence
 from channel_bridge.assistant.claims.source_line import source_line
-from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.conversation.dialog import Dialog
 from channel_bridge.language.markup import from_markdown
 from shared.process.settings import FigureCheck
 

@@ -6,20 +6,20 @@ from collections.abc import Sequence
 
 import structlog
 
-from channel_bridge.assistant.calls import start_journey
-from channel_bridge.assistant.choices import find_choice
-from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.assistant.fetched import Fetched
+from channel_bridge.assistant.conversation.calls import start_journey
+from channel_bridge.assistant.conversation.choices import find_choice
+from channel_bridge.assistant.conversation.dialog import Dialog
 from channel_bridge.assistant.model import prompts
 from channel_bridge.assistant.model.leaks import leaks_a_call
 from channel_bridge.assistant.model.review import as_chat_text, gather_evidence, review
 from channel_bridge.assistant.model.toolbox import OPEN_TOOLS, Toolbox
 from channel_bridge.assistant.next_step import is_led, lead
+from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.llm import ChatModels, Completion, Message, ModelError, ToolCall
 from channel_bridge.clients.waiting import waiting_outside
 from channel_bridge.counters import TURN_TOKENS
 from channel_bridge.language import phrases
-from channel_bridge.language.periods import read_period
+from channel_bridge.language.periods.finding import read_period
 from channel_bridge.messages import Reply
 from channel_bridge.settings import BridgeSettings
 from shared.tenants.llm import ChatModel

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from channel_bridge.assistant.calls import known_arguments
 from channel_bridge.assistant.claims.words.terms import Terms, terms_of
-from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.conversation.calls import known_arguments
+from channel_bridge.assistant.conversation.dialog import Dialog
 from channel_bridge.assistant.model.prompts import function_for
 from channel_bridge.clients.mcp import RemoteTool
 from shared.wire import CallError, ErrorCode

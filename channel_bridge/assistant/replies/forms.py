@@ -10,9 +10,9 @@ from functools import cache
 
 import structlog
 
-from channel_bridge.assistant.fetched import Fetched
 from channel_bridge.assistant.replies.charts.datasets import chart_of_dataset, tests_a_measure
 from channel_bridge.assistant.replies.charts.lists import chart_of_list, is_one_figure_over_time
+from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.assistant.replies.tables import Table, table_of
 from channel_bridge.assistant.replies.text import render_caption, render_result
 from channel_bridge.clients.results import Report

@@ -10,7 +10,7 @@ from datetime import date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from channel_bridge.assistant.fetched import Fetched
+from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.results import Fields, Report, Row
 from shared.text.formats import DATE, DATETIME, TEXT, format_date
 from shared.wire import BRANCH_ARGUMENT, BY_BRANCH, GRAINS, Identity

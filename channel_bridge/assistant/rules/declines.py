@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.assistant.questions import ChoiceQuestion, Offer, shortcut
+from channel_bridge.assistant.conversation.dialog import Dialog
+from channel_bridge.assistant.conversation.questions import ChoiceQuestion, Offer, shortcut
 from channel_bridge.assistant.rules.datasets.lookups import Lookups
 from channel_bridge.assistant.rules.datasets.query import Query
 from channel_bridge.assistant.rules.readings import Doubt, Reading, Reason, period_in
@@ -12,7 +12,7 @@ from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language import phrases
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.markup import literal
-from channel_bridge.language.periods import FaultyPeriod
+from channel_bridge.language.periods.finding import FaultyPeriod
 from channel_bridge.messages import Reply
 from shared.text.formats import format_date
 from shared.text.words import listed

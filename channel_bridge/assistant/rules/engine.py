@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from channel_bridge.assistant.calls import start_journey
 from channel_bridge.assistant.commands import examples, help_text
-from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.assistant.memory import Call
-from channel_bridge.assistant.next_step import take_step
-from channel_bridge.assistant.questions import (
+from channel_bridge.assistant.conversation.calls import start_journey
+from channel_bridge.assistant.conversation.dialog import Dialog
+from channel_bridge.assistant.conversation.memory import Call
+from channel_bridge.assistant.conversation.questions import (
     BranchQuestion,
     ChoiceQuestion,
     Confirmation,
@@ -17,6 +16,7 @@ from channel_bridge.assistant.questions import (
     ValueQuestion,
     choices_of,
 )
+from channel_bridge.assistant.next_step import take_step
 from channel_bridge.assistant.rules.datasets.lookups import Ambiguous, Lookups
 from channel_bridge.assistant.rules.declines import decline, note_not_understood, unbuilt_output
 from channel_bridge.assistant.rules.follow_ups import antecedent_in

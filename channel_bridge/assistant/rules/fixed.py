@@ -19,10 +19,10 @@ from channel_bridge.assistant.rules.readings import (
 from channel_bridge.assistant.rules.tags import Sentence, Tag
 from channel_bridge.assistant.rules.terms import Terms
 from channel_bridge.clients.mcp import RemoteTool
-from channel_bridge.language.calendar_units import Span
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.inflections import base_form, is_plural
-from channel_bridge.language.periods import FaultyPeriod, NamedPeriod
+from channel_bridge.language.periods.finding import FaultyPeriod, NamedPeriod
+from channel_bridge.language.periods.units import Span
 from channel_bridge.language.words import Word
 from shared.wire import ALL_BRANCHES
 

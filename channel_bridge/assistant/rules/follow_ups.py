@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import dropwhile, pairwise
 
-from channel_bridge.assistant.fetched import Fetched
-from channel_bridge.assistant.memory import Call
+from channel_bridge.assistant.conversation.memory import Call
+from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.assistant.rules.datasets.members import names_of, with_members
 from channel_bridge.assistant.rules.datasets.query import Query
 from channel_bridge.assistant.rules.datasets.reader import Start, read_dataset
@@ -17,10 +17,10 @@ from channel_bridge.assistant.rules.readings import CERTAIN, Reading, Reason, pe
 from channel_bridge.assistant.rules.tags import Sentence, Tag
 from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.clients.mcp import RemoteTool
-from channel_bridge.language.calendar_units import Period, Unit, unit_around
 from channel_bridge.language.cues import Cue, is_everyday
 from channel_bridge.language.inflections import is_plural
-from channel_bridge.language.periods import is_about_time
+from channel_bridge.language.periods.finding import is_about_time
+from channel_bridge.language.periods.units import Period, Unit, unit_around
 from channel_bridge.language.words import Word, split_words
 from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT, PERIOD_ARGUMENTS
 

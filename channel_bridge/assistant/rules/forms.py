@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.assistant.memory import FormRequest
+from channel_bridge.assistant.conversation.dialog import Dialog
+from channel_bridge.assistant.conversation.memory import FormRequest
 from channel_bridge.assistant.rules.reader import Reader
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.messages import Reply

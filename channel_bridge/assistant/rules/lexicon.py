@@ -20,7 +20,7 @@ from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.chatter import LIGHT_VERBS
 from channel_bridge.language.cues import is_everyday
 from channel_bridge.language.inflections import base_form, is_another_word, root
-from channel_bridge.language.periods import is_about_time
+from channel_bridge.language.periods.finding import is_about_time
 from channel_bridge.language.words import FILLERS, Word, is_typo_of
 from shared.wire import DatasetHints, Vocabulary
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from channel_bridge.assistant.rules.tags import Tag
 from channel_bridge.language.cues import Cue
-from channel_bridge.language.periods import FaultyPeriod, NamedPeriod
+from channel_bridge.language.periods.finding import FaultyPeriod, NamedPeriod
 from channel_bridge.language.synonyms import HONORIFICS
 
 _INSIDE_A_NAME = frozenset("de da do das dos com para pra x boa bom a o 1".split())

@@ -7,7 +7,7 @@ from channel_bridge.assistant.rules.tags import Bound, Hours, Tag, Top
 from channel_bridge.language.amounts import Amount, find_amounts
 from channel_bridge.language.cues import BOUNDS, CUES, Cue
 from channel_bridge.language.inflections import is_plural
-from channel_bridge.language.periods import (
+from channel_bridge.language.periods.finding import (
     is_about_time,
 )
 from channel_bridge.language.words import Word

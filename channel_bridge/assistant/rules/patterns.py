@@ -11,7 +11,7 @@ from channel_bridge.assistant.places import IsKeyword, is_proper_place
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.amounts import read_amount
 from channel_bridge.language.numbers import LONGEST_NUMBER, as_number, readings
-from channel_bridge.language.periods import is_about_time, read_period
+from channel_bridge.language.periods.finding import is_about_time, read_period
 from channel_bridge.language.words import Word, is_typo_of
 from shared.text.words import fold
 from shared.wire import ChatHints, Vocabulary

@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
-from channel_bridge.assistant.memory import Call
+from channel_bridge.assistant.conversation.memory import Call
 from channel_bridge.assistant.rules.datasets.reader import Start, read_dataset
 from channel_bridge.assistant.rules.fixed import FixedReader
 from channel_bridge.assistant.rules.follow_ups import (

@@ -6,10 +6,10 @@ from datetime import date
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from channel_bridge.assistant.memory import Call
+from channel_bridge.assistant.conversation.memory import Call
 from channel_bridge.assistant.rules.tags import Tag
 from channel_bridge.clients.mcp import RemoteTool
-from channel_bridge.language.calendar_units import Period, Span, as_period
+from channel_bridge.language.periods.units import Period, Span, as_period
 from channel_bridge.language.words import Word
 from shared.wire import BRANCH_ARGUMENT, PERIOD_ARGUMENTS, Choice
 

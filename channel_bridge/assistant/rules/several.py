@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from channel_bridge.assistant.memory import Call
+from channel_bridge.assistant.conversation.memory import Call
 from channel_bridge.assistant.rules.follow_ups import has_own_subject
 from channel_bridge.assistant.rules.reader import Reader, Understanding
 from channel_bridge.assistant.rules.readings import dates, period_in

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.conversation.dialog import Dialog
 from channel_bridge.assistant.replies.text import render_summary
 from channel_bridge.assistant.rules.readings import dates
 from channel_bridge.assistant.rules.tags import Sentence
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import Result
 from channel_bridge.language import phrases
-from channel_bridge.language.calendar_units import Span
 from channel_bridge.language.cues import Cue
-from channel_bridge.language.periods import NamedPeriod
+from channel_bridge.language.periods.finding import NamedPeriod
+from channel_bridge.language.periods.units import Span
 from channel_bridge.messages import Reply
 from shared.wire import ALL_BRANCHES, CallError, ErrorCode
 

@@ -9,11 +9,10 @@ from channel_bridge.assistant.places import take_branches
 from channel_bridge.assistant.rules.lexicon import Closeness, Lexicon
 from channel_bridge.assistant.rules.numbers import find_numbers
 from channel_bridge.assistant.rules.tags import Bucket, Sentence, Tag
-from channel_bridge.language.calendar_units import Span, Unit, unit_around
 from channel_bridge.language.chatter import NOUNS, is_chatter
 from channel_bridge.language.cues import CUES, ORDERS, Cue, is_everyday
 from channel_bridge.language.inflections import base_form
-from channel_bridge.language.periods import (
+from channel_bridge.language.periods.finding import (
     Fault,
     FaultyPeriod,
     NamedPeriod,
@@ -21,6 +20,7 @@ from channel_bridge.language.periods import (
     find_periods,
     is_about_time,
 )
+from channel_bridge.language.periods.units import Span, Unit, unit_around
 from channel_bridge.language.words import Word
 from shared.wire import Choice, Vocabulary
 

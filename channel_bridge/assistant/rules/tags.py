@@ -9,13 +9,13 @@ from itertools import pairwise, takewhile
 from channel_bridge.assistant.places import is_place, is_surely_a_place
 from channel_bridge.assistant.rules.lexicon import Closeness
 from channel_bridge.assistant.rules.terms import Sense
-from channel_bridge.language.calendar_units import Unit
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.inflections import is_plural
-from channel_bridge.language.periods import (
+from channel_bridge.language.periods.finding import (
     FaultyPeriod,
     NamedPeriod,
 )
+from channel_bridge.language.periods.units import Unit
 from channel_bridge.language.words import Word
 from shared.wire import Choice
 

@@ -9,7 +9,7 @@ from itertools import product
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.cues import is_everyday
 from channel_bridge.language.inflections import base_form, deeds_of, root
-from channel_bridge.language.periods import is_about_time
+from channel_bridge.language.periods.finding import is_about_time
 from channel_bridge.language.synonyms import synonyms_of
 from channel_bridge.language.words import keys_of, split_words
 from shared.text.formats import MONEY

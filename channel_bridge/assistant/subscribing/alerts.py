@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.assistant.memory import AlertDraft
+from channel_bridge.assistant.conversation.dialog import Dialog
+from channel_bridge.assistant.conversation.memory import AlertDraft
+from channel_bridge.assistant.conversation.questions import BranchQuestion, Offer
 from channel_bridge.assistant.next_step import take_step
-from channel_bridge.assistant.questions import BranchQuestion, Offer
 from channel_bridge.assistant.rules.engine import reader_of
 from channel_bridge.assistant.rules.lexicon import Closeness
 from channel_bridge.assistant.rules.patterns import take_argument

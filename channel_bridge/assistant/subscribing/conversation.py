@@ -1,6 +1,6 @@
 """One turn's part in a conversation about reports and alerts."""
 
-from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.conversation.dialog import Dialog
 from channel_bridge.assistant.journeys.answers import cancel_if_asked
 from channel_bridge.assistant.subscribing import wording
 from channel_bridge.assistant.subscribing.creating import continue_request

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.assistant.memory import AlertDraft, ReportDraft
-from channel_bridge.assistant.questions import Confirmation
+from channel_bridge.assistant.conversation.dialog import Dialog
+from channel_bridge.assistant.conversation.memory import AlertDraft, ReportDraft
+from channel_bridge.assistant.conversation.questions import Confirmation
 from channel_bridge.assistant.rules.declines import note_not_understood
 from channel_bridge.assistant.rules.engine import reader_of
 from channel_bridge.assistant.rules.lexicon import Closeness

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import get_args
 
-from channel_bridge.assistant.calls import send_call
-from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.conversation.calls import send_call
+from channel_bridge.assistant.conversation.dialog import Dialog
 from channel_bridge.assistant.subscribing import wording
 from channel_bridge.assistant.subscribing.creating import why_there_are_none, words_to_read
 from channel_bridge.language.inflections import root

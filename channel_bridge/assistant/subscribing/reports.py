@@ -4,14 +4,14 @@ from datetime import date
 
 from pydantic import ValidationError
 
-from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.assistant.memory import ReportDraft
+from channel_bridge.assistant.conversation.dialog import Dialog
+from channel_bridge.assistant.conversation.memory import ReportDraft
+from channel_bridge.assistant.conversation.questions import shortcut
 from channel_bridge.assistant.next_step import take_step
-from channel_bridge.assistant.questions import shortcut
 from channel_bridge.assistant.rules.engine import reader_of
 from channel_bridge.assistant.subscribing import wording
 from channel_bridge.assistant.subscribing.subjects import RefusedError, Subjects, as_text
-from channel_bridge.language.periods import find_periods
+from channel_bridge.language.periods.finding import find_periods
 from channel_bridge.language.subscriptions.days import Days
 from channel_bridge.language.subscriptions.remainder import telling
 from channel_bridge.language.subscriptions.requests import read_schedule_alone

@@ -1,8 +1,8 @@
 """ "Parar" stops all of a sender's reports and alerts, whatever else the conversation is doing."""
 
-from channel_bridge.assistant.calls import send_call
+from channel_bridge.assistant.conversation.calls import send_call
+from channel_bridge.assistant.conversation.turn import Turn
 from channel_bridge.assistant.subscribing import wording
-from channel_bridge.assistant.turn import Turn
 from channel_bridge.language.subscriptions.commands import asks_to_stop
 from channel_bridge.language.words import split_words
 from channel_bridge.messages import STOP_OPTION

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from channel_bridge.assistant.calls import make_call
-from channel_bridge.assistant.dialog import Dialog
-from channel_bridge.assistant.memory import Call
+from channel_bridge.assistant.conversation.calls import make_call
+from channel_bridge.assistant.conversation.dialog import Dialog
+from channel_bridge.assistant.conversation.memory import Call
 from channel_bridge.assistant.rules.datasets.lookups import Ambiguous, Lookups
 from channel_bridge.assistant.rules.engine import reader_of
 from channel_bridge.assistant.rules.reader import Reader, Understanding
@@ -23,7 +23,7 @@ from channel_bridge.clients.results import Result
 from channel_bridge.language import phrases
 from channel_bridge.language.forms import find_form, names_a_top
 from channel_bridge.language.markup import literal
-from channel_bridge.language.periods import FaultyPeriod
+from channel_bridge.language.periods.finding import FaultyPeriod
 from channel_bridge.language.subscriptions.remainder import Remainder, telling
 from channel_bridge.language.words import Word, split_words
 from shared.subscriptions.calendars import Calendar

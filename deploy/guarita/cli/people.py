@@ -17,8 +17,8 @@ from shared.text.encodings import STATED_ENCODINGS
 
 if TYPE_CHECKING:
     from guarita.settings import StackSettings
+    from mcp_server.manage.privacy.subjects import Subject, UnclearSubjectError
     from mcp_server.manage.roster.plan import Outcome
-    from mcp_server.manage.subjects import Subject, UnclearSubjectError
     from mcp_server.sheets import Remark
     from shared.db.store import Store
 
@@ -163,7 +163,7 @@ def link(who: str, tenant: str, remove: bool, data_dir: Path | None) -> None:
 @data_dir_option
 def data(who: str, tenant: str, data_dir: Path | None) -> None:
     """Print all that is held about one sender, as JSON."""
-    from mcp_server.manage.privacy import export_data
+    from mcp_server.manage.privacy.requests import export_data
 
     async def work(store: Store, _: StackSettings) -> dict[str, Any]:
         subject = await _subject(store, tenant, who)
@@ -180,10 +180,10 @@ def data(who: str, tenant: str, data_dir: Path | None) -> None:
 @data_dir_option
 def erase(who: str, tenant: str, yes: bool, data_dir: Path | None) -> None:
     """Remove all that is held about one sender. There is no undoing it."""
-    from mcp_server.manage import privacy
+    from mcp_server.manage.privacy import requests
 
     async def work(store: Store, _: StackSettings) -> dict[str, int]:
-        counts = await privacy.erase(store, await _subject(store, tenant, who))
+        counts = await requests.erase(store, await _subject(store, tenant, who))
         await _record(store, "Apagou os dados de uma pessoa", tenant)
         return counts
 
@@ -196,7 +196,7 @@ def erase(who: str, tenant: str, yes: bool, data_dir: Path | None) -> None:
 
 
 async def _subject(store: Store, tenant_id: str, who: str) -> Subject:
-    from mcp_server.manage.subjects import UnclearSubjectError, could_be_name, find_subject
+    from mcp_server.manage.privacy.subjects import UnclearSubjectError, could_be_name, find_subject
 
     await store.tenants.require(tenant_id)
     try:

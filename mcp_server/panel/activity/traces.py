@@ -7,14 +7,14 @@ from datetime import datetime, timedelta
 from starlette.responses import Response
 
 from mcp_server.manage.learning.eval_cases import calls_of, eval_case
-from mcp_server.manage.timeline import Timeline, read_timeline
-from mcp_server.manage.trace_search import (
+from mcp_server.manage.traces.search import (
     FoundCall,
     FoundTurn,
     TooManyPeopleError,
     find_calls,
     find_turns,
 )
+from mcp_server.manage.traces.timeline import Timeline, read_timeline
 from mcp_server.panel.paging import Paging
 from mcp_server.panel.tenants.lookup import by_name, chosen_tenants
 from mcp_server.panel.tool_choices import tool_named, tools_of

@@ -4,8 +4,13 @@ import json
 
 from starlette.responses import Response
 
-from mcp_server.manage.privacy import erase, export_data
-from mcp_server.manage.subjects import Subject, UnclearSubjectError, could_be_name, find_subject
+from mcp_server.manage.privacy.requests import erase, export_data
+from mcp_server.manage.privacy.subjects import (
+    Subject,
+    UnclearSubjectError,
+    could_be_name,
+    find_subject,
+)
 from mcp_server.panel.tenants.lookup import tenant_url
 from mcp_server.services import Services
 from shared.pages.visits import OperatorVisit, PageError

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from channel_bridge.assistant.memory import Memory
+from channel_bridge.assistant.conversation.memory import Memory
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.handoff import wording
 from channel_bridge.language import phrases

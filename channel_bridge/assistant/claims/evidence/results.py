@@ -19,9 +19,9 @@ from channel_bridge.assistant.claims.words.terms import (
     terms,
     terms_of,
 )
-from channel_bridge.assistant.fetched import Fetched
+from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.results import Fields, Markdown, Period, Report
-from channel_bridge.language.calendar_units import Span, Unit, unit_around
+from channel_bridge.language.periods.units import Span, Unit, unit_around
 from shared.text.formats import DATE, DATETIME, MONEY, TEXT
 from shared.text.words import fold
 from shared.wire import MemberHints

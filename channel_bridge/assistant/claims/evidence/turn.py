@@ -12,9 +12,9 @@ from channel_bridge.assistant.claims.words.figures import Figure, figures_in
 from channel_bridge.assistant.claims.words.names import Names, Places, name_key
 from channel_bridge.assistant.claims.words.terms import DURATIONS, Terms, terms
 from channel_bridge.assistant.claims.words.tokens import Token, key_at, split_tokens
-from channel_bridge.assistant.fetched import Fetched
+from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.results import Fields, Report
-from channel_bridge.language.calendar_units import Span
+from channel_bridge.language.periods.units import Span
 from shared.wire import Branch, Vocabulary
 
 _MAX_TEXT = 20_000

@@ -7,9 +7,9 @@ from datetime import date
 
 from channel_bridge.assistant.claims.words.terms import THINGS, term
 from channel_bridge.assistant.claims.words.tokens import Token, key_at
-from channel_bridge.language import periods
-from channel_bridge.language.calendar_units import DAY, Period, Span, Unit, add
-from channel_bridge.language.period_names import Context, find_moments
+from channel_bridge.language.periods import finding
+from channel_bridge.language.periods.names import Context, find_moments
+from channel_bridge.language.periods.units import DAY, Period, Span, Unit, add
 from channel_bridge.language.words import Word
 
 _EARLIER = re.compile(
@@ -111,7 +111,7 @@ def find_periods(
         found[start] = Relative(is_earlier=match.re is _EARLIER), end
         keys[start:end] = [_MASK] * (end - start)
     words = [Word(token.typed, key) for token, key in zip(tokens, keys, strict=True)]
-    for period in periods.find_periods(words, today):
+    for period in finding.find_periods(words, today):
         said = words[period.start : period.end]
         if _is_spelled_right(said, today) and _is_a_date(tokens, period.start, period.end):
             before = [token.key for token in tokens[max(period.start - 3, 0) : period.start]]
@@ -122,16 +122,16 @@ def find_periods(
 
 
 def _when(
-    found: periods.NamedPeriod | periods.FaultyPeriod,
+    found: finding.NamedPeriod | finding.FaultyPeriod,
     said: Sequence[Word],
     today: date,
     asked: Collection[Span],
     *,
     is_partial: bool,
 ) -> When | None:
-    if isinstance(found, periods.NamedPeriod):
+    if isinstance(found, finding.NamedPeriod):
         meant = [found.period]
-    elif found.fault in (periods.Fault.FUTURE, periods.Fault.WRONG_WEEKDAY):
+    elif found.fault in (finding.Fault.FUTURE, finding.Fault.WRONG_WEEKDAY):
         meant = list(found.candidates[:1])
     else:
         return None
@@ -147,8 +147,8 @@ def _when(
 def _as_of_the_results(said: Sequence[Word], asked: Collection[Span]) -> Iterator[Period]:
     """Of last week's figures, "sexta" is that week's; of last March's, "no mês" is March."""
     for last in {min(asked).last, max(span.last for span in asked)} if asked else ():
-        for found in periods.find_periods(said, last):
-            if isinstance(found, periods.NamedPeriod):
+        for found in finding.find_periods(said, last):
+            if isinstance(found, finding.NamedPeriod):
                 yield found.period
 
 

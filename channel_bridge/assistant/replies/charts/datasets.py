@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cached_property
 from operator import itemgetter
 
-from channel_bridge.assistant.fetched import Fetched
 from channel_bridge.assistant.replies.charts.chart import (
     MOST_BARS,
     MOST_LINES,
@@ -17,6 +16,7 @@ from channel_bridge.assistant.replies.charts.chart import (
 )
 from channel_bridge.assistant.replies.charts.steps import buckets_between, steps_of
 from channel_bridge.assistant.replies.datasets import Analysis
+from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.results import Period, Row
 from shared.text.formats import format_date, format_number, format_value
 from shared.text.words import in_a_sentence, listed

@@ -3,7 +3,7 @@
 from channel_bridge.assistant.rules.datasets.draft import BY_AGE, COUNTS, Draft
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.inflections import root, root_of_agent
-from channel_bridge.language.periods import NamedPeriod
+from channel_bridge.language.periods.finding import NamedPeriod
 from shared.text.words import fold
 from shared.wire import BY_BRANCH, MeasureHints
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from channel_bridge.assistant.calls import make_call
-from channel_bridge.assistant.dialog import Dialog
+from channel_bridge.assistant.conversation.calls import make_call
+from channel_bridge.assistant.conversation.dialog import Dialog
 from channel_bridge.assistant.rules.datasets.query import MOST_GROUPINGS, Query
 from channel_bridge.assistant.rules.names import as_stored, halves, without_quantity
 from channel_bridge.assistant.rules.readings import Doubt, Reading, Reason

@@ -14,9 +14,9 @@ from channel_bridge.assistant.rules.datasets.members import names_of
 from channel_bridge.assistant.rules.datasets.query import Filter
 from channel_bridge.assistant.rules.tags import Bound, Bucket, Tag
 from channel_bridge.assistant.rules.terms import Role
-from channel_bridge.language.calendar_units import Unit
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.inflections import root
+from channel_bridge.language.periods.units import Unit
 from channel_bridge.language.words import keys_of
 from shared.text.formats import is_percentage
 from shared.wire import GRAINS, MeasureHints

@@ -7,7 +7,9 @@ from channel_bridge.assistant.rules.datasets.draft import Draft, is_days
 from channel_bridge.assistant.rules.datasets.query import Filter
 from channel_bridge.assistant.rules.readings import Reason
 from channel_bridge.assistant.rules.tags import Tag
-from channel_bridge.language.calendar_units import (
+from channel_bridge.language.cues import Cue
+from channel_bridge.language.periods.finding import FaultyPeriod, NamedPeriod
+from channel_bridge.language.periods.units import (
     DAY,
     Period,
     Span,
@@ -16,8 +18,6 @@ from channel_bridge.language.calendar_units import (
     unit_around,
     unit_from,
 )
-from channel_bridge.language.cues import Cue
-from channel_bridge.language.periods import FaultyPeriod, NamedPeriod
 from shared.wire import BY_BRANCH, GRAINS
 
 _COMPARING = (Cue.COMPARE, Cue.ROSE, Cue.FELL)

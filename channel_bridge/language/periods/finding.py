@@ -10,8 +10,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from channel_bridge.language import phrases
-from channel_bridge.language.calendar_units import DAY, Period, Span, Unit, as_period
-from channel_bridge.language.period_names import (
+from channel_bridge.language.periods.names import (
     JOINT,
     BareDay,
     Calendar,
@@ -25,7 +24,8 @@ from channel_bridge.language.period_names import (
     find_moments,
     is_relative,
 )
-from channel_bridge.language.period_spellings import spell_out
+from channel_bridge.language.periods.spellings import spell_out
+from channel_bridge.language.periods.units import DAY, Period, Span, Unit, as_period
 from channel_bridge.language.words import Word
 
 _RANGE_JOINT = re.compile(r" (?:a|ao|ate|-)(?: [oa])? ")

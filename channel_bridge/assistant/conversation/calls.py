@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from channel_bridge.assistant.memory import Journey, Memory, StoredCall
+from channel_bridge.assistant.conversation.memory import Journey, Memory, StoredCall
+from channel_bridge.assistant.conversation.turn import Turn
 from channel_bridge.assistant.replies.abridged import abridge
-from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.clients.results import Result
 from channel_bridge.clients.waiting import waiting_outside

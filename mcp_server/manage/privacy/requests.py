@@ -6,7 +6,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from mcp_server.manage.changes import writing
-from mcp_server.manage.subjects import Subject, find_subject
+from mcp_server.manage.privacy.subjects import Subject, find_subject
 from mcp_server.subscriptions.records import Records
 from shared.db.history.conversations import erase_conversations, export_conversation
 from shared.db.store import Store

@@ -7,9 +7,9 @@ from uuid import UUID
 
 from mcp_server.auth.identity_changes import read_held_ids
 from mcp_server.auth.people import People, Person
-from mcp_server.manage.attribution import attribute_conversations
-from mcp_server.manage.call_records import CallRecord, Customer, find_call_records
 from mcp_server.manage.people import as_uuid, search_people
+from mcp_server.manage.privacy.attribution import attribute_conversations
+from mcp_server.manage.privacy.call_records import CallRecord, Customer, find_call_records
 from mcp_server.manage.roster.phones import read_phone
 from mcp_server.manage.roster.remarks import CellError
 from shared.db.history.owners import Identity, find_conversations, sender_ids

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from channel_bridge.language.period_names import JOINT, ORDINAL, WEEKDAYS
+from channel_bridge.language.periods.names import JOINT, ORDINAL, WEEKDAYS
 from channel_bridge.language.words import Word, is_typo_of
 from shared.text.formats import MONTH_NAMES
 from shared.text.words import fold

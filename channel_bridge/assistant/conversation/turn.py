@@ -5,9 +5,9 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from channel_bridge.assistant.masks import Masks
-from channel_bridge.assistant.memory import Memory
-from channel_bridge.assistant.repeats import Request
+from channel_bridge.assistant.conversation.masks import Masks
+from channel_bridge.assistant.conversation.memory import Memory
+from channel_bridge.assistant.conversation.repeats import Request
 from channel_bridge.clients.mcp import ToolSession
 from channel_bridge.messages import Inbound
 from channel_bridge.store.inbox import Topic

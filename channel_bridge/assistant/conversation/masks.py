@@ -1,7 +1,7 @@
 """CPFs in a message become placeholders, which stand for them until the turn ends."""
 
-from channel_bridge.assistant.memory import Memory
-from channel_bridge.assistant.questions import CpfQuestion
+from channel_bridge.assistant.conversation.memory import Memory
+from channel_bridge.assistant.conversation.questions import CpfQuestion
 from channel_bridge.language.cpfs import find_cpfs
 from shared.text.cpfs import PLACEHOLDER
 

@@ -7,21 +7,21 @@ from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 from typing import Any
 
-from channel_bridge.assistant.calls import make_call, send_call
-from channel_bridge.assistant.fetched import Fetched
-from channel_bridge.assistant.memory import Call, Memory, SelectedBranch
-from channel_bridge.assistant.questions import (
+from channel_bridge.assistant.conversation.calls import make_call, send_call
+from channel_bridge.assistant.conversation.memory import Call, Memory, SelectedBranch
+from channel_bridge.assistant.conversation.questions import (
     ChoiceQuestion,
     Confirmation,
     Pending,
     ValueQuestion,
     as_reply,
 )
-from channel_bridge.assistant.repeats import Request
+from channel_bridge.assistant.conversation.repeats import Request
+from channel_bridge.assistant.conversation.turn import Turn
+from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.assistant.replies.forms import present
 from channel_bridge.assistant.replies.groupings import arguments_for
 from channel_bridge.assistant.replies.text import next_row, render_result
-from channel_bridge.assistant.turn import Turn
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.words import Word, split_words
 from channel_bridge.messages import Reply

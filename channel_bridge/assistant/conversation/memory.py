@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, field_validator
 
-from channel_bridge.assistant.questions import Pending, StepQuestion
-from channel_bridge.assistant.repeats import Repeats
+from channel_bridge.assistant.conversation.questions import Pending, StepQuestion
+from channel_bridge.assistant.conversation.repeats import Repeats
 from channel_bridge.language.subscriptions.days import Days
 from channel_bridge.language.subscriptions.times import Times
 from shared.wire import Form

@@ -1,0 +1,1 @@
+"""The days and stretches of days that people name."""

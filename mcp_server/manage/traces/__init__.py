@@ -1,0 +1,1 @@
+"""Finding a turn or a call, and all that happened under its trace id."""
