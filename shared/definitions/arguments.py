@@ -7,8 +7,8 @@ from typing import Any
 
 import jsonschema_rs
 
-from shared.definitions.spellings import respell
 from shared.models import field_path
+from shared.text.spellings import respell
 from shared.text.words import clean, did_you_mean
 from shared.wire import CallError, ErrorCode
 

@@ -25,6 +25,8 @@ from channel_bridge.assistant.replies.text import next_row, render_result
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.words import Word, split_words
 from channel_bridge.messages import Reply
+from shared.subscriptions.wire import CREATE_ALERT, CREATE_REPORT
+from shared.text.spellings import respell
 from shared.wire import ALL_BRANCHES, Choice, Form, Identity, Vocabulary
 
 # Most senders have one of a few lists of tools.
@@ -97,6 +99,7 @@ class Dialog:
             result = await send_call(self.turn, tool, sent, None, for_spreadsheet=True)
         else:
             result = await make_call(self.turn, tool, sent, confirmed)
+        arguments = self._as_the_server_read(tool, arguments)
         fetched = Fetched(tool, arguments, result)
         self.fetched.append(fetched)
         if fetched.is_answer:
@@ -109,6 +112,20 @@ class Dialog:
                 own.pop(branch_argument, None)
             self.memory.last_call = Call(tool=tool.name, arguments=own)
         return fetched
+
+    def _as_the_server_read(self, tool: RemoteTool, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """It takes a model's "cliente" for ["cliente"]. Only for a call that it has accepted.
+
+        Those of other writes and of journeys are only ever sent again, as they were.
+        """
+        saves_a_call = tool.name in (CREATE_REPORT, CREATE_ALERT)
+        if not (tool.is_plain_query or saves_a_call):
+            return dict(arguments)
+        read: dict[str, Any] = respell(dict(arguments), tool.input_schema)
+        saved_tool = self.tools.get(read["tool"]) if saves_a_call else None
+        if saved_tool and "arguments" in read:
+            read["arguments"] = respell(read["arguments"], saved_tool.input_schema)
+        return read
 
     def present(
         self, fetched: Fetched, *, asked_of_model: str | None = None, first_row: int = 0

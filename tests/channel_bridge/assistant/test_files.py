@@ -290,6 +290,22 @@ async def test_model_chooses_the_call_and_writes_nothing_in_the_file(open_compan
     assert len(model.requests) == 2
 
 
+@pytest.mark.parametrize(
+    "spelt",
+    [
+        {"by": "cliente", "filters": {"field": "cliente", "op": None, "values": "Loja 7"}},
+        {"by": '["cliente"]', "filters": '[{"field": "cliente", "values": ["Loja 7"]}]'},
+    ],
+)
+async def test_models_arguments_mean_what_they_meant_to_the_server(open_company, model, spelt):
+    company = await open_company(orchestration={"mode": "llm-mcp"}, llm=model.settings())
+    chat = await open_chat(company)
+    model.script(calls(call("sales", spelt | MARCH)), says("A Loja 7 comprou R$ 7,00."))
+    assert (await chat.ask("como foi a loja sete?")).startswith("A Loja 7 comprou R$ 7,00.")
+    await chat.ask("agora em gráfico")
+    assert await grouping(chat) == ["cliente"]
+
+
 async def test_model_without_tools_leaves_the_form_to_the_rules(open_company, model):
     company = await open_company(orchestration={"mode": "llm-basic"}, llm=model.settings())
     chat = await open_chat(company)

@@ -1,6 +1,7 @@
 """Confirming, listing, changing and stopping reports and alerts in the chat."""
 
 import pytest
+from starlette.responses import Response
 
 from channel_bridge.assistant.subscribing import wording
 from channel_bridge.handoff import wording as handoff
@@ -11,6 +12,7 @@ from tests.support.model_server import call, calls, says
 from tests.support.speech_server import voice_note
 from tests.support.subscriptions import AT_EIGHT, BILLING, BRANCHES, passed, subscriber
 from tests.support.waiting import eventually
+from tests.support.warehouse import local_now, order
 
 DAILY = "todo dia às 8h me manda o faturamento de ontem"
 MODES = ["rule-engine", "llm-basic", "rules-first", "llm-mcp"]
@@ -82,6 +84,20 @@ async def test_model_reads_what_the_rules_cannot_and_still_only_offers(ana, mode
     assert terms.startswith("Vou mandar no seu WhatsApp")
     assert await ana.listed() == []
     assert (await ana.chat.ask("sim")).startswith("Combinado.")
+
+
+async def test_name_is_chosen_however_the_model_spelt_its_filter(ana, model, warehouse):
+    names = ["Padaria Estrela", "Padaria Lua"]
+    await warehouse.load(
+        orders=[order(name, "SP01", 1, name, billed_at=local_now()) for name in names]
+    )
+    await use_model(ana.company, model)
+    arguments = {"filters": {"field": "cliente", "values": "Padaria"}}
+    asked = BILLING | {"arguments": arguments, "schedule": AT_EIGHT}
+    model.script(calls(call("create_report", asked)))
+    await ana.chat.ask("todo dia às 8h me manda a féria de ontem da padoca")
+    model.script(Response(status_code=400))
+    assert "só cliente Padaria Estrela" in await ana.chat.tap("Padaria Estrela")
 
 
 async def test_models_bare_promise_is_not_passed_on(ana, model):

@@ -362,10 +362,11 @@ async def test_model_is_told_what_is_wrong_and_cannot_write_the_source_line(chat
     assert (reply.count("Fonte"), "Rio" in reply) == (1, False)
 
 
-async def test_sum_of_a_made_up_number_is_not_even_shown_plain(world, model):
+@pytest.mark.parametrize("spell", [int, str])
+async def test_sum_of_a_made_up_number_is_not_even_shown_plain(world, model, spell):
     tenant = {"orchestration": {"mode": "llm-mcp"}, "llm": model.settings()}
     chat = await (await world.company(packs=["calculadora"], **tenant)).chat()
-    made_up = calls(call("soma", {"numero1": 8000, "numero2": 15}))
+    made_up = calls(call("soma", {"numero1": spell(8000), "numero2": spell(15)}))
     model.script(made_up, says("São 8.015."), says("São 8.015."))
     assert await chat.ask("quanto fica com 15 novos?") == phrases.NOT_UNDERSTOOD
 
