@@ -6,6 +6,7 @@ from decimal import Decimal
 
 MONEY = "BRL"
 PERCENT = "%"
+COUNT = "count"
 TEXT = "text"
 DATE = "date"
 DATETIME = "datetime"
@@ -23,7 +24,7 @@ WEEKDAY_NAMES = "segunda terça quarta quinta sexta sábado domingo".split()
 """In the order of `date.weekday`."""
 
 _SWAP_SEPARATORS = str.maketrans(",.", ".,")
-_SILENT_UNITS = (None, "count")
+_SILENT_UNITS = (None, COUNT)
 _MOST_PLACES = 6
 _USUAL_DECIMALS = 2
 _SATURDAY = 5
@@ -86,6 +87,12 @@ def format_number(number: float | Decimal, *, places: int | None = None) -> str:
     else:
         text = f"{number:,.{_MOST_PLACES}f}".rstrip("0").rstrip(".")
     return text.translate(_SWAP_SEPARATORS)
+
+
+def format_change(percent: float) -> str:
+    """With its sign, as in +12,5%."""
+    sign = "-" if percent < 0 else "+"
+    return f"{sign}{format_number(abs(percent), places=1)}%"
 
 
 def format_money(amount: float | Decimal, *, places: int = 2) -> str:

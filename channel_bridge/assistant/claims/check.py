@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain
 
-from channel_bridge.assistant.claims.arithmetic import Arithmetic, against_a_goal
+from channel_bridge.assistant.claims.arithmetic.candidates import Arithmetic, against_a_goal
 from channel_bridge.assistant.claims.comparisons import has_direction, has_rank, runs_backwards
 from channel_bridge.assistant.claims.evidence.facts import Fact
 from channel_bridge.assistant.claims.evidence.turn import Evidence, Quotation

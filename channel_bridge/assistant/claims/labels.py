@@ -20,7 +20,7 @@ from channel_bridge.assistant.claims.words.terms import (
     terms,
 )
 from channel_bridge.language.words import FILLERS
-from shared.text.formats import is_percentage
+from shared.text.formats import COUNT, is_percentage
 
 # What one measure less another may be called.
 _REMAINDERS = terms("pendente aberto saldo")
@@ -53,7 +53,7 @@ def has_unit(claim: Claim, measure: Measure) -> bool:
     if is_percentage(measure.unit):
         return written is Unit.PERCENT
     if written is Unit.TIMES:
-        return measure.unit in ("x", "count")
+        return measure.unit in ("x", COUNT)
     if written is Unit.FOREIGN_MONEY:
         return measure.unit in ("USD", "EUR")
     is_a_quantity = written is None and measure.unit != "x"
@@ -102,10 +102,14 @@ def _nouns(measure: Measure) -> Terms:
     unit = measure.unit_term
     if unit == UNIT:
         return frozenset([UNIT, ITEM])
-    if measure.unit != "count":
+    if measure.unit != COUNT:
         return frozenset([unit]) if unit in AMOUNTS else THINGS | AMOUNTS
-    nouns = measure.label & (THINGS | AMOUNTS)
-    nouns = nouns or measure.topic & THINGS or measure.described & THINGS or THINGS
+    nearest_first = [
+        measure.label & (THINGS | AMOUNTS),
+        measure.topic & THINGS,
+        measure.described & THINGS,
+    ]
+    nouns = next(filter(None, nearest_first), THINGS)
     return nouns.union(*(group for group in _INTERCHANGEABLE if group & nouns))
 
 
@@ -115,7 +119,7 @@ class Labels:
 
     def has(self, said: Terms) -> bool:
         """Whether some result has a measure by one of these terms."""
-        return any(measure.label & said - THINGS for measure in self._measures)
+        return any(measure.label & (said - THINGS) for measure in self._measures)
 
     def agree(self, claim: Claim, fact: Fact) -> bool:
         said = _said_of(claim, fact.measure)
@@ -137,7 +141,7 @@ class Labels:
     def _is_foreign(self, said: Terms, measure: Measure) -> bool:
         """A word for another measure: "cancelados" of the billed, "lucro" of sales."""
         strange = said - THINGS - measure.label - (measure.described & _OPEN) - EXTREMES
-        has_its_name = bool(said & measure.label - THINGS)
+        has_its_name = bool((said & measure.label) - THINGS)
         is_a_known_measure = bool(measure.label & MEASURES)
         if has_its_name:
             strange -= _BROAD
@@ -177,12 +181,12 @@ class Labels:
         strange = words - measure.label - measure.topic - _REMAINDERS
         if strange - measure.described or any(self._singles_out(w, measure) for w in strange):
             return False
-        if not all(operand.value for operand in fact.operands) and words & _REMAINDERS - _OPEN:
+        if not all(operand.value for operand in fact.operands) and words & (_REMAINDERS - _OPEN):
             # Adding a zero, or taking it away, gives no value another name.
             return False
         if fact.operation is Operation.SUM:
             # "8 pedidos aguardando" is one measure, and not that and another added up.
-            named = words & measure.label - _OPEN
+            named = (words & measure.label) - _OPEN
             if Operation.SUM in claim.cues.allowed or "em aberto" in claim.after:
                 named -= measure.topic
             elif not words:
@@ -196,7 +200,7 @@ class Labels:
         if claim.cues.direction and words & labels[1] and not words & labels[0]:
             return False
         is_called_so = bool(claim.cues.operations) or claim.cues.is_remainder
-        return is_called_so or not claim.terms & measure.label - THINGS
+        return is_called_so or not (claim.terms & measure.label) - THINGS
 
     def _may_be_calculated(self, claim: Claim, fact: Fact, said: Terms) -> bool:
         """A calculator's result is not the stock, whatever was put into it."""

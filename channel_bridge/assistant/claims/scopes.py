@@ -92,11 +92,8 @@ class Scopes:
     def _is_in_comparison(self, mention: Mention, scopes: Sequence[Scope]) -> bool:
         spans = [scope.period for scope in scopes if scope.period]
         # "Entre outubro e novembro"
-        if (
-            isinstance(mention, When)
-            and spans
-            and mention.fits(Span(min(spans).first, max(spans).last))
-        ):
+        together = Span(min(spans).first, max(spans).last) if spans else None
+        if isinstance(mention, When) and together and mention.fits(together):
             return True
         return any(self.fits(mention, scope) for scope in scopes)
 

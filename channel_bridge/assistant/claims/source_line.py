@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from channel_bridge.assistant.replies.analysis import analysis_of
 from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.results import Report
 from channel_bridge.language.cuts import cut
@@ -20,9 +21,9 @@ def source_line(fetched: Sequence[Fetched], branches: Sequence[Branch]) -> str:
 
 def _reading(fetched: Fetched, branches: Sequence[Branch]) -> str:
     result = fetched.result
-    reading = result.wire.get("reading")
-    if isinstance(result.content, Report) and reading:
-        return literal(" ".join(str(reading).split()))
+    reading = analysis_of(result).reading
+    if reading:
+        return literal(" ".join(reading.split()))
     arguments = ", ".join(_arguments(fetched))
     parts = [f"{fetched.tool.title} ({arguments})" if arguments else fetched.tool.title]
     code = result.envelope.branch_id

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date
-from typing import Any
 
-from pydantic import Field
-
-from channel_bridge.clients.results import Period, Result, Row
+from channel_bridge.assistant.replies.analysis import Analysis, analysis_of
+from channel_bridge.assistant.replies.charts.steps import name_bucket
+from channel_bridge.clients.results import Result, Row
 from channel_bridge.language import phrases
 from channel_bridge.language.markup import literal
-from shared.models import WireModel
-from shared.text.formats import MONTH_NAMES, format_number, format_short_weekday
+from shared.text.formats import (
+    COUNT,
+    format_change,
+    format_number,
+)
 from shared.wire import BY_BRANCH, GRAINS, DatasetHints
 
 MAX_GROUPS = 31
@@ -26,32 +27,9 @@ Show = Callable[[str, object], str]
 """From a field's name and value to its text, in its unit."""
 
 
-class _Earlier(WireModel):
-    period: Period | None = None
-    metrics: dict[str, Any] = Field(alias="metricas")
-
-
-class _Change(WireModel):
-    difference: float | None = None
-    percent: float | None = None
-
-
-class Analysis(WireModel):
-    reading: str = ""
-    metrics: dict[str, Any] = Field(default_factory=dict, alias="metricas")
-    period: Period | None = None
-    truncated: bool = False
-    groups: int | None = None
-    previous: _Earlier | None = None
-    changes: dict[str, _Change] = Field(default_factory=dict)
-    others: dict[str, Any] | None = None
-    means: dict[str, Any] | None = None
-    branch_id: str | None = None
-
-
 def render_dataset(dataset: DatasetHints, result: Result, show: Show, first_row: int) -> list[str]:
     """Its paragraphs."""
-    analysis = Analysis.model_validate(result.wire)
+    analysis = analysis_of(result)
     heading = f"*{literal(analysis.reading)}*" if analysis.reading else ""
     if result.envelope.outcome == "not_found":
         return [heading, literal(result.envelope.message or phrases.NOT_FOUND)]
@@ -88,7 +66,7 @@ class _Table:
                 continue
             text = self.show(name, value)
             if analysis.previous:
-                change = analysis.changes.get(name, _Change())
+                change = analysis.change_in(name)
                 before = analysis.previous.metrics.get(name)
                 text += self._compared(name, before, change.percent, change.difference)
             total = _OVER_ALL.get(aggregates.get(name, ""), " (total)") if self.rows else ""
@@ -98,9 +76,11 @@ class _Table:
             label = "Na lista completa" if analysis.truncated else "Na lista"
             yield f"{label}: {format_number(analysis.groups)}"
         grain = next((name for name in self._grouped_by if name in GRAINS), None)
-        for name, value in (analysis.means or {}).items() if grain else ():
+        if grain is None:
+            return
+        for name, value in (analysis.means or {}).items():
             of = f" ({self._label(name)})" if len(analysis.metrics) > 1 else ""
-            yield f"Média por {_PER_BUCKET.get(str(grain), grain)}{of}: {self.show(name, value)}"
+            yield f"Média por {_PER_BUCKET.get(grain, grain)}{of}: {self.show(name, value)}"
 
     def lines(self) -> Iterator[str]:
         analysis = self.analysis
@@ -115,9 +95,10 @@ class _Table:
             return
         left = (analysis.groups or 0) - self.first_row - len(shown)
         rest = f"… e mais {format_number(left)}" if left > 0 else "… e há mais"
-        has_others = analysis.others and None not in map(analysis.others.get, analysis.metrics)
-        if analysis.others and has_others and not self.first_row and len(self.rows) == len(shown):
-            rest += f" (outros: {' · '.join(self._figures(analysis.others))})"
+        others = analysis.others or {}
+        are_known = all(others.get(name) is not None for name in analysis.metrics)
+        if others and are_known and not self.first_row and len(self.rows) == len(shown):
+            rest += f" (outros: {' · '.join(self._figures(others))})"
         yield f"{rest}. {phrases.ASK_FOR_MORE}"
 
     def _label(self, name: str) -> str:
@@ -134,22 +115,15 @@ class _Table:
         value = row[field]
         if field == BY_BRANCH:
             return literal(" ".join(filter(None, [value, row.get("filialName")])))
-        if field not in GRAINS or value is None:
-            return self.show(field, value)
-        if field in ("dia", "semana"):
-            day = date.fromisoformat(value)
-            lead = format_short_weekday(day) if field == "dia" else "semana de"
-            return f"{lead} {day:%d/%m}"
-        year, _, part = str(value).partition("-")
-        if field == "mes":
-            return f"{MONTH_NAMES[int(part) - 1][:3]}/{year}"
-        return f"{part[1:]}º tri/{year}" if part else year
+        if field in GRAINS and value is not None:
+            return name_bucket(field, value)
+        return self.show(field, value)
 
     def _figures(self, row: Row) -> Iterator[str]:
         measures = [name for name in self.analysis.metrics if name in row]
         is_a_list = any(one.records and one.name in row for one in self.dataset.dimensions)
         units = [one.unit for one in self.dataset.measures if one.name in measures]
-        counts = {one.name for one in self.dataset.measures if one.unit == "count"}
+        counts = {one.name for one in self.dataset.measures if one.unit == COUNT}
         # Each record counts 1.
         if is_a_list:
             measures = [name for name in measures if name not in counts or row[name] != 1]
@@ -177,11 +151,8 @@ class _Table:
     ) -> str:
         parts = [f"antes {self.show(name, before)}"]
         if difference is not None:
-            parts.append(_signed(difference, self.show(name, abs(difference))))
+            sign = "-" if difference < 0 else "+"
+            parts.append(sign + self.show(name, abs(difference)))
         if percent is not None:
-            parts.append(_signed(percent, f"{format_number(abs(percent), places=1)}%"))
+            parts.append(format_change(percent))
         return f" ({'; '.join(parts)})"
-
-
-def _signed(number: float, size: str) -> str:
-    return f"-{size}" if number < 0 else f"+{size}"

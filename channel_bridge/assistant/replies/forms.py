@@ -10,6 +10,7 @@ from functools import cache
 
 import structlog
 
+from channel_bridge.assistant.replies.analysis import analysis_of
 from channel_bridge.assistant.replies.charts.datasets import chart_of_dataset, tests_a_measure
 from channel_bridge.assistant.replies.charts.lists import chart_of_list, is_one_figure_over_time
 from channel_bridge.assistant.replies.fetched import Fetched
@@ -64,7 +65,7 @@ def is_a_long_series(fetched: Fetched, identity: Identity, *, now: datetime) -> 
     if not fetched.tool.hints.dataset:
         return is_one_figure_over_time(table_of(fetched, identity, now))
     is_by_time = len(arguments.get("by", ())) == 1 and arguments["by"][0] in GRAINS
-    has_one_measure = len(fetched.result.wire["metricas"]) == 1
+    has_one_measure = len(analysis_of(fetched.result).metrics) == 1
     is_ranked = arguments.get("orderBy") not in (None, *GRAINS) or tests_a_measure(fetched)
     return is_by_time and has_one_measure and not (is_ranked or arguments.get("offset"))
 
@@ -115,7 +116,7 @@ def _spreadsheet(fetched: Fetched, table: Table, identity: Identity) -> File | N
     # A "top 10" is as long as it was asked to be, and its reading says so.
     is_a_top = is_dataset and table.row_count == fetched.arguments.get("limit")
     if _is_cut(fetched) and not is_a_top:
-        groups = fetched.result.wire.get("groups") if is_dataset else None
+        groups = analysis_of(fetched.result).groups
         warning = phrases.spreadsheet_cut(table.row_count, of=groups)
     notes = [warning] if warning else []
     content = write_workbook(table, warning=warning)

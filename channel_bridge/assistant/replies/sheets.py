@@ -7,7 +7,16 @@ from datetime import date, datetime
 from xlsxwriter import Workbook
 
 from channel_bridge.assistant.replies.tables import Cell, Column, Table
-from shared.text.formats import DATE, DATETIME, MONEY, PERCENT, TEXT, format_moment, format_value
+from shared.text.formats import (
+    COUNT,
+    DATE,
+    DATETIME,
+    MONEY,
+    PERCENT,
+    TEXT,
+    format_moment,
+    format_value,
+)
 
 _HEADER_ROW = 3
 _MOST_DECIMALS = 6
@@ -17,7 +26,7 @@ _FILTER_BUTTON = 4
 # Excel keeps 15 digits of a number, and has no date before 1900.
 _LARGEST_EXACT = 10**15
 _FIRST_YEAR = 1900
-_UNITS_IN_THE_FORMAT = (None, "count", MONEY, PERCENT, TEXT, DATE, DATETIME)
+_UNITS_IN_THE_FORMAT = (None, COUNT, MONEY, PERCENT, TEXT, DATE, DATETIME)
 
 
 def write_workbook(table: Table, *, warning: str = "") -> bytes:
@@ -78,9 +87,9 @@ class _Sheet:
 
 
 def _title(column: Column) -> str:
-    return (
-        column.title if column.unit in _UNITS_IN_THE_FORMAT else f"{column.title} ({column.unit})"
-    )
+    if column.unit in _UNITS_IN_THE_FORMAT:
+        return column.title
+    return f"{column.title} ({column.unit})"
 
 
 def _number_format(column: Column) -> str:

@@ -10,6 +10,7 @@ from datetime import date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from channel_bridge.assistant.replies.analysis import analysis_of
 from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.results import Fields, Report, Row
 from shared.text.formats import DATE, DATETIME, TEXT, format_date
@@ -38,15 +39,8 @@ class Column:
 
     @property
     def is_numeric(self) -> bool:
-        return self._holds_only(int, float)
-
-    @property
-    def is_dated(self) -> bool:
-        return self._holds_only(date)
-
-    def _holds_only(self, *types: type) -> bool:
         known = [cell for cell in self.cells if cell is not None]
-        return bool(known) and all(isinstance(cell, types) for cell in known)
+        return bool(known) and all(isinstance(cell, int | float) for cell in known)
 
 
 @dataclass(frozen=True)
@@ -86,8 +80,9 @@ def table_of(fetched: Fetched, identity: Identity, now: datetime) -> Table:
 def _reading(fetched: Fetched, identity: Identity) -> Iterator[str]:
     hints = fetched.tool.hints
     result = fetched.result
-    if hints.dataset and "reading" in result.wire:
-        yield result.wire["reading"]
+    reading = analysis_of(result).reading
+    if hints.dataset and reading:
+        yield reading
         return
     named = [name for name in hints.chat.arguments if name != hints.cpf_argument]
     values = [str(fetched.arguments[name]) for name in named if name in fetched.arguments]

@@ -9,8 +9,10 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
+from channel_bridge.assistant.claims.evidence.datasets import DatasetCall
 from channel_bridge.assistant.claims.evidence.facts import Fact, Measure, Operation, Scope, derive
 from channel_bridge.assistant.claims.words.names import name_key
+from channel_bridge.assistant.claims.words.periods import days_in
 from channel_bridge.assistant.claims.words.terms import (
     MEASURES,
     THINGS,
@@ -20,11 +22,11 @@ from channel_bridge.assistant.claims.words.terms import (
     terms_of,
 )
 from channel_bridge.assistant.replies.fetched import Fetched
-from channel_bridge.clients.results import Fields, Markdown, Period, Report
-from channel_bridge.language.periods.units import Span, Unit, unit_around
-from shared.text.formats import DATE, DATETIME, MONEY, TEXT
+from channel_bridge.clients.results import Fields, Markdown, Report
+from channel_bridge.language.periods.units import Span
+from shared.text.formats import COUNT, DATE, DATETIME, TEXT
 from shared.text.words import fold
-from shared.wire import MemberHints
+from shared.wire import BRANCH_ARGUMENT, BY_BRANCH
 
 Row = Mapping[str, Any]
 
@@ -35,14 +37,10 @@ _LONGEST_NAME = 120
 _LARGEST = 1e30
 _DECIMAL = re.compile(r"-?\d+(?:\.\d+)?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_BUCKET = re.compile(r"(\d{4})(?:-T([1-4])|-(\d\d)(?:-(\d\d))?)?")
-_BRANCH_COLUMNS = ("branchId", "filial")
+_BRANCH_COLUMNS = (BRANCH_ARGUMENT, BY_BRANCH)
+_WORKED_OUT = ("Share", "Previous", "Difference", "Percent")
 _MEAN = re.compile(r"medi[oa]|ticket| por |unitari|preco")
-_OF_THE_BUYER = ("gastou", "gastaram")
 _PENDING = terms("pendente")
-# "Maior pedido" is a measure, and "o maior cliente" has nothing to do with it.
-_RANKING = terms("maior menor melhor pior primeiro último")
-_AFTER_A_FILTER = r"(?:, (?:só|sem|exceto|com|n[ao]s?|em|de|[oa]s?) | \(|$)"
 _CHANGE = re.compile(r"varia|diferen|cresc|aument|queda")
 
 
@@ -57,15 +55,16 @@ class ResultFacts:
         self._labels = fetched.result.envelope.labels
         self._units = fetched.result.envelope.units
         self._statuses = fetched.tool.hints.chat.words
-        # In any other result, these names may be the tool's own fields.
-        self._about = self._result.wire if isinstance(self._result.content, Report) else {}
+        self._dataset = DatasetCall(fetched)
 
     def __iter__(self) -> Iterator[Fact]:
         code = self._result.envelope.branch_id
         branches = [code] if code else self._result.envelope.branch_ids
-        names = self._asked_names()
-        is_filtered = self._is_dataset and bool(self._filters)
-        scope = Scope(names=names, branches=frozenset(branches), is_filtered=is_filtered)
+        scope = Scope(
+            names=self._asked_names(),
+            branches=frozenset(branches),
+            is_filtered=self._dataset.is_filtered,
+        )
         match self._result.content:
             case Report() as report:
                 yield from self._of_report(report, self._dated(scope, report))
@@ -76,10 +75,11 @@ class ResultFacts:
 
     def _dated(self, scope: Scope, report: Report) -> Scope:
         """A position is of its own day, and passes for that of the period's last."""
-        period = _span(report.period) if report.period else None
+        period = Span(report.period.first, report.period.last) if report.period else None
         last = min(period.last, self._today) if period else self._today
-        days = {last, report.data_date or last} if report.data_date or not period else set()
-        return replace(scope, period=period, days=frozenset(days))
+        if period and not report.data_date:
+            return replace(scope, period=period)
+        return replace(scope, period=period, days=frozenset([last, report.data_date or last]))
 
     def _of_report(self, report: Report, scope: Scope) -> Iterator[Fact]:
         rows = report.rows[:MAX_ROWS]
@@ -93,26 +93,25 @@ class ResultFacts:
         yield from self._of_rows(rows, scope, totals, is_whole=is_whole)
         yield from self._beside_the_totals(totals, of_all)
         if scope.period:
-            yield self._count((scope.period.last - scope.period.first).days + 1, "dia", scope)
+            yield self._count(days_in(scope.period), "dia", scope)
         if len(scope.branches) > 1:
             yield self._count(len(scope.branches), "filial", scope)
 
     def _beside_the_totals(self, totals: Mapping[str, Fact], scope: Scope) -> Iterator[Fact]:
         """What a dataset works out: the other period, the changes, the rest and the means."""
-        if self._previous:
-            metrics = self._about["previous"]["metricas"]
-            before = self._numbers(metrics, _compared(scope, self._previous))
+        dataset = self._dataset
+        analysis = dataset.analysis
+        if analysis.previous and dataset.previous:
+            before = self._numbers(analysis.previous.metrics, _compared(scope, dataset.previous))
             yield from before.values()
             for name in totals.keys() & before.keys():
-                change = self._about.get("changes", {}).get(name, {})
+                change = analysis.change_in(name)
                 pair = (totals[name], before[name])
-                yield from _given(change.get("difference"), Operation.DIFFERENCE, pair)
-                yield from _given(change.get("percent"), Operation.CHANGE, pair)
-        yield from self._numbers(
-            self._about.get("others", {}), replace(scope, is_rest=True)
-        ).values()
-        for mean in self._numbers(self._about.get("means", {}), scope).values():
-            yield replace(mean, operation=Operation.MEAN, per=terms(self._grain or ""))
+                yield from _given(change.difference, Operation.DIFFERENCE, pair)
+                yield from _given(change.percent, Operation.CHANGE, pair)
+        yield from self._numbers(analysis.others or {}, replace(scope, is_rest=True)).values()
+        for mean in self._numbers(analysis.means or {}, scope).values():
+            yield replace(mean, operation=Operation.MEAN, per=terms(dataset.grain or ""))
 
     def _of_rows(
         self, rows: Sequence[Row], scope: Scope, totals: Mapping[str, Fact], *, is_whole: bool
@@ -129,32 +128,35 @@ class ResultFacts:
         """How many rows there are, and how many share a status or a name."""
         columns = [name for name, value in rows[0].items() if self._number(name, value) is None]
         things = " ".join(self._labels.get(name, name) for name in columns)
-        for count in {len(rows), len(self._result.rows), self._about.get("groups") or len(rows)}:
+        groups = self._dataset.analysis.groups or len(rows)
+        for count in {len(rows), len(self._result.rows), groups}:
             yield self._count(count, things, scope)
         for text, count in Counter(text for row in rows for text in _texts(row).values()).items():
             if text in self._statuses:
                 yield self._count(count, f"{things} {self._statuses[text]}", scope)
-            elif not self._is_dataset:
+            elif not self._dataset.exists:
                 its_rows = [row for row in rows if text in row.values()]
                 codes = {name for row in its_rows for name in self._names_in(row) if name.isdigit()}
                 named = replace(of_a_row, names=frozenset([name_key(text), *codes]), is_row=False)
                 yield self._count(count, things, named)
 
     def _of_row(self, row: Row, scope: Scope, totals: Mapping[str, Fact]) -> Iterator[Fact]:
-        measures = [name for name in self._about.get("metricas", ()) if self._is_dataset]
-        suffixes = ("Share", "Previous", "Difference", "Percent")
-        worked_out = {name + suffix for name in measures for suffix in suffixes}
+        dataset = self._dataset
+        worked_out = {name + suffix for name in dataset.measures for suffix in _WORKED_OUT}
         facts = self._numbers({k: v for k, v in row.items() if k not in worked_out}, scope)
         yield from facts.values()
-        for name in (name for name in measures if name in facts):
+        for name in dataset.measures:
+            if name not in facts:
+                continue
             fact = facts[name]
             if name in totals:
                 yield from _given(row.get(f"{name}Share"), Operation.SHARE, (fact, totals[name]))
             before = row.get(f"{name}Previous")
-            if self._previous and before is not None:
-                period = self._bucket(row.get(f"{self._grain}Previous"), self._previous)
-                pair = (fact, replace(fact, value=before, scope=_compared(scope, period)))
-                yield pair[1]
+            if dataset.previous and before is not None:
+                period = dataset.bucket(row.get(f"{dataset.grain}Previous"), dataset.previous)
+                earlier = replace(fact, value=before, scope=_compared(scope, period))
+                yield earlier
+                pair = (fact, earlier)
                 yield from _given(row.get(f"{name}Difference"), Operation.DIFFERENCE, pair)
                 yield from _given(row.get(f"{name}Percent"), Operation.CHANGE, pair)
 
@@ -198,35 +200,26 @@ class ResultFacts:
     def _measure(self, name: str, topic: Terms) -> Measure:
         label = self._labels.get(name, name)
         awaited = awaited_in(label)
-        words = terms_of(label) | self._members.get(name, frozenset())
-        if self._is_dataset:
-            words |= self._segments
+        unit = self._units.get(name)
+        words = terms_of(label) | self._dataset.words_of(name)
         return Measure(
             label=words,
             awaited=awaited,
-            unit=self._units.get(name),
+            unit=unit,
             topic=topic | _PENDING if awaited else topic,
             described=self._described,
-            others=self._alike_members(name) - words,
+            others=self._dataset.words_of_measures_like(unit) - words,
             is_labelled=name in self._labels,
             is_mean=bool(_MEAN.search(fold(label))),
             is_change=bool(_CHANGE.search(fold(label))),
         )
 
-    def _alike_members(self, name: str) -> Terms:
-        """An amount of money cannot be mistaken for "clientes que compraram"."""
-        dataset = self._tool.hints.dataset
-        is_money = self._units.get(name) == MONEY
-        measures = dataset.measures if dataset else ()
-        alike = [each.name for each in measures if (each.unit == MONEY) == is_money]
-        return frozenset[str]().union(*(self._members[each] for each in alike)) - _RANKING
-
     def _count(self, count: int, things: str, scope: Scope) -> Fact:
         measure = Measure(
-            terms_of(things) | terms(things) & THINGS | self._segments,
-            "count",
-            self._title,
-            self._described,
+            label=terms_of(things) | (terms(things) & THINGS) | self._dataset.segments,
+            unit=COUNT,
+            topic=self._title,
+            described=self._described,
             is_labelled=True,
         )
         return Fact(count, measure, scope, self._sources, Operation.COUNT)
@@ -238,10 +231,10 @@ class ResultFacts:
         branch = self._branch_of(row)
         if branch:
             scope = replace(scope, branches=frozenset([branch]))
-        if self._grain and scope.period:
-            return replace(
-                scope, period=self._bucket(row[self._grain], scope.period), days=frozenset()
-            )
+        grain = self._dataset.grain
+        if grain and scope.period:
+            period = self._dataset.bucket(row[grain], scope.period)
+            return replace(scope, period=period, days=frozenset())
         days = frozenset(filter(None, map(_day, texts.values())))
         return replace(scope, days=scope.days | days) if scope.days or scope.period else scope
 
@@ -249,7 +242,7 @@ class ResultFacts:
         """A dataset has no words for its statuses: they are values, as "em separação" is."""
         if text in self._statuses:
             return terms_of(self._statuses[text])
-        words = terms_of(text) if self._is_dataset else frozenset()
+        words = terms_of(text) if self._dataset.exists else frozenset()
         return words if words <= MEASURES else frozenset()
 
     def _branch_of(self, row: Row) -> str | None:
@@ -257,18 +250,9 @@ class ResultFacts:
         codes = [row.get(name) for name in _BRANCH_COLUMNS]
         return next((code for code in codes if code and code in known), None)
 
-    def _bucket(self, name: object, period: Span) -> Span:
-        """The part of `period` that a row named "2026-11" or "2026-T4" is about."""
-        parts = _BUCKET.fullmatch(str(name))
-        if not (parts and self._grain):
-            return period
-        year, quarter, month, day = (int(part or 0) for part in parts.groups())
-        first = date(year, month or max(quarter * 3 - 2, 1), day or 1)
-        whole = unit_around(first, Unit(self._grain)).whole
-        return Span(max(whole.first, period.first), min(whole.last, period.last))
-
     def _names_in(self, row: Row) -> frozenset[str]:
-        no_names = {self._grain, f"{self._grain}Previous"}
+        grain = self._dataset.grain
+        no_names = {grain, f"{grain}Previous"} if grain else set()
         if self._branch_of(row):
             no_names |= {*_BRANCH_COLUMNS, "filialName"}
         texts = [
@@ -283,8 +267,8 @@ class ResultFacts:
 
     def _asked_names(self) -> frozenset[str]:
         """What the whole result is about: the text of a search, the value of a filter."""
-        if self._is_dataset:
-            return frozenset(map(name_key, self._filtered_by()))
+        if self._dataset.exists:
+            return frozenset(map(name_key, self._dataset.filtered_by()))
         properties = self._tool.input_schema.get("properties", {})
         asked = {
             name: value
@@ -292,56 +276,6 @@ class ResultFacts:
             if name != self._tool.hints.branch_argument and "enum" not in properties.get(name, {})
         }
         return self._names_in(asked)
-
-    def _filtered_by(self) -> Iterator[str]:
-        for each in self._filters:
-            if len(each["values"]) == 1 or not self._result.rows:
-                yield from map(str, each["values"])
-                yield from self._named_in_the_reading(each["field"])
-
-    def _named_in_the_reading(self, dimension: str) -> Iterator[str]:
-        """A filter may give a key, or part of a name, and the reading gives the whole."""
-        dataset = self._tool.hints.dataset
-        for each in dataset.dimensions if dataset else ():
-            pattern = rf", só {re.escape(each.title)} (.+?){_AFTER_A_FILTER}"
-            found = re.search(pattern, self._about["reading"], re.IGNORECASE)
-            if each.name == dimension and found:
-                yield found[1]
-
-    @property
-    def _is_dataset(self) -> bool:
-        return "reading" in self._about
-
-    @cached_property
-    def _filters(self) -> list[Row]:
-        """Those that keep only some values of a dimension."""
-        filters = self._arguments.get("filters") or ()
-        kept = [each for each in filters if each.get("op", "in") == "in"]
-        return [each for each in kept if each["field"] not in _BRANCH_COLUMNS]
-
-    @cached_property
-    def _previous(self) -> Span | None:
-        previous = self._about.get("previous")
-        return _span(Period.model_validate(previous["period"])) if previous else None
-
-    @cached_property
-    def _grain(self) -> str | None:
-        """The stretch of time that each row of a dataset is."""
-        columns = self._result.rows[0] if self._result.rows and self._is_dataset else {}
-        return next((unit.value for unit in Unit if unit.value in columns), None)
-
-    @cached_property
-    def _members(self) -> dict[str, Terms]:
-        """The words of each of a dataset's measures."""
-        dataset = self._tool.hints.dataset
-        return {each.name: _words_of(each) for each in dataset.measures} if dataset else {}
-
-    @cached_property
-    def _segments(self) -> Terms:
-        dataset = self._tool.hints.dataset
-        asked = self._arguments.get("segments") or ()
-        words = {each.name: _words_of(each) for each in dataset.segments} if dataset else {}
-        return frozenset[str]().union(*(words.get(name, terms_of(name)) for name in asked)) - THINGS
 
     @cached_property
     def _title(self) -> Terms:
@@ -352,15 +286,6 @@ class ResultFacts:
         return terms_of(". ".join([self._tool.description, *self._tool.hints.chat.keywords]))
 
 
-def _words_of(member: MemberHints) -> Terms:
-    """A phrase such as "valor por pedido" would lend its words to the wrong figures.
-
-    So would a verb of the customer's: that they "gastou" makes no sale a cost.
-    """
-    single = [word for word in member.words if " " not in word and word not in _OF_THE_BUYER]
-    return terms_of(". ".join([member.title, *single]))
-
-
 def _given(value: float | None, operation: Operation, operands: Sequence[Fact]) -> Iterator[Fact]:
     if value is not None:
         yield derive(value, operation, operands)
@@ -369,10 +294,6 @@ def _given(value: float | None, operation: Operation, operands: Sequence[Fact]) 
 def _compared(scope: Scope, period: Span) -> Scope:
     days = frozenset([period.last] if scope.days else [])
     return replace(scope, period=period, days=days, is_compared=True)
-
-
-def _span(period: Period) -> Span:
-    return Span(period.first, period.last)
 
 
 def _texts(row: Row) -> dict[str, str]:

@@ -12,9 +12,11 @@ from channel_bridge.assistant.claims.words.figures import Figure, figures_in
 from channel_bridge.assistant.claims.words.names import Names, Places, name_key
 from channel_bridge.assistant.claims.words.terms import DURATIONS, Terms, terms
 from channel_bridge.assistant.claims.words.tokens import Token, key_at, split_tokens
+from channel_bridge.assistant.replies.analysis import analysis_of
 from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.results import Fields, Report
 from channel_bridge.language.periods.units import Span
+from shared.text.formats import COUNT
 from shared.wire import Branch, Vocabulary
 
 _MAX_TEXT = 20_000
@@ -29,6 +31,18 @@ class Quotation(NamedTuple):
     is_in_prose: bool
     """As in a document or a message, and not in a name such as "Tinta 18 L"."""
     source: int | None
+
+
+class _Text(NamedTuple):
+    tokens: list[Token]
+    is_prose: bool
+    source: int | None
+    """`None` for the message of an error."""
+
+
+class _Gathered(NamedTuple):
+    facts: list[Fact]
+    unfounded: set[int]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,15 +61,15 @@ class Evidence:
 
     @property
     def facts(self) -> list[Fact]:
-        return self._gathered[0]
+        return self._gathered.facts
 
     @property
     def unfounded(self) -> set[int]:
         """The results of calculations on a number that the model made up."""
-        return self._gathered[1]
+        return self._gathered.unfounded
 
     @cached_property
-    def _gathered(self) -> tuple[list[Fact], set[int]]:
+    def _gathered(self) -> _Gathered:
         facts: list[Fact] = []
         unfounded = set()
         for source, fetched in enumerate(self.fetched):
@@ -67,9 +81,9 @@ class Evidence:
                 facts += list(_as_calculated(found, numbers, facts))
             else:
                 facts += found
-        branches = Measure(terms("filial"), "count", is_labelled=True)
+        branches = Measure(terms("filial"), COUNT, is_labelled=True)
         facts.append(Fact(len(self.branches), branches, Scope(), frozenset(), Operation.COUNT))
-        return list(dict.fromkeys(facts)), unfounded
+        return _Gathered(list(dict.fromkeys(facts)), unfounded)
 
     def _are_founded(self, numbers: Sequence[float], facts: Sequence[Fact]) -> bool:
         # 100 makes a percentage.
@@ -93,15 +107,17 @@ class Evidence:
     def limits(self) -> list[float]:
         """The numbers in the calls' filters, which a reply may restate: "acima de R$ 5.000"."""
         filters = [fetched.arguments.get("filters") for fetched in self.fetched]
-        readings = [fetched.result.wire.get("reading") for fetched in self.fetched]
-        return [figure.value for figure in _figures(list(map(str, _leaves([filters, readings]))))]
+        readings = [analysis_of(fetched.result).reading for fetched in self.fetched]
+        texts = [str(leaf) for leaf in _leaves([filters, readings])]
+        return [figure.value for figure in _figures(texts)]
 
     @cached_property
     def quotations(self) -> list[Quotation]:
         found = []
-        for source, tokens, is_prose in self._texts:
-            for figure, end in figures_in(tokens):
-                found.append(Quotation(figure, key_at(tokens, end), is_prose, source))
+        for text in self._texts:
+            for figure, end in figures_in(text.tokens):
+                next_word = key_at(text.tokens, end)
+                found.append(Quotation(figure, next_word, text.is_prose, text.source))
         return found
 
     @cached_property
@@ -109,20 +125,23 @@ class Evidence:
         """Of the results, the calls and the background."""
         told: list[object] = [self.background]
         for fetched in self.fetched:
-            wire = fetched.result.wire
-            told += [fetched.tool.title, fetched.arguments, wire.get("reading"), wire.get("labels")]
+            result = fetched.result
+            reading = analysis_of(result).reading
+            told += [fetched.tool.title, fetched.arguments, reading, result.envelope.labels]
         texts = [split_tokens(str(leaf)) for leaf in _leaves(told)]
-        texts += [tokens for _, tokens, _ in self._texts]
+        texts += [text.tokens for text in self._texts]
         return {token.key for tokens in texts for token in tokens}
 
     @cached_property
-    def _texts(self) -> list[tuple[int | None, list[Token], bool]]:
-        texts: list[tuple[int | None, list[Token], bool]] = []
+    def _texts(self) -> list[_Text]:
+        texts = []
         for source, fetched in enumerate(self.fetched):
             if source not in self.unfounded:
                 for text, is_prose in _texts_of(fetched):
-                    texts.append((source, split_tokens(text[:_MAX_TEXT]), is_prose))
-        return texts + [(None, split_tokens(error), True) for error in self.errors]
+                    texts.append(_Text(split_tokens(text[:_MAX_TEXT]), is_prose, source))
+        return texts + [
+            _Text(split_tokens(error), is_prose=True, source=None) for error in self.errors
+        ]
 
     @cached_property
     def label_terms(self) -> Terms:

@@ -18,7 +18,7 @@ from channel_bridge.assistant.claims.reply.clauses import (
 )
 from channel_bridge.assistant.claims.reply.cues import Cues, is_negative, is_offer, read_cues
 from channel_bridge.assistant.claims.reply.parts import Part, split_parts
-from channel_bridge.assistant.claims.words.figures import Figure
+from channel_bridge.assistant.claims.words.figures import Figure, Unit
 from channel_bridge.assistant.claims.words.periods import When
 from channel_bridge.assistant.claims.words.terms import AMOUNTS, THINGS, Terms, term
 from channel_bridge.assistant.claims.words.tokens import Token
@@ -159,6 +159,7 @@ class SentenceReader:
             said = dict.fromkeys(Aspect, Said())
         terms = self._own_terms(part, leading)
         near = [part, *leading, *self._trailing(index)]
+        opening = self._leading(self._parts.index(self._with_figures[0]))
         return Claim(
             figure=figure,
             before=before,
@@ -166,8 +167,7 @@ class SentenceReader:
             noun=None if figure.unit else _noun(after),
             terms=terms,
             inherited_terms=frozenset() if terms - THINGS else self._inherited_terms(index),
-            subject=self._terms_of(self._leading(self._parts.index(self._with_figures[0])))
-            | self._context.terms,
+            subject=self._terms_of(opening) | self._context.terms,
             has_own_words=not all(each.is_bare for each in [part, *leading[:1]]),
             said=said,
             against=tuple(m for p in near for a in Aspect for m in p.mentions(a, compared=True)),
@@ -180,10 +180,14 @@ class SentenceReader:
         )
 
     def _becomes(self, index: int, before: str) -> Figure | None:
-        for part in self._parts[index + 1 : index + 2]:
-            if part.joint == "→" or (before.endswith("de") and part.text.startswith("para #")):
-                return part.figure
-        return None
+        following = self._following(index)
+        if following is None:
+            return None
+        is_from_and_to = before.endswith("de") and following.text.startswith("para #")
+        return following.figure if following.joint == "→" or is_from_and_to else None
+
+    def _following(self, index: int) -> Part | None:
+        return self._parts[index + 1] if index + 1 < len(self._parts) else None
 
     def _leading(self, index: int) -> list[Part]:
         """The parts with no figure that come right before, nearest first."""
@@ -225,13 +229,14 @@ class SentenceReader:
 
     def _near(self, index: int, aspect: Aspect, cues: Cues) -> Said | None:
         leading = self._leading(index)
+        following = self._following(index)
+        # "A vendeu mais que B: 56 contra 55" is about the first.
+        is_against_the_next = following is not None and following.is_reference
         for near in [*leading, *self._trailing(index)]:
             mentions = near.mentions(aspect)
             compared = near.mentions(aspect, compared=True)
             # "A lidera à frente de B, com 180" may be about either.
             is_taken_up = near is not self._parts[0] or self._parts[index].text.startswith(_WHICH)
-            # "A vendeu mais que B: 56 contra 55" is about the first.
-            is_against_the_next = any(p.is_reference for p in self._parts[index + 1 : index + 2])
             is_in_doubt = not is_against_the_next if mentions else is_taken_up
             if compared and near in leading and is_in_doubt:
                 return Said(mentions + compared)
@@ -251,10 +256,10 @@ class SentenceReader:
                 mentions += earlier.mentions(aspect, compared=True)
             if mentions and not is_negative(earlier.text):
                 return Said(mentions)
-        if self._parts[index].text.startswith(_OPENS_AN_ASIDE):
-            for following in self._parts[index + 1 : index + 2]:
-                if following.mentions(aspect):
-                    return Said(following.mentions(aspect))
+        following = self._following(index)
+        opens_an_aside = self._parts[index].text.startswith(_OPENS_AN_ASIDE)
+        if opens_an_aside and following and following.mentions(aspect):
+            return Said(following.mentions(aspect))
         said = self._context.said.get(aspect, Said())
         return Said(said.mentions) if self._is_wider(index, aspect, cues) else said
 
@@ -297,11 +302,9 @@ class SentenceReader:
                 is_shared = earlier in leading or is_parallel or part.is_reference
                 return found if is_shared else frozenset()
         # In a table's row, as in "Pedidos · Atual: 212 · Anterior: 198".
-        first = self._parts[0]
-        things = (
-            self._terms_of(self._parts[:2]) if is_parallel and not first.figure else frozenset()
-        )
-        return self._context.terms | things
+        if is_parallel and not self._parts[0].figure:
+            return self._context.terms | self._terms_of(self._parts[:2])
+        return self._context.terms
 
     def _terms_of(self, parts: Sequence[Part]) -> Terms:
         return frozenset[str]().union(*(part.terms(self._known) for part in parts))
@@ -319,5 +322,5 @@ def _noun(after: str) -> str | None:
     return noun if noun in THINGS or noun in AMOUNTS else None
 
 
-def _unit_of(part: Part) -> object:
-    return part.figure and part.figure.unit
+def _unit_of(part: Part) -> Unit | None:
+    return part.figure.unit if part.figure else None

@@ -156,20 +156,21 @@ def _rejoined(clauses: list[Clause]) -> list[Clause]:
 
 def _continues_a_list(last: Clause, clause: Clause) -> bool:
     content = [i for i in clause.items if not (isinstance(i, Token) and _is_small(i.key))]
-    if clause.joint in ("e", "ou") and not clause.figures and content:
-        return (_is_a_measure(last.items[-1]) and _is_a_measure(content[0])) or _lists(
-            last, clause, content
-        )
-    return _lists(last, clause, content)
+    if not content:
+        return False
+    may_add_a_measure = clause.joint in ("e", "ou") and not clause.figures
+    if may_add_a_measure and _is_a_measure(last.items[-1]) and _is_a_measure(content[0]):
+        return True
+    return _adds_a_mention(last, clause, content[0])
 
 
 def _is_a_measure(item: Item) -> bool:
     return isinstance(item, Token) and term(item.key) in MEASURES
 
 
-def _lists(last: Clause, clause: Clause, content: Sequence[Item]) -> bool:
+def _adds_a_mention(last: Clause, clause: Clause, first: Item) -> bool:
     aspect = aspect_of(last.items[-1])
-    if not (aspect and content and aspect is aspect_of(content[0])):
+    if aspect is None or aspect is not aspect_of(first):
         return False
     is_joined = clause.joint in (",", "e", "+", "/") or (
         clause.joint == "·" and aspect is Aspect.WHERE
@@ -209,7 +210,9 @@ class _Marker:
         found: tuple[Item, int] | None
         found = max(filter(None, mentions), key=lambda mention: mention[1], default=None)
         found = found or self._read_code(index) or self._read_figure(index)
-        return found or (self._stranger(index, before) or tokens[index], index + 1)
+        if found:
+            return found
+        return self._unknown_name(index, before) or tokens[index], index + 1
 
     def _read_period(self, index: int) -> tuple[Item, int] | None:
         found = self._periods.get(index)
@@ -270,13 +273,13 @@ class _Marker:
         has_an_article = key_at(self._tokens, index - 1) in ("o", "a", "do", "da")
         return has_an_article or key_at(self._tokens, index + 1) in _DEEDS
 
-    def _stranger(self, index: int, before: Sequence[Item]) -> Mention | None:
+    def _unknown_name(self, index: int, before: Sequence[Item]) -> Mention | None:
         """A place, a customer or a product that no result is about."""
         token = self._tokens[index]
         evidence = self._evidence
         meaning = term(token.key)
-        is_common = token.key in FILLERS or meaning in evidence.label_terms or meaning in KNOWN
-        is_common = is_common or meaning in _NO_NAMES
+        is_a_term = meaning in evidence.label_terms or meaning in KNOWN
+        is_common = is_a_term or token.key in FILLERS or meaning in _NO_NAMES
         if not token.is_word or is_common or token.key in evidence.words:
             return None
         if evidence.places.is_foreign(self._tokens, index):

@@ -41,10 +41,10 @@ _PERIODIC = {"diaria": DAY, "diario": DAY, "diarios": DAY, "diarias": DAY}
 _PERIODIC |= {"semanal": term("semana"), "mensal": term("mes"), "mensais": term("mes")}
 
 _TOTAL = r"total\w*|soma\w*|somou|junt[oa]s|todo|todos|todas|tudo|conjunto|acumul\w+|combinad\w+"
-_TOTAL += r"|amb[oa]s|geral|[dn]?[oa]s #"
+_TOTAL += r"|amb[oa]s|geral"
 _REST = r"outr[oa]s|demais|restantes?|resto"
 _ALLOWS = {
-    Operation.SUM: _any_of(rf"{_TOTAL}|{_REST}|top|concentram"),
+    Operation.SUM: _any_of(rf"{_TOTAL}|[dn]?[oa]s #|{_REST}|top|concentram"),
     Operation.DIFFERENCE: _any_of(
         rf"{_RISE}|{_FALL}|{_ROSE}|{_FELL}|{_MORE}|{_LESS}|{_REST}|diferenca|vari\w+|vantagem"
         r"|(?<!em )falt\w+|rest\w+|sobr\w+|ainda|super\w+|exced\w+|menos|descont\w+|tirando"
@@ -55,7 +55,7 @@ _ALLOWS = {
     Operation.MEAN: _any_of(r"medi[oa]s?|ticket|por|ao dia|cada|diari[oa]s?|unitario"),
 }
 _ALLOWS[Operation.CHANGE] = _ALLOWS[Operation.DIFFERENCE]
-_IS_TOTAL = _any_of(_TOTAL.removesuffix("|[dn]?[oa]s #"))
+_IS_TOTAL = _any_of(_TOTAL)
 _IS_REST = _any_of(rf"{_REST}|mais #")
 _ADDED_UP = _any_of(r"somam|somaram|somad[oa]s|totaliza(?:ra)?m|junt[oa]s|concentra(?:ra)?m")
 _THOSE = _any_of(r"junt[oa]s|somad[oa]s|amb[oa]s|[dn]?(?:el|ess|est)[ea]s|[dn]?[oa]s #|listad[oa]s")
@@ -149,6 +149,7 @@ def read_cues(figure: Figure, *, lead: str, before: str, after: str, sentence: s
     """`lead` is the clauses with no figure that come before this one's."""
     clause = f"{before} # {after}"
     near = before or lead
+    around = f"{near} # {after}"
     compared = _CHANGE_AFTER.match(after)
     direction, is_trend = _direction(figure, compared, near, sentence)
     per = _per(near, after)
@@ -156,15 +157,18 @@ def read_cues(figure: Figure, *, lead: str, before: str, after: str, sentence: s
     if compared or figure.sign > 0 or _CHANGE_BEFORE.search(near):
         operations = {Operation.DIFFERENCE, Operation.CHANGE, Operation.RATIO}
     elif figure.unit is Unit.PERCENT and (_SHARE_AFTER.match(after) or _SHARE.search(clause)):
-        operations = {Operation.SHARE, Operation.CHANGE if "falt" in clause else Operation.SHARE}
+        operations = {Operation.SHARE}
+        if "falt" in clause:
+            operations.add(Operation.CHANGE)
     elif figure.unit is not Unit.PERCENT and (_MEAN.search(f"{near} {after}") or _per("", after)):
         operations = {Operation.MEAN}
     allowed = {operation for operation, words in _ALLOWS.items() if words.search(sentence)}
     if direction:
         allowed |= {Operation.DIFFERENCE, Operation.CHANGE}
+    # What follows a comparison is about the other side.
     about_it = f"{lead} {before} # {'' if compared else after}"
     rank = _rank(about_it)
-    is_reported = _REPORTED.search(f"{near} # {after}")
+    is_reported = _REPORTED.search(around)
     is_endorsed = _AGREES.search(sentence) and not is_negative(sentence)
     is_wanted = _WANTED_BEFORE.search(near) or _WANTED_AFTER.match(after)
     return Cues(
@@ -173,9 +177,9 @@ def read_cues(figure: Figure, *, lead: str, before: str, after: str, sentence: s
         direction=direction,
         is_trend=is_trend,
         per=per,
-        is_total=bool(_IS_TOTAL.search(f"{near} # {after}")),
+        is_total=bool(_IS_TOTAL.search(around)),
         is_rest=bool(_IS_REST.search(about_it)),
-        is_added_up=bool(_ADDED_UP.search(f"{near} # {after}")),
+        is_added_up=bool(_ADDED_UP.search(around)),
         is_of_those=bool(_THOSE.search(sentence)),
         refers_back=bool(_SOMEONE.search(sentence)),
         is_remainder=bool(_REMAINDER.search(about_it)),

@@ -30,7 +30,7 @@ class Reading:
 def read_reply(reply: str, evidence: Evidence) -> Reading:
     reading = Reading()
     lines = [_Line(text, evidence) for text in reply.splitlines()]
-    context = Context(_afterthoughts(lines))
+    context = Context(_said_apart(lines))
     parents: list[tuple[int, Context]] = []
     has_figures = False
     for line in lines:
@@ -68,19 +68,19 @@ class _Line:
                     reading.mentions.append(item)
                 elif isinstance(item, UnknownCode) and not reader.is_offer:
                     reading.unknown_codes.append(item.typed)
-            if _sets_the_scene(sentence):
+            if _gives_context(sentence):
                 may_head = self._is_open and sentence is self.sentences[-1]
                 context = reader.context_after(is_heading=may_head and not sentence.has_figures)
         return context
 
 
-def _afterthoughts(lines: Sequence[_Line]) -> dict[Aspect, Said]:
+def _said_apart(lines: Sequence[_Line]) -> dict[Aspect, Said]:
     """As in a closing "Dados de ontem.", for figures that nothing before them places."""
     remarks = [
         Part("", sentence.items)
         for line in lines
         for sentence in line.sentences
-        if _sets_the_scene(sentence) and not sentence.has_figures
+        if _gives_context(sentence) and not sentence.has_figures
     ]
     return {
         aspect: Said(tuple(mention for remark in remarks for mention in remark.mentions(aspect)))
@@ -88,7 +88,7 @@ def _afterthoughts(lines: Sequence[_Line]) -> dict[Aspect, Said]:
     }
 
 
-def _sets_the_scene(sentence: Sentence) -> bool:
+def _gives_context(sentence: Sentence) -> bool:
     text = text_of(sentence.items)
     is_aside = is_offer(text) or (is_negative(text) and not sentence.has_figures)
     return not (sentence.is_question or is_aside)

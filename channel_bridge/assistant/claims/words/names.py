@@ -67,14 +67,12 @@ class Names:
             end += 1
             run = tokens[start:end]
             words = [_singular(token.key) for token in run]
-            whole = {name for name in candidates if self._words[name] == words}
-            if whole and _may_be_whole(tokens, start, end):
-                # "Cimento" may be a search, and also the start of what it found.
-                found = Name(frozenset(candidates)), end
-            elif self._is_part(run, candidates):
+            is_whole = any(self._words[name] == words for name in candidates)
+            if (is_whole and _may_be_whole(tokens, start, end)) or self._is_part(run, candidates):
+                # Every candidate: "Cimento" may be a search, and also the start of what it found.
                 found = Name(frozenset(candidates)), end
             following = _singular(key_at(tokens, end))
-            if words.count(following) and following not in _CONNECTORS:
+            if following in words and following not in _CONNECTORS:
                 break
             candidates = candidates & self._having.get(following, set())
         return found
@@ -124,7 +122,8 @@ def _singular(key: str) -> str:
     if len(key) <= 3:
         return key
     key = re.sub(r"-feiras?$", "", key)
-    return re.sub(r"(?<=\w{3}[ai]d)as?$", "o", re.sub(r"(?<=[rz])es$|s$", "", key))
+    singular = re.sub(r"(?<=[rz])es$|s$", "", key)
+    return re.sub(r"(?<=\w{3}[ai]d)as?$", "o", singular)
 
 
 class Places:

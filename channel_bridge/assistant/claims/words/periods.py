@@ -45,9 +45,10 @@ class When:
         """A period for comparison may stop early, to be as long as the one that is running."""
         if span in self.spans:
             return True
-        for named in () if self.is_exact else self.spans:
-            is_inside = named.first <= span.first and span.last <= named.last
-            if is_inside and (is_compared or self.is_partial):
+        if self.is_exact:
+            return False
+        for named in self.spans:
+            if _holds(named, span) and (is_compared or self.is_partial):
                 return True
             # "Os últimos 7 dias" may or may not count today.
             is_near = abs(named.first - span.first) <= DAY and abs(named.last - span.last) <= DAY
@@ -56,7 +57,10 @@ class When:
         return False
 
     def holds(self, span: Span) -> bool:
-        return any(named.first <= span.first and span.last <= named.last for named in self.spans)
+        return any(_holds(named, span) for named in self.spans)
+
+    def touches(self, span: Span) -> bool:
+        return any(_overlap(named, span) for named in self.spans)
 
     def among(self, others: Sequence["When"]) -> "When":
         """Under "Agosto", "2025" is August 2025. Under "2025", "agosto" may be."""
@@ -70,18 +74,14 @@ class When:
     @property
     def _year(self) -> int | None:
         first, last = self.spans[0]
-        return (
-            first.year if (first.month, first.day, last.month, last.day) == (1, 1, 12, 31) else None
-        )
+        is_a_year = (first.month, first.day) == (1, 1) and (last.month, last.day) == (12, 31)
+        return first.year if is_a_year else None
 
     def _in_year(self, year: int) -> tuple[Span, ...]:
         def moved(day: date) -> date:
             return add(day, year - day.year, Unit.YEAR)
 
         return tuple(Span(moved(first), moved(last)) for first, last in self.spans)
-
-    def touches(self, span: Span) -> bool:
-        return any(_overlap(named, span) for named in self.spans)
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,8 @@ def find_periods(
             before = [token.key for token in tokens[max(period.start - 3, 0) : period.start]]
             when = _when(period, said, today, asked, is_partial="mesmo" in before)
             is_an_end = before[-1:] == ["ate"]
-            found[period.start] = Token("", "") if is_an_end or not when else when, period.end
+            meant = when if when and not is_an_end else Token("", "")
+            found[period.start] = meant, period.end
     return found
 
 
@@ -146,7 +147,9 @@ def _when(
 
 def _as_of_the_results(said: Sequence[Word], asked: Collection[Span]) -> Iterator[Period]:
     """Of last week's figures, "sexta" is that week's; of last March's, "no mês" is March."""
-    for last in {min(asked).last, max(span.last for span in asked)} if asked else ():
+    if not asked:
+        return
+    for last in {min(asked).last, max(span.last for span in asked)}:
         for found in finding.find_periods(said, last):
             if isinstance(found, finding.NamedPeriod):
                 yield found.period
@@ -190,6 +193,14 @@ def _is_a_date(tokens: Sequence[Token], start: int, end: int) -> bool:
         return is_a_heading or key_at(tokens, start - 1) in _BEFORE_A_YEAR
     is_whole = bool(re.search(r"\d[.-]\d+[.-]\d|20\d\d (?:a|e|ate) 20\d\d", said))
     return is_whole or not _NOT_A_DATE.fullmatch(said)
+
+
+def days_in(span: Span) -> int:
+    return (span.last - span.first).days + 1
+
+
+def _holds(outer: Span, inner: Span) -> bool:
+    return outer.first <= inner.first and inner.last <= outer.last
 
 
 def _overlap(one: Span, other: Span) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from operator import itemgetter
 
+from channel_bridge.assistant.replies.analysis import analysis_of
 from channel_bridge.assistant.replies.charts.chart import (
     MOST_BARS,
     MOST_LINES,
@@ -14,11 +15,10 @@ from channel_bridge.assistant.replies.charts.chart import (
     Step,
     Timeline,
 )
-from channel_bridge.assistant.replies.charts.steps import buckets_between, steps_of
-from channel_bridge.assistant.replies.datasets import Analysis
+from channel_bridge.assistant.replies.charts.steps import buckets_between, name_bucket, steps_of
 from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.results import Period, Row
-from shared.text.formats import format_date, format_number, format_value
+from shared.text.formats import format_change, format_date, format_number, format_value
 from shared.text.words import in_a_sentence, listed
 from shared.wire import BY_BRANCH, GRAINS, DatasetHints, Grain
 
@@ -46,7 +46,7 @@ class _Planner:
         self._is_tested = tests_a_measure(fetched)
         self._envelope = fetched.result.envelope
         self._rows = fetched.result.rows
-        self._analysis = Analysis.model_validate(fetched.result.wire)
+        self._analysis = analysis_of(fetched.result)
         self._by: list[str] = list(dict.fromkeys(self._arguments["by"]))
         self._grain = next((grain for grain in GRAINS if grain in self._by), None)
         first = next(iter(self._analysis.metrics))
@@ -84,9 +84,9 @@ class _Planner:
         elif not analysis.previous:
             yield "no total" if self._adds_up else "no geral"
         if analysis.previous:
-            change = analysis.changes.get(name)
-            if change and change.percent is not None:
-                yield _signed_percent(change.percent)
+            change = analysis.change_in(name)
+            if change.percent is not None:
+                yield format_change(change.percent)
             yield f"antes {self._show(analysis.previous.metrics.get(name))}"
 
     @property
@@ -165,7 +165,7 @@ class _Planner:
         name = self._measure.name
         if self._analysis.previous:
             percent = row.get(f"{name}Percent")
-            return "" if percent is None else _signed_percent(percent)
+            return "" if percent is None else format_change(percent)
         share = row.get(f"{name}Share")
         return "" if share is None or self._has_negatives else f"{format_number(share, places=1)}%"
 
@@ -186,13 +186,15 @@ class _Planner:
 
     def _name(self, row: Row, *, without: str = "") -> str:
         parts = []
+        fields = list(self._by)
         # Records that are numbered by branch come with it, even unasked.
-        is_of_a_branch = BY_BRANCH in row and not self._analysis.branch_id
-        for field in dict.fromkeys([*self._by, *([BY_BRANCH] if is_of_a_branch else [])]):
+        if BY_BRANCH in row and BY_BRANCH not in fields and not self._analysis.branch_id:
+            fields.append(BY_BRANCH)
+        for field in fields:
             if field == without:
                 continue
             if field == self._grain:
-                parts.append(self._steps([row])[0].name)
+                parts.append(name_bucket(self._grain, row[field]))
             elif field == BY_BRANCH:
                 parts.append(" ".join(filter(None, [row[field], row.get("filialName")])))
             else:
@@ -203,10 +205,6 @@ class _Planner:
         name = self._measure.name
         unit = self._envelope.units.get(name)
         return format_value(value, unit, decimals=self._envelope.decimals.get(name))
-
-
-def _signed_percent(percent: float) -> str:
-    return f"{'-' if percent < 0 else '+'}{format_number(abs(percent), places=1)}%"
 
 
 def _days(period: Period | None) -> str:

@@ -37,6 +37,11 @@ def steps_of(grain: Grain, buckets: Sequence[str]) -> list[Step]:
     return steps
 
 
+def name_bucket(grain: Grain, bucket: str) -> str:
+    [step] = steps_of(grain, [bucket])
+    return step.name
+
+
 def _long_step(grain: Grain, bucket: str) -> Step:
     year, _, part = bucket.partition("-")
     if grain == "ano":
