@@ -73,6 +73,23 @@ class Fragments:
         """In no particular order."""
         return "ROW_NUMBER() OVER (ORDER BY 1)"
 
+    def trimmed(self, statement: str, *, order: str, count: str) -> str:
+        """It has at least its first `count` rows in that order. Dropping the rest is for speed."""
+        return statement
+
+    def planned_alone(self, statement: str) -> str:
+        """The same rows, with none of the enclosing statement's work moved into it."""
+        return statement
+
+
+class _Postgres(Fragments):
+    def trimmed(self, statement: str, *, order: str, count: str) -> str:
+        # With a limit the sort keeps only that many rows.
+        return f"{statement} ORDER BY {order} LIMIT {count}"
+
+    def planned_alone(self, statement: str) -> str:
+        return f"{statement} OFFSET 0"
+
 
 class _Sqlite(Fragments):
     def same(self, one: str, other: str) -> str:
@@ -162,7 +179,7 @@ def _without_punctuation(text: str) -> str:
 
 
 FRAGMENTS: dict[Dialect, Fragments] = {
-    "postgres": Fragments(),
+    "postgres": _Postgres(),
     "oracle": Fragments(),
     "sqlserver": _SqlServer(),
     "mysql": _MySql(),

@@ -124,7 +124,7 @@ class _Finder:
             group.bucket: group for group in map(self._reader(selection).group, found.records)
         }
         groups = [
-            filled.get(number, Group(bucket=number))
+            filled.get(number) or Group(bucket=number)
             for number, bucket in enumerate(question.buckets)
             # A zero for a day that has not come would not be a figure.
             if number in filled or bucket.days.first <= question.today

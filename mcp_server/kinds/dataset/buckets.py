@@ -29,9 +29,12 @@ def cut_into_buckets(
     while start <= period.last:
         following = _next_start(start, grain)
         whole = Period(start, following - _DAY)
-        days = Period(max(whole.first, period.first), min(whole.last, period.last))
+        days = whole
+        is_cut = whole.first < period.first or whole.last > period.last
+        if is_cut:
+            days = Period(max(whole.first, period.first), min(whole.last, period.last))
         other_days = _match(days, whole, grain, period, other) if other else None
-        is_partial = days != whole or today in whole
+        is_partial = is_cut or today in whole
         buckets.append(Bucket(bucket_name(start, grain), days, is_partial, other_days))
         start = following
     return buckets

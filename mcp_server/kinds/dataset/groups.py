@@ -13,11 +13,13 @@ from shared.sql.cells import Cell
 from shared.sql.datasets import aliases
 from shared.sql.datasets.requests import BY_TIME, Selection
 
+_NO_FACTS = Tallies()
+
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    current: Tallies = field(default_factory=Tallies)
-    other: Tallies = field(default_factory=Tallies)
+    current: Tallies = _NO_FACTS
+    other: Tallies = _NO_FACTS
     bucket: int | None = None
     keys: Mapping[str, Cell] = field(default_factory=dict)
     labels: Mapping[str, Cell] = field(default_factory=dict)
@@ -60,7 +62,7 @@ class GroupReader:
     def _sides(self, record: Record, *, is_overall: bool) -> tuple[Tallies, Tallies]:
         current = self._tallies(record, 0, is_overall=is_overall)
         if len(self.selection.spans) == 1:
-            return current, Tallies()
+            return current, _NO_FACTS
         return current, self._tallies(record, 1, is_overall=is_overall)
 
     def _tallies(self, record: Record, side: int, *, is_overall: bool) -> Tallies:

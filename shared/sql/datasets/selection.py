@@ -71,20 +71,20 @@ class _Composer:
 
     def page(self) -> str:
         """The first group always comes, so that a page past the end still has the totals."""
-        windows = [
-            f"ROW_NUMBER() OVER (ORDER BY {', '.join(self._order())}) AS {aliases.PLACE}",
-            f"COUNT(*) OVER () AS {aliases.GROUP_COUNT}",
-        ]
+        totals = [f"COUNT(*) OVER () AS {aliases.GROUP_COUNT}"]
         for each in self._aggregates:
             if each.over_groups:
                 overall = aliases.overall(each.alias)
-                windows.append(f"{each.over_groups}({each.alias}) OVER () AS {overall}")
-        ranked = (
-            f"SELECT g.*, {', '.join(windows)} FROM ({self._groups()}) g{where(self._thresholds())}"
+                totals.append(f"{each.over_groups}({each.alias}) OVER () AS {overall}")
+        passing = (
+            f"SELECT g.*, {', '.join(totals)} FROM ({self._groups()}) g{where(self._thresholds())}"
         )
+        order = ", ".join(self._order())
         first = self.facts.bind(self.selection.offset + 1)
         last = self.facts.bind(self.selection.offset + self.selection.limit)
+        leading = self.facts.sql.trimmed(passing, order=order, count=last)
         place = aliases.PLACE
+        ranked = f"SELECT t.*, ROW_NUMBER() OVER (ORDER BY {order}) AS {place} FROM ({leading}) t"
         return (
             f"SELECT * FROM ({ranked}) r WHERE {place} = 1 OR {place} BETWEEN {first} AND {last} "
             f"ORDER BY {place}"
@@ -114,7 +114,9 @@ class _Composer:
                 if own.is_count:
                     value = f"COALESCE({value}, 0)"
                 selected.append(f"{value} AS {own.alias}")
-        return self._grouped(" UNION ALL ".join(each_side), selected)
+        # Left to itself, PostgreSQL groups each side's groups once more, and then sorts them all.
+        both = self.facts.sql.planned_alone(" UNION ALL ".join(each_side))
+        return self._grouped(both, selected)
 
     def _grouped(self, rows: str, selected: list[str]) -> str:
         keys = ", ".join(self._keys)
