@@ -29,8 +29,9 @@ QUEUE = "guarita:wake-ups"
 
 _JOB = "wake"
 _CONVERSATIONS_PER_JOB = 16
-# A job costs several round trips, so under load each carries what arrived over this long.
-_GATHER_SECONDS = 0.05
+# A worker starts its jobs one by one, in four round trips each, and a busy one would fall behind.
+# So under load each job carries what arrived over this long.
+_GATHER_SECONDS = 0.1
 _REDIS_TIMEOUT_SECONDS = 1
 _RECONNECT_SECONDS = 0.5
 _WARN_EVERY_SECONDS = 60

@@ -67,7 +67,10 @@ class Leases:
     async def hold(
         self, conversation_id: UUID, *, if_still_due: Callable[[Lease], None] = lambda _: None
     ) -> AsyncIterator[Lease | None]:
-        """The lease for the length of the block, or `None` if someone else has it."""
+        """The lease for the length of the block. `None` if it is taken, or there is no work.
+
+        The sweep and a wake-up often name the same message, and the later of them finds it done.
+        """
         # A lease that runs out in an outage may have a living holder, who gets to renew first.
         may_take_over = not self._db.has_failed_within(self._duration.total_seconds() / 2)
         rows = await self._db.all(
@@ -75,6 +78,7 @@ class Leases:
             UPDATE conversations SET fence = fence + 1, leased_until = now() + %(duration)s
             WHERE id = %(conversation)s AND leased_until < now()
               AND (leased_until = 'epoch' OR %(may_take_over)s)
+              AND ({_HAS_MESSAGES} OR {_HAS_REPLIES})
             RETURNING id AS conversation_id, fence, tenant_id, channel,
                       {_HAS_REPLIES} AS has_replies
             """,  # noqa: S608 - constants only

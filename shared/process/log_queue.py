@@ -10,7 +10,7 @@ from typing import Protocol
 
 _MAX_WAITING_BYTES = 4 * 2**20
 # Waking for each line would take turns with the event loop all the time.
-_GATHER_SECONDS = 0.01
+_GATHER_SECONDS = 0.05
 _RETRY_SECONDS = 1
 _STALLED_SECONDS = 2
 

@@ -89,6 +89,19 @@ async def test_worker_that_lost_its_lease_can_store_and_send_nothing(new_world):
     assert await chat.states("outbox") == ["pending"]
 
 
+async def test_late_wake_up_takes_no_lease_on_a_conversation_that_is_done(new_world):
+    world = await new_world(worker=False)
+    chat = await (await world.company()).chat()
+    await chat.say("estoque")
+    inbox = Inbox(world.store)
+    leases = Leases(world.store.db, duration=timedelta(minutes=1))
+    [conversation] = await leases.due()
+    async with leases.hold(conversation) as lease:
+        await inbox.close(lease, await inbox.claim(lease), Closing("done", []), must_send=True)
+    async with leases.hold(conversation) as late:
+        assert late is None
+
+
 async def test_lease_is_renewed_through_a_long_turn_which_a_stop_lets_finish(new_world, model):
     world = await new_world(lease_ms=600, worker=False)
     company = await world.company(orchestration={"mode": "llm-mcp"}, llm=model.settings())
