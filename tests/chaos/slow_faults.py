@@ -138,11 +138,10 @@ async def frozen_backend(rig, sizes, start_talking):
         froze = time.monotonic()
         start_talking(sizes.recovery_seconds)
         await asyncio.sleep(sizes.recovery_seconds * 1.2)
-    hit = [call for call in calls if call.status != 200 or call.seconds > sizes.recovery_seconds]
-    recovery = max((call.began + call.seconds - froze for call in hit), default=0)
     # The frozen write may be a worker's, and then these calls only wait behind it.
     held_seconds = world.settings.database_timeout_ms / 2000
     caught = [call for call in calls if call.status != 200 or call.seconds > held_seconds]
+    recovery = max((call.began + call.seconds - froze for call in caught), default=0)
     return [
         some_of("calls that it caught", len(caught)),
         Check("calls worked again after", f"{recovery:.1f} s", recovery < sizes.recovery_seconds),
