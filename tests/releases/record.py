@@ -3,7 +3,7 @@
 Run it once, on the commit that is released. README.md says what the folder holds.
 """
 
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 import yaml
@@ -19,12 +19,14 @@ from tests.support.edge import legacy_agent, put_behind_the_edge, token_of
 from tests.support.loans import CPF, SHARED_PHONE, Journey, lender
 from tests.support.model_server import call, calls
 from tests.support.panel import last_trace
+from tests.support.subscriptions import opted_in, subscriber
 from tests.support.waiting import eventually
 from tool_definitions.consignado import sandbox
 from tool_definitions.wms.sample import FIRST_ORDER, FIRST_PROTOCOL
 
 _CENTURY_MINUTES = 100 * 365 * 24 * 60
 _LENDER_TOKEN = "token-of-the-lender"
+_SELLER = "000001"
 _TO_THE_TERMS = ["empréstimo", CPF, "5 mil", "1"]
 
 
@@ -65,6 +67,28 @@ async def test_record_the_edge_agents_answers(world, company, target):
         ("get_orders_flow_by_date", {"targetDate": today}),
     ]
     token = await company.person_token()
+    write_json(target / "edge_exchanges.json", await _exchanges(company, token, wanted))
+
+
+async def test_record_the_edge_agents_answers_about_datasets(world, target):
+    last = date.today() - timedelta(days=1)
+    week = {"initialDate": str(last - timedelta(days=6)), "finalDate": str(last)}
+    large = {"field": "faturamento", "op": "gt", "values": [100]}
+    wanted = [
+        ("analyze_billing", week),
+        ("analyze_billing", {**week, "by": ["dia"], "segments": ["manha"]}),
+        ("analyze_billing", {**week, "by": ["cliente"], "limit": 3, "compare": "previous"}),
+        ("analyze_billing", {**week, "by": ["cliente"], "filters": [large]}),
+        ("analyze_sales", {**week, "by": ["vendedor"]}),
+    ]
+    company = await opted_in(world)
+    token = await company.person_token()
+    write_json(target / "dataset_exchanges.json", await _exchanges(company, token, wanted))
+
+
+async def _exchanges(company, token, wanted):
+    """Each call takes one query."""
+    world = company.world
     exchanges = []
     async with legacy_agent(company) as agent_url, open_api() as relay:
 
@@ -84,7 +108,7 @@ async def test_record_the_edge_agents_answers(world, company, target):
             result = await world.call(token, tool, **arguments)
             assert result["outcome"] == "ok", result
             exchanges[-1]["result"] = {k: result[k] for k in ("metricas", "rows") if k in result}
-    write_json(target / "edge_exchanges.json", exchanges)
+    return exchanges
 
 
 async def test_record_a_backup(stores, new_world, model, definitions, folder, target):
@@ -115,6 +139,11 @@ async def test_record_a_backup(stores, new_world, model, definitions, folder, ta
         async with world.worker(retry_delay_ms=30_000):
             chats = await _leave_warehouse_questions(world, shop, model)
             chats |= await _leave_loan_questions(world, core, source)
+            analysed = await opted_in(world)
+            chats |= await _leave_dataset_questions(analysed)
+            seller = await subscriber(analysed, only={"vendedor": [_SELLER]})
+            chats["seller"] = await _after(seller.chat, "oi")
+            held["seller"] = await _subscribe(seller)
             held["failedContractKey"] = core.keys("/contracts")[-1]
             chats["traced"] = await _after(shop.phone(person), "estoque")
             held["traceId"] = await last_trace(shop)
@@ -146,6 +175,22 @@ async def _leave_warehouse_questions(world, shop, model):
     model.script(calls(call("get_stock_summary")))
     chats["asked_of_model"] = await _after(await company.chat(branchIds=branches), "como estamos?")
     return chats
+
+
+async def _leave_dataset_questions(company):
+    daily = "todo dia às 8h me manda o faturamento de ontem"
+    return {
+        "ranking": await _after(await company.chat(), "3 maiores clientes de ontem"),
+        "report_terms": await _after(await company.chat(), daily),
+    }
+
+
+async def _subscribe(seller):
+    month = {"unit": "mes", "offset": -1}
+    report = await seller.report(tool="analyze_sales", arguments={"by": ["vendedor"]}, period=month)
+    alert = await seller.alert()
+    await seller.change(alert, "pause")
+    return {"token": seller.token, "key": _SELLER, "reportId": report["id"], "alertId": alert["id"]}
 
 
 async def _leave_loan_questions(world, core, source):

@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from zipfile import ZipFile
 
 import pytest
@@ -21,6 +21,7 @@ from tests.support.loans import CPF, OWN_PHONE, SHARED_PHONE, Journey
 from tests.support.model_server import call, calls, says, tool_results
 from tests.support.panel import sign_in
 from tests.support.stores import public_folder, run_sql
+from tests.support.subscriptions import Subscriber
 from tests.support.world import Company, in_own_task, open_world
 from tool_definitions.consignado import sandbox
 
@@ -248,3 +249,33 @@ async def test_failed_contract_is_settled_under_its_stored_key_by_a_new_journey(
     assert (await other.follow())["alreadyDone"]
     assert LINK in await chat.tap("Tentar de novo")
     assert restored.lender.keys("/contracts")[-1] == restored.held["failedContractKey"]
+
+
+@pytest.fixture
+def seller(restored):
+    """A restricted person with a report and a paused alert."""
+    if "seller" not in restored.held:
+        pytest.skip("That release had no datasets, restrictions or subscriptions.")
+    chat = restored.chats["seller"]
+    return Subscriber(chat.company, chat.handset.wa_id, restored.held["seller"]["token"], chat)
+
+
+async def test_restriction_still_holds(restored, seller):
+    year = {"initialDate": str(date.today() - timedelta(days=365)), "by": ["vendedor"]}
+    sales = await seller.call("analyze_sales", **year)
+    assert [row["vendedorKey"] for row in sales["rows"]] == [restored.held["seller"]["key"]]
+
+
+async def test_subscriptions_keep_their_state_and_still_run(restored, seller):
+    held = restored.held["seller"]
+    statuses = {each["id"]: each["status"] for each in await seller.listed()}
+    assert statuses == {held["reportId"]: "active", held["alertId"]: "paused"}
+    await seller.change({"id": held["reportId"]}, "send_now")
+    assert "por vendedor, dentro do seu acesso" in await seller.chat.reply()
+
+
+@pytest.mark.usefixtures("seller")
+async def test_ranking_takes_a_follow_up_and_a_reports_terms_their_button(restored):
+    ranking = await restored.chats["ranking"].ask("e no mês passado?")
+    assert "por cliente, os 3 maiores" in ranking
+    assert (await restored.chats["report_terms"].tap("Confirmar")).startswith("Combinado.")

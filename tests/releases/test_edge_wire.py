@@ -22,6 +22,7 @@ from mcp_server.manage.fleet import Fleet
 from tests.releases.recordings import read_json
 from tests.support.api import open_api
 from tests.support.datasets import SALES
+from tests.support.edge import put_behind_the_edge
 from tests.support.waiting import eventually
 
 
@@ -181,6 +182,22 @@ async def test_released_agent_never_runs_its_statement_in_place_of_a_dataset(
             refused = await world.call(token, "get_stock_summary", by=["cliente"])
         assert (refused["code"], agent.queries) == ("OPERATION_UNKNOWN", [])
         assert "version 0.2.0" in refused["message"]
+
+
+async def test_released_agent_is_asked_about_datasets_as_before(release, world):
+    """It refuses a dataset's request with any key that it does not know."""
+    recorded = release / "dataset_exchanges.json"
+    if not recorded.exists():
+        pytest.skip("That release had no datasets.")
+    company = await world.company(packs=["wms", "analises"])
+    token = await company.person_token()
+    async with open_api() as agent:
+        await put_behind_the_edge(company, mode="legacy-server", url=agent.url)
+        for exchange in read_json(recorded):
+            agent.script.append(lambda _, outcome=exchange["outcome"]: JSONResponse(outcome))
+            result = await world.call(token, exchange["tool"], **exchange["arguments"])
+            assert_holds(result, exchange["result"])
+            assert agent.requests[-1].body["query"]["dataset"] == exchange["query"]["dataset"]
 
 
 def assert_holds(today, released):
