@@ -34,6 +34,8 @@ FLOW_FOLDERS = [
         "channel_bridge/turns",
         "edge_agent",
         "guarita",
+        "mcp_server/panel",
+        "releases",
         "tool_definitions",
     )
 ]
