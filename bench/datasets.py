@@ -104,12 +104,15 @@ async def _cost(link: Link, database: psycopg.Connection, question: _Question) -
     called = []
     by_hand = []
     composing = []
+    composing_again = []
     for _ in range(_ROUNDS):
         with _timed(called):
             result = json.loads(await call_tool(link, headers, _TOOL, question.arguments))
         with _timed(by_hand):
             rows = _run(database, question.by_hand)
         with _timed(composing):
+            await composer.compose(question.arguments)
+        with _timed(composing_again):
             await composer.compose(question.arguments)
 
     ours = [[Decimal(str(row[name])) for name in question.figures] for row in result["rows"]]
@@ -119,7 +122,7 @@ async def _cost(link: Link, database: psycopg.Connection, question: _Question) -
     [statement] = composer.statements
     if _scans(database, statement) != _scans(database, question.by_hand):
         raise WrongReplyError(f"{question.arguments} reads {_scans(database, statement)}.")
-    return DatasetCost(*map(statistics.median, (called, by_hand, composing)))
+    return DatasetCost(*map(statistics.median, (called, by_hand, composing, composing_again)))
 
 
 @contextmanager

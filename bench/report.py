@@ -34,7 +34,7 @@ _CASE_HEADS = [
     "MB",
 ]
 _WAREHOUSE_HEADS = ["Tool", "`schema.sql`, ms", "With `indexes.sql`, ms"]
-_DATASET_HEADS = ["Question", "The call, ms", "By hand, ms", "Composing, ms"]
+_DATASET_HEADS = ["Question", "The call, ms", "By hand, ms", "Composing, ms", "Again, ms"]
 
 
 class Noise(NamedTuple):

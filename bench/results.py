@@ -43,6 +43,8 @@ class DatasetCost(NamedTuple):
     call_ms: float
     by_hand_ms: float
     composing_ms: float
+    """After the queries, which have pushed the code out of the processor's caches."""
+    composing_again_ms: float
 
 
 @dataclass
