@@ -129,7 +129,7 @@ class _ColumnReader:
             return False
         if name in (BY_BRANCH, "filialName") and self.fetched.result.envelope.branch_id:
             return BY_BRANCH not in self.fetched.arguments.get("by", ())
-        if name.endswith("Share"):
+        if any(name == f"{each.name}Share" for each in dataset.measures):
             return any(each.records and f"{each.name}Key" in rows[0] for each in dataset.dimensions)
         label = name.removesuffix("Key")
         return label != name and all(row.get(name) == row.get(label) for row in rows)

@@ -43,6 +43,19 @@ async def test_numbers_and_dates_are_real_and_codes_are_text():
     assert sheet.freeze_panes == "A5"
 
 
+async def test_records_lose_their_shares_but_not_a_measure_that_is_named_like_one():
+    dataset = {
+        "measures": [{"name": "revenueShare", "title": "Repasse", "aggregate": "sum"}],
+        "dimensions": [{"name": "pedido", "title": "Pedido", "records": True}],
+    }
+    row = {"pedido": "7", "pedidoKey": "7", "revenueShare": 30, "revenueShareShare": 100}
+    reply = await spreadsheet([row], hints={"dataset": dataset})
+    assert table_in(open_sheets(reply.file.content)["Dados"]) == [
+        ["pedido", "revenueShare"],
+        ["7", 30],
+    ]
+
+
 async def test_it_has_the_reading_the_time_and_the_totals():
     period = {"from": "2026-03-01", "to": "2026-03-31"}
     reply = await spreadsheet(
