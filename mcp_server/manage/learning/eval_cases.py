@@ -17,7 +17,13 @@ _NAMES_A_DATE = re.compile(
     r"\d[/.-]\d|\bdia \d|\b20\d\d\b|\b(?:jan|fev|mar|abr|mai|jun|jul|ago|set|out|nov|dez)"
     r"(?:eiro|ereiro|co|il|o|ho|sto|embro|ubro)?\b(?<!\bmai)(?<!\bmar)"
 )
-_NAMES_A_WEEK = re.compile(r"\b(?:sem|semana|segunda|terca|quarta|quinta|sexta|sabado|domingo)\b")
+# "os dez maiores" and "top dez" are not about December.
+_TEN = re.compile(r"\btop dez\b|\bdez(?= \w{3,}s\b)")
+# Alone, "sem" means "without".
+_NAMES_A_WEEK = re.compile(
+    r"\b(?:semana|segunda|terca|quarta|quinta|sexta|sabado|domingo"
+    r"|(?:[dn]a|[dn]?es[st]a|ultima) sem|sem\.? (?:passada|retrasada))\b"
+)
 
 
 def calls_of(turn: Turn) -> list[ToolCall]:
@@ -59,7 +65,7 @@ def _expected(
         said = set(re.findall(r"\w{3,}", fold(" ".join(messages))))
         if said.isdisjoint(fold(f"{code} {branches[code]}").split()):
             del expected[BRANCH_ARGUMENT]
-    question = fold(messages[-1])
+    question = _TEN.sub("10", fold(messages[-1]))
     if not _NAMES_A_DATE.search(question):
         days = {name: _day(sent[name]) for name in PERIOD_ARGUMENTS if name in sent}
         expected |= {name: _relative(day, today, question) for name, day in days.items() if day}
