@@ -78,7 +78,8 @@ async def fetch_changes(settings: EdgeSettings, names: Sequence[str]) -> Fetched
     for file in proposal.files:
         standing = proposal.standings.get(file.operation)
         # The agent has the built-in files too, and the DBA's statements for them are to stay.
-        is_needed = not file.is_built_in or (standing and standing.state in ("missing", "conflict"))
+        is_unusable_here = standing is not None and standing.state in ("missing", "conflict")
+        is_needed = is_unusable_here or not file.is_built_in
         is_wanted = file.name in names if names else is_needed and not operations.is_off(file.name)
         if not is_wanted:
             continue

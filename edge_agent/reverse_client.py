@@ -24,7 +24,7 @@ _RESEND_SECONDS = 60
 def reconnect_delay(base_seconds: float, failures: int) -> float:
     """Doubling, with jitter, so that a restarted server is not met by every agent at once."""
     doublings = min(failures - 1, _MAX_BACKOFF_FACTOR.bit_length())
-    factor = min(1 << doublings, _MAX_BACKOFF_FACTOR)
+    factor = min(2**doublings, _MAX_BACKOFF_FACTOR)
     return base_seconds * factor * random.uniform(0.5, 1)
 
 
@@ -46,7 +46,7 @@ class _Client:
                 report = self._report_if_due() if is_connected else None
                 answer = await self._link.poll(self.in_hand, probe=not is_connected, report=report)
             except Exception as error:
-                failures = failures + 1
+                failures += 1
                 is_connected = False
                 self._last_report = None
                 if isinstance(error, LinkError):
@@ -83,15 +83,15 @@ class _Client:
     async def _send_result(self, command_id: UUID, outcome: Outcome, expires: float) -> None:
         while time.monotonic() < expires:
             try:
-                return await self._link.send_result(command_id, outcome)
+                await self._link.send_result(command_id, outcome)
+                return
             except LinkError as error:
                 log.warning("result_not_taken", command=str(command_id), reason=str(error))
                 if error.status == 413 and not outcome.error:
                     outcome = Outcome.of(failed("its result is larger than the server takes"))
                 elif error.status and error.status < 500:
-                    break
+                    return
                 await asyncio.sleep(_RESULT_RETRY_SECONDS)
-        return None
 
 
 async def run_reverse_client(settings: EdgeSettings, stopping: asyncio.Event) -> None:
@@ -105,5 +105,6 @@ async def run_reverse_client(settings: EdgeSettings, stopping: asyncio.Event) ->
             if client.in_hand:
                 await asyncio.wait(client.in_hand.values())
             polling.cancel()
+            # What came in meanwhile was only being refused.
             for refusal in client.in_hand.values():
                 refusal.cancel()

@@ -33,7 +33,7 @@ class Runner:
         found: Table | CallError
         fingerprint = None
         try:
-            async with self._turn(command):
+            async with self._slot(command):
                 operation = self.operations.find(query.operation)
                 fingerprint = fingerprint_of(operation, self.operations.dialect)
                 found = await self.operations.run(operation, query)
@@ -59,7 +59,7 @@ class Runner:
         return Outcome.of(found, applied=query.only or (), fingerprint=fingerprint)
 
     @asynccontextmanager
-    async def _turn(self, command: Command) -> AsyncIterator[None]:
+    async def _slot(self, command: Command) -> AsyncIterator[None]:
         if self.is_stopping or self._room == 0:
             raise CallError(ErrorCode.AGENT_BUSY, "The edge agent is busy. Try again shortly.")
         expires = time.monotonic() + command.ttl_ms / 1000
@@ -99,6 +99,7 @@ async def open_runner(settings: EdgeSettings) -> AsyncIterator[Runner]:
     # Each command that may run at once needs a connection.
     settings = settings.model_copy(update={"source_pool_size": settings.edge_agent_concurrency})
     async with aclosing(Operations(settings)) as operations:
+        # For its error: a missing setting should stop the start, and not the first command.
         operations.address()
         operations.load_driver()
         if settings.has_short_token:

@@ -12,8 +12,11 @@ from mcp_server.auth.people import Person
 from shared.identities import match_key, other_form
 from shared.text.words import fold
 
-_Key = tuple[str, str, str]
+IdentityKey = tuple[str, str, str]
 """Tenant, channel and match key."""
+
+_MAIN_ID = slice(1)
+_OTHER_IDS = slice(1, None)
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,8 @@ class _Matcher:
     def __init__(self, entries: Sequence[Listed], people: list[Person]) -> None:
         self._entries = entries
         self._people = people
-        self._by_key = {key: person for person in people for key in _keys(person)}
-        self._listed_keys = {key for entry in entries for key in _keys(entry)}
+        self._by_key = {key: person for person in people for key in identity_keys(person)}
+        self._listed_keys = {key for entry in entries for key in identity_keys(entry)}
         self._holders = [self._holders_of(entry) for entry in entries]
         self._matched: dict[int, Person] = {}
         self._taken: set[UUID] = set()
@@ -52,7 +55,7 @@ class _Matcher:
 
     def _match_by_id(self, *, needs_same_name: bool) -> None:
         """By the main id, and then by any other: that is how one person's phone is changed."""
-        for looked_at in (slice(1), slice(1, None)):
+        for looked_at in (_MAIN_ID, _OTHER_IDS):
             for index, entry in enumerate(self._entries):
                 for person in filter(None, self._holders[index][looked_at]):
                     if not needs_same_name or _has_same_name(entry, person):
@@ -97,16 +100,18 @@ class _Matcher:
             self._taken.add(person.id)
 
     def _holders_of(self, entry: Listed) -> list[Person | None]:
-        return [self._by_key.get(key) or self._by_other_form(entry, key) for key in _keys(entry)]
+        return [
+            self._by_key.get(key) or self._by_other_form(entry, key) for key in identity_keys(entry)
+        ]
 
-    def _by_other_form(self, entry: Listed, key: _Key) -> Person | None:
+    def _by_other_form(self, entry: Listed, key: IdentityKey) -> Person | None:
         tenant_id, channel, user_id = key
         other = (tenant_id, channel, other_form(channel, user_id) or "")
         person = None if other in self._listed_keys else self._by_key.get(other)
         return person if person and could_be_same_name(entry.name, person.name) else None
 
 
-def _keys(who: Listed | Person) -> list[_Key]:
+def identity_keys(who: Listed | Person) -> list[IdentityKey]:
     return [(who.tenant_id, channel, match_key(channel, id_)) for channel, id_ in who.identities]
 
 

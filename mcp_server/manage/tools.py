@@ -26,6 +26,8 @@ from shared.tenants.tenant import Tenant
 from shared.text.words import did_you_mean
 from shared.wire import CallError
 
+SCHEMA_FILE = "tool.schema.json"
+
 
 async def list_tools(settings: ServerSettings, tenant_id: str | None) -> Sequence[Sequence[str]]:
     """A table, under its headings."""
@@ -165,9 +167,6 @@ def _after_switching(tool: Tool, tenant_id: str | None, off: Switches, *, on: bo
 
 def _origin(tool: Tool) -> str:
     return "built in" if tool.is_built_in else str(tool.path)
-
-
-SCHEMA_FILE = "tool.schema.json"
 
 
 def definition_schema() -> dict[str, Any]:

@@ -88,11 +88,11 @@ async def _try_source(gate: Gate, caller: Caller, name: str, tools: Iterable[Too
 
 async def _try_tool(gate: Gate, caller: Caller, tool: Tool) -> ToolTrial:
     definition = tool.definition
-    if not definition.annotations.read_only_hint:
+    if definition.writes:
         return ToolTrial(tool, skip="writes")
     if definition.annotations.open_world_hint:
         return ToolTrial(tool, skip="open_world")
-    required = definition.input_schema.get("required", [])
+    required = definition.required_arguments
     arguments = {argument: _placeholder(definition.arguments[argument]) for argument in required}
     try:
         result = await gate.call(caller, definition.name, arguments)

@@ -84,7 +84,9 @@ def _split(text: TextIO, delimiter: str) -> Iterator[list[str]]:
     def lines() -> Iterator[str]:
         length = 0
         for line in chain(iter(partial(text.readline, _MAX_RECORD_CHARACTERS), ""), ["\n"]):
-            length = length + len(line) if lines_of_record else len(line)
+            if not lines_of_record:
+                length = 0
+            length += len(line)
             if length >= _MAX_RECORD_CHARACTERS:
                 raise SheetError("long_row", number)
             lines_of_record.append(line)

@@ -103,7 +103,9 @@ class Sheet:
                 self._pass_over(above, tab)
                 yield from self._rows_under(header, tab)
                 return
-        raise split_errors[0] if len(split_errors) == len(DELIMITERS) else self._headers.complaint
+        if len(split_errors) == len(DELIMITERS):
+            raise split_errors[0]
+        raise self._headers.complaint
 
     def _workbook_rows(self, file: BinaryIO) -> Iterator[Row]:
         # openpyxl takes 15 MB and a quarter of a second, so it waits for a workbook to arrive.

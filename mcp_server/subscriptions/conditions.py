@@ -9,6 +9,7 @@ from shared.subscriptions.watches import (
     MissingFieldError,
     RowsWatched,
     Watch,
+    Wire,
     as_number,
     rows_in,
     value_at,
@@ -68,10 +69,10 @@ def settle_watch(
     path = paths[field]
     wire = trial.to_wire()
     rows = None
-    holders = [wire]
+    holders: list[Wire] = [wire]
     if rows_field and where == "rows":
         rows = _watched_rows(rows_field, condition, arguments, trial, list(in_rows), field)
-        holders = [dict(row) for row in rows_in(wire, rows_field)]
+        holders = rows_in(wire, rows_field)
     values = list(_known_values(holders, path))
     if condition.op in COMPARISONS and any(as_number(value) is None for value in values):
         raise _invalid(f"condition.op: {field} is no number. Use in, not_in or changes.")
@@ -167,7 +168,7 @@ def _watched_rows(
     )
 
 
-def _known_values(holders: list[dict[str, Any]], path: Path) -> Iterator[object]:
+def _known_values(holders: list[Wire], path: Path) -> Iterator[object]:
     for holder in holders:
         try:
             value = value_at(holder, path)

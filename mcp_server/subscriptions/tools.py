@@ -59,8 +59,8 @@ class SubscriptionCall:
     entry: Entry
 
     @property
-    def voucher(self) -> str | None:
-        """The credential of a program that speaks for the owner."""
+    def program_credential_id(self) -> str | None:
+        """Of a program that speaks for the owner."""
         return self.caller.sender.credential_id if self.caller.sender else None
 
     def reaches(self, record: Record) -> bool:
@@ -105,7 +105,7 @@ class SubscriptionTools:
         draft = await drafter.draft(request)
         if isinstance(draft, Result):
             return _as_outer_question(call, draft)
-        equal = await self._records.find_equal(call.owner, draft.saved, call.voucher)
+        equal = await self._records.find_equal(call.owner, draft.saved, call.program_credential_id)
         if equal and equal.paused_by != "owner":
             message = wording.PAUSED_BY_OPERATOR if equal.paused_by else wording.ALREADY_THERE
             return _changed(call, equal, message)
@@ -170,7 +170,7 @@ class SubscriptionTools:
                 call.owner,
                 draft.saved.model_copy(update={"consent": consent, "user_key": user_key}),
                 state=draft.state,
-                credential_id=call.voucher,
+                credential_id=call.program_credential_id,
                 most=most,
             )
         except TooManySubscriptionsError:

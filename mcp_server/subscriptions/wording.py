@@ -95,14 +95,14 @@ def terms_of(saved: Saved, tenant: Tenant, *, check_interval: timedelta, note: s
         case SavedReport():
             city = _ZONES.get(tenant.timezone) or tenant.timezone.split("/")[-1].replace("_", " ")
             when = f"{describe_schedule(saved.schedule)} (horário de {city})"
-            promise = f"Vou mandar no seu WhatsApp, {when}: {saved.reading}"
+            form = _FORMS[saved.call.form]
+            promise = f"Vou mandar no seu WhatsApp, {when}: {saved.reading}{form}"
             details = []
         case SavedAlert():
             promise = f"Vou avisar no seu WhatsApp {in_a_sentence(saved.description)}"
             details = [f"Confiro a cada {_duration(check_interval)}{_afterwards(saved)}.", note]
-    form = _FORMS[saved.call.form] if isinstance(saved, SavedReport) else ""
     sender = f"As mensagens vêm de {tenant.name}. Para não receber mais, mande “parar”."
-    return f"{promise}{form}.\n\n{' '.join(filter(None, [*details, sender]))}"
+    return f"{promise}.\n\n{' '.join(filter(None, [*details, sender]))}"
 
 
 def rows_note(watch: Watch, *, row_count: int, is_cut: bool) -> str:
@@ -135,17 +135,17 @@ def _afterwards(alert: SavedAlert) -> str:
 
 def _duration(length: timedelta) -> str:
     seconds = max(round(length.total_seconds()), 1)
-    count, unit = (seconds, "segundo") if seconds % 60 else (seconds // 60, "minuto")
-    return unit if count == 1 else f"{count} {unit}s"
+    if seconds % 60:
+        return "segundo" if seconds == 1 else f"{seconds} segundos"
+    return "minuto" if seconds == 60 else f"{seconds // 60} minutos"
 
 
 def _span(first: str, last: str | None) -> str:
     start = format_date(date.fromisoformat(first))
     if last is None:
         return f"desde {start}"
-    return (
-        f"de {start}" if last == first else f"de {start} a {format_date(date.fromisoformat(last))}"
-    )
+    end = format_date(date.fromisoformat(last))
+    return f"de {start}" if last == first else f"de {start} a {end}"
 
 
 def _label_of(argument: str, definition: ToolDefinition) -> str:

@@ -51,11 +51,8 @@ def settle_coverage(
         return Coverage(now, period, branches=(), needs_choice=False)
 
     given = arguments.get(BRANCH_ARGUMENT)
-    if (
-        given is None
-        and signature.asks_across_branches
-        and signature.asks_across_branches(arguments)
-    ):
+    asks_across = signature.asks_across_branches
+    if given is None and asks_across and asks_across(arguments):
         given = ALL_BRANCHES
     asked_for_all = given == ALL_BRANCHES
     named = () if asked_for_all else _named_branches(view, given)

@@ -26,11 +26,11 @@ async def check_on_engines(
     for tool in tools:
         if tool.signature.source:
             by_source.setdefault(tool.signature.source.name, []).extend(database_tools([tool]))
-    for name, reading in by_source.items():
+    for name, its_tools in by_source.items():
         dialect = source_dialect(tenant, name, settings)
-        if dialect is None or not reading:
+        if dialect is None or not its_tools:
             continue
-        statements, faults = _in_force(reading, dialect, tenant.source(name).queries, settings)
+        statements, faults = _in_force(its_tools, dialect, tenant.source(name).queries, settings)
         for fault in faults:
             yield Finding("fault", fault)
         # A source that is not set up is reported where its tools are tried.

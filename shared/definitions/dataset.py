@@ -117,12 +117,14 @@ class Dataset(FileModel):
     @cached_property
     def _guarded(self) -> dict[str, int]:
         """The level of each column whose values a measure or a list gives away."""
-        showing = [(each.column, each) for each in self.measures.values() if not each.is_count]
+        showing: list[Measure | Column] = list(self.columns.values())
+        showing += [each for each in self.measures.values() if not each.is_count]
         levels: dict[str, int] = {}
-        for column, member in [*showing, *((each.column, each) for each in self.columns.values())]:
-            if column:
+        for member in showing:
+            if member.column:
+                column = _spelling(member.column)
                 level = member.info_level or _own_level(member)
-                levels[_spelling(column)] = max(level, levels.get(_spelling(column), 1))
+                levels[column] = max(level, levels.get(column, 1))
         return levels
 
     @field_validator("measures", "dimensions", "columns", "segments")
@@ -236,8 +238,9 @@ class DatasetDefinition(DatabaseDefinition):
         if self.dataset.branch and not self.per_branch:
             raise ValueError("perBranch: is false, and yet the dataset has a `branch`")
         # Were `infoLevels` passed over, a figure would be open to every level.
-        for key in self._written(*_ON_THE_MEMBER):
-            raise ValueError(f"{key}: in a dataset, each member states its own")
+        misplaced = self._written(*_ON_THE_MEMBER)
+        if misplaced:
+            raise ValueError(f"{misplaced[0]}: in a dataset, each member states its own")
         if self.arguments:
             raise ValueError("inputSchema: a dataset's arguments come from its members")
 

@@ -58,8 +58,11 @@ def with_binds(
     names = []
     for token in _tokens(statement, _GRAMMARS[dialect]):
         if token.kind == "bind":
-            names.append(token.text[1:])
-        parts.append(write(names[-1]) if token.kind == "bind" else token.text)
+            name = token.text.removeprefix(":")
+            names.append(name)
+            parts.append(write(name))
+        else:
+            parts.append(token.text)
     return "".join(parts), list(dict.fromkeys(names))
 
 
@@ -191,8 +194,8 @@ def _has_second_select(code: str) -> bool:
         word = match[0].upper()
         if word == "(":
             if depth == 0 and is_expected and _SUBQUERY.match(code, match.start()):
-                is_a_cte = code[: match.start()].rstrip().upper().endswith("AS")
-                is_expected = is_a_cte
+                # After the body of a WITH, the statement's own SELECT is still to come.
+                is_expected = code[: match.start()].rstrip().upper().endswith("AS")
             depth += 1
         elif word == ")":
             depth -= 1

@@ -88,6 +88,10 @@ class HttpRequest(FileModel):
     not_found_on: tuple[int, ...] = ()
     paging: Paging | None = None
 
+    @property
+    def slots_sent(self) -> list[str]:
+        return list(slots([self.path, self.query, self.body]))
+
 
 class Idempotency(FileModel):
     by: tuple[str, ...] = ()
@@ -174,8 +178,7 @@ class HttpDefinition(DeclaredDefinition):
     @cached_property
     def restriction_names(self) -> list[str]:
         """Those of its `{only.NAME}` slots."""
-        sent = self._restriction_slots(lone_slots([self.http.query, self.http.body]))
-        return list(dict.fromkeys(path.partition(".")[2] for path in sent))
+        return list(dict.fromkeys(path.partition(".")[2] for path in self._lone_restrictions()))
 
     def applies(self, name: str) -> bool:
         return name in self.restriction_names
@@ -205,7 +208,7 @@ class HttpDefinition(DeclaredDefinition):
         if request.paging:
             self._check_paging(request.paging)
             known.append(request.paging.by)
-        refuse_unknown("http", [path.partition(".")[0] for path in self._slots()], known)
+        refuse_unknown("http", map(_root, self._slots()), known)
         self._check_restrictions()
         refuse_unknown("http.result", request.result, self.outputs)
         refuse_unknown("idempotency.by", self.idempotency.by, self.arguments)
@@ -221,8 +224,7 @@ class HttpDefinition(DeclaredDefinition):
 
     def warnings(self) -> list[str]:
         warnings = super().warnings()
-        sent = slots([self.http.path, self.http.query, self.http.body])
-        if self.is_per_branch and BRANCH_ARGUMENT not in {path.partition(".")[0] for path in sent}:
+        if self.is_per_branch and BRANCH_ARGUMENT not in map(_root, self.http.slots_sent):
             warnings.append(
                 "http: the tool is per branch but its request has no {branchId}, "
                 "so every branch gets the same answer"
@@ -242,11 +244,14 @@ class HttpDefinition(DeclaredDefinition):
         # A file of 0.1.0 may have an argument of that name.
         if ONLY in self.arguments:
             return []
-        return [path for path in paths if path.partition(".")[0] == ONLY]
+        return [path for path in paths if _root(path) == ONLY]
+
+    def _lone_restrictions(self) -> list[str]:
+        return self._restriction_slots(lone_slots([self.http.query, self.http.body]))
 
     def _check_restrictions(self) -> None:
         """Among other text, the slot would be left out whenever a slot beside it has no value."""
-        whole = self._restriction_slots(lone_slots([self.http.query, self.http.body]))
+        whole = self._lone_restrictions()
         is_misplaced = len(whole) != len(self._restriction_slots(self._slots()))
         if is_misplaced or any(path.count(".") != 1 for path in whole):
             raise ValueError(
@@ -265,9 +270,7 @@ class HttpDefinition(DeclaredDefinition):
             raise ValueError("http.paging: only a tool that reads, outside a journey, can have it")
         if paging.by == "link" and request.method != "GET":
             raise ValueError("http.paging: only a GET can follow a link")
-        if paging.by != "link" and paging.by not in slots(
-            [request.path, request.query, request.body]
-        ):
+        if paging.by != "link" and paging.by not in request.slots_sent:
             raise ValueError(f'http.paging: the request must send "{{{paging.by}}}"')
         if paging.by == "link" and self.restriction_names:
             raise ValueError("http.paging: a link may drop the restriction; page in another way")
@@ -285,3 +288,7 @@ class HttpDefinition(DeclaredDefinition):
         refuse_unknown("journey.when", step.when, self.outputs)
         if not step.token_minutes:
             refuse_unknown("journey.gives", [step.gives], step.keeps)
+
+
+def _root(path: str) -> str:
+    return path.partition(".")[0]

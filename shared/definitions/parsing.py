@@ -9,7 +9,7 @@ from pydantic.json_schema import models_json_schema
 from shared.definitions.library import built_in_folder
 from shared.definitions.tool import ToolDefinition
 from shared.documents import DocumentError, read_document, validate_document
-from shared.text.words import is_near
+from shared.text.words import is_near, listed
 
 DefinitionTypes = Sequence[type[ToolDefinition]]
 
@@ -28,7 +28,8 @@ def read_definition(
     if not matching and otherwise:
         return validate_document(otherwise, document, path)
     if len(matching) != 1:
-        raise DocumentError(path, [f"{types[0].KEY}: a tool has one of {_listed(types)}"])
+        keys = listed([f"`{each.KEY}`" for each in types], joint="and")
+        raise DocumentError(path, [f"{types[0].KEY}: a tool has one of {keys}"])
     [chosen] = matching
     return validate_document(chosen, _own_part(document, chosen, types, path), path)
 
@@ -78,8 +79,3 @@ def _refuse_misspelt_kind(document: dict[Any, Any], types: DefinitionTypes, path
 
 def _is_set(value: object) -> bool:
     return bool(value.strip() if isinstance(value, str) else value)
-
-
-def _listed(types: DefinitionTypes) -> str:
-    *others, last = [f"`{each.KEY}`" for each in types]
-    return f"{', '.join(others)} and {last}" if others else last

@@ -34,6 +34,7 @@ _EFFECT = re.compile(
 )
 _NULL_TEST = re.compile(r"(?:\s*\))*\s*(?:IS\s+(?:NOT\s+)?NULL|ISNULL|NOTNULL)\b", re.IGNORECASE)
 _FUNCTION_CALL = re.compile(r"\b(?!(?:AND|OR|NOT|WHERE|WHEN|ON|HAVING)\b)\w+\s*\($", re.IGNORECASE)
+_NAME_QUOTES = ('"', "`")
 _OPERATORS = tuple("+-*/<>=~!@#%^&|?")
 _OTHER_BIND = re.compile(r"(?<![\w$#])[$:]\d")
 
@@ -100,9 +101,9 @@ def mask_literals(statement: str) -> str:
     """As `mask_text`, with `'` in place of `x`, and with quoted names left as they are."""
 
     def mask(token: re.Match[str]) -> str:
-        return (
-            token[0] if token[0].startswith(('"', "`")) else mask_text(token[0]).replace("x", "'")
-        )
+        if token[0].startswith(_NAME_QUOTES):
+            return token[0]
+        return mask_text(token[0]).replace("x", "'")
 
     return _TOKEN.sub(mask, statement)
 
@@ -126,7 +127,7 @@ def _code_of(statement: str) -> str:
     """Without its text, comments, binds and casts. A quoted name stays, as one word."""
 
     def blank(token: re.Match[str]) -> str:
-        if not token[0].startswith(('"', "`")):
+        if not token[0].startswith(_NAME_QUOTES):
             return " "
         name = re.sub(r"\W", "_", token[0][1:-1])
         return f" {name} "

@@ -116,14 +116,17 @@ def _start(day: date, unit: PeriodUnit, steps: int) -> date:
     if unit == "semana":
         return day + timedelta(weeks=steps, days=-day.weekday())
     months = day.year * 12 + day.month - 1
-    is_second_half = 0
     if unit == "quinzena":
-        fortnights = months * 2 + (day.day >= _SECOND_FORTNIGHT_STARTS) + steps
-        months, is_second_half = divmod(fortnights, 2)
-    else:
-        months = (months // _MONTHS_IN[unit] + steps) * _MONTHS_IN[unit]
-    year, month = divmod(months, 12)
-    return date(year, month + 1, _SECOND_FORTNIGHT_STARTS if is_second_half else 1)
+        half = 1 if day.day >= _SECOND_FORTNIGHT_STARTS else 0
+        months, half = divmod(months * 2 + half + steps, 2)
+        return _month_start(months).replace(day=_SECOND_FORTNIGHT_STARTS if half else 1)
+    size = _MONTHS_IN[unit]
+    return _month_start((months // size + steps) * size)
+
+
+def _month_start(months_since_year_zero: int) -> date:
+    year, month = divmod(months_since_year_zero, 12)
+    return date(year, month + 1, 1)
 
 
 def _working_day(calendar: Calendar, day: date, steps: int) -> date:

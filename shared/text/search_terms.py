@@ -7,6 +7,7 @@ Oracle and Python share: no lookaround and no escapes.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from shared.text.inflection import SMALL_WORDS, plurals, singulars
 from shared.text.sizes import SPELLINGS_OF_UNIT
@@ -83,8 +84,8 @@ def searches_for(text: str) -> list[Search]:
         Search(tuple(_terms(kept, is_loose=False)), is_exact=False),
         Search(tuple(_terms(kept, is_loose=True)), is_exact=False),
     ]
-    earlier = [None, *(attempt.terms for attempt in attempts)]
-    return [one for one, before in zip(attempts, earlier, strict=False) if one.terms != before]
+    looser = [one for before, one in pairwise(attempts) if one.terms != before.terms]
+    return [attempts[0], *looser]
 
 
 Piece = Sequence[str]
@@ -96,7 +97,8 @@ def _pieces(text: str) -> list[Piece]:
     text = re.sub(r"\bmeia pol(?:egada)?\b", "1/2", text)
     text = re.sub(r"(?<=[0-9]) ?pol(?:egadas?)?\b", "", text)
     text = re.sub(r"(?<=[0-9]) por (?=[0-9])|(?<=[0-9])\*(?=[0-9])", " x ", text)
-    text = re.sub(r"\bs/ ?", "sem ", re.sub(r"\bc/ ?", "com ", re.sub(r"\bp/ ?", "para ", text)))
+    for letter, word in (("p", "para"), ("c", "com"), ("s", "sem")):
+        text = re.sub(rf"\b{letter}/ ?", f"{word} ", text)
     text = re.sub(r"\b(?:d(?=agua\b)|[a-z]{2}(?=(?:ii|iii|iv)\b))", r"\g<0>-", text)
     pieces: list[list[str]] = []
     for runs in filter(None, map(_RUN.findall, text.split())):
@@ -260,7 +262,7 @@ def _near(piece: Piece) -> Iterator[str]:
         return
     if leading or not (last.isalpha() and last.isascii()) or len(last) < _SHORTEST_PART - 1:
         return
-    word = min(singulars(last), key=lambda form: (form == last, form[-1] not in "lmorz", form))
+    word = _likeliest_singular(last)
     yield word if len(word) >= _SHORTEST_PART else _WORD_START + word
     if not _SHORTEST_PART <= len(word) <= _LONGEST_WITH_A_SLIP:
         return
@@ -270,13 +272,21 @@ def _near(piece: Piece) -> Iterator[str]:
         yield f"{_WORD_START}{word[0]}{_with_a_slip(word[1:])}(e?s)?{_WORD_END}"
 
 
+def _likeliest_singular(word: str) -> str:
+    """ "motor" of "motores", and not "motore"."""
+    forms = sorted(singulars(word) - {word}) or [word]
+    return next((form for form in forms if form[-1] in "lmorz"), forms[0])
+
+
 def _by_sound(word: str) -> str:
     return _SOUND.sub(lambda sound: _SOUNDS[(sound.lastindex or 1) - 1][1], word)
 
 
 def _abbreviations(word: str) -> str:
     """ "paraf" and "parafus", but not "para"."""
-    shortest = _SHORTEST_PART + (word[:_SHORTEST_PART] in SMALL_WORDS)
+    shortest = _SHORTEST_PART
+    if word[:shortest] in SMALL_WORDS:
+        shortest += 1
     rest = word[shortest:]
     return word[:shortest] + "".join(f"({letter}" for letter in rest) + ")?" * len(rest)
 

@@ -152,9 +152,9 @@ def _is_idle_cycle(rounds: Sequence[Round]) -> bool:
 def _repeats(message: Inbound, earlier: Round) -> bool:
     if earlier.content == _content(message):
         return True
-    return (
-        message.kind != "audio" and earlier.outline == _outline(message) and not earlier.is_question
-    )
+    if message.kind == "audio" or earlier.is_question:
+        return False
+    return earlier.outline == _outline(message)
 
 
 def _round(message: Inbound, effect: Effect) -> Round:

@@ -55,15 +55,18 @@ class Toolbox:
 
     def open(self, names: Iterable[str]) -> None:
         """Past the limit, those opened longest ago are closed, and then the last of `names`."""
-        if self.is_partial:
-            wanted = [name for name in dict.fromkeys(names) if name in self._tools]
-            opened = list(dict.fromkeys([*self._memory.open_tools, *wanted]))
-            opened = [name for name in opened if name in self._tools]
-            unwanted = [name for name in opened if name not in wanted]
-            for name in [*unwanted, *reversed(wanted[1:])]:
-                if sum(_places_of(self._tools[each]) for each in opened) > self._places:
-                    opened.remove(name)
-            self._memory.open_tools = opened
+        if not self.is_partial:
+            return
+        wanted = self._existing(names)
+        opened = self._existing([*self._memory.open_tools, *wanted])
+        unwanted = [name for name in opened if name not in wanted]
+        for name in [*unwanted, *reversed(wanted[1:])]:
+            if sum(_places_of(self._tools[each]) for each in opened) > self._places:
+                opened.remove(name)
+        self._memory.open_tools = opened
+
+    def _existing(self, names: Iterable[str]) -> list[str]:
+        return [name for name in dict.fromkeys(names) if name in self._tools]
 
     def is_opening(self, name: str) -> bool:
         return self.is_partial and name == OPEN_TOOLS and name not in self._tools
@@ -80,7 +83,7 @@ class Toolbox:
 
     def functions(self) -> list[dict[str, Any]]:
         names = self._memory.open_tools if self.is_partial else self._tools
-        offered = [self._tools[name] for name in names if name in self._tools]
+        offered = [self._tools[name] for name in self._existing(names)]
         functions = [function_for(tool, known_arguments(tool, self._memory)) for tool in offered]
         return [self._opener(), *functions] if self.is_opening(OPEN_TOOLS) else functions
 
@@ -117,7 +120,7 @@ def likely_tools(text: str, tools: Mapping[str, RemoteTool]) -> Likely:
     # Word by word, or what follows "sem" and "para" would be left out.
     said = terms_of(". ".join(text.split()))
     named = {name: said & _names_of(tool) for name, tool in tools.items()}
-    found = {name: named[name] | said & _words_of(tool) for name, tool in tools.items()}
+    found = {name: named[name] | (said & _words_of(tool)) for name, tool in tools.items()}
     having = Counter(word for words in found.values() for word in words)
 
     def score(name: str) -> float:

@@ -13,6 +13,7 @@ from shared.wire import (
     DatasetHints,
     DimensionHints,
     Form,
+    Grain,
     MeasureHints,
 )
 
@@ -62,14 +63,19 @@ def _grouping(
         return {"by": [records[0].name]}
     days = _days_asked(dataset, arguments, today) if tool.hints.period_arguments else 0
     if days > 1:
-        grain = "dia" if days <= _MOST_DAYS_BY_DAY else "semana"
-        return {"by": [grain if days <= _MOST_DAYS_BY_WEEK else "mes"]}
+        return {"by": [_grain_for(days)]}
     if form == "chart" and _may_look_back(tool, dataset, arguments, is_filtered=bool(filtered)):
         first = today - timedelta(days=_RECENT_DAYS - 1)
         return {"by": ["dia"], "initialDate": first.isoformat(), "finalDate": today.isoformat()}
     if free:
         return {"by": [min(free, key=lambda each: _unfitness(each, is_one_day=days == 1)).name]}
     return {"by": [BY_BRANCH]} if tool.hints.branch_argument else {}
+
+
+def _grain_for(days: int) -> Grain:
+    if days <= _MOST_DAYS_BY_DAY:
+        return "dia"
+    return "semana" if days <= _MOST_DAYS_BY_WEEK else "mes"
 
 
 def _keeps_one(given: Mapping[str, Any]) -> bool:

@@ -61,6 +61,10 @@ def render_caption(
     return "\n\n".join(filter(None, paragraphs))
 
 
+def nothing_found(tool: RemoteTool) -> str:
+    return tool.hints.chat.not_found or phrases.NOT_FOUND
+
+
 def next_row(tool: RemoteTool, result: Result, first_row: int) -> int | None:
     """The first that `render_result` leaves for a later reply."""
     if tool.hints.dataset and isinstance(result.content, Report):
@@ -147,10 +151,11 @@ class _Renderer:
     def totals(self) -> list[str]:
         report = self.result.content
         if not isinstance(report, Report) or self.result.envelope.outcome != "ok":
-            return [self.tool.hints.chat.not_found or phrases.NOT_FOUND]
+            return [nothing_found(self.tool)]
         lines = self._labelled(report.metrics)
-        if report.data_date and report.data_date != report.as_of.date():
-            lines.append(f"_Posição de {format_date(report.data_date)}_")
+        position = _earlier_position(report)
+        if position:
+            lines.append(f"_{position}_")
         return lines
 
     def branch(self) -> Iterator[str]:
@@ -172,13 +177,13 @@ class _Renderer:
 
     def _body(self, values: Mapping[str, Any], *, is_truncated: bool) -> list[str]:
         if self.result.envelope.outcome == "not_found":
-            return [self.tool.hints.chat.not_found or phrases.NOT_FOUND]
+            return [nothing_found(self.tool)]
         return ["\n".join(self._labelled(values)), "\n".join(self._rows(is_truncated))]
 
     def _fields(self, values: Mapping[str, Any]) -> list[str]:
         envelope = self.result.envelope
         if envelope.outcome == "not_found":
-            return [self.tool.hints.chat.not_found or phrases.NOT_FOUND]
+            return [nothing_found(self.tool)]
         paragraphs = ["\n".join(self._single_values(values))]
         lists = lists_of_rows(values, envelope)
         for each in lists:
@@ -199,10 +204,8 @@ class _Renderer:
 
     def _other_rows(self, rows: Sequence[Mapping[str, Any]]) -> Iterator[str]:
         """Of a list that "mais" does not continue."""
-        in_a_list = replace(self, max_value_length=_MAX_CELL)
         template = () if self.result.rows else self.tool.hints.chat.row
-        for row in rows[:_MAX_ROWS]:
-            yield "• " + " · ".join(in_a_list._row_parts(row, template))
+        yield from self._bullets(rows[:_MAX_ROWS], template)
         if len(rows) > _MAX_ROWS and not self.result.envelope.truncated:
             yield f"… e mais {len(rows) - _MAX_ROWS}."
 
@@ -212,16 +215,18 @@ class _Renderer:
         if len(rows) == 1 and not template and not is_truncated:
             yield from self._row_parts(rows[0], template)
             return
-        in_a_list = replace(self, max_value_length=_MAX_CELL)
         end = self.first_row + _MAX_ROWS
-        for row in rows[self.first_row : end]:
-            yield "• " + " · ".join(in_a_list._row_parts(row, template))
+        yield from self._bullets(rows[self.first_row : end], template)
         offers_more = len(rows) > end and self.tool.is_plain_query
         how = f" {phrases.ASK_FOR_MORE}" if offers_more else ""
         if is_truncated:
             yield f"{_THERE_IS_MORE}{how}"
         elif len(rows) > end:
             yield f"… e mais {len(rows) - end}.{how}"
+
+    def _bullets(self, rows: Sequence[Mapping[str, Any]], template: Sequence[str]) -> list[str]:
+        in_a_list = replace(self, max_value_length=_MAX_CELL)
+        return ["• " + " · ".join(in_a_list._row_parts(row, template)) for row in rows]
 
     def _row_parts(self, row: Mapping[str, Any], template: Sequence[str]) -> list[str]:
         values = {name: value for name, value in row.items() if value is not None}
@@ -273,6 +278,12 @@ def _days(first: date, last: date) -> str:
 
 def _footer(report: Report) -> str:
     consulted = f"Consultado em {format_moment(report.as_of)}"
+    position = _earlier_position(report)
+    return f"_{position}. {consulted}_" if position else f"_{consulted}_"
+
+
+def _earlier_position(report: Report) -> str:
+    """Empty if its figures are of the day on which it was consulted."""
     if report.data_date and report.data_date != report.as_of.date():
-        return f"_Posição de {format_date(report.data_date)}. {consulted}_"
-    return f"_{consulted}_"
+        return f"Posição de {format_date(report.data_date)}"
+    return ""

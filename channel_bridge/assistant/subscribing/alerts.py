@@ -10,6 +10,7 @@ from channel_bridge.assistant.conversation.dialog import Dialog
 from channel_bridge.assistant.conversation.memory import AlertDraft
 from channel_bridge.assistant.conversation.questions import BranchQuestion, Offer
 from channel_bridge.assistant.next_step import take_step
+from channel_bridge.assistant.replies.text import nothing_found
 from channel_bridge.assistant.rules.engine import reader_of
 from channel_bridge.assistant.rules.lexicon import Closeness
 from channel_bridge.assistant.rules.patterns import take_argument
@@ -56,7 +57,8 @@ _VERB = re.compile(r"(\w{3,})([aei])r(?:em|mos)?")
 _SIDES = {"lt": "abaixo", "gt": "acima"}
 _MOST_WORDS_WITH_A_NUMBER = 3
 
-Trigger = Limit | NoNumber | AnyChange | Event
+WholeTrigger = Limit | AnyChange | Event
+Trigger = WholeTrigger | NoNumber
 
 
 class AlertOffer:
@@ -132,7 +134,8 @@ class AlertOffer:
         return None
 
     async def _read_subject(self, words: Sequence[Word]) -> Subject:
-        text = " ".join(map(self._as_participle, words, ["", *(word.key for word in words)]))
+        keys_before = ["", *(word.key for word in words)]
+        text = " ".join(map(self._as_participle, words, keys_before))
         # "algum produto" asks for each product to be watched by itself.
         for_each = _ANY_ONE.sub("por ", text, count=1)
         if for_each != text:
@@ -151,10 +154,9 @@ class AlertOffer:
         if verb is None or before in ("a", "pra", "para", "falta"):
             return word.typed
         participle = verb[1] + ("ado" if verb[2] == "a" else "ido")
-        knows = reader_of(self._dialog).lexicon.knows
-        return (
-            participle if knows(Word(participle, participle), Closeness.SAME_ROOT) else word.typed
-        )
+        lexicon = reader_of(self._dialog).lexicon
+        is_known = lexicon.knows(Word(participle, participle), Closeness.SAME_ROOT)
+        return participle if is_known else word.typed
 
     def _without_condition(self) -> str:
         understood = reader_of(self._dialog).read(self._request.rest, None)
@@ -164,9 +166,7 @@ class AlertOffer:
                 return wording.KNOWN_STATES.format(states=listed(states, joint="ou"))
         return wording.NO_CONDITION
 
-    async def _figures(
-        self, subject: Subject, trigger: Limit | AnyChange | Event
-    ) -> list[Figure] | None:
+    async def _figures(self, subject: Subject, trigger: WholeTrigger) -> list[Figure] | None:
         """Those that it may be about. `None` if the branch has to be asked for first."""
         tool = subject.tool
         if isinstance(trigger, Limit) and trigger.is_of_change:
@@ -178,7 +178,7 @@ class AlertOffer:
         else:
             result = await self._subjects.try_out(subject)
             if result.envelope.outcome == "not_found":
-                raise RefusedError(tool.hints.chat.not_found or phrases.NOT_FOUND)
+                raise RefusedError(nothing_found(tool))
             if result.envelope.next:
                 return None
             figures = figures_in(tool, result)
@@ -187,10 +187,8 @@ class AlertOffer:
             raise UnreadError(wording.NO_SUCH_FIGURE.format(title=tool.title))
         return likely
 
-    def _arguments(
-        self, subject: Subject, trigger: Limit | AnyChange | Event, figure: Figure
-    ) -> dict[str, Any]:
-        call = self._subjects.saved_call(subject, lambda _: True)
+    def _arguments(self, subject: Subject, trigger: WholeTrigger, figure: Figure) -> dict[str, Any]:
+        call = self._subjects.saved_call(subject, runs_on=lambda _: True)
         arguments = dict(call.arguments)
         if subject.tool.hints.dataset:
             arguments["measures"] = [figure.name]
@@ -198,11 +196,8 @@ class AlertOffer:
                 del arguments["by"]
             if not names_a_top(subject.words):
                 # They shaped a message. The server puts first the rows that could pass.
-                arguments = {
-                    name: value
-                    for name, value in arguments.items()
-                    if name not in ("limit", "orderBy", "direction")
-                }
+                for name in ("limit", "orderBy", "direction"):
+                    arguments.pop(name, None)
         request = NewAlert(
             **dict(call, arguments=arguments),
             condition=_condition(subject, trigger, figure),
@@ -235,9 +230,7 @@ def _is_of_all_together(words: Sequence[Word]) -> bool:
     return "todas" in keys and keys.isdisjoint(("por", "cada"))
 
 
-def _likely(
-    figures: Sequence[Figure], subject: Subject, trigger: Limit | AnyChange | Event
-) -> list[Figure]:
+def _likely(figures: Sequence[Figure], subject: Subject, trigger: WholeTrigger) -> list[Figure]:
     shown = subject.tool.hints.chat.words
     states = [each for each in figures if any(str(value) in shown for value in each.values)]
     match trigger:
@@ -259,7 +252,7 @@ def _usual(figures: Sequence[Figure], subject: Subject) -> list[Figure]:
     return [each for each in figures if subject.reading.is_guess and each.name in first]
 
 
-def _condition(subject: Subject, trigger: Limit | AnyChange | Event, figure: Figure) -> Condition:
+def _condition(subject: Subject, trigger: WholeTrigger, figure: Figure) -> Condition:
     match trigger:
         case Event():
             return Condition(field=figure.name, op="in", values=trigger.values)
@@ -268,9 +261,8 @@ def _condition(subject: Subject, trigger: Limit | AnyChange | Event, figure: Fig
         case Limit():
             field = figure.name
             if trigger.is_of_change:
-                field = (
-                    f"changes.{field}.{'percent' if trigger.unit == 'percent' else 'difference'}"
-                )
+                part = "percent" if trigger.unit == "percent" else "difference"
+                field = f"changes.{field}.{part}"
             return Condition(field=field, op=_side(subject, trigger, figure), value=trigger.value)
 
 

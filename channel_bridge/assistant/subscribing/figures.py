@@ -12,10 +12,10 @@ from channel_bridge.clients.results import Fields, Report, Result
 from channel_bridge.language.inflections import root
 from channel_bridge.language.words import Word, split_words
 from shared.subscriptions.watches import as_number
-from shared.text.formats import PERCENT, TEXT
+from shared.text.formats import DATE, DATETIME, MONEY, PERCENT, TEXT
 from shared.wire import DatasetHints
 
-_UNITS = {"BRL": "BRL", "percent": PERCENT}
+_UNITS = {"BRL": MONEY, "percent": PERCENT}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +33,7 @@ class Figure:
 
     @property
     def is_number(self) -> bool:
-        if self.unit in (TEXT, "date", "datetime"):
+        if self.unit in (TEXT, DATE, DATETIME):
             return False
         return bool(self.numbers) or (self.unit is not None and not any(self.values))
 
@@ -101,7 +101,7 @@ def _likeness(name: str, said: dict[str, int]) -> _Likeness | None:
     if not found or any(word not in found and not word.is_filler for word in words):
         return None
     latest = max(said[root(word.key)] for word in found)
-    return _Likeness(len(found), len(found) - len(words), latest)
+    return _Likeness(words_said=len(found), few_left_out=len(found) - len(words), lateness=latest)
 
 
 def _written_names(tool: RemoteTool, field: str) -> Iterator[str]:

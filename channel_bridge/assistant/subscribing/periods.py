@@ -24,6 +24,7 @@ _OTHER_DAYS = (1, 19, 53, 132, 241, 408)
 _WELL_AFTER = 40
 _SPREAD_OF_MONTHS = 3
 _LATEST_TO_BE_RELATIVE = -2
+# Working days come last, since a plain day that fits is the likelier meaning.
 _UNITS: Sequence[PeriodUnit] = sorted(get_args(PeriodUnit), key=lambda unit: unit == "dia_util")
 _MOVING_COMPARISONS = (None, "previous", "year")
 
@@ -116,14 +117,13 @@ class PeriodFinder:
                 earlier = period.model_copy(update={"offset": -back})
                 return days_of(earlier, self.calendar, day).first <= target
 
-            return -bisect_left(
-                range(min((day - target).days, MOST_UNITS - 1)), True, key=has_begun
-            )
+            # No unit is shorter than a day.
+            furthest = min((day - target).days, MOST_UNITS - 1)
+            return -bisect_left(range(furthest), True, key=has_begun)
 
+        first = offset_of(wanted.first)
         last = offset_of(wanted.last)
-        return period.model_copy(
-            update={"offset": last, "count": last - offset_of(wanted.first) + 1}
-        )
+        return period.model_copy(update={"offset": last, "count": last - first + 1})
 
     def _gives(self, period: RelativePeriod, arguments: Arguments, day: date) -> bool:
         wanted = _days_in(arguments)

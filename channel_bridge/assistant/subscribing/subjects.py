@@ -10,6 +10,7 @@ from typing import Any
 from channel_bridge.assistant.conversation.calls import make_call
 from channel_bridge.assistant.conversation.dialog import Dialog
 from channel_bridge.assistant.conversation.memory import Call
+from channel_bridge.assistant.replies.text import nothing_found
 from channel_bridge.assistant.rules.datasets.lookups import Ambiguous, Lookups
 from channel_bridge.assistant.rules.engine import reader_of
 from channel_bridge.assistant.rules.reader import Reader, Understanding
@@ -56,7 +57,7 @@ class NotFoundError(UnreadError):
     """Every word was read, and the tool has nothing by that name or code."""
 
     def __init__(self, tool: RemoteTool) -> None:
-        super().__init__(tool.hints.chat.not_found or phrases.NOT_FOUND)
+        super().__init__(nothing_found(tool))
         self.tool = tool
 
 

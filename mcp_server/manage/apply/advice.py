@@ -97,11 +97,8 @@ def _about_person(person: PersonEntry, tenant: Tenant, catalog: Catalog) -> Iter
         phone = identity.user_id
         if is_near(identity.channel, WHATSAPP):
             yield f"has the channel {identity.channel!r}. Did you mean {WHATSAPP!r}?"
-        if (
-            identity.channel == WHATSAPP
-            and phone.isdigit()
-            and len(phone) in _DIGITS_WITHOUT_COUNTRY
-        ):
+        lacks_country = phone.isdigit() and len(phone) in _DIGITS_WITHOUT_COUNTRY
+        if identity.channel == WHATSAPP and lacks_country:
             yield f"has the phone {phone}. If it is Brazilian, put 55 before it."
     has_only_a_warehouse = catalog.sources_of(tenant.packs) == {DEFAULT_PACK}
     if person.scopes and not person.branch_ids and has_only_a_warehouse:

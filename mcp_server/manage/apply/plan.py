@@ -6,9 +6,9 @@ from uuid import uuid4
 from mcp_server.auth.people import Person
 from mcp_server.auth.restrictions import lifted
 from mcp_server.manage.apply.manifest import Manifest, PersonEntry
-from mcp_server.manage.apply.records import IdentityKey, Plan, Records
+from mcp_server.manage.apply.records import Plan, Records
 from mcp_server.manage.apply.sign_ins import plan_accounts, plan_clients, plan_credentials
-from mcp_server.manage.matching import Listed, could_be_same_name, match_people
+from mcp_server.manage.matching import IdentityKey, Listed, could_be_same_name, match_people
 from mcp_server.settings import ServerSettings
 from mcp_server.sources.configuration import clashing_tenants, query_faults
 from mcp_server.tools.catalog import Catalog

@@ -7,12 +7,9 @@ from mcp_server.auth.accounts import Account
 from mcp_server.auth.credentials import Credential
 from mcp_server.auth.oauth.clients import Client
 from mcp_server.auth.people import Person
-from shared.identities import match_key
+from mcp_server.manage.matching import IdentityKey, identity_keys
 from shared.tenants.tenant import Tenant
 from shared.text.words import did_you_mean
-
-IdentityKey = tuple[str, str, str]
-"""Tenant, channel and match key."""
 
 
 @dataclass(kw_only=True)
@@ -28,11 +25,7 @@ class Records:
         return Records(**{name: records.copy() for name, records in vars(self).items()})
 
     def owners(self) -> dict[IdentityKey, UUID]:
-        return {
-            (person.tenant_id, channel, match_key(channel, user_id)): person.id
-            for person in self.people.values()
-            for channel, user_id in person.identities
-        }
+        return {key: person.id for person in self.people.values() for key in identity_keys(person)}
 
 
 @dataclass

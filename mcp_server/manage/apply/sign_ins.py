@@ -9,7 +9,8 @@ from mcp_server.auth.accounts import Account
 from mcp_server.auth.credentials import EVERY, Credential, hash_token
 from mcp_server.auth.oauth.clients import Client
 from mcp_server.manage.apply.manifest import CredentialEntry, Manifest, PersonReference
-from mcp_server.manage.apply.records import IdentityKey, Plan, Records
+from mcp_server.manage.apply.records import Plan, Records
+from mcp_server.manage.matching import IdentityKey
 from shared.identities import match_keys
 
 Owners = Mapping[IdentityKey, UUID]

@@ -54,7 +54,7 @@ class Outcome:
         changes = [
             (
                 each.kind,
-                each.kind == "created" or each.person.id,
+                None if each.kind == "created" else each.person.id,
                 each.columns,
                 cells_of(each.person),
             )

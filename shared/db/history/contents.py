@@ -4,6 +4,7 @@ These models hold only what an operator is shown. One damaged row must not take 
 a value that does not open or parse reads as an empty one.
 """
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import structlog
@@ -16,6 +17,7 @@ from shared.text.cpfs import as_shown
 
 log = structlog.get_logger()
 
+T = TypeVar("T")
 Model = TypeVar("Model", bound=WireModel)
 
 
@@ -49,24 +51,12 @@ class ReplyContent(WireModel):
 
 def open_column(keyring: Keyring, sealed: bytes | None, tenant_id: str) -> Any:
     """`None` for a column that is null or does not open."""
-    if sealed is None:
-        return None
-    try:
-        return keyring.unseal(sealed, tenant_id=tenant_id)
-    except (InvalidTag, ValueError):
-        log.warning("stored_value_unreadable", tenant=tenant_id)
-        return None
+    return _open(keyring.unseal, sealed, tenant_id)
 
 
 def open_file(keyring: Keyring, sealed: bytes | None, tenant_id: str) -> bytes | None:
     """`None` for a reply that has none, or one that does not open."""
-    if sealed is None:
-        return None
-    try:
-        return keyring.unseal_bytes(sealed, tenant_id=tenant_id)
-    except (InvalidTag, ValueError):
-        log.warning("stored_value_unreadable", tenant=tenant_id)
-        return None
+    return _open(keyring.unseal_bytes, sealed, tenant_id)
 
 
 def open_object(keyring: Keyring, sealed: bytes | None, tenant_id: str) -> dict[str, Any]:
@@ -82,6 +72,16 @@ def open_message(keyring: Keyring, sealed: bytes, tenant_id: str, *, state: str)
 def open_reply(keyring: Keyring, sealed: bytes, tenant_id: str) -> ReplyContent:
     stored = open_object(keyring, sealed, tenant_id)
     return _parse(ReplyContent, stored.get("reply", {}))
+
+
+def _open(unseal: Callable[..., T], sealed: bytes | None, tenant_id: str) -> T | None:
+    if sealed is None:
+        return None
+    try:
+        return unseal(sealed, tenant_id=tenant_id)
+    except (InvalidTag, ValueError):
+        log.warning("stored_value_unreadable", tenant=tenant_id)
+        return None
 
 
 def _parse(model: type[Model], stored: object) -> Model:

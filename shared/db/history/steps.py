@@ -1,6 +1,6 @@
 """The steps that a turn took, with one class for each kind that the worker records."""
 
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias, get_args
 
 from pydantic import ValidationError
 
@@ -106,16 +106,7 @@ Step: TypeAlias = (
     | UnknownStep
 )
 
-_CLASSES: dict[str, type[Step]] = {
-    Transcription.kind: Transcription,
-    ModelRound.kind: ModelRound,
-    ToolCall.kind: ToolCall,
-    FigureCheck.kind: FigureCheck,
-    NotUnderstood.kind: NotUnderstood,
-    Fallback.kind: Fallback,
-    FileMade.kind: FileMade,
-    Synthesis.kind: Synthesis,
-}
+_CLASSES: dict[str, type[Step]] = {each.kind: each for each in get_args(Step)}
 
 
 def parse_step(kind: str, duration_ms: float, detail: dict[str, Any]) -> Step:

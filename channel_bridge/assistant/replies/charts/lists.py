@@ -13,7 +13,7 @@ from channel_bridge.assistant.replies.charts.chart import (
 )
 from channel_bridge.assistant.replies.charts.steps import steps_of
 from channel_bridge.assistant.replies.tables import Cell, Column, Table
-from shared.text.formats import MONEY, TEXT, format_number, format_value
+from shared.text.formats import DATE, DATETIME, MONEY, TEXT, format_number, format_value
 from shared.text.words import fold, in_a_sentence
 from shared.wire import BRANCH_ARGUMENT
 
@@ -145,5 +145,5 @@ def _value(cell: Cell) -> float | None:
 
 def _text(cell: Cell) -> str:
     if isinstance(cell, date):
-        return format_value(cell.isoformat(), "datetime" if isinstance(cell, datetime) else "date")
+        return format_value(cell.isoformat(), DATETIME if isinstance(cell, datetime) else DATE)
     return format_value(None, None) if cell is None else str(cell)
