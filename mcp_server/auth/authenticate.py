@@ -38,6 +38,7 @@ from mcp_server.auth.last_uses import LastUses
 from mcp_server.auth.oauth.addresses import challenge
 from mcp_server.auth.oauth.grants import grant_credential, grant_id_in
 from mcp_server.auth.oauth.tokens import ACCESS_PREFIX, verify_access
+from mcp_server.auth.owners import conversation_owner
 from mcp_server.auth.people import People, Person
 from mcp_server.rate_limits import RateLimits
 from mcp_server.settings import ServerSettings
@@ -183,7 +184,7 @@ class Callers:
 
     async def _resolve_sender(self, sender: Sender) -> Caller:
         """Someone who wrote in, for whom a worker is calling: a person, or else a guest."""
-        credential_id = sender.credential_id or f"conversation:{sender.conversation_id}"
+        credential_id = sender.credential_id or conversation_owner(sender.conversation_id)
         run = sender.run
         if run and not sender.credential_id:
             credential_id = f"subscription:{run.subscription_id}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from mcp_server.auth.credentials import EVERY
+from mcp_server.auth.owners import conversation_owner, person_owner
 from mcp_server.auth.people import Person
 from shared.tenants.tenant import Tenant
 from shared.web.sender_tokens import Sender
@@ -48,9 +49,9 @@ class Caller:
     def owner(self) -> str:
         """Whose journeys, keys and confirmations it can reach."""
         if self.sender:
-            return f"conversation:{self.sender.conversation_id}"
+            return conversation_owner(self.sender.conversation_id)
         if self.person:
-            return f"person:{self.person.id}"
+            return person_owner(self.person.id)
         return self.credential_id
 
     @property

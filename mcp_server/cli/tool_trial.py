@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mcp_server.kinds.registry import load_catalog
-from mcp_server.manage.typed_arguments import read_argument
+from mcp_server.manage.tools.typed_arguments import read_argument
 from mcp_server.services import open_services
 from mcp_server.settings import ServerSettings
 from shared.errors import SetupError

@@ -42,9 +42,9 @@ def tools() -> None:
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 def bootstrap(folder: Path) -> None:
     """Copy the built-in definitions to an editable folder."""
-    from mcp_server.manage import tools as tool_folder
+    from mcp_server.manage.tools import files
 
-    for line in tool_folder.bootstrap(folder):
+    for line in files.bootstrap(folder):
         click.echo(line)
     click.echo(f"Start Guarita with TOOL_DEFINITIONS_DIR={folder.absolute()}")
 
@@ -59,7 +59,7 @@ def draft(
     table_or_query: str, tenant: str, name: str | None, file: Path | None, data_dir: Path | None
 ) -> None:
     """Draft a dataset's file from a table or a SELECT."""
-    from mcp_server.manage.tools import draft_tool
+    from mcp_server.manage.tools.drafts import draft_tool
 
     print_or_create(run(draft_tool(_settings(data_dir), tenant, table_or_query, name=name)), file)
 
@@ -67,7 +67,7 @@ def draft(
 @tools.command()
 def schema() -> None:
     """Print the JSON Schema of definition files."""
-    from mcp_server.manage.tools import definition_schema
+    from mcp_server.manage.tools.files import definition_schema
 
     click.echo(json.dumps(definition_schema(), indent=2))
 
@@ -77,7 +77,7 @@ def schema() -> None:
 @data_dir_option
 def list_(tenant: str | None, data_dir: Path | None) -> None:
     """Show each tool, whether it is on, and its file."""
-    from mcp_server.manage.tools import list_tools
+    from mcp_server.manage.tools.states import list_tools
 
     print_table(run(list_tools(_settings(data_dir), tenant)))
 
@@ -88,7 +88,7 @@ def list_(tenant: str | None, data_dir: Path | None) -> None:
 @data_dir_option
 def check(folder: Path | None, tenant: str | None, data_dir: Path | None) -> None:
     """Check DIR or TOOL_DEFINITIONS_DIR, overrides, and datasets on each database."""
-    from mcp_server.manage.tools import check_tools
+    from mcp_server.manage.tools.checks import check_tools
 
     found = run(check_tools(_settings(data_dir, folder), tenant))
     for warning in found.warnings:
@@ -104,7 +104,7 @@ def _switch(name: str, summary: str, *, on: bool) -> None:
     @tenant_option
     @data_dir_option
     def command(name: str, tenant: str | None, data_dir: Path | None) -> None:
-        from mcp_server.manage.tools import switch_tool
+        from mcp_server.manage.tools.states import switch_tool
 
         click.echo(run(switch_tool(_settings(data_dir), name, tenant, on=on)))
 
@@ -124,7 +124,7 @@ def test(
 ) -> None:
     """Call a tool as a person, and print its result."""
     from mcp_server.cli.tool_trial import try_tool
-    from mcp_server.manage.trials import cause_of
+    from mcp_server.manage.tools.trials import cause_of
     from shared.wire import CallError
 
     try:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from mcp_server.manage.trials import is_optional, source_name
+from mcp_server.manage.tools.trials import is_optional, source_name
 from mcp_server.tools.catalog import Catalog
 from mcp_server.tools.tool import Tool
 from shared.db.database import Database

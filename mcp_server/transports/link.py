@@ -7,6 +7,7 @@ from starlette.routing import Route
 
 from mcp_server.audit import Entry
 from mcp_server.auth.link_codes import redeem_code
+from mcp_server.auth.owners import conversation_owner
 from mcp_server.services import Services
 from shared.text.link_codes import PATH
 from shared.web.requests import NO_TOKEN, Routes, read_body, refusals_as_json, token_in
@@ -33,7 +34,7 @@ def link_routes(services: Services) -> Routes:
             claim = _Claim.model_validate_json(await read_body(request, max_bytes=_MAX_BODY_BYTES))
         except ValidationError:
             raise CallError(ErrorCode.INVALID_ARGUMENTS, "Send {code}, as JSON.") from None
-        who = f"conversation:{sender.conversation_id}"
+        who = conversation_owner(sender.conversation_id)
         if await services.rate_limits.seconds_to_wait(f"link:{who}", per_minute=_TRIES_PER_MINUTE):
             raise CallError(ErrorCode.RATE_LIMITED, "Too many codes. Try again in a minute.")
         entry = Entry(sender.trace_id, who, sender.tenant_id, None, tool="link")

@@ -8,7 +8,8 @@ import pytest
 from channel_bridge.language import phrases
 from mcp_server.auth.link_codes import issue_code, unlink
 from mcp_server.manage.privacy.attribution import attribute_all, attribution_job
-from mcp_server.manage.privacy.requests import erase, export_data, find_subject
+from mcp_server.manage.privacy.requests import erase, export_data
+from mcp_server.manage.privacy.subjects import find_subject
 from mcp_server.manage.roster.importing import import_people
 from shared.db.history.owners import lock_inbox
 from shared.process import periodic

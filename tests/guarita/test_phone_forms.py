@@ -3,7 +3,7 @@
 import pytest
 
 from channel_bridge.language import phrases
-from mcp_server.manage.privacy.requests import find_subject
+from mcp_server.manage.privacy.subjects import find_subject
 from mcp_server.manage.roster.importing import import_people
 from shared.identities import other_form
 from tests.support.panel import errors_in, person_id, sign_in

@@ -13,7 +13,8 @@ from starlette.responses import JSONResponse
 from starlette.routing import Mount, Route
 
 from channel_bridge.simulator.graph_api import Account
-from mcp_server.manage.privacy.requests import export_data, find_subject
+from mcp_server.manage.privacy.requests import export_data
+from mcp_server.manage.privacy.subjects import find_subject
 from tests.releases.recordings import SECRET_KEY, read_json
 from tests.support.api import open_api
 from tests.support.commands import guarita

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from guarita.doctor.agents import PULL
 from guarita.doctor.findings import Finding
 from guarita.settings import StackSettings
-from mcp_server.manage.trials import Skip, ToolTrial, cause_of, try_sources
+from mcp_server.manage.tools.trials import Skip, ToolTrial, cause_of, try_sources
 from mcp_server.services import Services
 from mcp_server.sources.configuration import source_type
 from mcp_server.tools.engines import check_on_engines

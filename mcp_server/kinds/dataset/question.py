@@ -11,9 +11,9 @@ from mcp_server.kinds.dataset.buckets import Bucket, cut_into_buckets
 from mcp_server.kinds.dataset.periods import Periods, settle_periods
 from mcp_server.tools.periods import invalid_period
 from shared.definitions.dataset import Dataset
-from shared.definitions.spellings import respell
 from shared.sql.datasets.requests import Order, Threshold
 from shared.sql.settings import SqlSettings
+from shared.text.spellings import respell
 from shared.wire import BY_BRANCH, BY_CHANGE, GRAINS, CallError, DefaultPeriod, ErrorCode, Grain
 
 NAME_OPERATORS = ("in", "not_in")

@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any
 
+from mcp_server.auth.owners import person_owner
 from mcp_server.call_state.confirmations import Approval, Confirmations, approval_of
 from mcp_server.call_state.records import Key, Records
 from mcp_server.kinds.http.api.client import Apis, source_name
@@ -139,7 +140,7 @@ class Write:
         state = self.journey.current.state if self.journey else None
         is_integrator = call.caller.kind == "integrator"
         # A person is the same one in every chat and client.
-        owner = f"person:{call.caller.person.id}" if call.caller.person else call.owner
+        owner = person_owner(call.caller.person.id) if call.caller.person else call.owner
         lifetime = once.lifetime
         if self._customer is not None:
             key = customer_key(call.tenant_id, definition.name, self._customer)

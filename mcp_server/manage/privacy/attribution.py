@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import Literal
 from uuid import UUID
 
+from mcp_server.auth.owners import conversation_owner
 from mcp_server.auth.people import People
 from shared.db.database import Connection
 from shared.db.deadlines import Pace, at_pace
@@ -73,8 +74,8 @@ async def _attribute(
             """,
             {
                 "traces": run.trace_ids,
-                "old": f"conversation:{conversation.id}",
-                "new": f"conversation:{earlier_id}",
+                "old": conversation_owner(conversation.id),
+                "new": conversation_owner(earlier_id),
             },
         )
         await _leave_with(connection, conversation.tenant_id, earlier_id, run.author)

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from mcp_server.auth.owners import conversation_owner, is_conversation
 from mcp_server.call_state.records import Key, stored_key
 from shared.db.history.contents import open_object
 from shared.db.history.owners import closed_conversations
@@ -15,7 +16,6 @@ from shared.db.store import Store
 from shared.definitions.http import CUSTOMER, PHONE
 from shared.wire import CORRELATION_ID
 
-_CONVERSATION = "conversation:"
 _UPSTREAM_KEY = "upstreamKey"
 
 
@@ -61,7 +61,7 @@ class Customer:
 
 
 async def find_call_records(store: Store, tenant_id: str, customer: Customer) -> list[CallRecord]:
-    closed = {f"{_CONVERSATION}{id_}" for id_ in await closed_conversations(store, tenant_id)}
+    closed = {conversation_owner(id_) for id_ in await closed_conversations(store, tenant_id)}
     # What an earlier holder of the phone did in their own conversation stays theirs.
     others = closed.difference(customer.owners)
     records = [
@@ -79,7 +79,7 @@ async def find_call_records(store: Store, tenant_id: str, customer: Customer) ->
 
 def _is_about(record: CallRecord, customer: Customer) -> bool:
     """What a person does with their own credential may be about other customers."""
-    conversations = {owner for owner in record.owners if owner.startswith(_CONVERSATION)}
+    conversations = {owner for owner in record.owners if is_conversation(owner)}
     return (
         not conversations.isdisjoint(customer.owners)
         or not record.values[PHONE].isdisjoint(customer.phones)

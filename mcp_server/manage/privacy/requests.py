@@ -6,12 +6,10 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from mcp_server.manage.changes import writing
-from mcp_server.manage.privacy.subjects import Subject, find_subject
+from mcp_server.manage.privacy.subjects import Subject
 from mcp_server.subscriptions.records import Records
 from shared.db.history.conversations import erase_conversations, export_conversation
 from shared.db.store import Store
-
-__all__ = ["Subject", "erase", "export_data", "find_subject"]
 
 # These ids are chosen by hand, and often spell their holder's name.
 _CREDENTIALS = "SELECT id FROM mcp_clients WHERE person_id = %(person)s"

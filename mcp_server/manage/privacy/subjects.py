@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from mcp_server.auth.identity_changes import read_held_ids
+from mcp_server.auth.owners import conversation_owner, person_owner
 from mcp_server.auth.people import People, Person
 from mcp_server.manage.people import as_uuid, search_people
 from mcp_server.manage.privacy.attribution import attribute_conversations
@@ -137,9 +138,9 @@ async def _aliases(store: Store, tenant_id: str, identities: set[Identity]) -> s
 
 
 def _owners(person: Person | None, conversation_ids: list[UUID]) -> list[str]:
-    owners = [f"conversation:{id_}" for id_ in conversation_ids]
+    owners = [conversation_owner(id_) for id_ in conversation_ids]
     if person:
-        owners.append(f"person:{person.id}")
+        owners.append(person_owner(person.id))
     return owners
 
 

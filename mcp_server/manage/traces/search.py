@@ -5,6 +5,7 @@ from datetime import datetime
 from uuid import UUID
 
 from mcp_server.auth.identity_changes import read_held_ids
+from mcp_server.auth.owners import is_conversation
 from mcp_server.manage.people import matching_person_ids, spellings
 from shared.db.history.owners import find_conversations
 from shared.db.history.search import TENANTS, Filter, TurnSummary, list_turns, within_period
@@ -54,7 +55,7 @@ class FoundCall:
 
     @property
     def is_from_conversation(self) -> bool:
-        return (self.credential_id or "").startswith("conversation:")
+        return is_conversation(self.credential_id or "")
 
 
 async def find_turns(store: Store, wanted: Filter, text: str) -> list[FoundTurn]:

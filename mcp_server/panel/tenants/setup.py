@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from mcp_server.manage.people import has_person_with_access
 from mcp_server.manage.source_health import SourceCall, last_source_calls
-from mcp_server.manage.trials import cause_of, try_sources
+from mcp_server.manage.tools.trials import cause_of, try_sources
 from mcp_server.panel.source_faults import why_unreached
 from mcp_server.panel.tenants.lookup import tenant_url
 from mcp_server.panel.tool_choices import tools_of

@@ -6,8 +6,8 @@ from typing import Any
 from starlette.responses import Response
 
 from mcp_server.auth.people import Person
-from mcp_server.manage.trials import cause_of
-from mcp_server.manage.typed_arguments import listed_names, read_argument
+from mcp_server.manage.tools.trials import cause_of
+from mcp_server.manage.tools.typed_arguments import listed_names, read_argument
 from mcp_server.panel.forms import Field, Form, Kind, read_number
 from mcp_server.panel.people.lookup import handle_of, pick_person
 from mcp_server.panel.source_faults import why_unreached

@@ -10,7 +10,8 @@ from channel_bridge.language import phrases
 from channel_bridge.operations.retention import enforce_retention
 from channel_bridge.simulator.graph_api import Mishap
 from channel_bridge.simulator.limits import MetaError
-from mcp_server.manage.privacy.requests import erase, export_data, find_subject
+from mcp_server.manage.privacy.requests import erase, export_data
+from mcp_server.manage.privacy.subjects import find_subject
 from shared.wire import SPREADSHEET_KEY
 from tests.support.api import open_api
 from tests.support.datasets import BRANCHES, COLUMNS, SALES, load_table, sale

@@ -8,7 +8,8 @@ import pytest
 
 from channel_bridge.operations.retention import enforce_retention
 from channel_bridge.store.subscriptions import Subscriptions
-from mcp_server.manage.privacy.requests import erase, export_data, find_subject
+from mcp_server.manage.privacy.requests import erase, export_data
+from mcp_server.manage.privacy.subjects import find_subject
 from mcp_server.subscriptions.records import Records
 from tests.support.commands import running
 from tests.support.loans import CPF, SHARED_PHONE, lender

@@ -8,7 +8,8 @@ import pytest
 from edge_agent.operations import Operations
 from edge_agent.settings import EdgeSettings
 from mcp_server.kinds import registry
-from mcp_server.manage.tools import check_tools, definition_schema
+from mcp_server.manage.tools.checks import check_tools
+from mcp_server.manage.tools.files import definition_schema
 from mcp_server.settings import ServerSettings
 from mcp_server.tools.kind import Finding, Kind
 from mcp_server.tools.listing import declared_fields

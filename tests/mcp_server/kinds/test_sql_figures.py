@@ -2,7 +2,7 @@
 
 import pytest
 
-from mcp_server.manage.tools import check_tools
+from mcp_server.manage.tools.checks import check_tools
 from mcp_server.settings import ServerSettings
 from tests.support.stores import run_sql
 from tests.support.waiting import eventually

@@ -5,7 +5,8 @@ import random
 import pytest
 
 from mcp_server.auth.people import read_people
-from mcp_server.manage.privacy.requests import export_data, find_subject
+from mcp_server.manage.privacy.requests import export_data
+from mcp_server.manage.privacy.subjects import find_subject
 from mcp_server.manage.roster.exporting import export_people
 from mcp_server.manage.roster.importing import import_people
 from mcp_server.manage.roster.remarks import CellError

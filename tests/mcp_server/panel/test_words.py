@@ -4,7 +4,8 @@ import pytest
 import yaml
 
 from channel_bridge.cli.evaluation import read_questions
-from mcp_server.manage.privacy.requests import erase, find_subject
+from mcp_server.manage.privacy.requests import erase
+from mcp_server.manage.privacy.subjects import find_subject
 from shared.wire import HINTS_KEY
 from tests.support.panel import changes_of, errors_in, last_trace, sign_in
 

@@ -7,7 +7,7 @@ import pytest
 from mcp import MCPError
 
 from mcp_server.kinds.registry import load_catalog
-from mcp_server.manage.tools import bootstrap
+from mcp_server.manage.tools.files import bootstrap
 from mcp_server.settings import ServerSettings
 from shared.documents import DocumentError, read_document
 from shared.errors import SetupError

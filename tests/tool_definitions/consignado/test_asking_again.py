@@ -8,7 +8,8 @@ from starlette.responses import Response
 
 from channel_bridge.language import phrases
 from mcp_server.call_state.records import StoredRecords
-from mcp_server.manage.privacy.requests import erase, export_data, find_subject
+from mcp_server.manage.privacy.requests import erase, export_data
+from mcp_server.manage.privacy.subjects import find_subject
 from shared.definitions.library import built_in_folder
 from tests.support.loans import CPF, CUSTOMER, OWN_PHONE, SHARED_PHONE, Journey, lender
 from tests.support.model_server import call, calls

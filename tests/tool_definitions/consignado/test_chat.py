@@ -8,7 +8,8 @@ import pytest
 from starlette.responses import Response
 
 from channel_bridge.language import phrases
-from mcp_server.manage.privacy.requests import erase, export_data, find_subject
+from mcp_server.manage.privacy.requests import erase, export_data
+from mcp_server.manage.privacy.subjects import find_subject
 from tests.support.loans import CPF, OWN_PHONE, SHARED_PHONE, lender
 from tests.support.model_server import call, calls, says
 from tests.support.panel import sign_in

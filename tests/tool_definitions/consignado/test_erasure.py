@@ -1,4 +1,5 @@
-from mcp_server.manage.privacy.requests import erase, export_data, find_subject
+from mcp_server.manage.privacy.requests import erase, export_data
+from mcp_server.manage.privacy.subjects import find_subject
 from tests.support.loans import CUSTOMER, OWN_PHONE, SHARED_PHONE, Journey
 from tests.support.stores import everything_held
 

@@ -8,7 +8,10 @@ import pytest
 from edge_agent import checks
 from edge_agent.settings import EdgeSettings
 from edge_agent.statements import statements
-from mcp_server.manage.tools import check_tools, definition_schema, draft_tool, switch_tool
+from mcp_server.manage.tools.checks import check_tools
+from mcp_server.manage.tools.drafts import draft_tool
+from mcp_server.manage.tools.files import definition_schema
+from mcp_server.manage.tools.states import switch_tool
 from mcp_server.settings import ServerSettings
 from shared.definitions.dataset import DatasetDefinition
 from shared.definitions.parsing import read_definition
