@@ -71,6 +71,8 @@ def _set_password(
         async with open_store(settings) as store:
             account = await save(store, password)
         url = settings.public_url or settings.mcp_server_url.removesuffix("/mcp")
+        if account.role is None:
+            return f"Connect an MCP client to {url}/mcp, and sign in as {account.username}"
         return f"Sign in at {url}/admin as {account.username}"
 
     advice = run(main())

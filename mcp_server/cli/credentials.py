@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
+from uuid import UUID
 
 import click
 
@@ -158,16 +159,19 @@ def rotate(id_: str, overlap: timedelta, expires: datetime | None, data_dir: Pat
     from mcp_server.auth.oauth.grants import grant_id_in
     from mcp_server.manage.credentials import rotate_credential
 
-    async def work(store: Store, _: ServerSettings) -> str:
+    async def work(store: Store, _: ServerSettings) -> tuple[str, datetime | None]:
         if grant_id_in(id_):
             raise SetupError("An OAuth connection rotates its own tokens. It can only be revoked.")
         token = await rotate_credential(store, id_, overlap=overlap, expires_at=expires)
         await _record(store, "Trocou o token de uma credencial", id_)
-        return token
+        return token, (await _listed(store, id_)).overlap_until
 
-    click.echo(_run(data_dir, work))
-    end = f"{datetime.now(UTC) + overlap:%Y-%m-%d %H:%M} UTC at the latest" if overlap else "now"
-    click.echo(f"{_SHOWN_ONCE} The old one stops {end}.", err=True)
+    token, overlap_until = _run(data_dir, work)
+    click.echo(token)
+    if overlap_until:
+        click.echo(f"{_SHOWN_ONCE} The old one stops {_when(overlap_until)} UTC.", err=True)
+    else:
+        click.echo(f"{_SHOWN_ONCE} No earlier token works.", err=True)
 
 
 @credentials.command()
@@ -175,14 +179,14 @@ def rotate(id_: str, overlap: timedelta, expires: datetime | None, data_dir: Pat
 @data_dir_option
 def revoke(id_: str, data_dir: Path | None) -> None:
     """End a credential or an OAuth connection, on every replica."""
-    from mcp_server.auth.oauth.grants import grant_id_in, revoke_grant
+    from mcp_server.auth.oauth.grants import grant_id_in
     from mcp_server.manage.credentials import revoke_credential
 
     async def work(store: Store, _: ServerSettings) -> None:
         grant_id = grant_id_in(id_)
-        was_connection = grant_id is not None and await revoke_grant(store.db, grant_id)
-        if not was_connection:
-            await revoke_credential(store, id_)
+        if grant_id and await _disconnect(store, grant_id):
+            return
+        await revoke_credential(store, id_)
         await _record(store, "Revogou uma credencial", id_)
 
     _run(data_dir, work)
@@ -230,10 +234,35 @@ async def _create(store: Store, credential: Credential) -> str:
     return token
 
 
-async def _record(store: Store, action: str, credential_id: str) -> None:
-    from shared.pages.changes import record_change
+async def _disconnect(store: Store, grant_id: UUID) -> bool:
+    """Returns whether there was such a connection."""
+    from mcp_server.auth.oauth.grants import list_grants, revoke_grant
+    from mcp_server.cli.changes import record_command
 
-    await record_change(store.db, "cli", action, tenant_id=None, target=credential_id)
+    grants = {grant.id: grant for grant in await list_grants(store.db)}
+    if not await revoke_grant(store.db, grant_id):
+        return False
+    # One that is not listed had stopped working already.
+    grant = grants.get(grant_id)
+    if grant:
+        await record_command(store, "Encerrou uma conexão OAuth", grant.tenant_id, grant.person_id)
+    return True
+
+
+async def _listed(store: Store, credential_id: str) -> Listed:
+    from mcp_server.manage.credentials import list_credentials
+
+    listing = await list_credentials(store)
+    return next(listed for listed in listing if listed.credential.id == credential_id)
+
+
+async def _record(store: Store, action: str, credential_id: str) -> None:
+    from mcp_server.auth.credentials import EVERY
+    from mcp_server.cli.changes import record_command
+
+    tenant_ids = (await _listed(store, credential_id)).tenant_ids
+    is_of_one_tenant = len(tenant_ids) == 1 and EVERY not in tenant_ids
+    await record_command(store, action, tenant_ids[0] if is_of_one_tenant else None, credential_id)
 
 
 def _credential_row(listed: Listed) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from mcp_server.cli.changes import record_command
 from mcp_server.kinds.registry import load_catalog
 from mcp_server.manage.tools.typed_arguments import read_argument
 from mcp_server.services import open_services
@@ -20,6 +21,9 @@ async def try_tool(
         caller = await services.callers.impersonate(tenant, user)
         tool = catalog.of(tenant_id).get(name)
         arguments = _arguments(pairs, tool.listing.input_schema["properties"] if tool else {})
+        if tool and caller.person:
+            action = "Testou uma ferramenta"
+            await record_command(services.store, action, tenant_id, caller.person.id, fields=[name])
         result = await services.gate.call(caller, name, arguments)
         return result.to_wire()
 

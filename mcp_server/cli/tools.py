@@ -104,9 +104,21 @@ def _switch(name: str, summary: str, *, on: bool) -> None:
     @tenant_option
     @data_dir_option
     def command(name: str, tenant: str | None, data_dir: Path | None) -> None:
-        from mcp_server.manage.tools.states import switch_tool
+        click.echo(run(_switch_and_record(_settings(data_dir), name, tenant, on=on)))
 
-        click.echo(run(switch_tool(_settings(data_dir), name, tenant, on=on)))
+
+async def _switch_and_record(
+    settings: ServerSettings, name: str, tenant_id: str | None, *, on: bool
+) -> str:
+    from mcp_server.cli.changes import record_command
+    from mcp_server.manage.tools.states import switch_tool
+    from shared.db.store import open_store
+
+    report = await switch_tool(settings, name, tenant_id, on=on)
+    action = "Ligou uma ferramenta" if on else "Desligou uma ferramenta"
+    async with open_store(settings) as store:
+        await record_command(store, action, tenant_id, name)
+    return report
 
 
 _switch("enable", "Switch a tool, or a pack's built-in tools, back on.", on=True)

@@ -127,7 +127,9 @@ def export(tenant: str, excel: bool, data_dir: Path | None) -> None:
 
     async def work(store: Store, _: StackSettings) -> bytes:
         await store.tenants.require(tenant)
-        return await export_people(store, tenant, for_excel=excel)
+        sheet = await export_people(store, tenant, for_excel=excel)
+        await _record(store, "Exportou as pessoas", tenant)
+        return sheet
 
     click.echo(with_store(data_dir, work), nl=False)
 
@@ -224,9 +226,9 @@ def _choices(who: str, unclear: UnclearSubjectError) -> str:
 
 
 async def _record(store: Store, action: str, tenant_id: str, target: object = None) -> None:
-    from shared.pages.changes import record_change
+    from mcp_server.cli.changes import record_command
 
-    await record_change(store.db, "cli", action, tenant_id=tenant_id, target=target)
+    await record_command(store, action, tenant_id, target)
 
 
 def _show(outcome: Outcome, file: Path) -> None:

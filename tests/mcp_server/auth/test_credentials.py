@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from mcp_server.cli import credentials
 from shared.process.cli import Commands
 from tests.support.oauth import new_account, new_app
+from tests.support.panel import changes_of
 from tests.support.waiting import eventually
 from tests.support.world import digits, mcp_client
 
@@ -21,11 +22,11 @@ def cli(world, monkeypatch):
     env = {name.upper(): world.settings.require(name) for name in names}
     env["MCP_SERVER_URL"] = f"{world.url}/mcp"
 
-    async def run(line, *, fails=False, **variables):
+    async def run(line, *, fails=False, advice=False, **variables):
         group = Commands(commands=credentials.COMMANDS)
         result = await asyncio.to_thread(CliRunner().invoke, group, line, env=env | variables)
         assert bool(result.exit_code) == fails, result.output
-        return (result.stderr if fails else result.stdout).strip()
+        return (result.stderr if fails or advice else result.stdout).strip()
 
     return run
 
@@ -96,6 +97,32 @@ async def test_oauth_connection_is_listed_and_revoked_like_a_credential(world, c
     assert id_ in await cli(f"credentials list --tenant {company.id}")
     await cli(f"credentials revoke {id_}")
     assert await statuses(world, tokens["access_token"]) == [401]
+
+
+async def test_rotation_says_whether_an_earlier_token_still_works(company, cli, id_):
+    await cli(f"credentials create {id_} --tenant {company.id} --expires 2999-01-31")
+    rotate = f"credentials rotate {id_}"
+    assert "The old one stops 20" in await cli(rotate, advice=True)
+    assert "No earlier token works" in await cli(f"{rotate} --overlap 0", advice=True)
+    await cli(f"credentials revoke {id_}")
+    assert "No earlier token works" in await cli(rotate, advice=True)
+
+
+async def test_tenant_sees_the_changes_to_credentials_that_reach_it_alone(world, company, cli, id_):
+    other = await world.company()
+    await cli(f"credentials create {id_}-both --tenant {company.id} --tenant {other.id}")
+    await cli(f"credentials create {id_} --tenant {company.id}")
+    await cli(f"credentials rotate {id_}")
+    await cli(f"credentials revoke {id_}")
+    await (await new_app(world)).connect(await new_account(company))
+    listing = await cli(f"credentials list --tenant {company.id}")
+    await cli(f"credentials revoke {listing.splitlines()[-1].split()[0]}")
+    assert await changes_of(company) == [
+        ("Criou uma credencial",),
+        ("Trocou o token de uma credencial",),
+        ("Revogou uma credencial",),
+        ("Encerrou uma conexão OAuth",),
+    ]
 
 
 async def test_mistakes_are_named(company, cli, id_):

@@ -38,6 +38,13 @@ async def test_command_makes_the_first_account_and_resets_its_password(world, st
     assert (await log_in(world, name, PASSWORD))[0].status_code == 303
 
 
+async def test_command_sends_an_account_without_a_role_to_its_client(company, platform, stack_env):
+    account = await new_account(company, name="Zuleica Prates")
+    reset = await guarita("admin", "reset", account.username, env=stack_env)
+    assert f"/mcp, and sign in as {account.username}" in reset.stdout
+    assert "Trocou a senha de uma conta Zuleica Prates" in await platform.read("/admin/changes")
+
+
 async def test_sign_in_returns_to_the_page_asked_for_and_nowhere_else(world, username):
     for wanted, reached in [
         ("/conversations?a=1", "/conversations?a=1"),

@@ -6,8 +6,9 @@ from uuid import uuid4
 from starlette.responses import Response
 
 from shared.pages.changes import record_change
+from tests.support.commands import guarita
 from tests.support.model_server import says
-from tests.support.panel import last_trace, person_id, sign_in, words
+from tests.support.panel import changes_of, last_trace, person_id, sign_in, words
 from tests.support.waiting import eventually
 from tests.support.world import digits
 
@@ -111,3 +112,21 @@ async def test_attendants_words_are_in_the_trace_and_changes_show_no_id(world, c
     changes = await admin.read("/admin/changes")
     assert "Já não existe" in changes
     assert not re.search("[0-9a-f]{8}-[0-9a-f]{4}", changes)
+
+
+async def test_commands_are_among_their_tenants_changes(company, admin, stack_env):
+    user = await company.person()
+    for line in [
+        "tools disable get_picking_status",
+        "tools enable get_picking_status",
+        f"tools test get_stock_summary --as {user}",
+        "people export",
+    ]:
+        await guarita(*line.split(), "--tenant", company.id, env=stack_env)
+    assert await changes_of(company) == [
+        ("Desligou uma ferramenta",),
+        ("Ligou uma ferramenta",),
+        ("Testou uma ferramenta", "get_stock_summary"),
+        ("Exportou as pessoas",),
+    ]
+    assert (await admin.read("/admin/changes")).count("linha de comando") == 4

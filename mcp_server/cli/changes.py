@@ -1,0 +1,23 @@
+"""What a command changed, exported or tried, for the panel's list of changes."""
+
+from collections.abc import Iterable
+
+from shared.db.store import Store
+from shared.pages.changes import record_change
+
+# No account's name has a space, so no operator can be taken for this one.
+_OPERATOR = "linha de comando"
+
+
+async def record_command(
+    store: Store,
+    action: str,
+    tenant_id: str | None,
+    target: object = None,
+    *,
+    fields: Iterable[str] = (),
+) -> None:
+    """That tenant's admins see it. With no tenant, only the platform's do."""
+    await record_change(
+        store.db, _OPERATOR, action, tenant_id=tenant_id, target=target, fields=fields
+    )
