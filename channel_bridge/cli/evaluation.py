@@ -23,6 +23,7 @@ from shared.text.words import fold
 from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT, PERIOD_ARGUMENTS, WHOAMI
 
 ANY = "any"
+_NO_KIND = "all"
 # Of a dataset's arguments, these must be absent unless they are expected.
 _CHANGE_THE_QUESTION = ("by", "filters", "segments", "compare")
 _RELATIVE_DATE = re.compile(r"(today|monday|month|last_month|year)([-+]\d{1,4})?")
@@ -36,7 +37,7 @@ class Expected(FileModel):
 
 class Question(Expected):
     question: str = Field(max_length=4096)
-    kind: str = "all"
+    kind: str = _NO_KIND
     """Questions of one kind are counted together."""
     after: tuple[str, ...] = ()
     """Messages sent first, for a follow-up."""
@@ -208,8 +209,11 @@ def _date(text: str, today: date) -> date:
 
 def _by_kind(verdicts: list[Verdict]) -> str:
     counts: dict[str, Counter[Outcome]] = {}
+    has_kinds = any(verdict.kind != _NO_KIND for verdict in verdicts)
     for verdict in verdicts:
-        counts.setdefault(verdict.kind, Counter())[verdict.outcome] += 1
+        # Beside other rows, one called "all" would be read as their total.
+        kind = "other" if has_kinds and verdict.kind == _NO_KIND else verdict.kind
+        counts.setdefault(kind, Counter())[verdict.outcome] += 1
     width = max(map(len, ["Kind", *counts]))
     lines = [f"{'Kind':{width}}  Questions        Right  Declined  Silently wrong"]
     for kind, count in counts.items():

@@ -78,7 +78,7 @@ async def test_eval_scores_the_tenants_own_model(new_world, stores, model, tmp_p
     )
     assert (result.returncode, re.findall("Missed: (.)", result.stdout)) == (1, ["b", "c", "e"])
     for line in (
-        "Right Declined Silently wrong all 3 2 (67%) 0 1 stock 2 0 (0%) 1 1",
+        "Right Declined Silently wrong other 3 2 (67%) 0 1 stock 2 0 (0%) 1 1",
         "tool: 3/5 (60%)",
         "tool and arguments: 2/5 (40%)",
         "Tokens: 800 in, 80 out",
