@@ -126,7 +126,7 @@ async def _lock(data_dir: DataDir) -> None:
             if data_dir.stack_file.exists() or time.monotonic() > deadline:
                 raise SetupError(
                     f"Guarita is already running in {data_dir.path}. "
-                    "Stop it, or choose another --data-dir and --port."
+                    "Stop it first, or use another data folder."
                 ) from None
         else:
             data_dir.stack_file.unlink(missing_ok=True)

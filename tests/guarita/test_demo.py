@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import httpx2
 import pytest
 
-from tests.support.commands import guarita
+from tests.support.commands import guarita, running_stack
 from tests.support.loans import Journey
 from tests.support.model_server import call, calls, says
 from tests.support.stores import run_sql
@@ -90,6 +90,12 @@ async def test_second_stack_in_the_same_folder_is_refused(demo):
     assert demo.stack["pids"]
 
 
+async def test_restore_into_a_running_stack_is_refused_without_naming_a_port(demo, tmp_path):
+    await guarita("backup", tmp_path / "a.zip", "--data-dir", demo.data_dir)
+    result = await guarita("restore", tmp_path / "a.zip", "--replace", "--data-dir", demo.data_dir)
+    assert result.stderr.endswith("Stop it first, or use another data folder.\n")
+
+
 async def test_demo_is_loopback_only(folder):
     result = await guarita(
         "demo", "--data-dir", folder, env={"PUBLIC_URL": "https://guarita.example"}
@@ -143,6 +149,18 @@ async def test_protheus_company_answers_through_its_agent(demo):
         "chat", *flags, stdin="vendas líquidas por vendedor no mês passado\n0101\n"
     )
     assert "• VERA ANTUNES: R$" in done.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(300)
+async def test_protheus_company_of_an_earlier_start_is_off_while_it_has_no_agent(folder):
+    (folder / "tools").mkdir()
+    for env, state in [({}, "active"), ({"TOOL_DEFINITIONS_DIR": "tools"}, "off"), ({}, "active")]:
+        async with running_stack(folder, "demo", env=env) as demo:
+            assert demo.stack["settings"]["meta_graph_base_url"].startswith(demo.stack["url"])
+            done = await guarita("doctor", "--data-dir", demo.data_dir)
+            assert done.returncode == 0, done.stdout
+            assert ("cliente-protheus: tool" in done.stdout) == (state == "active")
 
 
 def test_children_are_told_the_data_folder(demo):

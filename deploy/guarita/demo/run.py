@@ -11,7 +11,7 @@ import click
 
 from channel_bridge.simulator import PAGE_PATH
 from guarita.demo.edge import start_agent, wait_for_agent
-from guarita.demo.seed import refuse_real_data, seed, warehouse_url
+from guarita.demo.seed import refuse_real_data, seed, switch_off_protheus, warehouse_url
 from guarita.settings import StackSettings
 from guarita.stack import Stack, open_stack
 from mcp_server.manage.apply.manifest import Manifest
@@ -72,6 +72,7 @@ async def _start_protheus(stack: Stack) -> Tenant | None:
     """Not without its packs, and never by writing in an operator's own folder."""
     has_own_folder = stack.settings.tool_definitions_dir != stack.data_dir.demo_tools
     if has_own_folder or not {"protheus", "wms"} <= stack.catalog.packs:
+        await switch_off_protheus(stack)
         return None
     from guarita.demo.protheus.seed import seed_protheus
 

@@ -13,6 +13,8 @@ from guarita.stack import Stack
 from mcp_server.manage.apply.commit import apply_manifest
 from mcp_server.manage.apply.fixture import load_fixture
 from mcp_server.manage.apply.manifest import Manifest, read_manifest
+from mcp_server.manage.changes import writing
+from shared.db.tenants import save_tenant
 from shared.definitions.library import DEFAULT_PACK
 from shared.documents import read_document
 from shared.errors import SetupError
@@ -21,7 +23,8 @@ from shared.process.settings import SAMPLE_PREFIX
 from shared.sql.samples import load_samples
 
 _TENANTS = Path(__file__).with_name("tenants.yaml")
-_TENANT_IDS = ("cliente-demo", "cliente-edge", "cliente-protheus")
+_PROTHEUS_TENANT_ID = "cliente-protheus"
+_TENANT_IDS = ("cliente-demo", "cliente-edge", _PROTHEUS_TENANT_ID)
 # Enough to compare last month with the same month a year before.
 _HISTORY_DAYS = 430
 
@@ -38,6 +41,15 @@ async def refuse_real_data(stack: Stack) -> None:
                 f"This database has the tenant {tenant.tenant_id}, which the demo did not make and "
                 "would disturb. Give the demo a --data-dir of its own."
             )
+
+
+async def switch_off_protheus(stack: Stack) -> None:
+    """An earlier start may have made this tenant, which has no agent now."""
+    tenant = await stack.store.tenants.get(_PROTHEUS_TENANT_ID)
+    if tenant and tenant.active:
+        async with writing(stack.store) as connection:
+            inactive = tenant.model_copy(update={"active": False})
+            await save_tenant(connection, stack.store.keyring, inactive)
 
 
 def warehouse_url(stack: Stack) -> str:
