@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from channel_bridge.language.numbers import LONGEST_NUMBER, SCALES, as_number, readings
-from channel_bridge.language.words import Word
+from channel_bridge.language.words import Word, key_at
 from shared.text.words import fold
 
 OPTION_UNITS = ("x", "vezes", "meses")
@@ -69,17 +69,13 @@ def read_amount(words: Sequence[Word], more_option_units: Sequence[str] = ()) ->
     if not all(re.fullmatch(rf"\d+(?:{units})", word.key) for word in others):
         return None
     if len(amounts) + len(others) > 1:
-        amounts = [one for one in amounts if not re.fullmatch(units, _key(words, one.end))]
+        amounts = [one for one in amounts if not re.fullmatch(units, key_at(words, one.end))]
     return amounts[0].value if len(amounts) == 1 else None
 
 
-def _key(words: Sequence[Word], index: int) -> str:
-    return words[index].key if 0 <= index < len(words) else ""
-
-
 def _number(words: Sequence[Word], start: int) -> _Number | None:
-    key = _key(words, start)
-    following = _key(words, start + 1)
+    key = key_at(words, start)
+    following = key_at(words, start + 1)
     if not key or len(key) > LONGEST_NUMBER:
         return None
     if key == "meio" and following in SCALES:
@@ -102,15 +98,15 @@ def _number(words: Sequence[Word], start: int) -> _Number | None:
 def _whole_number(words: Sequence[Word], start: int, option_units: Sequence[str]) -> _Number | None:
     """With what "e" adds to it: "2 milhões e 300 mil"."""
     number = _number(words, start)
-    while number and _key(words, number.end) == "e":
+    while number and key_at(words, number.end) == "e":
         after = number.end + 1
-        if _key(words, after) in ("meio", "meia"):
+        if key_at(words, after) in ("meio", "meia"):
             return _Number(number.value + Decimal(number.scale) / 2, 1, after + 1)
         rest = _number(words, after)
         # "2 milhões e 300" may lack its "mil", so it stays two numbers.
         if rest is None or rest.scale * 1000 != number.scale or not 0 < rest.value < number.scale:
             break
-        if _key(words, rest.end) in option_units:
+        if key_at(words, rest.end) in option_units:
             break
         number = _Number(number.value + rest.value, rest.scale, rest.end)
     return number
@@ -121,18 +117,18 @@ def _with_unit(words: Sequence[Word], start: int, number: _Number) -> Amount:
     end = number.end
     if [fold(word.typed) for word in words[end : end + 2]] == ["por", "cento"]:
         return Amount(start, end + 2, as_number(value), "percent")
-    if _key(words, end) == "porcento":
+    if key_at(words, end) == "porcento":
         return Amount(start, end + 1, as_number(value), "percent")
     is_money = words[start].key.endswith("reais")
-    if _key(words, start - 1) == "r":
+    if key_at(words, start - 1) == "r":
         start -= 1
         is_money = True
-    name = end + 1 if _key(words, end) == "de" and value >= 10**5 else end
-    if _key(words, name) in _MONEY:
+    name = end + 1 if key_at(words, end) == "de" and value >= 10**5 else end
+    if key_at(words, name) in _MONEY:
         end = name + 1
         is_money = True
-    cents = _number(words, end + 1) if _key(words, end) == "e" else None
-    if cents and _key(words, cents.end) == "centavos":
+    cents = _number(words, end + 1) if key_at(words, end) == "e" else None
+    if cents and key_at(words, cents.end) == "centavos":
         value += cents.value / 100
         end = cents.end + 1
         is_money = True
@@ -141,5 +137,5 @@ def _with_unit(words: Sequence[Word], start: int, number: _Number) -> Amount:
 
 def _shares_scale(words: Sequence[Word], earlier: Amount, start: int, number: _Number) -> bool:
     """Whether `earlier` is the "2" of "de 2 a 5 mil"."""
-    is_joined = earlier.end + 1 == start and _key(words, earlier.end) in ("e", "a", "ou", "ate")
+    is_joined = earlier.end + 1 == start and key_at(words, earlier.end) in ("e", "a", "ou", "ate")
     return is_joined and number.scale > 1 and 0 < earlier.value * number.scale < number.value

@@ -47,6 +47,8 @@ class Cue(Enum):
     """It changes the question in a way that no rule follows, and is no part of a name."""
 
 
+BEFORE_A_GROUPING = (Cue.PER, Cue.WHICH, Cue.WHICH_ONES, Cue.LIST)
+
 # Words are folded, with numbers in digits. `a|b` is either, and `a?` may be left out.
 _PHRASES = {
     Cue.FILLER: """

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Protocol
 
 from rapidfuzz.distance import OSA
 
@@ -50,6 +51,16 @@ class Word:
     @property
     def has_digit(self) -> bool:
         return any(character.isdigit() for character in self.key) and not self.is_filler
+
+
+class _Keyed(Protocol):
+    @property
+    def key(self) -> str: ...
+
+
+def key_at(words: Sequence[_Keyed], index: int) -> str:
+    """Empty beyond either end."""
+    return words[index].key if 0 <= index < len(words) else ""
 
 
 def split_words(text: str, more_fillers: tuple[str, ...] = ()) -> list[Word]:

@@ -17,7 +17,7 @@ from channel_bridge.assistant.rules.readings import CERTAIN, Reading, Reason, pe
 from channel_bridge.assistant.rules.tags import Sentence, Tag
 from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.clients.mcp import RemoteTool
-from channel_bridge.language.cues import Cue, is_everyday
+from channel_bridge.language.cues import BEFORE_A_GROUPING, Cue, is_everyday
 from channel_bridge.language.inflections import is_plural
 from channel_bridge.language.periods.finding import is_about_time
 from channel_bridge.language.periods.units import Period, Unit, unit_around
@@ -50,7 +50,6 @@ _STATE = re.compile(r"(?:[ai]d[oa]s?|[oie]u|aram|ve[li]s?)$")
 _OF_A_THING = re.compile(r"(?:[aei]r|[oie]u|ndo|dura)$")
 _PRONOUNS = frozenset("ele ela dele dela nele nela".split())
 _DEMONSTRATIVES = frozenset("esse essa desse dessa este deste desta nesse nessa".split())
-_BEFORE_A_GROUPING = (Cue.PER, Cue.WHICH, Cue.WHICH_ONES, Cue.LIST)
 
 
 @dataclass(frozen=True)
@@ -213,7 +212,7 @@ def has_own_subject(sentence: Sentence, lexicon: Lexicon) -> bool:
     grouped = {
         word
         for before, tag in pairwise(telling)
-        if before.meaning in _BEFORE_A_GROUPING and before.key not in ("qual", "o que")
+        if before.meaning in BEFORE_A_GROUPING and before.key not in ("qual", "o que")
         for word in tag.words
     }
     for tool in lexicon.fixed:

@@ -11,11 +11,12 @@ from channel_bridge.assistant.claims.evidence.results import MAX_ROWS, ResultFac
 from channel_bridge.assistant.claims.words.figures import Figure, figures_in
 from channel_bridge.assistant.claims.words.names import Names, Places, name_key
 from channel_bridge.assistant.claims.words.terms import DURATIONS, Terms, terms
-from channel_bridge.assistant.claims.words.tokens import Token, key_at, split_tokens
+from channel_bridge.assistant.claims.words.tokens import Token, split_tokens
 from channel_bridge.assistant.replies.analysis import analysis_of
 from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.results import Fields, Report
 from channel_bridge.language.periods.units import Span
+from channel_bridge.language.words import key_at
 from shared.text.formats import COUNT
 from shared.wire import Branch, Vocabulary
 

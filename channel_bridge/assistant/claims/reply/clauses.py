@@ -12,8 +12,8 @@ from channel_bridge.assistant.claims.words.figures import Figure, Reading, read_
 from channel_bridge.assistant.claims.words.names import Name, Place
 from channel_bridge.assistant.claims.words.periods import Relative, When, find_periods
 from channel_bridge.assistant.claims.words.terms import KNOWN, MEASURES, THINGS, UNIT, term, terms
-from channel_bridge.assistant.claims.words.tokens import Token, key_at, split_tokens
-from channel_bridge.language.words import FILLERS
+from channel_bridge.assistant.claims.words.tokens import Token, split_tokens
+from channel_bridge.language.words import FILLERS, key_at
 
 Mention: TypeAlias = Name | Place | When | Relative
 

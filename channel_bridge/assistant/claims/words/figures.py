@@ -9,8 +9,9 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from channel_bridge.assistant.claims.words.tokens import Token, key_at
+from channel_bridge.assistant.claims.words.tokens import Token
 from channel_bridge.language.numbers import LONGEST_NUMBER, SCALES, readings
+from channel_bridge.language.words import key_at
 
 _SCALES = SCALES | {"k": 10**3, "mi": 10**6, "bi": 10**9}
 _DIGITS = re.compile(r"\d[\d.,/-]*")

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from channel_bridge.assistant.claims.words.terms import AMOUNTS, MEASURES, THINGS, term
-from channel_bridge.assistant.claims.words.tokens import Token, key_at, split_tokens
+from channel_bridge.assistant.claims.words.tokens import Token, split_tokens
 from channel_bridge.assistant.places import WELL_KNOWN, shape_of
-from channel_bridge.language.words import FILLERS
+from channel_bridge.language.words import FILLERS, key_at
 from shared.text.words import fold
 from shared.wire import Branch
 

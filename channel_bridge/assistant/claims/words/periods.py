@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from channel_bridge.assistant.claims.words.terms import THINGS, term
-from channel_bridge.assistant.claims.words.tokens import Token, key_at
+from channel_bridge.assistant.claims.words.tokens import Token
 from channel_bridge.language.periods import finding
 from channel_bridge.language.periods.names import Context, find_moments
 from channel_bridge.language.periods.units import DAY, Period, Span, Unit, add
-from channel_bridge.language.words import Word
+from channel_bridge.language.words import Word, key_at
 
 _EARLIER = re.compile(
     r"(?<!\S)(?:(?:(?:periodo|dia|semana|quinzena|mes|\w+mestre|ano) )?anterior|antes(?! d[eoa])"

@@ -1,7 +1,6 @@
 """A reply's line as words, numbers and punctuation."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from channel_bridge.language.numbers import SCALES, read_spelled
@@ -97,8 +96,3 @@ def split_tokens(line: str) -> list[Token]:
             tokens.append(Token(typed[start], keys[start], is_attached=is_attached))
             start += 1
     return tokens
-
-
-def key_at(tokens: Sequence[Token], index: int) -> str:
-    """Empty beyond either end."""
-    return tokens[index].key if 0 <= index < len(tokens) else ""

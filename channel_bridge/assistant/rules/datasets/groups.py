@@ -7,11 +7,10 @@ from channel_bridge.assistant.rules.datasets.query import MOST_GROUPINGS
 from channel_bridge.assistant.rules.datasets.rankings import take_ranking
 from channel_bridge.assistant.rules.tags import Bound, Bucket, Tag, Top
 from channel_bridge.assistant.rules.terms import Role
-from channel_bridge.language.cues import Cue
+from channel_bridge.language.cues import BEFORE_A_GROUPING, Cue
 from channel_bridge.language.inflections import is_plural
 from shared.wire import BY_BRANCH, GRAINS
 
-_ASKS_FOR_GROUPS = (Cue.PER, Cue.WHICH, Cue.WHICH_ONES, Cue.LIST)
 _DEFINITE = frozenset(
     "o a do da no na pro esse essa desse dessa este esta deste desta nesse nessa daquele".split()
 )
@@ -94,7 +93,7 @@ def _field(draft: Draft, tag: Tag) -> str | None:
 def _is_asked_for(draft: Draft, tag: Tag, groups: dict[str, Tag | None]) -> bool:
     if isinstance(tag.meaning, Bucket) and tag.meaning.is_series:
         return True
-    if tag.meaning is Cue.BRANCHES or draft.follows(tag, *_ASKS_FOR_GROUPS):
+    if tag.meaning is Cue.BRANCHES or draft.follows(tag, *BEFORE_A_GROUPING):
         return tag.meaning is not Cue.BRANCH or len(draft.sentence.branches) != 1
     earlier = draft.beside(tag, -2)
     if draft.follows(tag, Cue.AND) and earlier and earlier in groups.values():
