@@ -65,7 +65,7 @@ def take_branches(
     while index < len(words):
         ahead = words[index:]
         found = [spelling for spelling in spellings if _spans(spelling.text, ahead)]
-        if _is_where_customers_are(words[:index], is_keyword):
+        if found and _is_a_datasets_place(words[:index], is_keyword):
             found = []
         if found and not _may_be_a_place(words, index, is_keyword):
             found = [spelling for spelling in found if spelling.is_sure]
@@ -143,9 +143,11 @@ def _spans(spelling: str, words: Sequence[Word]) -> int:
     return 0
 
 
-def _is_where_customers_are(before: Sequence[Word], is_keyword: IsKeyword) -> bool:
-    """After "cidade de" or "para clientes de", a name is a dataset's place, if it has places."""
-    keys = [word.key for word in before[-4:] if word.key not in ("de", "do", "da", "os")]
+def _is_a_datasets_place(before: Sequence[Word], is_keyword: IsKeyword) -> bool:
+    """After "cidade de", "para clientes de" or "para", a name is a dataset's, if it has places."""
+    keys = [word.key for word in before[-4:] if word.key not in ("de", "do", "da", "o", "os")]
+    if keys[-1:] in (["para"], ["pra"], ["pro"]):
+        return is_keyword(Word("destino", "destino"))
     if keys[-2:] in (["para", "clientes"], ["pra", "clientes"]):
         return is_keyword(Word("cidade", "cidade"))
     is_a_place = bool(keys) and keys[-1] in _PLACE_NOUNS and keys[-2:-1] != ["por"]

@@ -42,7 +42,6 @@ def find_amounts(words: Sequence[Word], more_option_units: Sequence[str] = ()) -
       "300 reais e 50 centavos" are one each. "entre 2 e 5 mil" is 2000 and 5000.
     - Plain numbers count too, so take periods and codes out first, or skip what overlaps them.
       A word with other characters ("05/03", "24x", "50kg") is none, nor is the article "um".
-    - The sign "%" is not among a message's words, so only "por cento" gives `percent`.
     """
     option_units = (*OPTION_UNITS, *more_option_units)
     found: list[Amount] = []
@@ -119,6 +118,8 @@ def _with_unit(words: Sequence[Word], start: int, number: _Number) -> Amount:
         return Amount(start, end + 2, as_number(value), "percent")
     if key_at(words, end) == "porcento":
         return Amount(start, end + 1, as_number(value), "percent")
+    if words[end - 1].has_percent_sign:
+        return Amount(start, end, as_number(value), "percent")
     is_money = words[start].key.endswith("reais")
     if key_at(words, start - 1) == "r":
         start -= 1

@@ -152,7 +152,7 @@ _PHRASES = {
         voce ta|esta|eh; mais|menos rapido|rapida|rapidos|completo|legal; onde fica|ficam;
         foi|foram aberto|abertos|aberta|abertas; custa|custam|vence|vencem|vencendo;
         obrigado|obrigada|valeu pelo|pela|pelos|pelas;
-        para|pare de; voce vende|faz;
+        para|pare de; voce vende|faz; no|do|em caixa; na|da|em conta; a prazo;
         abraco|abracos pro|pra|para|ao|a
     """,
 }

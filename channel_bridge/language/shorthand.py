@@ -13,6 +13,7 @@ _SHORT_FORMS = {
     "estamos": "tamo tamos",
     "esta": "tah",
     "favor": "pf pfv pfvr pff plz pls porfavor fvr",
+    "gente": "gnt gte",
     "hoje": "hj hje oje hoj hoji",
     "mesmo": "msm",
     "muita": "mta mtas",

@@ -47,6 +47,7 @@ class Word:
     is_filler: bool = False
     has_pause: bool = field(default=False, compare=False)
     """A comma, a full stop or a new line follows it."""
+    has_percent_sign: bool = field(default=False, compare=False)
 
     @property
     def has_digit(self) -> bool:
@@ -94,7 +95,8 @@ def _split(text: str, more_fillers: tuple[str, ...]) -> list[Word]:
         said = " ".join(typed[start:end])
         is_filler = key in FILLERS or key in more_fillers or said.lower() in ("um", "uma")
         has_pause = _PAUSE.match(text, found[end - 1].end()) is not None
-        words.append(Word(said, key, is_filler=is_filler, has_pause=has_pause))
+        has_percent_sign = text.startswith(("%", " %"), found[end - 1].end())
+        words.append(Word(said, key, is_filler, has_pause, has_percent_sign))
         start = end
     return words
 

@@ -146,8 +146,8 @@ dataset:
       where: opened_at IS NOT NULL
       defaultPeriod: all
       title: Protocolos em aberto
-      words: [abertos, parados, pendentes, não concluídos, não conferidos, pra conferir,
-              pra descarregar]
+      words: [abertos, pendentes, não concluídos, não conferidos, pra conferir, pra descarregar,
+              protocolo parado, recebimento parado, carga parada]
     concluidos: {where: opened_at IS NULL, title: Protocolos concluídos, words: [finalizados]}
     divergentes:
       where: status = 'done' AND missing_qty <> 0

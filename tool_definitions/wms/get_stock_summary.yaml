@@ -47,4 +47,4 @@ chat:
     covers: [reservado, disponível, produto, item, itens, mercadoria, material, valor, reais,
              dinheiro, grana, r, vale, valendo, valorizado, avaliado, financeiro, reserva, livre,
              físico, guardado, cadastrado, depósito, nível, empenhado, imobilizado, investido,
-             tamanho, mão, cheio]
+             tamanho, mão, cheio, unidades, peças]

@@ -32,6 +32,7 @@ _NEUTRAL = (
     *(Cue.FILLER, Cue.AND, Cue.WHICH, Cue.WHERE),
     *(Cue.HOW_MUCH, Cue.HOW_MANY, Cue.UNITS, Cue.BRANCH),
 )
+_ANY_AMOUNT = ("quantidade", "quantidades", "volume")
 # A tool that does not say what it covers is trusted to answer these.
 _USUALLY_COVERED = (Cue.MONEY, Cue.LIST, Cue.WHICH_ONES)
 
@@ -141,11 +142,13 @@ class FixedReader:
         return all(map(self._is_own_word, telling))
 
     def _is_own_word(self, word: Word) -> bool:
-        return (
-            any(word in hit.words for hit in self._hits)
-            or self._lexicon.closeness(word, self._own_terms) is not None
-            or self._leads_to_value(word)
-        )
+        if any(word in hit.words for hit in self._hits) or self._leads_to_value(word):
+            return True
+        closeness = self._lexicon.closeness(word, self._own_terms)
+        # "pedidos" and "entrada" ask for other tools, whatever "pediu" and "entrou" cover.
+        if closeness is Closeness.SAME_ROOT and base_form(word.key).endswith(("ado", "ido")):
+            return self._lexicon.is_only_covered(word)
+        return closeness is not None
 
     def _leads_to_value(self, word: Word) -> bool:
         closeness = self._lexicon.closeness(word, self._words.with_value)
@@ -181,7 +184,9 @@ class FixedReader:
                 code = code_in([one.words[0] for one in run])
                 is_round = tag.typed.lower().endswith(("mil", "ão", "ões"))
                 is_long = code is not None and len(code) >= _SHORTEST_LONE_CODE and not is_round
-                if code and (is_after_keyword or is_long):
+                # "pedidos de 5 mil" are of that value.
+                is_an_amount = is_round and self._sentence.word_before(tag) == "de"
+                if code and (is_after_keyword or is_long) and not is_an_amount:
                     is_in_pieces = code == "".join(one.key for one in run)
                     yield _Value(argument, code, run if is_in_pieces else [tag])
             is_after_keyword |= any(tag.words[0] in hit.words for hit in self._hits)
@@ -286,7 +291,7 @@ class FixedReader:
                 continue
             elif not is_whole and (tag.meaning is Cue.HOW_MANY or self._is_plural_keyword(tag)):
                 yield Doubt(Reason.UNSUPPORTED, (tag,))
-            elif following and self._asks_for_groups(tag, following):
+            elif following and self._asks_for_a_breakdown(tag, following):
                 named.add(following)
                 yield Doubt(Reason.UNSUPPORTED, (tag, following))
             elif not (self._is_let_pass(tag) or self._is_own(tag)):
@@ -300,23 +305,29 @@ class FixedReader:
             hit.words == [word] and hit.weight < Closeness.EXACT for hit in self._hits
         )
 
-    def _asks_for_groups(self, tag: Tag, following: Tag) -> bool:
-        """As "por pedido", "qual filial" and "quais pedidos" do, whatever the tool knows."""
+    def _asks_for_a_breakdown(self, tag: Tag, following: Tag) -> bool:
+        """As "por pedido", "qual filial" and "quantidade vendida" do, whatever the tool knows."""
         if following.is_period or self._is_free(following):
             return False
         if tag.meaning is Cue.PER:
             return True
+        if tag.key == "quantidade" and self._tool.hints.period_arguments:
+            return following.key.endswith(("ada", "ida"))
         if tag.meaning is Cue.WHICH:
             return following.meaning is Cue.BRANCH and tag.key != "o que"
         return False
 
     def _is_let_pass(self, tag: Tag) -> bool:
+        vocabulary = self._tool.hints.vocabulary
+        says_what_it_covers = bool(vocabulary and vocabulary.covers)
+        if tag.meaning is Cue.UNITS and tag.key not in _ANY_AMOUNT:
+            # Totals of orders do not tell "quantas unidades vendemos".
+            return bool(self._tool.hints.chat.arguments) or not says_what_it_covers
         if tag.meaning in _NEUTRAL or tag.meaning is Cue.PER:
             return True
         if tag.meaning in (Cue.LIST, Cue.WHICH_ONES) and self._tool.hints.chat.row:
             return True
-        vocabulary = self._tool.hints.vocabulary
-        return tag.meaning in _USUALLY_COVERED and not (vocabulary and vocabulary.covers)
+        return tag.meaning in _USUALLY_COVERED and not says_what_it_covers
 
 
 def _hit(terms: Terms, said: Mapping[str, tuple[Closeness, Word]]) -> _Hit:

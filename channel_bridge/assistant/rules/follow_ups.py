@@ -241,6 +241,9 @@ def continue_dataset(last: Last, sentence: Sentence, lexicon: Lexicon) -> Iterat
     if source is None:
         return
     query = Query.model_validate(last.call.arguments)
+    if query.limit != 1:
+        # A later page is no part of the question, as the place of "o segundo maior" is.
+        query = query.but(offset=0)
     for tool in sorted(lexicon.datasets, key=lambda tool: tool is not last.tool):
         moved = query.moved(source, tool.hints.dataset) if tool.hints.dataset else None
         if moved is None:

@@ -107,7 +107,10 @@ class Lexicon:
     def describes(self, tool: RemoteTool, senses: Iterable[Sense], word: Word) -> bool:
         """Whether the word is in the title of one of a dataset's members, and so adds nothing."""
         described = self._described[tool]
-        return any(self.closeness(word, described.get(one, frozenset())) for one in senses)
+        # "faturamento" is another figure than "última compra faturada".
+        least = Closeness.SAME_WORD if word.key.endswith(("mento", "cao")) else Closeness.SLIP
+        found = (self.closeness(word, described.get(one, frozenset())) for one in senses)
+        return any(closeness >= least for closeness in filter(None, found))
 
     def closeness(self, word: Word, terms: frozenset[str]) -> Closeness | None:
         """To the nearest of `terms`."""

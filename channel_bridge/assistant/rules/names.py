@@ -40,9 +40,14 @@ def as_stored(name: Sequence[Tag]) -> str:
     return " ".join(tag.typed for tag in (name[1:] if has_honorific else name))
 
 
-def halves(name: Sequence[Tag]) -> Iterator[tuple[Sequence[Tag], Sequence[Tag]]]:
-    """Each way in which a run may be two names: "Tiago pra Padaria Central"."""
-    for index, tag in enumerate(name[1:-1], 1):
+def halves(
+    name: Sequence[Tag], *, only_listed: bool
+) -> Iterator[tuple[Sequence[Tag], Sequence[Tag]]]:
+    """Each way in which a run may be two names: "Tiago, Vera" and "Tiago pra Padaria Central"."""
+    for index, tag in enumerate(name[:-1], 1):
+        if tag.words[-1].has_pause:
+            yield name[:index], name[index:]
+    for index, tag in enumerate(() if only_listed else name[1:-1], 1):
         if tag.key in _BETWEEN_NAMES and name[index - 1].meaning is None:
             rest = name[index + 1 :]
             yield name[:index], rest[1:] if rest[0].key in ("a", "o") and len(rest) > 1 else rest

@@ -10,7 +10,7 @@ from channel_bridge.language.inflections import is_plural
 from channel_bridge.language.periods.finding import (
     is_about_time,
 )
-from channel_bridge.language.words import Word
+from channel_bridge.language.words import Word, key_at
 
 _BEFORE_A_COUNT = ("top", "os", "as", "meus", "nossos", "quais", "ultimos", "ultimas")
 _BEFORE_A_LONE_COUNT = ("mostra", "mostre", "traz", "so", "apenas", "os", "as")
@@ -23,6 +23,8 @@ _HOURS = re.compile(
     rf"|(?:ate as?|antes das?) (?P<before>\d\d?){_H}"
     rf"|(?:depois das?|apos as?|a partir das?|desde as?) (?P<after>\d\d?){_H})(?!\S)"
 )
+_PLACES = "segund terceir quart quint sext setim oitav non decim".split()
+_PLACE = re.compile(rf"(?:(?P<digits>[1-9]\d?)\.?|(?P<stem>{'|'.join(_PLACES)}))[oa]")
 _LAST_DAY = 31
 _YEARS = range(2001, 2100)
 
@@ -35,6 +37,7 @@ def find_numbers(words: Sequence[Word], keys: list[str]) -> Iterator[tuple[int, 
             _hours(words, keys, index)
             or _bound(words, keys, amounts, index)
             or _top(words, keys, index)
+            or _place(words, keys, index)
         )
         if tag:
             yield index, tag
@@ -55,12 +58,18 @@ def _bound(
     words: Sequence[Word], keys: list[str], amounts: Mapping[int, Amount], start: int
 ) -> Tag | None:
     found = BOUNDS.at(keys, start) or _end_of_a_range(keys, amounts, start)
-    amount = amounts.get(found[1]) if found else None
-    if found is None or amount is None or amount.unit == "percent":
+    if found is None:
         return None
+    op, at = found
+    amount = amounts.get(at)
+    if amount is None:
+        # In "mais de um pedido", that is no article.
+        is_one = key_at(words, at) == "1"
+        return Tag(tuple(words[start : at + 1]), Bound(op, 1, is_money=False)) if is_one else None
     said = words[start : amount.end]
     is_round = said[-1].typed.lower().endswith(("mil", "k", "mi", "ão", "ões", "meio"))
-    return Tag(tuple(said), Bound(found[0], amount.value, amount.unit == "BRL" or is_round))
+    is_money = amount.unit == "BRL" or is_round
+    return Tag(tuple(said), Bound(op, amount.value, is_money, amount.unit == "percent"))
 
 
 def _end_of_a_range(
@@ -115,6 +124,25 @@ def _top(words: Sequence[Word], keys: list[str], start: int) -> Tag | None:
         is_days = following == "primeiros" and "dias" in keys[end : end + 1]
         return None if is_days else Tag(tuple(words[start:end]), Top(int(key)))
     return None
+
+
+def _place(words: Sequence[Word], keys: list[str], start: int) -> Tag | None:
+    """As in "o segundo maior", "3º produto mais vendido" and "e o terceiro?"."""
+    found = _PLACE.fullmatch(keys[start])
+    if found is None or key_at(words, start - 1) not in ("", "o", "a", "qual", "meu", "nosso"):
+        return None
+    following = keys[start + 1 :]
+    if not following:
+        is_ranked = keys[:start] == ["e", "o"]
+    elif following[0] in ("maior", "menor", "melhor", "pior"):
+        is_ranked = "que" not in following[1:2]
+    else:
+        # "segunda" and "quarta" are weekdays too.
+        is_no_day = keys[start].endswith("o") or following[0] in ("filial", "loja", "unidade")
+        is_a_noun = is_no_day and not is_about_time(words[start + 1])
+        is_ranked = is_a_noun and not {"mais", "menos"}.isdisjoint(following[:3])
+    place = int(found["digits"]) if found["digits"] else _PLACES.index(found["stem"]) + 2
+    return Tag((words[start],), Top(1, skipped=place - 1)) if is_ranked else None
 
 
 def _is_count(key: str) -> bool:

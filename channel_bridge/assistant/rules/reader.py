@@ -113,6 +113,9 @@ class Reader:
         if page:
             return Understanding(sentence, [page])
 
+        # After the sales of cement, "quem comprou?" is about those.
+        if last and last.call.about and last.tool.hints.dataset and not sentence.has_period:
+            is_opened |= sentence.has(Cue.WHO)
         if last and asks_about_its_value(last, sentence, self.lexicon):
             again = continue_fixed(last, sentence, self.lexicon, is_opened=is_opened)
             if again and not again.doubts:
@@ -130,7 +133,8 @@ class Reader:
             return Understanding(sentence, [by_pattern])
         # After a period's billing, "quem comprou mais?" is about that period.
         asks_who = sentence.has(Cue.WHO) and sentence.has(Cue.MOST, Cue.LEAST)
-        fresh = list(self._fresh(sentence, last if is_opened or asks_who else None, is_question))
+        context = last if is_opened or asks_who else None
+        fresh = _without_bystanders(list(self._fresh(sentence, context, is_question)))
         comes_first = bool(continued and last and self._is_elliptical(last, sentence, is_opened))
         ranked = [
             *((_rank(one, is_preferred=comes_first), one) for one in continued),
@@ -262,6 +266,12 @@ class Reader:
                     tool=tool, arguments=arguments, branches=sentence.branches, fit=CERTAIN
                 )
         return None
+
+
+def _without_bystanders(readings: list[Reading]) -> list[Reading]:
+    """What the sales cannot tell of "pedidos" and "clientes", the cancellations must not."""
+    weights = [one.fit.weight for one in readings if one.tool.hints.dataset and one.is_named]
+    return [one for one in readings if one.is_named or one.fit.weight >= max(weights, default=0)]
 
 
 def _may_be_a_bare_name(sentence: Sentence, is_question: bool) -> bool:

@@ -71,6 +71,10 @@ class Reading:
     """The words that say what is asked, for a follow-up to add to."""
     is_guess: bool = False
     """It stands only if the tool finds something."""
+    is_named: bool = True
+    """`False` if only words that many datasets have ask for it: "cliente", "pedidos"."""
+    compares_names: bool = False
+    """Its names stand side by side, and so must be of one dimension."""
     first_row: int | None = 0
     """Past those that earlier replies have shown. `None` if they have shown all."""
 

@@ -8,7 +8,7 @@ from channel_bridge.assistant.rules.follow_ups import has_own_subject
 from channel_bridge.assistant.rules.reader import Reader, Understanding
 from channel_bridge.assistant.rules.readings import dates, period_in
 from channel_bridge.language.cues import Cue
-from channel_bridge.language.words import Word
+from channel_bridge.language.words import Word, key_at
 
 MOST_QUESTIONS = 5
 _MOST_CUTS = 8
@@ -35,13 +35,28 @@ def split_questions(reader: Reader, words: list[Word], last: Call | None) -> lis
             start = cut
     if start < len(words) or not 1 < len(parts) <= MOST_QUESTIONS:
         return []
-    # In "cancelamentos e expedições por cliente", the first may be by customer too.
-    final = parts[-1].sentence
-    if final.has(Cue.PER) and not any(word.key in _ASKS for word in final.words):
-        is_bare = all(tag.meaning in (None, Cue.FILLER) for tag in parts[-2].sentence.tags)
-        if is_bare:
-            return []
+    if _may_be_one_question(*parts[-2:]):
+        return []
     return [_sharing_the_end(part, parts[-1]) for part in parts]
+
+
+def _may_be_one_question(earlier: Understanding, final: Understanding) -> bool:
+    words = final.sentence.words
+    if any(word.key in (*_ASKS, "tem") for word in words):
+        return False
+    # As in "pedidos que entraram ontem e saíram hoje" and "o que chegou e já acabou".
+    if earlier.sentence.describes_some and key_at(words, 1).endswith("ram"):
+        return True
+    if key_at(earlier.sentence.tags, 0) == "o que" and key_at(words, 1) not in ("o", "a", "os"):
+        return True
+    # In "vendas e estoque de cimento", the sales may be of cement too. So with "por cliente".
+    hints = final.readings[0].tool.hints.chat.arguments
+    arguments = final.readings[0].arguments
+    has_a_name = any(hint.take == "text" and name in arguments for name, hint in hints.items())
+    is_bare = all(tag.meaning in (None, Cue.FILLER) for tag in earlier.sentence.tags)
+    if has_a_name:
+        return is_bare and not earlier.readings[0].fit.has_its_value
+    return is_bare and final.sentence.has(Cue.PER)
 
 
 def _is_whole(part: Understanding) -> bool:

@@ -11,7 +11,7 @@ from channel_bridge.assistant.rules.numbers import find_numbers
 from channel_bridge.assistant.rules.tags import Bucket, Sentence, Tag
 from channel_bridge.language.chatter import NOUNS, is_chatter
 from channel_bridge.language.cues import CUES, ORDERS, Cue, is_everyday
-from channel_bridge.language.inflections import base_form
+from channel_bridge.language.inflections import base_form, is_plural
 from channel_bridge.language.periods.finding import (
     Fault,
     FaultyPeriod,
@@ -20,8 +20,9 @@ from channel_bridge.language.periods.finding import (
     find_periods,
     is_about_time,
 )
+from channel_bridge.language.periods.names import WEEKDAYS
 from channel_bridge.language.periods.units import Span, Unit, unit_around
-from channel_bridge.language.words import Word
+from channel_bridge.language.words import Word, key_at
 from shared.wire import Choice, Vocabulary
 
 _MASK = Word("?", "?")
@@ -32,7 +33,9 @@ _BEFORE_AN_OBJECT = frozenset("o a os as esse essa este esta meu minha pra ai".s
 _PARTS_OF_THE_DAY = ("tarde", "noite")
 _SITES = ("cd", "galpao", "armazem")
 """After "por" or "qual", each is a branch, unless a dataset has it as a dimension."""
-_GOING_TO = ("vai", "vao", "vamos")
+_BEFORE_A_BRANCH = frozenset("o a ao de do da em no na filial loja".split())
+_AGAINST = frozenset("que com contra x vs versus relacao frente acima abaixo".split())
+_DEGREES = frozenset("mais menos maior menor melhor pior".split())
 _GROUPING_NOUNS = frozenset("empresa periodo situacao status sistema codigo tipo conta".split())
 
 
@@ -46,10 +49,14 @@ class Tagger:
     def tag(self, words: Sequence[Word], last: Span | None = None) -> Sentence:
         """`last` is the period that "o mês anterior" counts from."""
         named, rest = take_branches(words, self.branches, self.vocabulary, self._is_known)
-        exclusion = _excluding_a_branch(words, rest)
-        if exclusion and len(named) < len(self.branches):
+        lead = _leading_to_a_branch(words, rest)
+        is_a_yardstick = len(named) == 1 and _compares(lead)
+        if is_a_yardstick:
+            # "mais que SP" does not say which other, and is no reason to select that one.
+            named = list(self.branches)
+        elif _excludes(lead) and len(named) < len(self.branches):
             named = [branch for branch in self.branches if branch not in named]
-            rest = [word for word in rest if word is not exclusion]
+            rest = [word for word in rest if word is not lead[-1]]
         keys = [word.key for word in rest]
         # In "acima de 2000" and "os 5 do mês", the number is no date.
         found = dict(find_numbers(rest, keys))
@@ -66,6 +73,10 @@ class Tagger:
         while index < len(rest):
             tags.append(found.get(index) or _everyday(rest, free, index))
             index += len(tags[-1].words)
+        if is_a_yardstick and len(named) == 1:
+            tags = [
+                Tag(tag.words, Cue.OTHER) if tag.meaning is Cue.COMPARE else tag for tag in tags
+            ]
         in_context = (_in_context(tags, index, self.vocabulary) for index in range(len(tags)))
         checked = in_context if named else map(self._unless_only_some_branches, in_context)
         return Sentence(tuple(checked), tuple(named), self.branches, self.today)
@@ -93,15 +104,31 @@ class Tagger:
         return is_everyday(word) or is_about_time(word) or self.lexicon.knows(word)
 
 
-def _excluding_a_branch(words: Sequence[Word], rest: Sequence[Word]) -> Word | None:
-    """The "sem" of "sem o Rio". `rest` are the words that name no branch."""
+def _leading_to_a_branch(words: Sequence[Word], rest: Sequence[Word]) -> list[Word]:
+    """The telling words before the first one. `rest` are the words that name no branch."""
+    if len(rest) == len(words):
+        return []
     same = takewhile(lambda pair: pair[0] is pair[1], zip(words, rest, strict=False))
-    before = [word for word, _ in same]
-    telling = [word for word in before if word.key not in ("o", "a", "de", "do", "da", "filial")]
-    if len(rest) == len(words) or not telling:
-        return None
-    cue = CUES.at([telling[-1].key], 0)
-    return telling[-1] if cue and cue[0] is Cue.EXCEPT else None
+    return [word for word, _ in same if word.key not in _BEFORE_A_BRANCH]
+
+
+def _excludes(lead: Sequence[Word]) -> bool:
+    """As "sem" and "todas menos" do."""
+    keys = [word.key for word in lead]
+    if keys[-1:] == ["menos"]:
+        return not {"todas", "tudo"}.isdisjoint(keys)
+    cue = CUES.at(keys[-1:], 0) if keys else None
+    return cue is not None and cue[0] is Cue.EXCEPT
+
+
+def _compares(lead: Sequence[Word]) -> bool:
+    """As "mais que", "contra" and "compara ontem com" do."""
+    keys = [word.key for word in lead]
+    if not keys or keys[-1] not in _AGAINST:
+        return False
+    if keys[-1] == "com":
+        return any(key.startswith("compar") for key in keys)
+    return keys[-1] != "que" or key_at(lead, len(lead) - 2) in _DEGREES
 
 
 def _masking(words: Sequence[Word], tags: dict[int, Tag]) -> list[Word]:
@@ -140,20 +167,43 @@ def _in_context(tags: Sequence[Tag], index: int, vocabulary: Vocabulary) -> Tag:
         is_grouped_by = before.meaning is Cue.PER and is_a_noun
         if is_grouped_by or tag.key in _PARTS_OF_THE_DAY or (is_asked_about and tag.key in NOUNS):
             return Tag((replace(tag.words[0], is_filler=False),), None)
-    # In "vendas é um saco" and "pedido de aumento", neither noun shapes a question.
-    earlier = " ".join(one.typed.lower() for one in tags[max(index - 2, 0) : index])
-    is_a_remark = earlier in ("é um", "é uma") and isinstance(tag.meaning, Cue)
-    if is_a_remark or (tag.key in ("aumento", "queda") and earlier.endswith("o de")):
+    if _is_a_remark(tags, index) or _asks_what_no_call_gives(tags, index):
         return Tag(tuple(replace(word, is_filler=False) for word in tag.words), Cue.OTHER)
-    if tag.key in ("acumulado", "acumulada") and not any(one.is_period for one in tags):
-        return Tag((replace(tag.words[0], is_filler=False),), Cue.OTHER)
-    following = tags[index + 1].key if index + 1 < len(tags) else ""
-    is_infinitive = following.endswith(("ar", "er", "ir")) and tags[index + 1].meaning is None
-    if tag.key in _GOING_TO and is_infinitive:
-        return Tag((replace(tag.words[0], is_filler=False),), Cue.OTHER)
+    following = key_at(tags, index + 1)
     has_object = following in _BEFORE_AN_OBJECT or following.isdecimal()
     if tag.key in ORDERS and has_object and (before is None or before.key not in ("pra", "para")):
         is_opening = all(one.meaning in (Cue.FILLER, Cue.AND) for one in tags[:index])
         if is_opening and not (before and before.key in ("a", "da", "na")):
             return Tag(tag.words, Cue.ACT)
     return tag
+
+
+def _is_a_remark(tags: Sequence[Tag], index: int) -> bool:
+    """In "vendas é um saco" and "pedido de aumento", neither noun shapes a question."""
+    tag = tags[index]
+    earlier = " ".join(one.typed.lower() for one in tags[max(index - 2, 0) : index])
+    if earlier in ("é um", "é uma"):
+        return isinstance(tag.meaning, Cue)
+    return tag.key in ("aumento", "queda") and earlier.endswith("o de")
+
+
+def _asks_what_no_call_gives(tags: Sequence[Tag], index: int) -> bool:
+    """Each of these words changes nothing elsewhere."""
+    following = key_at(tags, index + 1)
+    match tags[index].words[-1].key:
+        case "acumulado" | "acumulada":
+            return not any(one.is_period for one in tags)
+        case "vai" | "vao" | "vamos":
+            return following.endswith(("ar", "er", "ir")) and tags[index + 1].meaning is None
+        case "cada" | "todo" | "toda":
+            return following.startswith(tuple(WEEKDAYS))
+        case "dos" | "das":
+            # "dos pedidos de ontem, quantos saíram?" is not about those that left yesterday.
+            return index == 0 and is_plural(following) and any(one.is_period for one in tags[2:4])
+        case "so" | "somente" | "apenas":
+            # "clientes que só compram cimento", "pedidos de um item só".
+            return key_at(tags, index - 1) == "que" or key_at(tags, index - 2) == "1"
+        case "novo" | "novamente":
+            # "compraram de novo".
+            return tags[index].meaning is Cue.FILLER and key_at(tags, index - 1).endswith("ram")
+    return False

@@ -32,6 +32,8 @@ class Bucket:
 @dataclass(frozen=True)
 class Top:
     count: int | None
+    skipped: int = 0
+    """1 for "o segundo maior"."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Bound:
     value: int | float
     is_money: bool
     """It was said as money is: "5 mil", "R$ 200"."""
+    is_percentage: bool = False
 
 
 @dataclass(frozen=True)

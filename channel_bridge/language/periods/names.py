@@ -421,9 +421,9 @@ _FORMS: dict[str, Callable[[Match, Context], Moment | None]] = {
     rf"(?P<n>{ORDINAL}|ultima) (?:quinzena|metade){_OF_MONTH}": _fortnight,
     rf"{_N}(?={_AND_ANOTHER} quinzenas?{_OF_MONTH}?)": _fortnight,
     # Months, parts of a year, and years.
-    rf"(?<!rio de )(?:(?:{_THIS} )?mes de |[dn]?es[st]e )?(?P<m>{_FULL_MONTH}){_YEAR}"
+    rf"(?<!\brio de )(?:(?:{_THIS} )?mes de |[dn]?es[st]e )?(?P<m>{_FULL_MONTH}){_YEAR}"
     rf"{_WHOLE}": _month,
-    rf"(?<!rio de )(?:(?:{_THIS} )?mes de )?(?P<m>{_FULL_MONTH}) passado": _past_month,
+    rf"(?<!\brio de )(?:(?:{_THIS} )?mes de )?(?P<m>{_FULL_MONTH}) passado": _past_month,
     rf"(?P<m>{_FULL_MONTH}) (?P<y>2\d)(?= (?:{JOINT}) (?:{_FULL_MONTH})|$)": _month,
     rf"(?:mes (?:de )?)?{_M}[/-](?P<y>{_Y})": _month,
     rf"(?:{_THIS} )?mes (?P<m>0?[1-9]|1[0-2]){_YEAR}{_NO_NOUN_FOLLOWS}": _month,

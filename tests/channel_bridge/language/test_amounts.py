@@ -46,6 +46,7 @@ def test_amount(text, amount):
         ("entre 2 e 5 mil", [("2", 2000, None), ("5 mil", 5000, None)]),
         ("entre 500 e 2 mil", [("500", 500, None), ("2 mil", 2000, None)]),
         ("caiu dez por cento", [("dez por cento", 10, "percent")]),
+        ("caiu 10%", [("10", 10, "percent")]),
         ("um pedido de 300 conto", [("300 conto", 300, "BRL")]),
         ("o CIM-0050 em 05/03", []),
     ],

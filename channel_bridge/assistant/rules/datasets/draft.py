@@ -88,7 +88,11 @@ class Draft:
 
     @property
     def is_bounded(self) -> bool:
-        return any(isinstance(tag.meaning, Bound) for tag in self.tags)
+        """Where there is no time, "não compraram esse mês" bounds a measure of days."""
+        if any(isinstance(tag.meaning, Bound) for tag in self.tags):
+            return True
+        named = (one for tag in self.tags for one in self.measures_in(tag))
+        return not self.is_dated and self.sentence.has_period and any(map(is_days, named))
 
     @property
     def is_by_time(self) -> bool:

@@ -1,10 +1,11 @@
 """The names and segments that narrow a dataset's rows."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 from channel_bridge.assistant.rules.datasets.draft import Draft
 from channel_bridge.assistant.rules.datasets.members import names_of
+from channel_bridge.assistant.rules.datasets.query import Query
 from channel_bridge.assistant.rules.lexicon import Closeness, Lexicon
 from channel_bridge.assistant.rules.names import as_stored, find_names
 from channel_bridge.assistant.rules.readings import Doubt, Reason
@@ -13,6 +14,8 @@ from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.inflections import is_a_verb, is_plural
 from channel_bridge.language.words import keys_of
+
+_ENDS_A_LIST = frozenset("de do da dos das com pra para pro so".split())
 
 
 def take_names(draft: Draft, all_tags: Sequence[Tag], lexicon: Lexicon) -> None:
@@ -29,6 +32,10 @@ def take_names(draft: Draft, all_tags: Sequence[Tag], lexicon: Lexicon) -> None:
 
     before = {tag: previous for previous, tag in pairwise(all_tags)}
     said: dict[str, list[str]] = {}
+    # After "tira a Juliana", "e a Renata também" is left out too.
+    is_excluded = any(word.key == "tambem" for word in draft.sentence.words) and any(
+        one.op == "not_in" for one in draft.query.filters
+    )
     for name in find_names(all_tags, is_free):
         if all(map(is_of_another_tool, name)):
             continue
@@ -41,15 +48,27 @@ def take_names(draft: Draft, all_tags: Sequence[Tag], lexicon: Lexicon) -> None:
         noun = before.get(name[0])
         field = _field_said(draft, noun, name) if noun else None
         opening = noun if noun and field else name[0]
-        is_excluded = draft.follows(opening, Cue.EXCEPT)
-        if is_excluded:
-            draft.use(draft.tags[draft.tags.index(opening) - 1])
+        previous = draft.beside(opening, -1)
+        if previous and previous.meaning is Cue.EXCEPT:
+            is_excluded = True
+            draft.use(previous)
+        elif previous and not _goes_on_a_list(draft, previous, opening):
+            is_excluded = False
         if field is None:
             draft.doubts.append(Doubt(Reason.UNKNOWN, tuple(name), is_excluded))
             continue
         draft.use(opening)
         said.setdefault(field, []).append(as_stored(name))
         draft.query = draft.query.filtered(field, said[field], "not_in" if is_excluded else "in")
+
+
+def _goes_on_a_list(draft: Draft, previous: Tag, opening: Tag) -> bool:
+    """As each name does in "sem cimento, areia e brita", and none in "sem cimento e com areia"."""
+    words = dropwhile(lambda word: word is not previous.words[-1], draft.sentence.words)
+    between = takewhile(lambda word: word is not opening.words[0], words)
+    if any(word.key in _ENDS_A_LIST for word in between):
+        return False
+    return previous.meaning is Cue.AND or (previous in draft.used and previous.words[-1].has_pause)
 
 
 def take_segments(draft: Draft) -> bool:
@@ -64,7 +83,7 @@ def take_segments(draft: Draft) -> bool:
         elif segments and not _is_rather_a_measure(draft, tag):
             named.append(segments[0])
             draft.use(tag)
-    if len(set(named)) > 1 and draft.cues(Cue.AND):
+    if len(set(named)) > 1 and draft.cues(Cue.AND, Cue.COMPARE):
         # Segments are intersected, and "abertos e cancelados" asks for each.
         draft.doubt(*(tag for tag in draft.tags if names_of(tag, Role.SEGMENT)))
     if named:
@@ -72,6 +91,14 @@ def take_segments(draft: Draft) -> bool:
         earlier = draft.query.segments if narrows else ()
         draft.change(segments=tuple(dict.fromkeys([*earlier, *named])))
     return bool(named)
+
+
+def drop_what_is_now_grouped(draft: Draft, earlier: Query) -> None:
+    """After one seller, "por vendedor" asks for all of them."""
+    for one in earlier.filters:
+        is_new = one.field in draft.query.by and one.field not in earlier.by
+        if is_new and one.op == "in" and one in draft.query.filters:
+            draft.query = draft.query.without_filter(one.field)
 
 
 def take_what_is_open(draft: Draft) -> None:

@@ -40,7 +40,10 @@ def take_groups(draft: Draft, *, has_segment: bool) -> None:
 
 
 def _add_implied(draft: Draft, groups: dict[str, Tag | None], has_segment: bool) -> None:
-    asks_for_a_list = draft.sentence.has(Cue.LIST, Cue.WHICH_ONES, Cue.WHO)
+    # After the sellers, "quem cresceu?" is one of them.
+    is_among_them = draft.sentence.has(Cue.ROSE, Cue.FELL) and not draft.is_by_time
+    asks_who = draft.sentence.has(Cue.WHO) and not is_among_them
+    asks_for_a_list = asks_who or draft.sentence.has(Cue.LIST, Cue.WHICH_ONES)
     # In "quem vendeu mais por mês", the months are not who.
     asks_who_in_each = draft.sentence.has(Cue.WHO) and draft.sentence.has(Cue.PER)
     lacks_its_who = asks_who_in_each and set(groups) <= {*GRAINS, BY_BRANCH}
@@ -64,8 +67,11 @@ def _doubt_a_ranking_in_each(draft: Draft) -> None:
 
 def _named(draft: Draft) -> dict[str, Tag | None]:
     groups: dict[str, Tag | None] = {}
+    # In "recorde de pedidos", they are counted.
+    peaks = [draft.beside(tag, 1) for tag in draft.ranking if tag.key in ("recorde", "pico")]
+    counted = [tag for tag in peaks if draft.measures_in(tag)]
     for is_group in (_is_asked_for, _stands_as_a_noun):
-        for tag in list(draft.unused()):
+        for tag in [tag for tag in draft.unused() if tag not in counted]:
             field = _field(draft, tag)
             if field and field not in groups and is_group(draft, tag, groups):
                 groups[field] = tag
@@ -76,7 +82,7 @@ def _named(draft: Draft) -> dict[str, Tag | None]:
 def _regroup(draft: Draft, by: tuple[str, ...]) -> None:
     """After "os 5 maiores clientes", "e os produtos?" is five too, and "por dia" is every day."""
     keeps_ranking = not draft.cues(Cue.PER, Cue.LIST) and not set(by) & {*GRAINS, BY_BRANCH}
-    draft.change(by=by)
+    draft.change(by=by, offset=0)
     if not keeps_ranking:
         draft.change(order_by=None, direction=None, limit=None)
 
@@ -102,7 +108,7 @@ def _is_asked_for(draft: Draft, tag: Tag, groups: dict[str, Tag | None]) -> bool
     if before and isinstance(before.meaning, Bound):
         return False
     if before and (isinstance(before.meaning, Top) or _is_superlative(before)):
-        # In "horário de pico dos pedidos", the hours are ranked.
+        # In "o cliente do maior pedido", it is not the orders that are listed.
         return not (groups and draft.is_record(tag))
     is_only_a_noun = isinstance(tag.meaning, Bucket) or tag.meaning is Cue.BRANCH
     if is_only_a_noun:

@@ -2,7 +2,7 @@
 
 from channel_bridge.assistant.rules.datasets.draft import BY_AGE, COUNTS, Draft
 from channel_bridge.language.cues import Cue
-from channel_bridge.language.inflections import root, root_of_agent
+from channel_bridge.language.inflections import base_form, root, root_of_agent
 from channel_bridge.language.periods.finding import NamedPeriod
 from shared.text.words import fold
 from shared.wire import BY_BRANCH, MeasureHints
@@ -11,7 +11,9 @@ _SHORT_DAYS = 62
 _PEOPLE = frozenset(
     "cliente fornecedor motorista medico professor funcionario atendente tecnico operador".split()
 )
-_DEEDS_OF_THE_STAFF = frozenset("separou separa conferiu expediu atendeu lancou emitiu".split())
+_DEEDS_OF_THE_STAFF = frozenset(
+    "separou separa conferiu expediu atendeu recebeu lancou emitiu".split()
+)
 _OF_SIZE = ("maior", "maiores", "menor", "menores")
 
 
@@ -26,6 +28,9 @@ def implied_grouping(draft: Draft, has_segment: bool) -> str | None:
         return "dia" if _is_short(draft) else "mes"
     if draft.ranking:
         return _ranked(draft)
+    if draft.is_bounded and sentence.has(Cue.HOW_MUCH) and not draft.records:
+        # "quanto venceu há mais de 30 dias" adds up rows, and a call bounds only groups.
+        return None
     if sentence.has(Cue.LIST, Cue.WHICH_ONES) or draft.is_bounded:
         return _listed(draft)
     if sentence.has(Cue.MEAN):
@@ -37,7 +42,9 @@ def implied_grouping(draft: Draft, has_segment: bool) -> str | None:
         return draft.records.name
     names_records = any(draft.is_record(tag) for tag in draft.unused())
     is_narrowed = has_segment or (names_records and len([*draft.doubts, *draft.query.filters]) == 1)
-    return _listed(draft) if is_narrowed and not (is_counted or names_a_sum) else None
+    # After a total, "e à tarde?" is a total too.
+    is_a_total = is_counted or names_a_sum or (bool(draft.query.measures) and not names_records)
+    return _listed(draft) if is_narrowed and not is_a_total else None
 
 
 def _ranked(draft: Draft) -> str | None:
@@ -52,7 +59,10 @@ def _ranked(draft: Draft) -> str | None:
     if any(tag.key in _OF_SIZE or tag.meaning in BY_AGE for tag in draft.ranking):
         return _listed(draft)
     is_plain = all(tag.key in ("mais", "menos") for tag in draft.ranking)
-    return None if is_plain else _first_plain(draft)
+    # Where students are only counted, "o melhor aluno" must not become a course.
+    best = [draft.beside(tag, 1) for tag in draft.ranking if tag.key.startswith(("melhor", "pior"))]
+    is_counted = any(one.aggregate in COUNTS for tag in best for one in draft.measures_in(tag))
+    return None if is_plain or is_counted else _first_plain(draft)
 
 
 def _measures_named(draft: Draft) -> list[MeasureHints]:
@@ -72,6 +82,11 @@ def _first_plain(draft: Draft) -> str | None:
 
 def _listed(draft: Draft) -> str | None:
     """With no records to list, "os pedidos" and "a maior venda" must not become customers."""
+    # After "quantos clientes?", "quais?" asks for them.
+    counted = set(map(base_form, draft.query.measures[:1]))
+    for dimension in draft.dataset.dimensions:
+        if dimension.name in counted:
+            return dimension.name
     if draft.records:
         return draft.records.name
     return _first_plain(draft) if all(one.balance for one in _measures_named(draft)) else None
@@ -103,6 +118,6 @@ def _who(draft: Draft) -> str | None:
         if not _PEOPLE.isdisjoint(names):
             someones.append(dimension.name)
     is_of_the_staff = any(word.key in _DEEDS_OF_THE_STAFF for word in draft.sentence.words)
-    if someones == ["cliente"] and ("vend" in deeds or is_of_the_staff):
+    if someones in (["cliente"], ["fornecedor"]) and ("vend" in deeds or is_of_the_staff):
         return None
     return someones[0] if len(someones) == 1 else None

@@ -73,7 +73,8 @@ class Lookups:
                     one.title: _filtered(reading, [*settled, name._replace(dimensions=[one])])
                     for one in name.dimensions
                 }
-                return Ambiguous(_text(name.doubt), each)
+                is_clear = not any(one.doubts for one in each.values())
+                return Ambiguous(_text(name.doubt), each) if is_clear else reading
             case _:
                 return reading
 
@@ -109,7 +110,8 @@ class Lookups:
 
     async def _names(self, tool: RemoteTool, doubt: Doubt) -> list[_Name]:
         """The words as one name, or else as two."""
-        for parts in [(doubt.tags,), *halves(doubt.tags)]:
+        # In "sem a Vera de cimento", the cement may not be left out.
+        for parts in [(doubt.tags,), *halves(doubt.tags, only_listed=doubt.is_excluded)]:
             names = []
             for part in parts:
                 one = replace(doubt, tags=tuple(part))
@@ -167,20 +169,36 @@ def _strength(text: str, name: str, match: str) -> int:
     return 2 * (_MATCHES.index(match) + 1) + (set(said) <= set(written))
 
 
+def _can_leave_out(dataset: DatasetHints, query: Query, names: Sequence[_Name]) -> bool:
+    """A dimension has one filter. And "pedidos sem cimento" are not the other items of each."""
+    left_out = {name.dimensions[0].name for name in names if name.doubt.is_excluded}
+    kept = {name.dimensions[0].name for name in names if not name.doubt.is_excluded}
+    lists_records = any(one.records and one.name in query.by for one in dataset.dimensions)
+    goods = {one.same_unit_by for one in dataset.measures if lists_records}
+    return left_out.isdisjoint(kept | goods)
+
+
 def _filtered(reading: Reading, names: Sequence[_Name]) -> Reading:
     """Each name becomes a filter on its dimension. Two names of one are shown side by side."""
     query = Query.model_validate(reading.arguments)
     said: dict[tuple[str, str], list[str]] = {}
     for one in query.filters:
-        # A filter that was kept from the last call is replaced, and one of this message is not.
-        said[one.field, one.op] = [str(v) for v in one.values if str(v) in reading.subject]
+        # A name that was kept from the last call is replaced, unless it was left out.
+        values = [str(value) for value in one.values]
+        is_left_out = one.op == "not_in"
+        said[one.field, one.op] = [v for v in values if is_left_out or v in reading.subject]
+    dataset = reading.tool.hints.dataset
+    if dataset is None or not _can_leave_out(dataset, query, names):
+        return reading
     for doubt, [dimension] in names:
         op = "not_in" if doubt.is_excluded else "in"
         values = said.setdefault((dimension.name, op), [])
-        values.append(_text(doubt))
+        if _text(doubt) not in values:
+            values.append(_text(doubt))
         query = query.filtered(dimension.name, values, op)
         if len(values) > 1 and op == "in" and dimension.name not in query.by:
             query = query.but(by=(*query.by, dimension.name)[-MOST_GROUPINGS:])
-    if reading.tool.hints.dataset:
-        query = query.with_quantities(reading.tool.hints.dataset)
+    if reading.compares_names and len(names) > 1 and max(map(len, said.values())) < 2:
+        return reading
+    query = query.with_quantities(dataset)
     return replace(reading, arguments={**reading.arguments, **query.arguments()}, doubts=())

@@ -15,11 +15,12 @@ from channel_bridge.assistant.rules.datasets.query import Filter
 from channel_bridge.assistant.rules.tags import Bound, Bucket, Tag
 from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.language.cues import Cue
-from channel_bridge.language.inflections import root
-from channel_bridge.language.periods.units import Unit
+from channel_bridge.language.inflections import base_form, is_plural, root
 from channel_bridge.language.words import keys_of
 from shared.text.formats import is_percentage
 from shared.wire import GRAINS, MeasureHints
+
+_DAYS_IN = {"dia": 1, "semana": 7, "quinzena": 15, "mes": 30, "ano": 365}
 
 Kind = Callable[[MeasureHints], bool]
 
@@ -47,9 +48,15 @@ def take_measures(draft: Draft) -> None:
     if draft.query.direction and draft.query.measures and draft.is_by_time:
         draft.change(order_by=draft.query.order_by or draft.query.measures[0])
     draft.use(*(tag for tag in draft.tags if _names_the_subject(draft, tag)))
+    for tag in draft.tags:
+        if any(_is_no_time_gone(draft, tag, one) for one in draft.measures_in(tag)):
+            draft.doubt(tag)
 
 
 def _names_the_subject(draft: Draft, tag: Tag) -> bool:
+    if draft.precedes(tag, Cue.AND) and draft.measures_in(draft.beside(tag, 2)):
+        # In "pedidos e cancelamentos", it is a figure of its own.
+        return False
     dimension = draft.dimension_in(tag)
     return bool(names_of(tag, Role.SUBJECT)) or (dimension is not None and dimension.records)
 
@@ -59,14 +66,23 @@ def _wanted(draft: Draft) -> Kind | None:
     if draft.sentence.has(Cue.MONEY):
         return is_money
     units = [tag for tag in draft.unused() if tag.meaning is Cue.UNITS]
-    # "volume de pedidos" is their number.
-    if any(not draft.measures_in(draft.beside(tag, 1)) for tag in units):
+    if not all(_is_the_size_of_a_measure(draft, tag) for tag in units):
         return is_quantity
     # "quantos parafusos" are a quantity. "quantos boletos", where there is none, are the rows.
     counted = [draft.beside(tag, 1) for tag in draft.cues(Cue.HOW_MANY)]
-    has_goods = any(one.same_unit_by or one.unit == "un" for one in draft.dataset.measures)
+    has_goods = any(map(_counts_goods, draft.dataset.measures))
     is_of_a_name = any(tag and tag.meaning is None for tag in counted)
     return is_quantity if has_goods and is_of_a_name else None
+
+
+def _is_the_size_of_a_measure(draft: Draft, tag: Tag) -> bool:
+    """ "volume de pedidos" is their number, and "unidades vendidas" are not their value."""
+    named = draft.measures_in(draft.beside(tag, 1))
+    return bool(named) and (tag.key == "volume" or not is_money(named[0]))
+
+
+def _counts_goods(measure: MeasureHints) -> bool:
+    return is_quantity(measure) and (bool(measure.same_unit_by) or measure.unit == "un")
 
 
 def _pick(measures: Sequence[MeasureHints], wanted: Kind | None) -> MeasureHints:
@@ -106,6 +122,10 @@ def _measure_tags(draft: Draft) -> list[Tag]:
     # In "quantas cargas chegaram", the verb alone would ask for a quantity.
     counted = [tag for tag in tags if draft.measures_in(tag)[0].aggregate in COUNTS]
     if counted == tags[:1] and draft.follows(tags[0], Cue.HOW_MANY):
+        # "quantos clientes inativos" would count them all, for lack of a bound.
+        extremes = [tag for tag in tags if draft.measures_in(tag)[0].aggregate in ("min", "max")]
+        if extremes and not draft.query.by:
+            draft.doubt(*extremes)
         return tags
     ranked = [tag for tag in counted if draft.sentence.word_before(tag) in ("mais", "menos")]
     if len(ranked) == 1 == len(counted):
@@ -129,7 +149,8 @@ def _is_general(draft: Draft, tag: Tag) -> bool:
     if draft.follows(tag, Cue.HOW_MANY, Cue.PER) and draft.dataset.measures[0] not in measures:
         return False
     is_noun = draft.dimension_in(tag) is not None
-    if is_noun and draft.follows(tag, Cue.MOST, Cue.LEAST):
+    is_to_whom = draft.sentence.word_before(tag) in ("pra", "para", "pros")
+    if is_noun and draft.follows(tag, Cue.MOST, Cue.LEAST) and not is_to_whom:
         return False
     return is_noun or draft.dataset.measures[0] in measures or bool(names_of(tag, Role.SUBJECT))
 
@@ -175,13 +196,21 @@ def _take_unit(draft: Draft, tag: Tag) -> MeasureHints | None:
     if after is None or after in draft.used:
         return None
     named = draft.measures_in(after)
+    if named and named[0].aggregate == "count" and draft.lists_records:
+        # Each counts 1, and "abaixo de 500 cancelados" bounds their value.
+        return None
+    is_counted = is_plural(after.key) and draft.sentence.word_before(after).isdecimal()
+    if is_counted and _is_an_amount(draft, after):
+        # "100 vendas" are not R$ 100.
+        draft.doubt(tag)
     said = [one for other in draft.tags for one in draft.measures_in(other)]
     kind: Kind | None = None
     if after.meaning is Cue.MONEY:
         kind = is_money
     elif after.meaning is Cue.UNITS:
-        kind = is_quantity
-    elif isinstance(after.meaning, Bucket) and after.meaning.unit is Unit.DAY:
+        # A measure's own unit is among its words, and "5 toneladas" is not 5 kg.
+        kind = _counts_goods
+    elif _days_in(after):
         kind = is_days
     found = list(filter(kind, [*said, *draft.dataset.measures])) if kind else named
     if found:
@@ -198,12 +227,13 @@ def _with_bounds(
     for tag, said in bounds.items():
         if tag in draft.used or not isinstance(tag.meaning, Bound):
             continue
-        measure = said or _bounded(draft, measures, tag.meaning)
-        if measure is None or not draft.query.by:
+        measure = said or _bounded(draft, measures, tag, tag.meaning)
+        if measure is None or not _can_bound(draft, tag, tag.meaning, measure):
             draft.doubt(tag)
             continue
         draft.use(tag)
-        added.append(Filter(field=measure.name, op=tag.meaning.op, values=(tag.meaning.value,)))
+        value = tag.meaning.value * (_days_in(draft.beside(tag, 1)) or 1)
+        added.append(Filter(field=measure.name, op=tag.meaning.op, values=(value,)))
         measures = [*measures, measure]
     replaced = {one.field for one in added}
     kept = [one for one in draft.query.filters if one.field not in replaced]
@@ -211,7 +241,46 @@ def _with_bounds(
     return measures
 
 
-def _bounded(draft: Draft, measures: list[MeasureHints], bound: Bound) -> MeasureHints | None:
+def _days_in(tag: Tag | None) -> int | None:
+    is_a_unit = tag is not None and isinstance(tag.meaning, Bucket) and not tag.meaning.is_series
+    return _DAYS_IN.get(base_form(tag.key)) if tag and is_a_unit else None
+
+
+def _can_bound(draft: Draft, tag: Tag, bound: Bound, measure: MeasureHints) -> bool:
+    """A call bounds each group's own figure, and neither its change, its share nor its rows."""
+    if not draft.query.by or draft.sentence.has(Cue.ROSE, Cue.FELL):
+        return False
+    if bound.is_percentage and not is_percentage(measure.unit):
+        return False
+    # "quantas vendas acima de mil por vendedor" bounds what is counted.
+    is_counted_in_each = draft.sentence.has(Cue.HOW_MANY) and draft.sentence.has(Cue.PER)
+    if is_counted_in_each or _is_no_time_gone(draft, tag, measure):
+        return False
+    noun = draft.beside(tag, -1)
+    if noun is None or draft.follows(noun, Cue.PER):
+        return True
+    if draft.is_record(noun):
+        # "pedidos acima de 10 mil por dia" bounds the orders, and not the days.
+        return draft.lists_records or not is_money(measure)
+    # "o faturamento passou de 100 mil?" is about the total.
+    is_a_total = _is_an_amount(draft, noun) and not is_plural(noun.key)
+    has_a_noun = any(map(draft.is_record, draft.tags))
+    return not (draft.lists_records and is_a_total and not has_a_noun)
+
+
+def _is_no_time_gone(draft: Draft, tag: Tag, measure: MeasureHints) -> bool:
+    """ "há quanto tempo" does not ask for a rate, such as the days that the stock will last."""
+    is_a_rate = is_days(measure) and measure.aggregate == "ratio"
+    return is_a_rate and draft.sentence.word_before(tag) in ("ha", "faz")
+
+
+def _bounded(
+    draft: Draft, measures: list[MeasureHints], tag: Tag, bound: Bound
+) -> MeasureHints | None:
+    # In "turmas com mais alunos e nota acima de 7", it is the one beside it.
+    beside = draft.measures_in(draft.beside(tag, -1))[:1]
+    if beside and beside[0] in measures[1:] and beside[0].aggregate not in COUNTS:
+        return beside[0]
     is_each_one = draft.lists_records and measures[0].aggregate in COUNTS
     is_of_money = bound.is_money and measures[0].aggregate in COUNTS
     if is_each_one or is_of_money:

@@ -7,7 +7,7 @@ from channel_bridge.assistant.rules.tags import Members, Tag
 from channel_bridge.assistant.rules.terms import DEED, GLUE, Role, Sense, Terms
 from channel_bridge.language.chatter import LIGHT_VERBS
 from channel_bridge.language.cues import Cue
-from channel_bridge.language.words import Word
+from channel_bridge.language.words import Word, key_at
 
 _OUR_DEEDS = ("compramos", "comprei", "gastamos", "gastei", "devemos", "devo")
 _LEFT_OVER = (None, Cue.SHARE)
@@ -67,7 +67,7 @@ def _with_scattered(tags: list[Tag], phrases: DatasetWords, lexicon: Lexicon) ->
         return tags
     parts, sense = max(found, key=lambda pair: len(pair[0]))
     words = tuple(word for tag in parts for word in tag.words)
-    whole = Tag(words, Members((sense,), Closeness.SAME_ROOT))
+    whole = Tag(words, Members((sense,), Closeness.SAME_WORD))
     return [whole if tag is parts[0] else tag for tag in tags if tag not in parts[1:]]
 
 
@@ -109,7 +109,9 @@ def _match(terms: Terms, words: Sequence[Word], lexicon: Lexicon) -> tuple[int, 
         while index < len(words) and words[index].key in GLUE and words[index].key != term:
             index += 1
         closeness = lexicon.matches(words[index]).get(term) if index < len(words) else None
-        if closeness is None:
+        # "pedidos e faturamento" are two figures, and not "pedidos faturados".
+        is_another = closeness is Closeness.SAME_ROOT and key_at(words, index - 1) == "e"
+        if closeness is None or is_another:
             return None
         least = min(least, closeness)
         index += 1

@@ -25,6 +25,7 @@ class Query(WireModel):
     order_by: str | None = None
     direction: str | None = None
     limit: int | None = None
+    offset: int = 0
 
     def arguments(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)

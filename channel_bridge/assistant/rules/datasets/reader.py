@@ -1,9 +1,11 @@
 """From a sentence's tags to one dataset's call, a step at a time."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from channel_bridge.assistant.rules.datasets.draft import Draft, is_days, is_money
 from channel_bridge.assistant.rules.datasets.filters import (
+    drop_what_is_now_grouped,
     take_names,
     take_segments,
     take_what_is_open,
@@ -12,6 +14,7 @@ from channel_bridge.assistant.rules.datasets.groups import take_groups
 from channel_bridge.assistant.rules.datasets.measures import take_measures
 from channel_bridge.assistant.rules.datasets.members import names_of, with_members
 from channel_bridge.assistant.rules.datasets.query import Query
+from channel_bridge.assistant.rules.datasets.rankings import doubt_a_ranking_by_something_else
 from channel_bridge.assistant.rules.datasets.subjects import lacks_only_a_subject, names_the_dataset
 from channel_bridge.assistant.rules.datasets.times import (
     refuse_periods,
@@ -22,7 +25,7 @@ from channel_bridge.assistant.rules.datasets.times import (
 from channel_bridge.assistant.rules.lexicon import Closeness, Lexicon
 from channel_bridge.assistant.rules.readings import Fit, Reading, dates
 from channel_bridge.assistant.rules.tags import Members, Sentence, Tag
-from channel_bridge.assistant.rules.terms import SUBJECT, Role, Sense
+from channel_bridge.assistant.rules.terms import DEED, SUBJECT, Role, Sense
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.cues import Cue, is_everyday
 from channel_bridge.language.periods.units import Period
@@ -63,16 +66,20 @@ def read_dataset(
     is_implied = (is_main or is_the_only_one) and lacks_only_a_subject(tags, is_the_only_one)
     if start.query is None and not (names_the_dataset(tags) or is_implied):
         return None
-    telling = [tag for tag in tags if tag.meaning is not Cue.FILLER]
+    # "a separação tá em dia?" only asks how it is, and "clientes em dia" are some of them.
+    telling = [tag for tag in tags if tag.meaning is not Cue.FILLER or tag.key == "em dia"]
     is_dated = bool(tool.hints.period_arguments)
     draft = Draft(dataset, sentence, telling, start.query or Query(), start.period, is_dated)
     take_names(draft, tags, lexicon)
     take_groups(draft, has_segment=take_segments(draft))
+    if start.query:
+        drop_what_is_now_grouped(draft, start.query)
     take_measures(draft)
+    doubt_a_ranking_by_something_else(draft)
     if is_dated:
         take_periods(draft)
-        widen_for_series(draft)
         widen_for_a_record(draft)
+        widen_for_series(draft)
         take_what_is_open(draft)
     else:
         refuse_periods(draft)
@@ -94,6 +101,9 @@ def read_dataset(
         arguments=arguments,
         doubts=tuple(draft.doubts),
         branches=sentence.branches,
+        is_named=is_main or any(_is_its_own_word(draft, tag) for tag in telling),
+        compares_names=_compares_names(draft),
+        first_row=draft.query.offset,
         fit=Fit(
             has_its_arguments=True,
             is_fixed=False,
@@ -105,11 +115,27 @@ def read_dataset(
     )
 
 
+def _is_its_own_word(draft: Draft, tag: Tag) -> bool:
+    if tag.key == "quando":
+        return any(map(is_days, draft.measures))
+    senses = tag.meaning.senses if isinstance(tag.meaning, Members) else ()
+    is_own = SUBJECT in senses or not (draft.dimension_in(tag) or set(senses) <= {DEED})
+    return is_own and not all(map(is_everyday, tag.words))
+
+
+def _compares_names(draft: Draft) -> bool:
+    is_compared = any(tag.meaning is Cue.COMPARE or tag.key == "ou" for tag in draft.tags)
+    return is_compared and not draft.query.compare and BY_BRANCH not in draft.query.by
+
+
 def _asks_for_the_biggest_record(dataset: DatasetHints, tags: list[Tag]) -> bool:
     """ "o maior pedido" asks which it is. Only "por cliente" is that the name of a measure."""
     maxima = {one.name for one in dataset.measures if one.aggregate == "max" and is_money(one)}
     is_grouped = any(
         names_of(tag, Role.DIMENSION) or tag.meaning in (Cue.PER, Cue.WHO) for tag in tags
+    )
+    is_grouped |= any(
+        (before.meaning, tag.meaning) == (Cue.WHICH, Cue.BRANCH) for before, tag in pairwise(tags)
     )
     is_said = any(maxima.intersection(names_of(tag, Role.MEASURE)) for tag in tags)
     return is_said and not is_grouped and any(one.records for one in dataset.dimensions)
@@ -158,14 +184,18 @@ def _take_what_is_said_again(draft: Draft, tool: RemoteTool, lexicon: Lexicon) -
     """ "rodamos" adds nothing to "Quilômetros rodados", nor "em aberto" to "Saldo em aberto"."""
     query = draft.query
     senses = [
-        SUBJECT,
         *(Sense(Role.MEASURE, name) for name in query.measures),
         *(Sense(Role.DIMENSION, name) for name in query.by),
         *(Sense(Role.SEGMENT, name) for name in query.segments),
     ]
     for tag in list(draft.unused()):
         is_plain = tag.meaning is None or tag.key == "aberto"
-        if is_plain and lexicon.describes(tool, senses, tag.words[0]):
+        # What is true of every order is not true of its customer: "clientes novos".
+        noun = draft.beside(tag, -1)
+        is_of_another = noun and draft.dimension_in(noun) and not draft.is_record(noun)
+        is_of_the_rows = not (noun and is_of_another) or draft.follows(noun, Cue.PER)
+        of = [SUBJECT, *senses] if is_of_the_rows else senses
+        if is_plain and lexicon.describes(tool, of, tag.words[0]):
             draft.use(tag)
 
 
@@ -179,15 +209,29 @@ def _doubt_the_rest(draft: Draft) -> None:
             draft.doubt(tag)
 
 
+def _chooses_a_name(draft: Draft) -> bool:
+    """As "vendeu mais tinta ou cimento?" does, which the two side by side answer."""
+    names = {tag for doubt in draft.doubts for tag in doubt.tags if tag.meaning is None}
+    choices = [tag for tag in draft.tags if tag.key == "ou"]
+    return any({draft.beside(tag, -1), draft.beside(tag, 1)} <= names for tag in choices)
+
+
 def _is_answered(draft: Draft, tag: Tag) -> bool:
     query = draft.query
     if tag.key == "ou":
-        return query.compare is not None or (BY_BRANCH in query.by and bool(draft.ranking))
+        has_sides = _chooses_a_name(draft) or (BY_BRANCH in query.by and bool(draft.ranking))
+        return query.compare is not None or has_sides
+    if tag.key in ("mais", "menos"):
+        return _chooses_a_name(draft)
     if tag.meaning in (Cue.MOST, Cue.LEAST):
         extreme = "max" if tag.meaning is Cue.MOST else "min"
-        return any(one.aggregate == extreme for one in draft.measures) and tag.key != "mais"
+        return any(one.aggregate == extreme for one in draft.measures)
+    if tag.key == "dias" and draft.follows(tag, Cue.HOW_MANY):
+        return any(map(is_days, draft.measures))
     if tag.key == "o que":
-        return bool(query.by)
+        # "o que o maior cliente comprou" does not ask who that is.
+        ranked = [draft.beside(one, 1) for one in draft.ranking if one.key not in ("mais", "menos")]
+        return bool(query.by) and not any(map(draft.dimension_in, ranked))
     if tag.key == "entre":
         is_a_time = any(one.unit in ("h", "min", "dias") for one in draft.measures)
         return is_a_time or BY_BRANCH in query.by or len(draft.doubts) > 1

@@ -9,6 +9,7 @@ from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.language.cues import Cue, is_everyday
 
 _SMALL = (Cue.FILLER, Cue.AND, Cue.WHICH, Cue.PER, Cue.MONEY, Cue.ALL_BRANCHES)
+_SIDE_BY_SIDE = ("compar", "x", "vs", "versus", "contra")
 _LONGEST_COMMON_PHRASE = 2
 
 
@@ -48,7 +49,8 @@ def lacks_only_a_subject(tags: Sequence[Tag], is_the_only_one: bool) -> bool:
     if others:
         names = [tag for tag in others if tag.meaning is None]
         is_counted = bool(how_much or having(Cue.HOW_MANY))
-        compares_names = len(names) > 1 and any(tag.key.startswith("compar") for tag in comparing)
+        has_sides = len(names) > 1 and not any(tag.key.isdecimal() for tag in names)
+        compares_names = has_sides and any(tag.key.startswith(_SIDE_BY_SIDE) for tag in comparing)
         return (is_the_only_one and is_counted) or (compares_names and names == others)
     if branches:
         return bool(comparing or ranking or how_much)

@@ -4,9 +4,11 @@ from datetime import date
 from itertools import dropwhile
 
 from channel_bridge.assistant.rules.datasets.draft import Draft, is_days
+from channel_bridge.assistant.rules.datasets.members import names_of
 from channel_bridge.assistant.rules.datasets.query import Filter
 from channel_bridge.assistant.rules.readings import Reason
 from channel_bridge.assistant.rules.tags import Tag
+from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.periods.finding import FaultyPeriod, NamedPeriod
 from channel_bridge.language.periods.units import (
@@ -18,10 +20,12 @@ from channel_bridge.language.periods.units import (
     unit_around,
     unit_from,
 )
+from channel_bridge.language.words import keys_of
 from shared.wire import BY_BRANCH, GRAINS
 
 _COMPARING = (Cue.COMPARE, Cue.ROSE, Cue.FELL)
-_THAN = (" que", "acima", "abaixo", "contra", "versus", "vs", "em relacao")
+_THAN = (" que", "acima", "abaixo", "contra", "x", "versus", "vs", "em relacao")
+_OF = ("de", "do", "da", "dos", "das")
 _NAMED_COMPARISONS = ("previous", "year")
 # With no period said, a series covers this many of its buckets, the present one included.
 _USUAL_LENGTH = {Unit.WEEK: 8, Unit.MONTH: 12, Unit.QUARTER: 4, Unit.YEAR: 2}
@@ -49,6 +53,32 @@ def take_periods(draft: Draft) -> None:
     if is_about_today and draft.query.segments and draft.dataset.default_period == "all":
         # "atrasados hoje" are those late now, whenever they were created.
         draft.period = None
+    elif len(said) == 1 and _is_about_a_state(draft):
+        _take_when_it_held(draft, *said[0], is_about_today=is_about_today)
+
+
+def _is_about_a_state(draft: Draft) -> bool:
+    """As "em aberto", "atrasados agora" and "a faturar" are, which say how a row is now."""
+    segments = [one for one in draft.dataset.segments if one.name in draft.query.segments]
+    return any(
+        one.name.startswith("a_") or not {"aberto", "agora"}.isdisjoint(keys_of(one.title))
+        for one in segments
+    )
+
+
+def _take_when_it_held(draft: Draft, tag: Tag, found: NamedPeriod, *, is_about_today: bool) -> None:
+    """A call has those "de ontem" that are still open, and not those that were open then."""
+    before = draft.beside(tag, -1)
+    is_of_the_state = before is None or before.meaning is Cue.AND or names_of(before, Role.SEGMENT)
+    is_their_date = not {draft.sentence.word_before(tag), tag.words[0].key}.isdisjoint(_OF)
+    # "a carteira de ontem" is how it stood, and "os atrasados de ontem" are yesterday's.
+    is_a_whole = before is not None and before.key in ("carteira", "fila")
+    if (is_their_date and not is_a_whole) or not is_of_the_state:
+        return
+    if is_about_today:
+        draft.period = None
+    elif found.period.whole.last < draft.sentence.today:
+        draft.doubt(tag)
 
 
 def widen_for_series(draft: Draft) -> None:
@@ -72,12 +102,13 @@ def widen_for_series(draft: Draft) -> None:
 
 
 def widen_for_a_record(draft: Draft) -> None:
-    """One order, or the latest, is sought further back than the dataset's usual period."""
+    """One order, the latest or "o recorde" is sought further back than the usual period."""
     records = draft.records
     is_named = records is not None and any(one.field == records.name for one in draft.query.filters)
     is_latest = draft.lists_records and bool(draft.cues(Cue.NEWEST))
+    is_unbeaten = any(tag.key == "recorde" for tag in draft.ranking)
     is_open = draft.period is None and not draft.query.segments
-    if is_open and (is_named or is_latest) and draft.dataset.default_period != "all":
+    if is_open and (is_named or is_latest or is_unbeaten) and draft.dataset.default_period != "all":
         today = draft.sentence.today
         draft.period = Period(Span(add(today, -1, Unit.YEAR) + DAY, today))
 
@@ -144,8 +175,21 @@ def _doubt_other_yardsticks(draft: Draft, cues: list[Tag]) -> None:
         yardstick = _yardstick(draft, cue)
         first = next((tag for tag in yardstick if tag.meaning is not Cue.FILLER), None)
         has_period = any(tag.is_period for tag in yardstick)
-        if yardstick and (first in names or not has_period):
+        # "e abaixo?" has nothing to compare.
+        is_unfinished = cue.key.endswith(_THAN) and not draft.sentence.has_period
+        is_no_period = first in names or not has_period or _is_another_figure(draft, cue, first)
+        # An order is in one period only, and so has no "maior queda".
+        if draft.lists_records or is_unfinished or (yardstick and is_no_period):
             draft.doubt(cue)
+
+
+def _is_another_figure(draft: Draft, cue: Tag, first: Tag | None) -> bool:
+    """As in "pedidos x cancelamentos ontem", and not in "vendas de hoje x vendas de ontem"."""
+    tags = draft.sentence.tags
+    earlier = tags[: tags.index(cue)]
+    if first is None or first.meaning is not None or any(tag.is_period for tag in earlier):
+        return False
+    return any(tag.meaning is None for tag in earlier)
 
 
 def _take_comparison(draft: Draft, said: list[tuple[Tag, NamedPeriod]], cue: Tag) -> None:

@@ -74,6 +74,36 @@ warehouse:
   separação por cliente: analyze_picking separacoes by=cliente segments=em_aberto
   itens do pedido 12001: analyze_sales vendas quantidade by=produto pedido:in:12001 11-19..11-18
   os pedidos que tão com a separação atrasada: analyze_picking vencidas by=pedido vencidas:gt:0
+  vendemos mais que SP ontem?:
+    analyze_billing faturamento by=filial branchId=* filial:in:SP01,RJ02,MG03 11-17
+  o maior pedido que o rio faturou ontem:
+    analyze_billing faturamento pedidos by=pedido direction=desc limit=1 11-17 RJ02
+  vendas de todas menos o rio: analyze_billing faturamento branchId=* filial:in:SP01,MG03
+  o segundo maior cliente: analyze_billing faturamento by=cliente direction=desc limit=1 offset=1
+  3º produto mais vendido:
+    analyze_sales quantidade vendas by=produto direction=desc limit=1 offset=2
+  segunda vendeu mais que terça?: analyze_billing faturamento compare=previous 11-17
+  pedidos em aberto há mais de uma semana:
+    analyze_orders dias_em_aberto by=pedido segments=em_aberto dias_em_aberto:gt:7
+  clientes com mais de um pedido hoje: analyze_orders pedidos by=cliente pedidos:gt:1 11-18
+  clientes com taxa de cancelamento acima de 10%:
+    analyze_orders taxa_de_cancelamento by=cliente taxa_de_cancelamento:gt:10
+  pedidos abaixo de 500 cancelados: analyze_cancellations valor cancelados by=pedido valor:lt:500
+  quantos clientes não compraram esse mês:
+    analyze_customers dias_sem_comprar by=cliente dias_sem_comprar:gte:18
+  quanto tem pra faturar hoje: analyze_orders valor pedidos segments=a_faturar
+  pedidos de hoje em aberto: analyze_orders valor pedidos by=pedido segments=em_aberto 11-18
+  qual filial fez a maior venda: analyze_billing maior_pedido by=filial branchId=*
+  qual vendedor vendeu mais pra clientes do rio:
+    analyze_sales vendas by=vendedor direction=desc limit=1 RJ02
+  quantas unidades vendemos ontem: analyze_sales quantidade 11-17
+  quantidade vendida ontem: analyze_sales quantidade 11-17
+  recorde de pedidos num dia:
+    analyze_orders pedidos by=dia orderBy=pedidos direction=desc limit=1 11-19..11-18
+  faturamento diário de outubro: analyze_billing faturamento by=dia 10-01..10-31
+  qual a segunda filial que mais vende:
+    analyze_sales vendas by=filial direction=desc limit=1 offset=1 branchId=*
+  carteira de hoje: analyze_orders valor by=pedido segments=em_aberto
 
   # Follow-ups
   faturamento de outubro > por cliente: analyze_billing faturamento by=cliente 10-01..10-31
@@ -106,6 +136,17 @@ warehouse:
   faturamento das três filiais: analyze_billing faturamento by=filial branchId=*
   vendas por vendedor ontem > e o total?: analyze_sales vendas 11-17
   vendas por vendedor ontem > e por produto?: analyze_sales vendas quantidade by=produto 11-17
+  faturamento de ontem > comparado com o rio:
+    analyze_billing faturamento by=filial branchId=* filial:in:SP01,RJ02,MG03 11-17
+  top 5 clientes > e o segundo? > e em outubro?:
+    analyze_billing faturamento by=cliente direction=desc limit=1 offset=1 10-01..10-31
+  segundo maior cliente > e o maior?: analyze_billing faturamento by=cliente direction=desc limit=1
+  5 piores clientes > mostra 20: analyze_billing faturamento by=cliente direction=asc limit=20
+  vendas do vendedor Carlos > por vendedor: analyze_sales vendas by=vendedor
+  vendas por vendedor em outubro > quem cresceu?:
+    analyze_sales vendas by=vendedor compare=previous orderBy=variacao direction=desc 10-01..10-31
+  quantos clientes compraram ontem > quais?: analyze_billing faturamento clientes by=cliente 11-17
+  vendas de ontem > e de manhã? > e à tarde?: analyze_billing faturamento segments=tarde 11-17
 
   # Words that stop an answer
   pedido 12100 > e o anterior?: get_order orderId=12100 ?o anterior
@@ -115,8 +156,6 @@ warehouse:
     analyze_sales vendas by=vendedor,filial direction=desc branchId=* ?melhor
   quem vendeu mais em cada filial:
     analyze_sales vendas by=filial,vendedor direction=desc branchId=* ?mais
-  vendemos mais que o rio?: get_billed_orders_count RJ02 ?mais que
-  faturamento de ontem > comparado com o rio: get_billed_orders_count 11-17 RJ02 ?comparado
   quem vendeu mais que o carlos ontem:
     analyze_sales vendas by=vendedor compare=previous orderBy=variacao direction=desc 11-18 ?carlos ?mais que
   faturamento por cliente > compara os dois clientes:
@@ -138,6 +177,44 @@ warehouse:
   o gerente vendeu quanto?: get_billed_orders_count ?gerente
   quantos pedidos foram abertos ontem: get_orders_flow_by_date 11-17 ?foram abertos
   pedidos com mais de 2 itens: analyze_sales vendas by=pedido vendas:gt:2 ?itens
+  vendas do primeiro trimestre > e o segundo?: get_billed_orders_count 01-01..03-31 ?segundo
+  ticket médio do melhor vendedor: analyze_sales ticket by=vendedor direction=desc limit=1 ?melhor
+  o que o maior cliente comprou:
+    analyze_billing faturamento by=cliente direction=desc limit=1 ?o que
+  maiores clientes que pararam de comprar:
+    analyze_customers dias_sem_comprar by=cliente direction=desc ?maiores
+  vendedor com maior pedido: analyze_sales pedidos by=vendedor direction=desc limit=1 ?maior
+  quantos pedidos fez o cliente que mais comprou:
+    analyze_billing pedidos faturamento by=cliente direction=desc limit=1 ?mais
+  clientes que caíram mais de 5 mil:
+    analyze_billing faturamento by=cliente compare=previous orderBy=variacao direction=asc 11-01..11-30 ?mais de 5 mil
+  clientes com mais de 10% do faturamento: analyze_billing faturamento by=cliente ?mais de 10
+  quantos pedidos acima de 10 mil por dia:
+    analyze_orders pedidos by=dia 11-01..11-18 ?acima de 10 mil
+  faturamento acima de 100 mil ontem?: get_billed_orders_count 11-17 ?acima de 100 mil
+  produtos com mais de 100 vendas: analyze_sales vendas quantidade by=produto ?mais de 100
+  produtos sem giro há mais de 90 dias:
+    analyze_stock_cover cobertura by=produto segments=sem_saida ?mais de 90
+  pedidos acima de 5 mil ontem > e abaixo?:
+    analyze_orders valor by=pedido compare=previous valor:gt:5000 11-17 ?abaixo
+  pedidos de 5 mil: get_orders_flow_by_date ?5 mil
+  quantos clientes novos esse mês: analyze_billing clientes 11-01..11-18 ?novos
+  quantos clientes inativos: analyze_customers clientes dias_sem_comprar ?inativos
+  faturamento dos clientes inativos: analyze_billing faturamento by=cliente ?inativos
+  quantos pedidos em aberto tinha ontem: get_orders_flow_by_date 11-17 ?aberto
+  dos pedidos de ontem quantos já saíram: get_orders_flow_by_date 11-17 ?dos
+  pedidos que entraram ontem e saíram hoje: get_orders_flow_by_date 11-17 ?hoje
+  vendas e estoque de cimento: find_product query=cimento ?vendas
+  pedidos x cancelamentos ontem: get_orders_flow_by_date 11-17 ?x
+  faturamento da manhã x tarde: get_billed_orders_count ?manhã ?x ?tarde
+  maior queda de vendas:
+    analyze_billing faturamento by=pedido compare=previous orderBy=variacao direction=asc limit=1 11-01..11-30 ?queda
+  faturamento de cada sábado: get_billed_orders_count 11-14 ?de cada
+  clientes que só compram à tarde: analyze_billing faturamento pedidos by=cliente segments=tarde ?só
+  quantos clientes compraram de novo: analyze_customers clientes ?de novo
+  notas de entrada de ontem: get_inbound_status ?ontem
+  quanto entrou no caixa: analyze_receiving recebido ?no caixa
+  quem recebeu hoje: analyze_receiving recebido 11-18 ?quem
 
 agenda:
   qual médico mais atendeu em outubro:
@@ -162,6 +239,9 @@ fretes:
   quem mais atrasou esse mês:
     fretes entregas frete by=motorista segments=atrasadas direction=desc 11-01..11-18
   qual transportadora é mais cara: fretes frete by=transportadora direction=desc limit=1 ?cara
+  custo do motorista que mais rodou: fretes km by=motorista direction=desc limit=1 ?mais
+  motoristas com mais de 5 toneladas: fretes frete by=motorista ?mais de 5 toneladas
+  entregas para o Rio: fretes entregas ?Rio
 
 financeiro:
   quem tá devendo mais: contas_a_receber saldo by=cliente direction=desc
@@ -171,11 +251,15 @@ financeiro:
   clientes com mais de 30 dias de atraso: contas_a_receber atraso by=cliente atraso:gt:30
   saldo vencido de ontem: contas_a_receber saldo segments=vencidos ?ontem
   quanto vence hoje: contas_a_receber saldo ?vence
+  clientes em dia: contas_a_receber saldo by=cliente ?em dia
+  quanto tá vencido há mais de 30 dias: contas_a_receber atraso segments=vencidos ?mais de 30
 
 secretaria:
   quantos se matricularam ontem: matriculas matriculas 11-17
   qual turma tem a melhor nota: matriculas nota by=turma direction=desc limit=1
   quantos estudantes bolsistas: matriculas alunos segments=bolsistas
+  melhor aluno: matriculas alunos ?melhor
+  quantos alunos com nota acima de 7 por turma: matriculas alunos nota by=turma ?acima de 7
 
 vendas:
   quanto vendi hoje: query_sales faturamento 11-18

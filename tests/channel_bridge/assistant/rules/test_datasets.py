@@ -103,12 +103,46 @@ async def chat(company):
         ("tem cimento? > quantos tão reservados?", ["Busca: cimento", "75 un disponíveis de 80"]),
         ("tem cimento? > e vendeu quanto ontem?", ["só produto Cimento CP II", "R$ 700,00"]),
         ("pedido 1001 > já foi faturado?", ["Número: 1001", "Situação: faturado"]),
+        ("o segundo maior cliente de ontem", ["2º", "• Padaria Central: R$ 300,00"]),
+        ("cimento x trena ontem", ["• Cimento CP II: R$ 700,00", "• Trena: R$ 300,00"]),
+        ("vendeu mais cimento ou trena ontem?", ["• Cimento CP II: R$ 700,00", "• Trena: R$ 300"]),
+        ("clientes do Rio ontem", ["na filial RJ02", "• Bar do Zeca: R$ 50,00"]),
+        ("faturamento de ontem sem o silva e a padaria", ["exceto cliente Mercado Silva e Pad"]),
+        ("faturamento de ontem sem silva, padaria", ["exceto cliente Mercado Silva e Padaria"]),
+        ("faturamento de ontem > tira o silva > e a padaria também", ["exceto cliente Mercado"]),
+        ("vendas de trena ontem > quem comprou?", ["só produto Trena", "• Padaria Central"]),
+        ("vendas de ontem sem cimento e da Vera", ["só vendedor Vera Luz", "R$ 300,00"]),
+        ("pedidos e faturamento da padaria ontem", ["Pedidos faturados: 2", "R$ 300,00"]),
+        ("quantos pedidos tem trena ontem", ["só produto Trena", "Pedidos faturados: 2"]),
     ],
 )
 async def test_reply_states_its_reading_and_has_its_figures(chat, messages, shown):
     for text in messages.split(" > "):
         reply = await chat.ask(text)
     assert [text for text in shown if text not in reply] == [], reply
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["compara a Vera com cimento ontem", "pedidos sem trena ontem", "vendas sem a Vera de trena"],
+)
+async def test_names_that_no_filter_can_stand_for_get_no_figure(chat, text):
+    reply = await chat.ask(text)
+    assert "O mais próximo que eu tenho" in reply
+    assert "R$" not in reply
+
+
+@pytest.mark.parametrize("text", ["vendemos mais que o Rio ontem?", "vendas de ontem por filial"])
+async def test_new_question_is_about_the_selected_branch_again(chat, text):
+    reply = await chat.ask(text)
+    assert "SP01 São Paulo: R$ 1.000,00" in reply
+    assert "RJ02 Rio de Janeiro: R$ 50,00" in reply
+    assert "na filial SP01" in await chat.ask("ticket médio de ontem")
+
+
+async def test_only_branch_is_not_compared_with_another_day(company):
+    chat = await company.chat(branchIds=BRANCHES[:1])
+    assert "R$" not in await chat.ask("vendemos mais que SP ontem?")
 
 
 async def test_ranking_has_its_total_shares_and_next_page(chat):
