@@ -6,11 +6,14 @@ from typing import Literal
 
 from channel_bridge.assistant.conversation.memory import ATTENTION_SPAN, Memory
 from channel_bridge.assistant.conversation.repeats import Repeats
+from channel_bridge.assistant.subscribing.stopping import is_stop
 from channel_bridge.language import phrases
 from channel_bridge.settings import BridgeSettings
 from channel_bridge.store.inbox import Claimed
 from channel_bridge.store.reasons import REPEATING, STRANGER
 from shared.tenants.tenant import Tenant
+
+_SPARE_FOR_STOPS = 2
 
 
 @dataclass(frozen=True)
@@ -46,10 +49,14 @@ def continues_loop(claimed: Claimed, repeats: Repeats, settings: BridgeSettings)
 def decline_untimely(claimed: Claimed, tenant: Tenant, settings: BridgeSettings) -> Declined | None:
     if claimed.is_retried:
         return None
-    if claimed.taken_last_minute >= settings.sender_messages_per_minute:
+    message = claimed.message
+    # An opt-out that was passed over would leave reports coming to someone who refused them.
+    is_opt_out = tenant.subscriptions.enabled and is_stop(message.text, message.option_id)
+    spare = _SPARE_FOR_STOPS if is_opt_out else 0
+    if claimed.taken_last_minute >= settings.sender_messages_per_minute + spare:
         return _said_once(Declined("throttled", "throttled", phrases.SLOW_DOWN), claimed)
-    sent_at = claimed.message.sent_at
-    if sent_at is None or claimed.is_with_person:
+    sent_at = message.sent_at
+    if sent_at is None or claimed.is_with_person or is_opt_out:
         return None
     # "hoje" meant another day, and "sim" answered something long past.
     if datetime.now(UTC) - sent_at > timedelta(milliseconds=settings.late_message_ms):

@@ -9,10 +9,14 @@ from channel_bridge.messages import STOP_OPTION
 from shared.subscriptions.wire import STOP_SUBSCRIPTIONS, Stopped
 
 
+def is_stop(text: str, option_id: str | None) -> bool:
+    return option_id == STOP_OPTION or asks_to_stop(split_words(text))
+
+
 async def stop_if_asked(turn: Turn, text: str) -> str | None:
     """What to tell the sender. `None` if a typed "parar" found none to stop."""
-    is_tap = turn.message.option_id == STOP_OPTION
-    if not (is_tap or asks_to_stop(split_words(text))):
+    option_id = turn.message.option_id
+    if not is_stop(text, option_id):
         return None
     await turn.identify()
     tool = (await turn.session.tools()).get(STOP_SUBSCRIPTIONS)
@@ -21,4 +25,4 @@ async def stop_if_asked(turn: Turn, text: str) -> str | None:
         result = await send_call(turn, tool, {}, None)
         if Stopped.model_validate(result.wire).stopped:
             return f"{result.envelope.message} {wording.HOW_TO_RESUME}"
-    return wording.NONE_ACTIVE if is_tap else None
+    return wording.NONE_ACTIVE if option_id == STOP_OPTION else None

@@ -10,7 +10,7 @@ from channel_bridge.simulator.graph_api import Mishap
 from channel_bridge.simulator.limits import MetaError
 from tests.support.model_server import call, calls, says
 from tests.support.speech_server import voice_note
-from tests.support.subscriptions import AT_EIGHT, BILLING, BRANCHES, passed, subscriber
+from tests.support.subscriptions import AT_EIGHT, BILLING, BRANCHES, opted_in, passed, subscriber
 from tests.support.waiting import eventually
 from tests.support.warehouse import local_now, order
 
@@ -159,6 +159,25 @@ async def test_stop_in_other_words(ana, text):
     await ana.report()
     await ana.alert()
     assert (await ana.chat.ask(text)).startswith("Parei os seus 2 avisos.")
+
+
+async def test_stop_that_comes_late_is_obeyed(ana):
+    await ana.report()
+    message = ana.chat.message("parar")
+    message["timestamp"] = str(int(message["timestamp"]) - 20 * 3600)
+    await ana.chat.post(messages=[message])
+    assert (await ana.chat.reply()).startswith("Parei o seu aviso.")
+
+
+async def test_stop_passes_the_senders_rate_but_cannot_flood(new_world):
+    person = await subscriber(await opted_in(await new_world(sender_messages_per_minute=1)))
+    await person.report()
+    await person.chat.ask("oi")
+    assert await person.chat.ask("estoque") == phrases.SLOW_DOWN
+    assert (await person.chat.ask("parar")).startswith("Parei o seu aviso.")
+    await person.chat.ask("pare")
+    await person.chat.say("stop")
+    assert await person.chat.remaining_replies() == []
 
 
 async def test_stop_still_ends_a_journey_and_cancel_stops_no_report(company):
