@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable
 
+from mcp_server.manage.changes import COMMAND_LINE
 from shared.db.store import Store
 from shared.pages.changes import record_change
-
-# No account's name has a space, so no operator can be taken for this one.
-_OPERATOR = "linha de comando"
 
 
 async def record_command(
@@ -19,5 +17,5 @@ async def record_command(
 ) -> None:
     """That tenant's admins see it. With no tenant, only the platform's do."""
     await record_change(
-        store.db, _OPERATOR, action, tenant_id=tenant_id, target=target, fields=fields
+        store.db, COMMAND_LINE, action, tenant_id=tenant_id, target=target, fields=fields
     )

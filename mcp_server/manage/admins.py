@@ -3,14 +3,11 @@
 from dataclasses import replace
 
 from mcp_server.auth.accounts import Account, new_account, read_accounts, save_account
-from mcp_server.manage.changes import writing
+from mcp_server.manage.changes import COMMAND_LINE, writing
 from shared.db.database import Connection
 from shared.db.store import Store
 from shared.errors import SetupError
 from shared.pages.changes import record_change
-
-# No account's name has a space.
-_OPERATOR = "linha de comando"
 
 
 async def create_admin(
@@ -58,4 +55,6 @@ async def _find(connection: Connection, username: str) -> Account | None:
 async def _save(connection: Connection, account: Account, action: str) -> None:
     await save_account(connection, account)
     target = account.username if account.role else account.person_id
-    await record_change(connection, _OPERATOR, action, tenant_id=account.tenant_id, target=target)
+    await record_change(
+        connection, COMMAND_LINE, action, tenant_id=account.tenant_id, target=target
+    )

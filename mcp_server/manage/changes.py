@@ -9,6 +9,9 @@ from shared.db.database import Connection
 from shared.db.deadlines import Pace, at_pace
 from shared.db.store import Store
 
+COMMAND_LINE = "linha de comando"
+"""Stands for the operator of a change that a command made. No account's name has a space."""
+
 
 @asynccontextmanager
 async def writing(store: Store) -> AsyncIterator[Connection]:

@@ -108,7 +108,7 @@ def _named_person(caller: Caller, found: list[Person]) -> Person:
     elif found and found[0].active:
         return found[0]
     else:
-        message = "No active person has this userId. Check it and channel, or leave both out."
+        message = "No active person has this userId. Check it, and the channel."
     raise CallError(ErrorCode.USER_NOT_ALLOWED, message)
 
 

@@ -50,6 +50,11 @@ def _with_token(plan: Plan, at: str, entry: CredentialEntry, credential: Credent
         return replace(
             credential, token_hash=stored.token_hash, active=stored.active and entry.active
         )
+    if stored and entry.jwt and entry.active and not stored.active:
+        plan.warnings.append(
+            f"credential {entry.id} was revoked or inactive, and takes its JWTs again. "
+            "To keep it off, write `active: false`."
+        )
     if not (stored or token_hash or entry.jwt):
         plan.faults.append(f"{at}.token: a new credential needs one")
     if stored and not token_hash:

@@ -4,6 +4,7 @@ import time
 import jwt
 import pytest
 
+from mcp_server.manage.credentials import revoke_credential
 from shared.documents import DocumentError
 from tests.support.issuer import Issuer, open_issuer
 from tests.support.waiting import eventually
@@ -34,6 +35,15 @@ async def test_jwt_stands_for_the_credential_that_names_it_best(world, company, 
     assert issuer.fetched == ["/keys"]
     await trust(company, issuer, id=erp, active=False)
     assert (await world.rpc(tokens[0])).status_code == 401
+
+
+async def test_applying_a_revoked_credential_warns_that_it_works_again(world, company, issuer):
+    rule = {"issuer": issuer.url, "jwksUrl": issuer.jwks_url, "audience": "guarita"}
+    entry = {"id": f"c{digits(8)}", "allowedTenantIds": [company.id], "jwt": rule}
+    assert (await world.apply({"mcpClients": [entry]})).warnings == []
+    await revoke_credential(world.store, entry["id"])
+    [warning] = (await world.apply({"mcpClients": [entry]})).warnings
+    assert "takes its JWTs again" in warning
 
 
 async def test_any_flaw_in_a_jwt_refuses_it(world, company, issuer):
