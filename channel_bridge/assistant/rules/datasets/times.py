@@ -175,8 +175,8 @@ def _doubt_other_yardsticks(draft: Draft, cues: list[Tag]) -> None:
         yardstick = _yardstick(draft, cue)
         first = next((tag for tag in yardstick if tag.meaning is not Cue.FILLER), None)
         has_period = any(tag.is_period for tag in yardstick)
-        # "e abaixo?" has nothing to compare.
-        is_unfinished = cue.key.endswith(_THAN) and not draft.sentence.has_period
+        # "e abaixo?" and "e a diferença?" do not say from what.
+        is_unfinished = cue.key.endswith((*_THAN, "diferenca")) and not draft.sentence.has_period
         is_no_period = first in names or not has_period or _is_another_figure(draft, cue, first)
         # An order is in one period only, and so has no "maior queda".
         if draft.lists_records or is_unfinished or (yardstick and is_no_period):

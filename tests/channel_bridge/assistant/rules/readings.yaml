@@ -197,6 +197,7 @@ warehouse:
     analyze_stock_cover cobertura by=produto segments=sem_saida ?mais de 90
   pedidos acima de 5 mil ontem > e abaixo?:
     analyze_orders valor by=pedido compare=previous valor:gt:5000 11-17 ?abaixo
+  faturamento de ontem > e o rio > e a diferença?: get_billed_orders_count 11-17 ?diferença
   pedidos de 5 mil: get_orders_flow_by_date ?5 mil
   quantos clientes novos esse mês: analyze_billing clientes 11-01..11-18 ?novos
   quantos clientes inativos: analyze_customers clientes dias_sem_comprar ?inativos
