@@ -39,7 +39,8 @@ async def test_jwt_stands_for_the_credential_that_names_it_best(world, company, 
 
 async def test_applying_a_revoked_credential_warns_that_it_works_again(world, company, issuer):
     rule = {"issuer": issuer.url, "jwksUrl": issuer.jwks_url, "audience": "guarita"}
-    entry = {"id": f"c{digits(8)}", "allowedTenantIds": [company.id], "jwt": rule}
+    entry = {"id": f"c{digits(8)}", "allowedTenantIds": [company.id]}
+    entry["jwt"] = rule | {"subject": "erp"}
     assert (await world.apply({"mcpClients": [entry]})).warnings == []
     await revoke_credential(world.store, entry["id"])
     [warning] = (await world.apply({"mcpClients": [entry]})).warnings
