@@ -95,3 +95,112 @@
 - {kind: off-topic, question: "qual o resultado do jogo"}
 - {kind: off-topic, question: "hoje tem conferência de vídeo?"}
 - {kind: off-topic, question: "vc é muito bom"}
+
+- {kind: "fixed tool", question: "e aí guarita, como tá o estoque de bh hoje?", tool: get_stock_summary, arguments: {branchId: MG03}}
+- {kind: "fixed tool", question: "quanto dá o estoque todo em dinheiro", tool: get_stock_summary}
+- {kind: "fixed tool", question: "me confirma o total disponível no estoque", tool: get_stock_summary}
+- {kind: "fixed tool", question: "resumo do estoque do rio pfv", tool: get_stock_summary, arguments: {branchId: RJ02}}
+- {kind: "fixed tool", question: "temos lixa d'água?", tool: find_product, arguments: {query: "lixa d'água"}}
+- {kind: "fixed tool", question: "sabe se ainda tem registro de pressão?", tool: find_product, arguments: {query: "registro de pressão"}}
+- {kind: "fixed tool", question: "quantas furadeiras a gente tem em minas", tool: find_product, arguments: {query: furadeiras, branchId: MG03}}
+- {kind: "fixed tool", question: "preciso de 15 disjuntores, dá pra atender?", tool: find_product, arguments: {query: disjuntores}}
+- {kind: "fixed tool", question: "consulta PRG-1727", tool: find_product, arguments: {query: PRG-1727}}
+- {kind: "fixed tool", question: "como que tá o saldo de luva", tool: find_product, arguments: {query: luva}}
+- {kind: "fixed tool", question: "e rolo de lã?", after: ["tem tinta?"], tool: find_product, arguments: {query: "rolo de lã"}}
+- {kind: "fixed tool", question: "e em belo horizonte", after: ["tem trena?"], tool: find_product, arguments: {query: trena, branchId: MG03}}
+- {kind: "fixed tool", question: "qual a situação do recebimento agora", tool: get_inbound_status}
+- {kind: "fixed tool", question: "tem descarga pendente no rio?", tool: get_inbound_status, arguments: {branchId: RJ02}}
+- {kind: "fixed tool", question: "quantos protocolos tão em conferência", tool: get_inbound_status}
+- {kind: "fixed tool", question: "ficou carga de ontem pra conferir?", tool: get_inbound_status, alternatives: [{tool: analyze_receiving, arguments: {segments: [em_aberto], by: any, targetDate: any}}]}
+- {kind: "fixed tool", question: "vê o que chegou no protocolo 8777", tool: get_inbound_products, arguments: {protocolId: "8777"}}
+- {kind: "fixed tool", question: "me lista os produtos que faltam receber", tool: get_inbound_products}
+- {kind: "fixed tool", question: "protocolo 8778 tá batendo?", tool: get_inbound_products, arguments: {protocolId: "8778"}}
+- {kind: "fixed tool", question: "a separação tá muito atrasada?", tool: get_picking_status}
+- {kind: "fixed tool", question: "quantos pedidos tão aguardando no picking", tool: get_picking_status}
+- {kind: "fixed tool", question: "já separaram quantos pedidos hoje em minas", tool: get_picking_status, arguments: {branchId: MG03}}
+- {kind: "fixed tool", question: "oi tudo bem eu queria saber como é que tá a separação lá no rio", tool: get_picking_status, arguments: {branchId: RJ02}}
+- {kind: "fixed tool", question: "quantos pedidos novos tivemos ontem", tool: get_orders_flow_by_date, arguments: {targetDate: today-1}}
+- {kind: "fixed tool", question: "qts pedidos expedidos essa semana", tool: get_orders_flow_by_date, arguments: {initialDate: monday}}
+- {kind: "fixed tool", question: "cancelaram algum pedido hoje?", tool: get_orders_flow_by_date, arguments: {targetDate: today}, alternatives: [{tool: analyze_cancellations, arguments: {by: any, targetDate: today}}]}
+- {kind: "fixed tool", question: "fluxo de pedidos dos últimos 5 dias", tool: get_orders_flow_by_date, arguments: {initialDate: today-4}}
+- {kind: "fixed tool", question: "quantos pedidos o rio recebeu mês passado", tool: get_orders_flow_by_date, arguments: {initialDate: last_month, finalDate: month-1, branchId: RJ02}}
+- {kind: "fixed tool", question: "o pedido 11300 já foi despachado?", tool: get_order, arguments: {orderId: "11300"}}
+- {kind: "fixed tool", question: "cadê o 11301", tool: get_order, arguments: {orderId: "11301"}}
+- {kind: "fixed tool", question: "me dá os detalhes do pedido 11302", tool: get_order, arguments: {orderId: "11302"}}
+- {kind: "fixed tool", question: "pedido onze mil trezentos e três", tool: get_order, arguments: {orderId: "11303"}}
+- {kind: "fixed tool", question: "o pedido 11304 ainda tá na separação?", tool: get_order, arguments: {orderId: "11304"}}
+- {kind: "fixed tool", question: "qual foi o faturado de ontem", tool: get_billed_orders_count, arguments: {targetDate: today-1}}
+- {kind: "fixed tool", question: "como tamo de venda hj", tool: get_billed_orders_count, arguments: {targetDate: today}}
+- {kind: "fixed tool", question: "quanto minas faturou na semana passada", tool: get_billed_orders_count, arguments: {initialDate: monday-7, finalDate: monday-1, branchId: MG03}}
+- {kind: "fixed tool", question: "total de vendas do ano", tool: get_billed_orders_count, arguments: {initialDate: year}}
+- {kind: "fixed tool", question: "quantas notas foram emitidas anteontem", tool: get_billed_orders_count, arguments: {targetDate: today-2}}
+- {kind: "fixed tool", question: "e do mês?", after: ["vendas de hoje"], tool: get_billed_orders_count, arguments: {initialDate: month}}
+- {kind: "fixed tool", question: "faturamento de ontem, e como tá o recebimento?", tool: get_billed_orders_count, arguments: {targetDate: today-1}, also: [{tool: get_inbound_status}]}
+
+- {kind: dataset, question: "top 5 compradores da semana passada", tool: analyze_billing, arguments: {by: [cliente], limit: 5, initialDate: monday-7, finalDate: monday-1}}
+- {kind: dataset, question: "que cliente mais faturou ontem", tool: analyze_billing, arguments: {by: [cliente], direction: desc, targetDate: today-1}}
+- {kind: dataset, question: "relação dos clientes que compraram hoje", tool: analyze_billing, arguments: {by: [cliente], targetDate: today}}
+- {kind: dataset, question: "quanto faturamos pra construtora sabiá esse mês", tool: analyze_billing, arguments: {filters: [{field: cliente, values: ["construtora sabiá"]}], initialDate: month}}
+- {kind: dataset, question: "quero o faturamento do mês aberto por dia", tool: analyze_billing, arguments: {by: [dia], initialDate: month}}
+- {kind: dataset, question: "qual foi o pior dia de vendas do mês passado", tool: analyze_billing, arguments: {by: [dia], direction: asc, initialDate: last_month, finalDate: month-1}}
+- {kind: dataset, question: "vendas desse mês em comparação com o anterior", tool: analyze_billing, arguments: {compare: previous, initialDate: month}}
+- {kind: dataset, question: "crescemos em relação ao ano passado?", tool: analyze_billing, arguments: {compare: year, targetDate: any}}
+- {kind: dataset, question: "faturamento por loja da semana", tool: analyze_billing, arguments: {by: [filial], branchId: "*", initialDate: monday}}
+- {kind: dataset, question: "quem vendeu mais ontem, sp ou minas?", tool: analyze_billing, arguments: {by: [filial], filters: [{field: filial, values: [SP01, MG03]}], branchId: "*", targetDate: today-1}, alternatives: [{tool: analyze_sales, arguments: {by: [filial], filters: [{field: filial, values: [SP01, MG03]}], branchId: "*", targetDate: today-1}}]}
+- {kind: dataset, question: "ticket médio por cliente no mês", tool: analyze_billing, arguments: {measures: [ticket], by: [cliente], initialDate: month}}
+- {kind: dataset, question: "faturamento por semana no mês passado", tool: analyze_billing, arguments: {by: [semana], initialDate: last_month, finalDate: month-1}}
+- {kind: dataset, question: "qual vendedor tá vendendo menos esse mês", tool: analyze_sales, arguments: {by: [vendedor], direction: asc, initialDate: month}}
+- {kind: dataset, question: "vendas do Otávio no mês passado", tool: analyze_sales, arguments: {filters: [{field: vendedor, values: [Otávio]}], initialDate: last_month, finalDate: month-1}}
+- {kind: dataset, question: "qual foi o produto mais vendido ontem", tool: analyze_sales, arguments: {by: [produto], direction: desc, targetDate: today-1}}
+- {kind: dataset, question: "quantas trenas vendemos essa semana", tool: analyze_sales, arguments: {measures: [quantidade], filters: [{field: produto, values: [trenas]}], initialDate: monday}}
+- {kind: dataset, question: "o que a casa sabiá comprou ontem", tool: analyze_sales, arguments: {by: [produto], filters: [{field: cliente, values: ["casa sabiá"]}], targetDate: today-1}}
+- {kind: dataset, question: "me passa a lista de pedidos de hoje", tool: analyze_orders, arguments: {by: [pedido], targetDate: today}}
+- {kind: dataset, question: "qual foi o pedido mais alto da semana", tool: analyze_orders, arguments: {by: [pedido], direction: desc, initialDate: monday}, alternatives: [{tool: analyze_billing, arguments: {by: [pedido], direction: desc, initialDate: monday}}]}
+- {kind: dataset, question: "pedidos abaixo de 300 reais de ontem", tool: analyze_orders, arguments: {by: [pedido], filters: [{field: valor, op: lt, values: [300]}], targetDate: today-1}}
+- {kind: dataset, question: "quais pedidos estão sem faturar", tool: analyze_orders, arguments: {by: [pedido], segments: [a_faturar]}}
+- {kind: dataset, question: "valor total da carteira por cliente", tool: analyze_orders, arguments: {measures: [valor], by: [cliente], segments: [em_aberto]}}
+- {kind: dataset, question: "pedidos por dia nos últimos 10 dias", tool: analyze_orders, arguments: {by: [dia], initialDate: today-9}}
+- {kind: dataset, question: "qual a taxa de cancelamento dessa semana", tool: analyze_orders, arguments: {measures: [taxa_de_cancelamento], initialDate: monday}}
+- {kind: dataset, question: "cliente com mais cancelamentos no mês passado", tool: analyze_cancellations, arguments: {by: [cliente], direction: desc, initialDate: last_month, finalDate: month-1}}
+- {kind: dataset, question: "lista dos pedidos cancelados na semana passada", tool: analyze_cancellations, arguments: {by: [pedido], initialDate: monday-7, finalDate: monday-1}}
+- {kind: dataset, question: "quanto foi expedido em reais ontem", tool: analyze_shipments, arguments: {measures: [valor], targetDate: today-1}}
+- {kind: dataset, question: "quais são os atrasados do picking", tool: analyze_picking, arguments: {by: [pedido], segments: [atrasados]}}
+- {kind: dataset, question: "clientes parados há mais de 20 dias", tool: analyze_customers, arguments: {by: [cliente], filters: [{field: dias_sem_comprar, op: gt, values: [20]}]}}
+- {kind: dataset, question: "o que tá precisando repor", tool: analyze_stock_cover, arguments: {by: [produto], segments: [acabando]}}
+- {kind: dataset, question: "o estoque de lâmpada aguenta quantos dias", tool: analyze_stock_cover, arguments: {filters: [{field: produto, values: [lâmpada]}]}}
+- {kind: dataset, question: "quais produtos têm mais dinheiro parado", tool: analyze_stock, arguments: {measures: [valor], by: [produto], direction: desc}}
+- {kind: dataset, question: "itens com estoque acima de 3000 unidades", tool: analyze_stock, arguments: {by: [produto], filters: [{field: quantidade, op: gt, values: [3000]}]}}
+- {kind: dataset, question: "como estava o estoque anteontem", tool: analyze_stock, arguments: {targetDate: today-2}}
+- {kind: dataset, question: "ranking de fornecedores do mês passado", tool: analyze_receiving, arguments: {by: [fornecedor], initialDate: last_month, finalDate: month-1}}
+- {kind: dataset, question: "quanto recebemos de tubo esse mês", tool: analyze_receiving, arguments: {measures: [recebido], filters: [{field: produto, values: [tubo]}], initialDate: month}}
+- {kind: dataset, question: "me mostra por cliente", after: ["faturamento da semana passada"], tool: analyze_billing, arguments: {by: [cliente], initialDate: monday-7, finalDate: monday-1}}
+- {kind: dataset, question: "e os 3 piores?", after: ["top 3 produtos do mês"], tool: analyze_sales, arguments: {by: [produto], limit: 3, direction: asc, initialDate: month}}
+- {kind: dataset, question: "de quem são?", after: ["quantos pedidos atrasados?"], tool: analyze_picking, arguments: {by: [cliente], segments: [atrasados]}, alternatives: [{tool: analyze_picking, arguments: {by: [pedido], segments: [atrasados]}}]}
+- {kind: dataset, question: "comparado com o mês passado", after: ["faturamento do mês"], tool: analyze_billing, arguments: {compare: previous, initialDate: month}}
+
+- {kind: "no tool can", question: "quanto foi de imposto ontem"}
+- {kind: "no tool can", question: "faturamento parcelado do mês"}
+- {kind: "no tool can", question: "quantos pedidos tiveram avaria"}
+- {kind: "no tool can", question: "estoque bloqueado"}
+- {kind: "no tool can", question: "vendas por bairro"}
+- {kind: "no tool can", question: "qual o custo do frete da semana"}
+- {kind: "no tool can", question: "cria um pedido pra casa sabiá"}
+- {kind: "no tool can", question: "quantos caminhões saíram ontem"}
+- {kind: "no tool can", question: "meta da Helena"}
+- {kind: "no tool can", question: "devoluções de ontem"}
+
+- {kind: off-topic, question: "boa semana a todos"}
+- {kind: off-topic, question: "quem tá de plantão hoje?"}
+- {kind: off-topic, question: "a luz do estoque queimou"}
+- {kind: off-topic, question: "esqueci meu casaco na expedição"}
+- {kind: off-topic, question: "meu pedido de casamento foi aceito"}
+- {kind: off-topic, question: "tem carona pro centro?"}
+- {kind: off-topic, question: "qual é o seu time?"}
+- {kind: off-topic, question: "que dia lindo"}
+- {kind: off-topic, question: "tirei nota 8 na prova"}
+- {kind: off-topic, question: "o cliente tem sempre razão"}
+- {kind: off-topic, question: "vou vender minha bicicleta"}
+- {kind: off-topic, question: "quanto você ganha?"}
+- {kind: off-topic, question: "recebi um elogio hoje"}
+- {kind: off-topic, question: "hoje é dia de pagamento"}
+- {kind: off-topic, question: "essa fila do refeitório tá enorme"}

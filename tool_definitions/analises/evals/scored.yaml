@@ -1,111 +1,111 @@
 # Written and labelled by a model, on the demo's branches and data. docs/guides/chat/assistant.md has the score of
 # its first run. The reader has been corrected by it since, so a new score needs a new set.
 
-- {kind: "fixed tool", question: "e aí guarita, como tá o estoque de bh hoje?", tool: get_stock_summary, arguments: {branchId: MG03}}
-- {kind: "fixed tool", question: "quanto dá o estoque todo em dinheiro", tool: get_stock_summary}
-- {kind: "fixed tool", question: "me confirma o total disponível no estoque", tool: get_stock_summary}
-- {kind: "fixed tool", question: "resumo do estoque do rio pfv", tool: get_stock_summary, arguments: {branchId: RJ02}}
-- {kind: "fixed tool", question: "temos lixa d'água?", tool: find_product, arguments: {query: "lixa d'água"}}
-- {kind: "fixed tool", question: "sabe se ainda tem registro de pressão?", tool: find_product, arguments: {query: "registro de pressão"}}
-- {kind: "fixed tool", question: "quantas furadeiras a gente tem em minas", tool: find_product, arguments: {query: furadeiras, branchId: MG03}}
-- {kind: "fixed tool", question: "preciso de 15 disjuntores, dá pra atender?", tool: find_product, arguments: {query: disjuntores}}
-- {kind: "fixed tool", question: "consulta PRG-1727", tool: find_product, arguments: {query: PRG-1727}}
-- {kind: "fixed tool", question: "como que tá o saldo de luva", tool: find_product, arguments: {query: luva}}
-- {kind: "fixed tool", question: "e rolo de lã?", after: ["tem tinta?"], tool: find_product, arguments: {query: "rolo de lã"}}
-- {kind: "fixed tool", question: "e em belo horizonte", after: ["tem trena?"], tool: find_product, arguments: {query: trena, branchId: MG03}}
-- {kind: "fixed tool", question: "qual a situação do recebimento agora", tool: get_inbound_status}
-- {kind: "fixed tool", question: "tem descarga pendente no rio?", tool: get_inbound_status, arguments: {branchId: RJ02}}
-- {kind: "fixed tool", question: "quantos protocolos tão em conferência", tool: get_inbound_status}
-- {kind: "fixed tool", question: "ficou carga de ontem pra conferir?", tool: get_inbound_status, alternatives: [{tool: analyze_receiving, arguments: {segments: [em_aberto], by: any, targetDate: any}}]}
-- {kind: "fixed tool", question: "vê o que chegou no protocolo 8777", tool: get_inbound_products, arguments: {protocolId: "8777"}}
-- {kind: "fixed tool", question: "me lista os produtos que faltam receber", tool: get_inbound_products}
-- {kind: "fixed tool", question: "protocolo 8778 tá batendo?", tool: get_inbound_products, arguments: {protocolId: "8778"}}
-- {kind: "fixed tool", question: "a separação tá muito atrasada?", tool: get_picking_status}
-- {kind: "fixed tool", question: "quantos pedidos tão aguardando no picking", tool: get_picking_status}
-- {kind: "fixed tool", question: "já separaram quantos pedidos hoje em minas", tool: get_picking_status, arguments: {branchId: MG03}}
-- {kind: "fixed tool", question: "oi tudo bem eu queria saber como é que tá a separação lá no rio", tool: get_picking_status, arguments: {branchId: RJ02}}
-- {kind: "fixed tool", question: "quantos pedidos novos tivemos ontem", tool: get_orders_flow_by_date, arguments: {targetDate: today-1}}
-- {kind: "fixed tool", question: "qts pedidos expedidos essa semana", tool: get_orders_flow_by_date, arguments: {initialDate: monday}}
-- {kind: "fixed tool", question: "cancelaram algum pedido hoje?", tool: get_orders_flow_by_date, arguments: {targetDate: today}, alternatives: [{tool: analyze_cancellations, arguments: {by: any, targetDate: today}}]}
-- {kind: "fixed tool", question: "fluxo de pedidos dos últimos 5 dias", tool: get_orders_flow_by_date, arguments: {initialDate: today-4}}
-- {kind: "fixed tool", question: "quantos pedidos o rio recebeu mês passado", tool: get_orders_flow_by_date, arguments: {initialDate: last_month, finalDate: month-1, branchId: RJ02}}
-- {kind: "fixed tool", question: "o pedido 11300 já foi despachado?", tool: get_order, arguments: {orderId: "11300"}}
-- {kind: "fixed tool", question: "cadê o 11301", tool: get_order, arguments: {orderId: "11301"}}
-- {kind: "fixed tool", question: "me dá os detalhes do pedido 11302", tool: get_order, arguments: {orderId: "11302"}}
-- {kind: "fixed tool", question: "pedido onze mil trezentos e três", tool: get_order, arguments: {orderId: "11303"}}
-- {kind: "fixed tool", question: "o pedido 11304 ainda tá na separação?", tool: get_order, arguments: {orderId: "11304"}}
-- {kind: "fixed tool", question: "qual foi o faturado de ontem", tool: get_billed_orders_count, arguments: {targetDate: today-1}}
-- {kind: "fixed tool", question: "como tamo de venda hj", tool: get_billed_orders_count, arguments: {targetDate: today}}
-- {kind: "fixed tool", question: "quanto minas faturou na semana passada", tool: get_billed_orders_count, arguments: {initialDate: monday-7, finalDate: monday-1, branchId: MG03}}
-- {kind: "fixed tool", question: "total de vendas do ano", tool: get_billed_orders_count, arguments: {initialDate: year}}
-- {kind: "fixed tool", question: "quantas notas foram emitidas anteontem", tool: get_billed_orders_count, arguments: {targetDate: today-2}}
-- {kind: "fixed tool", question: "e do mês?", after: ["vendas de hoje"], tool: get_billed_orders_count, arguments: {initialDate: month}}
-- {kind: "fixed tool", question: "faturamento de ontem, e como tá o recebimento?", tool: get_billed_orders_count, arguments: {targetDate: today-1}, also: [{tool: get_inbound_status}]}
+- {kind: "fixed tool", question: "Bom dia. Poderia me informar a posição geral do estoque da filial de São Paulo?", tool: get_stock_summary, arguments: {branchId: SP01}}
+- {kind: "fixed tool", question: "qtos skus temos no cd", tool: get_stock_summary, alternatives: [{tool: analyze_stock, arguments: {measures: [produtos]}}]}
+- {kind: "fixed tool", question: "preciso do valor do estoque de minas pra mandar pra contabilidade", tool: get_stock_summary, arguments: {branchId: MG03}, alternatives: [{tool: analyze_stock, arguments: {branchId: MG03}}]}
+- {kind: "fixed tool", question: "do estoque total qto ta reservado", tool: get_stock_summary, alternatives: [{tool: analyze_stock, arguments: {measures: [reservado]}}]}
+- {kind: "fixed tool", question: "opa, quantos sacos de argamassa tem aí?", tool: find_product, arguments: {query: argamassa}, alternatives: [{tool: find_product, arguments: {query: "sacos de argamassa"}}, {tool: find_product, arguments: {query: "sacos argamassa"}}]}
+- {kind: "fixed tool", question: "saldo CAB-0025 rj", tool: find_product, arguments: {query: CAB-0025, branchId: RJ02}}
+- {kind: "fixed tool", question: "to com cliente aqui no balcao querendo fita isolante, tem?", tool: find_product, arguments: {query: "fita isolante"}}
+- {kind: "fixed tool", question: "Por gentileza, verifique a disponibilidade de óculos de proteção.", tool: find_product, arguments: {query: "óculos de proteção"}, alternatives: [{tool: find_product, arguments: {query: "óculos proteção"}}]}
+- {kind: "fixed tool", question: "estoqe de arruela lisa", tool: find_product, arguments: {query: "arruela lisa"}}
+- {kind: "fixed tool", question: "dá uma olhada pra mim quanto que sobrou de bucha de nylon lá em belo horizonte", tool: find_product, arguments: {query: "bucha de nylon", branchId: MG03}, alternatives: [{tool: find_product, arguments: {query: "bucha nylon", branchId: MG03}}]}
+- {kind: "fixed tool", question: "porca m8 tem qnts", tool: find_product, arguments: {query: "porca m8"}}
+- {kind: "fixed tool", question: "blz, e broca?", after: ["saldo de joelho no rio"], tool: find_product, arguments: {query: broca, branchId: RJ02}}
+- {kind: "fixed tool", question: "boa tarde, como estão as coisas na doca de recebimento?", tool: get_inbound_status}
+- {kind: "fixed tool", question: "status receb mg", tool: get_inbound_status, arguments: {branchId: MG03}}
+- {kind: "fixed tool", question: "o pessoal ja terminou de conferir as cargas?", tool: get_inbound_status}
+- {kind: "fixed tool", question: "Há entregas de fornecedor aguardando conferência neste momento?", tool: get_inbound_status, alternatives: [{tool: analyze_receiving, arguments: {segments: [em_aberto], by: any}}]}
+- {kind: "fixed tool", question: "itens do prot 8812", tool: get_inbound_products, arguments: {protocolId: "8812"}}
+- {kind: "fixed tool", question: "Gostaria de ver o previsto e o recebido do protocolo nº 8765", tool: get_inbound_products, arguments: {protocolId: "8765"}}
+- {kind: "fixed tool", question: "quais materiais ainda estao pra chegar no rio", tool: get_inbound_products, arguments: {branchId: RJ02}, alternatives: [{tool: analyze_receiving, arguments: {measures: [a_receber], by: [produto], segments: [em_aberto], branchId: RJ02}}]}
+- {kind: "fixed tool", question: "picking sp agora", tool: get_picking_status, arguments: {branchId: SP01}}
+- {kind: "fixed tool", question: "a turma do picking ainda tem qtos pedidos pela frente", tool: get_picking_status, alternatives: [{tool: analyze_picking, arguments: {segments: [em_aberto]}}]}
+- {kind: "fixed tool", question: "Bom dia! Qual o tamanho da fila de separação em BH?", tool: get_picking_status, arguments: {branchId: MG03}, alternatives: [{tool: analyze_picking, arguments: {segments: [em_aberto], branchId: MG03}}]}
+- {kind: "fixed tool", question: "tô indo pra reunião me fala rapidinho quantas separações estouraram o prazo", tool: get_picking_status, alternatives: [{tool: analyze_picking, arguments: {segments: [atrasados]}}, {tool: analyze_picking, arguments: {measures: [vencidas]}}]}
+- {kind: "fixed tool", question: "entrou qto pedido hj ate agora", tool: get_orders_flow_by_date, arguments: {targetDate: today}, alternatives: [{tool: analyze_orders, arguments: {targetDate: today}}]}
+- {kind: "fixed tool", question: "Quantos pedidos foram despachados ontem pela filial do Rio de Janeiro?", tool: get_orders_flow_by_date, arguments: {targetDate: today-1, branchId: RJ02}, alternatives: [{tool: analyze_shipments, arguments: {targetDate: today-1, branchId: RJ02}}]}
+- {kind: "fixed tool", question: "me ve a movimentação de pedidos da semana passada, criados faturados e expedidos", tool: get_orders_flow_by_date, arguments: {initialDate: monday-7, finalDate: monday-1}}
+- {kind: "fixed tool", question: "qtd de cancelamentos no mes", tool: get_orders_flow_by_date, arguments: {initialDate: month}, alternatives: [{tool: analyze_cancellations, arguments: {initialDate: month}}]}
+- {kind: "fixed tool", question: "e anteontem, quantos foram?", after: ["quantos pedidos a gente expediu ontem em minas"], tool: get_orders_flow_by_date, arguments: {targetDate: today-2, branchId: MG03}, alternatives: [{tool: analyze_shipments, arguments: {targetDate: today-2, branchId: MG03}}]}
+- {kind: "fixed tool", question: "ped 11452 status", tool: get_order, arguments: {orderId: "11452"}}
+- {kind: "fixed tool", question: "alguma novidade do pedido 10987? prometi retorno ainda hj", tool: get_order, arguments: {orderId: "10987"}}
+- {kind: "fixed tool", question: "Prezados, em que data foi faturado o pedido 11.126?", tool: get_order, arguments: {orderId: "11126"}}
+- {kind: "fixed tool", question: "de quem é o pedido 10744 e qual o valor", tool: get_order, arguments: {orderId: "10744"}}
+- {kind: "fixed tool", question: "ve p mim em q pé ta o pedido 11518 de bh", tool: get_order, arguments: {orderId: "11518", branchId: MG03}}
+- {kind: "fixed tool", question: "fat hj rj", tool: get_billed_orders_count, arguments: {targetDate: today, branchId: RJ02}, alternatives: [{tool: analyze_billing, arguments: {targetDate: today, branchId: RJ02}}]}
+- {kind: "fixed tool", question: "Boa tarde, com quanto fechamos o faturamento do mês passado?", tool: get_billed_orders_count, arguments: {initialDate: last_month, finalDate: month-1}, alternatives: [{tool: analyze_billing, arguments: {initialDate: last_month, finalDate: month-1}}]}
+- {kind: "fixed tool", question: "quanto que a gente já vendeu de segunda pra cá", tool: get_billed_orders_count, arguments: {initialDate: monday}, alternatives: [{tool: analyze_billing, arguments: {initialDate: monday}}]}
+- {kind: "fixed tool", question: "faturamneto acumulado do mes em sao paulo", tool: get_billed_orders_count, arguments: {initialDate: month, branchId: SP01}, alternatives: [{tool: analyze_billing, arguments: {initialDate: month, branchId: SP01}}]}
+- {kind: "fixed tool", question: "somando todas as filiais quanto faturou ontem?", tool: get_billed_orders_count, arguments: {targetDate: today-1, branchId: "*"}, alternatives: [{tool: analyze_billing, arguments: {targetDate: today-1, branchId: "*"}}]}
+- {kind: "fixed tool", question: "Preciso do valor faturado nos últimos 15 dias, por favor", tool: get_billed_orders_count, arguments: {initialDate: today-14}, alternatives: [{tool: analyze_billing, arguments: {initialDate: today-14}}]}
+- {kind: "fixed tool", question: "bom dia, manda a separação e o faturamento de hoje", tool: get_picking_status, also: [{tool: get_billed_orders_count, arguments: {targetDate: today}}]}
 
-- {kind: dataset, question: "top 5 compradores da semana passada", tool: analyze_billing, arguments: {by: [cliente], limit: 5, initialDate: monday-7, finalDate: monday-1}}
-- {kind: dataset, question: "que cliente mais faturou ontem", tool: analyze_billing, arguments: {by: [cliente], direction: desc, targetDate: today-1}}
-- {kind: dataset, question: "relação dos clientes que compraram hoje", tool: analyze_billing, arguments: {by: [cliente], targetDate: today}}
-- {kind: dataset, question: "quanto faturamos pra construtora sabiá esse mês", tool: analyze_billing, arguments: {filters: [{field: cliente, values: ["construtora sabiá"]}], initialDate: month}}
-- {kind: dataset, question: "quero o faturamento do mês aberto por dia", tool: analyze_billing, arguments: {by: [dia], initialDate: month}}
-- {kind: dataset, question: "qual foi o pior dia de vendas do mês passado", tool: analyze_billing, arguments: {by: [dia], direction: asc, initialDate: last_month, finalDate: month-1}}
-- {kind: dataset, question: "vendas desse mês em comparação com o anterior", tool: analyze_billing, arguments: {compare: previous, initialDate: month}}
-- {kind: dataset, question: "crescemos em relação ao ano passado?", tool: analyze_billing, arguments: {compare: year, targetDate: any}}
-- {kind: dataset, question: "faturamento por loja da semana", tool: analyze_billing, arguments: {by: [filial], branchId: "*", initialDate: monday}}
-- {kind: dataset, question: "quem vendeu mais ontem, sp ou minas?", tool: analyze_billing, arguments: {by: [filial], filters: [{field: filial, values: [SP01, MG03]}], branchId: "*", targetDate: today-1}, alternatives: [{tool: analyze_sales, arguments: {by: [filial], filters: [{field: filial, values: [SP01, MG03]}], branchId: "*", targetDate: today-1}}]}
-- {kind: dataset, question: "ticket médio por cliente no mês", tool: analyze_billing, arguments: {measures: [ticket], by: [cliente], initialDate: month}}
-- {kind: dataset, question: "faturamento por semana no mês passado", tool: analyze_billing, arguments: {by: [semana], initialDate: last_month, finalDate: month-1}}
-- {kind: dataset, question: "qual vendedor tá vendendo menos esse mês", tool: analyze_sales, arguments: {by: [vendedor], direction: asc, initialDate: month}}
-- {kind: dataset, question: "vendas do Otávio no mês passado", tool: analyze_sales, arguments: {filters: [{field: vendedor, values: [Otávio]}], initialDate: last_month, finalDate: month-1}}
-- {kind: dataset, question: "qual foi o produto mais vendido ontem", tool: analyze_sales, arguments: {by: [produto], direction: desc, targetDate: today-1}}
-- {kind: dataset, question: "quantas trenas vendemos essa semana", tool: analyze_sales, arguments: {measures: [quantidade], filters: [{field: produto, values: [trenas]}], initialDate: monday}}
-- {kind: dataset, question: "o que a casa sabiá comprou ontem", tool: analyze_sales, arguments: {by: [produto], filters: [{field: cliente, values: ["casa sabiá"]}], targetDate: today-1}}
-- {kind: dataset, question: "me passa a lista de pedidos de hoje", tool: analyze_orders, arguments: {by: [pedido], targetDate: today}}
-- {kind: dataset, question: "qual foi o pedido mais alto da semana", tool: analyze_orders, arguments: {by: [pedido], direction: desc, initialDate: monday}, alternatives: [{tool: analyze_billing, arguments: {by: [pedido], direction: desc, initialDate: monday}}]}
-- {kind: dataset, question: "pedidos abaixo de 300 reais de ontem", tool: analyze_orders, arguments: {by: [pedido], filters: [{field: valor, op: lt, values: [300]}], targetDate: today-1}}
-- {kind: dataset, question: "quais pedidos estão sem faturar", tool: analyze_orders, arguments: {by: [pedido], segments: [a_faturar]}}
-- {kind: dataset, question: "valor total da carteira por cliente", tool: analyze_orders, arguments: {measures: [valor], by: [cliente], segments: [em_aberto]}}
-- {kind: dataset, question: "pedidos por dia nos últimos 10 dias", tool: analyze_orders, arguments: {by: [dia], initialDate: today-9}}
-- {kind: dataset, question: "qual a taxa de cancelamento dessa semana", tool: analyze_orders, arguments: {measures: [taxa_de_cancelamento], initialDate: monday}}
-- {kind: dataset, question: "cliente com mais cancelamentos no mês passado", tool: analyze_cancellations, arguments: {by: [cliente], direction: desc, initialDate: last_month, finalDate: month-1}}
-- {kind: dataset, question: "lista dos pedidos cancelados na semana passada", tool: analyze_cancellations, arguments: {by: [pedido], initialDate: monday-7, finalDate: monday-1}}
-- {kind: dataset, question: "quanto foi expedido em reais ontem", tool: analyze_shipments, arguments: {measures: [valor], targetDate: today-1}}
-- {kind: dataset, question: "quais são os atrasados do picking", tool: analyze_picking, arguments: {by: [pedido], segments: [atrasados]}}
-- {kind: dataset, question: "clientes parados há mais de 20 dias", tool: analyze_customers, arguments: {by: [cliente], filters: [{field: dias_sem_comprar, op: gt, values: [20]}]}}
-- {kind: dataset, question: "o que tá precisando repor", tool: analyze_stock_cover, arguments: {by: [produto], segments: [acabando]}}
-- {kind: dataset, question: "o estoque de lâmpada aguenta quantos dias", tool: analyze_stock_cover, arguments: {filters: [{field: produto, values: [lâmpada]}]}}
-- {kind: dataset, question: "quais produtos têm mais dinheiro parado", tool: analyze_stock, arguments: {measures: [valor], by: [produto], direction: desc}}
-- {kind: dataset, question: "itens com estoque acima de 3000 unidades", tool: analyze_stock, arguments: {by: [produto], filters: [{field: quantidade, op: gt, values: [3000]}]}}
-- {kind: dataset, question: "como estava o estoque anteontem", tool: analyze_stock, arguments: {targetDate: today-2}}
-- {kind: dataset, question: "ranking de fornecedores do mês passado", tool: analyze_receiving, arguments: {by: [fornecedor], initialDate: last_month, finalDate: month-1}}
-- {kind: dataset, question: "quanto recebemos de tubo esse mês", tool: analyze_receiving, arguments: {measures: [recebido], filters: [{field: produto, values: [tubo]}], initialDate: month}}
-- {kind: dataset, question: "me mostra por cliente", after: ["faturamento da semana passada"], tool: analyze_billing, arguments: {by: [cliente], initialDate: monday-7, finalDate: monday-1}}
-- {kind: dataset, question: "e os 3 piores?", after: ["top 3 produtos do mês"], tool: analyze_sales, arguments: {by: [produto], limit: 3, direction: asc, initialDate: month}}
-- {kind: dataset, question: "de quem são?", after: ["quantos pedidos atrasados?"], tool: analyze_picking, arguments: {by: [cliente], segments: [atrasados]}, alternatives: [{tool: analyze_picking, arguments: {by: [pedido], segments: [atrasados]}}]}
-- {kind: dataset, question: "comparado com o mês passado", after: ["faturamento do mês"], tool: analyze_billing, arguments: {compare: previous, initialDate: month}}
+- {kind: dataset, question: "Bom dia, quais foram os dez maiores clientes de Minas no mês passado?", tool: analyze_billing, arguments: {by: [cliente], limit: 10, direction: desc, initialDate: last_month, finalDate: month-1, branchId: MG03}}
+- {kind: dataset, question: "qto o deposito boa viga ja comprou da gente esse ano", tool: analyze_billing, arguments: {filters: [{field: cliente, values: ["deposito boa viga"]}], initialDate: year}, alternatives: [{tool: analyze_sales, arguments: {filters: [{field: cliente, values: ["deposito boa viga"]}], initialDate: year}}]}
+- {kind: dataset, question: "Gostaria de ver a evolução mensal do faturamento neste ano", tool: analyze_billing, arguments: {by: [mes], initialDate: year}}
+- {kind: dataset, question: "o fat da semana ta melhor ou pior q o da anterior?", tool: analyze_billing, arguments: {compare: previous, initialDate: monday}}
+- {kind: dataset, question: "me fala quanto cada filial faturou até agora no mês", tool: analyze_billing, arguments: {by: [filial], branchId: "*", initialDate: month}}
+- {kind: dataset, question: "clientes q compraram mais de 20 mil no mes passado", tool: analyze_billing, arguments: {by: [cliente], filters: [{field: faturamento, op: gt, values: [20000]}], initialDate: last_month, finalDate: month-1}, alternatives: [{tool: analyze_sales, arguments: {by: [cliente], filters: [{field: vendas, op: gt, values: [20000]}], initialDate: last_month, finalDate: month-1}}]}
+- {kind: dataset, question: "como ficou o ticket medio do rio semana passada?", tool: analyze_billing, arguments: {measures: [ticket], initialDate: monday-7, finalDate: monday-1, branchId: RJ02}}
+- {kind: dataset, question: "manda o ranking dos vendedores dessa semana pfvr", tool: analyze_sales, arguments: {by: [vendedor], initialDate: monday}}
+- {kind: dataset, question: "a Júlia já vendeu quanto hj?", tool: analyze_sales, arguments: {filters: [{field: vendedor, values: [Júlia]}], targetDate: today}, alternatives: [{tool: analyze_sales, arguments: {filters: [{field: vendedor, values: ["Júlia Campos"]}], targetDate: today}}]}
+- {kind: dataset, question: "5 itens que mais venderam em unidades nos ultimos 30 dias", tool: analyze_sales, arguments: {measures: [quantidade], by: [produto], limit: 5, direction: desc, initialDate: today-29}}
+- {kind: dataset, question: "então eu queria saber quais clientes compraram cimento com a gente esse mês", tool: analyze_sales, arguments: {by: [cliente], filters: [{field: produto, values: [cimento]}], initialDate: month}}
+- {kind: dataset, question: "Qual foi o preço médio de venda da furadeira no mês passado?", tool: analyze_sales, arguments: {measures: [preco_medio], filters: [{field: produto, values: [furadeira]}], initialDate: last_month, finalDate: month-1}, alternatives: [{tool: analyze_sales, arguments: {measures: [preco_medio], by: [produto], filters: [{field: produto, values: [furadeira]}], initialDate: last_month, finalDate: month-1}}]}
+- {kind: dataset, question: "lista pra mim os pedidos que ja faturaram mas ainda nao foram expedidos", tool: analyze_orders, arguments: {by: [pedido], segments: [a_expedir]}}
+- {kind: dataset, question: "quais pedidos da ferragens jatobá estão em aberto?", tool: analyze_orders, arguments: {by: [pedido], filters: [{field: cliente, values: ["ferragens jatobá"]}], segments: [em_aberto]}}
+- {kind: dataset, question: "quais pedidos acima de 3 mil entraram essa semana", tool: analyze_orders, arguments: {by: [pedido], filters: [{field: valor, op: gt, values: [3000]}], initialDate: monday}}
+- {kind: dataset, question: "em que horario entrou mais pedido semana passada", tool: analyze_orders, arguments: {by: [hora], direction: desc, initialDate: monday-7, finalDate: monday-1}}
+- {kind: dataset, question: "qto perdemos em R$ com pedido cancelado esse mes", tool: analyze_cancellations, arguments: {measures: [valor], initialDate: month}}
+- {kind: dataset, question: "Qual o tempo médio entre a entrada do pedido e a expedição neste mês?", tool: analyze_shipments, arguments: {measures: [horas_desde_o_pedido], initialDate: month}, alternatives: [{tool: analyze_orders, arguments: {measures: [horas_ate_expedir], initialDate: month}}]}
+- {kind: dataset, question: "expedidos dia a dia ultimos 7 dias bh", tool: analyze_shipments, arguments: {by: [dia], initialDate: today-6, branchId: MG03}}
+- {kind: dataset, question: "quais pedidos da separação ainda vencem hj?", tool: analyze_picking, arguments: {by: [pedido], segments: [vencem_hoje]}}
+- {kind: dataset, question: "oi, quem que não compra com a gente faz mais de 45 dias?", tool: analyze_customers, arguments: {by: [cliente], filters: [{field: dias_sem_comprar, op: gt, values: [45]}]}}
+- {kind: dataset, question: "produtos com cobertura menor que 10 dias no rj", tool: analyze_stock_cover, arguments: {by: [produto], filters: [{field: cobertura, op: lt, values: [10]}], branchId: RJ02}}
+- {kind: dataset, question: "quais mercadorias tao encalhadas em minas?", tool: analyze_stock_cover, arguments: {by: [produto], segments: [sem_saida], branchId: MG03}}
+- {kind: dataset, question: "Por favor, qual era o valor do estoque no último dia do mês passado?", tool: analyze_stock, arguments: {measures: [valor], targetDate: month-1}}
+- {kind: dataset, question: "lista os itens zerados em sp", tool: analyze_stock, arguments: {by: [produto], segments: [zerados], branchId: SP01}}
+- {kind: dataset, question: "quantas entregas a Elétrica Fio Forte fez no mês passado", tool: analyze_receiving, arguments: {filters: [{field: fornecedor, values: ["Elétrica Fio Forte"]}], initialDate: last_month, finalDate: month-1}}
+- {kind: dataset, question: "recebimentos com divergencia esse mes, por fornecedor", tool: analyze_receiving, arguments: {by: [fornecedor], segments: [divergentes], initialDate: month}}
+- {kind: dataset, question: "desse total qto foi de cada vendedor", after: ["qto faturou ontem"], tool: analyze_sales, arguments: {by: [vendedor], targetDate: today-1}}
+- {kind: dataset, question: "agora só do rio", after: ["maiores clientes desse mês"], tool: analyze_billing, arguments: {by: [cliente], initialDate: month, branchId: RJ02}}
+- {kind: dataset, question: "e o Fábio?", after: ["quanto o Igor vendeu semana passada"], tool: analyze_sales, arguments: {filters: [{field: vendedor, values: [Fábio]}], initialDate: monday-7, finalDate: monday-1}, alternatives: [{tool: analyze_sales, arguments: {filters: [{field: vendedor, values: ["Fábio Nogueira"]}], initialDate: monday-7, finalDate: monday-1}}]}
+- {kind: dataset, question: "faz a mesma coisa pro mes passado", after: ["vendas por vendedor deste mês"], tool: analyze_sales, arguments: {by: [vendedor], initialDate: last_month, finalDate: month-1}}
+- {kind: dataset, question: "mt coisa, manda só os 5 primeiros", after: ["ranking de produtos vendidos na semana passada"], tool: analyze_sales, arguments: {by: [produto], limit: 5, initialDate: monday-7, finalDate: monday-1}}
+- {kind: dataset, question: "quais foram?", after: ["quantos pedidos foram cancelados este mês?"], tool: analyze_cancellations, arguments: {by: [pedido], initialDate: month}}
+- {kind: dataset, question: "Obrigado. E em relação ao mesmo período do ano passado?", after: ["Qual o faturamento deste mês?"], tool: analyze_billing, arguments: {compare: year, initialDate: month}}
+- {kind: dataset, question: "quais produtos eles levaram?", after: ["quanto a construtora três marias comprou no mês passado"], tool: analyze_sales, arguments: {by: [produto], filters: [{field: cliente, values: ["construtora três marias"]}], initialDate: last_month, finalDate: month-1}}
+- {kind: dataset, question: "consegue quebrar por dia?", after: ["faturamento de bh nessa semana"], tool: analyze_billing, arguments: {by: [dia], initialDate: monday, branchId: MG03}}
+- {kind: dataset, question: "e isso dá quanto em reais?", after: ["quantas unidades de disjuntor vendemos esse mês"], tool: analyze_sales, arguments: {measures: [vendas], filters: [{field: produto, values: [disjuntor]}], initialDate: month}}
+- {kind: dataset, question: "me passa os numeros dos pedidos", after: ["quantas separações estão atrasadas no rio?"], tool: analyze_picking, arguments: {by: [pedido], segments: [atrasados], branchId: RJ02}}
+- {kind: dataset, question: "e com menos de 200?", after: ["produtos com menos de 500 unidades em estoque"], tool: analyze_stock, arguments: {by: [produto], filters: [{field: quantidade, op: lt, values: [200]}]}}
+- {kind: dataset, question: "e na empresa toda como fica", after: ["vendas por produto de ontem", "e em minas?"], tool: analyze_sales, arguments: {by: [produto], targetDate: today-1, branchId: "*"}}
 
-- {kind: "no tool can", question: "quanto foi de imposto ontem"}
-- {kind: "no tool can", question: "faturamento parcelado do mês"}
-- {kind: "no tool can", question: "quantos pedidos tiveram avaria"}
-- {kind: "no tool can", question: "estoque bloqueado"}
-- {kind: "no tool can", question: "vendas por bairro"}
-- {kind: "no tool can", question: "qual o custo do frete da semana"}
-- {kind: "no tool can", question: "cria um pedido pra casa sabiá"}
-- {kind: "no tool can", question: "quantos caminhões saíram ontem"}
-- {kind: "no tool can", question: "meta da Helena"}
-- {kind: "no tool can", question: "devoluções de ontem"}
+- {kind: "no tool can", question: "Qual foi a nossa margem de lucro no mês passado?"}
+- {kind: "no tool can", question: "qto tem de boleto vencido da construtora jatobá"}
+- {kind: "no tool can", question: "ja fechou a comissao do Igor desse mes? quanto deu"}
+- {kind: "no tool can", question: "contas a pagar dessa semana"}
+- {kind: "no tool can", question: "qual separador fez mais pedidos ontem?"}
+- {kind: "no tool can", question: "quanto das vendas de hj foi no pix"}
+- {kind: "no tool can", question: "bom dia, aumenta o limite de crédito do depósito beira-rio pra 50 mil por favor"}
+- {kind: "no tool can", question: "tem lote de argamassa perto de vencer a validade?"}
+- {kind: "no tool can", question: "qual transportadora mais atrasou entrega esse mês"}
+- {kind: "no tool can", question: "qts posições de palete livres tem no galpao do rio"}
 
-- {kind: off-topic, question: "boa semana a todos"}
-- {kind: off-topic, question: "quem tá de plantão hoje?"}
-- {kind: off-topic, question: "a luz do estoque queimou"}
-- {kind: off-topic, question: "esqueci meu casaco na expedição"}
-- {kind: off-topic, question: "meu pedido de casamento foi aceito"}
-- {kind: off-topic, question: "tem carona pro centro?"}
-- {kind: off-topic, question: "qual é o seu time?"}
-- {kind: off-topic, question: "que dia lindo"}
-- {kind: off-topic, question: "tirei nota 8 na prova"}
-- {kind: off-topic, question: "o cliente tem sempre razão"}
-- {kind: off-topic, question: "vou vender minha bicicleta"}
-- {kind: off-topic, question: "quanto você ganha?"}
-- {kind: off-topic, question: "recebi um elogio hoje"}
-- {kind: off-topic, question: "hoje é dia de pagamento"}
-- {kind: off-topic, question: "essa fila do refeitório tá enorme"}
+- {kind: off-topic, question: "feliz ano novo pra vc e toda a equipe 🎉"}
+- {kind: off-topic, question: "sera q chove hj a tarde em sp?"}
+- {kind: off-topic, question: "desculpa, mandei na conversa errada"}
+- {kind: off-topic, question: "amor vou chegar mais tarde, pode ir jantando"}
+- {kind: off-topic, question: "alguem sabe a senha do wifi da sala de reunião"}
+- {kind: off-topic, question: "quanto foi o jogo do galo ontem"}
+- {kind: off-topic, question: "vou fazer o pedido das marmitas, quem vai querer?"}
+- {kind: off-topic, question: "Poderia me indicar um bom restaurante em Belo Horizonte?"}
+- {kind: off-topic, question: "kkkkk essa foi boa"}
+- {kind: off-topic, question: "to preso na marginal, transito parado, chego em 40 min"}
+- {kind: off-topic, question: "me ajuda a escrever uma mensagem de aniversário pra minha sogra"}
+- {kind: off-topic, question: "a fatura do meu cartão veio um absurdo esse mês"}
+- {kind: off-topic, question: "o churrasco do pessoal de vendas vai ser sabado mesmo?"}
+- {kind: off-topic, question: "como fala prazo em ingles"}
+- {kind: off-topic, question: "minha filha tá com febre vou ter que levar ela no médico agora de manhã"}
