@@ -4,18 +4,11 @@ from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
+from shared.calendar_units import DAY, Span, Unit, unit_from
 from shared.subscriptions.calendars import Calendar
 from shared.subscriptions.wire import PeriodUnit, RelativePeriod
 
-_DAY = timedelta(days=1)
-_SECOND_FORTNIGHT_STARTS = 16
-_MONTHS_IN = {"mes": 1, "bimestre": 2, "trimestre": 3, "semestre": 6, "ano": 12}
 _MOST_DAYS_OFF = 366
-
-
-class Days(NamedTuple):
-    first: date
-    last: date
 
 
 class _Noun(NamedTuple):
@@ -41,20 +34,21 @@ _NEAR_DAYS = {-2: "de anteontem", -1: "de ontem", 0: "de hoje", 1: "de amanhã"}
 
 def days_of(
     period: RelativePeriod, calendar: Calendar, today: date, *, whole: bool = False
-) -> Days:
+) -> Span:
     """With `whole`, one that is still running keeps the days to come. Raises `ValueError`."""
-    present = today - _DAY if period.until_yesterday else today
+    present = today - DAY if period.until_yesterday else today
     earliest = period.offset - period.count + 1
     if period.unit == "dia_util":
-        return Days(
+        return Span(
             _working_day(calendar, present, earliest),
             _working_day(calendar, present, period.offset),
         )
-    first = _start(present, period.unit, earliest)
-    last = _start(present, period.unit, period.offset + 1) - _DAY
+    unit = Unit(period.unit)
+    first = unit_from(present, unit, earliest).whole.first
+    last = unit_from(present, unit, period.offset).whole.last
     if period.offset == 0 and (period.until_yesterday or not whole):
-        return Days(first, present)
-    return Days(first, last)
+        return Span(first, present)
+    return Span(first, last)
 
 
 def with_dates(
@@ -109,32 +103,12 @@ def _describe_one(unit: PeriodUnit, offset: int) -> str:
     return f"de {abs(offset)} {noun.several} {'antes' if offset < 0 else 'depois'}"
 
 
-def _start(day: date, unit: PeriodUnit, steps: int) -> date:
-    """The first day of the unit that is `steps` after the one that `day` is in."""
-    if unit == "dia":
-        return day + _DAY * steps
-    if unit == "semana":
-        return day + timedelta(weeks=steps, days=-day.weekday())
-    months = day.year * 12 + day.month - 1
-    if unit == "quinzena":
-        half = 1 if day.day >= _SECOND_FORTNIGHT_STARTS else 0
-        months, half = divmod(months * 2 + half + steps, 2)
-        return _month_start(months).replace(day=_SECOND_FORTNIGHT_STARTS if half else 1)
-    size = _MONTHS_IN[unit]
-    return _month_start((months // size + steps) * size)
-
-
-def _month_start(months_since_year_zero: int) -> date:
-    year, month = divmod(months_since_year_zero, 12)
-    return date(year, month + 1, 1)
-
-
 def _working_day(calendar: Calendar, day: date, steps: int) -> date:
     """On a day off, both the present working day and the previous one are the last that was."""
     if steps == 0:
-        return _next_working_day(calendar, day + _DAY, -_DAY)
+        return _next_working_day(calendar, day + DAY, -DAY)
     for _ in range(abs(steps)):
-        day = _next_working_day(calendar, day, _DAY if steps > 0 else -_DAY)
+        day = _next_working_day(calendar, day, DAY if steps > 0 else -DAY)
     return day
 
 

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import ValidationError
 
-from channel_bridge.language.periods.units import Unit, unit_from
+from shared.calendar_units import Unit, unit_from
 from shared.subscriptions.calendars import Calendar
 from shared.subscriptions.periods import days_of, describe_period
 from shared.subscriptions.schedules import describe_schedule, latest_due, next_due

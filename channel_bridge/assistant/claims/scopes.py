@@ -9,7 +9,7 @@ from channel_bridge.assistant.claims.reply.claims import Claim, Said
 from channel_bridge.assistant.claims.reply.clauses import Aspect, Mention, aspect_of
 from channel_bridge.assistant.claims.words.names import Name, Place
 from channel_bridge.assistant.claims.words.periods import Relative, When
-from channel_bridge.language.periods.units import DAY, Span
+from shared.calendar_units import DAY, Span
 
 
 class Scopes:

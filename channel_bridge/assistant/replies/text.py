@@ -13,7 +13,7 @@ from channel_bridge.clients.results import Fields, Markdown, Report, Result
 from channel_bridge.language import phrases
 from channel_bridge.language.cuts import cut, is_link
 from channel_bridge.language.markup import from_markdown, literal
-from channel_bridge.language.periods.units import Span
+from shared.calendar_units import Span
 from shared.text.formats import (
     DATE,
     DATETIME,

@@ -22,8 +22,8 @@ from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.inflections import base_form, is_plural
 from channel_bridge.language.periods.finding import FaultyPeriod, NamedPeriod
-from channel_bridge.language.periods.units import Span
 from channel_bridge.language.words import Word
+from shared.calendar_units import Span
 from shared.wire import ALL_BRANCHES
 
 _SHORTEST_LONE_CODE = 4

@@ -20,8 +20,8 @@ from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.cues import BEFORE_A_GROUPING, Cue, is_everyday
 from channel_bridge.language.inflections import is_plural
 from channel_bridge.language.periods.finding import is_about_time
-from channel_bridge.language.periods.units import Period, Unit, unit_around
 from channel_bridge.language.words import Word, split_words
+from shared.calendar_units import Period, Unit, unit_around
 from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT, PERIOD_ARGUMENTS
 
 _OPENERS = frozenset(

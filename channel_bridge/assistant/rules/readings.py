@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from channel_bridge.assistant.conversation.memory import Call
 from channel_bridge.assistant.rules.tags import Tag
 from channel_bridge.clients.mcp import RemoteTool
-from channel_bridge.language.periods.units import Period, Span, as_period
 from channel_bridge.language.words import Word
+from shared.calendar_units import Period, Span, as_period
 from shared.wire import BRANCH_ARGUMENT, PERIOD_ARGUMENTS, Choice
 
 

@@ -11,8 +11,8 @@ from channel_bridge.clients.results import Result
 from channel_bridge.language import phrases
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.periods.finding import NamedPeriod
-from channel_bridge.language.periods.units import Span
 from channel_bridge.messages import Reply
+from shared.calendar_units import Span
 from shared.wire import ALL_BRANCHES, CallError, ErrorCode
 
 _MOST_TOOLS = 8

@@ -21,8 +21,8 @@ from channel_bridge.language.periods.finding import (
     is_about_time,
 )
 from channel_bridge.language.periods.names import WEEKDAYS
-from channel_bridge.language.periods.units import Span, Unit, unit_around
 from channel_bridge.language.words import Word, key_at
+from shared.calendar_units import Span, Unit, unit_around
 from shared.wire import Choice, Vocabulary
 
 _MASK = Word("?", "?")

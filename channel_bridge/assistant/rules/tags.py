@@ -15,8 +15,8 @@ from channel_bridge.language.periods.finding import (
     FaultyPeriod,
     NamedPeriod,
 )
-from channel_bridge.language.periods.units import Unit
 from channel_bridge.language.words import Word
+from shared.calendar_units import Unit
 from shared.wire import Choice
 
 

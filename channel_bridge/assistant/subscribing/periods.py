@@ -12,8 +12,9 @@ from itertools import count, product
 from typing import Any, NamedTuple, get_args
 
 from channel_bridge.assistant.rules.readings import without_period
+from shared.calendar_units import Span
 from shared.subscriptions.calendars import Calendar
-from shared.subscriptions.periods import Days, days_of
+from shared.subscriptions.periods import days_of
 from shared.subscriptions.wire import MOST_UNITS, PeriodUnit, RelativePeriod
 from shared.wire import PERIOD_ARGUMENTS
 
@@ -109,7 +110,7 @@ class PeriodFinder:
             if self._gives(period, arguments, day):
                 yield period
 
-    def _stretched(self, period: RelativePeriod, wanted: Days, day: date) -> RelativePeriod:
+    def _stretched(self, period: RelativePeriod, wanted: Span, day: date) -> RelativePeriod:
         """From the unit that has the first of the days to the one that has the last."""
 
         def offset_of(target: date) -> int:
@@ -128,15 +129,15 @@ class PeriodFinder:
     def _gives(self, period: RelativePeriod, arguments: Arguments, day: date) -> bool:
         wanted = _days_in(arguments)
         given = days_of(period, self.calendar, day)
-        return wanted is not None and given == Days(wanted.first, min(wanted.last, day))
+        return wanted is not None and given == Span(wanted.first, min(wanted.last, day))
 
 
-def _days_in(arguments: Arguments) -> Days | None:
+def _days_in(arguments: Arguments) -> Span | None:
     day, first, last = (arguments.get(name) for name in PERIOD_ARGUMENTS)
     if not (day or first):
         return None
     end = day or last
-    return Days(date.fromisoformat(str(day or first)), date.fromisoformat(end) if end else date.max)
+    return Span(date.fromisoformat(str(day or first)), date.fromisoformat(end) if end else date.max)
 
 
 def _days_until(day: date, arguments: Arguments) -> int:

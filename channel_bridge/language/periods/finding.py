@@ -25,8 +25,8 @@ from channel_bridge.language.periods.names import (
     is_relative,
 )
 from channel_bridge.language.periods.spellings import spell_out
-from channel_bridge.language.periods.units import DAY, Period, Span, Unit, as_period
 from channel_bridge.language.words import Word
+from shared.calendar_units import DAY, Period, Span, Unit, as_period
 
 _RANGE_JOINT = re.compile(r" (?:a|ao|ate|-)(?: [oa])? ")
 _BETWEEN_JOINT = re.compile(r" e(?: [oa])? ")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from channel_bridge.language.periods.units import (
+from shared.calendar_units import (
     DAY,
     MONTHS_IN,
     SECOND_FORTNIGHT_STARTS,

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from mcp_server.kinds.dataset.periods import add_months, months_between
+from mcp_server.kinds.dataset.periods import months_between
 from mcp_server.tools.periods import Period
+from shared.calendar_units import add_months
 from shared.wire import Grain
 
 _DAY = timedelta(days=1)

@@ -1,17 +1,18 @@
 """A dataset call's period, and the one that it is compared with."""
 
-from calendar import monthrange
 from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from mcp_server.tools.periods import Period, invalid_period, resolve_period
+from shared.calendar_units import Unit, add_months, unit_around
 from shared.wire import PERIOD_ARGUMENTS, DefaultPeriod
 
 _WEEK = 7
 _MONDAY = 0
 _YEAR = 12
 _QUARTER_SEMESTER_YEAR = (3, 6, _YEAR)
+_UNITS = {"week": Unit.WEEK, "month": Unit.MONTH, "year": Unit.YEAR}
 
 
 class Periods(NamedTuple):
@@ -34,7 +35,7 @@ def settle_periods(
             raise invalid_period("compare needs targetDate, or initialDate and finalDate.")
         return Periods(None)
     else:
-        asked = _whole(usual, today)
+        asked = Period(*unit_around(today, _UNITS.get(usual, Unit.DAY)).whole)
 
     current = Period(asked.first, today) if today in asked else asked
     if not compare:
@@ -49,26 +50,8 @@ def settle_periods(
     return Periods(current, other)
 
 
-def add_months(day: date, months: int) -> date:
-    """31 March less a month is the last day of February."""
-    year, month = divmod(day.year * _YEAR + day.month - 1 + months, _YEAR)
-    return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
-
-
 def months_between(earlier: date, later: date) -> int:
     return (later.year - earlier.year) * _YEAR + later.month - earlier.month
-
-
-def _whole(unit: DefaultPeriod, today: date) -> Period:
-    match unit:
-        case "week":
-            monday = today - timedelta(days=today.weekday())
-            return Period(monday, monday + timedelta(days=_WEEK - 1))
-        case "month":
-            return Period(today.replace(day=1), _end_of_month(today))
-        case "year":
-            return Period(date(today.year, 1, 1), date(today.year, _YEAR, 31))
-    return Period(today, today)
 
 
 def _previous(asked: Period, current: Period, today: date) -> Period:
@@ -125,4 +108,4 @@ def _read_period(text: str, *, today: date, max_days: int) -> Period:
 
 
 def _end_of_month(day: date) -> date:
-    return day.replace(day=monthrange(day.year, day.month)[1])
+    return unit_around(day, Unit.MONTH).whole.last

@@ -4,8 +4,8 @@ from datetime import date, datetime
 import pytest
 
 from channel_bridge.language.periods.finding import Fault, find_groupings, find_periods, read_period
-from channel_bridge.language.periods.units import Span, Unit
 from channel_bridge.language.words import split_words
+from shared.calendar_units import Span, Unit
 
 WEDNESDAY = date(2026, 4, 15)
 

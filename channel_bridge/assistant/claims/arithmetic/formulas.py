@@ -7,7 +7,7 @@ from itertools import pairwise
 from channel_bridge.assistant.claims.evidence.facts import Fact, Measure, Operation, Scope, derive
 from channel_bridge.assistant.claims.words.periods import days_in
 from channel_bridge.assistant.claims.words.terms import AMOUNTS, DAY, THINGS, UNIT, Terms, terms
-from channel_bridge.language.periods.units import Span
+from shared.calendar_units import Span
 from shared.text.formats import COUNT, is_percentage
 
 _LONGEST_STRETCH = {"dia": 1, "semana": 7, "mês": 31}

@@ -9,7 +9,7 @@ from channel_bridge.assistant.claims.words.terms import THINGS, Terms, terms, te
 from channel_bridge.assistant.replies.analysis import analysis_of
 from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.assistant.rules.datasets.query import Query
-from channel_bridge.language.periods.units import Span, Unit, unit_around
+from shared.calendar_units import Span, Unit, unit_around
 from shared.text.formats import MONEY
 from shared.wire import BY_BRANCH, GRAINS, DatasetHints, MemberHints
 

@@ -6,7 +6,7 @@ from datetime import date
 from enum import Enum, auto
 
 from channel_bridge.assistant.claims.words.terms import Terms, term
-from channel_bridge.language.periods.units import Span
+from shared.calendar_units import Span
 from shared.text.formats import MONEY
 from shared.text.words import fold
 

@@ -23,7 +23,7 @@ from channel_bridge.assistant.claims.words.terms import (
 )
 from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.results import Fields, Markdown, Report
-from channel_bridge.language.periods.units import Span
+from shared.calendar_units import Span
 from shared.text.formats import COUNT, DATE, DATETIME, TEXT
 from shared.text.words import fold
 from shared.wire import BRANCH_ARGUMENT, BY_BRANCH

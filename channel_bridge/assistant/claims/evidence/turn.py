@@ -15,8 +15,8 @@ from channel_bridge.assistant.claims.words.tokens import Token, split_tokens
 from channel_bridge.assistant.replies.analysis import analysis_of
 from channel_bridge.assistant.replies.fetched import Fetched
 from channel_bridge.clients.results import Fields, Report
-from channel_bridge.language.periods.units import Span
 from channel_bridge.language.words import key_at
+from shared.calendar_units import Span
 from shared.text.formats import COUNT
 from shared.wire import Branch, Vocabulary
 

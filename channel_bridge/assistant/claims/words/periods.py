@@ -9,8 +9,8 @@ from channel_bridge.assistant.claims.words.terms import THINGS, term
 from channel_bridge.assistant.claims.words.tokens import Token
 from channel_bridge.language.periods import finding
 from channel_bridge.language.periods.names import Context, find_moments
-from channel_bridge.language.periods.units import DAY, Period, Span, Unit, add
 from channel_bridge.language.words import Word, key_at
+from shared.calendar_units import DAY, Period, Span, Unit, add
 
 _EARLIER = re.compile(
     r"(?<!\S)(?:(?:(?:periodo|dia|semana|quinzena|mes|\w+mestre|ano) )?anterior|antes(?! d[eoa])"

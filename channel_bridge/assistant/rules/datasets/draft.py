@@ -9,7 +9,7 @@ from channel_bridge.assistant.rules.readings import Doubt, Reason
 from channel_bridge.assistant.rules.tags import Bound, Sentence, Tag, Top
 from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.language.cues import Cue
-from channel_bridge.language.periods.units import Period
+from shared.calendar_units import Period
 from shared.text.formats import MONEY
 from shared.wire import GRAINS, DatasetHints, DimensionHints, MeasureHints
 

@@ -28,7 +28,7 @@ from channel_bridge.assistant.rules.tags import Members, Sentence, Tag
 from channel_bridge.assistant.rules.terms import DEED, SUBJECT, Role, Sense
 from channel_bridge.clients.mcp import RemoteTool
 from channel_bridge.language.cues import Cue, is_everyday
-from channel_bridge.language.periods.units import Period
+from shared.calendar_units import Period
 from shared.wire import ALL_BRANCHES, BY_BRANCH, DatasetHints
 
 _PAGE = 10

@@ -11,7 +11,8 @@ from channel_bridge.assistant.rules.tags import Tag
 from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.language.cues import Cue
 from channel_bridge.language.periods.finding import FaultyPeriod, NamedPeriod
-from channel_bridge.language.periods.units import (
+from channel_bridge.language.words import keys_of
+from shared.calendar_units import (
     DAY,
     Period,
     Span,
@@ -20,7 +21,6 @@ from channel_bridge.language.periods.units import (
     unit_around,
     unit_from,
 )
-from channel_bridge.language.words import keys_of
 from shared.wire import BY_BRANCH, GRAINS
 
 _COMPARING = (Cue.COMPARE, Cue.ROSE, Cue.FELL)

@@ -70,10 +70,14 @@ def unit_from(day: date, unit: Unit, steps: int) -> Period:
 
 
 def add(day: date, count: int, unit: Unit) -> date:
-    """Months later it is the same day of the month, or the month's last if that is shorter."""
     if unit in _DAYS_IN:
         return day + DAY * count * _DAYS_IN[unit]
-    year, months = divmod(day.year * 12 + day.month - 1 + count * MONTHS_IN[unit], 12)
+    return add_months(day, count * MONTHS_IN[unit])
+
+
+def add_months(day: date, count: int) -> date:
+    """The same day of that month, or the month's last if it is shorter."""
+    year, months = divmod(day.year * 12 + day.month - 1 + count, 12)
     _, length = monthrange(year, months + 1)
     return date(year, months + 1, min(day.day, length))
 
