@@ -45,8 +45,8 @@ _IRREGULAR_VERBS = """
     ter tinha tinham tinhamos tenho tiveram tiver tido havia existe existem possui possuimos
     fez fizemos fizeram faz fazem fazer feito feitos feita feitas fazendo dar dao deram dando
     indo vou vamos bora quer queremos querendo queriamos podia podemos posso puder consigo
-    conseguiria teria daria gostariamos oq abre abrir quebra quebrado agrupado dividido ordenado
-
+    conseguiria teria daria gostariamos oq abre abrir quebra quebrar quebrado agrupado dividido
+    ordenado
 """
 # Only as a request: "enviados" and "confirmadas" say which ones.
 _ASKING = """

@@ -73,9 +73,12 @@ _PHRASES = {
         no caminho|carro|transito; fazendo|faz favor; o? que acontece; e ai
     """,
     Cue.AND: "e",
-    Cue.PER: "por; cada; por|de|em|pra|para cada; separado|separa|separando|divide|dividindo por",
+    Cue.PER: """
+        por; cada; por|de|em|pra|para cada; separado|separa|separando|divide|dividindo por;
+        como|consegue|pode|poderia separar|dividir por; da pra|para separar|dividir por
+    """,
     Cue.WHICH: "qual; que; o que",
-    Cue.WHICH_ONES: "quais",
+    Cue.WHICH_ONES: "quais; numeros|codigos|nomes deles|delas",
     Cue.WHO: "quem",
     Cue.WHERE: "onde",
     Cue.LIST: """

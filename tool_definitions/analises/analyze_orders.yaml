@@ -179,7 +179,8 @@ dataset:
       defaultPeriod: all
       title: Faturados e não expedidos
       words: [aguardando expedição, falta expedir, faturados não saíram, pra sair,
-              falta sair, a despachar, falta despachar]
+              falta sair, a despachar, falta despachar, pedidos faturados não expedidos,
+              faturados não despachados]
     sem_cancelados: {where: cancelled_at IS NULL, title: Não cancelados}
     manha: {where: hour_name < '12h', title: Antes das 12h, words: [até meio-dia, até o almoço]}
     tarde: {where: hour_name >= '12h' AND hour_name < '18h', title: Das 12h às 18h}

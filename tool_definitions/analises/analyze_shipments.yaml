@@ -58,7 +58,8 @@ dataset:
       decimals: 1
       title: Tempo médio do pedido à expedição
       words: [lead time, tempo de ciclo, tempo de expedição, tempo para expedir, tempo para sair,
-              tempo para despachar, tempo expedido, prazo médio de expedição]
+              tempo para despachar, tempo expedido, prazo médio de expedição, tempo do pedido à expedição,
+              tempo médio da entrada do pedido à expedição]
     horas_desde_o_faturamento:
       mean: hours_from_billing
       where: billed_at IS NOT NULL

@@ -122,7 +122,7 @@ chat:
                 sobraram, sobrando, sobra, resta, restam, restou, restando, restaram,
                 acabou, acabaram, zerou,
                 zerado, falta, faltando, disponível, disponibilidade, reservado, reserva, vender, atender, sku, item,
-                código, cod, posição, preciso, precisando, consulta, situação]
+                código, cod, posição, preciso, precisando, consulta, situação, almoxarifado]
     covers: [livre, prateleira, pronta, entrega, depósito, cliente, pedindo, pediu, querendo,
              perguntando, perguntou, ligou, guardado, balcão,  suficiente, físico,
              material, mercadoria, trabalha, empenhado, obra, transferir, orçamento, retirar]

@@ -37,4 +37,5 @@ chat:
     covers: [pedido, fila, aberto, andamento, aguardando, esperando, pendente, pendência,
              atrasado, atraso, prazo, vencido, estourado, concluído, finalizado, pronto, terminou,
              falta, faltam, faltando, tarefa, algo, nada, grande, cheio, lotado, acumulado,
-             zerou, terminar, acabou, acabar, enrolado, setor, área, ritmo, fechado, venceu, estourou, passou, ordem]
+             zerou, terminar, acabou, acabar, enrolado, setor, área, ritmo, fechado, venceu, estourou, passou, ordem,
+             tamanho, frente]

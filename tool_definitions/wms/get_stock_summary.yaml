@@ -39,7 +39,7 @@ chat:
              quanto disponível, quantos disponíveis, dinheiro parado, dinheiro mercadoria,
              valor mercadoria, quanto mercadoria, quanto material, capital parado, valor parado,
              grana parada, quanto parado estoque, dinheiro empatado, quantos produtos, quantos itens,
-             quantas peças, quanto guardado]
+             quantas peças, quanto guardado, almoxarifado]
   example: estoque
   summary: saldo da filial
   notFound: Não há posição de estoque registrada.

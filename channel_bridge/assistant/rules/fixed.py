@@ -121,7 +121,18 @@ class FixedReader:
                 if closeness is not Closeness.SAME_ROOT and closeness > said.get(term, (0,))[0]:
                     said[term] = (closeness, word)
         found = [terms for terms in self._words.keywords if said.keys() >= set(terms)]
-        return [_hit(terms, said) for terms in found if not self._is_one_of_them(terms, said)]
+        hits = [_hit(terms, said) for terms in found if not self._is_one_of_them(terms, said)]
+        return [hit for hit in hits if not self._describes_something_else(hit)]
+
+    def _describes_something_else(self, hit: _Hit) -> bool:
+        """ "valor dos produtos parados" does not say "valor parado"."""
+        return any(
+            word in hit.words[1:]
+            and base_form(word.key).endswith(("ado", "ido"))
+            and noun not in hit.words
+            and self._lexicon.names_a_thing(noun)
+            for noun, word in pairwise(self._sentence.words)
+        )
 
     def _is_one_of_them(self, terms: Terms, said: Mapping[str, tuple[Closeness, Word]]) -> bool:
         """ "manda a nota" is about one, where "notas" and "quanto deu de nota" ask for a total."""
@@ -151,10 +162,11 @@ class FixedReader:
         return closeness is not None
 
     def _leads_to_value(self, word: Word) -> bool:
-        closeness = self._lexicon.closeness(word, self._words.with_value)
+        matches = self._lexicon.matches(word)
+        found = {matches[term] for term in self._words.with_value.intersection(matches)}
         # A verb's root may be that of a product's name, and never that of a code.
         takes_code = any(hint.take == "code" for hint in self._tool.hints.chat.arguments.values())
-        return closeness is not None and (takes_code or closeness is not Closeness.SAME_ROOT)
+        return bool(found if takes_code else found - {Closeness.SAME_ROOT})
 
     def _is_free(self, tag: Tag) -> bool:
         if tag.meaning is not None or self._is_own(tag):

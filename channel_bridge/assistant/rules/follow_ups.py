@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import dropwhile, pairwise
+from itertools import dropwhile, pairwise, zip_longest
 
 from channel_bridge.assistant.conversation.memory import Call
 from channel_bridge.assistant.replies.fetched import Fetched
@@ -48,6 +48,7 @@ _STATES_A_WISH = frozenset("e eh era quero queria pedi sim mas".split())
 _WHOLE = frozenset("total geral tudo todo todos".split())
 _STATE = re.compile(r"(?:[ai]d[oa]s?|[oie]u|aram|ve[li]s?)$")
 _OF_A_THING = re.compile(r"(?:[aei]r|[oie]u|ndo|dura)$")
+_PAST = re.compile(r"\w{3}(?:[eio]u|[aei]ram)$")
 _PRONOUNS = frozenset("ele ela dele dela nele nela".split())
 _DEMONSTRATIVES = frozenset("esse essa desse dessa este deste desta nesse nessa".split())
 
@@ -91,6 +92,42 @@ def goes_on(words: list[Word]) -> bool:
     if keys in (["por", "favor"], ["e", "ai"], ["por", "gentileza"]):
         return False
     return bool(keys) and keys[0] in _OPENERS and opening[0].typed.lower() != "é"
+
+
+def pointer_in(sentence: Sentence, lexicon: Lexicon) -> Tag | None:
+    """The word for the last answer's rows: "o valor desses pedidos", "quanto disso"."""
+    for tag, following in zip_longest(sentence.tags, sentence.tags[1:]):
+        is_a_part = tag.meaning in (Cue.HOW_MUCH, Cue.HOW_MANY, Cue.SHARE)
+        if is_a_part and following and following.key == "disso":
+            return following
+        if is_plural(tag.key) and tag.key.removesuffix("s") in _DEMONSTRATIVES:
+            is_alone = following is None or isinstance(following.meaning, Cue)
+            if is_alone or lexicon.names_a_thing(following.words[0]):
+                return tag
+    return None
+
+
+def keeps_the_same_rows(last: Last, sentence: Sentence, lexicon: Lexicon) -> bool:
+    """A call can show its rows another way. It cannot carry them to another period or subject."""
+    if sentence.has_period or "direction" in last.call.arguments:
+        return False
+    said = [tag.words[0] for tag in sentence.tags if tag.meaning is None]
+    return all(lexicon.names_a_thing(word) or not lexicon.knows(word) for word in said)
+
+
+def shares_its_period(sentence: Sentence) -> bool:
+    """After a month's billing, "quem comprou mais?" and "qual foi o ticket?" are of that month."""
+    is_ranked = sentence.has(Cue.MOST, Cue.LEAST)
+    if is_ranked and sentence.has(Cue.WHO):
+        return True
+    keys = [word.key for word in sentence.words]
+    if "periodo" in keys and not sentence.has_period:
+        return True
+    asks_which = is_ranked or sentence.has(Cue.WHO)
+    is_past = "foi" in keys or "foram" in keys or (asks_which and any(map(_PAST.search, keys)))
+    # What "não foi faturado" is a state of now, and "o último" is of all time.
+    is_timeless = "nao" in keys or "recorde" in keys or sentence.has(Cue.NEWEST, Cue.OLDEST)
+    return is_past and not (sentence.has_period or is_timeless)
 
 
 def without_denial(words: list[Word]) -> list[Word]:

@@ -118,7 +118,10 @@ def _top(words: Sequence[Word], keys: list[str], start: int) -> Tag | None:
         keys[start:]
     )
     is_counted = cue is None and (is_led or is_ranked_later)
-    is_of_time = is_about_time(words[start + 1]) and not {"mais", "menos"} & set(keys)
+    # "os 5 dias que mais venderam" are ranked, and "os últimos 30 dias" never are.
+    is_latest = key_at(words, start - 1) in ("ultimos", "ultimas")
+    may_be_ranked = not is_latest and not {"mais", "menos"}.isdisjoint(keys)
+    is_of_time = is_about_time(words[start + 1]) and not may_be_ranked
     if is_ranked or following == "primeiros" or (is_counted and not is_of_time):
         end = start + (2 if following == "primeiros" else 1)
         is_days = following == "primeiros" and "dias" in keys[end : end + 1]

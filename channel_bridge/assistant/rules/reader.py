@@ -17,8 +17,11 @@ from channel_bridge.assistant.rules.follow_ups import (
     continue_fixed,
     goes_on,
     has_own_subject,
+    keeps_the_same_rows,
     leaves_out_its_subject,
     next_page,
+    pointer_in,
+    shares_its_period,
     widened,
     with_antecedent,
     without_denial,
@@ -113,6 +116,9 @@ class Reader:
         if page:
             return Understanding(sentence, [page])
 
+        pointer = pointer_in(sentence, self.lexicon)
+        if last and pointer:
+            return Understanding(sentence, self._about_those(last, sentence, pointer))
         # After the sales of cement, "quem comprou?" is about those.
         if last and last.call.about and last.tool.hints.dataset and not sentence.has_period:
             is_opened |= sentence.has(Cue.WHO)
@@ -131,9 +137,7 @@ class Reader:
         by_pattern = None if is_a_date else self._by_pattern(sentence)
         if by_pattern:
             return Understanding(sentence, [by_pattern])
-        # After a period's billing, "quem comprou mais?" is about that period.
-        asks_who = sentence.has(Cue.WHO) and sentence.has(Cue.MOST, Cue.LEAST)
-        context = last if is_opened or asks_who else None
+        context = last if is_opened or shares_its_period(sentence) else None
         fresh = _without_bystanders(list(self._fresh(sentence, context, is_question)))
         comes_first = bool(continued and last and self._is_elliptical(last, sentence, is_opened))
         ranked = [
@@ -147,6 +151,18 @@ class Reader:
         if last and leaves_out_its_subject(last, sentence, is_opened):
             readings = [*self._about_the_same_thing(last, sentence), *readings]
         return Understanding(sentence, readings)
+
+    def _about_those(self, last: Last, sentence: Sentence, pointer: Tag) -> list[Reading]:
+        """A new question would be about all the orders, and not about "esses pedidos"."""
+        if last.tool.hints.dataset:
+            readings = list(continue_dataset(last, sentence, self.lexicon))
+        else:
+            readings = self._after_fixed(last, sentence, is_opened=True)
+        readings.sort(key=_rank, reverse=True)
+        if keeps_the_same_rows(last, sentence, self.lexicon):
+            return readings
+        doubt = Doubt(Reason.UNSUPPORTED, (pointer,))
+        return [replace(one, doubts=(doubt, *one.doubts)) for one in readings]
 
     def _about_the_same_thing(self, last: Last, sentence: Sentence) -> list[Reading]:
         """Those that lack only the name, which stand if a look-up finds it."""

@@ -167,6 +167,8 @@ def _in_context(tags: Sequence[Tag], index: int, vocabulary: Vocabulary) -> Tag:
         is_grouped_by = before.meaning is Cue.PER and is_a_noun
         if is_grouped_by or tag.key in _PARTS_OF_THE_DAY or (is_asked_about and tag.key in NOUNS):
             return Tag((replace(tag.words[0], is_filler=False),), None)
+    if _asks_for_codes(tags, index, vocabulary):
+        return Tag(tag.words, Cue.WHICH_ONES)
     if _is_a_remark(tags, index) or _asks_what_no_call_gives(tags, index):
         return Tag(tuple(replace(word, is_filler=False) for word in tag.words), Cue.OTHER)
     following = key_at(tags, index + 1)
@@ -176,6 +178,14 @@ def _in_context(tags: Sequence[Tag], index: int, vocabulary: Vocabulary) -> Tag:
         if is_opening and not (before and before.key in ("a", "da", "na")):
             return Tag(tag.words, Cue.ACT)
     return tag
+
+
+def _asks_for_codes(tags: Sequence[Tag], index: int, vocabulary: Vocabulary) -> bool:
+    """ "os números dos pedidos" ask which they are, and "os números das vendas" how they went."""
+    if tags[index].key not in ("numeros", "codigos"):
+        return False
+    noun = key_at(tags, index + 2)
+    return is_plural(noun) and base_form(noun) in vocabulary.numbered
 
 
 def _is_a_remark(tags: Sequence[Tag], index: int) -> bool:
@@ -195,6 +205,12 @@ def _asks_what_no_call_gives(tags: Sequence[Tag], index: int) -> bool:
             return not any(one.is_period for one in tags)
         case "vai" | "vao" | "vamos":
             return following.endswith(("ar", "er", "ir")) and tags[index + 1].meaning is None
+        case "enviar" | "mandar":
+            # "pedidos pra enviar" are not all of them.
+            is_due = key_at(tags, index - 1) in ("pra", "para", "a", "falta", "faltam")
+            return is_due and any(
+                is_plural(one.key) and one.meaning is None for one in tags[:index]
+            )
         case "cada" | "todo" | "toda":
             return following.startswith(tuple(WEEKDAYS))
         case "dos" | "das":

@@ -19,7 +19,7 @@ from shared.wire import DatasetHints, MemberHints
 GLUE = frozenset(
     """
     a o as os de da do das dos em na no nas nos ao para pra pro com que e se gente ja ainda
-    foi foram esta estao ta tem temos
+    mas entre foi foram esta estao ta tem temos
     """.split()
 )
 """Words that a phrase may gain or lose: "pedidos que já foram cancelados"."""

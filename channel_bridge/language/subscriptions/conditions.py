@@ -42,8 +42,8 @@ _RUNS_OUT = (
     rf"(?:zer|acab|esgot|falt){_END}|{_IS} (?:zerad[oa]s?|esgotad[oa]s?|sem|em falta)"
     r"|nao (?:tiver|houver) mais"
 )
-_IS_LOW = rf"{_IS} (?:muito )?(?:baix[oa]s?|pouc[oa]s?|acabando|no fim|no minimo)|{_FALLS}|baixo"
-_IS_HIGH = rf"{_IS} (?:muito )?(?:alt[oa]s?|muit[oa]s?)|{_RISES}"
+_IS_LOW = rf"{_IS} (?:muito )?(?:a?baix[oa]s?|pouc[oa]s?|acabando|no fim|no minimo)|{_FALLS}|baixo"
+_IS_HIGH = rf"{_IS} (?:muito )?(?:alt[oa]s?|acima|muit[oa]s?)|{_RISES}"
 _CHANGES = (
     rf"(?:mud|alter|atualiz){_END}(?! (?:para|pra)\b)(?: de (?:status|situacao|etapa))?|andar"
     rf"|{_IS} (?:(?:alguma|qualquer|1) )?(?:novidades?|mudancas?|alteracao|atualizacao|alterado)"

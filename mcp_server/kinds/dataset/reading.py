@@ -99,6 +99,11 @@ def ranking_of(question: Question, count: int) -> str:
     else:
         one, several = ("último", "últimos") if order.descending else ("primeiro", "primeiros")
         criterion = f" na ordem de {field}"
+    if question.offset and count == 1:
+        place = f"o {question.offset + 1}º"
+        if order.field in question.dataset.measures:
+            return f"{place} {one}{criterion}"
+        return f"{place}{criterion}{', a contar do último' if order.descending else ''}"
     if question.offset:
         return f"do {question.offset + 1}º ao {question.offset + count}º dos {several}{criterion}"
     return f"o {one}{criterion}" if count == 1 else f"os {count} {several}{criterion}"

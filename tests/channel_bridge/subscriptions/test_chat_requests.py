@@ -105,6 +105,9 @@ async def test_chart_or_spreadsheet_comes_from_a_dataset(chat, messages, form, l
         ("me avisa quando o estoque de cimento chegar a 900", CEMENT, "onHand gte 900"),
         ("me avisa quando o cimento acabar", CEMENT, "onHand lte 0"),
         ("me avisa quando o estoque de cimento ficar baixo // 200", CEMENT, "onHand lt 200"),
+        ("me avisa quando o estoque de cimento ficar abaixo // 200", CEMENT, "onHand lt 200"),
+        ("me avisa quando o estoque de cimento ficar abaixo de // 200", CEMENT, "onHand lt 200"),
+        ("me avisa quando o estoque de cimento ficar acima // 900", CEMENT, "onHand gt 900"),
         ("estoque de cimento // me avisa se cair para 200 sacos", CEMENT, "onHand lte 200"),
         (
             "me avisa quando a gente vender mais de R$ 1,5 milhão",

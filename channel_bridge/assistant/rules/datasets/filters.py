@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise, takewhile
 
-from channel_bridge.assistant.rules.datasets.draft import Draft
+from channel_bridge.assistant.rules.datasets.draft import COUNTS, Draft
 from channel_bridge.assistant.rules.datasets.members import names_of
 from channel_bridge.assistant.rules.datasets.query import Query
 from channel_bridge.assistant.rules.lexicon import Closeness, Lexicon
@@ -99,6 +99,16 @@ def drop_what_is_now_grouped(draft: Draft, earlier: Query) -> None:
         is_new = one.field in draft.query.by and one.field not in earlier.by
         if is_new and one.op == "in" and one in draft.query.filters:
             draft.query = draft.query.without_filter(one.field)
+
+
+def take_who_they_are(draft: Draft, earlier: Query) -> None:
+    """After one company's total, "eles" is that company. After a count, it is those counted."""
+    is_counted = any(
+        one.name in earlier.measures and one.aggregate in COUNTS for one in draft.dataset.measures
+    )
+    is_of_a_name = [one.op for one in earlier.filters] == ["in"] and not earlier.by
+    if is_of_a_name and not is_counted and earlier.filters[0] in draft.query.filters:
+        draft.use(*(tag for tag in draft.cues(Cue.PRONOUN) if is_plural(tag.key)))
 
 
 def take_what_is_open(draft: Draft) -> None:

@@ -5,7 +5,7 @@ from channel_bridge.assistant.rules.datasets.implied import implied_grouping
 from channel_bridge.assistant.rules.datasets.members import names_of
 from channel_bridge.assistant.rules.datasets.query import MOST_GROUPINGS
 from channel_bridge.assistant.rules.datasets.rankings import take_ranking
-from channel_bridge.assistant.rules.tags import Bound, Bucket, Tag, Top
+from channel_bridge.assistant.rules.tags import Bound, Bucket, Members, Tag, Top
 from channel_bridge.assistant.rules.terms import Role
 from channel_bridge.language.cues import BEFORE_A_GROUPING, Cue
 from channel_bridge.language.inflections import is_plural
@@ -35,8 +35,23 @@ def take_groups(draft: Draft, *, has_segment: bool) -> None:
         draft.use(*draft.cues(Cue.LIST, Cue.WHICH_ONES, Cue.TREND))
         take_ranking(draft, next(iter(groups.values()), None))
         _doubt_a_ranking_in_each(draft)
-    if any(_is_someone(draft, field) for field in draft.query.by):
+    is_about_another = any(_is_the_object(draft, tag) for tag in groups.values() if tag)
+    if any(_is_someone(draft, field) for field in draft.query.by) and not is_about_another:
         draft.use(*draft.cues(Cue.WHO))
+
+
+def _is_the_object(draft: Draft, noun: Tag) -> bool:
+    """ "quem atende o maior cliente" does not ask who that customer is."""
+    if not draft.dimension_in(noun) or draft.is_record(noun):
+        return False
+    before = draft.beside(noun, -1)
+    opening = before if before and _is_superlative(before) else noun
+    earlier = draft.tags[: draft.tags.index(opening)]
+    has_a_verb = any(
+        draft.follows(tag, Cue.WHO) and (tag.meaning is None or isinstance(tag.meaning, Members))
+        for tag in earlier
+    )
+    return has_a_verb and (opening is before or draft.sentence.word_before(noun) in _DEFINITE)
 
 
 def _add_implied(draft: Draft, groups: dict[str, Tag | None], has_segment: bool) -> None:

@@ -44,6 +44,10 @@ def implied_grouping(draft: Draft, has_segment: bool) -> str | None:
     is_narrowed = has_segment or (names_records and len([*draft.doubts, *draft.query.filters]) == 1)
     # After a total, "e à tarde?" is a total too.
     is_a_total = is_counted or names_a_sum or (bool(draft.query.measures) and not names_records)
+    has_no_count = all(one.aggregate not in COUNTS for one in draft.dataset.measures)
+    if has_segment and has_no_count and sentence.has(Cue.HOW_MANY) and not names_a_sum:
+        # "quantos produtos parados": a list tells how many they are.
+        return _listed(draft)
     return _listed(draft) if is_narrowed and not is_a_total else None
 
 

@@ -167,6 +167,11 @@ def _by_default(draft: Draft, wanted: Kind | None) -> list[MeasureHints]:
         draft.is_measure_guessed = not amount
         if amount and (draft.lists_records or not first.balance):
             return amount
+    is_a_rate = first.aggregate in ("mean", "ratio")
+    if is_a_rate and draft.query.segments and not (draft.query.by or count):
+        # "quanto temos de mercadoria parada" does not ask for how long it will last.
+        for tag in draft.cues(Cue.HOW_MUCH):
+            draft.doubt(tag)
     if draft.sentence.has(Cue.HOW_MANY) and not draft.query.by:
         return count or [first]
     if not draft.query.segments or first not in (*amount, *count) or first.balance:
@@ -182,6 +187,8 @@ def _of_the_kind(draft: Draft, measures: list[MeasureHints], wanted: Kind) -> li
     """Only the dataset's main figures stand for each other, as "pedidos em reais" does."""
     every = draft.dataset.measures
     main = [every[0], *[one for one in every if one.aggregate in COUNTS][:1]]
+    if is_money(every[0]):
+        main += [one for one in every if _counts_goods(one)][:1]
     others = [one for one in every if wanted(one) and one.aggregate == "sum"]
     if others and all(one in main for one in measures):
         return others[:1]
@@ -330,7 +337,13 @@ def _for_a_list(draft: Draft, measures: list[MeasureHints]) -> list[MeasureHints
     counts = [one for one in draft.dataset.measures if one.aggregate in COUNTS]
     if measures[0].aggregate == "count" and measures[0] != counts[0]:
         # It counts only some of the records, and the others are not asked for.
-        draft.query = draft.query.filtered(measures[0].name, [0], "gt")
+        state = base_form(keys_of(measures[0].title)[-1])
+        same = [one.name for one in draft.dataset.segments if base_form(one.name) == state]
+        if same:
+            draft.change(segments=tuple(dict.fromkeys([*draft.query.segments, *same])))
+            measures = [counts[0], *measures[1:]]
+        else:
+            draft.query = draft.query.filtered(measures[0].name, [0], "gt")
     amounts = [one for one in sizes if is_money(one)][:1]
     if ranking and not amounts:
         draft.doubt(*ranking)

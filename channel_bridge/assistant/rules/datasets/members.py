@@ -1,15 +1,18 @@
 """Finding one dataset's measures, dimensions and segments among a sentence's tags."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from channel_bridge.assistant.rules.lexicon import Closeness, DatasetWords, Lexicon
 from channel_bridge.assistant.rules.tags import Members, Tag
 from channel_bridge.assistant.rules.terms import DEED, GLUE, Role, Sense, Terms
 from channel_bridge.language.chatter import LIGHT_VERBS
 from channel_bridge.language.cues import Cue
+from channel_bridge.language.inflections import base_form
 from channel_bridge.language.words import Word, key_at
 
 _OUR_DEEDS = ("compramos", "comprei", "gastamos", "gastei", "devemos", "devo")
+_SUPERLATIVES = ("maior", "menor", "melhor", "pior", "principal")
 _LEFT_OVER = (None, Cue.SHARE)
 
 
@@ -61,7 +64,8 @@ def _with_scattered(tags: list[Tag], phrases: DatasetWords, lexicon: Lexicon) ->
         if sense.role is Role.MEASURE and len(terms) > 1 and said.keys() >= set(terms):
             parts = [tag for tag in tags if tag in map(said.get, terms)]
             is_whole = all(len(tag.words) == 1 or tag.meaning in _LEFT_OVER for tag in parts)
-            if is_whole and len(parts) > 1 and any(tag.meaning in _LEFT_OVER for tag in parts):
+            is_needed = len(parts) > 1 and any(tag.meaning in _LEFT_OVER for tag in parts)
+            if is_whole and is_needed and not _takes_anothers_word(tags, parts):
                 found.append((parts, sense))
     if not found:
         return tags
@@ -69,6 +73,18 @@ def _with_scattered(tags: list[Tag], phrases: DatasetWords, lexicon: Lexicon) ->
     words = tuple(word for tag in parts for word in tag.words)
     whole = Tag(words, Members((sense,), Closeness.SAME_WORD))
     return [whole if tag is parts[0] else tag for tag in tags if tag not in parts[1:]]
+
+
+def _takes_anothers_word(tags: Sequence[Tag], parts: Sequence[Tag]) -> bool:
+    """ "produtos parados" has no "valor parado", nor "atende o maior cliente" those attended."""
+    for before, tag in pairwise(tags):
+        if tag in parts and before not in parts:
+            is_a_state = base_form(tag.key).endswith(("ado", "ido"))
+            if is_a_state and names_of(before, Role.DIMENSION):
+                return True
+            if before.key in _SUPERLATIVES and names_of(tag, Role.DIMENSION):
+                return True
+    return False
 
 
 def _phrases_at(

@@ -1,5 +1,6 @@
 """From a sentence's tags to one dataset's call, a step at a time."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,6 +10,7 @@ from channel_bridge.assistant.rules.datasets.filters import (
     take_names,
     take_segments,
     take_what_is_open,
+    take_who_they_are,
 )
 from channel_bridge.assistant.rules.datasets.groups import take_groups
 from channel_bridge.assistant.rules.datasets.measures import take_measures
@@ -23,7 +25,7 @@ from channel_bridge.assistant.rules.datasets.times import (
     widen_for_series,
 )
 from channel_bridge.assistant.rules.lexicon import Closeness, Lexicon
-from channel_bridge.assistant.rules.readings import Fit, Reading, dates
+from channel_bridge.assistant.rules.readings import Doubt, Fit, Reading, Reason, dates
 from channel_bridge.assistant.rules.tags import Members, Sentence, Tag
 from channel_bridge.assistant.rules.terms import DEED, SUBJECT, Role, Sense
 from channel_bridge.clients.mcp import RemoteTool
@@ -32,6 +34,8 @@ from shared.calendar_units import Period
 from shared.wire import ALL_BRANCHES, BY_BRANCH, DatasetHints
 
 _PAGE = 10
+_OURS = re.compile(r" (?:fizemos|realizamos|entregamos|gente (?:fez|entregou)|nossas entregas) ")
+_MADE = re.compile(r" (?:feitas?|realizadas?) ")
 _KINDS_OF_FIGURE = (Cue.HOW_MANY, Cue.MONEY)
 _NEUTRAL = (
     *(Cue.AND, Cue.WHICH, Cue.HOW_MUCH, Cue.HOW_MANY),
@@ -74,6 +78,7 @@ def read_dataset(
     take_groups(draft, has_segment=take_segments(draft))
     if start.query:
         drop_what_is_now_grouped(draft, start.query)
+        take_who_they_are(draft, start.query)
     take_measures(draft)
     doubt_a_ranking_by_something_else(draft)
     if is_dated:
@@ -85,6 +90,7 @@ def read_dataset(
         refuse_periods(draft)
     covers_all = _take_branches(draft, tool, start)
     _take_what_is_said_again(draft, tool, lexicon)
+    _doubt_our_deliveries(draft)
     _doubt_the_rest(draft)
     is_in_order = draft.is_by_time and draft.query.direction is None
     if draft.query.by and not (draft.query.limit or is_in_order):
@@ -197,6 +203,17 @@ def _take_what_is_said_again(draft: Draft, tool: RemoteTool, lexicon: Lexicon) -
         of = [SUBJECT, *senses] if is_of_the_rows else senses
         if is_plain and lexicon.describes(tool, of, tag.words[0]):
             draft.use(tag)
+
+
+def _doubt_our_deliveries(draft: Draft) -> None:
+    """Where suppliers deliver, "as entregas que fizemos" are other ones."""
+    said = f" {' '.join(word.key for word in draft.sentence.words)} "
+    names_no_one = not (draft.doubts or draft.query.filters or " fornecedor" in said)
+    is_ours = _OURS.search(said) or (names_no_one and _MADE.search(said))
+    if is_ours and any(one.name == "fornecedor" for one in draft.dataset.dimensions):
+        draft.doubts += [
+            Doubt(Reason.UNSUPPORTED, (tag,)) for tag in draft.tags if tag.key.startswith("entreg")
+        ]
 
 
 def _doubt_the_rest(draft: Draft) -> None:

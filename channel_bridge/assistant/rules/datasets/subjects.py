@@ -27,7 +27,8 @@ def names_the_dataset(tags: Sequence[Tag]) -> bool:
         is_common = len(tag.words) <= _LONGEST_COMMON_PHRASE and all(map(is_everyday, tag.words))
         is_narrowed = names_of(tag, Role.SEGMENT) and any(one.meaning is None for one in tags)
         is_telling = not is_common or is_narrowed or names_of(tag, Role.SUBJECT)
-        if is_telling and (is_question or found.closeness is not Closeness.SAME_ROOT):
+        is_long = sum(not is_everyday(word) for word in tag.words) > _LONGEST_COMMON_PHRASE
+        if is_telling and (is_question or is_long or found.closeness is not Closeness.SAME_ROOT):
             return True
     return False
 

@@ -1,5 +1,6 @@
 """The period of a dataset's call, and the one that it is compared with."""
 
+import re
 from datetime import date
 from itertools import dropwhile
 
@@ -26,6 +27,7 @@ from shared.wire import BY_BRANCH, GRAINS
 _COMPARING = (Cue.COMPARE, Cue.ROSE, Cue.FELL)
 _THAN = (" que", "acima", "abaixo", "contra", "x", "versus", "vs", "em relacao")
 _OF = ("de", "do", "da", "dos", "das")
+_LASTING = re.compile(r"\b(?:nao|sem)\b|(?:[ai]d|iv)[oa]s?$")
 _NAMED_COMPARISONS = ("previous", "year")
 # With no period said, a series covers this many of its buckets, the present one included.
 _USUAL_LENGTH = {Unit.WEEK: 8, Unit.MONTH: 12, Unit.QUARTER: 4, Unit.YEAR: 2}
@@ -46,6 +48,8 @@ def take_periods(draft: Draft) -> None:
         draft.period = said[0][1].period
         for tag, _ in said[1:]:
             draft.doubt(tag)
+        if _asks_for_both(draft, said[0][0]):
+            draft.doubt(said[0][0])
         if draft.query.compare not in _NAMED_COMPARISONS:
             draft.change(compare=None)
     draft.use(*cues)
@@ -55,6 +59,16 @@ def take_periods(draft: Draft) -> None:
         draft.period = None
     elif len(said) == 1 and _is_about_a_state(draft):
         _take_when_it_held(draft, *said[0], is_about_today=is_about_today)
+
+
+def _asks_for_both(draft: Draft, period: Tag) -> bool:
+    """A call has "quem comprou ontem e hoje" on either day, and cannot tell who did on both."""
+    keys = period.key.split()
+    if "e" not in keys or "entre" in (*keys, draft.sentence.word_before(period)):
+        return False
+    sentence = draft.sentence
+    asks_which = sentence.describes_some or sentence.has(Cue.WHO, Cue.WHICH_ONES)
+    return asks_which and bool(draft.query.by) and not (draft.lists_records or draft.ranking)
 
 
 def _is_about_a_state(draft: Draft) -> bool:
@@ -117,10 +131,13 @@ def refuse_periods(draft: Draft) -> None:
     """For a dataset with no time. There, "sem comprar há 30 dias" bounds a measure of days."""
     today = draft.sentence.today
     named = [one for tag in draft.tags for one in draft.measures_in(tag) if is_days(one)]
+    # "sumiram esse ano" tells when they stopped, and "não compraram esse ano" for how long.
+    is_lasting = any(_LASTING.search(tag.key) for tag in draft.tags if draft.measures_in(tag))
     for tag, found in _named_periods(draft):
         first, last = found.period.whole
         is_ago = first == last and not {"ha", "faz"}.isdisjoint(tag.key.split())
-        if named and draft.query.by and (is_ago or last >= today):
+        is_a_length = is_ago or (last >= today and (is_lasting or "desde" in tag.key))
+        if named and draft.query.by and is_a_length:
             days = (today - first).days + (0 if is_ago else 1)
             bound = Filter(field=named[0].name, op="gte", values=(days,))
             draft.change(filters=(*draft.query.without_filter(bound.field).filters, bound))
@@ -138,10 +155,20 @@ def _named_periods(draft: Draft) -> list[tuple[Tag, NamedPeriod]]:
     for tag in list(draft.unused()):
         if isinstance(tag.meaning, FaultyPeriod):
             draft.doubt(tag, reason=Reason.BAD_PERIOD)
+        elif _is_a_weekday(draft, tag):
+            draft.doubt(*filter(None, [draft.beside(tag, -1)]), tag)
         elif isinstance(tag.meaning, NamedPeriod):
             draft.use(tag)
             named.append((tag, tag.meaning))
     return named
+
+
+def _is_a_weekday(draft: Draft, tag: Tag) -> bool:
+    """Where no dimension takes it, "dia da semana" is still no day of this week."""
+    before = draft.beside(tag, -1)
+    is_the_week = tag.is_period and tag.key in ("semana", "da semana")
+    is_of = "da" in (tag.words[0].key, draft.sentence.word_before(tag))
+    return is_the_week and is_of and before is not None and before.key == "dia"
 
 
 def _has_sides(draft: Draft) -> bool:

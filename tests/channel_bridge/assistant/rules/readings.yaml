@@ -73,7 +73,8 @@ warehouse:
   quanto o rio representa do faturamento: analyze_billing faturamento by=filial branchId=* RJ02
   separação por cliente: analyze_picking separacoes by=cliente segments=em_aberto
   itens do pedido 12001: analyze_sales vendas quantidade by=produto pedido:in:12001 11-19..11-18
-  os pedidos que tão com a separação atrasada: analyze_picking vencidas by=pedido vencidas:gt:0
+  os pedidos que tão com a separação atrasada:
+    analyze_picking separacoes by=pedido segments=atrasados
   vendemos mais que SP ontem?:
     analyze_billing faturamento by=filial branchId=* filial:in:SP01,RJ02,MG03 11-17
   o maior pedido que o rio faturou ontem:
@@ -216,6 +217,83 @@ warehouse:
   notas de entrada de ontem: get_inbound_status ?ontem
   quanto entrou no caixa: analyze_receiving recebido ?no caixa
   quem recebeu hoje: analyze_receiving recebido 11-18 ?quem
+
+  # Asides, slips, what points back at the last answer, and what no call gives
+  preciso do valor do estoque de minas pra mandar pra contabilidade: get_stock_summary MG03
+  preciso das vendas de outubro pra fechar o relatório: get_billed_orders_count 10-01..10-31
+  quantos pedidos pra mandar pro financeiro: analyze_orders valor ?mandar
+  quantos pedidos tem pra enviar: get_orders_flow_by_date ?enviar
+  alguma novidade do pedido 10987? prometi retorno ainda hj: get_order orderId=10987
+  me passa o faturamento de ontem, vou apresentar pra diretoria: get_billed_orders_count 11-17
+  quanto faturamos ontem? só cimento: get_billed_orders_count 11-17 ?cimento
+  estoqe de arruela lisa: find_product query=arruela lisa
+  qual o tamanho da fila de separação em BH?: get_picking_status MG03
+  a turma do picking ainda tem qtos pedidos pela frente: get_picking_status
+  como está o almoxarifado: get_stock_summary
+  tem cimento no almoxarifado?: find_product query=cimento
+  5 itens que mais venderam em unidades nos ultimos 30 dias:
+    analyze_sales quantidade by=produto direction=desc limit=5 10-20..11-18
+  clientes que mais compraram nas últimas 2 semanas:
+    analyze_billing faturamento by=cliente direction=desc 11-05..11-18
+  os 5 dias que mais vendemos esse mês:
+    analyze_billing faturamento by=dia orderBy=faturamento direction=desc limit=5 11-01..11-18
+  pedidos que ja faturaram mas ainda nao foram expedidos:
+    analyze_orders valor by=pedido segments=a_expedir
+  tempo médio entre a entrada do pedido e a expedição: analyze_shipments horas_desde_o_pedido
+  tempo médio entre o faturamento e a expedição: analyze_shipments horas_desde_o_faturamento
+  faturamento do cliente silva mês passado > quais produtos eles levaram?:
+    analyze_sales vendas quantidade by=produto cliente:in:silva 10-01..10-31
+  5 maiores clientes do mês > quais produtos eles levaram?:
+    analyze_sales vendas quantidade by=produto direction=desc limit=5 11-01..11-18 ?eles
+  faturamento dessa semana > consegue quebrar por dia?:
+    analyze_billing faturamento by=dia 11-16..11-18
+  faturamento dessa semana > tem como separar por dia?:
+    analyze_billing faturamento by=dia 11-16..11-18
+  números dos pedidos atrasados: analyze_picking separacoes by=pedido segments=atrasados
+  quantos pedidos cancelados ontem > me passa os números dos pedidos:
+    analyze_cancellations valor cancelados by=pedido 11-17
+  quantos pedidos cancelados ontem > me passa os números deles:
+    analyze_cancellations valor cancelados by=pedido 11-17
+  quantos pedidos cancelados ontem > qual o valor desses pedidos?:
+    analyze_cancellations cancelados valor 11-17
+  pedidos em aberto > desses, qual o maior?:
+    analyze_orders valor pedidos by=pedido segments=em_aberto direction=desc limit=1
+  pedidos atrasados > qual o valor desses pedidos?: get_picking_status ?valor
+  pedidos de ontem > quantos desses pedidos foram faturados?: get_orders_flow_by_date 11-17 ?desses
+  faturamento de outubro > quanto disso foi cancelado?:
+    get_billed_orders_count 10-01..10-31 ?disso ?cancelado
+  faturamento de outubro > quanto disso foi cimento?: get_billed_orders_count 10-01..10-31 ?cimento
+  faturamento de outubro > qual foi o ticket médio?: analyze_billing ticket 10-01..10-31
+  faturamento de outubro > qual vendedor vendeu mais?:
+    analyze_sales vendas by=vendedor direction=desc limit=1 10-01..10-31
+  cancelamentos de outubro > quem cancelou?:
+    analyze_cancellations cancelados by=cliente 10-01..10-31
+  faturamento de outubro > quantos cancelamentos no período?: get_orders_flow_by_date 10-01..10-31
+  faturamento de ontem > quais pedidos ainda não foram faturados?:
+    analyze_orders valor by=pedido segments=a_faturar
+  clientes que sumiram esse ano: analyze_customers dias_sem_comprar by=cliente ?esse ano
+  clientes com primeira compra esse mês: analyze_customers dias_como_cliente by=cliente ?esse mês
+  clientes inativos esse mês: analyze_customers dias_sem_comprar by=cliente dias_sem_comprar:gte:18
+  clientes sumidos desde outubro:
+    analyze_customers dias_sem_comprar by=cliente dias_sem_comprar:gte:49
+  valor dos produtos parados: analyze_orders valor segments=em_aberto ?produtos
+  quanto de mercadoria parada: get_stock_summary ?parada
+  quantos produtos estão acabando: analyze_stock_cover cobertura by=produto segments=acabando
+  quem atende o maior cliente: analyze_sales vendas by=cliente direction=desc limit=1 ?quem
+  quem comprou o produto mais vendido:
+    analyze_sales quantidade vendas by=produto direction=desc limit=1 ?quem
+  clientes que compraram ontem e hoje:
+    analyze_billing faturamento by=cliente 11-17; analyze_billing faturamento by=cliente 11-18
+  faturamento por cliente ontem e hoje: analyze_billing faturamento by=cliente 11-17..11-18
+  quantas entregas fizemos: get_billed_orders_count ?entregas
+  quantas entregas foram feitas hoje: analyze_receiving protocolos 11-18 ?entregas
+  qual dia da semana tem mais cancelamento:
+    analyze_billing faturamento by=dia_da_semana orderBy=faturamento direction=desc limit=1 ?cancelamento
+  quantas separações estão atrasadas? > me passa os numeros dos pedidos:
+    analyze_picking separacoes by=pedido segments=atrasados
+  quantas unidades vendemos esse mês > e isso dá quanto em reais?:
+    analyze_sales vendas 11-01..11-18
+  quantidade reservada por produto > e em reais?: analyze_stock reservado by=produto ?reais
 
 agenda:
   qual médico mais atendeu em outubro:

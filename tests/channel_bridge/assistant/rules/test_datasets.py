@@ -103,7 +103,7 @@ async def chat(company):
         ("tem cimento? > quantos tão reservados?", ["Busca: cimento", "75 un disponíveis de 80"]),
         ("tem cimento? > e vendeu quanto ontem?", ["só produto Cimento CP II", "R$ 700,00"]),
         ("pedido 1001 > já foi faturado?", ["Número: 1001", "Situação: faturado"]),
-        ("o segundo maior cliente de ontem", ["2º", "• Padaria Central: R$ 300,00"]),
+        ("o segundo maior cliente de ontem", ["o 2º maior", "• Padaria Central: R$ 300,00"]),
         ("cimento x trena ontem", ["• Cimento CP II: R$ 700,00", "• Trena: R$ 300,00"]),
         ("vendeu mais cimento ou trena ontem?", ["• Cimento CP II: R$ 700,00", "• Trena: R$ 300"]),
         ("clientes do Rio ontem", ["na filial RJ02", "• Bar do Zeca: R$ 50,00"]),
