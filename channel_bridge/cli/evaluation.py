@@ -1,5 +1,6 @@
 """`guarita eval`: how often a tenant's assistant is right, declines, or is silently wrong."""
 
+import asyncio
 import re
 import secrets
 import statistics
@@ -20,13 +21,16 @@ from shared.documents import DocumentError, read_document, validate_document
 from shared.errors import SetupError
 from shared.models import FileModel
 from shared.text.words import fold
-from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT, PERIOD_ARGUMENTS, WHOAMI
+from shared.wire import ALL_BRANCHES, BRANCH_ARGUMENT, PERIOD_ARGUMENTS, WHOAMI, ErrorCode
 
 ANY = "any"
 _NO_KIND = "all"
 # Of a dataset's arguments, these must be absent unless they are expected.
 _CHANGE_THE_QUESTION = ("by", "filters", "segments", "compare")
 _RELATIVE_DATE = re.compile(r"(today|monday|month|last_month|year)([-+]\d{1,4})?")
+# Together they outlast the rate's minute.
+_RATE_ATTEMPTS = 14
+_RATE_PAUSE_SECONDS = 5
 
 
 class Expected(FileModel):
@@ -99,9 +103,7 @@ async def evaluate(console: Console, questions: tuple[Question, ...]) -> float:
 
 
 async def _judge(console: Console, question: Question) -> Verdict:
-    thread = secrets.token_hex(8)
-    for text in (*question.after, question.question):
-        answer = await _ask(console, text, thread)
+    answer = await _converse_within_the_rate(console, question)
     if answer.reply and answer.reply.text == phrases.NO_ACCESS:
         who = f"{console.tenant.tenant_id}/{CHANNEL}/{console.user_id}"
         raise SetupError(f"{who} has no access. Name an active person with --user.")
@@ -122,6 +124,27 @@ async def _judge(console: Console, question: Question) -> Verdict:
         right_tool = any(call.tool == one.tool for call in calls for one in accepted)
     missed = Outcome.SILENTLY_WRONG if has_figures else Outcome.DECLINED
     return Verdict(question.kind, right_tool, Outcome.RIGHT if is_right else missed, answer)
+
+
+async def _converse_within_the_rate(console: Console, question: Question) -> Answer:
+    """A turn that was refused for its rate says nothing of the assistant, so it starts again."""
+    for attempt in range(_RATE_ATTEMPTS):
+        thread = secrets.token_hex(8)
+        texts = (*question.after, question.question)
+        answers = [await _ask(console, text, thread) for text in texts]
+        if not any(map(_was_over_the_rate, answers)):
+            return answers[-1]
+        if attempt == 0:
+            click.echo("Over PERSON_CALLS_PER_MINUTE. Waiting for the next minute.", err=True)
+        await asyncio.sleep(_RATE_PAUSE_SECONDS)
+    raise SetupError("A question is still over the rate after a minute, so there is no score.")
+
+
+def _was_over_the_rate(answer: Answer) -> bool:
+    if answer.reply is None or answer.reply.text == phrases.for_error(ErrorCode.RATE_LIMITED):
+        return True
+    errors = (event.detail.get("error") for event in answer.events if event.kind == "tool")
+    return any(error and error["code"] == ErrorCode.RATE_LIMITED for error in errors)
 
 
 async def _ask(console: Console, text: str, thread: str) -> Answer:

@@ -1,16 +1,19 @@
 """`guarita chat` and `guarita eval`."""
 
+import asyncio
 import json
 import re
 from pathlib import Path
 
 import pytest
+from redis.asyncio import Redis
 
 from channel_bridge.cli.evaluation import read_questions
 from shared.documents import DocumentError
 from tests.support.commands import guarita
 from tests.support.files import open_picture
 from tests.support.model_server import call, calls, says
+from tests.support.waiting import eventually
 
 
 async def test_chat_reads_piped_lines_keeps_the_conversation_and_shows_each_call(demo):
@@ -49,6 +52,25 @@ async def test_starter_set_runs_against_the_demo(demo):
     result = await guarita("eval", "wms", "--min-accuracy", "0.8", "--data-dir", demo.data_dir)
     assert result.returncode == 0, result.stdout
     assert re.search(r"tool and arguments: \d+/60", result.stdout)
+
+
+async def test_eval_waits_out_the_rate_limit_and_does_not_score_it(new_world, stores, tmp_path):
+    variables = await stores.new_variables()
+    world = await new_world(variables, person_calls_per_minute=3)
+    company = await world.company()
+    await company.person(channel="cli", userId="avaliador")
+    questions = [{"question": "estoque", "tool": "get_stock_summary"}] * 2
+    (tmp_path / "q.json").write_text(json.dumps(questions))
+    scoring = asyncio.create_task(
+        guarita("eval", tmp_path / "q.json", "--tenant", company.id, env=variables)
+    )
+    refused = "SELECT FROM audit_log WHERE result = 'RATE_LIMITED'"
+    await eventually(lambda: world.rows(refused), seconds=60)
+    async with Redis.from_url(variables["REDIS_URL"]) as redis:
+        await redis.flushdb()
+    result = await scoring
+    assert "Waiting" in result.stderr
+    assert "tool and arguments: 2/2" in result.stdout
 
 
 async def test_eval_scores_the_tenants_own_model(new_world, stores, model, tmp_path):
