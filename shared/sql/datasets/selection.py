@@ -95,7 +95,7 @@ class _Composer:
             return self._groups_of_both_sides()
         # A column that differs within its group has no one value to show.
         columns = [_if_single(alias, alias, alias) for alias in self._columns()]
-        return self._grouped(self._rows[0], [*columns, _listed(self._aggregates)])
+        return self._grouped_facts(self._rows[0], [*columns, _listed(self._aggregates)])
 
     def _groups_of_both_sides(self) -> str:
         """Each side is added up first, which is quicker than telling each row's side."""
@@ -104,7 +104,7 @@ class _Composer:
             f"MIN({name}) AS min_{name}, MAX({name}) AS max_{name}" for name in self._columns()
         ]
         each_side = [
-            self._grouped(rows, [f"{side} AS side", *ranges, _listed(alone)])
+            self._grouped_facts(rows, [f"{side} AS side", *ranges, _listed(alone)])
             for side, rows in enumerate(self._rows)
         ]
         selected = [_if_single(name, f"min_{name}", f"max_{name}") for name in self._columns()]
@@ -117,6 +117,12 @@ class _Composer:
         # Left to itself, PostgreSQL groups each side's groups once more, and then sorts them all.
         both = self.facts.sql.planned_alone(" UNION ALL ".join(each_side))
         return self._grouped(both, selected)
+
+    def _grouped_facts(self, rows: str, selected: list[str]) -> str:
+        if BY_TIME in self.selection.by:
+            # PostgreSQL would expect as many buckets as moments, and so sort every fact.
+            rows = self.facts.sql.planned_alone(rows)
+        return self._grouped(rows, selected)
 
     def _grouped(self, rows: str, selected: list[str]) -> str:
         keys = ", ".join(self._keys)
