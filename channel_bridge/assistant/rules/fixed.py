@@ -156,8 +156,9 @@ class FixedReader:
         if any(word in hit.words for hit in self._hits) or self._leads_to_value(word):
             return True
         closeness = self._lexicon.closeness(word, self._own_terms)
-        # "pedidos" and "entrada" ask for other tools, whatever "pediu" and "entrou" cover.
-        if closeness is Closeness.SAME_ROOT and base_form(word.key).endswith(("ado", "ido")):
+        # "pedidos" and "faturamento" ask for other tools, whatever "pediu" and "faturado" cover.
+        is_a_noun = base_form(word.key).endswith(("ado", "ido", "mento"))
+        if closeness is Closeness.SAME_ROOT and is_a_noun:
             return self._lexicon.is_only_covered(word)
         return closeness is not None
 

@@ -130,6 +130,49 @@ def shares_its_period(sentence: Sentence) -> bool:
     return is_past and not (sentence.has_period or is_timeless)
 
 
+def only_narrows(sentence: Sentence) -> bool:
+    """ "sem os cancelados" takes from the last answer, where "sem estoque" is a new question."""
+    telling = sentence.telling
+    if len(telling) != 2 or telling[0].meaning is not Cue.EXCEPT:
+        return False
+    return sentence.word_before(telling[1]) in ("os", "as")
+
+
+def is_another_figure(reading: Reading, last: Last) -> bool:
+    """Of the same rows, as "quantas notas?" is. "qual o faturamento?" starts again."""
+    dataset = reading.tool.hints.dataset
+    if dataset is None or reading.doubts:
+        return False
+    query = Query.model_validate(reading.arguments)
+    earlier = Query.model_validate(last.call.arguments) if last.tool.hints.dataset else Query()
+    is_the_main_one = query.measures[:1] == (dataset.measures[0].name,)
+    return query.but(measures=earlier.measures) == earlier and not is_the_main_one
+
+
+def beside_the_ranking(reading: Reading, last: Last) -> Reading:
+    """The first measure ranks, so the new one on its own would bring other names."""
+    measures = [*last.call.arguments.get("measures", ()), *reading.arguments["measures"]]
+    arguments = {**reading.arguments, "measures": list(dict.fromkeys(measures))}
+    return replace(reading, arguments=arguments)
+
+
+def asks_who_among_them(last: Last, sentence: Sentence) -> bool:
+    """As "quem comprou?" does after one product, and "qual tem mais pedidos?" after a list."""
+    if sentence.has(Cue.WHO):
+        return bool(last.call.about and last.tool.hints.dataset) and not sentence.has_period
+    opening = [tag.key for tag in sentence.telling[:2]]
+    return "by" in last.call.arguments and opening in (["qual", "mais"], ["qual", "menos"])
+
+
+def asks_whose_it_is(last: Last, sentence: Sentence, lexicon: Lexicon) -> bool:
+    """After the largest order, "qual o vendedor?" asks for its own, and for no ranking of them."""
+    if not (last.tool.hints.dataset and last.call.about) or len(sentence.telling) != 2:
+        return False
+    which, noun = sentence.telling
+    is_one_thing = lexicon.names_a_thing(noun.words[0]) and not is_plural(noun.key)
+    return which.meaning is Cue.WHICH and is_one_thing
+
+
 def without_denial(words: list[Word]) -> list[Word]:
     """What is left of a correction: "não, de ontem", "não é de SP, é do Rio"."""
     opening = list(dropwhile(lambda word: word.key in _ONLY_LEADS_IN, words))

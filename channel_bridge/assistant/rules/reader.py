@@ -13,13 +13,18 @@ from channel_bridge.assistant.rules.follow_ups import (
     Last,
     asks_about_its_value,
     asks_for_the_whole,
+    asks_who_among_them,
+    asks_whose_it_is,
+    beside_the_ranking,
     continue_dataset,
     continue_fixed,
     goes_on,
     has_own_subject,
+    is_another_figure,
     keeps_the_same_rows,
     leaves_out_its_subject,
     next_page,
+    only_narrows,
     pointer_in,
     shares_its_period,
     widened,
@@ -116,12 +121,12 @@ class Reader:
         if page:
             return Understanding(sentence, [page])
 
-        pointer = pointer_in(sentence, self.lexicon)
-        if last and pointer:
-            return Understanding(sentence, self._about_those(last, sentence, pointer))
-        # After the sales of cement, "quem comprou?" is about those.
-        if last and last.call.about and last.tool.hints.dataset and not sentence.has_period:
-            is_opened |= sentence.has(Cue.WHO)
+        leaning = self._leaning_on_the_last(last, sentence) if last else None
+        if leaning is not None:
+            return Understanding(sentence, leaning)
+        if last and not is_opened:
+            figure = self._another_figure(last, sentence)
+            is_opened = figure is not None or asks_who_among_them(last, sentence)
         if last and asks_about_its_value(last, sentence, self.lexicon):
             again = continue_fixed(last, sentence, self.lexicon, is_opened=is_opened)
             if again and not again.doubts:
@@ -152,17 +157,53 @@ class Reader:
             readings = [*self._about_the_same_thing(last, sentence), *readings]
         return Understanding(sentence, readings)
 
+    def _leaning_on_the_last(self, last: Last, sentence: Sentence) -> list[Reading] | None:
+        """The readings of a message that can be no new question. `None` for any other."""
+        pointer = pointer_in(sentence, self.lexicon)
+        if pointer:
+            return self._about_those(last, sentence, pointer)
+        if only_narrows(sentence):
+            return self._of_the_same_subject(last, sentence)
+        if asks_whose_it_is(last, sentence, self.lexicon):
+            return self._of_that_one(last, sentence)
+        is_ranking = "direction" in last.call.arguments
+        figure = self._another_figure(last, sentence) if is_ranking else None
+        if figure and figure.tool is last.tool:
+            return [beside_the_ranking(figure, last)]
+        return None
+
     def _about_those(self, last: Last, sentence: Sentence, pointer: Tag) -> list[Reading]:
         """A new question would be about all the orders, and not about "esses pedidos"."""
-        if last.tool.hints.dataset:
-            readings = list(continue_dataset(last, sentence, self.lexicon))
-        else:
-            readings = self._after_fixed(last, sentence, is_opened=True)
-        readings.sort(key=_rank, reverse=True)
+        readings = self._of_the_same_subject(last, sentence)
         if keeps_the_same_rows(last, sentence, self.lexicon):
             return readings
         doubt = Doubt(Reason.UNSUPPORTED, (pointer,))
         return [replace(one, doubts=(doubt, *one.doubts)) for one in readings]
+
+    def _another_figure(self, last: Last, sentence: Sentence) -> Reading | None:
+        """After a month's billing, "quantas notas?" goes on as "e quantas notas?" does."""
+        if not (sentence.has(Cue.HOW_MANY, Cue.WHICH) and last.tool.hints.period_arguments):
+            return None
+        if sentence.has(Cue.MOST, Cue.LEAST, Cue.PER, Cue.ALL_BRANCHES):
+            return None
+        if sentence.has_period or sentence.branches or asks_for_the_whole(sentence):
+            return None
+        readings = self._of_the_same_subject(last, sentence)
+        return next((one for one in readings if is_another_figure(one, last)), None)
+
+    def _of_the_same_subject(self, last: Last, sentence: Sentence) -> list[Reading]:
+        if last.tool.hints.dataset:
+            readings = list(continue_dataset(last, sentence, self.lexicon))
+        else:
+            readings = self._after_fixed(last, sentence, is_opened=True)
+        return sorted(readings, key=_rank, reverse=True)
+
+    def _of_that_one(self, last: Last, sentence: Sentence) -> list[Reading]:
+        """Read as if the message named it, in the period that it was found in."""
+        name = self._tagger.tag(self.words(last.call.about)).tags
+        whole = replace(sentence, tags=(*sentence.tags, *name))
+        found = self._fresh(whole, last, is_question=False)
+        return sorted((one for one in found if one.tool.hints.dataset), key=_rank, reverse=True)
 
     def _about_the_same_thing(self, last: Last, sentence: Sentence) -> list[Reading]:
         """Those that lack only the name, which stand if a look-up finds it."""
@@ -180,7 +221,7 @@ class Reader:
 
     def _continued(self, last: Last, sentence: Sentence, is_opened: bool) -> Iterator[Reading]:
         """With no "e" before it, a message continues another only if it could be nothing else."""
-        telling = [tag for tag in sentence.tags if tag.meaning not in (Cue.FILLER, Cue.AND)]
+        telling = sentence.telling
         if is_opened and not (telling or sentence.branches) and asks_for_the_whole(sentence):
             whole = widened(last)
             if whole:

@@ -95,6 +95,10 @@ class Sentence:
         return [word for tag in self.tags for word in tag.words]
 
     @cached_property
+    def telling(self) -> list[Tag]:
+        return [tag for tag in self.tags if tag.meaning not in (Cue.FILLER, Cue.AND)]
+
+    @cached_property
     def _cues(self) -> set[Cue]:
         return {tag.meaning for tag in self.tags if isinstance(tag.meaning, Cue)}
 
@@ -102,9 +106,12 @@ class Sentence:
         return not self._cues.isdisjoint(cues)
 
     def is_place(self, tag: Tag) -> bool:
-        return is_place(self.words, self._position(tag), self.own_branches)
+        """A tag that a follow-up carries over from an earlier message is none."""
+        return tag in self.tags and is_place(self.words, self._position(tag), self.own_branches)
 
     def is_surely_a_place(self, tag: Tag) -> bool:
+        if tag not in self.tags:
+            return False
         return is_surely_a_place(self.words, self._position(tag), self.own_branches)
 
     def word_before(self, tag: Tag) -> str:

@@ -35,6 +35,7 @@ def take_groups(draft: Draft, *, has_segment: bool) -> None:
         draft.use(*draft.cues(Cue.LIST, Cue.WHICH_ONES, Cue.TREND))
         take_ranking(draft, next(iter(groups.values()), None))
         _doubt_a_ranking_in_each(draft)
+        _doubt_a_count_in_each(draft)
     is_about_another = any(_is_the_object(draft, tag) for tag in groups.values() if tag)
     if any(_is_someone(draft, field) for field in draft.query.by) and not is_about_another:
         draft.use(*draft.cues(Cue.WHO))
@@ -78,6 +79,16 @@ def _doubt_a_ranking_in_each(draft: Draft) -> None:
     if draft.ranking and len(draft.query.by) > 1 and is_of_a_few and not is_joined:
         draft.doubt(*draft.ranking)
         draft.change(limit=None)
+
+
+def _doubt_a_count_in_each(draft: Draft) -> None:
+    """With no measure that counts them, "quantos itens por pedido" would list the pairs."""
+    if len(draft.query.by) < 2:
+        return
+    for tag in draft.tags:
+        is_counted = draft.follows(tag, Cue.HOW_MANY) and not draft.measures_in(tag)
+        if is_counted and _field(draft, tag) in draft.query.by:
+            draft.doubt(tag)
 
 
 def _named(draft: Draft) -> dict[str, Tag | None]:

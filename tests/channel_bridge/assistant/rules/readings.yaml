@@ -264,6 +264,21 @@ warehouse:
     get_billed_orders_count 10-01..10-31 ?disso ?cancelado
   faturamento de outubro > quanto disso foi cimento?: get_billed_orders_count 10-01..10-31 ?cimento
   faturamento de outubro > qual foi o ticket médio?: analyze_billing ticket 10-01..10-31
+  faturamento de outubro > qual o ticket médio?: analyze_billing ticket 10-01..10-31
+  faturamento de outubro > quantas notas?: get_billed_orders_count 10-01..10-31
+  faturamento de outubro > qual o faturamento?: get_billed_orders_count
+  faturamento de outubro > quantos pedidos em aberto?: analyze_orders pedidos segments=em_aberto
+  vendas do vendedor Carlos em outubro > quantos pedidos?:
+    analyze_sales pedidos vendedor:in:Carlos 10-01..10-31
+  vendas do vendedor Carlos em outubro > qual o ticket médio geral?: analyze_billing ticket
+  top 5 clientes de outubro > quantas notas?:
+    analyze_billing faturamento pedidos by=cliente direction=desc limit=5 10-01..10-31
+  top 5 clientes de outubro > qual tem mais pedidos?:
+    analyze_billing pedidos by=cliente direction=desc limit=5 10-01..10-31
+  vendas de ontem > sem os cancelados:
+    analyze_orders valor by=pedido segments=sem_cancelados 11-17 ?vendas
+  faturamento dos pedidos cancelados: get_orders_flow_by_date ?faturamento
+  quantos itens por pedido: analyze_sales vendas pedidos quantidade by=produto,pedido ?itens
   faturamento de outubro > qual vendedor vendeu mais?:
     analyze_sales vendas by=vendedor direction=desc limit=1 10-01..10-31
   cancelamentos de outubro > quem cancelou?:
