@@ -93,6 +93,7 @@ class SqlServer(_Engine):
         ):
             for row in rows:
                 await copy.write_row(row)
+        await run_sql(self.stand_in.url, f"ANALYZE {table}")
 
     async def run(self, sql, rows=None):
         """As the database's owner, and committed."""
@@ -127,6 +128,11 @@ class MySql(_Engine):
         super().__init__(url)
         self.address = read_mysql_url(url)
         self.ca_file = None
+
+    async def create(self, table, columns, rows):
+        await super().create(table, columns, rows)
+        # InnoDB counts rows in the background, and a plan made halfway can run past the timeout.
+        await self.run(f"ANALYZE TABLE {table}")
 
     async def run(self, sql, rows=None):
         """As the database's owner, and committed."""
